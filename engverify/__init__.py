@@ -1,0 +1,1 @@
+"""An engineer's independent check of a calculation."""

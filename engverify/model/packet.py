@@ -1,0 +1,70 @@
+"""The packet: everything that a review may see. It never holds the author's reasoning."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engverify.model.pins import Pin, Text
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    header: tuple[Text, ...]
+    rows: tuple[tuple[Text, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Sentences in reading order, without list markers or emphasis. Inline maths keeps its `$` signs."""
+
+    sentences: tuple[Text, ...] = ()
+    tables: tuple[Table, ...] = ()
+
+
+class Access(StrEnum):
+    GIVEN = "given"
+    """Names no outside document, so it needs no source."""
+    OPENED = "opened"
+    AS_QUOTED = "as_quoted"
+    UNOPENED = "unopened"
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One item of a case's evidence, or one library passage that a claim cites."""
+
+    number: int
+    label: str
+    at: Pin
+    passage: Passage
+    title: str = ""
+    source: Text | None = None
+    context_only: bool = False
+    access: Access = Access.GIVEN
+    original: Passage | None = None
+    """The library's own text, where `passage` is the author's quote of it."""
+    tried: str = ""
+    """For an unopened source: where it was looked for, and how to unblock."""
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """A copy of a notebook variable. `unit` pairs pint's unit names with their exponents; None is a plain number."""
+
+    name: str
+    magnitude: float
+    unit: tuple[tuple[str, float], ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Packet:
+    """A one-line claim is a packet with a conclusion and no question."""
+
+    conclusion: Passage
+    question: Passage = Passage()
+    evidence: tuple[Evidence, ...] = ()
+    variables: tuple[Variable, ...] = ()
+    unit_definitions: tuple[str, ...] = ()
+    jurisdiction: str = ""
+    editions: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Engineering notation: one grammar, units and written precision."""
