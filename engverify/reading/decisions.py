@@ -1,0 +1,185 @@
+"""Finds the wording in which a sentence gives a verdict, and which way the verdict goes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from engverify.reading.words import word_lists
+
+_CLAUSE_BREAK = re.compile(r"[,;:(](?!\d)|\s[-–—]+\s|[—→⇒∴]|[-=]>|\b(?:so(?! that| long)|but|because|since)\b", re.I)
+_WORD = re.compile(r"[\w'’]+")
+_YES_OR_NO = re.compile(
+    r"^\W*(?:(?:short |the )?answer(?: is)?\W+|so,? )?(yes|no)(?=\s*(?:[,;:!—–]|-\s|\.(?!\s*\d)|$))", re.I
+)
+_TRAILING_YES_OR_NO = re.compile(
+    r"(?:[?:→⇒]|[-=]>|\bso|\banswer is),?\s*(yes|no)(?=\s*(?:[,;!—–]|\.(?!\s*\d)|$))", re.I
+)
+_TOO = re.compile(r"\btoo\s+(?!(?:and|so|but|as|is|are|with|at|by|in|for|because|since)\b)[a-z]+\b", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """`text[start:end]` is the verdict's wording, with its negation."""
+
+    start: int
+    end: int
+    favourable: bool
+
+
+@lru_cache(maxsize=4096)
+def find_decisions(text: str) -> tuple[Decision, ...]:
+    """The verdicts that `text` asserts, in order. Restrictive, conditional and purpose uses assert none."""
+    if text.rstrip().endswith("?"):
+        return ()
+    idioms = [match.span() for match in _pattern("context", "idioms").finditer(text)]
+    found = list(_answers(text))
+    for candidate in _candidates(text):
+        if any(start < candidate.end and candidate.start < end for start, end in idioms):
+            continue
+        decision = _with_negation(text, candidate)
+        if _is_asserted(text, decision):
+            found.append(decision)
+    return _without_overlaps(found)
+
+
+@cache
+def _entries(table: str, key: str) -> frozenset[str]:
+    return frozenset(" ".join(entry.split()) for entry in word_lists("decisions")[table][key].split(","))
+
+
+def _choices(table: str, key: str) -> str:
+    entries = sorted(_entries(table, key), key=lambda entry: (-len(entry), entry))
+    return "(?:" + "|".join(re.escape(entry).replace("'", "['’]") for entry in entries) + ")"
+
+
+@cache
+def _pattern(table: str, key: str) -> re.Pattern[str]:
+    # A hyphen joins a word to a name: "low-pass", "fail-safe".
+    return re.compile(rf"(?<!\w)(?<!\w-){_choices(table, key)}(?!\w|-\w)", 0 if table == "marks" else re.I)
+
+
+@cache
+def _composed() -> dict[str, re.Pattern[str]]:
+    fillers = rf"(?:\s+{_choices('context', 'fillers')})*"
+    phrase = {key: _choices("phrases", key) for key in word_lists("decisions")["phrases"]}
+    limit = rf"(?:\s+(?!{phrase['floors']}\b)[a-z'’-]+){{0,3}}?\s+{phrase['limits']}\b(?!\s+of\s+\W?\d)"
+    negator = rf"(?:\b{_choices('context', 'negators')}|\b\w+n['’]t)(?!\s+(?:only|just)\b)"
+    sources = {
+        "use": rf"\b({phrase['ability']}){fillers}\s+{phrase['uses']}\b",
+        "duty": rf"\b({phrase['able']}){fillers}\s+{phrase['duties']}\b(?!\s+(?:up to|about|only)?\s*\d)",
+        "inside": rf"\b{phrase['inside']}{limit}",
+        "outside": rf"\b{phrase['outside']}{limit}",
+        "negation": rf"{negator}{fillers}(?:\s+(?:an?|\w+(?=\s+$)))?\s+$",
+    }
+    return {name: re.compile(source, re.I) for name, source in sources.items()}
+
+
+def _answers(text: str) -> Iterator[Decision]:
+    for pattern in (_YES_OR_NO, _TRAILING_YES_OR_NO):
+        for match in pattern.finditer(text):
+            yield Decision(*match.span(1), match[1].lower() == "yes")
+
+
+def _candidates(text: str) -> Iterator[Decision]:
+    for key, favourable in (("favourable", True), ("unfavourable", False)):
+        for match in _pattern("marks", key).finditer(text):
+            yield Decision(*match.span(), favourable)
+        for match in _pattern("adjectives", key).finditer(text):
+            if _is_predicate(text, *match.span()):
+                yield Decision(*match.span(), favourable)
+        for match in _pattern("verbs", key).finditer(text):
+            before = _words_before(text, match.start())
+            if not before or before[-1] not in _entries("context", "determiners") or _is_pronoun(before, match[0]):
+                yield Decision(*match.span(), favourable)
+    for match in _pattern("verbs", "closing").finditer(text):
+        before = _words_before(text, match.start())
+        is_verb = match[0].lower() != "work" or any(word.endswith(("not", "n't", "will", "would")) for word in before)
+        if before and is_verb and re.match(r"\s*(?:[.,;!(]|$|(?:for|here|with|fine)\b)", text[match.end() :]):
+            yield Decision(*match.span(), True)
+    for match in _TOO.finditer(text):
+        yield Decision(*match.span(), False)
+    for name in ("use", "duty"):
+        for match in _composed()[name].finditer(text):
+            yield Decision(*match.span(), not re.search(r"not|n['’]t|unable", match[1], re.I))
+    for name in ("inside", "outside"):
+        for match in _composed()[name].finditer(text):
+            yield Decision(*match.span(), name == "inside")
+
+
+def _is_pronoun(before: list[str], verb: str) -> bool:
+    """In "this passes" and "each meets" the determiner is the subject."""
+    return before[-1] in ("this", "each", "one", "first", "second") and verb.lower().endswith(("s", "ed"))
+
+
+def _clause_before(text: str, offset: int) -> str:
+    breaks = [match.end() for match in _CLAUSE_BREAK.finditer(text, max(0, offset - 300), offset)]
+    return text[breaks[-1] if breaks else max(0, offset - 300) : offset]
+
+
+def _words_before(text: str, offset: int) -> list[str]:
+    return _WORD.findall(_clause_before(text, offset).lower().replace("’", "'"))
+
+
+def _is_predicate(text: str, start: int, end: int) -> bool:
+    word, before = text[start:end].lower(), _words_before(text, start)
+    if not text[:start].strip() and word in ("ok", "okay", "alright", "all right", "good", "fine"):
+        return not re.match(r"\s*,|\s+(?:so|let|morning|afternoon|luck|\w+\s*\d)", text[end:]) and _stands_alone(
+            text, end
+        )
+    governing = [earlier for earlier in before if earlier not in ("not", "a", "an", "more", "than", "no")]
+    while governing and governing[-1] in _entries("context", "fillers") - _entries("context", "copulas"):
+        governing.pop()
+    after_copula = bool(governing) and governing[-1] in _entries("context", "copulas")
+    if word in ("allowed", "permitted", "permissible", "achieved", "accepted", "appropriate"):
+        return after_copula and _stands_alone(text, end)
+    if _stands_alone(text, end):
+        return not before or before[-1] not in _entries("context", "determiners")
+    # "has sufficient capacity" is a verdict; "has a safe working load of" and "is fine sand" are names.
+    return after_copula and word not in ("safe", "fine", "good", "met")
+
+
+def _stands_alone(text: str, end: int) -> bool:
+    following = re.match(r"\s+([A-Za-z]+)", text[end:])
+    return following is None or following[1].lower() in _entries("context", "followers")
+
+
+def _with_negation(text: str, decision: Decision) -> Decision:
+    clause = _clause_before(text, decision.start)
+    negation = _composed()["negation"].search(clause)
+    if negation:
+        return Decision(decision.start - len(clause) + negation.start(), decision.end, not decision.favourable)
+    subject = re.split(r"\b(?:and|while|whereas)\b", clause.lower())[-1].split()
+    while subject and subject[0] in _entries("context", "fillers"):
+        subject.pop(0)
+    if subject and subject[0] in _entries("context", "negative_subjects"):
+        return Decision(decision.start, decision.end, not decision.favourable)
+    return decision
+
+
+def _is_asserted(text: str, decision: Decision) -> bool:
+    if _pattern("context", "conditions").search(_clause_before(text, decision.start)):
+        return False
+    words = _words_before(text, decision.start)
+    while words and words[-1] in _entries("context", "fillers"):
+        words.pop()
+    if not words:
+        return True
+    if words[-1] in _entries("context", "relatives"):
+        # With a noun before it, the relative picks one thing out; after a comma or alone it comments.
+        return len(words) == 1 or words[-2] in ("and", "so", "then", "therefore")
+    if words[-1] == "to":
+        return len(words) > 1 and words[-2] in ("found", "shown", "deemed", "considered", "judged", "appears", "seems")
+    if words[-1] == "should":
+        return decision.favourable
+    return words[-1] not in _entries("context", "duty_modals")
+
+
+def _without_overlaps(found: list[Decision]) -> tuple[Decision, ...]:
+    kept: list[Decision] = []
+    for decision in sorted(found, key=lambda each: (each.start, -each.end)):
+        if not kept or decision.start >= kept[-1].end:
+            kept.append(decision)
+    return tuple(kept)
