@@ -1,0 +1,138 @@
+"""`verify()`: gather a packet, review it, gate the findings, report. The magics and the CLI are shells over this."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from engverify import artifacts, gather
+from engverify.artifacts import Artifact
+from engverify.checks import internal_error
+from engverify.model.errors import InputError
+from engverify.model.findings import Check
+from engverify.model.packet import Packet, Variable
+from engverify.model.review import Review
+from engverify.report import Report
+from engverify.report.quotes import Lines, moved_quotes
+from engverify.report.record import Intake, Isolation, Mode, Record
+from engverify.settings import AnyPath, Settings, load_settings
+
+
+def verify(
+    claim_or_path: AnyPath,
+    *,
+    mode: str | None = None,
+    sources: AnyPath | Iterable[AnyPath] | None = None,
+    as_quoted: bool = False,
+    jurisdiction: str | None = None,
+    editions: str | Iterable[str] | None = None,
+    budget: float | None = None,
+    variables: Mapping[str, object] | None = None,
+) -> Report:
+    """Check a claim, the text of a case, or a case file.
+
+    `mode` is "direct" or "blind"; unless it is given, a claim is checked directly and a case blind.
+    `sources` are the folders that hold cited documents, and `as_quoted` accepts a case's quotes of those that are
+    not there. `budget` is the seconds that a blind kernel may take. `variables`, such as `globals()`, are the values
+    that a direct check may look up. What is not given comes from `engverify.toml`.
+
+    Raises `InputError` when the input cannot be used.
+    """
+    if not isinstance(claim_or_path, str | os.PathLike):
+        raise InputError(
+            f"verify() takes a claim as text, or a path, not a value of type {type(claim_or_path).__name__}"
+        )
+    if mode not in (None, *Mode):
+        raise InputError(f"mode must be 'direct' or 'blind', not {mode!r}")
+    settings = load_settings(
+        sources=sources, as_quoted=as_quoted, jurisdiction=jurisdiction, editions=editions, budget=budget
+    )
+    return verify_artifact(artifacts.from_claim_or_path(claim_or_path), settings, mode, variables)
+
+
+def verify_artifact(
+    artifact: Artifact, settings: Settings, mode: str | None = None, namespace: Mapping[str, object] | None = None
+) -> Report:
+    is_case = artifact.is_case_file or gather.looks_like_case(artifact.text)
+    blind = is_case if mode is None else mode == Mode.BLIND
+    options = gather.GatherOptions(
+        sources=settings.sources,
+        as_quoted=settings.as_quoted,
+        jurisdiction=settings.jurisdiction,
+        editions=settings.editions,
+        unit_definitions=settings.unit_definitions,
+        variables=() if blind else _variables(namespace),
+    )
+    read = gather.gather_case if is_case else gather.gather_claim
+    gathered = read(
+        artifact.text, file=artifact.file, first_line=artifact.first_line, cell=artifact.cell, options=options
+    )
+    packet = gathered.packet
+    review, isolation = _review_blind(packet, settings.budget) if blind else (_review_direct(packet), None)
+
+    moved = moved_quotes(review.findings, lambda name: _read_again(name, artifact, gathered.source_files))
+    findings = sorted((*review.findings, *moved), key=lambda finding: finding.check)
+    question = " ".join(sentence.content for sentence in packet.question.sentences)
+    title = gathered.title or question or artifact.text.strip()
+    intake = Intake(
+        target=artifact.file if artifact.is_case_file else title if is_case else artifact.text.strip(),
+        title=title,
+        question=question,
+        file=artifact.file,
+        cell=artifact.cell,
+        sha256=artifact.sha256,
+        budget=settings.budget,
+        jurisdiction=packet.jurisdiction,
+        editions=packet.editions,
+        unit_definitions=packet.unit_definitions,
+        evidence=packet.evidence,
+        withheld_lines=gathered.withheld_lines,
+        isolation=isolation,
+        notes=artifact.notes,
+    )
+    protected = (artifact.path, *gathered.source_files.values(), *settings.sources)
+    return Report(
+        Record(intake, replace(review, findings=tuple(findings))), tuple(path.resolve() for path in protected if path)
+    )
+
+
+def _variables(namespace: Mapping[str, object] | None) -> tuple[Variable, ...]:
+    if not namespace:
+        return ()
+    from engverify.variables import copy_variables
+
+    return copy_variables(namespace)
+
+
+def _review_direct(packet: Packet) -> Review:
+    from engverify.review import review
+
+    try:
+        return review(packet)
+    except InputError:
+        raise
+    except Exception as error:  # A fault of ours blocks the verdict, as it does in a blind kernel.
+        return Review((internal_error(Check.CALCULATION, "The review", error),), scope="nothing was checked")
+
+
+def _review_blind(packet: Packet, budget: float) -> tuple[Review, Isolation]:
+    from engverify.blind import review_blind
+
+    run = review_blind(packet, budget=budget)
+    return run.review, Isolation(run.packet_sha256, run.confinement)
+
+
+def _read_again(name: str, artifact: Artifact, source_files: Mapping[str, Path]) -> Iterator[Lines]:
+    paths = [source_files[name]] if name in source_files else []
+    if name == artifact.file:
+        # A pipe can be read only once, and a cell's text lives nowhere else.
+        if artifact.is_case_file and artifact.path and not artifact.path.is_fifo():
+            paths.append(artifact.path)
+        else:
+            yield dict(enumerate(artifact.text.split("\n"), start=artifact.first_line))
+    for path in paths:
+        with suppress(OSError, UnicodeDecodeError):  # A file that has gone holds none of its quotes.
+            yield dict(enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1))

@@ -1,0 +1,75 @@
+"""Everything that a report says, before it is put in any format."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from engverify.gate import Judgement, by_importance, gate
+from engverify.model.findings import Check, Finding
+from engverify.model.packet import Evidence
+from engverify.model.review import Review
+
+DISCLAIMER = "This report supports a review. It is not an engineering sign-off."
+
+
+class Mode(StrEnum):
+    DIRECT = "direct"
+    BLIND = "blind"
+
+
+@dataclass(frozen=True, slots=True)
+class Isolation:
+    """What kept a blind review blind."""
+
+    packet_sha256: str
+    confinement: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Intake:
+    target: str
+    """A file's name, a claim's text, or the title of a case typed in a cell."""
+    title: str
+    question: str
+    file: str
+    sha256: str
+    budget: float
+    cell: int | None = None
+    jurisdiction: str = ""
+    editions: tuple[str, ...] = ()
+    unit_definitions: tuple[str, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    withheld_lines: tuple[int, ...] = ()
+    isolation: Isolation | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def mode(self) -> Mode:
+        return Mode.BLIND if self.isolation else Mode.DIRECT
+
+
+@dataclass(frozen=True)
+class Record:
+    intake: Intake
+    review: Review
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        return gate(self.review.findings)
+
+    @property
+    def issues(self) -> list[Finding]:
+        """The findings that bear on the verdict, most important first."""
+        return sorted((row for row in self.review.findings if row.material or row.flaw), key=by_importance)
+
+    @property
+    def machine_verdict(self) -> str:
+        judgement = self.judgement
+        pinned, total = judgement.line_pinned
+        return (
+            f"MACHINE_VERDICT: {judgement.verdict} | FLAW: {judgement.flaw or 'none'}"
+            f" | CONFIDENCE: {judgement.confidence:.2f} | CHECKS_PASSED: {len(judgement.passed)}/{len(Check)}"
+            f" | LINE_PINNED: {pinned}/{total}"
+        )

@@ -1,0 +1,110 @@
+"""Settings: `engverify.toml`, and the options of one run laid over it."""
+
+from __future__ import annotations
+
+import os
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+
+from engverify.model.errors import InputError
+
+FILE_NAME = "engverify.toml"
+MAX_BUDGET = 86_400.0
+_KEYS = ("budget", "editions", "jurisdiction", "sources", "units")
+
+AnyPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    sources: tuple[Path, ...] = ()
+    unit_definitions: tuple[str, ...] = ()
+    jurisdiction: str = ""
+    editions: tuple[str, ...] = ()
+    budget: float = 60.0
+    as_quoted: bool = False
+
+
+def load_settings(
+    *,
+    sources: AnyPath | Iterable[AnyPath] | None = None,
+    as_quoted: bool = False,
+    jurisdiction: str | None = None,
+    editions: str | Iterable[str] | None = None,
+    budget: float | None = None,
+) -> Settings:
+    """The nearest settings file at or above the working folder, with each option that is given in its place."""
+    file = next((path for path in _candidate_files() if path.is_file()), None)
+    saved = _read(file) if file else Settings()
+    if sources is not None:
+        given = [sources] if isinstance(sources, str | os.PathLike) else sources
+        folders = _folders(given, Path(), "sources")
+    else:
+        folders = saved.sources or ((Path("sources"),) if Path("sources").is_dir() else ())
+    if editions is not None:
+        saved = replace(saved, editions=(editions,) if isinstance(editions, str) else tuple(editions))
+    return replace(
+        saved,
+        sources=folders,
+        as_quoted=as_quoted,
+        jurisdiction=saved.jurisdiction if jurisdiction is None else jurisdiction,
+        budget=saved.budget if budget is None else _seconds(budget, "budget"),
+    )
+
+
+def _candidate_files() -> Iterable[Path]:
+    # Relative, so that messages and reports never show where the project is kept.
+    return (Path(*[".."] * depth, FILE_NAME) for depth in range(len(Path.cwd().parts)))
+
+
+def _read(file: Path) -> Settings:
+    try:
+        table = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}") from None
+    except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        raise InputError(f"{file}: {error}") from None
+    for key in table:
+        if key not in _KEYS:
+            close = get_close_matches(key, _KEYS, n=1)
+            hint = f"did you mean '{close[0]}'?" if close else f"the settings are {', '.join(_KEYS)}"
+            raise InputError(f"{file}: unknown setting '{key}'; {hint}")
+
+    jurisdiction = table.get("jurisdiction", "")
+    if not isinstance(jurisdiction, str):
+        raise InputError(f'{file}: jurisdiction must be text, such as "Ontario"')
+    folders = _strings(table.get("sources", []), f"{file}: sources", "sources")
+    units = _strings(table.get("units", []), f"{file}: units", "pallet = 1200 * kg")
+    for definition in units:
+        if "=" not in definition or not definition.isprintable():
+            raise InputError(f'{file}: units: {definition!r} is not a one-line definition such as "pallet = 1200 * kg"')
+    return Settings(
+        sources=_folders(folders, file.parent, f"{file}: sources"),
+        unit_definitions=units,
+        jurisdiction=jurisdiction,
+        editions=_strings(table.get("editions", []), f"{file}: editions", "ACI 318-19"),
+        budget=_seconds(table.get("budget", Settings().budget), f"{file}: budget"),
+    )
+
+
+def _strings(value: object, place: str, example: str) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(item, str) and item.strip() for item in value):
+        raise InputError(f'{place} must be a list of text, such as ["{example}"]')
+    return tuple(value)
+
+
+def _folders(names: Iterable[AnyPath], base: Path, place: str) -> tuple[Path, ...]:
+    folders = tuple(base / os.path.expanduser(name) for name in names)  # noqa: PTH111 (Path's raises on ~nobody)
+    for folder in folders:
+        if not os.path.isdir(folder):  # noqa: PTH112 (Path's raises on a name that is too long)
+            raise InputError(f"{place}: '{folder}' is not a folder")
+    return folders
+
+
+def _seconds(value: object, place: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= MAX_BUDGET:
+        raise InputError(f"{place} must be a number of seconds above 0 and up to {MAX_BUDGET:.0f}, not {value!r}")
+    return float(value)
