@@ -1,0 +1,83 @@
+"""One blind review: the packet goes out, and a review or a blocking finding comes back."""
+
+from __future__ import annotations
+
+import atexit
+import os
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+import msgspec
+
+from engverify.blind.pool import KernelPool
+from engverify.blind.supervision import KernelLostError
+from engverify.blind.wire import REVIEW_REQUEST, Answer, Methods
+from engverify.model.errors import InputError
+from engverify.model.findings import Check, Finding, Flaw, Outcome, Severity
+from engverify.model.packet import Packet
+from engverify.model.review import Review
+
+_RETRY = "Run it again, or review it with --direct."
+
+_shared_pool = KernelPool(Methods())
+atexit.register(_shared_pool.close)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_shared_pool.disown)
+
+
+@dataclass(frozen=True, slots=True)
+class BlindRun:
+    review: Review
+    packet_sha256: str
+    """Of the very bytes that were handed over."""
+    confinement: tuple[str, ...]
+    """What the kernel reported as enforced; empty if none started."""
+
+
+def review_blind(packet: Packet, *, budget: float, pool: KernelPool = _shared_pool) -> BlindRun:
+    """Reviews the packet, less its notebook variables, in a kernel of its own.
+
+    `budget` is in seconds and counts from the handover, so the first review of a batch has as long as the rest.
+    """
+    if not budget > 0:
+        raise InputError(f"The time budget must be more than 0 seconds, not {budget:g}.")
+    handed_over = _encode(replace(packet, variables=()))
+    confinement: tuple[str, ...] = ()
+    try:
+        with pool.kernel() as kernel:
+            confinement = kernel.ready.confinement
+            reply = kernel.request(REVIEW_REQUEST, {"packet": handed_over.decode()}, budget)
+        review = _review_in(msgspec.json.decode(reply["answer"], type=Answer))
+    except TimeoutError:
+        needed = "Allow more time with --budget, or split the case."
+        review = _blocked(packet, "kernel-timed-out", f"did not finish within its budget of {budget:g} s", needed)
+    except KernelLostError as error:
+        review = _blocked(packet, "kernel-failed", str(error), _RETRY)
+    except (OSError, msgspec.DecodeError) as error:
+        review = _blocked(packet, "kernel-failed", f"could not be used ({error})", _RETRY)
+    return BlindRun(review, sha256(handed_over).hexdigest(), confinement)
+
+
+def _encode(packet: Packet) -> bytes:
+    try:
+        return msgspec.json.encode(packet)
+    except UnicodeEncodeError as error:
+        near = error.object[max(0, error.start - 30) : error.end + 30]
+        raise InputError(f"The text or file name {near!a} is not valid Unicode.") from None
+
+
+def _review_in(answer: Answer) -> Review:
+    if answer.input_error is not None:
+        raise InputError(answer.input_error)
+    if answer.review is None:
+        raise KernelLostError(f"stopped on an internal error ({answer.internal_error})")
+    return answer.review
+
+
+def _blocked(packet: Packet, rule: str, what_happened: str, needed: str) -> Review:
+    at = next((sentence.pin() for sentence in packet.conclusion.sentences), None)
+    message = f"The blind kernel {what_happened}, so nothing was checked."
+    finding = Finding(
+        Check.CALCULATION, rule, Flaw.UNVERIFIED_CLAIM, Outcome.BLOCKED, Severity.P1, message, at, needed=needed
+    )
+    return Review((finding,), scope="nothing was checked")
