@@ -1,0 +1,65 @@
+"""A whole case file, or a claim, as passages."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engverify.model.errors import InputError
+from engverify.model.packet import Evidence, Passage
+from engverify.model.pins import Pin
+from engverify.reading.cases.evidence import read_evidence
+from engverify.reading.cases.passages import read_passage, split_sentences
+from engverify.reading.cases.rows import Form, Row, read_rows
+from engverify.reading.cases.sections import Role, section_name, sort_rows
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    title: str
+    question: Passage
+    evidence: tuple[Evidence, ...]
+    conclusion: Passage
+    withheld_lines: tuple[int, ...]
+
+
+def read_case(lines: Sequence[Pin]) -> Case:
+    sections = sort_rows(read_rows(lines))
+    conclusion = read_passage(sections.rows[Role.CONCLUSION])
+    if not conclusion.sentences and not conclusion.tables:
+        raise InputError(
+            f"{lines[0].file}: the case has no conclusion to verify. "
+            "Write it under a 'Conclusion' heading or after 'Conclusion:'."
+        )
+    evidence, introduction = read_evidence(sections.rows[Role.EVIDENCE])
+    question = read_passage([*sections.rows[Role.QUESTION], *introduction])
+    return Case(sections.title, question, evidence, conclusion, _line_numbers(sections.rows[Role.REASONING]))
+
+
+def has_case_sections(lines: Sequence[Pin]) -> bool:
+    """`Given:` and `Result:` also occur in a plain calculation, so they do not make a case."""
+    rows = read_rows(lines)
+    firm = [(row, name.role) for row in rows if (name := section_name(row)) and name.firm]
+    if any(row.form is Form.HEADING or role is Role.REASONING for row, role in firm):
+        return True
+    named = sort_rows(rows).named
+    return len(named) > 1 and (Role.EVIDENCE in named or any(role is Role.QUESTION for _, role in firm))
+
+
+def read_claim(lines: Sequence[Pin]) -> Passage:
+    """A claim is not Markdown: it is only divided into sentences."""
+    paragraphs: list[list[Row]] = [[]]
+    for pin in lines:
+        if pin.quote.strip():
+            paragraphs[-1].append(Row(Form.PROSE, pin.quote.strip(), pin))
+        else:
+            paragraphs.append([])
+    return Passage(tuple(sentence for rows in paragraphs if rows for sentence in split_sentences(rows)))
+
+
+def _line_numbers(rows: Sequence[Row]) -> tuple[int, ...]:
+    numbers = {row.pin.line for row in rows}
+    for row in rows:
+        if row.table:
+            numbers.update(range(row.pin.line, row.pin.line + len(row.table.rows) + 2))
+    return tuple(sorted(numbers))

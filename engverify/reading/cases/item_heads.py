@@ -1,0 +1,155 @@
+"""The start of an evidence item: its label, its labelled fields, and where its source ends and its passage begins."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from engverify.reading.cases.markup import hide_maths
+from engverify.reading.cases.vocabulary import is_field, phrases
+from engverify.reading.citations import Kind, find_citations, without_citations
+from engverify.reading.references import DOCUMENT_KINDS, is_anonymous, is_given, names_a_document
+
+_LONGEST_SOURCE = 220
+_WORDED = (
+    r"(?i:(?:evidence item|evidence|source|item|reference|ref\.?|exhibit|passage|excerpt) ?#?) ?(?:E?\d{1,3}|[A-Z])"
+)
+_LABEL = re.compile(
+    rf"(?:(?P<worded>{_WORDED}|E[Vv]?-?\d{{1,3}})(?![\w'’]|\.\d)|[\[(](?P<wrapped>{_WORDED}|E\d{{1,3}})[\])]"
+    r"|(?P<bare>\[\^?[A-Za-z]{0,3}\d{1,3}\]|\[[A-Z]\]|\(\d{1,2}\)|[SR]\d{1,2}(?=[:.]| [(—–])|[A-H](?=[.)] )|\d{1,2}(?=[.)] )))"
+    r"(?P<gap>\s*(?:[:.)]|[—–-](?=\s)|—)?\s*)"
+)
+_QUOTE = '"“'
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    text: str
+    rest: str
+    worded: bool
+    """"Evidence 2" or "E2", as opposed to a bare "[2]"."""
+    set_off: bool
+    """Punctuation parts it from the text, so it is not the subject of a sentence."""
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    source: Span | None
+    passage: Span
+    title: Span | None = None
+
+
+def split_label(text: str) -> Label | None:
+    match = _LABEL.match(text)
+    if not match or re.match(r"[=≈×*/+<>≤≥]", rest := text[match.end() :]):
+        return None
+    set_off = bool(match["gap"].strip() or not match["worded"] or not rest or rest[0] in "([")
+    return Label(match["worded"] or match["wrapped"] or match["bare"], rest, not match["bare"], set_off)
+
+
+def split_field(text: str) -> tuple[str, str] | None:
+    """("source", "ACI 318-19") from "Source: ACI 318-19"."""
+    match = re.match(r"([A-Za-z§][A-Za-z ]{0,20}?)(?: \([a-z ]+\))?(?:\s*:| [—–] )(?!//)\s*", text)
+    if not match:
+        return None
+    names = ("source", "passage", "location", "title", "remark")
+    field = next((name for name in names if is_field(match[1], name)), None)
+    return (field, text[match.end() :]) if field else None
+
+
+def split_head(text: str) -> Head:
+    """Finds the source in an item that has no `Source:` field."""
+    hidden = hide_maths(text)
+    whole = (0, len(text))
+    if text.startswith(("(", "[")) and (close := _closing_bracket(text)):
+        rest = (_skip(text, close + 1, r"[\s:.,—–]*(?:- )?"), len(text))
+        if _is_source(text[1:close]):
+            return Head((1, close), rest)
+        if text[close + 1 :].startswith(":") and not re.search(r"\d", text[1:close]):
+            return Head(None, rest, (1, close))
+    if field := re.search(r"[\s(\[—–-]+(?i:source|ref|reference): ?(.+?)[)\]]?\.?$", hidden):
+        return Head(field.span(1), (0, field.start()))
+    if head := _leading_source(text, hidden):
+        return head
+    quoted = text[:1] in _QUOTE
+    if trailing := re.search(r"(?<=[\"”.])\s*(?:[—–]|--?)\s+(\S.*?)\.?$", hidden):
+        if quoted or _is_source(trailing[1]):
+            return Head(trailing.span(1), (0, trailing.start()))
+    if trailing := re.search(r"\s[(\[]((?:[^()\[\]]|\([^()]*\))+)[)\]]\.?$", hidden):
+        if _is_source(text[slice(*trailing.span(1))]):
+            return Head(trailing.span(1), (0, trailing.start()))
+    return Head(_mentioned_source(text), whole)
+
+
+def _leading_source(text: str, hidden: str) -> Head | None:
+    verbs = phrases("reporting").pattern
+    separators = (
+        rf",? (?:{verbs})(?: that)?[:,]? (?=[{_QUOTE}])|,? (?:says|states)(?: that)?[:,]? |:(?:\s+|$)|[,.]?\s+(?=[{_QUOTE}])",
+        r"\s+[—–-]\s+|—",
+    )
+    for separator in separators:
+        for match in re.finditer(separator, hidden[:_LONGEST_SOURCE]):
+            head = text[: match.start()]
+            if any(mark in head for mark in _QUOTE) and not head.endswith(('"', "”")):
+                break
+            if _is_source(head) and not _states_something(head):
+                start = _skip(text, 0, r"(?i:according to|per|from) ")
+                end = start + len(re.sub(rf",? (?:{verbs})$|[\s—–-]+$", "", head[start:]))
+                return Head((start, end), (match.end(), len(text)))
+    return None
+
+
+def _mentioned_source(text: str) -> Span | None:
+    """The document that a sentence attributes itself to: "Per ACI 318-19 §21.2, φ is 0.9"."""
+    citations = [citation for citation in find_citations(text) if citation.kind is not Kind.ITEM]
+    for index, citation in enumerate(citations):
+        if citation.kind in DOCUMENT_KINDS and not _names_a_material(text, citation.start, citation.end):
+            end = citation.end
+            for later in citations[index + 1 :]:
+                if re.fullmatch(r"[\s,]*(?:and )?", text[end : later.start]):
+                    end = later.end
+            return citation.start, end
+    attributed = re.match(rf"(?i:according to|per|from) (.+?), |(.+?) {phrases('reporting').pattern}", text)
+    if (
+        attributed
+        and _is_source(attributed[attributed.lastindex or 0])
+        and not _states_something(attributed[attributed.lastindex or 0])
+    ):
+        return attributed.span(attributed.lastindex or 0)
+    return None
+
+
+def _names_a_material(text: str, start: int, end: int) -> bool:
+    """As in "The plate is ASTM A36 steel", which attributes nothing to the standard."""
+    return bool(re.search(r"\b(?:is|are) $", text[:start])) and not re.search(r"\d", without_citations(text[end:]))
+
+
+def _is_source(phrase: str) -> bool:
+    if not phrase.strip() or len(phrase) > _LONGEST_SOURCE:
+        return False
+    designated = any(citation.kind is Kind.DESIGNATION and citation.start == 0 for citation in find_citations(phrase))
+    short = len(phrase.split()) <= 8 and not re.search(r"\d", phrase)
+    vague = short and is_anonymous(phrase) and bool(re.search("[A-Za-z]{3}", phrase))
+    return names_a_document(phrase) or designated or vague or (short and is_given(phrase))
+
+
+def _states_something(phrase: str) -> bool:
+    return bool(
+        re.search(r"[=≤≥<>]|\b(?:is|are|shall|must|may|should|has|have)\b|[a-z]{5}\. [A-Z][a-z]+ [a-z]", phrase)
+    )
+
+
+def _closing_bracket(text: str) -> int | None:
+    depth = 0
+    for index, character in enumerate(text):
+        depth += (character in "([") - (character in ")]")
+        if depth == 0:
+            return index
+    return None
+
+
+def _skip(text: str, start: int, pattern: str) -> int:
+    match = re.compile(pattern).match(text, start)
+    return match.end() if match else start
