@@ -34,6 +34,9 @@ def preload() -> tuple[Path, ...]:
         import_module(module)
     getattr(import_module("engverify.review"), "warm_up", lambda: None)()
     readable = readable_paths()
+    # An editable install puts the project on the path, and the import system remembers the names of its files.
+    sys.path[:] = [entry for entry in sys.path if any(map(Path(entry).resolve().is_relative_to, readable))]
+    sys.path_importer_cache.clear()
     gc.freeze()  # A collection in a fork would otherwise copy every page that it visits.
     return readable
 
@@ -64,7 +67,7 @@ def serve(scratch: Path, methods: Methods, readable: tuple[Path, ...], *, lifeli
         capture_fd_output=False,
         default_extensions=[],
     )
-    app.initialize([])
+    app.initialize([])  # type: ignore[no-untyped-call]
 
     def announce() -> None:
         # The hook comes last, because on Windows each event loop starts by connecting a socket to itself.
@@ -73,7 +76,7 @@ def serve(scratch: Path, methods: Methods, readable: tuple[Path, ...], *, lifeli
         post(ready_file(scratch), Ready(os.getpid(), connection, ("separate process", *enforced, *hooked)))
 
     IOLoop.current().add_callback(announce)
-    app.start()
+    app.start()  # type: ignore[no-untyped-call]
 
 
 def _move_into(scratch: Path) -> None:

@@ -52,7 +52,7 @@ class ReviewApp(IPKernelApp):
     def init_iopub(self, context: zmq.Context[Any]) -> None:
         """As ipykernel's, less the TCP port that it opens for the output of subprocesses."""
         publisher = context.socket(zmq.XPUB)
-        self.iopub_port = self._bind_socket(publisher, self.iopub_port)
+        self.iopub_port = self._bind_socket(publisher, self.iopub_port)  # type: ignore[no-untyped-call]
         self.iopub_thread = IOPubThread(publisher, pipe=False, session=self.session)
         self.iopub_thread.start()
         self.iopub_socket = self.iopub_thread.background_socket
