@@ -1,0 +1,229 @@
+"""Plain notation cut into tokens. Numbers take their units here; names are told from words later."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from functools import cache
+
+from engverify.model.expressions import Expr, Number, Unit
+from engverify.notation import data
+from engverify.notation.numerals import TIMES_TEN, Numeral, power_of_ten, read_decimal, read_fraction
+from engverify.notation.unit_text import Vocabulary, read_unit
+
+_KINDS = {
+    **dict.fromkeys("=≡≈<>≤≥≠", "RELATION"),
+    **dict.fromkeys("×·*", "TIMES"),
+    **dict.fromkeys("([{⌈⌊", "OPEN"),
+    **dict.fromkeys(")]}⌉⌋", "CLOSE"),
+    **dict.fromkeys("+-", "SIGN"),
+    **{"/": "OVER", "^": "POWER", "√": "ROOT", "∛": "ROOT", ",": "COMMA", "|": "BAR", "∫": "INTEGRAL"},
+}
+_NAME = r"[^\W\d_π](?:[^\Wπ]|'(?!s\b)(?!t\b)(?![rv]e\b)(?!ll\b))*"
+_IDENTIFIER = re.compile(rf"π|{_NAME}(?:\((?:max|min|req|on|off|sat|rms|pk|avg)\))?")
+_COMMA_SUBSCRIPT = re.compile(r"(?:[,;][^\W_]+|(?<=\d)\.\d+)+")
+_DESIGNATION = re.compile(r"[A-Z]+\d*(?:-[A-Z]*\d[A-Z\d]*)+(?:\.\d+)*(?![\w^)]| ?[=*/×+])|\d+-[A-Z]+-?\d[-\dA-Z]*")
+_HYPHENATED = re.compile(r"(?:[A-Za-z]{2,}|[A-Z](?=-[a-z]{3}))(?:[-/][A-Za-z]{2,})+|[A-Za-z]+'(?:s|t|re|ve|ll)\b")
+_DERIVATIVE = re.compile(r"d(?:\^(\d))?/d([^\W\d_])(?:\^\d)?")
+_LIMITS = re.compile(r"∫_?(\([^()]*\)|[-\w./]+?)\^(\([^()]*\)|\d+(?:\.\d+)?|\w)")
+_FEET_INCHES = re.compile(r"(\d+)'[- ]{0,3}(?=[\d⁄ /.]+\")")
+_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+){2,}(?!\d*,\d)(?<!\.\d{3})")
+_DEGREE_MINUTES = re.compile(r" ?(\d+(?:\.\d+)?)'(?: ?(\d+(?:\.\d+)?)\")?")
+INCH, FOOT = Unit("in", (("in", 1),)), Unit("ft", (("ft", 1),))
+
+
+@dataclass(frozen=True, slots=True)
+class Lexeme:
+    kind: str
+    text: str
+    start: int
+    end: int
+    number: Number | None = None
+    unit: Unit | None = None
+    limits: tuple[Expr, ...] = ()
+
+
+@cache
+def function_names() -> dict[str, str]:
+    functions = data.table("symbols")["functions"]
+    return {spelling: name for name, others in functions.items() for spelling in (name, *others.split())}
+
+
+def tokenise(text: str, vocabulary: Vocabulary) -> list[Lexeme]:
+    return _Scanner(text, vocabulary).scan()
+
+
+class _Scanner:
+    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
+        self.text = text
+        self.vocabulary = vocabulary
+        self.found: list[Lexeme] = []
+        self.in_arguments: list[bool] = []
+
+    def scan(self) -> list[Lexeme]:
+        at = 0
+        while at < len(self.text):
+            if self.text[at].isspace():
+                at += 1
+                continue
+            lexeme = self.trailing_unit(at) or self.next_lexeme(at)
+            if lexeme.kind == "OPEN":
+                self.in_arguments.append(self.last_is("FUNCTION") and self.found[-1].text in _SEVERAL_ARGUMENTS)
+            elif lexeme.kind == "CLOSE" and self.in_arguments:
+                self.in_arguments.pop()
+            self.found.append(lexeme)
+            at = lexeme.end
+        return self.found
+
+    def last_is(self, *kinds: str) -> bool:
+        return len(self.found) >= len(kinds) and all(
+            lexeme.kind == kind for lexeme, kind in zip(self.found[-len(kinds) :], kinds, strict=True)
+        )
+
+    def in_exponent(self) -> bool:
+        return self.last_is("POWER") or self.last_is("POWER", "SIGN")
+
+    def trailing_unit(self, at: int) -> Lexeme | None:
+        """The unit of `(80 − 55) °F` or `4² m²`."""
+        after_exponent = self.last_is("POWER", "NUMBER") or self.last_is("POWER", "SIGN", "NUMBER")
+        if not (self.last_is("CLOSE") or after_exponent) or self.text[at] not in "°%" and self.text[at - 1] != " ":
+            return None
+        found = read_unit(self.text, at, self.vocabulary) if self.text[at] != "/" else None
+        if found is None or found[0].factors[0][0] in self.vocabulary.symbols:
+            return None
+        return Lexeme("UNIT", found[0].text, at, found[1], unit=found[0])
+
+    def next_lexeme(self, at: int) -> Lexeme:
+        text, character = self.text, self.text[at]
+        if word := _ORDINAL.match(text, at) or _DESIGNATION.match(text, at):
+            return Lexeme("WORD", word[0], at, word.end())
+        if re.match(r"[0-9]|(?<![\w.)])\.[0-9]", text[at : at + 2]) and (character != "." or not self.glued(at)):
+            return self.quantity(at)
+        if character in "$€£" and text[at + 1 : at + 2].isdigit():
+            return self.money(at)
+        if derivative := _DERIVATIVE.match(text, at):
+            return Lexeme("DERIVATIVE", derivative[2] * int(derivative[1] or 1), at, derivative.end())
+        if limits := _LIMITS.match(text, at):
+            return Lexeme("INTEGRAL", f"{limits[1]}\n{limits[2]}", at, limits.end())
+        if match := _IDENTIFIER.match(text, at):
+            return self.identifier(match)
+        return Lexeme(_KINDS.get(character, "MARK"), character, at, at + 1)
+
+    def glued(self, at: int) -> bool:
+        return at > 0 and self.text[at - 1].isalnum()
+
+    def identifier(self, match: re.Match[str]) -> Lexeme:
+        name, (at, end) = match[0], match.span()
+        compound = _HYPHENATED.match(self.text, at)
+        if compound and self.is_prose(compound[0]):
+            return Lexeme("WORD", compound[0], at, compound.end())
+        bracketed_only = data.table("symbols")["scanning"]["bracketed_only"].split()
+        function = function_names().get(name)
+        if function and (self.text[end : end + 1] in ("(", "[", "{") or function not in bracketed_only):
+            return Lexeme("FUNCTION", function, at, end)
+        if glued := re.match(r"(sin|cos|tan|ln)(?=[^\x00-\x7f]|\d|[A-Zx]$)", name):
+            return Lexeme("FUNCTION", glued[1], at, at + glued.end())
+        if re.fullmatch(r"x[\d_]*", name) and self.is_times(at):
+            return Lexeme("TIMES", "×", at, at + 1)
+        subscript = _COMMA_SUBSCRIPT.match(self.text, end)
+        if subscript and not any(self.in_arguments[-1:]) and (not name.isascii() or "_" in name or len(name) < 3):
+            end = subscript.end() if not re.match(r"[,;]\w+ ?=", self.text[end:]) or "," in subscript[0] else end
+        return Lexeme("IDENTIFIER", self.text[at:end], at, end)
+
+    def is_prose(self, compound: str) -> bool:
+        parts = re.split("[-/]", compound)
+        if any(part in self.vocabulary.symbols or part in function_names() for part in parts if len(part) > 1):
+            return any(part in ("min", "max", "floor", "round") for part in parts) or "-" in compound
+        if "/" in compound and (self.last_is("RELATION") or self.last_is("TIMES") or self.last_is("OPEN")):
+            return False
+        return "'" in compound or any(len(part) > 3 and part[1:].islower() for part in parts) or compound.islower()
+
+    def is_times(self, at: int) -> bool:
+        if not self.found or "x" in self.vocabulary.symbols:
+            return bool(self.found) and self.last_is("NUMBER") and bool(re.match(r"x \d", self.text[at : at + 3]))
+        if self.found[-1].kind in ("NUMBER", "CLOSE", "UNIT"):
+            return bool(re.match(r"x(?: ?[\d(\[√π]| (?!d[a-z]\b)[^\W\d])", self.text[at : at + 6]))
+        is_name = self.last_is("IDENTIFIER") and self.text[at - 1] == " "
+        return is_name and bool(re.match(r"x (?!d[a-z]\b)[\w(\[√]", self.text[at : at + 6]))
+
+    def money(self, at: int) -> Lexeme:
+        amount = self.quantity(at + 1)
+        assert amount.number
+        per = re.compile(r" ?(?:/|per )").match(self.text, amount.end)
+        below = read_unit(self.text, per.end(), self.vocabulary) if per and not amount.number.unit else None
+        rest = [(name, -power) for name, power in below[0].factors] if below else []
+        rest += amount.number.unit.factors if amount.number.unit else ()
+        end = below[1] if below else amount.end
+        unit = Unit(self.text[at] + self.text[amount.end : end], ((self.text[at], 1), *rest))
+        return Lexeme("NUMBER", self.text[at:end], at, end, replace(amount.number, span=(at, end), unit=unit))
+
+    def quantity(self, at: int) -> Lexeme:
+        if feet := _FEET_INCHES.match(self.text, at):
+            inches = self.numeral(feet.end())
+            if self.text.startswith('"', inches.end):
+                number = Number((at, inches.end + 1), int(feet[1]) * 12 + inches.value, inches.step, INCH)
+                return Lexeme("NUMBER", self.text[at : inches.end + 1], at, inches.end + 1, number)
+        numeral = self.numeral(at)
+        number = Number((at, numeral.end), numeral.value, numeral.step, comma_is_doubtful=numeral.comma_is_doubtful)
+        if not self.in_exponent():
+            number = self.with_smaller_unit(self.with_unit(number))
+        return Lexeme("NUMBER", self.text[at : number.span[1]], at, number.span[1], number)
+
+    def numeral(self, at: int) -> Numeral:
+        text = self.text
+        if not self.in_exponent() and (fraction := read_fraction(text, at)):
+            return fraction
+        separate = any(self.in_arguments[-1:]) and not re.search(r"[,;] ", text[text.rfind("(", 0, at) :].split(")")[0])
+        separate = separate or (self.in_exponent() and not self.vocabulary.decimal_commas)
+        numeral = read_decimal(text, at, decimal_commas=self.vocabulary.decimal_commas, commas_separate=separate)
+        if self.in_exponent():
+            return numeral
+        if (ten := TIMES_TEN.match(text, numeral.end)) and self.is_scientific(at, numeral, ten):
+            return numeral.scaled(power_of_ten(ten), ten.end())
+        for word, factor in data.table("symbols")["scanning"]["multipliers"].items():
+            if text.startswith(f" {word}", numeral.end):
+                return numeral.scaled(factor, numeral.end + len(word) + 1)
+        return numeral
+
+    def is_scientific(self, at: int, mantissa: Numeral, ten: re.Match[str]) -> bool:
+        """`50/200 × 10³` converts a quotient, where `3.5×10⁶/298×10³` divides two numbers."""
+        if not self.last_is("OVER") or " " not in ten[0]:
+            return True
+        above = self.found[-2].text if len(self.found) > 1 else ""
+        has_unit = read_unit(self.text, ten.end() + 1, self.vocabulary) is not None
+        return has_unit or "10^" in above or (1 <= mantissa.value < 10 and "." in self.text[at : mantissa.end])
+
+    def with_unit(self, number: Number) -> Number:
+        start, end = number.span
+        mark = self.text[end : end + 1]
+        quoted = mark == '"' and len(re.findall(r'(?<![\d\w])"', self.text[:end])) > self.text.count('"', 0, end) / 2
+        if mark in ("'", '"') and not quoted and not self.text[end + 1 : end + 2].isalpha():
+            return replace(number, span=(start, end + 1), unit=FOOT if mark == "'" else INCH)
+        gap = re.compile(r" ?\* ?| {1,2}|-(?=[a-z]{2})|").match(self.text, end)
+        assert gap, "the pattern matches the empty string"
+        found = read_unit(self.text, gap.end(), self.vocabulary)
+        if found is None or (gap[0] == "-" and found[0].text in ("second", "bar")):
+            return number
+        return replace(number, span=(start, found[1]), unit=found[0], glued=not gap[0] or "*" in gap[0])
+
+    def with_smaller_unit(self, number: Number) -> Number:
+        """`5 ft 6 in` and `30° 15'` as one number."""
+        if number.unit is None:
+            return number
+        start, end = number.span
+        if number.unit.text == "°" and (minutes := _DEGREE_MINUTES.match(self.text, end)):
+            value = number.value + float(minutes[1]) / 60 + float(minutes[2] or 0) / 3600
+            return Number((start, minutes.end()), value, 1 / (3600 if minutes[2] else 60), number.unit)
+        smaller = data.table("units")["joining"]["compounds"].get(number.unit.text)
+        if not smaller or not re.match(r"[ -]\d", self.text[end : end + 2]):
+            return number
+        numeral = self.numeral(end + 1)
+        rest = self.with_unit(Number((end + 1, numeral.end), numeral.value, numeral.step))
+        if rest.unit is None or rest.unit.text.rstrip(".") != smaller:
+            return number
+        ratio = self.vocabulary.units.measure(number.unit).scale / self.vocabulary.units.measure(rest.unit).scale
+        ratio = 16 if smaller == "oz" else round(ratio)
+        return self.with_smaller_unit(replace(rest, span=(start, rest.span[1]), value=number.value * ratio + rest.value))
+
+
+_SEVERAL_ARGUMENTS = ("min", "max", "atan2", "hypot", "pow", "round", "diff", "integrate")
