@@ -18,6 +18,7 @@ from engverify.model.review import Review
 from engverify.report import Report
 from engverify.report.quotes import Lines, moved_quotes
 from engverify.report.record import Intake, Isolation, Mode, Record
+from engverify.report.saving import slug
 from engverify.settings import AnyPath, Settings, load_settings
 
 
@@ -80,6 +81,7 @@ def verify_artifact(
     intake = Intake(
         target=artifact.file if artifact.is_case_file else title if is_case else artifact.text.strip(),
         title=title,
+        slug=slug(Path(artifact.file).stem if artifact.is_case_file else title),
         question=question,
         file=artifact.file,
         cell=artifact.cell,

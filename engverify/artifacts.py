@@ -46,7 +46,7 @@ def from_text(text: str, *, file: str = CLAIM_FILE, first_line: int = 1, path: P
 def from_file(name: AnyPath) -> Artifact:
     path = Path(name)
     suffix = path.suffix.lower()
-    if os.path.isdir(path):  # noqa: PTH112 (Path's raises on a name that is too long)
+    if os.path.isdir(path):
         raise InputError(f"{path}: is a folder; name one case in it, or run `engverify check` on the folder")
     text, digest = read_text(path) if suffix in CASE_SUFFIXES else _refuse(path)
     if not text.strip():

@@ -1,37 +1,112 @@
-"""The `engverify` command."""
+"""The `engverify` command. The engine is imported only once there is work for it."""
 
 from __future__ import annotations
 
-import argparse
-import json
-from pathlib import Path
+import io
+import os
+import sys
+from argparse import REMAINDER, SUPPRESS, Action, ArgumentParser, Namespace
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Any
 
-from engverify import artifacts
 from engverify.model.errors import InputError
-from engverify.options import add_review_options, settings_from
+from engverify.options import add_review_options
+
+_EXIT_UNUSABLE = 2
+_EXIT_INTERRUPTED = 130
+_EXIT_BROKEN_PIPE = 141
 
 
-def main() -> int:
-    from engverify.api import verify_artifact
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parse(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected output is UTF-8 on every platform; a terminal that lacks a character gets its escape.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        return _explain(options) if options.command == "explain" else _check(options)
+    except InputError as error:
+        from engverify.report.escaping import plain
 
-    parser = argparse.ArgumentParser()
-    parser.add_argument("command", choices=["check"])
-    parser.add_argument("targets", nargs="*")
-    parser.add_argument("--claim", action="append", default=[])
-    parser.add_argument("--claims-from", type=Path)
-    add_review_options(parser)
-    options = parser.parse_intermixed_args()
-    settings, code = settings_from(options), 0
-    claims = [artifacts.from_text(claim) for claim in options.claim]
-    for item in [*options.targets, *claims, *(artifacts.claims_in(options.claims_from) if options.claims_from else [])]:
-        try:
-            report = verify_artifact(
-                artifacts.from_file(item) if isinstance(item, str) else item, settings, options.mode
-            )
-            print(json.dumps(report.to_dict(), ensure_ascii=False))
-            code = max(code, int(report.verdict != "PASS"))
-        except Exception as error:
-            message = str(error) if isinstance(error, InputError) else f"internal error: {error!r}"
-            print(json.dumps({"target": item if isinstance(item, str) else item.text, "error": message}))
-            code = 2
-    return code
+        print(f"engverify: {plain(str(error))}", file=sys.stderr)
+        return _EXIT_UNUSABLE
+    except KeyboardInterrupt:
+        return _EXIT_INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes stdout again on exit, and would complain a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _EXIT_BROKEN_PIPE
+
+
+def _check(options: Namespace) -> int:
+    from engverify.batch import check
+
+    return int(check(options))
+
+
+def _explain(options: Namespace) -> int:
+    from engverify import catalogue
+
+    rules = catalogue.named(options.rule)
+    if options.format == "md":
+        print(catalogue.as_markdown(rules))
+    else:
+        print(catalogue.as_text(rules) if options.rule else catalogue.as_index(rules))
+    return 0
+
+
+def _parse(arguments: Sequence[str]) -> Namespace:
+    parser = ArgumentParser(prog="engverify", description="An engineer's independent check of a calculation.")
+    parser.add_argument("--version", action=_Version, nargs=0, default=SUPPRESS, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    check = commands.add_parser(
+        "check",
+        help="check claims, case files and folders of cases",
+        usage="engverify check [TARGET ...] [--claim TEXT]... [--claims-from FILE] [options]",
+        description="Check claims and cases. A TARGET is a case (.md) or a folder of them.",
+        epilog="Exit status: 0 if all PASS, 1 if some are PARTIAL or BLOCKED, 2 if some input was unusable.",
+        allow_abbrev=False,
+    )
+    check.add_argument("rest", nargs=REMAINDER, help=SUPPRESS)
+    check.add_argument("--claim", action=_Input, metavar="TEXT", help='a claim, such as "2 m × 3 m = 6 m²"')
+    check.add_argument("--claims-from", action=_Input, metavar="FILE", help="a file with one independent claim a line")
+    add_review_options(check)
+    check.add_argument("--fail-on", choices=("contradicted",), help="exit 1 only for work that was shown to be wrong")
+    explain = commands.add_parser("explain", help="say what a rule looks for, with examples")
+    explain.add_argument("rule", nargs="?", metavar="RULE", help="as a finding names it (default: list every rule)")
+    explain.add_argument("--format", choices=("text", "md"), default="text", help="md gives the page docs/rules.md")
+
+    if arguments and arguments[0] == "check":
+        return _parse_check(check, list(arguments[1:]))
+    return parser.parse_args(arguments)
+
+
+def _parse_check(parser: ArgumentParser, arguments: list[str]) -> Namespace:
+    """argparse forgets how targets and options were interleaved, so it is given one run of options at a time."""
+    options = Namespace(command="check", inputs=[])
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    rest = parser.parse_args(arguments[:end], options).rest
+    while rest:
+        targets = [rest[0], *takewhile(lambda argument: not argument.startswith("-"), rest[1:])]
+        options.inputs += [("target", target) for target in targets]
+        rest = parser.parse_args(rest[len(targets) :], options).rest
+    options.inputs += [("target", target) for target in arguments[end + 1 :]]
+    if {"--direct", "--blind"} <= set(arguments[:end]):
+        parser.error("argument --blind: not allowed with argument --direct")
+    if not options.inputs:
+        hint = f" ('{options.report}' was taken as the path of --report)" if options.report else ""
+        parser.error(f"nothing to check{hint}: give a case file, a folder, --claim or --claims-from")
+    return options
+
+
+class _Input(Action):
+    def __call__(self, parser: ArgumentParser, namespace: Namespace, values: Any, option_string: Any = None) -> None:
+        namespace.inputs.append((self.dest, values))
+
+
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, namespace: Namespace, values: Any, option_string: Any = None) -> None:
+        from importlib.metadata import version
+
+        print(f"engverify {version('engverify')}")
+        parser.exit()

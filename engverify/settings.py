@@ -97,9 +97,9 @@ def _strings(value: object, place: str, example: str) -> tuple[str, ...]:
 
 
 def _folders(names: Iterable[AnyPath], base: Path, place: str) -> tuple[Path, ...]:
-    folders = tuple(base / os.path.expanduser(name) for name in names)  # noqa: PTH111 (Path's raises on ~nobody)
+    folders = tuple(base / os.path.expanduser(name) for name in names)
     for folder in folders:
-        if not os.path.isdir(folder):  # noqa: PTH112 (Path's raises on a name that is too long)
+        if not os.path.isdir(folder):
             raise InputError(f"{place}: '{folder}' is not a folder")
     return folders
 

@@ -8,7 +8,8 @@ from engverify.gate import Standing
 from engverify.model.findings import Finding
 from engverify.model.packet import Evidence
 from engverify.model.pins import Pin
-from engverify.report.record import DISCLAIMER, Intake, Record
+from engverify.report import phrases
+from engverify.report.record import Intake, Record
 
 SCHEMA = 1
 
@@ -38,9 +39,10 @@ def to_dict(record: Record) -> dict[str, Any]:
         "sources": [_source(item) for item in intake.evidence],
         "corrected_conclusion": list(review.corrected_conclusion),
         "sensitivities": list(review.sensitivities),
+        "remedies": phrases.remedies(record),
         "clarifying_question": review.clarifying_question or None,
         "intake": _intake(intake),
-        "disclaimer": DISCLAIMER,
+        "disclaimer": phrases.DISCLAIMER,
     }
 
 

@@ -7,11 +7,9 @@ from enum import StrEnum
 from functools import cached_property
 
 from engverify.gate import Judgement, by_importance, gate
-from engverify.model.findings import Check, Finding
+from engverify.model.findings import Check, Finding, Outcome
 from engverify.model.packet import Evidence
 from engverify.model.review import Review
-
-DISCLAIMER = "This report supports a review. It is not an engineering sign-off."
 
 
 class Mode(StrEnum):
@@ -32,6 +30,8 @@ class Intake:
     target: str
     """A file's name, a claim's text, or the title of a case typed in a cell."""
     title: str
+    slug: str
+    """Names the saved report."""
     question: str
     file: str
     sha256: str
@@ -63,6 +63,19 @@ class Record:
     def issues(self) -> list[Finding]:
         """The findings that bear on the verdict, most important first."""
         return sorted((row for row in self.review.findings if row.material or row.flaw), key=by_importance)
+
+    @property
+    def verified(self) -> list[Finding]:
+        return [row for row in self._harmless if row.outcome is Outcome.VERIFIED]
+
+    @property
+    def notes(self) -> list[Finding]:
+        """Qualifications that can change neither a number nor a decision."""
+        return [row for row in self._harmless if row.outcome not in (Outcome.VERIFIED, Outcome.NOT_APPLICABLE)]
+
+    @property
+    def _harmless(self) -> list[Finding]:
+        return [row for row in self.review.findings if not (row.material or row.flaw)]
 
     @property
     def machine_verdict(self) -> str:

@@ -1,0 +1,61 @@
+"""`%verify` and `%%verify`. The engine is imported by the first check, so loading the extension is quick."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from IPython.core.error import UsageError
+from IPython.core.magic import needs_local_scope, no_var_expand
+
+from engverify.magics.questions import allow_questions, restore_help
+from engverify.model.errors import InputError
+
+if TYPE_CHECKING:
+    from engverify.report import Report
+
+
+def load_ipython_extension(shell: Any) -> None:
+    def verify(line: str, cell: str | None = None, local_ns: Mapping[str, object] | None = None) -> Report:
+        """Check a claim, a case file, or a case typed in the cell, and return the report.
+
+            %verify w = 5 kN/m; L = 6 m; M = wL²/8 = 22.5 kN·m
+            %verify case.md --direct
+
+            %%verify --blind
+            Question: ...
+            Evidence: ...
+            Conclusion: ...
+
+        A direct check can see the notebook's variables. {{name}} inserts a variable's value into the text.
+
+        Options, before or after the claim:
+          --direct, --blind      check here, or in a confined kernel that never sees the reasoning
+          --sources DIR          a folder of cited documents (default: ./sources); may be repeated
+          --as-quoted            accept a case's quotes of documents that are not in the sources
+          --jurisdiction NAME    where the work must comply
+          --edition TEXT         an edition that governs, such as "ACI 318-19"; may be repeated
+          --budget SECONDS       the time that the blind kernel may take
+          --format text|md|json  show the report in that form instead of its card
+          --report [PATH]        save it (default: outputs/<slug>-verification.ipynb)
+        """
+        from engverify.magics.run import run
+        from engverify.report.escaping import plain
+
+        try:
+            return run(shell, line, cell, {**shell.user_ns, **(local_ns or {})})
+        except InputError as error:
+            # IPython shows this kind of error with no traceback, and it stops "Run All".
+            raise UsageError(plain(str(error))) from None
+
+    decorators: tuple[Any, Any] = (no_var_expand, needs_local_scope)
+    for decorate in decorators:
+        decorate(verify)
+    shell.register_magic_function(verify, magic_kind="line_cell", magic_name="verify")
+    allow_questions(shell)
+
+
+def unload_ipython_extension(shell: Any) -> None:
+    restore_help(shell)
+    for magics in shell.magics_manager.magics.values():
+        magics.pop("verify", None)

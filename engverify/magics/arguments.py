@@ -1,0 +1,61 @@
+"""Takes the options out of a magic's line and leaves the claim as typed. A shell's splitter would fail on `12'-6"`."""
+
+from __future__ import annotations
+
+import re
+from argparse import Action, ArgumentParser, Namespace
+from difflib import get_close_matches
+from functools import cache
+from typing import NoReturn
+
+from engverify.model.errors import InputError
+from engverify.options import add_review_options
+
+_OPTION = re.compile(r"(?<!\S)--[a-z][a-z-]+(?=[\s=]|$)")
+_VALUE = re.compile(r"""(?:=|\s+(?!--))(?:"([^"]*)"|'([^']*)'|([^\s"']\S*))(?!\S)""")
+_REPORT_PATH = re.compile(r".*(?:\.ipynb|\.md|\.json|/)|[\w./\\~-]+\.[a-z]+", re.IGNORECASE)
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message)
+
+
+@cache
+def _parser() -> tuple[ArgumentParser, dict[str, Action]]:
+    parser = _Parser(add_help=False)
+    return parser, {action.option_strings[0]: action for action in add_review_options(parser)}
+
+
+def split(line: str, *, claim_expected: bool) -> tuple[Namespace, str]:
+    """The options, and the text that stands before, between or after them."""
+    parser, actions = _parser()
+    arguments, pieces, position = [], [], 0
+    while option := _OPTION.search(line, position):
+        name = option[0]
+        if name not in actions:
+            close = get_close_matches(name, actions, n=1)
+            hint = f"did you mean {close[0]}?" if close else f"the options are {', '.join(actions)}"
+            raise InputError(f"unknown option {name}; {hint}")
+        pieces.append(line[position : option.start()].strip())
+        position = option.end()
+        value = _VALUE.match(line, position)
+        if value and _takes(actions[name], value, claim_may_follow=claim_expected and not any(pieces)):
+            name, position = f"{name}={_unquoted(value)}", value.end()
+        arguments.append(name)
+    texts = list(filter(None, (*pieces, line[position:].strip())))
+    if len(texts) > 1:
+        raise InputError(f"an option stands inside the claim, before '{texts[1]}'; put a value with spaces in quotes")
+    return parser.parse_args(arguments), "".join(texts)
+
+
+def _takes(action: Action, value: re.Match[str], *, claim_may_follow: bool) -> bool:
+    if value[0].startswith("="):
+        return True
+    if action.nargs == "?" and claim_may_follow:  # In `--report M = 5 kN·m`, M is not a path.
+        return bool(_REPORT_PATH.fullmatch(_unquoted(value)) and value.string[value.end() :].strip())
+    return action.nargs != 0
+
+
+def _unquoted(value: re.Match[str]) -> str:
+    return next(group for group in value.groups() if group is not None)
