@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from queue import Empty
 from typing import Any
 
@@ -24,8 +23,8 @@ class Kernel:
     ready: Ready
 
     def __init__(self, supervisor: Supervisor) -> None:
-        self.supervisor = supervisor
-        self.scratch: Path = supervisor.start_kernel()
+        self._supervisor = supervisor
+        self.scratch = supervisor.start_kernel()
         self._client: Any = None
 
     def connect(self) -> None:
@@ -56,7 +55,7 @@ class Kernel:
 
     def close(self) -> None:
         try:
-            self.supervisor.stop_kernel(self.scratch)
+            self._supervisor.stop_kernel(self.scratch)
         finally:
             if self._client is not None:
                 self._client.context.destroy(linger=0)
@@ -66,7 +65,7 @@ class Kernel:
         started = polled = time.monotonic()
         while (now := time.monotonic()) < started + seconds:
             if now >= polled + _SECONDS_BETWEEN_POLLS:
-                self.supervisor.require_alive(self.scratch)
+                self._supervisor.require_alive(self.scratch)
                 polled = now
             yield min(_SECONDS_BETWEEN_POLLS, started + seconds - now)
         raise TimeoutError

@@ -9,6 +9,7 @@ import signal
 import sys
 import tempfile
 import threading
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -20,6 +21,10 @@ from engverify.blind.wire import Methods, Ready, log_file, post, ready_file
 
 _PR_SET_PDEATHSIG = 1
 _SCRATCH_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "IPYTHONDIR", "JUPYTER_RUNTIME_DIR")
+_IMPORTED_AT_KERNEL_START = (
+    *("ipykernel.debugger", "IPython.core.completerlib", "IPython.core.debugger", "IPython.core.oinspect"),
+    *("importlib.resources.readers", "tornado.platform.asyncio"),
+)
 
 
 def main(scratch: Path, methods: str) -> None:
@@ -28,10 +33,12 @@ def main(scratch: Path, methods: str) -> None:
 
 
 def preload() -> tuple[Path, ...]:
-    """Loads all that a review needs, pint's disk cache included, and returns what a kernel may go on reading."""
+    """Loads all that a review needs, caches on disk included, and returns what a kernel may go on reading."""
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # ipykernel then does without its slow debugger.
-    for module in ("engverify.blind.kernel_app", "ipykernel.debugger"):
-        import_module(module)
+    import_module("engverify.blind.kernel_app")
+    for module in _IMPORTED_AT_KERNEL_START:
+        with suppress(ImportError):  # Only speed is lost if a later release moves one.
+            import_module(module)
     getattr(import_module("engverify.review"), "warm_up", lambda: None)()
     readable = readable_paths()
     # An editable install puts the project on the path, and the import system remembers the names of its files.

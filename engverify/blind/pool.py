@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 
 from engverify.blind.client import Kernel
 from engverify.blind.supervision import KernelLostError, Supervisor
@@ -30,9 +30,6 @@ class KernelPool:
                 # A spare may die while it waits. It has seen no packet, so another can take its place.
                 stack.close()
                 kernel = self._connected(stack)
-            with self._lock, suppress(OSError):
-                if self.spare is None and kernel.supervisor is self.supervisor:
-                    self.spare = Kernel(kernel.supervisor)
             yield kernel
 
     def close(self) -> None:
@@ -51,7 +48,8 @@ class KernelPool:
                 self._dismiss()
                 self.supervisor = Supervisor(self.methods)
             kernel = stack.enter_context(closing(self.spare or Kernel(self.supervisor)))
-            self.spare = None
+            self.spare = None  # Even if the next line fails, no kernel is handed out twice.
+            self.spare = Kernel(self.supervisor)
         kernel.connect()
         return kernel
 
