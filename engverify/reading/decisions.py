@@ -70,6 +70,8 @@ def _composed() -> dict[str, re.Pattern[str]]:
     sources = {
         "use": rf"\b({phrase['ability']}){fillers}\s+{phrase['uses']}\b",
         "duty": rf"\b({phrase['able']}){fillers}\s+{phrase['duties']}\b(?!\s+(?:up to|about|only)?\s*\d)",
+        "mishap": rf"\b(?:will|would|does|do|won['’]t|doesn['’]t)(?:\s+not)?{fillers}\s+{phrase['mishaps']}\b(?!\s+(?:an?|the|at|down|first)\b|\s*\d)",
+        "margin": r"\b(positive|negative)(?:\s+[a-z]+){0,2}\s+margins?\b(?!\s+of\s+\W?\d)|\bmargins?(?: of safety)? (?:is|are) (?:both |all )?(positive|negative)\b",
         "inside": rf"\b{phrase['inside']}{limit}",
         "outside": rf"\b{phrase['outside']}{limit}",
         "negation": rf"{negator}{fillers}(?:\s+(?:an?|\w+(?=\s+$)))?\s+$",
@@ -104,6 +106,10 @@ def _candidates(text: str) -> Iterator[Decision]:
     for name in ("use", "duty"):
         for match in _composed()[name].finditer(text):
             yield Decision(*match.span(), not re.search(r"not|n['’]t|unable", match[1], re.I))
+    for match in _composed()["mishap"].finditer(text):
+        yield Decision(*match.span(), bool(re.search(r"not|n['’]t", match[0])))
+    for match in _composed()["margin"].finditer(text):
+        yield Decision(*match.span(), "positive" in match[0].lower())
     for name in ("inside", "outside"):
         for match in _composed()[name].finditer(text):
             yield Decision(*match.span(), name == "inside")

@@ -1,0 +1,30 @@
+"""A remark traces to nothing in the question, the evidence or the working.
+
+Words that only name a number or narrate the calculation need no source, nor does a statement declared with `Assume:`.
+
+Bad:
+    U = 0.183 W/m²K. The render will keep its colour for decades.
+
+Good:
+    U = 0.183 W/m²K.
+"""
+
+from collections.abc import Iterator
+
+from engverify.checks.rule import Rule
+from engverify.derive.ledger import Ledger
+from engverify.derive.wording import Kind
+from engverify.model.findings import Check, Finding
+
+RULE = Rule("untraced-remark", Check.SOURCE_FIDELITY)
+
+
+def examine(ledger: Ledger) -> Iterator[Finding]:
+    for clause in ledger.wording.of_kind(Kind.UNTRACED):
+        yield RULE.partial(
+            f"“{clause.statement}” is unsupported. {clause.why}",
+            clause.text.pin(),
+            evidence=clause.pins,
+            statement=clause.statement,
+            needed="Cite a source for the remark, declare it as an assumption, or remove it.",
+        )

@@ -1,0 +1,294 @@
+"""Splits a sentence into clauses, and marks in each its words, values, verb, negation and condition."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache, cached_property
+from itertools import pairwise
+
+from engverify.derive.wording.vocabulary import entries, is_content, light_stems, pattern
+from engverify.model.pins import Text
+from engverify.reading.citations import Kind, find_citations
+from engverify.reading.decisions import Decision, find_decisions
+from engverify.reading.words import stem
+
+VALUE, SYMBOL, CITATION = "#", "_", "@"
+
+_MATHS = re.compile(r"\$\$.+?\$\$|\$(?!\d[\d,.]*\s+[a-z]{3})[^$]+\$|\\\(.+?\\\)|\\\[.+?\\\]")
+_COMMAND = re.compile(r"\\(?:text|mathrm|SI|si|operatorname)\s*\{[^{}]*\}|\\[A-Za-z]+|[_^]\{[^{}]*\}")
+_NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?|(?<![-=<])[=<>≤≥≈≠]+(?!>)")
+_SYMBOL = re.compile(r"[^\W\d]\w*_[\w,]*\w|\b[^\W\d]+(?=\(\S|\*)|(?<=[*·])[^\W\d]+|(?<=[A-Za-z]/)[A-Za-z]{1,4}\b")
+_WORD = re.compile(r"[^\W\d_][^\W_]*(?:'[a-z]+)?")
+_PLAIN_WORD = re.compile(r"[A-Za-z][a-z']{2,}")
+_RELATION = re.compile(r"[=<>≤≥≈≠]")
+
+
+class Link(Enum):
+    """How a clause hangs on the one before it."""
+
+    NONE = auto()
+    CONSEQUENCE = auto()
+    REASON = auto()
+    COMMENT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    written: str
+    stem: str
+    start: int
+    negated: bool
+    conditional: bool
+    """Part of the condition under which the clause holds."""
+    name: bool
+    """A symbol, acronym, unit or identifier, which needs no source."""
+
+    @property
+    def light(self) -> bool:
+        return self.stem in light_stems() and not self.written.isupper()
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: Text
+    sentence: Text
+    link: Link
+    prose: str
+    """`text` in lower case at the same offsets, with values, symbols and citations masked."""
+    words: tuple[Word, ...]
+    decisions: tuple[Decision, ...]
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(word.stem for word in self.words)
+
+    @cached_property
+    def verb_at(self) -> int | None:
+        return _verb_at(self.prose)
+
+    @property
+    def has_value(self) -> bool:
+        return VALUE in self.prose
+
+    @cached_property
+    def states_value(self) -> bool:
+        """A number or formula is what the clause says, as opposed to part of the name of its subject."""
+        return VALUE in self.prose[self.verb_at or 0 :] or (self.has_value and bool(_RELATION.search(self.text.content)))
+
+    @property
+    def subject(self) -> tuple[Word, ...]:
+        return tuple(word for word in self.words if word.start < (self.verb_at or 0) and not word.conditional)
+
+    @property
+    def predicate(self) -> tuple[Word, ...]:
+        return tuple(word for word in self.words if word.start >= (self.verb_at or 0) and not word.conditional)
+
+    @property
+    def condition(self) -> tuple[Word, ...]:
+        return tuple(word for word in self.words if word.conditional)
+
+    @property
+    def is_question(self) -> bool:
+        return self.sentence.content.rstrip().endswith("?")
+
+    @property
+    def asks(self) -> bool:
+        """A question, or an instruction to find something out: either way it states no fact."""
+        opening = pattern("grammar.requests").match(self.sentence.content)
+        return self.is_question or bool(opening) or "whether" in self.prose
+
+    @cached_property
+    def negated(self) -> bool:
+        return any(word.negated for word in self.predicate) or any(
+            not self.is_conditional_at(match.start()) for match in re.finditer(r"\b(?:not|cannot|never)\b|n't", self.prose)
+        )
+
+    def has(self, name: str) -> re.Match[str] | None:
+        return pattern(name).search(self.prose)
+
+    def is_conditional_at(self, offset: int) -> bool:
+        return any(start <= offset < end for start, end in _condition_spans(self.prose))
+
+    def is_negated_at(self, offset: int) -> bool:
+        return any(start <= offset < end for start, end in _negation_spans(self.prose))
+
+
+def split_sentence(sentence: Text) -> tuple[Phrase, ...]:
+    prose = _masked(sentence.content)
+    decisions = find_decisions(sentence.content)
+    cuts = [(0, _opening_link(prose)), *_cuts(prose), (len(prose), Link.NONE)]
+    phrases = []
+    for (start, link), (end, _) in pairwise(cuts):
+        piece = sentence.content[start:end]
+        start, end = start + len(piece) - len(piece.lstrip(" ,;:—–")), start + len(piece.rstrip(" ,;"))
+        if start < end:
+            text = sentence.slice(start, end)
+            own = tuple(
+                Decision(each.start - start, each.end - start, each.favourable)
+                for each in decisions
+                if start < each.end <= end
+            )
+            phrases.append(Phrase(text, sentence, link, prose[start:end], _words(text.content, prose[start:end]), own))
+    return tuple(phrases)
+
+
+@cache
+def designator() -> re.Pattern[str]:
+    """ "Class 2" and "Type B" are names, though one holds a number."""
+    heads = "|".join(entries("opposites.designators"))
+    return re.compile(rf"\b((?i:{heads}|schedule|step)) ([A-Z]{{0,3}}\d{{1,3}}[A-Za-z]?|[A-Z]|[IVX]+)\b(?![.,]\d|\s*=)")
+
+
+def _masked(content: str) -> str:
+    prose = content.replace("’", "'")
+
+    def mask(start: int, end: int, mark: str) -> None:
+        nonlocal prose
+        prose = prose[:start] + mark * (end - start) + prose[end:]
+
+    for citation in find_citations(content):
+        mask(citation.start, citation.end, SYMBOL if citation.kind is Kind.DESIGNATION else CITATION)
+    for match in _MATHS.finditer(prose):
+        mask(*match.span(), VALUE if _NUMBER.search(re.sub(r"_\{?\w+", "", match[0])) else SYMBOL)
+    for match in _COMMAND.finditer(prose):
+        mask(*match.span(), SYMBOL)
+    names = [match.span() for match in designator().finditer(prose)]
+    code = [match.span() for match in re.finditer(r"`[^`=]+`", prose)]
+    for match in _SYMBOL.finditer(prose):
+        if not any(start <= match.start() < end for start, end in code):
+            mask(*match.span(), SYMBOL)
+    for match in _NUMBER.finditer(prose):
+        if not any(start <= match.start() < end for start, end in names):
+            mask(*match.span(), VALUE)
+    # Lower-casing can change a string's length, and offsets must hold.
+    return "".join(character.lower() if character.isascii() else character for character in prose)
+
+
+def _verb_at(prose: str) -> int | None:
+    """The first finite verb that is not inside a condition or a restrictive clause."""
+    verbs = sorted(
+        match.start()
+        for name in ("grammar.auxiliaries", "grammar.verbs")
+        for match in pattern(name).finditer(prose)
+        if not re.search(r"(?:\b(?:the|an?|its|their|of|to|both|these|those|all|stress|size)\s+|-)$", prose[max(0, match.start() - 8) : match.start()])
+        or name == "grammar.auxiliaries"
+    )
+    for at in verbs:
+        before = prose[:at].split()[-2:]
+        if len(before) == 2 and before[1] in entries("grammar.restrictors") and at != verbs[-1]:
+            continue
+        if pattern("grammar.conditions").match(prose) and "," in prose[at:] and "," not in prose[:at]:
+            continue
+        return at
+    return None
+
+
+def _opening_link(prose: str) -> Link:
+    opening = prose.lstrip()
+    if pattern("grammar.reasons").match(opening) or re.match(r"as (?!an?\b|per\b|\w+ed\b|shown\b)", opening):
+        return Link.REASON
+    return Link.CONSEQUENCE if re.match(r"so\b|.{0,60}\b(?:therefore|hence|thus)\b", opening) else Link.NONE
+
+
+@cache
+def _joints() -> re.Pattern[str]:
+    def either(name: str) -> str:
+        return pattern(f"grammar.{name}").pattern
+
+    return re.compile(
+        rf"(?P<consequence>(?:[,;]|\s[-–—])\s*(?:and\s+)?{either('consequences')}|\s(?:and\s)?so\s(?!far|long|much|that)"
+        rf"|\sand\s(?:therefore|hence|thus)\b|\s*(?:[→⇒∴]|[-=]>))"
+        rf"|(?P<reason>[,;]?\s{either('reasons')}|,\s+as\s(?!well|long|\w+ed\b|shown\b))"
+        rf"|(?P<comment>,\s+{either('comments')}|\s\((?=which\b))"
+        rf"|(?P<stop>;|\s*—\s*|\s[-–]\s(?=[a-z]{{2,}}\s[a-z]{{2}})|:\s|,\s+{either('contrasts')})"
+        rf"|(?P<weak>,?\s(?:and|{either('contrasts')})\s|,\s)"
+    )
+
+
+def _cuts(prose: str) -> Iterator[tuple[int, Link]]:
+    links = {"consequence": Link.CONSEQUENCE, "reason": Link.REASON, "comment": Link.COMMENT}
+    joints = list(_joints().finditer(prose))
+    previous, previous_link = 0, _opening_link(prose)
+    for index, joint in enumerate(joints):
+        left = prose[previous : joint.start()]
+        if not left.strip(" ,;") or (left.count("(") > left.count(")") and "(which" not in left):
+            continue
+        kind = joint.lastgroup or ""
+        if kind == "weak":
+            right = prose[joint.end() : joints[index + 1].start() if index + 1 < len(joints) else None]
+            if not _joins_two_clauses(left, joint[0], right, previous_link):
+                continue
+        elif kind == "comment" and re.search(r"where\b", joint[0]) and VALUE not in left:
+            continue
+        link = links.get(kind, Link.NONE)
+        if kind == "weak" and previous_link is Link.REASON and previous == 0 and "and" not in joint[0]:
+            link = Link.CONSEQUENCE
+        elif kind == "weak" and "and" in joint[0] and previous_link is not Link.COMMENT:
+            link = previous_link
+        previous, previous_link = joint.start(), link
+        yield previous, link
+
+
+def _joins_two_clauses(left: str, joint: str, right: str, left_link: Link) -> bool:
+    if pattern("grammar.conditions").match(left.strip(" ,;:")) and "," not in left.strip(" ,"):
+        return False
+    if pattern("grammar.conditions").match(right):
+        return False
+    left_complete = _verb_at(left) is not None or VALUE in left
+    if _verb_at(right) is not None:
+        return left_complete
+    return left_complete and VALUE in right and "," in joint and (left_link is Link.REASON or VALUE not in left)
+
+
+def _negation_spans(prose: str) -> list[tuple[int, int]]:
+    spans = []
+    for match in re.finditer(pattern("grammar.negators").pattern + r"|n't\b", prose):
+        rest = prose[match.end() :]
+        if re.match(r"\.|\s+(?:only|just|\w+ than)\b|\s*[,:]", rest):
+            continue
+        # A list after a negator is negated as a whole: "no fence, parapet or kerb".
+        listed = re.match(r"[^,.()]*(?:, [^,.()]{1,30})+? n?or\b[^,.()]*", rest)
+        stop = re.search(r"[,()]|\b(?:but|unless|if|when|where|until|before)\b", rest)
+        one_word = re.match(r"[- ]?\w+", rest) if match[0] == "non" else None
+        length = one_word.end() if one_word else listed.end() if listed else stop.start() if stop else len(rest)
+        spans.append((match.end(), match.end() + length))
+    return spans
+
+
+def _condition_spans(prose: str) -> list[tuple[int, int]]:
+    spans = []
+    verb = _verb_at(prose) or 0
+    for match in pattern("grammar.conditions").finditer(prose):
+        comma = prose.find(",", match.end())
+        if match[0] == "provided" and re.search(r"\b(?:be|is|are)\s+$", prose[: match.start()]):
+            continue
+        if match[0] in ("before", "outside") and match.start() > 0:
+            continue
+        ends_at_verb = match.start() < verb and not 0 <= comma < verb
+        spans.append((match.start(), verb if ends_at_verb else comma if comma >= 0 else len(prose)))
+    for match in re.finditer(r"(?<=[a-z]{3} )(?:that|which) (?=is |are |has |have |do|can|[a-z]+s )", prose):
+        if not re.search(r"\b(?:shows?|means|says|states|notes?|confirms?|requires?) $", prose[: match.start()]):
+            spans.append((match.start(), verb if match.start() < verb else len(prose)))
+    return spans
+
+
+def _words(content: str, prose: str) -> tuple[Word, ...]:
+    negations, conditions = _negation_spans(prose), _condition_spans(prose)
+    names = {match.start(): match for match in designator().finditer(content)}
+    code = [match.span() for match in re.finditer(r"`[^`]+`", content)]
+    words = []
+    for match in _WORD.finditer(prose):
+        at, written = match.start(), content[match.start() : match.end()]
+        if not is_content(match[0]) or (len(written) == 1 and at not in names) or match[0] == "non":
+            continue
+        follows_value = prose[max(0, at - 2) : at].strip(" -").endswith(VALUE)
+        name = follows_value or not _PLAIN_WORD.fullmatch(written) or any(start < at < end for start, end in code)
+        root = stem(match[0])
+        if at in names:
+            written, root, name = names[at][0], names[at][0].lower(), True
+        depth = sum(start <= at < end for start, end in negations)
+        words.append(Word(written, root, at, depth > 0, any(start <= at < end for start, end in conditions), name))
+    return tuple(words)

@@ -1,0 +1,191 @@
+"""Compares a clause with the source that says most nearly the same: its terms, polarity, modality and order."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from engverify.derive.wording.conditions import condition_holds
+from engverify.derive.wording.force import BINDING, Force, departs, force_of, is_attributed
+from engverify.derive.wording.phrases import Phrase, Word
+from engverify.derive.wording.records import Kind
+from engverify.derive.wording.setting import Setting, Source
+from engverify.derive.wording.vocabulary import force_stems, opposites, orders, stems
+
+_LIGHT_WEIGHT = 0.25
+_RESTATES = 0.62
+_CONTRADICTS = 0.75
+_NEARLY_AS_GOOD = 0.12
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    source: Source
+    coverage: float
+    kind: Kind
+    why: str = ""
+    binds: bool = False
+    """The source is a rule whose condition is known to hold for this very clause."""
+
+
+def best_match(claim: Phrase, setting: Setting) -> Match | None:
+    cited = setting.cited(claim)
+    matches = []
+    for source in setting.sources:
+        coverage = _coverage(claim, source)
+        if coverage >= _RESTATES and (match := _compare(claim, source, coverage, setting)):
+            matches.append(match)
+
+    def rank(match: Match) -> float:
+        return match.coverage + 0.1 * (match.source.item in cited) + 0.3 * match.binds
+
+    agreeing = max((match for match in matches if match.kind in (Kind.RESTATEMENT, Kind.WORKING)), key=rank, default=None)
+    opposing = [m for m in matches if m.kind not in (Kind.RESTATEMENT, Kind.WORKING)]
+    opposed = max(opposing, key=rank, default=None)
+    if opposed and (agreeing is None or rank(opposed) > rank(agreeing) + _NEARLY_AS_GOOD):
+        if opposed.coverage >= _CONTRADICTS or opposed.kind is Kind.WIDENED:
+            return opposed
+        return Match(opposed.source, opposed.coverage, Kind.UNDECIDED, "The nearest source line seems to say otherwise.")
+    return agreeing
+
+
+def _weight(word: Word) -> float:
+    return _LIGHT_WEIGHT if word.light else 1.0
+
+
+def _topic(claim: Phrase) -> list[Word]:
+    """The claim's words, less those that only say who demands it and how strongly."""
+    reporting = force_stems() | stems("grammar.authorities") if force_of(claim) else stems("grammar.authorities")
+    return [word for word in claim.words if word.stem not in reporting]
+
+
+def _coverage(claim: Phrase, source: Source) -> float:
+    words = _topic(claim)
+    shared = [word for word in words if word.stem in source.phrase.stems]
+    if source.phrase.asks or not any(not word.light for word in shared):
+        return 0.0
+    subject = {word.stem for word in claim.subject if not word.light}
+    predicate = {word.stem for word in words if not word.light} - subject
+    named = bool(subject & source.phrase.stems)
+    if predicate and not predicate & source.phrase.stems and not _opposite_states(claim, source.phrase):
+        return 0.0
+    if not predicate and sum(word.stem in source.phrase.stems for word in words if word.stem not in subject) == 0:
+        return 0.0
+
+    def credit(word: Word) -> float:
+        if word.stem in source.phrase.stems or _is_opposed(word, claim, source.phrase):
+            return 1.0
+        if word.stem in subject and (named or word.stem in source.sentence_stems):
+            return 0.8
+        return 0.6 if word.stem in source.sentence_stems else 0.5 * (word.stem in subject & source.passage_stems)
+
+    return sum(_weight(word) * credit(word) for word in words) / sum(map(_weight, words))
+
+
+def _opposite_states(claim: Phrase, source: Phrase) -> tuple[int, int] | None:
+    """The span of a state in the claim whose opposite, alone, is in the source."""
+    for states in opposites():
+        claimed = [match for state in states if (match := state.search(claim.prose))]
+        if len(claimed) == 1:
+            stated = [state for state in states if state.search(source.prose)]
+            if len(stated) == 1 and stated[0] is not claimed[0].re:
+                return claimed[0].span()
+    return None
+
+
+def _is_opposed(word: Word, claim: Phrase, source: Phrase) -> bool:
+    span = _opposite_states(claim, source)
+    return bool(span and span[0] <= word.start < span[1])
+
+
+def _compare(claim: Phrase, source: Source, coverage: float, setting: Setting) -> Match | None:
+    stated = source.phrase
+    if _is_swapped(claim, stated):
+        return Match(source, coverage, Kind.SWAPPED, "The source gives the opposite order.")
+    claimed_force, stated_force = force_of(claim), force_of(stated)
+    if claimed_force and stated_force:
+        return _compare_rules(claim, source, coverage, setting)
+    shared = [word for word in stated.words if word.stem in {each.stem for each in claim.predicate} and not word.light]
+    if shared and all(word.conditional for word in shared):
+        return None  # "Where X, ..." does not say that X is so.
+    if stated_force in BINDING or stated_force in (Force.ADVISED, Force.DISCOURAGED):
+        return None  # That a thing is demanded does not make it so.
+    if claimed_force in BINDING and source.item is not None and is_attributed(claim):
+        return None
+    if _same_polarity(claim, stated) != (_opposite_states(claim, stated) is None):
+        if stated.condition or (claimed_force is None) != (stated_force is None) or not _same_subject(claim, source):
+            return None
+        kind = Kind.FALSE_PREMISE if source.item is None else Kind.NEGATED
+        return Match(source, coverage, kind, f"The {'evidence' if source.item else 'question'} says the opposite.")
+    if stated_force is Force.PERMITTED and claim.has("scope.predictions") and not stated.has("scope.predictions"):
+        return Match(source, coverage, Kind.CHANGED_MODALITY, "The source says only that it may be so.")
+    return Match(source, coverage, Kind.RESTATEMENT)
+
+
+def _compare_rules(claim: Phrase, source: Source, coverage: float, setting: Setting) -> Match | None:
+    rule = source.phrase
+    claimed, stated = force_of(claim), force_of(rule)
+    assert claimed and stated
+    holds = condition_holds(rule, claim, setting) if rule.condition else None
+    waives = (claimed, stated) in ((Force.OPTIONAL, Force.REQUIRED), (Force.FORBIDDEN, Force.PERMITTED))
+    if waives and (rule.condition or rule.has_value) and not holds:
+        return Match(source, coverage, Kind.RESTATEMENT if holds is False else Kind.WORKING)
+    if holds is False:
+        if claimed is stated and not claim.condition:
+            return Match(source, min(coverage, _CONTRADICTS), Kind.WIDENED, "The rule's own condition does not hold here.")
+        return None
+    if not departs(claimed, stated, attributed=is_attributed(claim)):
+        if claimed is stated is Force.PERMITTED and rule.condition and holds is None and not setting.computes:
+            return Match(source, coverage, Kind.WIDENED, "The source allows it only on a condition, which is dropped.")
+        return Match(source, coverage, Kind.RESTATEMENT, binds=bool(holds))
+    if {claimed, stated} == set(BINDING) and any(word.stem not in source.sentence_stems for word in _topic(claim)):
+        return None  # "Must be blocked" may well mean "must not be sent".
+    why = f"The source has it as {stated}; the conclusion reports it as {claimed}."
+    return Match(source, coverage, Kind.CHANGED_MODALITY, why, binds=bool(holds))
+
+
+def _same_subject(claim: Phrase, source: Source) -> bool:
+    """No word of the claim's subject sets it apart from what the source speaks of."""
+    subject = [word for word in claim.subject if not word.light]
+    names = {word.stem for word in subject if word.name}
+    if names & source.sentence_stems:
+        return True
+    return all(word.stem in source.passage_stems for word in subject) and not names
+
+
+def _same_polarity(claim: Phrase, stated: Phrase) -> bool:
+    shared = {word.stem for word in claim.words if not word.conditional} & {
+        word.stem for word in stated.words if not word.conditional
+    }
+    weighty = {word.stem for word in claim.words if not word.light} & shared
+    predicate = {word.stem for word in claim.predicate} & weighty
+    shared = predicate or shared
+
+    def denies(phrase: Phrase) -> bool:
+        return any(all(word.negated for word in phrase.words if word.stem == stem) for stem in shared)
+
+    return denies(claim) == denies(stated)
+
+
+def _is_swapped(claim: Phrase, stated: Phrase) -> bool:
+    for directions in orders():
+        first, second = _ordered(claim, directions), _ordered(stated, directions)
+        if first and second:
+            kept = len(first[0] & second[0]) + len(first[1] & second[1])
+            crossed = min(len(first[0] & second[1]), len(first[1] & second[0]))
+            if crossed and 2 * crossed > kept:
+                return claim.negated == stated.negated
+    return False
+
+
+def _ordered(phrase: Phrase, directions: tuple[re.Pattern[str], re.Pattern[str]]) -> tuple[set[str], set[str]] | None:
+    """The terms on the leading side of an order, then those on the trailing side."""
+    for forward, direction in zip((True, False), directions, strict=True):
+        if match := direction.search(phrase.prose):
+            # "Before X, do Y" puts its second term first.
+            split = phrase.prose.find(",") if match.start() == 0 else match.start()
+            left = {word.stem for word in phrase.words if word.start < split}
+            right = {word.stem for word in phrase.words if word.start >= split}
+            left, right = left - right, right - left
+            return (left, right) if forward == (match.start() > 0) else (right, left)
+    return None

@@ -1,0 +1,155 @@
+"""Everything that a clause of the conclusion may rest on: the question, the evidence and the rest of the conclusion."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from engverify.derive.wording.phrases import VALUE, Phrase, Word, split_sentence
+from engverify.derive.wording.vocabulary import concerns, general_stems, pattern
+from engverify.model.packet import Evidence, Packet, Passage
+from engverify.model.pins import Text
+from engverify.reading.citations import cited_items
+from engverify.reading.words import terms
+
+
+@dataclass(frozen=True)
+class Source:
+    """A clause of the question (`item` is None) or of an evidence item."""
+
+    phrase: Phrase
+    item: Evidence | None
+    sentence_stems: frozenset[str]
+    passage_stems: frozenset[str]
+
+
+class Setting:
+    def __init__(self, packet: Packet) -> None:
+        self.packet = packet
+        self.sentences = tuple(phrases for text in _texts(packet.conclusion) if (phrases := split_sentence(text)))
+        self.phrases = tuple(phrase for sentence in self.sentences for phrase in sentence)
+        self.question = tuple(_sources(packet.question, None))
+        self.evidence = tuple(source for item in packet.evidence for source in _sources(item.passage, item))
+        self.sources = self.question + self.evidence
+        self.computes = any(phrase.has_value for phrase in self.phrases)
+
+    @cached_property
+    def source_stems(self) -> frozenset[str]:
+        headings = [f"{item.title} {item.source.content if item.source else ''}" for item in self.packet.evidence]
+        names = [variable.name for variable in self.packet.variables]
+        # Whole sentences, since a word inside a formula or a citation is masked in a phrase.
+        texts = {source.phrase.sentence.content for source in self.sources}
+        return frozenset(terms(" ".join([*headings, *names, *texts]))) | _stems(s.phrase for s in self.sources)
+
+    @cached_property
+    def label_stems(self) -> frozenset[str]:
+        """The words by which the conclusion names its numbers and inputs."""
+        labels: set[str] = set()
+        for index, phrase in enumerate(self.phrases):
+            leads_in = phrase.verb_at is None and not phrase.decisions and self._next_has_value(index)
+            if is_declaration(phrase, self) or leads_in:
+                labels |= phrase.stems
+            elif phrase.states_value:
+                labels |= {word.stem for word in phrase.words if word.start < phrase.prose.rfind(VALUE) + 3}
+        return frozenset(labels)
+
+    @cached_property
+    def excluded_stems(self) -> frozenset[str]:
+        """What the question leaves to another check."""
+        excluding = [s for s in self.question if s.phrase.has("asides.limitations") and not s.phrase.asks]
+        return frozenset(stem for source in excluding for stem in source.sentence_stems)
+
+    @cached_property
+    def examined_stems(self) -> frozenset[str]:
+        """What the question asks about, the evidence quantifies or the conclusion computes."""
+        asked = _stems(s.phrase for s in self.question if not s.phrase.has("asides.limitations"))
+        quantified = {
+            stem
+            for source in self.evidence
+            if not self.computes or re.search(r"[\d=]", source.phrase.sentence.content)
+            for stem in source.sentence_stems
+        }
+        titles = frozenset(terms(" ".join(item.title for item in self.packet.evidence)))
+        left_out = {stem for concern in concerns() if concern.raised_by & self.excluded_stems for stem in concern.examined_by}
+        return (asked | quantified | titles) - (left_out & self.excluded_stems) | self.label_stems
+
+    def novel(self, words: Iterable[Word]) -> list[Word]:
+        """The words that nothing in the packet, and no calculation in general, accounts for."""
+        known = (general_stems(), self.source_stems, self.label_stems)
+        return [word for word in words if not word.name and not any(word.stem in stems for stems in known)]
+
+    def unexamined(self, words: Iterable[Word]) -> list[Word]:
+        """The words that raise a limit state or other concern which nothing here examines."""
+        return [
+            word
+            for word in words
+            for concern in concerns()
+            if word.stem in concern.raised_by
+            and word.stem not in self.label_stems
+            and (word.stem in self.excluded_stems - self._asked or not concern.examined_by & self.examined_stems)
+        ]
+
+    def cited(self, phrase: Phrase) -> tuple[Evidence, ...]:
+        return cited_items(phrase.text.content, self.packet.evidence)
+
+    def sentence_of(self, phrase: Phrase) -> tuple[Phrase, ...]:
+        return self._sentence_by_phrase[id(phrase)]
+
+    def before(self, phrase: Phrase) -> tuple[Phrase, ...]:
+        """The earlier clauses of the conclusion, nearest first."""
+        return self.phrases[: self._index_by_phrase[id(phrase)]][::-1]
+
+    @cached_property
+    def _asked(self) -> frozenset[str]:
+        return _stems(s.phrase for s in self.question if s.phrase.asks)
+
+    @cached_property
+    def _sentence_by_phrase(self) -> dict[int, tuple[Phrase, ...]]:
+        return {id(phrase): sentence for sentence in self.sentences for phrase in sentence}
+
+    @cached_property
+    def _index_by_phrase(self) -> dict[int, int]:
+        return {id(phrase): index for index, phrase in enumerate(self.phrases)}
+
+    def _next_has_value(self, index: int) -> bool:
+        phrase = self.phrases[index]
+        if phrase is self.sentence_of(phrase)[-1] and phrase.prose.endswith((".", "!")):
+            return False
+        return any(later.has_value for later in self.phrases[index + 1 : index + 3])
+
+
+def is_declaration(phrase: Phrase, setting: Setting) -> bool:
+    """ "Given: ..." and "Assume ..." declare their sentence, up to any conclusion drawn in it."""
+    for earlier in setting.sentence_of(phrase):
+        opener = pattern("grammar.declarations").match(re.sub(r"^(?:we|i)(?:'ll| will| have)? ", "", earlier.prose))
+        declares = bool(opener and (opener[0].startswith(("assum", "suppos")) or len(earlier.words) == 1))
+        if earlier is phrase:
+            return declares
+        if declares and len(earlier.words) == 1:
+            rest = setting.sentence_of(phrase)
+            between = rest[rest.index(earlier) + 1 : rest.index(phrase) + 1]
+            return not any(each.link.name == "CONSEQUENCE" for each in between)
+    return False
+
+
+def _stems(phrases: Iterable[Phrase]) -> frozenset[str]:
+    return frozenset(stem for phrase in phrases for stem in phrase.stems)
+
+
+def _texts(passage: Passage) -> Iterator[Text]:
+    """Sentences, then each table row read as a sentence."""
+    yield from passage.sentences
+    for table in passage.tables:
+        for row in (table.header, *table.rows):
+            if row:
+                yield Text.on_line(": ".join(cell.content for cell in row if cell.content), row[0].pin())
+
+
+def _sources(passage: Passage, item: Evidence | None) -> Iterator[Source]:
+    sentences = [split_sentence(text) for text in _texts(passage)]
+    passage_stems = _stems(phrase for sentence in sentences for phrase in sentence)
+    for sentence in sentences:
+        for phrase in sentence:
+            yield Source(phrase, item, _stems(sentence), passage_stems)

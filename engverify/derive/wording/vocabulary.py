@@ -1,0 +1,98 @@
+"""The lists in `reading/data/wording.toml` and `narration.toml`, as patterns and sets of stems."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from engverify.reading.words import any_of, stem, terms, word_lists
+
+_PHRASE_TABLES = ("grammar", "force", "bounds", "scope", "margins", "asides", "obligations")
+
+
+def split_list(listed: str) -> tuple[str, ...]:
+    return tuple(" ".join(entry.split()) for entry in listed.split(","))
+
+
+@cache
+def entries(name: str) -> tuple[str, ...]:
+    """`name` is a table and a key of `wording.toml`, such as "force.required"."""
+    table, key = name.split(".")
+    return split_list(word_lists("wording")[table][key])
+
+
+@cache
+def pattern(name: str) -> re.Pattern[str]:
+    return any_of(entries(name))
+
+
+@cache
+def stems(name: str) -> frozenset[str]:
+    return frozenset(terms(" ".join(entries(name))))
+
+
+@cache
+def narration(key: str) -> frozenset[str]:
+    return frozenset(terms(word_lists("narration")[key]))
+
+
+@cache
+def verdict_stems() -> frozenset[str]:
+    lists = word_lists("decisions")
+    listed = [*lists["adjectives"].values(), *lists["verbs"].values(), *lists["phrases"].values()]
+    return frozenset(terms(" ".join([*listed, lists["context"]["fillers"], "yes"])))
+
+
+@cache
+def force_stems() -> frozenset[str]:
+    return frozenset(terms(" ".join(word_lists("wording")["force"].values())))
+
+
+@cache
+def light_stems() -> frozenset[str]:
+    """Words that say little about what a clause is about."""
+    plain = narration("acts") | narration("comparisons") | narration("neutral")
+    return plain | verdict_stems() | force_stems() | stems("grammar.authorities")
+
+
+@cache
+def general_stems() -> frozenset[str]:
+    """Words that need no source."""
+    return light_stems() | narration("quantities") | stems("margins.words") | stems("margins.nouns")
+
+
+@dataclass(frozen=True, slots=True)
+class Concern:
+    raised_by: frozenset[str]
+    examined_by: frozenset[str]
+
+
+@cache
+def concerns() -> tuple[Concern, ...]:
+    listed: list[str] = list(word_lists("wording")["concerns"].values())
+    return tuple(Concern(frozenset(terms(entry.split("|")[0])), frozenset(terms(entry))) for entry in listed)
+
+
+@cache
+def orders() -> tuple[tuple[re.Pattern[str], re.Pattern[str]], ...]:
+    pairs = word_lists("wording")["order"]["pairs"]
+    return tuple((any_of(split_list(forward)), any_of(split_list(backward))) for forward, backward in pairs)
+
+
+@cache
+def opposites() -> tuple[tuple[re.Pattern[str], ...], ...]:
+    sets = word_lists("wording")["opposites"]["sets"]
+    return tuple(tuple(any_of(state.split(" | ")) for state in split_list(states)) for states in sets)
+
+
+def is_content(word: str) -> bool:
+    return bool(terms(word)) and stem(word) not in ("let", "here") and not word.endswith(("n't", "'ll", "'ve", "'d"))
+
+
+def warm_up() -> None:
+    for table in _PHRASE_TABLES:
+        for key in word_lists("wording")[table]:
+            pattern(f"{table}.{key}")
+    for load in (general_stems, concerns, orders, opposites):
+        load()
