@@ -53,7 +53,8 @@ def _takes(action: Action, value: re.Match[str], *, claim_may_follow: bool) -> b
     if value[0].startswith("="):
         return True
     if action.nargs == "?" and claim_may_follow:  # In `--report M = 5 kN·m`, M is not a path.
-        return bool(_REPORT_PATH.fullmatch(_unquoted(value)) and value.string[value.end() :].strip())
+        words_left = value.string[value.end() :].split()
+        return bool(_REPORT_PATH.fullmatch(_unquoted(value))) and not all(map(_OPTION.match, words_left))
     return action.nargs != 0
 
 

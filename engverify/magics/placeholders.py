@@ -9,8 +9,8 @@ from engverify.model.errors import InputError
 from engverify.variables import copy_variable, unit_symbols
 
 _PLACEHOLDER = re.compile(r"\{\{ *([^\W\d]\w*) *\}\}")
-_BINDS_FROM_THE_LEFT = re.compile(r"(?:[/÷^√]|\*\*) *$|[\d})]$")
-_BINDS_FROM_THE_RIGHT = re.compile(r" *(?:\^|\*\*(?=[\d( -]*\d))|[⁰¹²³⁴⁵⁶⁷⁸⁹⁻{(]")
+_BINDS_FROM_THE_LEFT = re.compile(r"(?:[/÷^√]|[\w)]\*\*) *$")
+_BINDS_FROM_THE_RIGHT = re.compile(r" *(?:\^|\*\*[( -]*\d)|[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]")
 
 
 def fill(text: str, namespace: Mapping[str, object], file: str, first_line: int) -> str:
