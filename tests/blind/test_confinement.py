@@ -141,8 +141,11 @@ def test_cannot_signal_another_process(refused):
         assert bystander.wait() != 0
 
 
-def test_opens_no_network_port_where_there_is_ipc(pool, kernel):
-    assert bool(psutil.Process(kernel.ready.pid).net_connections("inet")) != pool.methods.ipc
+def test_opens_no_network_port_where_there_is_ipc(pool, kernel, unconfined):
+    for each in (kernel, unconfined):
+        ports = psutil.Process(each.ready.pid).net_connections("inet")
+        assert bool(ports) == (each.ready.connection["transport"] == "tcp")
+    assert (kernel.ready.connection["transport"] == "ipc") == pool.methods.ipc
 
 
 @linux_only
