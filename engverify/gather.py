@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
+from engverify.library.librarian import Librarian
 from engverify.model.errors import InputError
-from engverify.model.packet import Access, Evidence, Packet, Passage, Variable
+from engverify.model.packet import Evidence, Packet, Passage, Variable
 from engverify.model.pins import Pin
 from engverify.reading.cases.case import has_case_sections, read_case, read_claim
 from engverify.reading.cases.rows import pinned_lines
-from engverify.reading.references import is_anonymous, is_given
 
 MOST_CHARACTERS = 200_000
 LONGEST_LINE = 10_000
@@ -47,7 +47,9 @@ def gather_claim(
     conclusion = read_claim(_lines(text, file, first_line, cell))
     if not conclusion.sentences:
         raise InputError(f"{file}: the claim is empty.")
-    return Gathered(_packet(conclusion, Passage(), (), options), (), "", {})
+    librarian = Librarian(options.sources, options.editions)
+    evidence = librarian.cited_by(conclusion)
+    return Gathered(_packet(conclusion, Passage(), evidence, options), (), "", librarian.opened)
 
 
 def gather_case(
@@ -56,14 +58,10 @@ def gather_case(
     case = read_case(_lines(text, file, first_line, cell))
     if len(case.evidence) > MOST_EVIDENCE_ITEMS:
         raise InputError(f"{file}: {len(case.evidence)} evidence items; the limit is {MOST_EVIDENCE_ITEMS}.")
-    access = Access.AS_QUOTED if options.as_quoted else Access.UNOPENED
-    evidence = tuple(
-        replace(item, access=access)
-        if item.source and not is_given(item.source.content) and not is_anonymous(item.source.content)
-        else item
-        for item in case.evidence
-    )
-    return Gathered(_packet(case.conclusion, case.question, evidence, options), case.withheld_lines, case.title, {})
+    librarian = Librarian(options.sources, options.editions)
+    evidence = tuple(librarian.with_original(item, as_quoted=options.as_quoted) for item in case.evidence)
+    packet = _packet(case.conclusion, case.question, evidence, options)
+    return Gathered(packet, case.withheld_lines, case.title, librarian.opened)
 
 
 def _lines(text: str, file: str, first_line: int, cell: int | None) -> list[Pin]:

@@ -159,8 +159,10 @@ def _standards(text: str) -> Iterator[Citation]:
     dated = rf"(?P<edition>{amended}| \((?:{_MONTH} )?{_YEAR}\)|,? {_YEAR}{_WHOLE})?"
     patterns = (
         rf"(?P<name>\d+ C\.?F\.?R\.?)(?: (?:Part |§\s?)?(?P<part>\d+(?:\.\d+)?{_SUBPARAGRAPHS}))?",
-        rf"(?P<edition>{_YEAR}) (?P<name>{code})\b",
-        rf"(?P<name>(?:ASME )?{code})\b(?:\)?[ :-]\(?(?P<edition>{_YEAR}){_WHOLE}(?:(?<=\(\d{{4}})\))?|(?![ -]\d{{4}}\b))",
+        rf"(?P<edition>{_YEAR}) (?:edition of (?:the )?)?(?P<name>{code})\b(?: Standards?\b)?",
+        rf"(?P<name>(?:ASME )?{code})\b"
+        rf"(?:\)?[ :-]\(?(?P<edition>{_YEAR}){_WHOLE}(?:(?<=\(\d{{4}})\))?|(?![ -]\d{{4}}\b))",
+        rf"(?P<name>ASME) (?P<part>U[A-Z]{{1,2}}-\d+{_SUBPARAGRAPHS})",
         rf"(?P<name>(?:OSHA|FAR)) (?P<part>\d+\.\d+{_SUBPARAGRAPHS})",
         rf"(?P<name>(?:NASA|MIL|DOE|FED)-[A-Z]{{1,4}}-\d+(?:[.-]\d+)*)(?P<edition>[A-Z])?{_WHOLE}",
         rf"(?P<name>(?:{publisher}[ /]){{0,3}}{publisher}(?:[ -]{_either('series')}\.?)?[ -]?{number}){_WHOLE}{dated}",
@@ -191,7 +193,15 @@ def _standard(text: str, match: re.Match[str]) -> Citation | None:
     if not clauses and (clause := re.match(rf",? ([A-Z]?\d+(?:\.\d+)+[a-z]?{_SUBPARAGRAPHS})(?!\w)", text[end:])):
         after = end + clause.end()
         by_comma = clause[0].startswith(",") and clause[1].count(".") < 2 and "(" not in clause[1]
-        if not by_comma and not _is_quantity(text, after) and not _in_formula(text, end + clause.start(1), after):
+        is_value = (
+            by_comma
+            or clause[1].startswith("0")
+            or (
+                re.fullmatch(r"\d\.\d+", clause[1])
+                and not re.match(r"[,:)]| (?:says|gives|requires|states)", text[after:])
+            )
+        )
+        if not is_value and not _is_quantity(text, after) and not _in_formula(text, end + clause.start(1), after):
             clauses, end = (clause[1],), after
     return Citation(match.start(), end, Kind.STANDARD, name=name, edition=edition, clauses=clauses)
 
@@ -204,7 +214,9 @@ def _clauses(text: str) -> Iterator[Citation]:
         follows_number = re.search(r"\d ?$", text[max(0, match.start() - 2) : match.start()])
         if _is_quantity(text, match.end()) and not match["sign"] and match["n"].count(".") < 2:
             continue
-        if follows_number and word in ("sec", "p"):
+        if (follows_number and word in ("sec", "p")) or (word and _is_everyday_use(text, match)):
+            continue
+        if match["n"].startswith("(") and _SHORT_KINDS.get(word, word) not in ("equation", "paragraph", "para"):
             continue
         if word and re.match(r"\s?[=+*×]\s?\d|\(", text[match.end() :]) and word not in ("eq", "equation", "table"):
             continue
@@ -220,6 +232,26 @@ def _clauses(text: str) -> Iterator[Citation]:
         prefix = f"{kind} " if kind in _NUMBERED_KINDS else ""
         clauses = tuple(prefix + (number[1:-1] if number.startswith("(") else number) for number in numbers)
         yield Citation(match.start(), end, Kind.CLAUSE, clauses=clauses)
+
+
+def _is_everyday_use(text: str, match: re.Match[str]) -> bool:
+    """Tells "the figure 0.79" and "note 12 bolts" from "figure 3 shows"."""
+    word, number = match["word"] or "", match["n"]
+    if word.lower() not in _words("everyday_parts") or not re.fullmatch(r"\d+(?:\.\d+)?", number):
+        return False
+    before = text[max(0, match.start() - 12) : match.start()].lower().split()[-1:]
+    if number.startswith("0") or (word.islower() and before in (["a"], ["the"], ["this"], ["its"])):
+        return True
+    is_introduced = bool(before) and before[0] in _words("before_a_clause")
+    following = re.match(r" ([^\W\d_]+)", text[match.end() :])
+    counts_something = following and following[1].islower() and not _may_follow_a_reference(following[1])
+    return bool(counts_something) and not is_introduced and (word.islower() or word == "Note")
+
+
+def _may_follow_a_reference(word: str) -> bool:
+    return any(
+        form in _words("after_a_list") for form in (word, word.removesuffix("s"), word.removesuffix("ies") + "y")
+    )
 
 
 def _shape(number: str) -> tuple[bool, bool]:
@@ -240,10 +272,10 @@ def _bare_clauses(text: str) -> Iterator[Citation]:
 def _editions(text: str) -> Iterator[Citation]:
     mark = r"(?:[A-Z]?\d+(?:\.\d+)*[A-Za-z]?|[A-Z])"
     patterns = (
-        rf"(?P<e>\d+)(?:st|nd|rd|th) (?i:edition\b|edn?\b\.?)",
+        r"(?P<e>\d+(?:st|nd|rd|th)) (?i:edition\b|edn?\b\.?)",
         rf"(?:{_MONTH} )?(?P<e>{_YEAR}) (?i:edition|issue|revision|version|ed\b\.?)",
         rf"(?<!\d )(?i:{_either('revision_words')})\.? ?(?P<e>(?<![a-z]){mark}){_WHOLE}",
-        rf"(?<=\d )(?:Rev|Revision|Issue|Version|Edition)\.? (?P<e>{mark}){_WHOLE}",
+        rf"(?<=\d )(?:[Rr]ev\.|Rev|[Rr]evision|[Ii]ssue|[Vv]ersion|Edition) (?P<e>{mark}){_WHOLE}",
         rf"v(?P<e>\d+(?:\.\d+)+){_WHOLE}",
         r"(?<=, )v(?P<e>\d+)(?=,|\)|$)",
     )
@@ -256,6 +288,10 @@ def _editions(text: str) -> Iterator[Citation]:
 
 
 def _designations(text: str) -> Iterator[Citation]:
+    part = rf"(?:§|(?i:{_either('part_words')}|{_either('part_abbreviations')})\b\.? ?[A-Z]?\d)"
+    for match in re.finditer(rf"(?<![\w.-])[A-Z]{{2,6}} ?\d+[A-Z]?(?:[.-]\d+[A-Z]?)*(?= {part})", text):
+        if not _in_formula(text, *match.span()):
+            yield Citation(*match.span(), Kind.DESIGNATION, name=match[0])
     pattern = r"(?<![\w.-])(?:(?:\d+-)?[A-Z]{2,6}(?:-[A-Z]{1,4})*-\d+|(?:\d+-)?[A-Z]-\d{3,})[A-Z]?(?:[-.]\d+)*"
     for match in re.finditer(rf"{pattern}(?!\w){_SUBPARAGRAPHS}", text):
         if not _in_formula(text, *match.span()) and not _is_quantity(text, match.end()):

@@ -8,11 +8,10 @@ from dataclasses import dataclass, field, replace
 
 from engverify.model.packet import Evidence, Table
 from engverify.model.pins import Text
-from engverify.reading.cases.item_heads import Span, split_field, split_head, split_label
+from engverify.reading.cases.item_heads import Span, is_bare_reference, split_field, split_head, split_label
 from engverify.reading.cases.passages import joined, read_passage
 from engverify.reading.cases.rows import Form, Row
 from engverify.reading.cases.vocabulary import is_field, phrases
-from engverify.reading.citations import without_citations
 from engverify.reading.references import is_anonymous, names_a_document
 
 
@@ -82,47 +81,48 @@ def _is_introduction(paragraph: list[Row], following: Row) -> bool:
 def _starts_item(paragraph: list[Row], current: _Draft) -> bool:
     row, opener = paragraph[0], current.opener
     under_heading = opener.form is Form.HEADING
-    label, named = split_label(row.text), split_field(row.text)
+    label = split_label(row.text)
     if row.form is Form.HEADING:
-        is_part = is_field(row.text.rstrip(":"), "source") or is_field(row.text.rstrip(":"), "passage")
-        return not is_part and (
-            bool(label and label.worded) or not under_heading or row.level <= opener.level or not current.label
-        )
+        is_field_name = any(is_field(row.text.rstrip(":"), name) for name in ("source", "passage"))
+        is_within = under_heading and current.label and row.level > opener.level and not (label and label.worded)
+        return not is_field_name and not is_within
     if row.form is not Form.PROSE:
         return False
     if label and (label.worded or row.text[0] == "["):
         return label.set_off or bool(row.marker) or not under_heading
-    if named:
-        is_outer = bool(row.marker) and not under_heading and row.level <= opener.level and not current.is_empty
-        repeats = bool(current.source) if named[0] == "source" else named[0] == "title" and bool(current.title)
-        return (
-            repeats
-            and (bool(current.body) or is_outer)
-            or (
-                named[0] == "passage"
-                and current.has_passage_field
-                and bool(current.source)
-                and split_field(opener.text) is not None
-                and opener.text.split(":")[0] == row.text.split(":")[0]
-            )
-        )
-    head = split_head(joined(paragraph).content)
-    has_source = head.source is not None and head.passage != (0, len(joined(paragraph).content))
-    if under_heading:
-        return not current.label and not current.source and not names_a_document(current.title) and has_source
+    if named := split_field(row.text):
+        return _field_starts_item(named[0], row, current)
+    text = joined(paragraph).content
+    head = split_head(text)
+    has_source = head.source is not None and head.passage != (0, len(text))
+    if under_heading:  # A heading that is neither a label nor a document only groups the items below it.
+        return has_source and not (current.label or current.source or names_a_document(current.title))
     if label:
-        return row.level <= opener.level and (
-            not current.label or not current.label[0].isalpha() or len(current.label) == 1
-        )
+        return row.level <= opener.level and not re.match(r"[A-Za-z]{3}|E", current.label)
+    return _unlabelled_starts_item(row, current, has_source=has_source)
+
+
+def _field_starts_item(name: str, row: Row, current: _Draft) -> bool:
+    """A second source, or the field that opened this item come round again."""
+    opened_with = split_field(current.opener.text)
+    is_sibling = bool(row.marker) and row.level <= current.opener.level and current.opener.form is Form.PROSE
+    if name == "source" and current.source:
+        return bool(current.body) or is_sibling
+    if row.marker.isdigit() and is_sibling:
+        return True
+    return bool(opened_with and opened_with[0] == name and current.source and current.body)
+
+
+def _unlabelled_starts_item(row: Row, current: _Draft, *, has_source: bool) -> bool:
+    opener = current.opener
+    is_identified = bool(current.label or current.source)
     if row.marker:
         if opener.marker and not split_field(opener.text):
             return row.level <= opener.level
-        return has_source or not (
-            current.label or current.source or current.body[-1:] and current.body[0].text.endswith(":")
-        )
+        return has_source or not (is_identified or opener.text.endswith(":"))
     if row.level or row.pin.quote.lstrip().startswith(">"):
         return False
-    return has_source or not (current.label or current.source or opener.marker or split_head(opener.text).source)
+    return has_source or not (is_identified or opener.marker or split_head(opener.text).source)
 
 
 def _open(paragraph: list[Row]) -> _Draft:
@@ -158,7 +158,7 @@ def _add(draft: _Draft, paragraph: list[Row]) -> None:
     elif name == "remark" and phrases("context_only").search(joined(rows).content):
         draft.remarks.append(joined(rows).content)
     elif name == "passage":
-        if not draft.has_passage_field and not draft.title and _is_title(draft.body) and draft.source:
+        if not draft.has_passage_field and not draft.title and _is_title(draft.body):
             draft.title, draft.body = draft.body[0].text, []
         draft.has_passage_field = True
         draft.body += [line for line in rows if line.text]
@@ -197,7 +197,7 @@ def _is_title(rows: Sequence[Row]) -> bool:
 
 def _cut(rows: Sequence[Row], span: Span) -> list[Row]:
     """The part of the rows that `joined(rows)` has at the span."""
-    kept = []
+    kept: list[Row] = []
     for row, start in zip(rows, joined(rows).starts, strict=True):
         if text := row.text[max(0, span[0] - start) : max(0, span[1] - start)].strip():
             kept.append(replace(row, text=text, opens=row.opens or not kept))
@@ -268,9 +268,7 @@ def _finish(draft: _Draft, position: int) -> Evidence:
     digits = re.search(r"\d+", draft.label)
     return Evidence(
         number=int(digits[0]) if digits else position,
-        label=f"Item {draft.label or position}"
-        if not draft.label or draft.label.isalnum() and (draft.label.isdigit() or len(draft.label) == 1)
-        else draft.label,
+        label=f"Item {draft.label or position}" if re.fullmatch(r"\d*|[A-Z]", draft.label) else draft.label,
         at=draft.opener.pin,
         passage=read_passage(draft.body),
         title=draft.title,
@@ -281,14 +279,12 @@ def _finish(draft: _Draft, position: int) -> Evidence:
 
 def _take_context_mark(draft: _Draft) -> bool:
     """Finds "context only" round the item, and takes it out of the passage."""
-    words = phrases("context_only").pattern
-    mark = re.compile(
-        rf"(?i)\s*[(\[](?:{words})(?: only)?[)\]][.:]?|(?:^|(?<=[.\"”]) )(?:{words})(?: only)?(?:[.:,]|$)"
-    )
+    words = rf"(?:{phrases('context_only').pattern})(?: only)?"
+    mark = re.compile(rf"(?i)\s*[(\[]{words}\.?[)\]][.:]?|(?:^|(?<=[.\"”]) ){words}(?:[.:,]|$)")
     outside = " ".join([draft.title, *draft.remarks, *(row.text for row in draft.source)])
     marked = bool(phrases("context_only").search(outside))
     for index, row in enumerate(draft.body):
-        text, count = mark.subn("", row.text)
+        text, count = mark.subn(lambda found: ":" if found.start() and found[0].endswith(":") else "", row.text)
         if count:
             marked, draft.body[index] = True, replace(row, text=text.strip())
     draft.body = [row for row in draft.body if row.text or row.table]
@@ -302,7 +298,7 @@ def _take_source(draft: _Draft) -> list[Row]:
         return []
     text = joined(first).content
     head = split_head(text)
-    if head.passage == (0, len(text)) and _is_reference(text):
+    if head.passage == (0, len(text)) and is_bare_reference(text):
         draft.body = rest
         return first
     if head.title:
@@ -311,13 +307,6 @@ def _take_source(draft: _Draft) -> list[Row]:
     if head.source and phrases("context_only").search(text[: head.passage[0]]):
         draft.remarks.append(text[: head.passage[0]])
     return _cut(first, head.source) if head.source else []
-
-
-def _is_reference(text: str) -> bool:
-    """A bare reference, with its passage below it or nowhere."""
-    words = without_citations(text)
-    states = re.search(r"[=<>≤≥]|(?<![\w-])(?!(?:19|20)\d\d\b)\d", words) or phrases("asserting").search(words)
-    return names_a_document(text) and not states and not phrases("reporting").search(words)
 
 
 def _merged(items: list[Evidence]) -> tuple[Evidence, ...]:

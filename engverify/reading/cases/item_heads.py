@@ -16,7 +16,8 @@ _WORDED = (
 )
 _LABEL = re.compile(
     rf"(?:(?P<worded>{_WORDED}|E[Vv]?-?\d{{1,3}})(?![\w'’]|\.\d)|[\[(](?P<wrapped>{_WORDED}|E\d{{1,3}})[\])]"
-    r"|(?P<bare>\[\^?[A-Za-z]{0,3}\d{1,3}\]|\[[A-Z]\]|\(\d{1,2}\)|[SR]\d{1,2}(?=[:.]| [(—–])|[A-H](?=[.)] )|\d{1,2}(?=[.)] )))"
+    r"|(?P<bare>\[\^?[A-Za-z]{0,3}\d{1,3}\]|\[[A-Z]\]|\(\d{1,2}\)"
+    r"|[SR]\d{1,2}(?=[:.]| [(—–])|[A-H](?=[.)] )|\d{1,2}(?=[.)] )))"
     r"(?P<gap>\s*(?:[:.)]|[—–-](?=\s)|—)?\s*)"
 )
 _QUOTE = '"“'
@@ -73,12 +74,11 @@ def split_head(text: str) -> Head:
         return Head(field.span(1), (0, field.start()))
     if head := _leading_source(text, hidden):
         return head
-    quoted = text[:1] in _QUOTE
-    if trailing := re.search(r"(?<=[\"”.])\s*(?:[—–]|--?)\s+(\S.*?)\.?$", hidden):
-        if quoted or _is_source(trailing[1]):
-            return Head(trailing.span(1), (0, trailing.start()))
-    if trailing := re.search(r"\s[(\[]((?:[^()\[\]]|\([^()]*\))+)[)\]]\.?$", hidden):
-        if _is_source(text[slice(*trailing.span(1))]):
+    after_dash = re.search(r"(?<=[\"”.])\s*(?:[—–]|--?)\s+(\S.*?)\.?$", hidden)
+    in_brackets = re.search(r"\s[(\[]((?:[^()\[\]]|\([^()]*\))+)[)\]]\.?$", hidden)
+    for trailing in (after_dash, in_brackets):
+        follows_quote = trailing and text.startswith(('"', "“")) and text[: trailing.start()].endswith(('"', "”"))
+        if trailing and (follows_quote or _is_source(text[slice(*trailing.span(1))])):
             return Head(trailing.span(1), (0, trailing.start()))
     return Head(_mentioned_source(text), whole)
 
@@ -86,14 +86,18 @@ def split_head(text: str) -> Head:
 def _leading_source(text: str, hidden: str) -> Head | None:
     verbs = phrases("reporting").pattern
     separators = (
-        rf",? (?:{verbs})(?: that)?[:,]? (?=[{_QUOTE}])|,? (?:says|states)(?: that)?[:,]? |:(?:\s+|$)|[,.]?\s+(?=[{_QUOTE}])",
+        rf",? (?:{verbs})(?: that)?[:,]? (?=[{_QUOTE}])"
+        rf"|,? (?:says|states)(?: that)?[:,]? |:(?:\s+|$)|[,.]?\s+(?=[{_QUOTE}])",
         r"\s+[—–-]\s+|—",
+        r"(?:(?<=[\d)A-Z])|(?<=[a-z]{5}))\.\s+(?=[A-Z$])",
     )
     for separator in separators:
         for match in re.finditer(separator, hidden[:_LONGEST_SOURCE]):
             head = text[: match.start()]
             if any(mark in head for mark in _QUOTE) and not head.endswith(('"', "”")):
                 break
+            if match[0].startswith(".") and match[0].strip() == "." and not is_bare_reference(head):
+                continue
             if _is_source(head) and not _states_something(head):
                 start = _skip(text, 0, r"(?i:according to|per|from) ")
                 end = start + len(re.sub(rf",? (?:{verbs})$|[\s—–-]+$", "", head[start:]))
@@ -124,6 +128,13 @@ def _mentioned_source(text: str) -> Span | None:
 def _names_a_material(text: str, start: int, end: int) -> bool:
     """As in "The plate is ASTM A36 steel", which attributes nothing to the standard."""
     return bool(re.search(r"\b(?:is|are) $", text[:start])) and not re.search(r"\d", without_citations(text[end:]))
+
+
+def is_bare_reference(text: str) -> bool:
+    """A bare reference, with its passage below it or nowhere."""
+    words = without_citations(text)
+    states = re.search(r"[=<>≤≥]|(?<![\w-])(?!(?:19|20)\d\d\b)\d", words) or phrases("asserting").search(words)
+    return names_a_document(text) and not states and not phrases("reporting").search(words)
 
 
 def _is_source(phrase: str) -> bool:

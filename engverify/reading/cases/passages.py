@@ -63,9 +63,8 @@ def split_sentences(rows: Sequence[Row]) -> Iterator[Text]:
     """The sentences of one paragraph, with nothing removed but the space between them."""
     text = joined(rows)
     hidden = hide_maths("\n".join(row.text for row in rows))
-    cuts = {0, len(hidden), *_line_breaks(rows, text.starts, hidden)}
-    if rows[0].form is not Form.CODE:
-        cuts.update(_full_stops(hidden.replace("\n", " ")))
+    stops = set() if rows[0].form is Form.CODE else set(_full_stops(hidden.replace("\n", " ")))
+    cuts = {0, len(hidden), *stops, *_line_breaks(rows, text.starts, hidden, stops)}
     for start, end in pairwise(sorted(cuts)):
         if (sentence := _trimmed(text, start, end)).content:
             yield sentence
@@ -77,12 +76,22 @@ def _trimmed(text: Text, start: int, end: int) -> Text:
     return text.slice(start, start + len(part.strip()))
 
 
-def _line_breaks(rows: Sequence[Row], starts: Sequence[int], hidden: str) -> Iterator[int]:
-    width = max(_NARROWEST_WRAP, *(len(row.pin.quote.rstrip()) for row in rows))
+def _line_breaks(rows: Sequence[Row], starts: Sequence[int], hidden: str, stops: set[int]) -> Iterator[int]:
+    width = max(len(row.pin.quote.rstrip()) for row in rows)
+    # Sentences that end in mid-line and at the paragraph's end show prose, whose full lines were wrapped.
+    is_prose = rows[-1].text.endswith((".", "?", '"', "”")) and any(stop + 1 not in starts for stop in stops)
+    width = width if is_prose else max(width, _NARROWEST_WRAP)
     for (above, below), start in zip(pairwise(rows), starts[1:], strict=True):
         if hidden[start - 1] != "\n" or _OPEN_END.search(above.text[-3:]) or _OPERATOR_START.match(below.text):
             continue
         was_full = len(above.pin.quote.rstrip()) + 1 + len(below.text.split()[0]) > 0.9 * width
+        if (
+            is_prose
+            and (was_full or not _is_working(below.text))
+            and above.text[-1] != "."
+            and not below.text.startswith(("$$", "\\["))
+        ):
+            continue
         if below.form is Form.CODE or _line_ends_sentence(above.text, below.text, was_full):
             yield start
 
@@ -93,7 +102,7 @@ def _line_ends_sentence(above: str, below: str, was_full: bool) -> bool:
         return above.endswith(("$$", "\\]", ":")) and first not in sentence_words("continuing")
     if above.endswith("."):
         # An abbreviation's stop ends a line of working, though it might not end prose.
-        return _is_working(above) and _is_working(below)
+        return _is_working(above) and (_is_working(below) or not was_full)
     if last in sentence_words("never_end_a_line") and not (last == "a" and _is_working(above)):
         return False
     if above.count("(") > above.count(")") or (first in sentence_words("continuing") and not _is_working(below)):

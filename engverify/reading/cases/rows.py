@@ -46,10 +46,13 @@ class Row:
         return replace(self, text=text.strip(), opens=True)
 
 
-def pinned_lines(text: str, file: str, first_line: int = 1, cell: int | None = None, sha256: str = "") -> list[Pin]:
+def split_lines(text: str) -> list[str]:
     """Lines as an editor counts them; `str.splitlines` would also break at form feeds."""
-    lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
-    return [Pin(file, first_line + index, line, cell, sha256=sha256) for index, line in enumerate(lines)]
+    return re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+
+
+def pinned_lines(text: str, file: str, first_line: int = 1, cell: int | None = None) -> list[Pin]:
+    return [Pin(file, first_line + index, line, cell) for index, line in enumerate(split_lines(text))]
 
 
 @cache
@@ -153,10 +156,10 @@ def _shielded(lines: list[str]) -> list[str]:
     numbers_seen = {0}
     result = []
     for index, line in enumerate(lines):
-        before = lines[index - 1] if index else ""
+        before, after = lines[index - 1] if index else "", "".join(lines[index + 1 : index + 2])
         text = line.lstrip()
         numbered = _NUMBERED.match(line)
-        if index in in_maths or _continues_a_formula(before, text) or _nests_too_deep(line):
+        if index in in_maths or _continues_a_formula(before, text, after) or _nests_too_deep(line):
             shield = True
         elif numbered:
             number = int(numbered[1])
@@ -202,16 +205,25 @@ def _display_maths_lines(lines: list[str]) -> set[int]:
     return inside
 
 
-def _continues_a_formula(before: str, text: str) -> bool:
-    if re.match(r">=|> ?[\d.]+", text):
-        ends_mid_sentence = bool(re.search(r"[\w)%²³]$", before.rstrip())) and not before.lstrip().startswith(
-            (">", "#")
-        )
-        return text.startswith(">=") or ends_mid_sentence
-    if not re.match(r"[-+*] +[\d(]", text) or before.lstrip().startswith(text[:2]):
+def _continues_a_formula(before: str, text: str, after: str) -> bool:
+    """Whether a wrapped line starts with an operator, where Markdown sees a bullet or a quotation."""
+    before, sign = before.strip(), text[:2]
+    if sign == ">=":
+        return True
+    if not re.search(r"[\w)%²³°]$", before) or before.startswith((sign[:1] + " ", "#")) or before.endswith("**"):
         return False
-    unfinished = re.search(r"=[^=.:]*(?:\.\d[^=.:]*)*[\w)]$", before.rstrip())
-    return bool(unfinished) and (text[0] == "+" or bool(re.match(r"[^A-Za-z=]*(?:[A-Za-z/²³]+ ?)?[^A-Za-z=]*=", text)))
+    if re.match(r"> ?[\d.]", text):
+        return True
+    if (
+        sign not in ("- ", "+ ", "* ")
+        or after.lstrip().startswith(sign)
+        or (re.match(r"[-+*] ", before) and sign != "+ ")
+    ):
+        return False
+    operand = r"(?:[\d(]|[^\W\d]{1,2}\w?\b(?! [a-z]{2}| ?=))"
+    ends_with_operand = re.search(r"(?:\d|\d\)|\d ?[^\W\d][\w/²³·]{0,4}|[-+*/×=(] ?\w{1,4}\)?)$", before)
+    is_working = "=" in text or re.search(r"=[^=:]*$", before)
+    return bool(ends_with_operand and is_working and re.match(operand, text[2:]))
 
 
 def _nests_too_deep(line: str) -> bool:

@@ -238,6 +238,8 @@ class _Sorter:
         if name.firm:
             if name.role is Role.CONCLUSION:
                 return not (self.role is Role.EVIDENCE and row.level > 1)
+            if self.role is Role.CONCLUSION and self.level and name.rest:
+                return False
             return name.role not in self.sections.named or self.role not in (Role.CONCLUSION, Role.REASONING)
         if self.role is Role.CONCLUSION:
             return name.role is Role.EVIDENCE and not name.rest and name.role not in self.sections.named
@@ -245,7 +247,7 @@ class _Sorter:
             return name.role is Role.CONCLUSION and not any(
                 n and n.firm and n.role is name.role for n in self.names[self.rows.index(row) :]
             )
-        if self.role is Role.EVIDENCE and (row.level or split_field(row.text) and not row.opens):
+        if self.role is Role.EVIDENCE and (row.level or (split_field(row.text) and not row.opens)):
             return False
         return not row.level or self.role is None
 
