@@ -70,8 +70,12 @@ def _composed() -> dict[str, re.Pattern[str]]:
     sources = {
         "use": rf"\b({phrase['ability']}){fillers}\s+{phrase['uses']}\b",
         "duty": rf"\b({phrase['able']}){fillers}\s+{phrase['duties']}\b(?!\s+(?:up to|about|only)?\s*\d)",
-        "mishap": rf"\b(?:will|would|does|do|won['’]t|doesn['’]t)(?:\s+not)?{fillers}\s+{phrase['mishaps']}\b(?!\s+(?:an?|the|at|down|first)\b|\s*\d)",
-        "margin": r"\b(positive|negative)(?:\s+[a-z]+){0,2}\s+margins?\b(?!\s+of\s+\W?\d)|\bmargins?(?: of safety)? (?:is|are) (?:both |all )?(positive|negative)\b",
+        "mishap": rf"\b(?:will|would|does|do|won['’]t|doesn['’]t)(?:\s+not)?{fillers}\s+"
+        rf"{phrase['mishaps']}\b(?!\s+(?:an?|the|at|down|first)\b|\s*\d)",
+        "margin": r"\b(positive|negative)(?:\s+[a-z]+){0,2}\s+margins?\b(?!\s+of\s+\W?\d)"
+        r"|\bmargins?(?: of safety)? (?:is|are) (?:both |all )?(positive|negative)\b",
+        "unchanged": rf"\bno {phrase['changes']}(?: \w+){{0,4}}? (?:needed|required|necessary)\b"
+        rf"|(?:\bno|\bnot|n['’]t) need (?:to be |to |for |an? )?{phrase['changes']}\b",
         "inside": rf"\b{phrase['inside']}{limit}",
         "outside": rf"\b{phrase['outside']}{limit}",
         "negation": rf"{negator}{fillers}(?:\s+(?:an?|\w+(?=\s+$)))?\s+$",
@@ -110,6 +114,8 @@ def _candidates(text: str) -> Iterator[Decision]:
         yield Decision(*match.span(), bool(re.search(r"not|n['’]t", match[0])))
     for match in _composed()["margin"].finditer(text):
         yield Decision(*match.span(), "positive" in match[0].lower())
+    for match in _composed()["unchanged"].finditer(text):
+        yield Decision(*match.span(), True)
     for name in ("inside", "outside"):
         for match in _composed()[name].finditer(text):
             yield Decision(*match.span(), name == "inside")

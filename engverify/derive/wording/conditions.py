@@ -17,7 +17,7 @@ def condition_holds(rule: Phrase, claim: Phrase, setting: Setting) -> bool | Non
     about_it = [phrase for phrase in (*setting.phrases, *facts) if names & {word.stem for word in phrase.subject}]
     asked = [source.phrase for source in setting.question]
     witnesses = (claim, *setting.sentence_of(claim), *about_it, *setting.before(claim), *asked)
-    holds = affirmed(rule.condition, witnesses, own=claim)
+    holds = affirmed(rule.condition, witnesses, own=None if claim.decisions else claim)
     return holds if holds is None or not rule.has("grammar.exceptions") else not holds
 
 
@@ -29,5 +29,12 @@ def affirmed(words: Iterable[Word], witnesses: Iterable[Phrase], own: Phrase | N
         said = {word.stem: word.negated for word in witness.words if witness is own or not word.conditional}
         shared = wanted.keys() & said.keys()
         if shared and len(shared) >= 0.6 * len(wanted):
-            return any(wanted[stem] for stem in shared) == any(said[stem] for stem in shared)
+            agrees = any(wanted[stem] for stem in shared) == any(said[stem] for stem in shared)
+            # The negated word is the one that matters: a mention of the rest settles nothing.
+            if (
+                all(stem in shared for stem, negated in wanted.items() if negated)
+                or not any(wanted.values())
+                or len(shared) > 2
+            ):
+                return agrees
     return None

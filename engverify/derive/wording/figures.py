@@ -30,7 +30,11 @@ def figures_in(phrase: Phrase) -> list[Figure]:
         if phrase.prose[match.start()] != VALUE:
             continue
         unit = match[2] or ""
-        if unit.isalpha() and unit not in ("in", "A") and (not is_content(unit) or len(unit) > 6 or unit in ("max", "min", "limit", "cap", "x")):
+        if (
+            unit.isalpha()
+            and unit not in ("in", "A")
+            and (not is_content(unit) or len(unit) > 6 or unit in ("max", "min", "limit", "cap", "x"))
+        ):
             unit = ""
         end = match.end() if unit else match.end(1)
         before, after = content[: match.start()].rstrip(), content[end:].lstrip()

@@ -32,7 +32,7 @@ def force_of(phrase: Phrase) -> Force | None:
         (match.start(), -len(match[0]), force, match[0])
         for force in Force
         for match in pattern(f"force.{force}").finditer(phrase.prose)
-        if not phrase.is_conditional_at(match.start())
+        if not phrase.is_conditional_at(match.start()) and not phrase.prose.endswith(", not a ", 0, match.start())
     ]
     # "The recommended value shall ..." binds by its verb, not by the adjective before it.
     from_verb = [each for each in found if each[0] - each[1] > (phrase.verb_at or 0)]
@@ -49,7 +49,7 @@ def is_attributed(phrase: Phrase) -> bool:
     """The clause says what a source demands, as opposed to what its author thinks should be done."""
     head = phrase.prose[: phrase.verb_at or 0]
     by_subject = bool(pattern("grammar.authorities").search(head)) or (CITATION in head and "," not in head)
-    return by_subject or bool(phrase.has("force.emphatic")) or bool(re.search(r"\b(?:only|merely)\b", phrase.prose))
+    return by_subject or bool(phrase.has("force.emphatic")) or bool(phrase.has("force.characterising"))
 
 
 def departs(claimed: Force, stated: Force, *, attributed: bool) -> bool:
@@ -58,10 +58,8 @@ def departs(claimed: Force, stated: Force, *, attributed: bool) -> bool:
     if claimed is stated:
         return False
     if (claimed in forbidding) != (stated in forbidding):
-        return {claimed, stated} not in ({Force.DISCOURAGED, Force.PERMITTED}, {Force.DISCOURAGED, Force.OPTIONAL}) and (
-            claimed,
-            stated,
-        ) != (Force.PERMITTED, Force.DISCOURAGED)
+        # What is merely discouraged is still permitted, and not required.
+        return {claimed, stated} not in ({Force.DISCOURAGED, Force.PERMITTED}, {Force.DISCOURAGED, Force.OPTIONAL})
     if {claimed, stated} == {Force.REQUIRED, Force.OPTIONAL}:
         return True
     if (claimed, stated) == (Force.PERMITTED, Force.REQUIRED):

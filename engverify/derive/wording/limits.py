@@ -8,15 +8,16 @@ from collections.abc import Iterator
 from engverify.derive.wording.figures import Figure, figures_in
 from engverify.derive.wording.force import ADVISORY, BINDING, Force, force_of, is_attributed
 from engverify.derive.wording.phrases import Link, Phrase
-from engverify.derive.wording.setting import Setting, Source
+from engverify.derive.wording.records import Kind
+from engverify.derive.wording.setting import Ruling, Setting, Source
 from engverify.derive.wording.vocabulary import pattern, stems
 
 _Use = tuple[Source, Figure]
 _BEFORE_FIGURE = r"(?:(?: [a-z-]+){0,3} (?:of|is|at)|:|\.| be)? ?$"
+_AFTER_FIGURE = r" ?(?:\(|is (?:an?|the|only an?) |as (?:an?|the) )?"
 
 
-def changed_standing(claim: Phrase, setting: Setting) -> tuple[Source, str, bool] | None:
-    """The source, what changed, and whether the change reverses the limit."""
+def changed_standing(claim: Phrase, setting: Setting) -> Ruling | None:
     cited = setting.cited(claim) or [item for each in setting.sentence_of(claim) for item in setting.cited(each)]
     for figure in figures_in(claim):
         uses = list(_uses(figure, setting))
@@ -25,9 +26,9 @@ def changed_standing(claim: Phrase, setting: Setting) -> tuple[Source, str, bool
             continue
         written = claim.text.content[figure.start : figure.end]
         if why := _reversed(claim, figure, uses):
-            return uses[0][0], f"The source gives {written} as {why}.", True
+            return Ruling(Kind.CHANGED_MODALITY, f"The source gives {written} as {why}.", (uses[0][0],), decisive=True)
         if why := _firmed_up(claim, figure, uses) or _changed_force(claim, uses, setting):
-            return uses[0][0], f"The source gives {written} as {why}.", False
+            return Ruling(Kind.CHANGED_MODALITY, f"The source gives {written} as {why}.", (uses[0][0],))
     return None
 
 
@@ -40,7 +41,7 @@ def _uses(figure: Figure, setting: Setting) -> Iterator[_Use]:
 def _beside(phrase: Phrase, figure: Figure, name: str) -> bool:
     words = pattern(f"bounds.{name}").pattern
     before, after = phrase.prose[: figure.start], phrase.prose[figure.end :]
-    return bool(re.search(words + _BEFORE_FIGURE, before) or re.match(rf" ?(?:\(|is (?:an?|the|only an?) |as (?:an?|the) )?{words}(?! of| ?#)", after))
+    return bool(re.search(words + _BEFORE_FIGURE, before) or re.match(_AFTER_FIGURE + words + "(?! of| ?#)", after))
 
 
 def _bound(phrase: Phrase, figure: Figure) -> str | None:
@@ -58,7 +59,8 @@ def _reversed(claim: Phrase, figure: Figure, uses: list[_Use]) -> str | None:
     is_rule = any(force_of(source.phrase) in BINDING for source, _ in uses)
     heavy = {word.stem for word in claim.words if not word.light and not word.name}
     same_subject = all(heavy & source.sentence_stems for source, _ in uses)
-    if (names_the_limit and is_rule) or (is_attributed(claim) and (same_subject or is_rule)) or (is_rule and same_subject and heavy <= uses[0][0].sentence_stems):
+    repeats_the_rule = is_rule and same_subject and heavy <= uses[0][0].sentence_stems
+    if (names_the_limit and is_rule) or (is_attributed(claim) and (same_subject or is_rule)) or repeats_the_rule:
         return f"a {stated.pop()}; the conclusion treats it as a {claimed}"
     return None
 
@@ -68,7 +70,8 @@ def _firmed_up(claim: Phrase, figure: Figure, uses: list[_Use]) -> str | None:
         alone = len(figures_in(phrase)) == 1 and phrase.has("bounds.typical") and not phrase.has("bounds.guaranteed")
         return bool(alone) or _beside(phrase, other, "typical")
 
-    if claim.has("bounds.typical") or claim.negated or not all(is_typical(s.phrase, other) for s, other in uses):
+    hedged = claim.negated and not _beside(claim, figure, "maximum") and not _beside(claim, figure, "minimum")
+    if claim.has("bounds.typical") or hedged or not all(is_typical(s.phrase, other) for s, other in uses):
         return None
     alone = len(figures_in(claim)) == 1 and claim.has("bounds.guaranteed")
     return "typical; the conclusion treats it as guaranteed" if alone or _beside(claim, figure, "guaranteed") else None
@@ -91,9 +94,13 @@ def _changed_force(claim: Phrase, uses: list[_Use], setting: Setting) -> str | N
         if emphatic or (attributed and plainly_advice):
             return "advice; the conclusion reports it as mandatory"
     softened = claimed and claimed <= {*ADVISORY, Force.OPTIONAL} and not claim.decisions
-    if softened and stated <= set(BINDING) and attributed and not any(s.phrase.condition for s, _ in uses):
-        if Force.OPTIONAL not in claimed or any(re.search(r"optional|binding|mandatory", s.prose) for s in speakers):
-            return "mandatory; the conclusion reports it as advice"
+    # "Not required here" is about this case; "optional" is about the rule.
+    of_the_rule = Force.OPTIONAL not in claimed or any(
+        re.search("optional|binding|mandatory", s.prose) for s in speakers
+    )
+    binds_outright = stated <= set(BINDING) and not any(source.phrase.condition for source, _ in uses)
+    if softened and of_the_rule and binds_outright and attributed:
+        return "mandatory; the conclusion reports it as advice"
     return None
 
 
@@ -101,4 +108,5 @@ def _is_plain_advice(source: Source, setting: Setting) -> bool:
     wording = {match[0] for match in pattern("force.advised").finditer(source.phrase.prose)}
     adopted = any(each.phrase.stems & stems("force.advised") & source.phrase.stems for each in setting.question)
     contrasted = any(force_of(each.phrase) is Force.REQUIRED for each in setting.evidence if each.item is source.item)
-    return not adopted and (bool(wording - {"should"}) or contrasted)
+    is_default = re.search(r"recommended (?:value|as)", source.phrase.prose)
+    return not adopted and not is_default and (bool(wording - {"should"}) or contrasted)

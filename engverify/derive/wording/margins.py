@@ -33,7 +33,9 @@ def unearned_margin(claim: Phrase, setting: Setting) -> str | None:
     quoted = f"“{claim.text.content[match.start() : match.end()]}”"
     sentence = setting.sentence_of(claim)
     purpose = [word for word in claim.words if word.start >= match.end()]
-    beyond = setting.unexamined(purpose) or (re.search(r"\b(?:for|against)\b", claim.prose[match.end() :]) and setting.novel(purpose))
+    beyond = setting.unexamined(purpose) or (
+        re.search(r"\b(?:for|against)\b", claim.prose[match.end() :]) and setting.novel(purpose)
+    )
     if beyond:
         return f"{quoted} is claimed for something that no figure covers ({', '.join(w.written for w in beyond)})."
     share = _margin_shown(sentence, setting)
@@ -48,7 +50,10 @@ def _margin_shown(sentence: tuple[Phrase, ...], setting: Setting) -> float | Non
     """The relative margin in the sentence, or failing that in the nearest one before it that shows one."""
     index = setting.sentences.index(sentence)
     # A verdict may also open the conclusion, ahead of its working.
-    nearby = [*range(index, max(-1, index - _LOOK_BACK), -1), *(range(len(setting.sentences) - 1, 0, -1) if index < 2 else ())]
+    nearby = [
+        *range(index, max(-1, index - _LOOK_BACK), -1),
+        *(range(len(setting.sentences) - 1, 0, -1) if index < 2 else ()),
+    ]
     for at in nearby:
         phrases = setting.sentences[at]
         compares = at == index or any(p.decisions or p.has("margins.ratios") or _compares(p) for p in phrases)
@@ -58,7 +63,10 @@ def _margin_shown(sentence: tuple[Phrase, ...], setting: Setting) -> float | Non
 
 
 def _compares(phrase: Phrase) -> bool:
-    return bool(re.search(r"[<>≤≥]|\\[lg]eq?\b|\b(?:against|versus|vs|within|exceeds|than|of the)\b", phrase.text.content) or phrase.has("margins.reserves"))
+    return bool(
+        re.search(r"[<>≤≥]|\\[lg]eq?\b|\b(?:against|versus|vs|within|exceeds|than|of the)\b", phrase.text.content)
+        or phrase.has("margins.reserves")
+    )
 
 
 def _margin_in(phrases: tuple[Phrase, ...], setting: Setting) -> float | None:
@@ -85,4 +93,6 @@ def _partner(figure: Figure, same_sentence: list[Figure], phrase: Phrase, settin
     earlier = (each for before in setting.before(phrase) for each in reversed(figures_in(before)) if not each.operand)
     sourced = (each for source in reversed(setting.sources) for each in figures_in(source.phrase))
     pools = (reversed(same_sentence), earlier, sourced) if figure.unit not in ("", "%") else (reversed(same_sentence),)
-    return next((each for pool in pools for each in pool if each.unit == figure.unit and each.value != figure.value), None)
+    return next(
+        (each for pool in pools for each in pool if each.unit == figure.unit and each.value != figure.value), None
+    )

@@ -10,7 +10,7 @@ from engverify.derive.wording.force import Force, force_of
 from engverify.derive.wording.phrases import Phrase, Word
 from engverify.derive.wording.records import Obligation
 from engverify.derive.wording.setting import Setting, Source
-from engverify.derive.wording.vocabulary import concerns, pattern, stems
+from engverify.derive.wording.vocabulary import concerns, narration, pattern, stems
 
 
 def obligations_in_words(setting: Setting) -> Iterator[Obligation]:
@@ -33,8 +33,12 @@ def obligations_in_words(setting: Setting) -> Iterator[Obligation]:
 def _act(rule: Phrase) -> re.Match[str] | None:
     for name in ("obligations.checks", "obligations.reviews"):
         for match in pattern(name).finditer(rule.prose):
-            follows_modal = re.search(r"\b(?:shall|must|to|requires?|is|are)(?: \w+){0,3} $", rule.prose[: match.start()])
-            is_adjective = re.search(r"\b(?:the|an?|its) $", rule.prose[: match.start()]) and match[0].endswith(("ed", "n"))
+            follows_modal = re.search(
+                r"\b(?:shall|must|to|requires?|is|are)(?: \w+){0,3} $", rule.prose[: match.start()]
+            )
+            is_adjective = re.search(r"\b(?:the|an?|its) $", rule.prose[: match.start()]) and match[0].endswith(
+                ("ed", "n")
+            )
             if follows_modal and not is_adjective and not rule.is_conditional_at(match.start()):
                 return match
     return None
@@ -47,7 +51,8 @@ def _scope_and_topic(rule: Phrase, act: re.Match[str]) -> tuple[list[Word], list
     rest = [word for word in rule.predicate if not word.light and word.stem not in acts]
     if rule.prose.startswith(" that", act.end()):
         rest = rest or [word for word in rule.words if word.start > act.end()]
-    condition = [word for word in rule.condition if not word.light]
+    markers = stems("grammar.conditions") | stems("grammar.qualifiers")
+    condition = [word for word in rule.condition if word.stem not in markers | narration("acts")]
     if rule.prose.startswith(" that", act.end()) and not condition:
         return [], rest
     if act.re is pattern("obligations.reviews"):
@@ -64,32 +69,41 @@ def _applies(rule: Phrase, scope: list[Word], topic: list[Word], setting: Settin
     asked = [source.phrase for source in setting.question]
     topics = {word.stem for word in topic}
     if topics & setting.excluded_stems or any(
-        re.search(r"\bonly\b", phrase.prose) and re.search(r"question|asked|scope|check", phrase.prose) and not topics & phrase.stems
+        re.search(r"\bonly\b", phrase.prose)
+        and re.search(r"question|asked|scope|check", phrase.prose)
+        and not topics & phrase.stems
         for phrase in asked
     ):
         return False
     # The question may itself report the check as done, or the concern as prevented.
-    if any(not phrase.asks and len(topics & phrase.stems) > len(topics) / 2 and not phrase.has_value for phrase in asked):
+    if any(
+        not phrase.asks and len(topics & phrase.stems) > len(topics) / 2 and not phrase.has_value for phrase in asked
+    ):
         return False
     if not scope:
         return not rule.condition
     facts = [*asked, *(s.phrase for s in setting.evidence if force_of(s.phrase) is None)]
     if affirmed(scope, facts) is False:
         return bool(rule.has("grammar.exceptions"))
-    said = {word.stem for phrase in (*asked, *setting.phrases) for word in phrase.words if not word.negated}
-    present = sum(word.stem in said for word in scope) > 0.6 * len(scope)
+    said = {(word.stem, word.negated) for phrase in (*asked, *setting.phrases) for word in phrase.words}
+    present = sum((word.stem, word.negated) in said for word in scope) > 0.75 * len(scope)
     if rule.prose.startswith("before"):
         # A step of the method, not a state of the subject: it is enough that the conclusion goes near it.
-        present = any(word.stem in said for word in rule.condition)
+        present = any((word.stem, False) in said for word in rule.condition)
     return present and not rule.has("grammar.exceptions")
 
 
 def _addressed_by(source: Source, topic: list[Word], setting: Setting) -> Phrase | None:
-    asked = {stem for each in setting.question for stem in each.phrase.stems}
+    asked = setting.question_stems
     wanted = {word.stem for word in topic}
     distinctive = wanted - asked or wanted
     related = {stem for concern in concerns() if concern.raised_by & wanted for stem in concern.examined_by} - asked
-    alone = sum(each.item is source.item and each.phrase.sentence is not source.phrase.sentence for each in setting.evidence) == 0
+    alone = (
+        sum(
+            each.item is source.item and each.phrase.sentence is not source.phrase.sentence for each in setting.evidence
+        )
+        == 0
+    )
     for sentence in setting.sentences:
         if any(phrase.negated and phrase.has("asides.limitations") for phrase in sentence):
             continue

@@ -6,23 +6,29 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
-from engverify.derive.wording.vocabulary import entries, is_content, light_stems, pattern
+from engverify.derive.wording.vocabulary import entries, is_content, light_stems, pattern, plural_verbs
 from engverify.model.pins import Text
-from engverify.reading.citations import Kind, find_citations
+from engverify.reading.citations import find_citations
 from engverify.reading.decisions import Decision, find_decisions
 from engverify.reading.words import stem
 
 VALUE, SYMBOL, CITATION = "#", "_", "@"
 
+# Looking no further than this keeps a run-on sentence from taking quadratic time.
+_LONGEST_CLAUSE = 400
 _MATHS = re.compile(r"\$\$.+?\$\$|\$(?!\d[\d,.]*\s+[a-z]{3})[^$]+\$|\\\(.+?\\\)|\\\[.+?\\\]")
 _COMMAND = re.compile(r"\\(?:text|mathrm|SI|si|operatorname)\s*\{[^{}]*\}|\\[A-Za-z]+|[_^]\{[^{}]*\}")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?|(?<![-=<])[=<>≤≥≈≠]+(?!>)")
 _SYMBOL = re.compile(r"[^\W\d]\w*_[\w,]*\w|\b[^\W\d]+(?=\(\S|\*)|(?<=[*·])[^\W\d]+|(?<=[A-Za-z]/)[A-Za-z]{1,4}\b")
 _WORD = re.compile(r"[^\W\d_][^\W_]*(?:'[a-z]+)?")
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-z']{2,}")
+_RESULT_ENDS = re.compile(r"# ?\S{0,8}$")
+_RESTRICTIVE = re.compile(
+    r"(?<=[a-z]{3} )(?:that|which) (?=is |are |has |have |do|can|[a-z]+s )|(?<=[a-z]{3}s )that (?!the |an? |it |this )"
+)
 _RELATION = re.compile(r"[=<>≤≥≈≠]")
 
 
@@ -76,7 +82,9 @@ class Phrase:
     @cached_property
     def states_value(self) -> bool:
         """A number or formula is what the clause says, as opposed to part of the name of its subject."""
-        return VALUE in self.prose[self.verb_at or 0 :] or (self.has_value and bool(_RELATION.search(self.text.content)))
+        return VALUE in self.prose[self.verb_at or 0 :] or (
+            self.has_value and bool(_RELATION.search(self.text.content))
+        )
 
     @property
     def subject(self) -> tuple[Word, ...]:
@@ -103,7 +111,8 @@ class Phrase:
     @cached_property
     def negated(self) -> bool:
         return any(word.negated for word in self.predicate) or any(
-            not self.is_conditional_at(match.start()) for match in re.finditer(r"\b(?:not|cannot|never)\b|n't", self.prose)
+            not self.is_conditional_at(match.start())
+            for match in re.finditer(r"\b(?:not|cannot|never)\b|n't", self.prose)
         )
 
     def has(self, name: str) -> re.Match[str] | None:
@@ -137,7 +146,7 @@ def split_sentence(sentence: Text) -> tuple[Phrase, ...]:
 
 @cache
 def designator() -> re.Pattern[str]:
-    """ "Class 2" and "Type B" are names, though one holds a number."""
+    """Names such as "Class 2" and "Type B", which are not values."""
     heads = "|".join(entries("opposites.designators"))
     return re.compile(rf"\b((?i:{heads}|schedule|step)) ([A-Z]{{0,3}}\d{{1,3}}[A-Za-z]?|[A-Z]|[IVX]+)\b(?![.,]\d|\s*=)")
 
@@ -150,7 +159,7 @@ def _masked(content: str) -> str:
         prose = prose[:start] + mark * (end - start) + prose[end:]
 
     for citation in find_citations(content):
-        mask(citation.start, citation.end, SYMBOL if citation.kind is Kind.DESIGNATION else CITATION)
+        mask(citation.start, citation.end, CITATION)
     for match in _MATHS.finditer(prose):
         mask(*match.span(), VALUE if _NUMBER.search(re.sub(r"_\{?\w+", "", match[0])) else SYMBOL)
     for match in _COMMAND.finditer(prose):
@@ -167,15 +176,20 @@ def _masked(content: str) -> str:
     return "".join(character.lower() if character.isascii() else character for character in prose)
 
 
+@lru_cache(maxsize=4096)
 def _verb_at(prose: str) -> int | None:
     """The first finite verb that is not inside a condition or a restrictive clause."""
     verbs = sorted(
         match.start()
         for name in ("grammar.auxiliaries", "grammar.verbs")
         for match in pattern(name).finditer(prose)
-        if not re.search(r"(?:\b(?:the|an?|its|their|of|to|both|these|those|all|stress|size)\s+|-)$", prose[max(0, match.start() - 8) : match.start()])
+        if not re.search(
+            r"(?:\b(?:the|an?|its|their|of|to|both|these|those|all|stress|size)\s+|-)$",
+            prose[max(0, match.start() - 8) : match.start()],
+        )
         or name == "grammar.auxiliaries"
     )
+    verbs = verbs or [match.start() for match in plural_verbs().finditer(prose)]
     for at in verbs:
         before = prose[:at].split()[-2:]
         if len(before) == 2 and before[1] in entries("grammar.restrictors") and at != verbs[-1]:
@@ -213,7 +227,7 @@ def _cuts(prose: str) -> Iterator[tuple[int, Link]]:
     joints = list(_joints().finditer(prose))
     previous, previous_link = 0, _opening_link(prose)
     for index, joint in enumerate(joints):
-        left = prose[previous : joint.start()]
+        left = prose[max(previous, joint.start() - _LONGEST_CLAUSE) : joint.start()]
         if not left.strip(" ,;") or (left.count("(") > left.count(")") and "(which" not in left):
             continue
         kind = joint.lastgroup or ""
@@ -221,6 +235,8 @@ def _cuts(prose: str) -> Iterator[tuple[int, Link]]:
             right = prose[joint.end() : joints[index + 1].start() if index + 1 < len(joints) else None]
             if not _joins_two_clauses(left, joint[0], right, previous_link):
                 continue
+            if _verb_at(right) is None and VALUE not in right:
+                kind = "comment"
         elif kind == "comment" and re.search(r"where\b", joint[0]) and VALUE not in left:
             continue
         link = links.get(kind, Link.NONE)
@@ -240,13 +256,16 @@ def _joins_two_clauses(left: str, joint: str, right: str, left_link: Link) -> bo
     left_complete = _verb_at(left) is not None or VALUE in left
     if _verb_at(right) is not None:
         return left_complete
+    if VALUE in left and "," in joint and re.fullmatch(r"[a-z' -]{6,}\.?", right) and not re.search(r"\band\b", joint):
+        return bool(_RESULT_ENDS.search(left))
     return left_complete and VALUE in right and "," in joint and (left_link is Link.REASON or VALUE not in left)
 
 
+@lru_cache(maxsize=4096)
 def _negation_spans(prose: str) -> list[tuple[int, int]]:
     spans = []
     for match in re.finditer(pattern("grammar.negators").pattern + r"|n't\b", prose):
-        rest = prose[match.end() :]
+        rest = prose[match.end() : match.end() + _LONGEST_CLAUSE]
         if re.match(r"\.|\s+(?:only|just|\w+ than)\b|\s*[,:]", rest):
             continue
         # A list after a negator is negated as a whole: "no fence, parapet or kerb".
@@ -258,6 +277,7 @@ def _negation_spans(prose: str) -> list[tuple[int, int]]:
     return spans
 
 
+@lru_cache(maxsize=4096)
 def _condition_spans(prose: str) -> list[tuple[int, int]]:
     spans = []
     verb = _verb_at(prose) or 0
@@ -269,8 +289,12 @@ def _condition_spans(prose: str) -> list[tuple[int, int]]:
             continue
         ends_at_verb = match.start() < verb and not 0 <= comma < verb
         spans.append((match.start(), verb if ends_at_verb else comma if comma >= 0 else len(prose)))
-    for match in re.finditer(r"(?<=[a-z]{3} )(?:that|which) (?=is |are |has |have |do|can|[a-z]+s )", prose):
-        if not re.search(r"\b(?:shows?|means|says|states|notes?|confirms?|requires?) $", prose[: match.start()]):
+    spans += [(match.start(), verb) for match in pattern("grammar.qualifiers").finditer(prose, 0, verb)]
+    for match in _RESTRICTIVE.finditer(prose):
+        if not re.search(
+            r"\b(?:shows?|means|says|states|notes?|confirms?|requires?|recommends?|suggests?|advises?) $",
+            prose[: match.start()],
+        ):
             spans.append((match.start(), verb if match.start() < verb else len(prose)))
     return spans
 
@@ -289,6 +313,8 @@ def _words(content: str, prose: str) -> tuple[Word, ...]:
         root = stem(match[0])
         if at in names:
             written, root, name = names[at][0], names[at][0].lower(), True
-        depth = sum(start <= at < end for start, end in negations)
-        words.append(Word(written, root, at, depth > 0, any(start <= at < end for start, end in conditions), name))
+        negated = any(start <= at < end for start, end in negations)
+        if root not in light_stems() and (undone := re.fullmatch(r"un(?!der|i)([a-z]{3,}ed)", match[0])):
+            root, negated = stem(undone[1]), not negated
+        words.append(Word(written, root, at, negated, any(start <= at < end for start, end in conditions), name))
     return tuple(words)

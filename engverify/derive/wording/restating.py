@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 
 from engverify.derive.wording.conditions import condition_holds
+from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.force import BINDING, Force, departs, force_of, is_attributed
 from engverify.derive.wording.phrases import Phrase, Word
 from engverify.derive.wording.records import Kind
@@ -33,20 +34,34 @@ def best_match(claim: Phrase, setting: Setting) -> Match | None:
     matches = []
     for source in setting.sources:
         coverage = _coverage(claim, source)
-        if coverage >= _RESTATES and (match := _compare(claim, source, coverage, setting)):
+        if coverage < _RESTATES or _names_other_numbers(claim, source.phrase):
+            continue
+        if match := _compare(claim, source, coverage, setting):
             matches.append(match)
 
     def rank(match: Match) -> float:
-        return match.coverage + 0.1 * (match.source.item in cited) + 0.3 * match.binds
+        verbatim = match.source.phrase.prose == claim.prose
+        # What the question states of this case outranks what the evidence says in general.
+        of_this_case = match.kind is Kind.FALSE_PREMISE and match.coverage >= _CONTRADICTS
+        return match.coverage + 0.1 * (match.source.item in cited) + 0.2 * of_this_case + 0.3 * match.binds + verbatim
 
-    agreeing = max((match for match in matches if match.kind in (Kind.RESTATEMENT, Kind.WORKING)), key=rank, default=None)
+    agreeing = max(
+        (match for match in matches if match.kind in (Kind.RESTATEMENT, Kind.WORKING)), key=rank, default=None
+    )
     opposing = [m for m in matches if m.kind not in (Kind.RESTATEMENT, Kind.WORKING)]
     opposed = max(opposing, key=rank, default=None)
     if opposed and (agreeing is None or rank(opposed) > rank(agreeing) + _NEARLY_AS_GOOD):
         if opposed.coverage >= _CONTRADICTS or opposed.kind is Kind.WIDENED:
             return opposed
-        return Match(opposed.source, opposed.coverage, Kind.UNDECIDED, "The nearest source line seems to say otherwise.")
+        return Match(
+            opposed.source, opposed.coverage, Kind.UNDECIDED, "The nearest source line seems to say otherwise."
+        )
     return agreeing
+
+
+def _names_other_numbers(claim: Phrase, stated: Phrase) -> bool:
+    claimed, given = ({figure.value for figure in figures_in(phrase)} for phrase in (claim, stated))
+    return bool(claimed and given) and claimed.isdisjoint(given)
 
 
 def _weight(word: Word) -> float:
@@ -62,12 +77,21 @@ def _topic(claim: Phrase) -> list[Word]:
 def _coverage(claim: Phrase, source: Source) -> float:
     words = _topic(claim)
     shared = [word for word in words if word.stem in source.phrase.stems]
-    if source.phrase.asks or not any(not word.light for word in shared):
+    if source.phrase.asks:
         return 0.0
+    if all(word.light for word in shared):
+        return 1.0 if len(shared) == len(words) > 1 else 0.0
     subject = {word.stem for word in claim.subject if not word.light}
     predicate = {word.stem for word in words if not word.light} - subject
-    named = bool(subject & source.phrase.stems)
-    if predicate and not predicate & source.phrase.stems and not _opposite_states(claim, source.phrase):
+    refers_back = source.phrase.prose.startswith(("it ", "they ", "this ", "these ", "which ", "and "))
+    named = bool(subject & source.phrase.stems) or (refers_back and subject <= source.passage_stems)
+    light_predicate = {word.stem for word in claim.predicate} & source.phrase.stems
+    if (
+        predicate
+        and not predicate & source.phrase.stems
+        and not (len(light_predicate) > 1 and predicate <= source.sentence_stems)
+        and not _opposite_states(claim, source.phrase)
+    ):
         return 0.0
     if not predicate and sum(word.stem in source.phrase.stems for word in words if word.stem not in subject) == 0:
         return 0.0
@@ -110,8 +134,8 @@ def _compare(claim: Phrase, source: Source, coverage: float, setting: Setting) -
         return None  # "Where X, ..." does not say that X is so.
     if stated_force in BINDING or stated_force in (Force.ADVISED, Force.DISCOURAGED):
         return None  # That a thing is demanded does not make it so.
-    if claimed_force in BINDING and source.item is not None and is_attributed(claim):
-        return None
+    if claimed_force not in (None, Force.PERMITTED):
+        return None  # Nor does a fact say what is demanded.
     if _same_polarity(claim, stated) != (_opposite_states(claim, stated) is None):
         if stated.condition or (claimed_force is None) != (stated_force is None) or not _same_subject(claim, source):
             return None
@@ -126,15 +150,30 @@ def _compare_rules(claim: Phrase, source: Source, coverage: float, setting: Sett
     rule = source.phrase
     claimed, stated = force_of(claim), force_of(rule)
     assert claimed and stated
+    waived_by = [word for word in rule.condition if not word.light]
+    if (
+        (claimed, stated) == (Force.REQUIRED, Force.FORBIDDEN)
+        and rule.has("grammar.exceptions")
+        and waived_by
+        and not _mostly_missing(waived_by, claim.stems)
+        and not claim.negated
+    ):
+        return Match(source, coverage, Kind.RESTATEMENT)  # "Forbidden unless X" makes X required.
     holds = condition_holds(rule, claim, setting) if rule.condition else None
     waives = (claimed, stated) in ((Force.OPTIONAL, Force.REQUIRED), (Force.FORBIDDEN, Force.PERMITTED))
-    if waives and (rule.condition or rule.has_value) and not holds:
+    spoken_of = claim.stems | setting.question_stems
+    narrower = _mostly_missing([word for word in rule.subject if not word.light], spoken_of)
+    if waives and (rule.condition or (rule.has_value and not claim.has_value) or narrower) and not holds:
         return Match(source, coverage, Kind.RESTATEMENT if holds is False else Kind.WORKING)
     if holds is False:
         if claimed is stated and not claim.condition:
-            return Match(source, min(coverage, _CONTRADICTS), Kind.WIDENED, "The rule's own condition does not hold here.")
+            return Match(
+                source, min(coverage, _CONTRADICTS), Kind.WIDENED, "The rule's own condition does not hold here."
+            )
         return None
     if not departs(claimed, stated, attributed=is_attributed(claim)):
+        if rule.condition and not claim.condition and re.match(r"(?:all|every|any)\b", claim.prose):
+            return Match(source, coverage, Kind.WIDENED, "The source's condition is dropped.")
         if claimed is stated is Force.PERMITTED and rule.condition and holds is None and not setting.computes:
             return Match(source, coverage, Kind.WIDENED, "The source allows it only on a condition, which is dropped.")
         return Match(source, coverage, Kind.RESTATEMENT, binds=bool(holds))
@@ -142,6 +181,10 @@ def _compare_rules(claim: Phrase, source: Source, coverage: float, setting: Sett
         return None  # "Must be blocked" may well mean "must not be sent".
     why = f"The source has it as {stated}; the conclusion reports it as {claimed}."
     return Match(source, coverage, Kind.CHANGED_MODALITY, why, binds=bool(holds))
+
+
+def _mostly_missing(words: list[Word], said: frozenset[str]) -> bool:
+    return sum(word.stem not in said for word in words) > 0.4 * len(words)
 
 
 def _same_subject(claim: Phrase, source: Source) -> bool:

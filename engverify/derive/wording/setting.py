@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from engverify.derive.wording.phrases import VALUE, Phrase, Word, split_sentence
+from engverify.derive.wording.phrases import VALUE, Link, Phrase, Word, split_sentence
+from engverify.derive.wording.records import Kind
 from engverify.derive.wording.vocabulary import concerns, general_stems, pattern
 from engverify.model.packet import Evidence, Packet, Passage
 from engverify.model.pins import Text
@@ -25,6 +26,16 @@ class Source:
     passage_stems: frozenset[str]
 
 
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """What one test makes of a clause."""
+
+    kind: Kind
+    why: str = ""
+    sources: tuple[Source, ...] = ()
+    decisive: bool = False
+
+
 class Setting:
     def __init__(self, packet: Packet) -> None:
         self.packet = packet
@@ -34,6 +45,8 @@ class Setting:
         self.evidence = tuple(source for item in packet.evidence for source in _sources(item.passage, item))
         self.sources = self.question + self.evidence
         self.computes = any(phrase.has_value for phrase in self.phrases)
+        self.fails = any(not decision.favourable for phrase in self.phrases for decision in phrase.decisions)
+        self.question_stems = _stems(source.phrase for source in self.question)
 
     @cached_property
     def source_stems(self) -> frozenset[str]:
@@ -49,7 +62,7 @@ class Setting:
         labels: set[str] = set()
         for index, phrase in enumerate(self.phrases):
             leads_in = phrase.verb_at is None and not phrase.decisions and self._next_has_value(index)
-            if is_declaration(phrase, self) or leads_in:
+            if self.is_declared(phrase) or leads_in:
                 labels |= phrase.stems
             elif phrase.states_value:
                 labels |= {word.stem for word in phrase.words if word.start < phrase.prose.rfind(VALUE) + 3}
@@ -72,24 +85,54 @@ class Setting:
             for stem in source.sentence_stems
         }
         titles = frozenset(terms(" ".join(item.title for item in self.packet.evidence)))
-        left_out = {stem for concern in concerns() if concern.raised_by & self.excluded_stems for stem in concern.examined_by}
+        excluded = [concern for concern in concerns() if concern.raised_by & self.excluded_stems]
+        left_out = {stem for concern in excluded for stem in concern.examined_by}
         return (asked | quantified | titles) - (left_out & self.excluded_stems) | self.label_stems
+
+    @cached_property
+    def subject_stems(self) -> frozenset[str]:
+        """The things under review: those that the question opens with, asks about or sizes, and those worked on."""
+        first = self.question[0].phrase.sentence if self.question else None
+        central = _stems(
+            s.phrase for s in self.question if s.phrase.asks or s.phrase.has_value or s.phrase.sentence is first
+        )
+        spoken_of = {word.stem for source in self.question for word in source.phrase.subject}
+        titles = terms(" ".join(item.title for item in self.packet.evidence))
+        return central | spoken_of | set(titles) | _stems(s.phrase for s in self.evidence) | self.label_stems
 
     def novel(self, words: Iterable[Word]) -> list[Word]:
         """The words that nothing in the packet, and no calculation in general, accounts for."""
         known = (general_stems(), self.source_stems, self.label_stems)
         return [word for word in words if not word.name and not any(word.stem in stems for stems in known)]
 
-    def unexamined(self, words: Iterable[Word]) -> list[Word]:
-        """The words that raise a limit state or other concern which nothing here examines."""
+    def unexamined(self, words: Iterable[Word], *, dismissed: bool = False) -> list[Word]:
+        """The words that raise a limit state or other concern which nothing here examines.
+
+        One that the evidence raises only on a condition may be `dismissed` without a calculation.
+        """
         return [
             word
             for word in words
             for concern in concerns()
             if word.stem in concern.raised_by
+            and (word.stem not in self._conditional_stems or not dismissed)
             and word.stem not in self.label_stems
             and (word.stem in self.excluded_stems - self._asked or not concern.examined_by & self.examined_stems)
         ]
+
+    def is_worked(self, phrase: Phrase) -> bool:
+        """The clause's sentence has a number or formula in it."""
+        return any(each.has_value for each in self.sentence_of(phrase))
+
+    def is_declared(self, phrase: Phrase) -> bool:
+        """An assumption declares its clause; "Given:" declares its sentence, up to any conclusion drawn in it."""
+        headed = False
+        for each in self.sentence_of(phrase):
+            opener = pattern("grammar.declarations").match(re.sub(r"^(?:we|i)(?:'ll| will| have)? ", "", each.prose))
+            headed = (headed and each.link is not Link.CONSEQUENCE) or bool(opener and len(each.words) == 1)
+            if each is phrase:
+                return headed or bool(opener and opener[0].startswith(("assum", "suppos")))
+        return False
 
     def cited(self, phrase: Phrase) -> tuple[Evidence, ...]:
         return cited_items(phrase.text.content, self.packet.evidence)
@@ -100,6 +143,10 @@ class Setting:
     def before(self, phrase: Phrase) -> tuple[Phrase, ...]:
         """The earlier clauses of the conclusion, nearest first."""
         return self.phrases[: self._index_by_phrase[id(phrase)]][::-1]
+
+    @cached_property
+    def _conditional_stems(self) -> frozenset[str]:
+        return _stems(source.phrase for source in self.evidence if source.phrase.condition)
 
     @cached_property
     def _asked(self) -> frozenset[str]:
@@ -118,20 +165,6 @@ class Setting:
         if phrase is self.sentence_of(phrase)[-1] and phrase.prose.endswith((".", "!")):
             return False
         return any(later.has_value for later in self.phrases[index + 1 : index + 3])
-
-
-def is_declaration(phrase: Phrase, setting: Setting) -> bool:
-    """ "Given: ..." and "Assume ..." declare their sentence, up to any conclusion drawn in it."""
-    for earlier in setting.sentence_of(phrase):
-        opener = pattern("grammar.declarations").match(re.sub(r"^(?:we|i)(?:'ll| will| have)? ", "", earlier.prose))
-        declares = bool(opener and (opener[0].startswith(("assum", "suppos")) or len(earlier.words) == 1))
-        if earlier is phrase:
-            return declares
-        if declares and len(earlier.words) == 1:
-            rest = setting.sentence_of(phrase)
-            between = rest[rest.index(earlier) + 1 : rest.index(phrase) + 1]
-            return not any(each.link.name == "CONSEQUENCE" for each in between)
-    return False
 
 
 def _stems(phrases: Iterable[Phrase]) -> frozenset[str]:

@@ -1,36 +1,94 @@
-"""Decisions that rest on no number: do the rules in the evidence, set against the facts, give this verdict?"""
+"""Verdicts: is the subject one that was examined, and, where no number decides, do the rules and facts?"""
 
 from __future__ import annotations
 
+import re
+
 from engverify.derive.wording.conditions import affirmed, condition_holds
 from engverify.derive.wording.force import Force, force_of
-from engverify.derive.wording.phrases import Phrase
-from engverify.derive.wording.setting import Setting, Source
-from engverify.derive.wording.vocabulary import force_stems, opposites
+from engverify.derive.wording.phrases import CITATION, Phrase
+from engverify.derive.wording.reach import listed
+from engverify.derive.wording.records import Kind
+from engverify.derive.wording.setting import Ruling, Setting, Source
+from engverify.derive.wording.vocabulary import force_stems, narration, opposites, pattern, stems
+
+_ON_ONE_ITEM = re.compile(rf"(?:satisf|meet|compl|violat|breach)\w* (?:with )?{CITATION}")
 
 
-def verdict_of_the_rules(claim: Phrase, setting: Setting) -> tuple[bool, tuple[Source, ...]] | None:
-    """Whether the rules are met, with those that decide it; None unless every binding rule is settled."""
+def judge_verdict(claim: Phrase, setting: Setting) -> Ruling:
+    if uncovered := _uncovered(claim, setting):
+        return Ruling(Kind.WIDENED, uncovered)
+    if setting.computes:
+        return Ruling(Kind.DECISION)
+    met, sources = _rules_met(claim, setting)
+    # To "must it be done?", a bare "yes" is not a favourable verdict.
+    asks_what_is_required = any(s.phrase.asks and force_of(s.phrase) is Force.REQUIRED for s in setting.question)
+    if not sources or (asks_what_is_required and claim.prose.strip(" .,!") in ("yes", "no")):
+        return Ruling(Kind.UNDECIDED, "No calculation, and no rule in the evidence, settles this verdict.")
+    if all(decision.favourable == met for decision in claim.decisions):
+        return Ruling(Kind.INFERENCE, sources=sources)
+    return Ruling(Kind.NON_SEQUITUR, f"On the stated facts, the rule is {'met' if met else 'not met'}.", sources)
+
+
+def _uncovered(claim: Phrase, setting: Setting) -> str | None:
+    """Why the verdict is on something other than what was asked about or computed, if it is."""
+    own = {at for decision in claim.decisions for at in range(decision.start, decision.end)}
+    novel = setting.novel(word for word in claim.words if not word.conditional and word.start not in own)
+    subject = [word for word in claim.subject if not word.light and not word.name]
+    if setting.sources:
+        new_subject = bool(subject) and all(word in novel for word in subject)
+        strays = len(novel) > 1 or bool(novel and (claim.has("scope.additions") or new_subject))
+    else:
+        strays = sum(word not in subject for word in novel) > 1
+    if strays:
+        return f"No calculation or evidence here covers {listed(novel)}."
+    if not setting.question or not setting.computes or setting.is_worked(claim):
+        return None
+    if claim.has("working.suppositions") and claim.decisions[0].favourable and not _names_a_known_case(claim, setting):
+        return "No figure is given for this alternative."
+    if left_out := [word for word in subject if word.stem in setting.excluded_stems - setting.examined_stems]:
+        return f"The question leaves {listed(left_out)} to another check."
+    # The last word of a noun phrase names the thing: a water pump is a pump.
+    known = setting.source_stems | setting.label_stems | narration("subjects") | stems("working.everyday_checks")
+    named = [
+        word for word in novel if pattern("grammar.authorities").match(claim.prose, word.start + len(word.written) + 1)
+    ]
+    head = [word for word in claim.subject[-1:] if word in subject and word.stem not in known]
+    if (head or named) and claim.decisions[0].favourable:
+        return f"No calculation or evidence here covers {listed(head or named)}."
+    reviewed = setting.subject_stems | narration("quantities") | narration("subjects")
+    if subject and not any(word.stem in reviewed for word in claim.subject):
+        return f"No calculation here covers {listed(subject)}."
+    return None
+
+
+def _names_a_known_case(claim: Phrase, setting: Setting) -> bool:
+    """As in "the lower value would also pass", but not "a lower value"."""
+    return bool(setting.cited(claim)) or not pattern("working.indefinites").search(claim.prose, 0, claim.verb_at or 0)
+
+
+def _rules_met(claim: Phrase, setting: Setting) -> tuple[bool, tuple[Source, ...]]:
+    """Whether the rules are met, with those that decide it; none of them, while a binding rule is unsettled."""
     met: list[Source] = []
     broken: list[Source] = []
     unsettled = False
+    named = setting.cited(claim) if _ON_ONE_ITEM.search(claim.prose) else ()
     for source in setting.evidence:
-        force = force_of(source.phrase)
-        if force not in (Force.REQUIRED, Force.FORBIDDEN, Force.PERMITTED) or (source.item and source.item.context_only):
+        rule, force = source.phrase, force_of(source.phrase)
+        passed_over = (named and source.item not in named) or (source.item and source.item.context_only)
+        if passed_over or force not in (Force.REQUIRED, Force.FORBIDDEN, Force.PERMITTED):
             continue
-        applies = condition_holds(source.phrase, claim, setting) if source.phrase.condition else True
+        applies = condition_holds(rule, claim, setting) if rule.condition else True
         if applies is False:
             continue
-        done = None if source.phrase.has_value or applies is None else _is_done(source.phrase, setting)
-        if done is None:
-            unsettled = unsettled or force is not Force.PERMITTED
-        elif force is Force.PERMITTED:
-            met += [source] * done
+        done = None if rule.has_value or applies is None else _is_done(rule, setting)
+        if force is Force.PERMITTED:
+            met += [source] if done else []
+        elif done is None:
+            unsettled = True
         else:
             (met if done == (force is Force.REQUIRED) else broken).append(source)
-    if broken:
-        return False, tuple(broken)
-    return (True, tuple(met)) if met and not unsettled else None
+    return (False, tuple(broken)) if broken else (True, () if unsettled else tuple(met))
 
 
 def _is_done(rule: Phrase, setting: Setting) -> bool | None:
@@ -41,6 +99,6 @@ def _is_done(rule: Phrase, setting: Setting) -> bool | None:
         found = {state for fact in facts for state in states if fact.stems & rule.stems and state.search(fact.prose)}
         if len(ruled) == 1 and len(found) == 1 and ruled[0] not in found:
             return False
-    words = [word for word in rule.predicate if word.stem not in force_stems()]
+    words = [word for word in rule.predicate if word.stem not in force_stems()] or list(rule.subject)
     same_polarity = affirmed(words, facts)
     return None if same_polarity is None else same_polarity != any(word.negated for word in words)

@@ -8,7 +8,7 @@ from functools import cache
 
 from engverify.reading.words import any_of, stem, terms, word_lists
 
-_PHRASE_TABLES = ("grammar", "force", "bounds", "scope", "margins", "asides", "obligations")
+_PHRASE_TABLES = ("grammar", "force", "bounds", "scope", "working", "margins", "asides", "obligations")
 
 
 def split_list(listed: str) -> tuple[str, ...]:
@@ -52,14 +52,24 @@ def force_stems() -> frozenset[str]:
 @cache
 def light_stems() -> frozenset[str]:
     """Words that say little about what a clause is about."""
-    plain = narration("acts") | narration("comparisons") | narration("neutral")
-    return plain | verdict_stems() | force_stems() | stems("grammar.authorities")
+    plain = narration("acts") | narration("comparisons") | narration("neutral") | narration("counts")
+    named = narration("quantities") | narration("things") | {stem for each in concerns() for stem in each.raised_by}
+    return plain | (verdict_stems() - named) | force_stems() | stems("grammar.authorities")
 
 
 @cache
 def general_stems() -> frozenset[str]:
     """Words that need no source."""
-    return light_stems() | narration("quantities") | stems("margins.words") | stems("margins.nouns")
+    return (
+        light_stems()
+        | verdict_stems()
+        | narration("quantities")
+        | narration("things")
+        | narration("subjects")
+        | stems("scope.dismissals")
+        | stems("margins.words")
+        | stems("margins.nouns")
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +96,13 @@ def opposites() -> tuple[tuple[re.Pattern[str], ...], ...]:
     return tuple(tuple(any_of(state.split(" | ")) for state in split_list(states)) for states in sets)
 
 
+@cache
+def plural_verbs() -> re.Pattern[str]:
+    """The listed verbs without their "s", where a plural subject stands before them."""
+    bare = any_of(re.sub(r"ies$", "y", verb).removesuffix("s") for verb in entries("grammar.verbs"))
+    return re.compile(rf"(?:(?<=[a-z]{{2}}[^s\W]s )|(?<=they )|(?<=\bwe )|(?<=\bi )){bare.pattern}")
+
+
 def is_content(word: str) -> bool:
     return bool(terms(word)) and stem(word) not in ("let", "here") and not word.endswith(("n't", "'ll", "'ve", "'d"))
 
@@ -94,5 +111,5 @@ def warm_up() -> None:
     for table in _PHRASE_TABLES:
         for key in word_lists("wording")[table]:
             pattern(f"{table}.{key}")
-    for load in (general_stems, concerns, orders, opposites):
+    for load in (general_stems, plural_verbs, concerns, orders, opposites):
         load()

@@ -1,0 +1,186 @@
+"""Clauses that neither restate a source nor give a verdict: part of the working, if they bring in nothing new."""
+
+from __future__ import annotations
+
+from engverify.derive.wording.force import ADVISORY, Force, force_of, is_attributed
+from engverify.derive.wording.phrases import CITATION, SYMBOL, Link, Phrase
+from engverify.derive.wording.reach import asserted_words, listed
+from engverify.derive.wording.records import Kind
+from engverify.derive.wording.setting import Ruling, Setting
+from engverify.derive.wording.vocabulary import narration, pattern, stems
+
+
+def judge_remark(claim: Phrase, setting: Setting) -> Ruling:
+    novel = setting.novel(asserted_words(claim))
+    if _is_heading(claim, setting) or (claim.sentence.content.rstrip().endswith(":") and len(novel) <= 3):
+        return Ruling(Kind.WORKING)
+    if praise := _praise(claim, setting):
+        return Ruling(Kind.UNTRACED, f"Nothing in the question or evidence supports “{praise}”.")
+    if _dismisses(claim) and not _dismissal_is_backed(claim, setting):
+        return Ruling(Kind.UNTRACED, "Nothing in the question or evidence allows this to be set aside.")
+    if len(novel) > _novelty_allowed(claim, setting):
+        return Ruling(Kind.UNTRACED, f"Nothing in the question, evidence or working mentions {listed(novel)}.")
+    relates_symbols = not setting.sources and SYMBOL in claim.prose[claim.verb_at or 0 :] and not claim.negated
+    if relates_symbols or not claim.words or _belongs_to_working(claim, setting):
+        return Ruling(Kind.WORKING)
+    if claim.has("working.applicability") and setting.cited(claim) and (ruling := _applicability(claim, setting)):
+        return ruling
+    return Ruling(Kind.UNDECIDED, "No single line of the question or evidence says this.")
+
+
+def narrates(claim: Phrase) -> bool:
+    """Its verb is an act of calculating, or a comparison."""
+    cues = narration("acts") | narration("comparisons")
+    opens_with_an_act = any(word.start == 0 and word.stem in narration("acts") for word in claim.words)
+    anywhere = claim.verb_at is None or claim.has("asides.speakers") or opens_with_an_act
+    verb = claim.words if anywhere else [word for word in claim.words if word.start >= (claim.verb_at or 0)][:2]
+    compares = pattern("working.comparing").search(claim.prose, claim.verb_at or 0)
+    return bool(compares) or any(word.stem in cues for word in verb)
+
+
+def _is_heading(claim: Phrase, setting: Setting) -> bool:
+    unfinished = claim.verb_at is None and claim.link is Link.NONE and not claim.prose.endswith((".", "!"))
+    return unfinished and not claim.has_value and not claim.negated and claim is not setting.phrases[-1]
+
+
+def _praise(claim: Phrase, setting: Setting) -> str | None:
+    words = asserted_words(claim)
+    match = pattern("scope.praise").search(claim.prose, words[0].start) if words and claim.states_value else None
+    if not claim.states_value:
+        match = claim.has("scope.praise")
+    if not match or pattern("working.idealisations").match(claim.prose, match.start()):
+        return None
+    return None if any(match[0] in source.phrase.prose for source in setting.sources) else match[0]
+
+
+def _novelty_allowed(claim: Phrase, setting: Setting) -> int:
+    """Words of the author's own may explain a number; they may not add a claim to it."""
+    adds = claim.has("scope.additions") or claim.has("scope.predictions")
+    worked = setting.is_worked(claim)
+    if claim.states_value:
+        return 1 if adds else 3 if setting.sources else 4
+    if (adds and not claim.has("asides.speakers")) or not setting.computes:
+        return 0
+    leads_to_a_number = worked and claim is setting.sentence_of(claim)[0] and not claim.has_value
+    if claim.link is Link.REASON or leads_to_a_number or (claim.has("asides.speakers") and narrates(claim)):
+        return 2
+    if narrates(claim):
+        return int(worked or len(claim.words) > 4)
+    is_the_whole_predicate = claim.verb_at is not None and len(claim.predicate) <= 2
+    return int(worked and bool(setting.sources) and not is_the_whole_predicate)
+
+
+def _belongs_to_working(claim: Phrase, setting: Setting) -> bool:
+    """It names a number, or tells what is being calculated or why."""
+    if claim.has_value:
+        return True
+    if not setting.computes or _speaks_of_other_cases(claim, setting):
+        return False
+    if setting.is_worked(claim) or claim.has("asides.speakers") or _dismisses(claim) or _rules_out(claim, setting):
+        return True
+    if claim.has("scope.predictions"):
+        return False
+    if force_of(claim) in ADVISORY and is_attributed(claim):
+        return _has_advice(claim, setting)
+    if force_of(claim) and pattern("grammar.authorities").search(claim.prose, 0, claim.verb_at or 0):
+        return _has_such_a_rule(claim, setting)
+    if claim.link is Link.REASON or (setting.fails and claim.has("working.hazards") and not claim.negated):
+        return True
+    if claim.negated and claim.verb_at is not None and claim.is_negated_at(claim.words[-1].start):
+        # A negation reports a fact, unless it is of a step not taken or a contrast drawn after the verb.
+        denied = next(word for word in claim.words if word.negated)
+        if denied in claim.predicate[:1] or denied in claim.subject:
+            return bool(claim.has("working.applicability") or claim.has("working.comparing"))
+    if narrates(claim) or claim.stems & narration("counts"):
+        return True
+    computed = setting.label_stems | narration("quantities")
+    if all(word.light or word.name or word.stem in computed for word in claim.words):
+        about_the_working = claim.stems & narration("talk") or CITATION in claim.prose
+        return bool(about_the_working) or claim.verb_at is None or len(claim.words) < 2
+    # A fragment that hangs on narration only adds detail to it.
+    return claim.verb_at is None and claim.link is Link.COMMENT
+
+
+def _speaks_of_other_cases(claim: Phrase, setting: Setting) -> bool:
+    """It says what holds in general, or of something that was not calculated."""
+    if claim.has("scope.licences"):
+        return True
+    if setting.is_worked(claim):
+        return False
+    if claim.has("scope.generalities") and not claim.has("asides.speakers"):
+        return True
+    supposes = claim.has("working.suppositions")
+    unspecified = pattern("working.indefinites").search(claim.prose, 0, claim.verb_at or 0)
+    if supposes and (unspecified or claim.stems & narration("counts")):
+        return True
+    packet = setting.source_stems | setting.label_stems
+    foreign = any(not word.light and not word.name and word.stem not in packet for word in claim.words)
+    return foreign and bool(supposes or claim.has("scope.additions") or "same" in claim.prose.split())
+
+
+def _has_advice(claim: Phrase, setting: Setting) -> bool:
+    """The evidence does give advice on what the clause speaks of."""
+    topic = {word.stem for word in claim.words if not word.light}
+    advice = [source for source in setting.evidence if source.phrase.has("force.advised")]
+    refers_back = not topic and not claim.subject
+    return any(refers_back or topic & source.sentence_stems or source.item in setting.cited(claim) for source in advice)
+
+
+def _has_such_a_rule(claim: Phrase, setting: Setting) -> bool:
+    """One sentence of the evidence has every term of what a source is said to require or allow."""
+    topic = {word.stem for word in claim.predicate if not word.light}
+    return any(topic <= source.sentence_stems for source in setting.evidence)
+
+
+def _rules_out(claim: Phrase, setting: Setting) -> bool:
+    """As in "there is no motor", where the evidence provides for motors and the question has none."""
+    denied = {word.stem for word in claim.words if word.negated and not word.light}
+    rules = [source.phrase for source in setting.evidence if force_of(source.phrase)]
+    provided_for = {word.stem for rule in rules for word in (*rule.subject, *rule.condition)}
+    return force_of(claim) is None and bool((denied - setting.question_stems) & provided_for)
+
+
+def _dismisses(claim: Phrase) -> bool:
+    return not claim.states_value and (bool(claim.has("scope.dismissals")) or force_of(claim) is Force.OPTIONAL)
+
+
+def _dismissal_is_backed(claim: Phrase, setting: Setting) -> bool:
+    """A source sets the thing aside or makes it conditional, or the sentence gives a reason in known terms."""
+    words = [word for word in claim.words if word.stem not in stems("scope.dismissals") | stems("force.optional")]
+    heavy = {word.stem for word in words if not word.light}
+    topic = heavy or {word.stem for word in words} - narration("talk")
+    if not heavy and (claim.stems & stems("working.chores") or CITATION in claim.prose or "evidence" in claim.prose):
+        return True
+    for source in setting.sources:
+        phrase = source.phrase
+        qualified = (
+            phrase.condition or phrase.negated or phrase.has("scope.dismissals") or phrase.has("asides.limitations")
+        )
+        on_topic = topic & source.sentence_stems and len(topic & source.passage_stems) >= len(topic) / 2
+        if qualified and on_topic and force_of(phrase) is not Force.FORBIDDEN:
+            return True
+    if claim.has("working.irrelevance") and heavy and all(_is_idle(stem, setting) for stem in heavy):
+        return True
+    sentence = setting.sentence_of(claim)
+    reasoned = setting.is_worked(claim) or any(
+        (each.link in (Link.REASON, Link.CONSEQUENCE) and len(sentence) > 1) or _rules_out(each, setting)
+        for each in sentence
+    )
+    return reasoned and not setting.novel(words)
+
+
+def _is_idle(stem: str, setting: Setting) -> bool:
+    """The packet mentions it, but no rule and no number hangs on it."""
+    mentions = [source.phrase for source in setting.sources if stem in source.phrase.stems]
+    return bool(mentions) and not any(phrase.has_value or force_of(phrase) for phrase in mentions)
+
+
+def _applicability(claim: Phrase, setting: Setting) -> Ruling | None:
+    """That the rule for X does not apply holds where a source says that this is not an X."""
+    topic = {word.stem for word in claim.subject if not word.light}
+    for source in setting.sources:
+        spoken = [word for word in source.phrase.words if word.stem in topic and not word.conditional]
+        is_fact = force_of(source.phrase) is None and not source.phrase.asks
+        if is_fact and spoken and len(spoken) >= len(topic) / 2 and all(w.negated for w in spoken) == claim.negated:
+            return Ruling(Kind.INFERENCE, sources=(source,))
+    return None
