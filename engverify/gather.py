@@ -15,7 +15,6 @@ from engverify.reading.cases.rows import pinned_lines
 
 MOST_CHARACTERS = 200_000
 LONGEST_LINE = 10_000
-MOST_EVIDENCE_ITEMS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +55,6 @@ def gather_case(
     text: str, *, file: str, first_line: int = 1, cell: int | None = None, options: GatherOptions
 ) -> Gathered:
     case = read_case(_lines(text, file, first_line, cell))
-    if len(case.evidence) > MOST_EVIDENCE_ITEMS:
-        raise InputError(f"{file}: {len(case.evidence)} evidence items; the limit is {MOST_EVIDENCE_ITEMS}.")
     librarian = Librarian(options.sources, options.editions)
     evidence = tuple(librarian.with_original(item, as_quoted=options.as_quoted) for item in case.evidence)
     packet = _packet(case.conclusion, case.question, evidence, options)

@@ -103,7 +103,9 @@ def read_lines(content: Content, file: str, indexes: Sequence[int], clause: str)
             row = _unnumbered(row, numbers.get(row.pin.line, ""))
             if not row.table and not asserts_something(row.text) and not re.search(r"\d|\. |\.$", row.text):
                 titles.append(row.text)
-                continue
+                if len(titles) == 1 or not row.text:
+                    continue
+                row = row.with_text(f"{row.text}:")  # A subclause's heading says what its rule is about.
         rows.append(row if rows and rows[-1].pin.line == row.pin.line - 1 else replace(row, opens=True))
     return (titles[0] if titles else ""), read_passage(rows)
 

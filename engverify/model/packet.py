@@ -46,6 +46,8 @@ class Evidence:
     """The library's own text, where `passage` is the author's quote of it."""
     tried: str = ""
     """For an unopened source: where it was looked for, and how to unblock."""
+    remarks: tuple[str, ...] = ()
+    """The author's comments on the item, such as its relevance. They are not evidence."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -97,7 +97,13 @@ def item_key(item: Evidence) -> str:
 def cited_items(text: str, evidence: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
     """The items that the text cites by label, in the order of `evidence`."""
     keys = {key for citation in find_citations(text) for key in citation.items}
-    return tuple(item for item in evidence if item_key(item) in keys or _has_own_label(text, item.label))
+    # "(2)" and "#2" might be values, so they are never masked; they cite only the items of a plainly numbered list.
+    numbered = {a or b for a, b in re.findall(r"(?<=[^\W\d] )\((\d\d?)\)(?=[.,;]|$)|#(\d\d?)(?=[.,;)]|$)", text)}
+    return tuple(
+        item
+        for item in evidence
+        if item_key(item) in keys or item.label.removeprefix("Item ") in numbered or _has_own_label(text, item.label)
+    )
 
 
 def _has_own_label(text: str, label: str) -> bool:

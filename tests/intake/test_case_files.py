@@ -1,10 +1,12 @@
 import re
+import textwrap
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engverify.derive.sourcing import derive_sourcing
 from engverify.gather import LONGEST_LINE, MOST_CHARACTERS, GatherOptions, gather_case, gather_claim, looks_like_case
 from engverify.model.errors import InputError
 from engverify.model.packet import Access
@@ -150,6 +152,10 @@ def test_sentences(sentences):
         ("P = 5 kN\n+ 3 kN = 8 kN", ["P = 5 kN + 3 kN = 8 kN"]),
         ("The stress is\n> 5 MPa here.", ["The stress is > 5 MPa here."]),
         ("42.", ["42."]),
+        (
+            "### Flexure\nIt holds.\n### Stiffeners omitted\n## Result: safe",
+            ["It holds.", "Stiffeners omitted", "safe"],
+        ),
         ("[1]: it holds", ["[1]: it holds"]),
         ("It is 5 m\n---\nGiven: L = 5 m", ["It is 5 m", "Given: L = 5 m"]),
         ("| a | b |\n|-|-|\n| 1 | 2 |\nSo it holds.", ["So it holds."]),
@@ -162,8 +168,6 @@ def test_markup_and_lines(text, sentences):
 
 @pytest.mark.parametrize("width", [60, 72, 80, 100])
 def test_hard_wrapping_a_stored_case_changes_no_sentence(width):
-    import textwrap
-
     for path in CASES:
         text = path.read_text(encoding="utf-8")
         sentences = said(gather(text).packet.conclusion)
@@ -237,6 +241,25 @@ def test_context_only_is_a_mark_and_no_part_of_the_passage(item):
     assert said(read.passage) == ["It is 5 m."]
 
 
+def test_a_list_of_references_adds_no_item_twice():
+    text = (
+        "### Source 1\nSteel Manual, 15th ed., Table 3-23, Case 1.\nM = wL²/8\n## References\n1. Steel Manual, 15th ed."
+    )
+    assert items(text) == [(1, "Steel Manual, 15th ed., Table 3-23, Case 1.", "M = wL²/8")]
+
+
+def test_the_authors_remarks_are_not_evidence():
+    text = "### E1\nSource: Pump manual\nPassage: It is 5 m.\nRelevance: so the pump is adequate"
+    assert items(text) == [(1, "Pump manual", "It is 5 m.")]
+
+
+def test_a_vague_origin_is_a_source_and_a_typical_property_is_not():
+    assert items("- Typical values: μ = 0.3\n- Typical yield strength: 250 MPa") == [
+        (1, "Typical values", "μ = 0.3"),
+        (2, None, "Typical yield strength: 250 MPa"),
+    ]
+
+
 def test_a_data_table_stays_with_its_item():
     text = (
         "## Evidence\n1. Pump manual: Sizes are:\n\n| Item | d |\n|-|-|\n| a | 5 |\n\n2. Also 6 m.\n## Conclusion\nYes."
@@ -246,8 +269,9 @@ def test_a_data_table_stays_with_its_item():
     assert (first.passage.tables[0].rows[0][1].pin().line, second.number) == (6, 2)
 
 
-_PIECES = ["\n", "\n\n", " ", "- ", "1. ", "> ", "*", "**", "_", "`", "```", "$", "$$", '"', "|", "|-|-|", ". ", "(", ")",
-           "[", "]", ":", "    ", "\\", "---", "### ", "=", "<", "\t", "\x0c", "\x00", "\u00a0", "7", "7"]  # fmt: skip
+_PIECES = ["\n", "\n\n", " ", "- ", "1. ", "> ", "*", "**", "_", "`", "```", "$", "$$", '"', "|", "|-|-|", ". ", "(",
+           ")", "[", "]", ":", "    ", "\\", "---", "### ", "=", "<", "\t", "\x0c", "\x00", "\u00a0",
+           "7", "7"]  # fmt: skip
 
 
 @settings(max_examples=400, deadline=None)
@@ -265,7 +289,9 @@ def test_no_markup_makes_a_value_vanish_from_the_conclusion(pieces):
     )
 )
 def test_any_evidence_section_is_read_without_a_fault(pieces):
-    assert said(gather("## Conclusion\nYes.\n## Evidence\n" + "".join(pieces)).packet.conclusion)[0] == "Yes."
+    packet = gather("## Conclusion\nYes.\n## Evidence\n" + "".join(pieces)).packet
+    assert said(packet.conclusion)[0] == "Yes."
+    assert len(derive_sourcing(packet).uses) == len(packet.evidence)
 
 
 def test_a_claim_is_split_and_otherwise_untouched():

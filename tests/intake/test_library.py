@@ -88,6 +88,12 @@ def test_a_claim_gets_the_clause_that_it_cites(folder, reference, text):
     assert (item.access, said(item.passage)) == (Access.OPENED, text)
 
 
+def test_a_whole_section_keeps_the_headings_of_its_subclauses(folder):
+    item = cited("Per CS-12 §4 it is 5 mm", folder)
+    assert item.title == "Cover"
+    assert said(item.passage).startswith("Slabs: The cover shall be at least 25 mm. Walls: The cover")
+
+
 def test_pins_carry_file_line_clause_and_hash(folder):
     gathered = gather_claim("It is 5 mm (CS-12 Table 4.3)", options=GatherOptions(sources=(folder,)))
     pin = gathered.packet.evidence[0].passage.tables[0].rows[0][1].pin()

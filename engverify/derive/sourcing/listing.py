@@ -93,7 +93,9 @@ def _is_listed(reference: Reference, listed: Sequence[Reference], words: set[str
 
 def _is_among(clause: str, clauses: Sequence[str], text: str) -> bool:
     number = clause.split()[-1]
-    return any(clauses_overlap(number, other.split()[-1]) for other in clauses) or (len(number) > 2 and number in text)
+    return any(clauses_overlap(number, other.split()[-1]) for other in clauses) or (
+        not number.isdigit() and number in text
+    )
 
 
 def find_anonymous(packet: Packet, uses: Sequence[Use]) -> Iterator[Anonymous]:

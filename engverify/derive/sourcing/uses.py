@@ -153,7 +153,11 @@ def _is_named_in_words(text: str, words: set[str], source: str) -> bool:
         return bool(re.search(rf"\b{publisher[0]}\b", without_citations(text)))
     # An author or maker: "Shigley", "Meyerhof".
     first = re.match(r"[^\W\d_]{4,}", title.strip())
-    return bool(first and first[0][0].isupper() and re.search(rf"(?<=[\w(,] |.\(){first[0]}\b|^{first[0]}['’]s", text))
+    return bool(
+        first
+        and first[0][0].isupper()
+        and re.search(rf"(?<=[\w(,] |.\(){first[0]}\b|^{first[0]}(?:['’]s| {phrases('reporting').pattern})", text)
+    )
 
 
 def speak_of_the_same(first: Use, second: Use) -> bool:

@@ -6,13 +6,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from engverify.model.errors import InputError
 from engverify.model.packet import Evidence, Table
 from engverify.model.pins import Text
 from engverify.reading.cases.item_heads import Span, is_bare_reference, split_field, split_head, split_label
 from engverify.reading.cases.passages import joined, read_passage
 from engverify.reading.cases.rows import Form, Row
 from engverify.reading.cases.vocabulary import is_field, phrases
-from engverify.reading.references import is_anonymous, names_a_document
+from engverify.reading.references import is_anonymous, names_a_document, read_source
+
+MOST_ITEMS = 200
 
 
 @dataclass
@@ -47,6 +50,8 @@ def read_evidence(rows: Sequence[Row]) -> tuple[tuple[Evidence, ...], list[Row]]
         else:
             _add(current, paragraph)
     drafts = [draft for draft in drafts if not draft.is_empty or draft.label or names_a_document(draft.title)]
+    if len(drafts) > MOST_ITEMS:
+        raise InputError(f"{rows[0].pin.file}: {len(drafts)} evidence items; the limit is {MOST_ITEMS}.")
     return _merged([_finish(draft, position) for position, draft in enumerate(drafts, 1)]), introduction
 
 
@@ -95,8 +100,10 @@ def _starts_item(paragraph: list[Row], current: _Draft) -> bool:
     text = joined(paragraph).content
     head = split_head(text)
     has_source = head.source is not None and head.passage != (0, len(text))
+    has_source |= bool(row.marker) and is_bare_reference(text)
     if under_heading:  # A heading that is neither a label nor a document only groups the items below it.
-        return has_source and not (current.label or current.source or names_a_document(current.title))
+        is_entry = has_source or (not current.title and bool(row.marker or label))
+        return is_entry and not (current.label or current.source or names_a_document(current.title))
     if label:
         return row.level <= opener.level and not re.match(r"[A-Za-z]{3}|E", current.label)
     return _unlabelled_starts_item(row, current, has_source=has_source)
@@ -155,7 +162,7 @@ def _add(draft: _Draft, paragraph: list[Row]) -> None:
         draft.source += [row.with_text(f"{word} {rest}" if re.match(r"\w?\d", rest) else rest), *paragraph[1:]]
     elif name == "title":
         draft.title = joined(rows).content
-    elif name == "remark" and phrases("context_only").search(joined(rows).content):
+    elif name == "remark" and (draft.has_passage_field or phrases("context_only").search(joined(rows).content)):
         draft.remarks.append(joined(rows).content)
     elif name == "passage":
         if not draft.has_passage_field and not draft.title and _is_title(draft.body):
@@ -273,7 +280,8 @@ def _finish(draft: _Draft, position: int) -> Evidence:
         passage=read_passage(draft.body),
         title=draft.title,
         source=joined(source) if source else None,
-        context_only=marked or bool(draft.remarks),
+        context_only=marked or any(phrases("context_only").search(remark) for remark in draft.remarks),
+        remarks=tuple(draft.remarks),
     )
 
 
@@ -296,13 +304,14 @@ def _take_source(draft: _Draft) -> list[Row]:
     first, rest = draft.body[:count], draft.body[count:]
     if not first or first[0].form is not Form.PROSE:
         return []
+    if len(first) > 1 and is_bare_reference(first[0].text) and _is_sentence(first[1:]) and first[0].text[-1] != ",":
+        draft.body = [first[1].with_text(first[1].text), *first[2:], *rest]
+        return [first[0].with_text(first[0].text.rstrip(":"))]
     text = joined(first).content
     head = split_head(text)
     if head.passage == (0, len(text)) and is_bare_reference(text):
         draft.body = rest
         return first
-    if head.title:
-        draft.title = text[slice(*head.title)]
     draft.body = _cut(first, head.passage) + rest
     if head.source and phrases("context_only").search(text[: head.passage[0]]):
         draft.remarks.append(text[: head.passage[0]])
@@ -310,13 +319,17 @@ def _take_source(draft: _Draft) -> list[Row]:
 
 
 def _merged(items: list[Evidence]) -> tuple[Evidence, ...]:
-    """A list of references after the passages gives the sources of the items with the same number."""
+    """A list of references after the passages adds only the sources that those do not have."""
     merged: list[Evidence] = []
     for item in items:
-        bare = item.source and not item.passage.sentences and not item.passage.tables
-        twin = next((index for index, other in enumerate(merged) if other.number == item.number), None)
-        if bare and twin is not None:
-            merged[twin] = replace(merged[twin], source=merged[twin].source or item.source)
-        else:
-            merged.append(item)
+        if item.source and not item.passage.sentences and not item.passage.tables:
+            twin = next((index for index, other in enumerate(merged) if other.number == item.number), None)
+            if twin is not None and not merged[twin].source:
+                merged[twin] = replace(merged[twin], source=item.source)
+                continue
+            key = read_source(item.source.content).key
+            repeats = any(other.source and read_source(other.source.content).key == key for other in merged)
+            if repeats and (twin is not None or not read_source(item.source.content).clauses):
+                continue
+        merged.append(item)
     return tuple(merged)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from engverify.reading.cases.markup import hide_maths
 from engverify.reading.cases.vocabulary import is_field, phrases
 from engverify.reading.citations import Kind, find_citations, without_citations
-from engverify.reading.references import DOCUMENT_KINDS, is_anonymous, is_given, names_a_document
+from engverify.reading.references import DOCUMENT_KINDS, is_given, names_a_document, source_words
+from engverify.reading.words import terms
 
 _LONGEST_SOURCE = 220
 _WORDED = (
@@ -39,7 +40,6 @@ class Label:
 class Head:
     source: Span | None
     passage: Span
-    title: Span | None = None
 
 
 def split_label(text: str) -> Label | None:
@@ -66,10 +66,8 @@ def split_head(text: str) -> Head:
     whole = (0, len(text))
     if text.startswith(("(", "[")) and (close := _closing_bracket(text)):
         rest = (_skip(text, close + 1, r"[\s:.,—–]*(?:- )?"), len(text))
-        if _is_source(text[1:close]):
+        if _is_source(text[1:close]) or (text[close + 1 :].startswith(":") and re.search("[A-Za-z]{3}", text[:close])):
             return Head((1, close), rest)
-        if text[close + 1 :].startswith(":") and not re.search(r"\d", text[1:close]):
-            return Head(None, rest, (1, close))
     if field := re.search(r"[\s(\[—–-]+(?i:source|ref|reference): ?(.+?)[)\]]?\.?$", hidden):
         return Head(field.span(1), (0, field.start()))
     if head := _leading_source(text, hidden):
@@ -132,7 +130,11 @@ def _names_a_material(text: str, start: int, end: int) -> bool:
 
 def is_bare_reference(text: str) -> bool:
     """A bare reference, with its passage below it or nowhere."""
-    words = without_citations(text)
+    words = (
+        re.sub(r"(?<=[a-z] )\d+[a-z]?(?=[,.:](?!\d)|$)", "", without_citations(text))
+        if "," in text
+        else without_citations(text)
+    )
     states = re.search(r"[=<>≤≥]|(?<![\w-])(?!(?:19|20)\d\d\b)\d", words) or phrases("asserting").search(words)
     return names_a_document(text) and not states and not phrases("reporting").search(words)
 
@@ -142,7 +144,9 @@ def _is_source(phrase: str) -> bool:
         return False
     designated = any(citation.kind is Kind.DESIGNATION and citation.start == 0 for citation in find_citations(phrase))
     short = len(phrase.split()) <= 8 and not re.search(r"\d", phrase)
-    vague = short and is_anonymous(phrase) and bool(re.search("[A-Za-z]{3}", phrase))
+    # "Typical values" says where a value is from; "Typical yield strength" says what it is.
+    about_what = terms(source_words("origins").sub("", source_words("anonymous").sub("", phrase)))
+    vague = short and bool(source_words("anonymous").search(phrase)) and not about_what
     return names_a_document(phrase) or designated or vague or (short and is_given(phrase))
 
 

@@ -14,6 +14,7 @@ from engverify.reading.cases.vocabulary import sentence_words
 from engverify.reading.citations import Kind, find_citations
 
 _NARROWEST_WRAP = 45
+_LONGEST_QUOTE = 60
 _SYMBOL = r"[^\s=,:;]{1,24}"
 _EQUATION_START = re.compile(rf"(?:\$+|\\[\[(])? ?{_SYMBOL}(?:,\w+| {_SYMBOL}(?<![a-z]{{3}}))? ?(?:=|≈|:=)")
 _LABEL_START = re.compile(r"[A-Z][\w ()/'-]{0,30}: ")
@@ -186,7 +187,7 @@ def _closing_quote(sentences: Sequence[Text], first: int) -> tuple[int, int] | N
     single = sentences[first].content[0] in "'‘"
     marks = re.compile(r"(?<!\w)['‘’]|['’](?!\w)" if single else '["“”«»]')
     depth, inch_mark = 0, None
-    for index in range(first, min(len(sentences), first + 200)):
+    for index in range(first, min(len(sentences), first + _LONGEST_QUOTE)):
         content = sentences[index].content
         for mark in marks.finditer(content, 1 if index == first else 0):
             offset = mark.start()

@@ -81,7 +81,7 @@ def section_name(row: Row) -> Name | None:
         stands_alone = match[3] is None and match[4] is None
         if (stands_alone and not row.opens and not text.isupper()) or (text[0].islower() and match[3] is None):
             return None
-        if match[1] == "Q" and not re.search(r"[a-z]{3} [a-z]", rest):
+        if match[1] == "Q" and not re.search(r"[a-z]{3} [a-z]|\?", rest):
             return None  # A flow rate.
     if len(roles) > 1 and Role.CONCLUSION not in roles and Role.REASONING in roles:
         return Name(Role.CONCLUSION, False, rest)
@@ -139,6 +139,9 @@ class _Sorter:
         return self.aside is not None
 
     def _open(self, role: Role, row: Row, rest: str) -> None:
+        if role is Role.EVIDENCE and self.sections.rows[role]:
+            # A second list, such as "References", must not run on into the first one's last item.
+            self.sections.rows[role].append(Row(Form.HEADING, "", row.pin))
         self.role, self.level = role, row.level if row.form is Form.HEADING else 0
         self.sections.named.add(role)
         if rest or role is Role.REASONING:
@@ -166,14 +169,20 @@ class _Sorter:
                 self.sections.rows[Role.QUESTION].append(row)
         elif name and (not nested or self._breaks_out(row, name)):
             is_topic = name.role is Role.EVIDENCE or (
-                name.role is Role.CONCLUSION and not name.firm and not _carries_a_claim(name.rest)
+                name.role is Role.CONCLUSION and not name.firm and self._is_signpost(index, name.rest)
             )
             self._open(name.role, row, "" if is_topic else name.rest)
         else:
-            if not nested or (self.role is Role.QUESTION and row.level in self.section_levels):
+            if not nested or (self.role is Role.QUESTION and not name and row.level in self.section_levels):
                 self.role, self.level = Role.CONCLUSION, row.level
-            if self.role in (Role.EVIDENCE, Role.REASONING) or _carries_a_claim(row.text) or row.text.endswith("?"):
+            if self.role in (Role.EVIDENCE, Role.REASONING) or not self._is_signpost(index, row.text):
                 self._keep(row)
+
+    def _is_signpost(self, index: int, text: str) -> bool:
+        """A heading with nothing under it announces nothing, so it is itself what the author has to say."""
+        below = self.rows[index + 1 : index + 2]
+        has_body = bool(below) and (below[0].form is not Form.HEADING or below[0].level > self.rows[index].level)
+        return has_body and not _carries_a_claim(text) and not text.endswith("?")
 
     def _is_title(self, index: int, name: Name | None) -> bool:
         if name is None:
@@ -197,7 +206,7 @@ class _Sorter:
     def _breaks_out(self, row: Row, name: Name) -> bool:
         """Whether a sub-heading opens a section of its own."""
         if name.role is self.role:
-            return self.role is Role.QUESTION or (self.role is Role.CONCLUSION and name.firm)
+            return name.firm and self.role in (Role.QUESTION, Role.CONCLUSION)
         if name.firm:
             return name.role in (Role.CONCLUSION, Role.REASONING) or name.role not in self.sections.named
         if name.role is Role.CONCLUSION:

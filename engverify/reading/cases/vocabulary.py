@@ -6,6 +6,7 @@ import re
 from functools import cache
 
 from engverify.reading.citations import without_citations
+from engverify.reading.decisions import find_decisions
 from engverify.reading.words import any_of, word_lists
 
 
@@ -30,4 +31,4 @@ def asserts_something(heading: str) -> bool:
     if phrases("instructing").match(heading) and not re.match(r"\w+ of\b", heading):
         return True
     words = re.sub(r"\bNo\. ?\d|\w+(?:-\w+)+", "", without_citations(heading))
-    return bool(re.search(r"[=<>≤≥≈✓✔✅❌]", words) or phrases("asserting").search(words))
+    return bool(re.search(r"[=<>≤≥≈✓✔✅❌]", words) or phrases("asserting").search(words) or find_decisions(words))
