@@ -75,7 +75,7 @@ def said(passage):
         ("CS-12 §4.1", "The cover shall be at least 25 mm."),
         ("§4.1", "The cover shall be at least 25 mm."),
         ("clause 4.1 of CS-12", "The cover shall be at least 25 mm."),
-        ("CS-12, 2021 edition, section 4.2", "The cover shall be at least 40 mm."),
+        ("CS-12, 2021 edition, section 4.2", "The cover shall be at least 40 mm. Allowances:"),
         ("the concrete cover standard, §4.1", "The cover shall be at least 25 mm."),
         ("cover.md:14", "The cover shall be at least 40 mm."),
         ("CS-12 §4.10(b)(2)", "Bored piles are covered as follows: In sand, 75 mm."),
