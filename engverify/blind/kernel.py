@@ -39,7 +39,7 @@ def preload() -> tuple[Path, ...]:
     for module in _IMPORTED_AT_KERNEL_START:
         with suppress(ImportError):  # Only speed is lost if a later release moves one.
             import_module(module)
-    getattr(import_module("engverify.review"), "warm_up", lambda: None)()
+    import_module("engverify.review").warm_up()
     readable = readable_paths()
     # An editable install puts the project on the path, and the import system remembers the names of its files.
     sys.path[:] = [entry for entry in sys.path if any(map(Path(entry).resolve().is_relative_to, readable))]

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from engverify.derive.sourcing import Sourcing, derive_sourcing
 from engverify.derive.wording import Wording, judge_wording
+from engverify.derive.work import follow_work
+from engverify.derive.work.records import Work
 from engverify.model.packet import Packet
 
 
@@ -14,11 +16,10 @@ class Ledger:
     packet: Packet
     sourcing: Sourcing
     wording: Wording
+    work: Work
 
 
 def derive(packet: Packet) -> Ledger:
-    return Ledger(
-        packet=packet,
-        sourcing=derive_sourcing(packet),
-        wording=judge_wording(packet),
-    )
+    sourcing, wording = derive_sourcing(packet), judge_wording(packet)
+    set_aside = {use.item.number for use in sourcing.uses if use.context_only}
+    return Ledger(packet, sourcing, wording, follow_work(packet, wording, set_aside))

@@ -63,3 +63,12 @@ def is_pi(value: float) -> bool:
 
 def is_customary(value: float) -> bool:
     return value in _customary() or value in (273.15, 459.67, 101.325, 101325, 1.01325, 9.80665)
+
+
+@cache
+def unit_ratios(spelling: str) -> tuple[float, ...]:
+    """The factors that take this unit to those that it is commonly converted into."""
+    units = unit_system()
+    family = next((names.split() for names in data.table("constants")["families"]["units"] if spelling in names.split()), [])
+    scales = {units.measure(spelled_unit(name)).scale for name in family}
+    return tuple(units.measure(spelled_unit(spelling)).scale / scale for scale in sorted(scales))

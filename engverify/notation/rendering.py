@@ -14,6 +14,13 @@ def tidy(text: str) -> str:
     return re.sub(r"\^(-?\d+)(?![.\d])", lambda match: match[1].translate(_RAISED), text)
 
 
+def unit_text(factors: tuple[tuple[str, float], ...]) -> str:
+    def side(sign: int) -> str:
+        return "·".join(name + (f"^{abs(n):g}" if abs(n) != 1 else "") for name, n in factors if n * sign > 0)
+
+    return f"{side(1) or 1}/{side(-1)}" if side(-1) else side(1)
+
+
 def quantity(magnitude: float, unit: Unit | None, significant: int = 4) -> str:
     digits = show(magnitude, significant)
     if unit is None or not unit.text:

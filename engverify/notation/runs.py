@@ -93,7 +93,10 @@ def _with_names(
             return _kind(lexemes, index) in (*_OPERATORS, "ROOT")
         # A sign that hugs the number after it belongs to that number: "is −18 °C".
         sign = lexemes[index]
-        return (text[sign.start - 1 : sign.start] == " ") == (text[sign.end : sign.end + 1] == " ") and "=" in text
+        return (text[sign.start - 1 : sign.start] == " ") == (text[sign.end : sign.end + 1] == " ") and is_sum(index)
+
+    def is_sum(index: int) -> bool:
+        return "=" in text or lexemes[index].text == "+" or _kind(lexemes, index - 1) in ("NUMBER", "CLOSE")
 
     out: list[Lexeme] = []
     index = 0
@@ -107,7 +110,8 @@ def _with_names(
                 last += 1
             lexeme = _phrase(lexemes[index : last + 1], out, is_operator(index - 1), is_operator(last + 1), text)
             if lexeme.kind == "NAME" and _kind(lexemes, last + 1) == "NUMBER":
-                lexeme = replace(lexeme, kind="WORD")
+                # The words only label the number: `202 L/s ≥ design flow 175 L/s`.
+                lexeme = replace(lexeme, kind="COUNTED" if out and out[-1].kind in _OPERATORS else "WORD")
         elif lexeme.kind == "IDENTIFIER":
             lexeme = replace(lexeme, kind="WORD")
         if lexeme.kind != "COUNTED":
@@ -196,6 +200,8 @@ def _starts_afresh(previous: Lexeme, lexeme: Lexeme, run: list[Lexeme], rest: li
         return not (previous.kind == "CLOSE" and following in _OPERATORS)
     if lexeme.kind != "NAME":
         return False
+    if previous.kind == "NUMBER" and following == "NUMBER":
+        return True
     if previous.number and previous.number.unit and not previous.number.glued and following not in _OPERATORS[1:]:
         return following == "RELATION" or (not any(part.kind in _OPERATORS[1:] for part in run) and following != "NAME")
     is_label = len(lexeme.text) > 2 and lexeme.text.isascii() and lexeme.text.isupper()

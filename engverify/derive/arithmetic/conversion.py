@@ -8,7 +8,8 @@ from itertools import combinations
 
 from engverify.derive.arithmetic.evaluation import Evaluation
 from engverify.derive.arithmetic.functions import LOGARITHMS
-from engverify.derive.arithmetic.values import DimensionMismatch, Value
+from engverify.derive.arithmetic.values import DimensionMismatch, Undefined, Value
+from engverify.notation.numerals import MAX_EXPONENT
 from engverify.model.expressions import Call, Expr, Number, Symbol, literal, numbers, rewrite, walk
 from engverify.notation import constants
 from engverify.notation.dimensions import (
@@ -136,6 +137,8 @@ def _across_decibels(value: Value, target: Value, evaluation: Evaluation) -> tup
         raise DimensionMismatch(f"it gives {value.unit_name}, not {target.unit_name}")
     per_decade = level.per_decade or _decibels_per_decade(evaluation)
     if level is value:
+        if abs(value.si) > MAX_EXPONENT * 5:
+            raise Undefined("the level is out of range")
         linear = 10 ** (value.absolute().si / per_decade) / target.scale
         return linear, linear * math.log(10) * value.slack / per_decade
     if value.si <= 0:

@@ -49,6 +49,8 @@ def diagnose(tree: Expr, result: Expr, agreement: Agreement, units: UnitSystem) 
     for slip, changed, changed_result in _unit_variants(tree, result, units):
         if explained_by(changed, changed_result):
             return slip
+    if any(explains(sides.computed + shift) for shift in _offsets(tree, result, units)):
+        return Slip("an offset wrongly applied or left out", of_units=True)
     has_units = any(number.unit for part in (tree, result) for number in numbers(part))
     for slip, factor in _unit_factors(spellings_in(tree) | spellings_in(result)) if has_units else ():
         if explains(sides.computed * factor) or explains(sides.computed / factor):
@@ -117,15 +119,18 @@ def _offset_variants(tree: Expr, result: Expr, units: UnitSystem) -> Iterator[tu
 
     slip = Slip("the scale's zero was ignored", of_units=True)
     yield slip, rewrite(tree, without_zero), rewrite(result, without_zero)
+
+
+def _offsets(tree: Expr, result: Expr, units: UnitSystem) -> Iterator[float]:
+    """The zeros that could have been added or left out, in the result's unit."""
     written = literal(result)
-    if written is None or written.unit is None:
+    measures = [units.measure(number.unit) for number in numbers(tree) + numbers(result) if number.unit]
+    if written is None or written.unit is None or all(measure.datum is None for measure in measures):
         return
-    measure = units.measure(written.unit)
-    atmosphere = data.table("units")["pressure"]["atmosphere"]
-    shifts = {KELVIN: (273.15, 160 / 9, 255.372), PRESSURE: (atmosphere, 2 * atmosphere)}.get(measure.dim, (30.0, 60.0))
-    for shift in (*shifts, *(-shift for shift in shifts)):
-        step = Number(tree.span, shift / measure.scale)
-        yield Slip("an offset wrongly applied or left out", of_units=True), Binary(tree.span, "+", tree, step), result
+    measure, atmosphere = units.measure(written.unit), data.table("units")["pressure"]["atmosphere"]
+    known = {KELVIN: (273.15, 160 / 9, 255.372), PRESSURE: (atmosphere, 2 * atmosphere)}
+    for shift in known.get(measure.dim, (30.0, 60.0) if measure.per_decade else ()):
+        yield from (shift / measure.scale, -shift / measure.scale)
 
 
 def _arithmetic_variants(tree: Expr, units: UnitSystem) -> Iterator[tuple[Slip, Expr]]:

@@ -1,0 +1,42 @@
+"""The working is not the formula that it claims to apply.
+
+Right arithmetic on the wrong formula is wrong. The evidence's formula is evaluated on our own binding of its symbols
+and set against the conclusion's result.
+
+Bad:
+    Evidence:   M = wL²/8
+    Conclusion: M = 5 × 6² / 12 = 15 kN·m
+
+Good:
+    Evidence:   M = wL²/8
+    Conclusion: M = 5 × 6² / 8 = 22.5 kN·m
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from engverify.checks.rule import Rule
+from engverify.derive.ledger import Ledger
+from engverify.model.findings import Check, Finding, Severity
+
+RULE = Rule("departs-from-formula", Check.CALCULATION)
+
+
+def examine(ledger: Ledger) -> Iterator[Finding]:
+    for departure in ledger.work.departures:
+        place = departure.place
+        message = f"{departure.why[0].upper()}{departure.why[1:]}."
+        if departure.corrected is None:
+            yield RULE.unverifiable(message, place.at, statement=place.statement, needed="Put in one number for each symbol.")
+            continue
+        yield (RULE.contradicted if departure.certain else RULE.partial)(
+            message,
+            place.at,
+            Severity.P0 if departure.certain else Severity.P1,
+            statement=place.statement,
+            evidence=departure.evidence,
+            corrected=departure.corrected,
+            needed="Apply the formula as the evidence gives it.",
+            inferred=not departure.certain,
+        )

@@ -1,0 +1,27 @@
+"""A value is read from the wrong row or column of a table or list.
+
+Bad:
+    Evidence:   Use 0.80 for 4-6 conductors and 0.70 for 7-9.
+    Conclusion: The factor for nine conductors is 0.80.
+
+Good:
+    Evidence:   Use 0.80 for 4-6 conductors and 0.70 for 7-9.
+    Conclusion: The factor for nine conductors is 0.70.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from engverify.checks.rule import Rule
+from engverify.derive.ledger import Ledger
+from engverify.checks.provisions import misused
+from engverify.model.findings import Check, Finding
+
+RULE = Rule("wrong-row", Check.ENTAILMENT)
+
+
+def examine(ledger: Ledger) -> Iterator[Finding]:
+    for misuse in ledger.work.misuses:
+        if misuse.is_wrong_row:
+            yield misused(RULE, misuse)

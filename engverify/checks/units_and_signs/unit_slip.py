@@ -1,0 +1,29 @@
+"""A unit, offset or sign slip explains a wrong number.
+
+Among them: a missed factor of 12 or 1000, degrees taken as radians, gauge taken as absolute, an offset applied to a
+temperature difference, and a lost sign.
+
+Bad:
+    120 kip-ft / 88.9 in³ = 1.35 ksi
+
+Good:
+    120 kip-ft / 88.9 in³ = 16.2 ksi
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from engverify.checks.rule import Rule
+from engverify.derive.ledger import Ledger
+from engverify.checks.steps import wrong_step
+from engverify.derive.arithmetic.agreement import Fit
+from engverify.model.findings import Check, Finding
+
+RULE = Rule("unit-slip", Check.UNITS_AND_SIGNS)
+
+
+def examine(ledger: Ledger) -> Iterator[Finding]:
+    for step in ledger.work.steps:
+        if step.fit is Fit.WRONG and step.slip and step.slip.of_units:
+            yield wrong_step(RULE, step, ledger.work)

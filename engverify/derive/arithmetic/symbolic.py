@@ -1,0 +1,159 @@
+"""Identities, rearrangements, derivatives and integrals, decided by sympy on trees that we build.
+
+Equality is judged by sampling, which confirms identities that `simplify` misses.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from engverify.derive.arithmetic.values import Undefined
+from engverify.model.errors import InputError
+from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, WithUnit, walk
+from engverify.notation.names import symbol_key
+
+MAX_POWER = 64
+MAX_INTEGRAND_NODES = 40
+_SAMPLES = 8
+_SYMPY_NAMES = {"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling"}
+Sympy = Any
+
+
+def to_sympy(node: Expr) -> Sympy:
+    import sympy
+
+    match node:
+        case Number(unit=None):
+            return sympy.Rational(f"{node.value:.15g}")
+        case Number(unit=unit) if unit and unit.text in ("°", "%"):
+            return sympy.Rational(f"{node.value:.15g}") * (sympy.pi / 180 if unit.text == "°" else sympy.Rational(1, 100))
+        case Number() | WithUnit():
+            raise Undefined("it mixes units with symbols that have no value")
+        case Symbol():
+            return sympy.pi if symbol_key(node.name) == "π" else sympy.Symbol(symbol_key(node.name), positive=True)
+        case Group():
+            return to_sympy(node.inner)
+        case Negative():
+            return -to_sympy(node.inner)
+        case Call():
+            return _call(node)
+    return _binary(node)
+
+
+def _binary(node: Binary) -> Sympy:
+    import sympy
+
+    left, right = to_sympy(node.left), to_sympy(node.right)
+    match node.operator:
+        case "+":
+            return left + right
+        case "-":
+            return left - right
+        case "/" if isinstance(node.right, Binary) and node.right.operator == " " and _opens_with_half(node):
+            first = to_sympy(_first_factor(node.right))
+            return left / first * (right / first)
+        case "/":
+            return left / right
+        case "^" if right.is_number and abs(right) > MAX_POWER:
+            raise InputError(f"A symbolic power is past the limit of {MAX_POWER}.")
+        case "^":
+            return sympy.exp(right) if isinstance(node.left, Symbol) and node.left.name == "e" and not right.is_number else left**right
+    return left * right
+
+
+def _first_factor(node: Expr) -> Expr:
+    return _first_factor(node.left) if isinstance(node, Binary) and node.operator == " " else node
+
+
+def _opens_with_half(node: Binary) -> bool:
+    """`1/2 m v²` is half of the product."""
+    first = _first_factor(node.right)
+    spaced = not any(isinstance(part, Symbol) and part.span[0] == first.span[1] for part in walk(node.right))
+    return isinstance(node.left, Number) and isinstance(first, Number) and spaced
+
+
+def _call(node: Call) -> Sympy:
+    import sympy
+
+    arguments = [to_sympy(argument) for argument in node.arguments]
+    match node.function, arguments:
+        case "diff", [function, *variables] if variables and all(v.is_Symbol or v in (2, 3, 4) for v in variables):
+            return sympy.diff(function, *variables)
+        case "integrate", [function, variable, *limits] if variable.is_Symbol and len(limits) in (0, 2):
+            return _integral(function, variable, limits)
+        case "log10" | "log2", [value]:
+            return sympy.log(value, int(node.function[3:]))
+        case "diff" | "integrate" | "round" | "hypot" | "pow" | "radians" | "degrees", _:
+            pass
+        case name, _ if len(arguments) == 1 or name in ("min", "max"):
+            return getattr(sympy, _SYMPY_NAMES.get(name, name))(*arguments)
+    raise Undefined(f"{node.function} cannot be applied to these symbols")
+
+
+def _integral(function: Sympy, variable: Sympy, limits: list[Sympy]) -> Sympy:
+    import sympy
+
+    # Polynomials are quick; anything else is left for sampling to integrate or differentiate.
+    if sympy.count_ops(function) <= MAX_INTEGRAND_NODES and function.is_polynomial(variable) and limits:
+        return sympy.integrate(function, (variable, *limits))
+    return sympy.Integral(function, (variable, *limits) if limits else variable)
+
+
+def _points(names: set[Sympy]) -> Iterator[dict[Sympy, Sympy]]:
+    import sympy
+
+    generator = random.Random(0)
+    ordered = sorted(names, key=str)
+    for index in range(_SAMPLES * 4):
+        top = (1.0, 3.0, 9.0)[index % 3]
+        yield {name: sympy.Float(generator.uniform(0.15, top), 30) for name in ordered}
+
+
+def _number(expression: Sympy, point: dict[Sympy, Sympy]) -> float | None:
+    with suppress(TypeError, ValueError, ZeroDivisionError, OverflowError):
+        bound = expression.subs(point) if expression.has_free(*point) and "Integral" in str(expression) else expression.xreplace(point)
+        value = complex(bound.evalf(20))
+        return value.real if abs(value.imag) < 1e-15 and abs(value) < 1e200 else None
+    return None
+
+
+def counterexample(left: Sympy, right: Sympy, tolerance: float = 1e-9) -> str | None:
+    """A point at which the two differ, or None if they agree wherever both are real."""
+    import sympy
+
+    indefinite = [i for i in (left - right).atoms(sympy.Integral) if len(i.limits[0]) == 1]
+    if indefinite:
+        variable = indefinite[0].limits[0][0]
+        left, right = sympy.diff(left, variable), sympy.diff(right, variable)
+    agreed = 0
+    for point in _points(left.free_symbols | right.free_symbols):
+        first, second = _number(left, point), _number(right, point)
+        if first is None or second is None:
+            continue
+        if abs(first - second) > tolerance * max(abs(first), abs(second)) + 1e-18:
+            where = ", ".join(f"{name} = {float(value):.3g}" for name, value in point.items())
+            sides = "the derivatives of the two sides" if indefinite else "the two sides"
+            return f"{f'at {where} ' if where else ''}{sides} are {first:.4g} and {second:.4g}"
+        agreed += 1
+        if agreed == _SAMPLES:
+            return None
+    raise Undefined("it has no real value at the points tried")
+
+
+def solved(left: Sympy, right: Sympy, unknown: Sympy) -> Sympy | None:
+    """The equation rearranged for `unknown`, where it occurs once or linearly; `solve` can hang on more."""
+    import sympy
+
+    name, value = sympy.solve_linear(left, right, [unknown])
+    if name == unknown:
+        return value
+    once = (left - right).count(unknown) == 1
+    roots = sympy.solve(left - right, unknown, simplify=False, check=False) if once else []
+    return roots[-1] if roots else None
+
+
+def shown(expression: Sympy) -> str:
+    return str(expression).replace("**", "^").replace("*", "·")

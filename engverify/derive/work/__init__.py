@@ -1,0 +1,115 @@
+"""Follows the values: every number of the conclusion is explained, and what is left over is the finding."""
+
+from __future__ import annotations
+
+from engverify.derive.work.binding import CONVINCING
+from engverify.derive.work.choices import find_selections
+from engverify.derive.work.comparing import worded_comparisons
+from engverify.derive.work.consequences import affected_lines, corrected_conclusion, sensitivities
+from engverify.derive.work.entries import Entry, Origin
+from engverify.derive.work.following import Follower
+from engverify.derive.work.formula_use import tie_formulas
+from engverify.derive.work.formulas import Solver
+from engverify.derive.work.leftovers import Audit
+from engverify.derive.work.pool import Pool
+from engverify.derive.work.provisions import Provision, read_provisions
+from engverify.derive.work.records import Leftover, Role, Work
+from engverify.derive.work.rulings import rule_on_verdicts
+from engverify.derive.work.situation import Situation, Standing
+from engverify.derive.work.trials import find_trials
+from engverify.derive.wording import Kind, Wording
+from engverify.model.expressions import Expr, Number, Unit
+from engverify.model.packet import Access, Packet, Variable
+from engverify.model.pins import Pin
+from engverify.model.statements import Mention, Sentence, Statements, Verdict
+from engverify.notation.names import symbol_key
+from engverify.notation.rendering import render, unit_text
+from engverify.notation.units import UnitSystem, unit_system
+from engverify.reading.statements import read_statements
+
+_LEFT_TO_THE_NUMBERS = (None, Kind.WORKING, Kind.DECISION, Kind.DECLARATION)
+
+
+def follow_work(packet: Packet, wording: Wording, set_aside: set[int]) -> Work:
+    statements, work = read_statements(packet), Work()
+    pool = _pool(packet, statements)
+    solver = Solver(pool)
+    sentences = statements.conclusion
+    _assess(pool, solver, statements)
+    known = [s for part in (statements.question, *statements.evidence.values()) for s in part.sentences]
+    cells = [c for part in (statements.question, *statements.evidence.values()) for g in part.grids for row in g.rows for c in row]
+    follower = Follower(pool, solver, work, sentences, "\n".join(sentence.plain for sentence in known + cells))
+    follower.declare_inputs()
+    _assess(pool, solver, statements)
+    follower.follow()
+    _assess(pool, solver, statements)
+    tie_formulas(pool, solver, work)
+    work.comparisons += [found for sentence in sentences for found in worded_comparisons(pool, sentence)]
+    trials = find_trials(pool, work.comparisons, sentences)
+    selections = find_selections(pool, sentences, trials)
+    trials += [selection.trial for selection in selections]
+    work.choices = [selection.choice for selection in selections]
+
+    def is_numeric(sentence: Sentence, verdict: Verdict) -> bool:
+        return wording.kind_at(sentence.text, sentence.source_span(verdict.span)[0]) in _LEFT_TO_THE_NUMBERS
+
+    if sentences:
+        audit = Audit(pool, solver, sentences, trials, selections, set_aside)
+        work.misuses = list(audit.misuses())
+        work.leftovers = _founded(list(audit.leftovers()), pool, work)
+        work.used = [p for p in pool.provisions if p.item and audit.is_used(p) and not p.is_constant]
+        work.feeds_answer = audit.relied_on
+        work.in_range = [(p, test, audit.line_of(p.entry or pool.formulas_used[p])) for p in work.used for test in pool.situation.range_tests(p) if test.holds]
+    standing = rule_on_verdicts(pool, sentences, trials, work, is_numeric)
+    work.affected = affected_lines(pool)
+    work.corrected = corrected_conclusion(pool, sentences, work)
+    work.sensitivities = sensitivities(standing)
+    return work
+
+
+def _founded(leftovers: list[Leftover], pool: Pool, work: Work) -> list[Leftover]:
+    """Where a result could not be followed, evidence that seems unused may well have gone into it."""
+    if not pool.is_case:
+        return [leftover for leftover in leftovers if leftover.role is Role.RIVAL or leftover.changes_answer]
+    lost = any(entry.origin is Origin.UNTRACED and entry.mention and not entry.mention.chain.relations for entry in pool.entries)
+    return [leftover for leftover in leftovers if not (lost and work.gaps and leftover.changes_answer is None)]
+
+
+def _pool(packet: Packet, statements: Statements) -> Pool:
+    units = unit_system(packet.unit_definitions)
+    provisions = read_provisions(statements.question, None, units)
+    provisions += [p for item in packet.evidence for p in read_provisions(statements.evidence[item.number], item, units)]
+    sentences_of = {number: section.sentences for number, section in statements.evidence.items()}
+    is_case = bool(packet.question.sentences or packet.question.tables) or any(item.access is not Access.OPENED and item.passage.sentences or item.original for item in packet.evidence)
+    pool = Pool(units, is_case, statements.definitions, provisions, statements.question.sentences, sentences_of)
+    at = statements.conclusion[0].pin() if statements.conclusion else Pin("", 1)
+    pool.entries += [entry for variable in packet.variables if (entry := _variable(variable, at, units))]
+    return pool
+
+
+def _variable(variable: Variable, at: Pin, units: UnitSystem) -> Entry | None:
+    if not all(units.defines(name) for name, _ in variable.unit or ()):
+        return None
+    factors = tuple((units.spelling_of(name), power) for name, power in variable.unit or ())
+    unit = Unit(unit_text(factors), factors) if factors else None
+    digits = f"{variable.magnitude:.12g}".partition("e")[0].partition(".")[2]
+    step = 10.0 ** -len(digits) if digits and abs(variable.magnitude) > 1e-4 else 0.0
+    return Entry(Number((0, 0), variable.magnitude, step, unit), Origin.NOTEBOOK, at, units, symbol_key(variable.name))
+
+
+def _assess(pool: Pool, solver: Solver, statements: Statements) -> None:
+    """Conditions are judged on the givens at first, and again once the conclusion has derived more."""
+
+    def evaluate(subject: Expr) -> Entry | None:
+        stated = [entry for entry in pool.results if entry.mention and render(entry.mention.chain.links[0]) == render(subject)]
+        if stated or not pool.provisions:
+            return stated[-1] if stated else None
+        first = pool.provisions[0]
+        found = solver.derive(Provision(first.sentence, Mention(subject.span, first.mention.chain), None, formula=subject))
+        return found[0].entry if len(found) == 1 and found[0].weakest >= CONVINCING else None
+
+    data = [p.entry for p in pool.provisions if p.entry and p.item and not (p.is_key or p.is_constant or p.bound or p.siblings or p.mention.options)]
+    values = [entry for entry in pool.entries if entry.origin in (Origin.QUESTION, Origin.DECLARED, Origin.RESULT) and not entry.is_hypothetical]
+    cells = [cell for grid in statements.question.grids for row in grid.rows for cell in row]
+    setting = [*statements.question.sentences, *cells] if pool.is_case else statements.conclusion
+    pool.situation = Situation(setting, pool.provisions, values + data, evaluate)

@@ -1,0 +1,205 @@
+"""Every quantity in a review: where it came from, and how to compute it again from other inputs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from engverify.derive.arithmetic.agreement import Agreement, Fit, agree, settle
+from engverify.derive.arithmetic.evaluation import Evaluation
+from engverify.derive.arithmetic.conversion import convert
+from engverify.derive.arithmetic.values import DimensionMismatch, Undefined
+from engverify.model.errors import InputError
+from engverify.model.expressions import Expr, Number, Unit, numbers, rewrite
+from engverify.model.pins import Pin
+from engverify.model.statements import Mention, Sentence, Terms
+from engverify.notation.dimensions import ANGLE, BASES, BIT, CYCLE, TURN, compatible, si_unit
+from engverify.notation.numerals import figures
+from engverify.notation.readings import Reading, explore
+from engverify.notation.rendering import quantity, render
+from engverify.notation.units import Measure, UnitSystem
+
+Overrides = Mapping["Entry", float]
+
+
+class Origin(Enum):
+    QUESTION = auto()
+    EVIDENCE = auto()
+    NOTEBOOK = auto()
+    DECLARED = auto()
+    RESULT = auto()
+    WORKED_OUT = auto()
+    """By us, for a step that the conclusion does not show."""
+    UNTRACED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Operand:
+    """A number in working, which is `gain × entry + offset`."""
+
+    node: Number
+    entry: Entry
+    gain: float = 1.0
+    offset: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    tree: Expr
+    operands: tuple[Operand, ...]
+    answers: Mapping[str, int] = field(default_factory=dict)
+    """How its notation was read."""
+
+
+@dataclass(eq=False)
+class Entry:
+    number: Number
+    origin: Origin
+    at: Pin
+    units: UnitSystem
+    symbol: str = ""
+    name: Terms = frozenset()
+    sentence: Sentence | None = None
+    mention: Mention | None = None
+    recipe: Recipe | None = None
+    faulty: bool = False
+    """Its own step is wrong."""
+    _exact: float | None = None
+
+    @property
+    def measure(self) -> Measure:
+        return self.units.measure(self.number.unit) if self.number.unit else Measure()
+
+    @property
+    def is_fact(self) -> bool:
+        return self.origin in (Origin.QUESTION, Origin.EVIDENCE)
+
+    @property
+    def is_hypothetical(self) -> bool:
+        return self.origin is Origin.RESULT and self.has_cue("hypothetical")
+
+    @property
+    def inputs(self) -> list[Entry]:
+        return [operand.entry for operand in self.recipe.operands] if self.recipe else []
+
+    def has_cue(self, kind: str) -> bool:
+        return bool(self.sentence and self.mention and self.sentence.has(kind, self.mention.clause))
+
+    def lineage(self) -> set[Entry]:
+        """Itself, and everything that it was computed from."""
+        found, pending = {self}, [self]
+        while pending:
+            new = [entry for entry in pending.pop().inputs if entry not in found]
+            found.update(new)
+            pending += new
+        return found
+
+    @property
+    def is_tainted(self) -> bool:
+        return any(entry.faulty for entry in self.lineage())
+
+    def value(self, overrides: Overrides | None = None) -> float:
+        """Unrounded and corrected, in its own unit."""
+        if overrides:
+            known = dict(overrides)
+            return self._recomputed(known)
+        if self._exact is None:
+            self._exact = self._computed(lambda entry: entry.value())
+        return self._exact
+
+    def _recomputed(self, known: dict[Entry, float]) -> float:
+        if self not in known:
+            known[self] = self._computed(lambda entry: entry._recomputed(known))
+        return known[self]
+
+    def _computed(self, value_of: Callable[[Entry], float]) -> float:
+        if self.recipe is None:
+            return self.number.value
+        values = {
+            id(operand.node): replace(operand.node, value=operand.gain * value_of(operand.entry) + operand.offset)
+            for operand in self.recipe.operands
+        }
+        tree = rewrite(self.recipe.tree, lambda node: values.get(id(node)))
+        try:
+            return convert(tree, self.number, self.units, Reading(dict(self.recipe.answers))).computed
+        except (DimensionMismatch, Undefined, InputError):
+            return math.nan
+
+    def value_in(self, other: Entry | Number, overrides: Overrides | None = None, *, as_written: bool = False) -> float:
+        """NaN where the two cannot be compared."""
+        target = other.number if isinstance(other, Entry) else other
+        magnitude = self.number.value if as_written else self.value(overrides)
+        return in_unit(magnitude, self.number.unit, target.unit, self.units)
+
+    def shown(self, overrides: Overrides | None = None) -> str:
+        digits = min(max(figures(self.number.value, self.number.step), 3), 6) if self.number.step else 4
+        return quantity(self.value(overrides), self.number.unit, digits)
+
+    def __str__(self) -> str:
+        return render(self.number)
+
+
+def in_unit(magnitude: float, unit: Unit | None, target: Unit | None, units: UnitSystem) -> float:
+    if unit == target or not math.isfinite(magnitude):
+        return magnitude
+    if unit is None or target is None:
+        measure = units.measure(unit or target)  # type: ignore[arg-type]
+        scale = 1.0 if any(measure.dim) else measure.scale
+        return magnitude * scale if unit else magnitude / scale
+    source, goal = units.measure(unit), units.measure(target)
+    if source.dim == goal.dim and source.datum == goal.datum:
+        return magnitude * source.scale / goal.scale
+    sides = agree(Number((0, 0), magnitude, unit=unit), Number((0, 0), math.pi, unit=target), units).sides
+    return sides.computed if sides else math.nan
+
+
+def alike(first: Number, second: Number, units: UnitSystem) -> bool:
+    """Whether both measure the same kind of thing; a bare number is like a percentage and unlike a length."""
+    one, other = (units.measure(number.unit).dim if number.unit else Measure().dim for number in (first, second))
+    if not compatible(one, other):
+        has_pounds = any(n.unit and any(s.startswith(("lb", "ton", "t")) for s, _ in n.unit.factors) for n in (first, second))
+        return has_pounds and bool(first.unit and second.unit) and not math.isnan(in_unit(1, first.unit, second.unit, units))
+    return bool(one[BIT]) == bool(other[BIT]) and (bool(one[ANGLE]) == bool(other[ANGLE]) or any(one[TURN : CYCLE + 1] + other[TURN : CYCLE + 1]))
+
+
+def operand_for(entry: Entry, span: tuple[int, int] = (0, 0)) -> Operand:
+    """The entry as a number in a tree, with the slack of its rounding."""
+    number = entry.number
+    return Operand(replace(number, span=span, glued=False, slack=rounding_slack(entry, number.value, number.step)), entry)
+
+
+def rounding_slack(entry: Entry, written: float, step: float, gain: float = 1.0, offset: float = 0.0) -> float:
+    exact = gain * entry.value() + offset
+    if entry.is_tainted or math.isnan(exact):
+        return min(step / 2, abs(written) * 0.02)
+    return abs(exact - written)
+
+
+def computed_number(tree: Expr, units: UnitSystem, like: Number | None = None) -> tuple[Number, Agreement]:
+    """The tree's value, in the unit of `like`, else of one of its operands, else in SI units."""
+
+    def own_unit(reading: Reading) -> Number | None:
+        try:
+            value = Evaluation(tree, units, reading).value()
+        except (DimensionMismatch, Undefined):
+            return None
+        written = (n.unit for n in numbers(tree) if n.unit and units.measure(n.unit, reading).dim == value.dim)
+        factors = tuple((base, power) for base, power in zip(BASES, value.dim, strict=True) if power)
+        return Number(tree.span, math.pi, 0.0, next(written, Unit(si_unit(value.dim), factors)) if factors else None)
+
+    unit = like or next((number for _, number in explore(own_unit) if number), Number(tree.span, math.pi))
+    target = Number(tree.span, math.pi, 0.0, unit.unit)
+    agreement = settle(lambda _: (tree, target), units, lambda _sides, _result: Fit.EXACT)
+    return replace(target, value=agreement.sides.computed if agreement.sides else math.nan), agreement
+
+
+def worked_out(tree: Expr, operands: list[Operand], at: Pin, units: UnitSystem, like: Number | None = None) -> Entry | None:
+    """An entry for a step of our own, or None where its dimensions fail."""
+    try:
+        number, agreement = computed_number(tree, units, like)
+    except InputError:
+        return None
+    recipe = Recipe(tree, tuple(operands), agreement.reading.answers)
+    return Entry(number, Origin.WORKED_OUT, at, units, recipe=recipe) if agreement.sides else None

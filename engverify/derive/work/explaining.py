@@ -1,0 +1,236 @@
+"""Accounts for a number that the conclusion states with no working."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engverify.derive.arithmetic.agreement import Fit, agree
+from engverify.derive.arithmetic.slips import diagnose
+from engverify.derive.work import binding
+from engverify.derive.work.entries import Entry, Origin, Recipe, alike, operand_for
+from engverify.derive.work.formulas import Derivation, Solver
+from engverify.derive.work.pool import Appearance, Pool
+from engverify.derive.work.records import Gap, Place, Source, Step, Trace, Work
+from engverify.derive.work.relations import Search
+from engverify.derive.work.situation import Standing
+from engverify.model.expressions import Call, Number
+from engverify.model.statements import Mention, Sentence
+from engverify.notation.constants import is_power_of_ten
+from engverify.notation.numerals import figures
+from engverify.notation.rendering import render
+from engverify.reading.statements.cues import stems
+
+_LONGEST_ROUND_UP = 1.5
+_RECENT_APPEARANCES = 5
+
+
+class Explanation:
+    """One stated number, and the ways to account for it in order of strength."""
+
+    def __init__(self, number: Number, mention: Mention, place: Place, pool: Pool, solver: Solver, work: Work) -> None:
+        self.number = number
+        self.mention = mention
+        self.place = place
+        self.sentence: Sentence = place.sentence
+        self.pool = pool
+        self.solver = solver
+        self.work = work
+
+    def cued(self, kind: str) -> bool:
+        return self.sentence.has(kind, self.mention.clause)
+
+    def find(self) -> Entry | None:
+        matches = self._restatements()
+        if matches and not self._names_another(matches):
+            return self._restated(matches)
+        if self.mention.in_words and (self.number.value < 2 or not self.mention.counted or self.mention.counted & stems("numbers", "uncounted")):
+            return None
+        if self.number.value in (0, 1) and not self.number.unit or (self.number.value == 100 and str(self._as_entry()) == "100%") or self.number.value == 0:
+            if self.mention.bound or not self.cued("selection") and not self.mention.counted and not self.mention.symbol:
+                return self._appear(self._as_entry(Origin.WORKED_OUT))
+        derivations = list(self._derivations())
+        holding = [d for group in derivations if len(group) == 1 for d in group if self._holds(d.entry)]
+        if holding:
+            return self._derived(holding[0].entry, holding[0])
+        related = self._rounded_choice() or self._related()
+        if related:
+            return self._derived(related)
+        if matches and not self._names_another(matches, strictly=True):
+            return self._restated(matches)
+        return self._unexplained(derivations)
+
+    def _as_entry(self, origin: Origin = Origin.UNTRACED) -> Entry:
+        mention = self.mention
+        return Entry(self.number, origin, self.place.at, self.pool.units, mention.symbol, mention.name, self.sentence, mention)
+
+    def _appear(self, entry: Entry, twins: tuple[Entry, ...] = ()) -> Entry:
+        self.pool.appearances.append(Appearance(entry, self.sentence, self.mention, twins))
+        return entry
+
+    def _affinity(self, entry: Entry) -> float:
+        return 5 * (bool(entry.symbol) and entry.symbol == self.mention.symbol) + len(entry.name & self.mention.name)
+
+    def _restatements(self) -> list[Entry]:
+        approximate = self.sentence.has("approximate", self.mention.lead) or "~" in self.sentence.plain[slice(*self.mention.lead)]
+        found = list(self.pool.restated_by(self.number, approximate=approximate))
+        if not found and self.number.value > 0:
+            found = list(self.pool.restated_by(replace(self.number, value=-self.number.value)))
+            found = [entry for entry in found if self.cued("difference") or entry.is_fact]
+
+        def rank(entry: Entry) -> tuple[object, ...]:
+            provision = self.pool.provision_of.get(entry)
+            cited = bool(provision and provision.item and provision.item.number in self.sentence.cited)
+            same_kind = bool(entry.number.unit) == bool(self.number.unit)
+            is_value = not provision or not (provision.is_constant or (provision.item and provision.is_key))
+            return self.pool.standing(entry) > Standing.PASSED_OVER, same_kind, self._affinity(entry) + 2 * (entry.origin is Origin.RESULT) + cited + is_value
+
+        # A small whole number matches too much to be taken for a quantity with a unit.
+        trivial = figures(self.number.value, self.number.step or 1) < 2 and self.number.value == int(self.number.value)
+        found = [e for e in found if bool(e.number.unit) == bool(self.number.unit) or not trivial or self._affinity(e) or e.number.unit and e.number.unit.text == "%" or not e.number.unit and e.recipe]
+        return sorted(found, key=rank, reverse=True)
+
+    def _namesakes(self) -> list[Entry]:
+        """Known quantities of this kind that the mention's words point to, best first."""
+        alike_entries = [
+            e for e in reversed(self.pool.entries)
+            if e.origin not in (Origin.UNTRACED, Origin.NOTEBOOK) and not e.is_hypothetical and alike(e.number, self.number, self.pool.units) and self.pool.standing(e) > Standing.PASSED_OVER
+            and not (e in self.pool.provision_of and self.pool.provision_of[e].is_constant)
+        ]
+        return sorted((entry for entry in alike_entries if self._affinity(entry)), key=self._affinity, reverse=True)
+
+    def _names_another(self, matches: list[Entry], *, strictly: bool = False) -> bool:
+        """The digits are known, but as something else than what the words name."""
+        namesakes = self._namesakes()
+        if not namesakes or namesakes[0] in matches or self.cued("hypothetical") or self.mention.bound:
+            return False
+        if self.mention.symbol and namesakes[0].symbol == self.mention.symbol:
+            return all(entry.symbol != self.mention.symbol for entry in matches) and (not strictly or all(e.symbol or not self._affinity(e) and e.is_fact and namesakes[0].is_fact for e in matches))
+        return not strictly and self._affinity(namesakes[0]) >= 2 and not any(map(self._affinity, matches)) and not self.cued("selection")
+
+    def _restated(self, matches: list[Entry]) -> Entry:
+        entry = matches[0]
+        if entry.number.unit is None and self.number.unit and self.number.unit.text != "%":
+            operand = operand_for(entry)
+            named = replace(self._as_entry(Origin.WORKED_OUT), recipe=Recipe(operand.node, (operand,)), name=entry.name | self.mention.name)
+            self.pool.entries.append(named)
+            return self._traced(named, entry, matches)
+        entry.name |= self.mention.name if entry.origin is not Origin.EVIDENCE else self.mention.counted
+        entry.symbol = entry.symbol or (self.mention.symbol if not self.mention.bound and self.mention.chain.relations else "")
+        return self._traced(entry, entry, matches)
+
+    def _traced(self, entry: Entry, origin: Entry, matches: list[Entry]) -> Entry:
+        if not self.mention.in_words:
+            self.work.traces.append(Trace(self.place, Source.RESTATED, render(self.number), origin))
+        return self._appear(entry, tuple(matches))
+
+    def _holds(self, derived: Entry) -> bool:
+        assert derived.recipe
+        if agree(derived.recipe.tree, self.number, self.pool.units).fit.holds:
+            return True
+        return math.isclose(derived.value(), self.number.value, rel_tol=0.005) and len(derived.lineage()) > 3 and not derived.measure.datum
+
+    def _derivations(self) -> Iterator[list[Derivation]]:
+        formulas = sorted(self.solver.applicable(), key=lambda p: (-self._formula_affinity(p.symbol, p.name), p in self.pool.formulas_used))
+        for provision in formulas:
+            governing = self.solver.governing(provision, self.number)
+            direct = self.solver.derive(provision, self.number)
+            yield from [[governing]] if governing else []
+            yield from [direct] if direct else []
+        for provision in formulas:
+            yield from (group for _, group in self.solver.solve(provision, self.number))
+
+    def _formula_affinity(self, symbol: str, name: frozenset[str]) -> float:
+        named = name | binding.definition_of(symbol, self.pool).terms if symbol else name
+        return 5 * (bool(symbol) and symbol == self.mention.symbol) + len(named & self.mention.name)
+
+    def _rounding(self) -> str:
+        most, least = (self.sentence.found(kind, self.mention.clause) for kind in ("most", "least"))
+        if not most and not least:
+            most, least = (self.pool.asked(kind) for kind in ("most", "least"))
+        return "floor" if most and (not least or self.sentence.has("most", self.mention.lead)) else "ceil"
+
+    def _rounded_choice(self) -> Entry | None:
+        """A count or a round size, taken from the result just before it."""
+        latest = [seen.entry for seen in reversed(self.pool.appearances) if seen.entry.recipe][:3]
+        rounding, value = self._rounding(), self.number.value
+        for entry in latest:
+            if not alike(entry.number, self.number, self.pool.units) and (entry.number.unit or not self.number.unit):
+                continue
+            needed = entry.value_in(self.number, as_written=True)
+            is_count = value == int(value) and abs(value - needed) < 1 and (not self.number.unit or self.cued("selection"))
+            is_size = self.cued("selection") and self.number.unit and needed > 0 and 1 / _LONGEST_ROUND_UP < value / needed < _LONGEST_ROUND_UP and figures(value, self.number.step) <= 4
+            is_round = is_size and (value == int(value) or figures(value, self.number.step) <= 2)
+            if is_count or is_round or (not self.number.unit and value == int(value) and self.mention.counted and needed != int(needed) and 0.5 < value / (needed or 1) < 2 and (self.cued("selection") or self.cued("least") or self.cued("most"))):
+                operand = operand_for(entry)
+                is_ceiled = not self.number.unit and value == (math.ceil(needed) if rounding == "ceil" else math.floor(needed))
+                chosen = replace(self._as_entry(Origin.RESULT), recipe=Recipe(Call((0, 0), rounding, (operand.node,)), (operand,)) if is_ceiled else None)
+                self.pool.rounded[chosen] = entry, rounding
+                return chosen
+        return None
+
+    def _related(self) -> Entry | None:
+        pool = self.pool
+        recent = {seen.entry for seen in pool.appearances[-_RECENT_APPEARANCES:]}
+        recent |= {entry for mention in self.sentence.mentions if mention.number and mention is not self.mention for entry in list(pool.restated_by(mention.number))[:1]}
+        recent |= {source for entry in pool.results[-1:] for source in entry.inputs}
+        hidden = [d[0] for p in self.solver.applicable() if p not in pool.formulas_used and len(d := self.solver.derive(p)) == 1]
+        live = [e for e in reversed(pool.entries) if e in recent or (pool.is_live(e) and not (e.mention and (e.mention.options or e.mention.in_words and e.number.value == 1)))]
+        live = [d.entry for d in hidden] + [entry for entry in live if entry.origin is not Origin.UNTRACED or entry in recent]
+        wanted = {e for e in live if e not in pool.operands and (e.origin is not Origin.EVIDENCE or not pool.provision_of[e].is_key)}
+        is_count = not self.number.unit and self.number.value == int(self.number.value) and bool(self.mention.counted or self.mention.name)
+        others = [e for e in pool.entries if e in pool.provision_of and pool.provision_of[e].siblings and e not in live]
+        for entries in (live, live + others) if others else (live,):
+            search = Search(pool, entries, recent, self.place.at)
+            found = search.find(self.number, wanted) or (is_count and search.find(self.number, wanted, rounding=self._rounding()))
+            if found:
+                for derivation in hidden:
+                    if derivation.entry in found.lineage():
+                        pool.formulas_used |= dict.fromkeys(derivation.formulas, derivation.entry)
+                return found
+        return None
+
+    def _derived(self, found: Entry, derivation: Derivation | None = None, *, fit: Fit = Fit.EXACT, certain: bool = True) -> Entry:
+        entry = found if found in self.pool.rounded else replace(self._as_entry(Origin.RESULT), recipe=found.recipe, faulty=not fit.holds)
+        if derivation:
+            entry.symbol, entry.name = entry.symbol or found.symbol, entry.name | found.name
+            self.pool.formulas_used |= dict.fromkeys(derivation.formulas, entry)
+        self.pool.take(entry)
+        if found.recipe and found not in self.pool.rounded:
+            agreement = agree(found.recipe.tree, self.number, self.pool.units)
+            slip = diagnose(found.recipe.tree, self.number, agreement, self.pool.units) if entry.faulty and agreement.sides else None
+            pins = [formula.at for formula in derivation.formulas] if derivation else []
+            pins += sorted((source.at for source in entry.lineage() if source.is_fact), key=lambda pin: pin.line)
+            self.work.steps.append(
+                Step(self.place, fit, render(found.recipe.tree), render(self.number), entry.shown(), entry, slip, units_checked=True, inferred=True, certain=certain, evidence=tuple(dict.fromkeys(pins)))
+            )
+        return self._appear(entry)
+
+    def _unexplained(self, derivations: list[list[Derivation]]) -> Entry:
+        pool = self.pool
+        namesakes = self._namesakes()
+        unused = [g for g in derivations if len(g) == 1 and g[0].formulas[0] not in pool.formulas_used and g[0].weakest > 0]
+        named = [g[0] for g in unused if self._formula_affinity(g[0].entry.symbol, g[0].entry.name) or self.number.unit and not namesakes and not self.cued("difference")]
+        if named and not self.cued("hypothetical") and not self.mention.bound:
+            best = named[0]
+            sure = best.weakest >= binding.BY_NAME - 1 and self._formula_affinity(best.entry.symbol, best.entry.name) >= 5
+            return self._derived(best.entry, best, fit=Fit.WRONG, certain=sure)
+        entry = self._as_entry()
+        pool.entries.append(entry)
+        rescaled = next((e for e in namesakes if e.number.value and is_power_of_ten(abs(e.value_in(self.number) / (self.number.value or math.pi)))), None)
+        relabelled = next((e for e in reversed(pool.entries[:-1]) if e.number.value == self.number.value and e.number.unit and self.number.unit and figures(e.number.value, e.number.step) > 1 and alike(e.number, self.number, pool.units)), None)
+        if source := rescaled or relabelled:
+            self.work.traces.append(Trace(self.place, Source.MISCONVERTED, render(self.number), source, entry))
+        elif namesakes and self._affinity(namesakes[0]) >= (2 if pool.is_case else 1) and not self.cued("difference") and not self.cued("hypothetical"):
+            self.work.traces.append(Trace(self.place, Source.MISQUOTED, render(self.number), namesakes[0], entry))
+        elif self._could_be_derived():
+            why = "shows no working, and could not be re-derived from the question and the evidence"
+            self.work.gaps.append(Gap(self.place, why, "Show the working for this value, or cite its source."))
+        else:
+            self.work.traces.append(Trace(self.place, Source.FROM_NOWHERE, render(self.number), entry=entry))
+        return self._appear(entry)
+
+    def _could_be_derived(self) -> bool:
+        """It is what the question asks about, so failing to derive it is our gap and no proof against it."""
+        return not self.pool.is_case or not self.pool.results or bool(self.mention.name & self.pool.asked_terms) or bool(self.mention.symbol)

@@ -1,0 +1,281 @@
+"""Evidence that was used where it does not apply, and evidence that applies and was not used."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from engverify.derive.work.choices import Selection, options_beside
+from engverify.derive.work.comparing import comparable
+from engverify.derive.work.entries import Entry, Origin, Overrides, alike
+from engverify.derive.work.formulas import Solver
+from engverify.derive.work.pool import Pool
+from engverify.derive.work.provisions import Provision
+from engverify.derive.work.records import Leftover, Misuse, Role, Trial
+from engverify.derive.work.relations import Search
+from engverify.derive.work.roles import limit_direction, role
+from engverify.derive.work.situation import Standing
+from engverify.derive.work.trials import described, oriented, passes, subject_of
+from engverify.model.expressions import Binary, symbols, walk
+from engverify.model.pins import Pin
+from engverify.model.statements import Sentence
+from engverify.notation.names import symbol_key
+from engverify.reading.statements.cues import stems
+
+
+class Audit:
+    def __init__(
+        self, pool: Pool, solver: Solver, sentences: tuple[Sentence, ...], trials: list[Trial], selections: list[Selection], set_aside: set[int]
+    ) -> None:
+        self.pool = pool
+        self.solver = solver
+        self.sentences = sentences
+        self.trials = trials
+        self.selections = selections
+        self.set_aside = set_aside
+        """Evidence items marked as context only."""
+        self.answers = [entry for entry in pool.results if not entry.is_hypothetical]
+        tried = [side for trial in trials for side in (trial.demand, trial.capacity)]
+        self.relied_on = {source for entry in (*self.answers, *tried) for source in entry.lineage()}
+        self.mentioned = pool.mentioned
+        self.last_line = sentences[-1].pin()
+
+    def is_used(self, provision: Provision) -> bool:
+        if provision.formula:
+            return provision in self.pool.formulas_used
+        return provision.entry in self.pool.operands or provision.entry in self.relied_on
+
+    def is_noticed(self, provision: Provision) -> bool:
+        return self.is_used(provision) or provision.entry in self.mentioned
+
+    def line_of(self, entry: Entry | None) -> Pin:
+        """Where the conclusion first takes it up."""
+        users = [result.at for result in self.pool.results if entry and entry in result.lineage()]
+        stated = [seen.sentence.pin(seen.mention.span) for seen in self.pool.appearances if seen.entry is entry]
+        return min([*users, *stated], key=lambda pin: pin.line, default=self.last_line)
+
+    def effect_of(self, overrides: Overrides) -> tuple[str, bool]:
+        """What other inputs would do to the answer, and whether they would change it."""
+        for selection in self.selections:
+            before, after = selection.best(), selection.best(overrides)
+            if not selection.covers(selection.chosen, overrides) or (selection.must_be_best and before != after):
+                return f"{selection.required.shown(overrides)} would be needed, so the choice becomes {after or 'a larger one'}", True
+        for trial in self.trials:
+            if passes(trial) != passes(trial, overrides):
+                return f"the check would read {described(trial, overrides)}, so the decision flips", True
+        moved = [e for e in self.answers if not math.isclose(e.value(), e.value(overrides), rel_tol=1e-3)]
+        decided = [t for t in self.trials if set(overrides) & (t.demand.lineage() | t.capacity.lineage())]
+        if decided:
+            return f"the check would read {described(decided[-1], overrides)}, so the decision stands", False
+        if moved:
+            return f"the result would be {moved[-1].shown(overrides)}, not {moved[-1]}", True
+        return ("the answer would be " + ", ".join(entry.shown(overrides) for entry in overrides), True) if not self.trials else ("no result changes", False)
+
+    def misuses(self) -> Iterator[Misuse]:
+        for provision in self.pool.provisions:
+            applicability = self.pool.situation.of(provision)
+            if not provision.item or applicability.standing > Standing.PASSED_OVER or provision.is_constant or provision.is_key:
+                continue
+            instead = applicability.instead
+            if not self._is_adopted(provision) or (instead and self.is_noticed(instead)) or self._is_option(provision):
+                continue
+            entry = provision.entry or self.pool.formulas_used[provision]
+            effect, changes = "", None
+            if instead and instead.entry and provision.entry:
+                effect, changes = self.effect_of({entry: instead.entry.value_in(entry)})
+            yield Misuse(provision, applicability, self.line_of(entry), effect, True if instead and changes is False and not self._only_limits(entry) else changes)
+
+    def _only_limits(self, entry: Entry) -> bool:
+        return entry not in self.pool.operands
+
+    def _is_adopted(self, provision: Provision) -> bool:
+        if provision.formula:
+            return provision in self.pool.formulas_used and not self.pool.formulas_used[provision].is_hypothetical
+        if provision.entry in self.relied_on:
+            return not any(seen.entry is provision.entry and seen.sentence.has("dismissal") for seen in self.pool.appearances)
+        asides = ("dismissal", "hypothetical", "negation", "contrast")
+        return any(seen.entry is provision.entry and not any(seen.sentence.has(kind) for kind in asides) for seen in self.pool.appearances)
+
+    def _is_option(self, provision: Provision) -> bool:
+        tables = {id(self.pool.provision_of[o].item) for s in self.selections for o in s.options if self.pool.provision_of[o].row}
+        return bool(provision.row) and id(provision.item) in tables
+
+    def leftovers(self) -> Iterator[Leftover]:
+        seen: set[object] = set()
+        for provision in self.pool.provisions:
+            if not provision.item or self.is_used(provision) or self._is_excused(provision):
+                continue
+            leftover = self._formula(provision) if provision.formula else self._value(provision)
+            group = provision.row or provision.mention, leftover and leftover.role
+            if leftover and group not in seen:
+                seen.add(group)
+                yield leftover
+        yield from self._non_governing()
+
+    def _is_excused(self, provision: Provision) -> bool:
+        assert provision.item
+        standing = self.pool.situation.of(provision).standing
+        if provision.item.number in self.set_aside or provision.is_constant or provision.mention.options or standing <= Standing.PASSED_OVER:
+            return True
+        if (provision.is_key and not provision.formula) or self._is_option(provision):
+            return True
+        if any(key.mention is provision.mention for other in self.pool.provisions for key in other.keys if not other.row):
+            return True
+        if any(self.is_used(s) and self.pool.situation.of(s).standing > standing for s in provision.siblings):
+            return True
+        words = provision.name | {word.term for word in provision.marks}
+        for sentence in self.pool.question:
+            clauses = [clause for clause in sentence.clauses if sentence.has("exclusion", clause)]
+            if clauses and sentence.terms() & provision.name - self.pool.asked_terms - stems("roles", "generic"):
+                return True
+        proven = standing is Standing.APPLIES and (self.pool.situation.range_tests(provision) or provision.marks)
+        dismissals = [s for s in self.sentences if s.has("dismissal") and (s.terms() & words - stems("roles", "generic") or provision.item.number in s.cited and (provision.marks or provision.keys))]
+        conditional = bool(provision.marks or provision.keys or provision.siblings or provision.has_cue("permission"))
+        return bool(dismissals and not proven and conditional) or (standing is Standing.DORMANT and not self._rival_of(provision))
+
+    def _formula(self, provision: Provision) -> Leftover | None:
+        if any(self.is_used(p) for p in self.pool.formulas if p.mention is provision.mention or (p in provision.siblings and not provision.has_cue("every"))):
+            return None
+        derived = self.solver.derive(provision)
+        entry = derived[0].entry if len(derived) == 1 else None
+        direction = limit_direction(provision, self.pool) or (provision.symbol.endswith("max") - provision.symbol.endswith("min"))
+        if entry and direction:
+            self.pool.formulas_used[provision] = entry
+            leftover = self._limit(provision, entry)
+            del self.pool.formulas_used[provision]
+            return leftover
+        if entry and any(math.isclose(entry.value_in(seen.entry), seen.entry.value(), rel_tol=0.005) for seen in self.pool.appearances if comparable(entry, seen.entry)):
+            return None
+        peers = [trial for trial in self.trials for side in (trial.demand, trial.capacity) if entry and comparable(side, entry) and side.recipe]
+        if entry and peers:
+            side = next(side for side in (peers[-1].demand, peers[-1].capacity) if side.recipe)
+            return Leftover(provision, Role.FORMULA, self.last_line, *self.effect_of({side: entry.value_in(side)}))
+        return Leftover(provision, Role.FORMULA, self.last_line, f"it gives {entry.shown()}" if entry else "")
+
+    def _value(self, provision: Provision) -> Leftover | None:
+        entry = provision.entry
+        assert entry
+        mentioned = entry in self.mentioned
+        if not mentioned and (rival := self._rival_of(provision)):
+            effect = self.effect_of({rival: entry.value_in(rival)})
+            return Leftover(provision, Role.RIVAL, self.line_of(rival), *effect, rival)
+        if any(used.is_fact and used is not entry and comparable(used, entry) and math.isclose(used.value_in(entry), entry.value()) for used in self.relied_on | self.mentioned):
+            return None
+        if limit_direction(provision, self.pool) and not self._is_factor(provision):
+            is_advice = provision.has_cue("advice") and not provision.has_cue("modal")
+            return None if mentioned or is_advice else self._limit(provision, entry)
+        if mentioned and (not self._is_factor(provision) or self._is_acknowledged(entry)):
+            return None
+        if self._is_factor(provision):
+            return None if entry.number.value in (0, 1) and not entry.number.unit else Leftover(provision, Role.FACTOR, self.line_of(entry))
+        if self._is_further_case(provision):
+            return Leftover(provision, Role.CASE, self.last_line)
+        return None
+
+    def _is_acknowledged(self, entry: Entry) -> bool:
+        """It is named beside a like value that was used, or said not to apply."""
+        sentences = [seen.sentence for seen in self.pool.appearances if entry in (seen.entry, *seen.twins)]
+        provision = self.pool.provision_of[entry]
+        like_used = any(used.is_fact and comparable(used, entry) and self.pool.provision_of[used].item is not provision.item and used.name & entry.name for used in self.relied_on)
+        is_answer = not self.pool.results or any(seen.entry is entry and seen.sentence.verdicts for seen in self.pool.appearances)
+        return like_used or is_answer or any(s.has(kind) for s in sentences for kind in ("dismissal", "hypothetical", "contrast"))
+
+    def _rival_of(self, provision: Provision) -> Entry | None:
+        """A value for the same thing, from another source, that the conclusion used."""
+        entry = provision.entry
+        if entry is None or provision.mention.in_words:
+            return None
+        direction = limit_direction(provision, self.pool)
+
+        def likeness(other: Entry) -> float:
+            source = self.pool.provision_of.get(other)
+            if source is None or source.item is provision.item or source.is_constant or source.is_key and source.item or not alike(other.number, entry.number, entry.units):
+                return 0.0
+            if entry.symbol and other.symbol:
+                return 9.0 * (entry.symbol == other.symbol)
+            other_direction = limit_direction(source, self.pool)
+            if direction * other_direction < 0 or (not source.item and not other_direction and direction):
+                return 0.0
+            generic = stems("roles", "generic")
+            close = len(entry.name & other.name - generic) + 0.4 * len(provision.sentence.terms() & source.sentence.terms() - generic)
+            return close + 1.2 * bool(direction and other_direction) + 0.5 * any(entry.measure.dim) - 1.5 * bool(direction) * (not other_direction) * (role(other, self.pool) * direction <= 0)
+
+        used = [other for other in self.pool.entries if other in self.relied_on or other in self.mentioned]
+        best = max(used, key=likeness, default=None)
+        agrees = any(likeness(other) >= 1.5 and math.isclose(other.value_in(entry), entry.value(), rel_tol=0.004) for other in used)
+        return best if best and likeness(best) >= 1.9 and not agrees else None
+
+    def _is_factor(self, provision: Provision) -> bool:
+        entry, mention, sentence = provision.entry, provision.mention, provision.sentence
+        assert entry
+        if mention.is_tolerance:
+            return True
+        used_symbols = {symbol_key(s.name) for p in self.pool.formulas_used if p.formula for tree in self.solver.spellings(p.formula)[:1] for s in symbols(tree)}
+        if entry.symbol in used_symbols and not any(other.symbol == entry.symbol for other in self.relied_on) and not mention.subject:
+            return True
+        adjusts = sentence.has("adjustment", (min(mention.clause[0], mention.lead[0]), mention.clause[1])) or any(s.entry in self.relied_on for s in provision.siblings) and sentence.has("adjustment")
+        if mention.in_words:
+            return entry.number.value != 1 and (adjusts or entry.number.value < 1) and sentence.has("obligation") and not mention.counted & stems("numbers", "uncounted") or bool(mention.counted & stems("roles", "multiples"))
+        if any(entry.measure.dim):
+            return adjusts and not limit_direction(provision, self.pool) and sentence.has("addition", mention.clause)
+        if limit_direction(provision, self.pool):
+            return subject_of(entry, self.pool) is None and (adjusts or bool(entry.number.unit))
+        return bool(adjusts or entry.number.unit or entry.symbol or entry.number.value < 10 and entry.number.value != int(entry.number.value))
+
+    def _is_further_case(self, provision: Provision) -> bool:
+        entry = provision.entry
+        assert entry and provision.item
+        if provision.mention.in_words:
+            return False
+        peers = [p for p in self.pool.provisions if p.item is provision.item]
+        if not any(self.is_noticed(peer) for peer in peers):
+            return not any(provision.item.number in sentence.cited for sentence in self.sentences) or provision.has_cue("modal")
+        used_siblings = [s.entry for s in provision.siblings if self.is_used(s) and s.entry]
+        if provision.row:
+            return bool(used_siblings) and not any(self.is_used(p) for p in peers if p.row is provision.row)
+        addends = {
+            operand.entry
+            for result in self.answers
+            if result.recipe
+            for node in walk(result.recipe.tree)
+            if isinstance(node, Binary) and node.operator in "+-"
+            for operand in result.recipe.operands
+            if operand.node is node.left or operand.node is node.right
+        }
+        return bool(addends & set(used_siblings)) or (provision.has_cue("modal") and not used_siblings) or bool(used_siblings and provision.has_cue("every"))
+
+    def _limit(self, provision: Provision, limit: Entry) -> Leftover | None:
+        pool = self.pool
+        subject = subject_of(limit, pool)
+        trial = oriented(subject, limit, None, pool) if subject else None
+        if trial is None:
+            search = Search(pool, [e for e in pool.entries if e in self.relied_on], set(), self.last_line)
+            sign = limit_direction(provision, pool)
+            guesses = [term.value / limit.measure.scale for term in search.estimates(limit.number)] if limit.number.unit else []
+            stands = bool(guesses) and all((limit.value() - guess) * sign >= 0 for guess in guesses)
+            return Leftover(provision, Role.LIMIT, self.last_line, "on the conclusion's own figures it would be met" if stands else "", False if stands else None)
+        assert provision.item and subject
+        is_cited = any(provision.item.number in s.cited and (s.verdicts or s.terms() & provision.name) for s in self.sentences)
+        in_use = any(self.is_noticed(p) for p in pool.provisions if p.sentence is provision.sentence and limit_direction(p, pool))
+        if passes(trial) and is_cited and not in_use or not (provision.has_cue("modal") or provision.formula or not passes(trial) or not any(self.is_noticed(p) for p in pool.provisions if p.item is provision.item)):
+            self.trials.append(trial)
+            return None
+        admitted = any(not verdict.favourable for sentence in self.sentences for verdict in sentence.verdicts)
+        if not passes(trial) and is_cited and admitted:
+            self.trials.append(trial)
+            return None
+        changes = not passes(trial) and not (admitted and not all(map(passes, self.trials)))
+        return Leftover(provision, Role.LIMIT, self.line_of(subject) if subject.origin is Origin.RESULT else self.last_line, f"the check would read {described(trial)}", changes, subject)
+
+    def _non_governing(self) -> Iterator[Leftover]:
+        """A result that was worked out and dropped, and that would have failed the check."""
+        tried = {side for trial in self.trials for side in (trial.demand, trial.capacity)}
+        dropped = [e for e in self.answers if e not in self.pool.operands and e not in tried and e.recipe and e not in self.pool.rounded]
+        for trial in filter(passes, self.trials):
+            for side in (trial.demand, trial.capacity):
+                for entry in dropped if side.recipe else ():
+                    sources = [p for p, result in self.pool.formulas_used.items() if result is entry] + [self.pool.provision_of[s] for s in entry.inputs if s in self.pool.provision_of and self.pool.provision_of[s].item]
+                    is_peer = comparable(entry, side) and any(entry.measure.dim) and role(entry, self.pool) * role(side, self.pool) >= 0 and not entry.lineage() & (tried - {side}) - side.lineage()
+                    if is_peer and sources and not passes(trial, {side: entry.value_in(side)}) and (entry.name & side.name or side in entry.lineage() or sources[0].has_cue("takes_smaller") or sources[0].has_cue("takes_larger")):
+                        yield Leftover(sources[0], Role.CASE, entry.at, f"{entry} was worked out and dropped; with it {self.effect_of({side: entry.value_in(side)})[0]}", True)
+                        return

@@ -1,0 +1,260 @@
+"""What the question and the evidence supply: values and formulas, each with the words that say when it applies."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from engverify.derive.work.entries import Entry, Origin, alike
+from engverify.model.expressions import Expr, Number, Span, Symbol, literal, numbers, symbols
+from engverify.model.packet import Evidence
+from engverify.model.pins import Pin
+from engverify.model.statements import Grid, Mention, Section, Sentence, Terms, Word
+from engverify.notation.units import UnitSystem
+
+_SEPARATOR = re.compile(r";|, |\b(?:and|but|or|while|whereas|against)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """A quantity in a condition. `excludes` turns it round: "unless it is within 4 ft"."""
+
+    mention: Mention
+    sentence: Sentence
+    excludes: bool = False
+
+
+@dataclass(eq=False)
+class Provision:
+    """A value (`entry`) or a formula (`formula`) that the question or an evidence item states."""
+
+    sentence: Sentence
+    mention: Mention
+    item: Evidence | None
+    entry: Entry | None = None
+    formula: Expr | None = None
+    head: Expr | None = None
+    """What the formula equals, where that is more than one symbol."""
+    symbol: str = ""
+    bound: str = ""
+    keys: list[Key] = field(default_factory=list)
+    marks: list[Word] = field(default_factory=list)
+    """The words that set it apart from its siblings, or that state its condition."""
+    siblings: list[Provision] = field(default_factory=list)
+    """Alternatives to it, itself included: the other rows of its table, or branches of its rule."""
+    row: tuple[Sentence, ...] = ()
+    column: int = 0
+    heading: Terms = frozenset()
+    """The words that head its table's first column."""
+    is_constant: bool = False
+    """A conversion factor, or a coefficient in a formula."""
+
+    @property
+    def at(self) -> Pin:
+        return self.sentence.pin(self.mention.span)
+
+    @property
+    def name(self) -> Terms:
+        return self.entry.name if self.entry else self.mention.name
+
+    @property
+    def is_key(self) -> bool:
+        return self.mention.is_key or (bool(self.row) and self.column == 0 and len(self.row) > 1)
+
+    @property
+    def shown(self) -> str:
+        start, end = self.sentence.source_span(self.mention.span)
+        return str(self.entry) if self.entry and not self.mention.upper else self.sentence.text.content[start:end]
+
+    def has_cue(self, kind: str) -> bool:
+        return self.sentence.has(kind)
+
+
+def read_provisions(section: Section, item: Evidence | None, units: UnitSystem) -> list[Provision]:
+    found = [p for sentence in section.sentences for p in _in_sentence(sentence, item, units)]
+    if item:
+        _group_siblings(found, units)
+        _attach_conditions(found)
+    return found + [provision for grid in section.grids for provision in _in_grid(grid, section, item, units)]
+
+
+def _entry(number: Number, sentence: Sentence, mention: Mention, item: Evidence | None, units: UnitSystem) -> Entry:
+    origin = Origin.EVIDENCE if item else Origin.QUESTION
+    name = mention.name or sentence.terms(mention.clause)
+    return Entry(number, origin, sentence.pin(mention.span), units, mention.symbol, name, sentence, mention)
+
+
+def _in_sentence(sentence: Sentence, item: Evidence | None, units: UnitSystem) -> Iterator[Provision]:
+    previous: Entry | None = None
+    for mention in sentence.mentions:
+        base = Provision(sentence, mention, item, symbol=mention.symbol, bound=mention.bound)
+        links = mention.chain.links
+        converts = len(links) > 1 and all(literal(link) for link in links) and "=" in mention.chain.relations
+        stated = [literal(link) for link in links] if converts else [mention.number, mention.upper]
+        for number in filter(None, stated):
+            entry = _entry(number, sentence, mention, item, units)
+            if previous and (mention.is_tolerance or not sentence.words_in(mention.lead) and not mention.symbol):
+                entry.name |= previous.name if mention.is_tolerance or alike(number, previous.number, units) else set()
+            bound = ("≤" if number is mention.upper else "≥") if mention.upper else mention.bound
+            previous = entry
+            yield replace(base, entry=entry, bound=bound, is_constant=converts and links[0].span[0] < len(sentence.plain) and literal(links[0]).value == 1, keys=[], marks=[], siblings=[])  # type: ignore[union-attr]
+        worked = [link for link in links if not literal(link) and (link is not links[0] or len(links) == 1 or not mention.symbol)]
+        for number in (number for link in worked for number in numbers(link)):
+            entry = replace(_entry(number, sentence, mention, item, units), symbol="")
+            yield replace(base, entry=entry, symbol="", bound="", is_constant=True, keys=[], marks=[], siblings=[])
+        if mention.number is None:
+            yield from _formulas(base)
+
+
+def _formulas(base: Provision) -> Iterator[Provision]:
+    links = base.mention.chain.links
+    for link in links[1:] or links:
+        if len(links) == 1 and isinstance(link, Symbol) or link is base.mention.subject:
+            continue
+        if symbols(link) and all(base.sentence.plain[slice(*symbol.span)] in ("mm", "m", "in", "ft") for symbol in symbols(link)) and len(links) == 1:
+            continue
+        head = links[0] if len(links) > 1 and not base.symbol else None
+        yield replace(base, formula=link, head=head, keys=[], marks=[], siblings=[])
+
+
+def _is_payload(provision: Provision) -> bool:
+    mention = provision.mention
+    return not (provision.is_constant or provision.is_key or mention.options or mention.is_tolerance) and not (
+        mention.in_words and mention.number and mention.number.value >= 1 and not mention.number.unit
+    )
+
+
+def _are_siblings(first: Provision, second: Provision, units: UnitSystem) -> bool:
+    if first.mention is second.mention or bool(first.formula) != bool(second.formula):
+        return False
+    if first.symbol and second.symbol:
+        return first.symbol == second.symbol
+    if first.entry is None or second.entry is None:
+        return False
+    if not alike(first.entry.number, second.entry.number, units) or second.symbol:
+        return False
+    if first.bound and second.bound and (first.bound in "≤<") != (second.bound in "≤<"):
+        return False
+    if first.sentence is second.sentence:
+        return True
+    shared = first.sentence.terms() & second.sentence.terms()
+    return bool(first.sentence.conditions or second.sentence.conditions) and bool(shared & (first.name | second.name))
+
+
+def _group_siblings(provisions: list[Provision], units: UnitSystem) -> None:
+    groups: list[list[Provision]] = []
+    for provision in filter(_is_payload, provisions):
+        group = next((g for g in reversed(groups) if _are_siblings(g[0] if g[0].symbol else g[-1], provision, units)), None)
+        if group is None:
+            groups.append([provision])
+        else:
+            group.append(provision)
+    for group in groups:
+        for provision in group if len(group) > 1 else ():
+            provision.siblings = group
+            # In "k is 143 when …, and 115 when …" both are k.
+            if provision.entry and not provision.symbol and not provision.sentence.words_in(provision.mention.lead):
+                provision.symbol = provision.entry.symbol = group[0].symbol
+                provision.bound = provision.bound or group[0].bound
+                provision.entry.name |= group[0].sentence.terms(group[0].mention.lead)
+
+
+def _territory(provision: Provision, neighbours: list[Provision]) -> Span:
+    """The part of its sentence that speaks of it and not of its neighbours."""
+    text, (start, end) = provision.sentence.plain, provision.mention.span
+    spans = [other.mention.span for other in neighbours if other.sentence is provision.sentence]
+
+    def cut(left: int, right: int) -> int:
+        breaks = [m for m in _SEPARATOR.finditer(text, left, right) if not any(k.span[0] < m.start() < k.span[1] for k in provision.sentence.mentions)]
+        ranked = sorted(breaks, key=lambda m: (m[0] == ";", m[0] == ", " and bool(re.match(r"and|but|or|while", text[m.end() :])), m.start()))
+        return ranked[-1].start() if ranked else right
+
+    earlier, later = [span for span in spans if span[1] <= start], [span for span in spans if span[0] >= end]
+    return cut(earlier[-1][1], start) if earlier else 0, cut(end, later[0][0]) if later else len(text)
+
+
+def _attach_conditions(provisions: list[Provision]) -> None:
+    payloads = [provision for provision in provisions if _is_payload(provision)]
+    for provision in payloads:
+        sentence = provision.sentence
+        own = _own_part(provision)
+        shared = (0, own[0] if own[0] and provision.siblings[:1] == [provision] else _preamble_end(provision))
+        clause = _between_semicolons(sentence, provision.mention.span[0])
+        provision.keys = [
+            Key(mention, sentence, _is_excluding(sentence, mention))
+            for mention in sentence.mentions
+            if mention.is_key
+            and clause[0] <= mention.span[0] < clause[1]
+            and (own[0] <= mention.span[0] < own[1] or (shared[0] <= mention.span[0] < shared[1] and (mention.bound or mention.upper)))
+        ]
+        conditional = [span for cue in sentence.found("subordinator", clause) for span in sentence.conditions if span[0] == cue.span[0]]
+        conditional += [span for span in sentence.conditions if span[0] - clause[0] < 3]
+        spans = [own] if provision.siblings else conditional
+        provision.marks = [word for span in spans for word in sentence.words_in(span)]
+    for provision in provisions:
+        sentence = provision.sentence
+        bounded = provision.entry and (provision.mention.bound or provision.mention.upper)
+        states_range = sentence.has("validity") and not any(p.formula or not p.bound for p in payloads if p.sentence is sentence)
+        if bounded and states_range and (provision.is_key or not sentence.has("obligation") or provision.mention.subject):
+            for other in (p for p in payloads if p.sentence is not sentence and (p.formula or not any(q.formula for q in payloads))):
+                other.keys += [Key(provision.mention, sentence)] * (provision.entry.number is provision.mention.number)  # type: ignore[union-attr]
+
+
+def _preamble_end(provision: Provision) -> int:
+    first = next((p for p in provision.siblings if p.sentence is provision.sentence), provision)
+    return _own_part(first)[0]
+
+
+def _own_part(provision: Provision) -> Span:
+    """Its territory, without the opening words that all the siblings in its sentence share."""
+    start, end = _territory(provision, provision.siblings)
+    others = [p for p in provision.siblings if p.sentence is provision.sentence and p is not provision]
+    if start or not others:
+        return start, end
+    last = others[-1]
+    opening = last.sentence.words_in((_territory(last, last.siblings)[0], last.mention.span[0]))
+    leads_with_key = any(m.is_key and _territory(last, last.siblings)[0] <= m.span[0] < last.mention.span[0] for m in last.sentence.mentions)
+    before = provision.sentence.words_in((0, provision.mention.span[0]))
+    if leads_with_key or any(":" in word.term for word in opening):
+        return 0, end
+    kept = before[-len(opening) - 1 :] if opening else []
+    return kept[0].span[0] if kept else provision.mention.span[0], end
+
+
+def _between_semicolons(sentence: Sentence, offset: int) -> Span:
+    end = sentence.plain.find(";", offset)
+    return sentence.plain.rfind(";", 0, offset) + 1, end if end >= 0 else len(sentence.plain)
+
+
+def _is_excluding(sentence: Sentence, key: Mention) -> bool:
+    return any(
+        start <= key.span[0] < end and sentence.has("exception", (start, start + 1)) for start, end in sentence.conditions
+    )
+
+
+def _in_grid(grid: Grid, section: Section, item: Evidence | None, units: UnitSystem) -> list[Provision]:
+    cells: list[Provision] = []
+    for row in grid.rows:
+        for column, cell in enumerate(row):
+            for provision in _in_sentence(cell, item, units):
+                provision.row, provision.column, provision.heading = row, column, grid.header[0].terms()
+                provision.keys = [Key(m, other) for other in row[:column] for m in other.mentions if m.number]
+                provision.keys += [Key(m, grid.header[column]) for m in grid.header[column].mentions if m.number]
+                provision.marks = [w for part in (*row[:column], grid.header[column]) for w in part.words]
+                cells.append(provision)
+    payloads = [cell for cell in cells if cell.entry and not cell.is_key and not cell.is_constant]
+    for cell in payloads:
+        cell.siblings = [
+            other
+            for other in payloads
+            if alike(cell.entry.number, other.entry.number, units)  # type: ignore[union-attr]
+            and (other.column == cell.column or _are_variants(grid.header[other.column], grid.header[cell.column]))
+        ]
+        cell.entry.name |= section.sentences[-1].terms() if section.sentences else set()  # type: ignore[union-attr]
+    return cells
+
+
+def _are_variants(first: Sentence, second: Sentence) -> bool:
+    """Column heads such as "10-year" and "100-year", which key one quantity."""
+    return all(head.mentions and head.mentions[0].number or any(":" in word.term for word in head.words) for head in (first, second))

@@ -1,0 +1,214 @@
+"""What following the numbers found, for the checks to examine."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from engverify.derive.arithmetic.agreement import Fit
+from engverify.derive.arithmetic.slips import Slip
+from engverify.derive.work.entries import Entry
+from engverify.derive.work.provisions import Provision
+from engverify.derive.work.situation import Applicability, KeyTest
+from engverify.model.expressions import Span
+from engverify.model.pins import Pin, Text
+from engverify.model.statements import Sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """An atomic statement of the conclusion."""
+
+    sentence: Sentence
+    span: Span
+
+    @property
+    def at(self) -> Pin:
+        return self.sentence.pin(self.span)
+
+    @property
+    def text(self) -> Text:
+        return self.sentence.text.slice(*self.sentence.source_span(self.span))
+
+    @property
+    def statement(self) -> str:
+        return self.text.content.strip(" ,;$")
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A stated result, set against its working or against our own derivation."""
+
+    place: Place
+    fit: Fit
+    working: str = ""
+    written: str = ""
+    recomputed: str = ""
+    entry: Entry | None = None
+    slip: Slip | None = None
+    reason: str = ""
+    units_checked: bool = False
+    assumed_units: str = ""
+    """For an empirical formula: the units that its numbers were taken in."""
+    inferred: bool = False
+    certain: bool = True
+    """False where a wrong result rests on our guess at which number is which symbol."""
+    evidence: tuple[Pin, ...] = ()
+
+
+class Source(Enum):
+    RESTATED = auto()
+    MISQUOTED = auto()
+    MISCONVERTED = auto()
+    STALE = auto()
+    """An input that differs from the notebook's variable of that name."""
+    FROM_NOWHERE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """Where a number in the conclusion comes from."""
+
+    place: Place
+    kind: Source
+    written: str
+    origin: Entry | None = None
+    entry: Entry | None = None
+    """The conclusion's own entry for a number that is not a restatement."""
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A statement that could not be decided."""
+
+    place: Place
+    why: str
+    needed: str
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    place: Place
+    holds: bool
+    detail: str
+    corrected: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    place: Place
+    left: Entry
+    relation: str
+    right: Entry
+    holds: bool
+    holds_as_written: bool
+    certain: bool = True
+    in_words: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A demand set against what is available for it."""
+
+    demand: Entry
+    capacity: Entry
+    place: Place | None
+    certain: bool
+    strict: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """A verdict of the conclusion, and the trials under it."""
+
+    place: Place
+    favourable: bool
+    trials: tuple[Trial, ...]
+    failing: tuple[Trial, ...]
+    follows_as_written: bool
+
+    @property
+    def follows(self) -> bool:
+        return self.favourable != bool(self.failing)
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A size, rating or count chosen against a required value."""
+
+    place: Place
+    chosen: str
+    required: Entry
+    suffices: bool
+    best: str | None
+    """The nearest option that suffices."""
+    must_be_best: bool
+    evidence: tuple[Pin, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Misuse:
+    """A provision that was used where it does not apply."""
+
+    provision: Provision
+    applicability: Applicability
+    at: Pin
+    effect: str
+    changes_answer: bool | None
+
+    @property
+    def is_wrong_row(self) -> bool:
+        return self.applicability.instead is not None and not self.provision.formula
+
+
+class Role(Enum):
+    RIVAL = auto()
+    LIMIT = auto()
+    FACTOR = auto()
+    CASE = auto()
+    FORMULA = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Leftover:
+    """Evidence that applies and that nothing used. `changes_answer` is None where that cannot be computed."""
+
+    provision: Provision
+    role: Role
+    at: Pin
+    effect: str = ""
+    changes_answer: bool | None = None
+    other: Entry | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Departure:
+    """Working that does not follow the evidence's formula, or takes another value for one of its symbols."""
+
+    place: Place
+    why: str
+    evidence: tuple[Pin, ...]
+    certain: bool
+    corrected: str | None = None
+
+
+@dataclass
+class Work:
+    steps: list[Step] = field(default_factory=list)
+    traces: list[Trace] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    identities: list[Identity] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
+    rulings: list[Ruling] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)
+    misuses: list[Misuse] = field(default_factory=list)
+    leftovers: list[Leftover] = field(default_factory=list)
+    departures: list[Departure] = field(default_factory=list)
+    used: list[Provision] = field(default_factory=list)
+    in_range: list[tuple[Provision, KeyTest, Pin]] = field(default_factory=list)
+    inputs: list[Text] = field(default_factory=list)
+    feeds_answer: set[Entry] = field(default_factory=set)
+    affected: dict[Entry, tuple[Pin, ...]] = field(default_factory=dict)
+    """For each faulty entry, the later lines that carry its error."""
+    corrected: list[str] = field(default_factory=list)
+    sensitivities: list[str] = field(default_factory=list)

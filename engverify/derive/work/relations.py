@@ -1,0 +1,243 @@
+"""A number with no working, as a simple relation of known ones. A match that chance could give explains nothing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import combinations, islice, product
+
+from engverify.derive.arithmetic.agreement import agree
+from engverify.derive.work.entries import Entry, Operand, operand_for, worked_out
+from engverify.derive.work.pool import Pool
+from engverify.model.expressions import Binary, Call, Expr, Group, Number, Symbol
+from engverify.model.pins import Pin
+from engverify.notation.constants import spelled_unit
+from engverify.notation.dimensions import ANGLE, BIT, GAIN, KELVIN, METRE, PRESSURE, TURN, Dimension
+
+MOST_CHANCE = 0.12
+MAX_CANDIDATES = 60_000
+_NOWHERE = (0, 0)
+_WINDOW = 1.5
+_Build = Callable[[list[Operand]], Expr]
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A candidate value in SI units. `code` packs its dimension into an integer that adds under multiplication."""
+
+    value: float
+    code: int
+    entries: tuple[Entry, ...]
+    build: _Build
+
+
+def code_of(dim: Dimension) -> int:
+    counted = (*dim[:ANGLE], dim[BIT])
+    return sum(round(exponent * 6) << (9 * index) for index, exponent in enumerate(counted))
+
+
+_GAIN_CODE = 6 << (9 * GAIN)
+
+
+def atom(entry: Entry) -> Term:
+    def build(operands: list[Operand]) -> Expr:
+        operands.append(operand_for(entry))
+        return operands[-1].node
+
+    return Term(entry.number.value * entry.measure.scale, code_of(entry.measure.dim), (entry,), build)
+
+
+def constant(value: float, unit: str = "", code: int = 0) -> Term:
+    node: Expr = Symbol(_NOWHERE, "π") if value == math.pi else Number(_NOWHERE, value, unit=spelled_unit(unit) if unit else None)
+    return Term(value, code, (), lambda _: node)
+
+
+def joined(operator: str, left: Term, right: Term) -> Term:
+    a, b = left.value, right.value
+    value = a + b if operator == "+" else a - b if operator == "-" else a * b if operator == "*" else a / b if b else math.inf
+    code = left.code if operator in "+-" else left.code + (right.code if operator == "*" else -right.code)
+    if operator == "-" and left.code == right.code and left.code & (511 << 9 * GAIN) and left.code != _GAIN_CODE:
+        code = _GAIN_CODE
+
+    def build(operands: list[Operand]) -> Expr:
+        sides = (part.build(operands) for part in (left, right))
+        first, second = (Group(_NOWHERE, side) if isinstance(side, Binary) else side for side in sides)
+        return Binary(_NOWHERE, operator, first, second)
+
+    return Term(value, code, left.entries + right.entries, build)
+
+
+ONE, TWO = constant(1), constant(2)
+GRAVITY = constant(9.81, "m/s^2", code_of(METRE) - (12 << 18))
+
+
+def _is_share(term: Term) -> bool:
+    unit = term.entries[0].number.unit if len(term.entries) == 1 else None
+    return unit is not None and unit.text in ("%", "percent", "per cent")
+
+
+def _can_add(left: Term, right: Term) -> bool:
+    return left.code == right.code or _GAIN_CODE in (left.code, right.code) and all(t.entries and t.entries[0].measure.dim[GAIN] for t in (left, right))
+
+
+def pairs(first: Term, second: Term) -> Iterator[Term]:
+    yield joined("*", first, second)
+    for a, b in (first, second), (second, first):
+        yield joined("/", a, b)
+        if _can_add(a, b):
+            yield joined("-", a, b)
+        if _is_share(b):
+            for sign in "+-":
+                yield from (joined(operator, a, joined(sign, ONE, b)) for operator in "*/")
+    if _can_add(first, second):
+        yield joined("+", first, second)
+
+
+def _shares_of_difference(first: Term, second: Term) -> Iterator[Term]:
+    for a, b in ((first, second), (second, first)) if first.code == second.code else ():
+        yield from (joined("/", joined("-", a, b), base) for base in (a, b))
+
+
+def singles(term: Term) -> Iterator[Term]:
+    yield from (joined(operator, term, TWO) for operator in "/*")
+    yield joined("/", ONE, term)
+    if term.code == 0:
+        yield joined("-", ONE, term)
+        yield joined("-", term, ONE)
+        yield joined("+", ONE, term)
+    else:
+        yield from (joined(operator, term, GRAVITY) for operator in "*/")
+        yield joined("/", term, joined("*", TWO, constant(math.pi)))
+        yield joined("*", term, joined("*", TWO, constant(math.pi)))
+    if term.code == code_of(METRE):
+        yield joined("/", joined("*", constant(math.pi), joined("*", term, term)), constant(4))
+        yield joined("*", constant(math.pi), term)
+
+
+class Search:
+    def __init__(self, pool: Pool, entries: list[Entry], recent: set[Entry], at: Pin) -> None:
+        self.pool = pool
+        self.at = at
+        self.recent = recent
+        self.atoms = [atom(entry) for entry in entries if entry.number.value and math.isfinite(entry.number.value)]
+
+    def families(self, code: int | None) -> Iterator[Iterable[Term]]:
+        """Simplest first."""
+        near = [term for term in self.atoms if term.entries[0] in self.recent]
+        far = [term for term in self.atoms if term.entries[0] not in self.recent]
+        yield (term for a, b in combinations(near, 2) for term in (*pairs(a, b), *_shares_of_difference(a, b)))
+        yield (term for a in near for term in singles(a))
+        yield (term for a in near for b in far for term in (*pairs(a, b), *_shares_of_difference(a, b)))
+        yield (term for a, b in combinations(far, 2) for term in pairs(a, b))
+        yield (term for a in far for term in singles(a))
+        if code is not None:
+            yield self._sums(code)
+            yield self._products(code, self.atoms)
+            yield self._mixed(code)
+            yield self._products(code, [*self.atoms, *self._compounds()], needs_compound=True)
+
+    def _sums(self, code: int) -> Iterator[Term]:
+        peers = [term for term in self.atoms if term.code == code or (term.code == _GAIN_CODE and code & (511 << 9 * GAIN))][:9]
+        for size in range(3, min(len(peers), 6) + 1):
+            for chosen in combinations(peers, size):
+                for first in range(size):
+                    rest = chosen[:first] + chosen[first + 1 :]
+                    for signs in product("+-", repeat=size - 1):
+                        if first == 0 or "+" not in signs[:first]:
+                            yield replace(reduce(lambda total, pair: joined(pair[0], total, pair[1]), zip(signs, rest, strict=True), chosen[first]), code=code)
+
+    def _mixed(self, code: int) -> Iterator[Term]:
+        for a, b in combinations(self.atoms, 2):
+            for inner in pairs(a, b):
+                is_sum = inner.code == a.code == b.code and not _is_share(a) and not _is_share(b) and code != 0 or inner.value in (a.value + b.value, a.value - b.value, b.value - a.value)
+                for c in self.atoms:
+                    if c is a or c is b:
+                        continue
+                    if is_sum and code in (inner.code + c.code, inner.code - c.code, c.code - inner.code):
+                        yield from pairs(inner, c)
+                    elif not is_sum and inner.code == c.code == code:
+                        yield from (joined("+", inner, c), joined("-", inner, c), joined("-", c, inner))
+
+    def _compounds(self) -> Iterator[Term]:
+        """Differences of like givens, areas of circles, and gravity."""
+        yield GRAVITY
+        for a, b in combinations(self.atoms, 2):
+            if a.code == b.code != 0 and sum(term.code == a.code for term in self.atoms) <= 3:
+                yield joined("-", a, b) if a.value > b.value else joined("-", b, a)
+                yield from [joined("+", a, b)] if a.code != code_of(KELVIN) else []
+        for term in self.atoms:
+            if term.code == code_of(METRE) and "diamet" in term.entries[0].name:
+                yield joined("/", joined("*", constant(math.pi), joined("*", term, term)), constant(4))
+
+    def _products(self, code: int, terms: list[Term], *, needs_compound: bool = False) -> Iterator[Term]:
+        measured = [term for term in terms if term.code and not term.code & (511 << 9 * GAIN)][:16]
+        factors = [term for term in terms if not term.code and term.value != 1][:7]
+        for size in range(0 if code == 0 else 1, 6):
+            for chosen in combinations(measured, size):
+                used = [entry for term in chosen for entry in set(term.entries)]
+                if len(set(used)) < len(used) or needs_compound == all(len(term.entries) == 1 for term in chosen):
+                    continue
+                for signs in product((1, -1), repeat=size):
+                    if sum(term.code * sign for term, sign in zip(chosen, signs, strict=True)) == code:
+                        ordered = sorted(zip(signs, chosen, strict=True), key=lambda pair: -pair[0])
+                        start = ordered.pop(0)[1] if ordered and ordered[0][0] > 0 else ONE
+                        yield from _scaled(reduce(lambda total, pair: joined("*" if pair[0] > 0 else "/", total, pair[1]), ordered, start), factors)
+
+    def find(self, target: Number, wanted: set[Entry], *, rounding: str = "") -> Entry | None:
+        """`wanted` holds the facts that an answer ought to use. `rounding` is ceil or floor, for a count."""
+        measure = self.pool.units.measure(target.unit) if target.unit else None
+        code = code_of(measure.dim) if measure else 0
+        goal = target.value * (measure.scale if measure else 1)
+        half = max(target.step / 2, 1e-9 * abs(target.value)) / abs(target.value) if target.value else 1.0
+        if rounding:
+            goal, half = goal + (0.5 if rounding == "floor" else -0.5), 0.5 / max(0.5, abs(goal))
+        for rank, family in enumerate(self.families(code)):
+            loose = measure is None and rank < 2 and not rounding
+            near = [
+                (abs(ratio - 1), term)
+                for term in islice(family, MAX_CANDIDATES)
+                if (term.code == code or loose) and goal
+                for ratio in [_ratio(term, goal, loose and term.code != code)]
+                if 1 / _WINDOW < ratio < _WINDOW
+            ]
+            tolerance = half + (0.0 if rounding else 0.004 * (rank > 4))
+            matches = sorted((t for gap, t in near if gap <= tolerance * 1.001 + 0.01 * _carries_rounding(t)), key=lambda t: (-len(wanted & set(t.entries)), len(t.entries)))
+            for term in matches[:6]:
+                merit = len(wanted & set(term.entries))
+                rivals = {round(gap, 9) for gap, t in near if gap > tolerance and len(wanted & set(t.entries)) >= merit and (len(t.entries) <= len(term.entries) or merit)}
+                if len(rivals) * tolerance / math.log(_WINDOW) <= MOST_CHANCE and (entry := self.entry_for(term, target, rounding)):
+                    return entry
+        return None
+
+    def entry_for(self, term: Term, target: Number, rounding: str = "") -> Entry | None:
+        operands: list[Operand] = []
+        tree = term.build(operands)
+        tree = Call(_NOWHERE, rounding, (tree,)) if rounding else tree
+        if not agree(tree, target, self.pool.units).fit.holds:
+            return None
+        return worked_out(tree, operands, self.at, self.pool.units, target)
+
+    def estimates(self, like: Number) -> list[Term]:
+        """Every product or quotient of two known quantities that has this dimension."""
+        code = code_of(self.pool.units.measure(like.unit).dim) if like.unit else 0
+        return [t for a, b in combinations(self.atoms, 2) if a.code and b.code for t in pairs(a, b) if t.code == code != a.code]
+
+
+def _ratio(term: Term, goal: float, in_own_unit: bool) -> float:
+    return term.value / goal / (term.entries[0].measure.scale if in_own_unit else 1)
+
+
+def _carries_rounding(term: Term) -> bool:
+    return any(entry.recipe for entry in term.entries)
+
+
+def _scaled(base: Term, factors: list[Term]) -> Iterator[Term]:
+    def forms(factor: Term) -> list[Term]:
+        return [factor, joined("-", ONE, factor), joined("+", ONE, factor)] if _is_share(factor) else [factor]
+
+    for size in range(min(len(factors), 4) + 1):
+        for chosen in combinations(factors, size):
+            for ways in product(*([(operator, form) for form in forms(factor) for operator in "*/"] for factor in chosen)):
+                yield reduce(lambda total, way: joined(way[0], total, way[1]), ways, base)

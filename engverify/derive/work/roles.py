@@ -1,0 +1,64 @@
+"""Whether a quantity is a ceiling (a capacity or an upper limit) or a floor (a demand or a lower limit)."""
+
+from __future__ import annotations
+
+import re
+
+from engverify.derive.work.entries import Entry, Origin, alike
+from engverify.derive.work.pool import Pool
+from engverify.derive.work.provisions import Provision
+from engverify.reading.statements.cues import stems, term
+from engverify.reading.words import word_lists
+
+STATED = 4.0
+
+
+def limit_direction(provision: Provision, pool: Pool) -> int:
+    """1 for an upper limit, -1 for a lower one, 0 for a value that limits nothing."""
+    sentence, name = provision.sentence, provision.name
+    if provision.is_constant or provision.mention.is_tolerance or provision.mention.options:
+        return 0
+    is_capacity = bool(name & stems("roles", "capacity") - stems("roles", "limits"))
+    if provision.bound:
+        is_rule = sentence.has("obligation", (0, provision.mention.lead[1])) and sentence.has("modal") or provision.is_key or not is_capacity
+        return (1 if provision.bound in "≤<" else -1) if is_rule or provision.bound in "≤<" else 0
+    if provision.is_key:
+        return 0
+    if term("minimum") in name:
+        return 0 if is_capacity and not sentence.has("modal") else -1
+    if name & stems("roles", "limits") or (term("maximum") in name and provision.item and not name & stems("roles", "loads")):
+        return 1
+    return -1 if name & stems("roles", "targets") else 0
+
+
+def role(entry: Entry, pool: Pool, depth: int = 0) -> float:
+    """Positive for a ceiling and negative for a floor; the larger, the surer."""
+    provisions = [pool.provision_of[entry]] if entry in pool.provision_of else []
+    provisions += [formula for formula, result in pool.formulas_used.items() if result is entry and formula.bound]
+    for provision in provisions:
+        if direction := limit_direction(provision, pool):
+            return direction * (STATED if provision.bound or provision.item else 2.0)
+        if provision.mention.options:
+            return 2.0
+    if entry in pool.rounded:
+        return 2.0 if pool.rounded[entry][1] == "ceil" else -2.0
+    patterns = word_lists("cues")["roles"]
+    score = 2.0 * (bool(re.search(patterns["capacity_symbols"], entry.symbol)) - bool(re.search(patterns["demand_symbols"], entry.symbol)))
+    name = entry.name | pool.definitions[entry.symbol].terms if entry.symbol in pool.definitions else entry.name
+    score += 2.0 * bool(name & stems("roles", "capacity")) - 1.0 * bool(name & stems("roles", "demand")) - 1.5 * bool(name & stems("roles", "targets"))
+    if entry.origin is Origin.RESULT and entry.mention and entry.mention.bound in ("≤", "≥") and entry.has_cue("obligation"):
+        score += 3.0 if entry.mention.bound == "≤" else -3.0
+    if entry.origin is Origin.RESULT and not score:
+        score = 0.5 * ((term("maximum") in name or entry.symbol.endswith("max")) - 2 * (term("minimum") in name or entry.symbol.endswith("min")))
+    if abs(score) < 2 and depth < 4:
+        inherited = [role(source, pool, depth + 1) for source in entry.inputs if alike(source.number, entry.number, pool.units)]
+        score += 0.6 * inherited[0] if inherited and (len(inherited) == 1 or abs(inherited[0]) == max(map(abs, inherited))) and any(entry.measure.dim) | (entry.origin is Origin.WORKED_OUT) | (len(inherited) > 1 and not _is_ratio(entry)) and not _is_margin(entry, inherited) else 0.0
+    return score
+
+
+def _is_ratio(entry: Entry) -> bool:
+    return bool(entry.recipe) and getattr(entry.recipe.tree, "operator", "") in ("/", "*")  # type: ignore[union-attr]
+
+
+def _is_margin(entry: Entry, inherited: list[float]) -> bool:
+    return len(inherited) == 2 and inherited[0] * inherited[1] < 0 and getattr(entry.recipe.tree, "operator", "") == "-"  # type: ignore[union-attr]

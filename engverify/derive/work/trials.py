@@ -1,0 +1,149 @@
+"""Sets demands against capacities: the pairs that the conclusion makes, and those that the evidence's limits imply."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from engverify.derive.work.comparing import comparable
+from engverify.derive.work.entries import Entry, Origin, Overrides
+from engverify.derive.work.pool import Pool
+from engverify.derive.work.records import Comparison, Place, Trial
+from engverify.derive.work.roles import STATED, limit_direction, role
+from engverify.derive.work.situation import HOLDS
+from engverify.model.expressions import Binary, numbers, ungrouped
+from engverify.model.statements import Sentence
+
+
+def passes(trial: Trial, overrides: Overrides | None = None, *, as_written: bool = False) -> bool:
+    demand = trial.demand.value_in(trial.capacity, overrides, as_written=as_written)
+    capacity = trial.capacity.number.value if as_written else trial.capacity.value(overrides)
+    return HOLDS["<" if trial.strict else "≤"](demand, capacity)
+
+
+def described(trial: Trial, overrides: Overrides | None = None) -> str:
+    sign = "≤" if passes(trial, overrides) else ">"
+    return f"{trial.demand.shown(overrides)} {sign} {trial.capacity.shown(overrides)}"
+
+
+def oriented(first: Entry, second: Entry, place: Place | None, pool: Pool, *, sure: bool = True) -> Trial | None:
+    gap = role(first, pool) - role(second, pool)
+    limits = [pool.provision_of.get(entry) for entry in (first, second)]
+    if abs(gap) < 0.9 or all(p and p.item and limit_direction(p, pool) for p in limits) and role(first, pool) * role(second, pool) > 0:
+        return None
+    demand, capacity = (second, first) if gap > 0 else (first, second)
+    strict = any(p and p.bound in ("<", ">") and p.mention.subject is not None for p in limits)
+    return Trial(demand, capacity, place, sure and abs(gap) >= 2, strict)
+
+
+def is_threshold(entry: Entry, pool: Pool) -> bool:
+    """It decides which rule applies, not whether the design passes."""
+    provision = pool.provision_of.get(entry)
+    if provision is None or provision.item is None:
+        return False
+    is_condition = provision.is_key or any(key.mention is provision.mention for other in pool.provisions for key in other.keys)
+    return is_condition and not any(twin in pool.provision_of and not pool.provision_of[twin].is_key and twin is not entry for seen in pool.appearances if seen.entry is entry for twin in seen.twins)
+
+
+def find_trials(pool: Pool, comparisons: list[Comparison], sentences: tuple[Sentence, ...]) -> list[Trial]:
+    trials: list[Trial] = []
+
+    def add(trial: Trial | None) -> None:
+        if trial is None or any(is_threshold(entry, pool) for entry in (trial.demand, trial.capacity)):
+            return
+        trials.append(trial)
+
+    for comparison in comparisons:
+        add(_with_unity(comparison, pool) or oriented(comparison.left, comparison.right, comparison.place, pool, sure=comparison.certain))
+    for entry in pool.results:
+        add(_from_ratio(entry, pool, trials))
+    for sentence in sentences:
+        for trial in _side_by_side(sentence, pool, trials):
+            add(trial)
+    for seen in pool.appearances:
+        is_limit = abs(role(seen.entry, pool)) >= STATED and seen.entry not in pool.operands
+        is_aside = any(seen.sentence.has(kind, seen.mention.clause) for kind in ("dismissal", "hypothetical"))
+        if is_limit and not is_aside and not _is_tried(seen.entry, trials) and (subject := subject_of(seen.entry, pool, seen.sentence)):
+            add(oriented(subject, seen.entry, Place(seen.sentence, seen.mention.clause), pool, sure=False))
+    return trials
+
+
+def _is_tried(entry: Entry, trials: list[Trial]) -> bool:
+    return any(entry in (trial.demand, trial.capacity) for trial in trials)
+
+
+def _with_unity(comparison: Comparison, pool: Pool) -> Trial | None:
+    """A ratio set against 1, or a margin against 0, takes its sense from what it is made of."""
+    for ratio, bound in (comparison.left, comparison.right), (comparison.right, comparison.left):
+        if bound.origin in (Origin.WORKED_OUT, Origin.DECLARED) and bound.recipe is None and bound.number.value in (0, 1, 100):
+            if bound.number.value == 0:
+                return Trial(bound, ratio, comparison.place, False)
+            pair = _parts(ratio, "/")
+            inner = oriented(*pair, None, pool) if pair else None
+            is_safety_factor = inner.capacity is pair[0] if inner and pair else role(ratio, pool) > 0 or "safeti" in ratio.name
+            return Trial(*((bound, ratio) if is_safety_factor else (ratio, bound)), comparison.place, bool(inner and inner.certain))
+    return None
+
+
+def _parts(entry: Entry, operators: str) -> tuple[Entry, Entry] | None:
+    if entry.recipe is None:
+        return None
+    tree = ungrouped(entry.recipe.tree)
+    if isinstance(tree, Binary) and tree.operator == "*" and [number.value for number in numbers(tree.right)] == [100]:
+        tree = ungrouped(tree.left)
+    by_node = {id(operand.node): operand.entry for operand in entry.recipe.operands}
+    if not isinstance(tree, Binary) or tree.operator not in operators:
+        return None
+    first, second = by_node.get(id(ungrouped(tree.left))), by_node.get(id(ungrouped(tree.right)))
+    return (first, second) if first and second and comparable(first, second) else None
+
+
+def _from_ratio(entry: Entry, pool: Pool, trials: list[Trial]) -> Trial | None:
+    """A utilisation or a margin that nothing else is done with."""
+    pair = _parts(entry, "/-")
+    if pair is None or entry in pool.operands or _is_tried(entry, trials) or not (entry.sentence and entry.mention):
+        return None
+    if any(source is entry for source, _ in pool.rounded.values()):
+        return None
+    place = Place(entry.sentence, entry.mention.clause)
+    if "utilis" in entry.name and _parts(entry, "/"):
+        return Trial(*pair, place, True)
+    return oriented(*pair, place, pool, sure=False)
+
+
+def _side_by_side(sentence: Sentence, pool: Pool, trials: list[Trial]) -> Iterator[Trial | None]:
+    """ "26.3 dB, against the 30 dB required", or two like values in a sentence that gives a verdict."""
+    if not sentence.verdicts and not sentence.has("against"):
+        return
+    here = [seen for seen in pool.appearances if seen.sentence is sentence and not seen.mention.in_words]
+    for first, second in sorted(combinations(here, 2), key=lambda pair: pair[1].mention.span[0] - pair[0].mention.span[0]):
+        own = [trial for trial in trials if trial.place and trial.place.sentence is sentence]
+        is_margin = any(_parts(seen.entry, "-") and seen.entry not in pool.operands and _is_tried(_parts(seen.entry, "-")[0], own) for seen in (first, second))  # type: ignore[index]
+        if comparable(first.entry, second.entry) and not is_margin and not _is_tried(first.entry, own) and not _is_tried(second.entry, own):
+            if second.entry not in first.entry.lineage() and first.entry not in second.entry.lineage():
+                yield oriented(first.entry, second.entry, Place(sentence, second.mention.clause), pool, sure=sentence.has("against"))
+
+
+def subject_of(limit: Entry, pool: Pool, sentence: Sentence | None = None) -> Entry | None:
+    """The quantity that a limit is on."""
+    direction = role(limit, pool)
+    stated = [seen.entry for seen in pool.appearances]
+    beside = {seen.entry for seen in pool.appearances if seen.sentence is sentence}
+    words = limit.name | (limit.sentence.terms() if limit.sentence else frozenset())
+
+    def merit(entry: Entry) -> float:
+        named = 5 * (bool(limit.symbol) and entry.symbol == limit.symbol) + min(3.0, len(entry.name & limit.name) + 0.5 * len(entry.name & words))
+        named += 3 * bool(entry.symbol and limit.sentence and len(entry.symbol) > 1 and entry.symbol in limit.sentence.plain.replace("_", ""))
+        if not limit.number.unit and not named and entry not in beside:
+            return 0.0
+        is_last_word = entry.origin is Origin.RESULT and entry not in pool.operands
+        return named + 2.5 * (entry in beside) + 1.5 * is_last_word + 1.0 * (entry.origin is Origin.RESULT) + 0.25
+
+    candidates = [
+        entry
+        for entry in dict.fromkeys([*reversed(stated), *(e for e in pool.entries if e.origin in (Origin.QUESTION, Origin.DECLARED))])
+        if comparable(entry, limit) and not entry.is_hypothetical and limit not in entry.lineage() and entry not in limit.lineage()
+        and role(entry, pool) * direction < STATED * 2.9 and not is_threshold(entry, pool)
+    ]
+    best = max(candidates, key=merit, default=None)
+    return best if best and merit(best) >= (0.25 if len(candidates) == 1 else 1) else None
