@@ -72,7 +72,10 @@ def verify_artifact(
         artifact.text, file=artifact.file, first_line=artifact.first_line, cell=artifact.cell, options=options
     )
     packet = gathered.packet
-    review, isolation = _review_blind(packet, settings.budget) if blind else (_review_direct(packet), None)
+    try:
+        review, isolation = _review_blind(packet, settings.budget) if blind else (_review_direct(packet), None)
+    except InputError as error:
+        raise _with_place(error, artifact) from None
 
     moved = moved_quotes(review.findings, lambda name: _read_again(name, artifact, gathered.source_files))
     findings = sorted((*review.findings, *moved), key=lambda finding: finding.check)
@@ -99,6 +102,13 @@ def verify_artifact(
     return Report(
         Record(intake, replace(review, findings=tuple(findings))), tuple(path.resolve() for path in protected if path)
     )
+
+
+def _with_place(error: InputError, artifact: Artifact) -> InputError:
+    if artifact.file in str(error):
+        return error
+    line = "" if "\n" in artifact.text.rstrip() else f":{artifact.first_line}"
+    return InputError(f"{artifact.file}{line}: {error}")
 
 
 def _variables(namespace: Mapping[str, object] | None) -> tuple[Variable, ...]:

@@ -69,7 +69,7 @@ def from_claim_or_path(given: AnyPath) -> Artifact:
 
 def names_a_file(text: str) -> bool:
     """A claim may end in a file's name ("… per spec.md"), so a name with spaces has to exist."""
-    if "\n" in text or not text.lower().endswith((*CASE_SUFFIXES, *_UNSUPPORTED, "/")):
+    if not text.isprintable() or not text.lower().endswith((*CASE_SUFFIXES, *_UNSUPPORTED, "/")):
         return False
     return os.path.lexists(text) or not re.search(r"[\s=]|/$", text)
 

@@ -42,6 +42,8 @@ class Statement:
     text: str
     at: Pin | None
     standing: Standing
+    qualified: bool
+    """It counts as verified, but with a qualification that bears on the verdict."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +115,12 @@ def _statements(rows: Sequence[Finding]) -> tuple[Statement, ...]:
     for row in rows:
         if row.statement:
             groups[_place(row.at), row.statement].append(row)
-    return tuple(Statement(text, group[0].at, _standing(group)) for (_, text), group in sorted(groups.items()))
+    return tuple(_statement(text, group) for (_, text), group in sorted(groups.items()))
+
+
+def _statement(text: str, rows: Sequence[Finding]) -> Statement:
+    standing = _standing(rows)
+    return Statement(text, rows[0].at, standing, standing is Standing.VERIFIED and any(row.material for row in rows))
 
 
 def _standing(rows: Sequence[Finding]) -> Standing:

@@ -37,7 +37,7 @@ def load_settings(
     budget: float | None = None,
 ) -> Settings:
     """The nearest settings file at or above the working folder, with each option that is given in its place."""
-    file = next((path for path in _candidate_files() if path.is_file()), None)
+    file = next((path for path in _candidate_files() if os.path.isfile(path)), None)
     saved = _read(file) if file else Settings()
     if sources is not None:
         given = [sources] if isinstance(sources, str | os.PathLike) else sources

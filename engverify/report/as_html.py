@@ -75,10 +75,10 @@ def _row(number: int, finding: Finding) -> str:
         outcome = _tag("span", f"{finding.severity} {outcome}", style)
     cells = (
         _tag("th", str(number), _CELL),
-        _tag("td", f"{finding.check.value} {finding.check.title}", f"{_CELL};white-space:nowrap"),
+        _tag("td", finding.check.title, f"{_CELL};white-space:nowrap"),
         _tag("td", outcome, f"{_CELL};white-space:nowrap"),
         _tag("td", html(phrases.message(finding)), f"{_CELL};max-width:none"),
-        _tag("td", html(phrases.place(finding.at)), _CELL),
+        _tag("td", html(phrases.place(finding.at)), f"{_CELL};min-width:8em"),
     )
     return _tag("tr", "".join(cells), _MUTED if finding.outcome is Outcome.NOT_APPLICABLE else "")
 

@@ -33,7 +33,8 @@ def to_dict(record: Record) -> dict[str, Any]:
         "gate": [{"rule": rule.name, "verdict": rule.verdict.value, "reason": rule.reason} for rule in judgement.fired],
         "findings": [_finding(finding) for finding in review.findings],
         "restated": [
-            {"text": each.text, "standing": each.standing.value, "at": _pin(each.at)} for each in judgement.statements
+            {"text": each.text, "standing": each.standing.value, "qualified": each.qualified, "at": _pin(each.at)}
+            for each in judgement.statements
         ],
         "inputs": [{"text": text.content, "at": _pin(text.pin())} for text in review.inputs],
         "sources": [_source(item) for item in intake.evidence],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from engverify.gate import Standing, Verdict
+from engverify.gate import Statement, Verdict
 from engverify.model.findings import Finding, Outcome
 from engverify.model.packet import Access, Evidence
 from engverify.report import phrases
@@ -99,21 +99,19 @@ def _trail(record: Record) -> Iterator[str]:
 
 
 def _restated(record: Record) -> Iterator[str]:
-    judgement = record.judgement
     yield "## Claim as Restated"
-    yield _bullets(
-        (
-            f"**{each.standing}:** {code(each.text)}{_in_brackets(phrases.place(each.at))}"
-            for each in judgement.statements
-        ),
-        "No statement that could be true or false was found.",
-    )
-    yield "Statements: " + ", ".join(f"{judgement.count(standing)} {standing}" for standing in Standing) + "."
+    yield _bullets(map(_statement, record.judgement.statements), "No statement that could be true or false was found.")
+    yield f"Statements: {phrases.statement_counts(record)}."
     if record.review.inputs:
         yield "Taken without a source:"
         yield _bullets(
             f"{code(text.content)}{_in_brackets(phrases.place(text.pin()))}" for text in record.review.inputs
         )
+
+
+def _statement(statement: Statement) -> str:
+    standing = "qualified" if statement.qualified else statement.standing
+    return f"**{standing}:** {code(statement.text)}{_in_brackets(phrases.place(statement.at))}"
 
 
 def _sources(record: Record) -> Iterator[str]:

@@ -9,7 +9,7 @@ _LINE_BREAKS = re.compile(r"\s*[\t\n\v\f\r\x85\u2028\u2029]\s*")
 # Terminal controls, the marks that reorder a line on screen, and halves of characters.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MACHINE_LINE = re.compile(r"(MACHINE)_(VERDICT)", re.IGNORECASE)
-_MARKUP = re.compile(r"[`*\[~|]|<(?![ =])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>+=-]|#$")
+_MARKUP = re.compile(r"[`*~|]|(?<=\])\(|<(?![ =])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[\[#>+=-]|#$")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 

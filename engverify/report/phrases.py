@@ -16,7 +16,8 @@ NO_FURTHER_ROUND = (
 
 
 def within_file(pin: Pin) -> str:
-    parts = (pin.clause, pin.cell and f"cell {pin.cell}", pin.page and f"page {pin.page}", f"line {pin.line}")
+    clause = f"§{pin.clause}" if pin.clause[:1].isdigit() else pin.clause
+    parts = (clause, pin.cell and f"cell {pin.cell}", pin.page and f"page {pin.page}", f"line {pin.line}")
     return ", ".join(part for part in parts if part)
 
 
@@ -34,6 +35,8 @@ def message(finding: Finding) -> str:
 
 
 def label(finding: Finding) -> str:
+    if finding.outcome is Outcome.VERIFIED:  # A rule is named for the fault, which was not found here.
+        return finding.check.title
     return f"{finding.severity} {finding.outcome} · {finding.check.title} · {finding.rule}"
 
 
@@ -43,12 +46,12 @@ def details(finding: Finding) -> Iterator[tuple[str, str]]:
         yield "Working", finding.working
     for pin in dict.fromkeys(finding.evidence):
         if pin != finding.at:
-            yield "Evidence", f"{place(pin)}: “{pin.quote.strip()}”" if pin.quote.strip() else place(pin)
+            yield "Evidence", _quoted(pin)
     if finding.corrected:
         yield "Corrected", finding.corrected
     if finding.affects:
         yield "Affects", places(finding.affects)
-    if finding.needed:
+    if finding.needed and finding.needed != _correct_it(finding):
         yield "Needed", finding.needed
 
 
@@ -57,14 +60,30 @@ def scope(record: Record) -> str:
 
 
 def tally(record: Record) -> str:
-    judgement = record.judgement
-    counts = ", ".join(f"{judgement.count(standing)} {standing}" for standing in Standing)
-    return f"{len(judgement.passed)}/{len(Check)} checks passed · statements: {counts} · {record.intake.mode}"
+    passed = len(record.judgement.passed)
+    return f"{passed}/{len(Check)} checks passed · statements: {statement_counts(record)} · {record.intake.mode}"
+
+
+def statement_counts(record: Record) -> str:
+    verified, failed, undecided = (f"{record.judgement.count(standing)} {standing}" for standing in Standing)
+    if qualified := sum(statement.qualified for statement in record.judgement.statements):
+        verified += f" ({qualified} only in part)"
+    return f"{verified}, {failed}, {undecided}"
 
 
 def working_shown(record: Record) -> list[str]:
-    """The recomputed values behind the statements that held."""
-    return list(dict.fromkeys(row.working for row in record.verified if row.working))
+    """The recomputed values behind the statements that held or, where nothing was computed, their evidence."""
+    established = [row for row in record.verified if row.statement]
+    shown = (
+        [row.working for row in record.verified if row.working]
+        or [_quoted(pin) for row in established for pin in row.evidence if pin != row.at]
+        or [message(row) for row in established]
+    )
+    return list(dict.fromkeys(shown))
+
+
+def _quoted(pin: Pin) -> str:
+    return f"{place(pin)}: “{pin.quote.strip()}”" if pin.quote.strip() else place(pin)
 
 
 def corrected_conclusion(record: Record) -> list[str]:
@@ -87,9 +106,13 @@ def _remedy(finding: Finding) -> str:
     if finding.needed:
         remedy = finding.needed
     elif finding.corrected:
-        remedy = f"Correct it to {finding.corrected}"
+        remedy = _correct_it(finding)
     elif finding.outcome is Outcome.CONTRADICTED:
         remedy = "Correct or withdraw the statement."
     else:
         return ""
     return f"{place(finding.at)}: {remedy}" if finding.at else remedy
+
+
+def _correct_it(finding: Finding) -> str:
+    return f"Correct it to {finding.corrected}."

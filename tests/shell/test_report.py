@@ -77,7 +77,7 @@ def test_markdown_gives_everything_that_a_checker_needs():
     for expected in (
         "digits transposed [inferred]",
         "Working: 5 × 6² / 8 = 22.5",
-        "sources/spec.md, 4.2, line 12: “The moment is wL²/8.”",
+        "sources/spec.md, §4.2, line 12: “The moment is wL²/8.”",
         "Affects: case.md, line 23",
         "M = 22.5 kN·m, so the decision stands.",
         "failed: Statement 21",
@@ -106,6 +106,12 @@ def test_it_asks_for_no_further_round_only_when_nothing_can_be_repaired():
         assert "No further round" in show(report_of(hopeless))
         assert "No further round" not in show(report_of(hopeless, WRONG))
         assert "No further round" not in show(report_of())
+
+
+def test_a_statement_with_a_qualification_is_not_shown_as_simply_verified():
+    text = report_of(row(Check.SOURCE_FIDELITY, Outcome.PARTIAL, Severity.P2, line=2)).to_markdown()
+    assert "**qualified:** `Statement 2`" in text
+    assert "2 verified (1 only in part)" in text
 
 
 def test_json_has_the_documented_keys():
