@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from inspect import getattr_static
+from itertools import product
 from typing import Any
 
 from engverify.model.packet import Variable
@@ -26,6 +27,12 @@ _SI_DERIVED = {
     (1, 2, -3, -2): "ohm",
     (-1, -2, 4, 2): "farad",
     (1, 2, -2, -2): "henry",
+}
+_PREFIXES = {"giga": 1e9, "mega": 1e6, "kilo": 1e3}
+_CUSTOMARY = {
+    "newton": ("force_pound", "kip"),
+    "meter": ("foot", "inch"),
+    "pascal": ("pound_force_per_square_inch", "kip_per_square_inch"),
 }
 
 
@@ -52,11 +59,11 @@ def copy_variable(name: str, value: object) -> Variable | None:
 def unit_symbols(unit: Unit) -> str:
     """`kN·m`, `W/(m^2·K)`."""
 
-    def product(sign: int) -> list[str]:
+    def factors(sign: int) -> list[str]:
         powers = [(_symbol(name), sign * power) for name, power in unit if sign * power > 0]
         return [symbol if power == 1 else f"{symbol}^{power:g}" for symbol, power in powers]
 
-    above, below = product(1), product(-1)
+    above, below = factors(1), factors(-1)
     if not above:
         return "·".join(f"{_symbol(name)}^{power:g}" for name, power in unit)
     if not below:
@@ -106,7 +113,30 @@ def _from_forallpeople(name: str, value: object) -> Variable:
         unit = {derived: 1.0, **dict(zip(_SI_BASE[4:], others, strict=True))}
     elif (kilogram, second, ampere) == (1, -2, 0):
         unit = {"newton": 1.0, **unit, "kilogram": 0.0, "second": 0.0, "meter": meter - 1}
-    return Variable(name, _number(slots["value"].__get__(value)), _without_zeros(unit))
+    in_si = Variable(name, _number(slots["value"].__get__(value)), _without_zeros(unit))
+    return _as_displayed(in_si, _number(slots["factor"].__get__(value)))
+
+
+def _as_displayed(in_si: Variable, factor: float) -> Variable:
+    """In psi or MPa if that is how the user sees it: an empirical formula takes its operands as they are written."""
+    unit = dict(in_si.unit or ())
+    if factor == 1:
+        scalable = next((name for name in ("pascal", "newton") if unit.get(name) == 1), None)
+        prefix = next((each for each in _PREFIXES if abs(in_si.magnitude) >= _PREFIXES[each]), None)
+        if scalable is None or prefix is None:
+            return in_si
+        prefixed = {(prefix + name if name == scalable else name): power for name, power in unit.items()}
+        return Variable(in_si.name, in_si.magnitude / _PREFIXES[prefix], _without_zeros(prefixed))
+    for choice in product(*_CUSTOMARY.values()):
+        swaps = dict(zip(_CUSTOMARY, choice, strict=True))
+        customary = {swaps.get(name, name): power for name, power in unit.items()}
+        if math.isclose(_size(unit) / _size(customary), factor, rel_tol=1e-9):
+            return Variable(in_si.name, in_si.magnitude * factor, _without_zeros(customary))
+    return in_si
+
+
+def _size(unit: Mapping[str, float]) -> float:
+    return float(_stock().get_root_units(_stock().UnitsContainer(unit))[0])
 
 
 def _from_pint(name: str, value: object) -> Variable:

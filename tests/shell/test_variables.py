@@ -76,16 +76,19 @@ def test_a_registry_of_fractions():
 @pytest.mark.parametrize(
     ("value", "magnitude", "unit"),
     [
-        (22.5 * si.kN * si.m, 22500, {"newton": 1, "meter": 1}),
-        (250 * si.MPa, 250e6, {"pascal": 1}),
-        (20 * si.ft, 6.096, {"meter": 1}),
+        (22.5 * si.kN * si.m, 22.5, {"kilonewton": 1, "meter": 1}),
+        (250 * si.MPa, 250, {"megapascal": 1}),
+        (20 * si.ft, 20, {"foot": 1}),
+        (4000 * si.psi, 4000, {"pound_force_per_square_inch": 1}),
+        (840 * si.kipft, 840, {"kip": 1, "foot": 1}),
+        (10 * si.psf, 478.80259, {"pascal": 1}),
         (500 * si.mm**2, 5e-4, {"meter": 2}),
         (0.5 * si.kg, 0.5, {"kilogram": 1}),
         (si.kg * si.m**2 / si.s**3 / si.K, 1, {"watt": 1, "kelvin": -1}),
     ],
     ids=str,
 )
-def test_forallpeople_values_are_taken_in_si_and_not_as_displayed(value, magnitude, unit):
+def test_forallpeople_values_keep_their_size_whatever_float_would_give(value, magnitude, unit):
     assert copied(value) == (magnitude, unit)
 
 
