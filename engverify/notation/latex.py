@@ -60,7 +60,8 @@ class _Converter:
             raise InputError(f"LaTeX is nested more than {MAX_NESTING} deep at column {self.at + 1}.")
         if command := _COMMAND.match(self.source, self.at):
             self.at = command.end()
-            return self.command(command[1], depth, before)
+            marked = self.command(command[1], depth, before)
+            return [(marked[0][0], command.start()), *marked[1:]] if marked else []
         character, is_money = self.source[self.at], _MONEY.match(self.source, self.at)
         self.at += 1
         following = self.source[self.at : self.at + 2]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from engverify.model.expressions import Binary, Expr, Number, Symbol
+from engverify.model.expressions import Binary, Expr, Number, Symbol, WithUnit
 
 
-def as_symbols(number: Number) -> Expr:
+def as_symbols(number: Number | WithUnit) -> Expr:
     assert number.unit
     start, end = number.span
-    product: Expr = replace(number, unit=None, glued=False, span=(start, end - len(number.unit.text)))
+    bare = start, end - len(number.unit.text)
+    product = number.inner if isinstance(number, WithUnit) else replace(number, unit=None, glued=False, span=bare)
     for spelling, power in number.unit.factors:
         factor: Expr = Symbol((end - len(number.unit.text), end), spelling)
         if abs(power) != 1:

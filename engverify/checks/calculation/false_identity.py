@@ -26,7 +26,7 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
         at, statement = identity.place.at, identity.place.statement
         if identity.holds:
             yield RULE.verified(f"It holds: {identity.detail}.", at, statement=statement)
-        else:
+        elif not identity.only_sign_is_wrong:
             fix = f" The right form is {identity.corrected}." if identity.corrected else ""
             message = f"It does not hold: {identity.detail}.{fix}"
             yield RULE.contradicted(message, at, statement=statement, corrected=identity.corrected, needed="Redo the algebra.")

@@ -15,7 +15,8 @@ from collections.abc import Iterator
 
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
-from engverify.checks.provisions import misused
+from engverify.checks.provisions import misused, named
+from engverify.derive.work.records import Role
 from engverify.model.findings import Check, Finding
 
 RULE = Rule("wrong-row", Check.ENTAILMENT)
@@ -25,3 +26,11 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
     for misuse in ledger.work.misuses:
         if misuse.is_wrong_row:
             yield misused(RULE, misuse)
+    for leftover in ledger.work.leftovers:
+        if leftover.role is Role.BRANCH:
+            yield RULE.unverifiable(
+                f"Nothing in the case shows why {leftover.other} applies and {named(leftover.provision)} does not.",
+                leftover.at,
+                evidence=(leftover.provision.at,),
+                needed="State the condition in the question, in the source's own terms.",
+            )

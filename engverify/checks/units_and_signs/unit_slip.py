@@ -27,3 +27,7 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
     for step in ledger.work.steps:
         if step.fit is Fit.WRONG and step.slip and step.slip.of_units:
             yield wrong_step(RULE, step, ledger.work)
+    for identity in ledger.work.identities:
+        if identity.only_sign_is_wrong:
+            place, message = identity.place, f"The sign is wrong: {identity.detail}."
+            yield RULE.contradicted(message, place.at, statement=place.statement, corrected=identity.corrected, needed="Reverse the sign.")

@@ -9,6 +9,7 @@ from enum import IntEnum
 from engverify.derive.arithmetic.conversion import Converted, convert
 from engverify.derive.arithmetic.values import DimensionMismatch, Undefined
 from engverify.model.expressions import Expr, literal
+from engverify.notation.numerals import figures
 from engverify.notation.readings import Policy, Reading, explore
 from engverify.notation.units import UnitSystem
 
@@ -50,7 +51,9 @@ def rounding_fit(sides: Converted, result: Expr) -> Fit:
     if gap <= half_step:
         return Fit.EXACT
     carried = half_step + sides.slack + (0.0 if written else sides.written_slack)
-    hidden = HIDDEN_ROUNDING * abs(sides.computed) if sides.hides_rounding else 0.0
+    # Whoever writes five figures did not round to three on the way.
+    surplus = max(0, figures(written.value, written.step) - 4) if written and written.step else 0
+    hidden = HIDDEN_ROUNDING / 5**surplus * abs(sides.computed) if sides.hides_rounding else 0.0
     return Fit.ROUNDED if gap <= max(carried, hidden) else Fit.WRONG
 
 

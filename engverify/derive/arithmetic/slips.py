@@ -93,6 +93,8 @@ def _unit_variants(tree: Expr, result: Expr, units: UnitSystem) -> Iterator[tupl
     measures = [units.measure(number.unit) for number in numbers(tree) + numbers(result) if number.unit]
     if any(measure.datum is not None for measure in measures):
         yield from _offset_variants(tree, result, units)
+    if isinstance(tree, Negative) and literal(tree):
+        yield Slip("sign lost or reversed", of_units=True), tree.inner, result
     for number in numbers(tree):
         for index, (spelling, power) in enumerate(number.unit.factors if number.unit else ()):
             if number.unit and (other := data.table("units")["lookalikes"].get(spelling)):

@@ -15,6 +15,7 @@ from engverify.derive.work.pool import Pool
 from engverify.derive.work.provisions import Provision, read_provisions
 from engverify.derive.work.records import Leftover, Role, Work
 from engverify.derive.work.rulings import rule_on_verdicts
+from engverify.derive.work.signs import find_sign_slips
 from engverify.derive.work.situation import Situation, Standing
 from engverify.derive.work.trials import find_trials
 from engverify.derive.wording import Kind, Wording
@@ -44,6 +45,7 @@ def follow_work(packet: Packet, wording: Wording, set_aside: set[int]) -> Work:
     follower.follow()
     _assess(pool, solver, statements)
     tie_formulas(pool, solver, work)
+    work.sign_slips = list(find_sign_slips(pool))
     work.comparisons += [found for sentence in sentences for found in worded_comparisons(pool, sentence)]
     trials = find_trials(pool, work.comparisons, sentences)
     selections = find_selections(pool, sentences, trials)

@@ -8,7 +8,7 @@ from engverify.derive.arithmetic import symbolic
 from engverify.derive.arithmetic.values import Undefined
 from engverify.derive.work.records import Gap, Identity, Place
 from engverify.derive.work.substitution import is_constant, with_products_split
-from engverify.model.expressions import Call, Expr, Number, Symbol, numbers, rewrite, symbols, walk
+from engverify.model.expressions import Call, Expr, Number, Symbol, WithUnit, numbers, rewrite, symbols, walk
 from engverify.notation.names import letters, symbol_key
 from engverify.notation.symbol_reading import as_symbols
 
@@ -82,8 +82,10 @@ class Algebra:
 
 def _in_letters(link: Expr, whole_names: set[str]) -> Expr:
     def change(node: Expr) -> Expr | None:
-        is_letters = isinstance(node, Number) and node.unit and all(s.isalpha() and len(s) <= 3 for s, _ in node.unit.factors)
-        return as_symbols(node) if isinstance(node, Number) and is_letters else None
+        if not isinstance(node, Number | WithUnit) or node.unit is None:
+            return None
+        is_letters = all(spelling.isalpha() and len(spelling) <= 3 for spelling, _ in node.unit.factors)
+        return rewrite(as_symbols(node), change) if is_letters else None
 
     return with_products_split(rewrite(link, change), lambda name: None if symbol_key(name) in whole_names else letters(name))
 
@@ -118,5 +120,5 @@ def _identity(place: Place, sides: list[Expr]) -> Identity:
         if failure := symbolic.counterexample(first, second, _tolerance([left, right])):
             is_calculus = any(isinstance(node, Call) and node.function in ("diff", "integrate") for node in walk(left))
             corrected = symbolic.shown(first) if is_calculus and "Integral" not in str(first) else None
-            return Identity(place, False, failure, corrected)
+            return Identity(place, False, failure, corrected, symbolic.counterexample(first, -second) is None)
     return Identity(place, True, "both sides agree at every point sampled")

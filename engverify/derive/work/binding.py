@@ -49,7 +49,7 @@ def fit(name: str, entry: Entry, pool: Pool, others: set[str]) -> float:
         return 0.0
     parts = _PARTS.fullmatch(key)
     assert parts
-    _, letter, subscript = parts.groups()
+    is_change, letter, subscript = parts.groups()
     shared = definition.terms & entry.name
     score = 2.0 * min(len(shared), 3) + len(shared) / (1 + len(definition.terms | entry.name))
     score += 2.0 * bool(definition.unit and entry.number.unit)
@@ -58,6 +58,8 @@ def fit(name: str, entry: Entry, pool: Pool, others: set[str]) -> float:
         score += 3.0 if any(terms & entry.name for terms, _ in senses) else 0.75 if entry.number.unit else 0.25
     elif _customary(letter) and len(key) < 6 and not definition.unit:
         score -= 1.5
+    if is_change and score > 0:
+        score += 3.0 if entry.name & terms_of(word_lists("quantities")["changes"]["words"]) else -score / 2
     hint = subscript.lower().strip("'")
     if hint and score > 0 and any(term.startswith(hint[:4]) for term in entry.name):
         score += 1.25 if len(hint) == 1 else 2.0
@@ -67,4 +69,7 @@ def fit(name: str, entry: Entry, pool: Pool, others: set[str]) -> float:
     provision = pool.provision_of.get(entry)
     if provision and provision.item and (provision.is_key or provision.bound):
         score -= 1.5
-    return score + 0.5 * (entry.origin is Origin.RESULT and score > 0) - 1.5 * bool(entry.mention and entry.mention.in_words)
+    score += 0.5 * (entry.origin is Origin.RESULT and score > 0) - 1.5 * bool(entry.mention and entry.mention.in_words)
+    # With nothing to go by, any given may be it; dimensions then decide, or the binding stays in doubt.
+    is_spare_given = entry.origin is Origin.QUESTION and not entry.symbol and not (entry.mention and entry.mention.in_words)
+    return min(max(score, 0.1 * is_spare_given), BY_NAME - 2)

@@ -160,7 +160,9 @@ class ChainJudge:
             slip = Slip("the operands' units are not converted", of_units=True)
             wrong = replace(self._step(inferred.recipe.tree, written, other), slip=slip, inferred=True, certain=not inferred.has_coefficient)
             return replace(wrong, evidence=tuple(o.entry.at for o in inferred.recipe.operands)), other, inferred.recipe
-        if agreement.fit.holds and not other.sides and not inferred.has_coefficient:
+        is_plain = all(len(first.rivals.get(id(o.node), [o])) == 1 and o.gain == 1 and not constants.is_structural(o.node.value) for o in first.operands)
+        is_complete = len(first.operands) >= len([n for n in numbers(first.tree) if n.value not in (1, 2, 3, 4, 8)])
+        if agreement.fit.holds and not other.sides and not inferred.has_coefficient and is_plain and is_complete and not self.pool.has_cue("per_length"):
             return replace(step, reason=other.reason), agreement, recipe
         return step, agreement, recipe
 

@@ -10,7 +10,7 @@ from engverify.derive.work.entries import Entry, Origin, Overrides
 from engverify.derive.work.pool import Appearance, Pool
 from engverify.derive.work.provisions import Provision
 from engverify.derive.work.records import Choice, Place, Trial
-from engverify.derive.work.roles import role
+from engverify.derive.work.roles import STATED, role
 from engverify.derive.work.situation import HOLDS
 from engverify.model.statements import Sentence
 
@@ -84,10 +84,10 @@ def _from_number(seen: Appearance, pool: Pool) -> Selection | None:
         required, rounding = pool.rounded[seen.entry]
         states_least = sentence.has("extreme", seen.mention.clause) or bool(pool.asked("extreme")) and not sentence.has("choosing", seen.mention.clause)
         return Selection(place, seen.entry, required, {}, upwards=rounding == "ceil", must_be_best=states_least and not seen.entry.number.unit)
-    for chosen in (seen.entry, *seen.twins):
+    for chosen in (seen.entry, *(twin for twin in seen.twins if twin.mention and twin.mention.options and not seen.entry.recipe)):
         provision = pool.provision_of.get(chosen)
         options = options_beside(provision, pool) if provision else []
-        if provision is None or len(options) < 2 or (provision.row and not sentence.has("choosing", seen.mention.clause) and not sentence.has("extreme", seen.mention.clause)):
+        if provision is None or len(options) < 2 or (provision.row and not sentence.has("picking", seen.mention.clause) and not sentence.has("extreme", seen.mention.clause)):
             continue
         earlier = [other.entry for other in pool.appearances[: pool.appearances.index(seen)] if other.sentence is not sentence or other.mention.span < seen.mention.span]
         later = [other.entry for other in pool.appearances if other.sentence is sentence]
@@ -95,7 +95,7 @@ def _from_number(seen: Appearance, pool: Pool) -> Selection | None:
         if needs:
             first = needs[0]
             required = max((e for e in needs if e is first or (role(e, pool) <= -2 and e not in pool.operands and e.recipe)), key=lambda e: e.value_in(chosen))
-            upwards = not (role(required, pool) >= 2 or (sentence.has("most", seen.mention.clause) and not sentence.has("least", seen.mention.clause)))
+            upwards = not (role(required, pool) >= STATED or ((sentence.has("most", seen.mention.clause) or (pool.asked("most") and role(required, pool) > 0)) and not sentence.has("least", seen.mention.clause)))
             return Selection(place, chosen, required if upwards else first, {o: str(o) for o in options}, upwards=upwards, must_be_best=_wants_best(sentence, pool))
     return None
 
@@ -113,7 +113,9 @@ def _from_labels(sentence: Sentence, pool: Pool, trials: list[Trial]) -> Iterato
         for trial in trials:
             cell = pool.provision_of.get(trial.capacity)
             if cell and cell.row and cell.item is row[0].item:
-                demands[cell.column] = trial.demand
+                twins = [pool.provision_of.get(twin) for seen in pool.appearances if seen.entry is trial.capacity for twin in seen.twins]
+                columns = {twin.column for twin in (cell, *twins) if twin and twin.row}
+                demands[max(columns, key=lambda column: next((c.entry.value() for c in row if c.column == column and c.entry), 0))] = trial.demand
         stated = [seen.entry for seen in reversed(pool.appearances) if seen.entry.origin is Origin.RESULT and not seen.entry.is_hypothetical]
         for cell in row if not demands else ():
             assert cell.entry
@@ -134,6 +136,4 @@ def _from_labels(sentence: Sentence, pool: Pool, trials: list[Trial]) -> Iterato
 
 
 def row_labels(cell: Provision) -> set[str]:
-    first = cell.row[0]
-    labels = {word.term for word in first.words if ":" in word.term}
-    return labels | {f"{head}:{first.plain.strip().lower()}" for head in cell.heading}
+    return {word.term for word in cell.marks if ":" in word.term}

@@ -76,7 +76,7 @@ def _with_subject(pool: Pool, seen: Appearance, here: list[Appearance]) -> Itera
         return
     lead = sentence.terms((mention.clause[0], mention.span[0]))
     earlier = [other.entry for other in _earlier(pool, sentence)]
-    candidates = [e for e in dict.fromkeys([*earlier, *(e for e in pool.entries if e.origin is Origin.QUESTION)]) if comparable(e, right)]
+    candidates = [e for e in dict.fromkeys([*earlier, *(e for e in pool.entries if e.origin is Origin.QUESTION)]) if comparable(e, right) and not (e.mention and e.mention.in_words)]
     is_pronoun = not lead - right.name or re.match(r"\W*(?:That|This|It|Which|These)\b", sentence.plain[mention.clause[0] :], re.I)
     if not is_pronoun:
         candidates = [entry for entry in candidates if entry.name & (lead | right.name) or len(candidates) == 1 or abs(role(entry, pool)) < 3]
@@ -97,7 +97,7 @@ def _with_object(pool: Pool, sentence: Sentence, cue: Cue, here: list[Appearance
     before = [seen for seen in here if seen.mention.span[1] <= cue.span[0]]
     following = sentence.plain[cue.span[1] : clause[1]]
     is_last = not any(cue.span[1] <= seen.mention.span[0] < clause[1] for seen in here)
-    if not before or not is_last or sentence.has("modal", clause) or not re.match(r" (?:it|both|that|the|its|this|either|them)\b", following):
+    if not before or not is_last or re.match(r"within|inside", sentence.plain[slice(*cue.span)]) and "range" in following or sentence.has("modal", clause) or not re.match(r" (?:it|both|that|the|its|this|either|them)\b", following):
         return
     relation = OPPOSITE[cue.kind] if sentence.has("negation", (max(clause[0], before[-1].mention.span[1]), cue.span[0])) else cue.kind
     named, subject = sentence.terms((cue.span[1], clause[1])), before[-1].entry

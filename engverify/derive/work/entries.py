@@ -177,6 +177,25 @@ def rounding_slack(entry: Entry, written: float, step: float, gain: float = 1.0,
     return abs(exact - written)
 
 
+def with_input_replaced(result: Entry, old: Entry, new: Entry) -> Entry:
+    """A copy of the result's derivation that starts from another value."""
+    if result is old:
+        return new
+    if result.recipe is None or old not in result.lineage():
+        return result
+    operands = []
+    for operand in result.recipe.operands:
+        source = with_input_replaced(operand.entry, old, new)
+        gain = operand.gain * (in_unit(1.0, new.number.unit, old.number.unit, new.units) if operand.entry is old else 1.0)
+        node = replace(operand.node, value=gain * source.number.value + operand.offset) if source is not operand.entry else operand.node
+        operands.append(Operand(node, source, gain, operand.offset))
+    nodes = {id(before.node): after.node for before, after in zip(result.recipe.operands, operands, strict=True)}
+    recipe = Recipe(rewrite(result.recipe.tree, lambda node: nodes.get(id(node))), tuple(operands), result.recipe.answers)
+    copy = Entry(result.number, Origin.WORKED_OUT, result.at, result.units, recipe=recipe)
+    copy.number = replace(copy.number, value=copy.value(), step=0.0)
+    return copy
+
+
 def computed_number(tree: Expr, units: UnitSystem, like: Number | None = None) -> tuple[Number, Agreement]:
     """The tree's value, in the unit of `like`, else of one of its operands, else in SI units."""
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from engverify.derive.arithmetic.agreement import Fit, agree
 from engverify.derive.arithmetic.slips import diagnose
 from engverify.derive.work import binding
-from engverify.derive.work.entries import Entry, Origin, Recipe, alike, operand_for
+from engverify.derive.work.entries import Entry, Origin, Recipe, alike, operand_for, with_input_replaced
 from engverify.derive.work.formulas import Derivation, Solver
-from engverify.derive.work.pool import Appearance, Pool
+from engverify.derive.work.pool import Appearance, Pool, rounds_to
 from engverify.derive.work.records import Gap, Place, Source, Step, Trace, Work
 from engverify.derive.work.relations import Search
 from engverify.derive.work.situation import Standing
@@ -37,6 +38,8 @@ class Explanation:
         self.pool = pool
         self.solver = solver
         self.work = work
+        self._hidden: list[Derivation] = []
+        """Results of the evidence's formulas that a relation may build on."""
 
     def cued(self, kind: str) -> bool:
         return self.sentence.has(kind, self.mention.clause)
@@ -54,12 +57,20 @@ class Explanation:
         holding = [d for group in derivations if len(group) == 1 for d in group if self._holds(d.entry)]
         if holding:
             return self._derived(holding[0].entry, holding[0])
-        related = self._rounded_choice() or self._related()
+        is_chosen = not self.number.unit or self.cued("rounding") or self.cued("picking")
+        related = self._with_other_input() or (is_chosen and self._rounded_choice()) or self._related() or self._rounded_choice()
+        if not self.pool.is_case and self._namesakes() and not self.cued("difference"):
+            related = None
+        if related and self._contradicts_formula(related, derivations):
+            related = None
         if related:
             return self._derived(related)
         if matches and not self._names_another(matches, strictly=True):
             return self._restated(matches)
         return self._unexplained(derivations)
+
+    def by_formula(self) -> Derivation | None:
+        return next((group[0] for group in self._derivations() if len(group) == 1 and self._holds(group[0].entry)), None)
 
     def _as_entry(self, origin: Origin = Origin.UNTRACED) -> Entry:
         mention = self.mention
@@ -88,6 +99,7 @@ class Explanation:
 
         # A small whole number matches too much to be taken for a quantity with a unit.
         trivial = figures(self.number.value, self.number.step or 1) < 2 and self.number.value == int(self.number.value)
+        found = [e for e in found if e.number.unit or not self.number.unit or e.recipe or not (e.mention and (e.mention.in_words or e.mention.counted)) and not (e in self.pool.provision_of and self.pool.provision_of[e].is_constant)]
         found = [e for e in found if bool(e.number.unit) == bool(self.number.unit) or not trivial or self._affinity(e) or e.number.unit and e.number.unit.text == "%" or not e.number.unit and e.recipe]
         return sorted(found, key=rank, reverse=True)
 
@@ -111,6 +123,10 @@ class Explanation:
 
     def _restated(self, matches: list[Entry]) -> Entry:
         entry = matches[0]
+        is_converted = self.number.unit and not math.isclose(entry.number.value, self.number.value, rel_tol=0.03)
+        if is_converted and entry.number.unit:
+            operand = operand_for(entry)
+            self.pool.entries.append(replace(self._as_entry(Origin.WORKED_OUT), recipe=Recipe(operand.node, (operand,))))
         if entry.number.unit is None and self.number.unit and self.number.unit.text != "%":
             operand = operand_for(entry)
             named = replace(self._as_entry(Origin.WORKED_OUT), recipe=Recipe(operand.node, (operand,)), name=entry.name | self.mention.name)
@@ -123,7 +139,8 @@ class Explanation:
     def _traced(self, entry: Entry, origin: Entry, matches: list[Entry]) -> Entry:
         if not self.mention.in_words:
             self.work.traces.append(Trace(self.place, Source.RESTATED, render(self.number), origin))
-        return self._appear(entry, tuple(matches))
+        cited = [m for m in matches if (p := self.pool.provision_of.get(m)) and p.item and p.item.number in self.sentence.cited]
+        return self._appear(entry, tuple(cited or matches))
 
     def _holds(self, derived: Entry) -> bool:
         assert derived.recipe
@@ -145,6 +162,28 @@ class Explanation:
         named = name | binding.definition_of(symbol, self.pool).terms if symbol else name
         return 5 * (bool(symbol) and symbol == self.mention.symbol) + len(named & self.mention.name)
 
+    def _with_other_input(self) -> Entry | None:
+        """An earlier result, worked again with a rival value that the conclusion has named."""
+        pool = self.pool
+        ahead = [entry for m in self.sentence.mentions if m.number for entry in pool.restated_by(m.number)]
+        cited = [p.entry for p in pool.provisions if p.entry and p.item and p.item.number in self.sentence.cited and pool.is_live(p.entry)]
+        rivals = [e for e in dict.fromkeys([*ahead, *(seen.entry for seen in reversed(pool.appearances)), *cited]) if e not in pool.operands]
+        for result in reversed(pool.results):
+            if not result.recipe or not alike(result.number, self.number, pool.units):
+                continue
+            for rival, source in product(rivals[:6], result.lineage() - {result}):
+                is_like = rival is not result and alike(rival.number, source.number, pool.units) and source.number.value and 0.2 < rival.value_in(source) / source.number.value < 5
+                if is_like and rounds_to(result.value_in(self.number, {source: rival.value_in(source)}), self.number):
+                    return with_input_replaced(result, source, rival)
+        return None
+
+    def _contradicts_formula(self, related: Entry, derivations: list[list[Derivation]]) -> bool:
+        """The evidence has a formula for this very quantity, and the relation merely rescales its result by a given."""
+        named = [g[0] for g in derivations if len(g) == 1 and g[0].formulas[0] not in self.pool.formulas_used and self._formula_affinity(g[0].entry.symbol, g[0].entry.name) >= 2]
+        if not named or related in self.pool.rounded:
+            return False
+        return not any(entry.origin is Origin.EVIDENCE for entry in related.lineage() - named[0].entry.lineage())
+
     def _rounding(self) -> str:
         most, least = (self.sentence.found(kind, self.mention.clause) for kind in ("most", "least"))
         if not most and not least:
@@ -160,7 +199,7 @@ class Explanation:
                 continue
             needed = entry.value_in(self.number, as_written=True)
             is_count = value == int(value) and abs(value - needed) < 1 and (not self.number.unit or self.cued("selection"))
-            is_size = self.cued("selection") and self.number.unit and needed > 0 and 1 / _LONGEST_ROUND_UP < value / needed < _LONGEST_ROUND_UP and figures(value, self.number.step) <= 4
+            is_size = (self.cued("selection") or self.pool.has_cue("rounding")) and self.number.unit and needed > 0 and 1 / _LONGEST_ROUND_UP < value / needed < _LONGEST_ROUND_UP and figures(value, self.number.step) <= 4
             is_round = is_size and (value == int(value) or figures(value, self.number.step) <= 2)
             if is_count or is_round or (not self.number.unit and value == int(value) and self.mention.counted and needed != int(needed) and 0.5 < value / (needed or 1) < 2 and (self.cued("selection") or self.cued("least") or self.cued("most"))):
                 operand = operand_for(entry)
@@ -172,9 +211,9 @@ class Explanation:
 
     def _related(self) -> Entry | None:
         pool = self.pool
-        recent = {seen.entry for seen in pool.appearances[-_RECENT_APPEARANCES:]}
-        recent |= {entry for mention in self.sentence.mentions if mention.number and mention is not self.mention for entry in list(pool.restated_by(mention.number))[:1]}
-        recent |= {source for entry in pool.results[-1:] for source in entry.inputs}
+        beside = [entry for m in self.sentence.mentions if m.number and m is not self.mention for entry in list(pool.restated_by(m.number))[:1]]
+        latest = [seen.entry for seen in pool.appearances[: -_RECENT_APPEARANCES - 1 : -1]]
+        recent = list(dict.fromkeys([*beside, *latest, *(source for entry in pool.results[-1:] for source in entry.inputs)]))
         hidden = [d[0] for p in self.solver.applicable() if p not in pool.formulas_used and len(d := self.solver.derive(p)) == 1]
         live = [e for e in reversed(pool.entries) if e in recent or (pool.is_live(e) and not (e.mention and (e.mention.options or e.mention.in_words and e.number.value == 1)))]
         live = [d.entry for d in hidden] + [entry for entry in live if entry.origin is not Origin.UNTRACED or entry in recent]
@@ -182,20 +221,23 @@ class Explanation:
         is_count = not self.number.unit and self.number.value == int(self.number.value) and bool(self.mention.counted or self.mention.name)
         others = [e for e in pool.entries if e in pool.provision_of and pool.provision_of[e].siblings and e not in live]
         for entries in (live, live + others) if others else (live,):
-            search = Search(pool, entries, recent, self.place.at)
+            search = Search(pool, entries, recent, self.place.at, self.cued)
             found = search.find(self.number, wanted) or (is_count and search.find(self.number, wanted, rounding=self._rounding()))
             if found:
-                for derivation in hidden:
-                    if derivation.entry in found.lineage():
-                        pool.formulas_used |= dict.fromkeys(derivation.formulas, derivation.entry)
+                self._hidden = hidden
                 return found
         return None
 
     def _derived(self, found: Entry, derivation: Derivation | None = None, *, fit: Fit = Fit.EXACT, certain: bool = True) -> Entry:
         entry = found if found in self.pool.rounded else replace(self._as_entry(Origin.RESULT), recipe=found.recipe, faulty=not fit.holds)
+        if not derivation and not entry.name - entry.mention.counted and found.inputs:  # type: ignore[union-attr]
+            entry.name |= found.inputs[0].name
         if derivation:
             entry.symbol, entry.name = entry.symbol or found.symbol, entry.name | found.name
             self.pool.formulas_used |= dict.fromkeys(derivation.formulas, entry)
+        for hidden in self._hidden:
+            if hidden.entry in found.lineage():
+                self.pool.formulas_used |= dict.fromkeys(hidden.formulas, hidden.entry)
         self.pool.take(entry)
         if found.recipe and found not in self.pool.rounded:
             agreement = agree(found.recipe.tree, self.number, self.pool.units)
@@ -222,7 +264,7 @@ class Explanation:
         relabelled = next((e for e in reversed(pool.entries[:-1]) if e.number.value == self.number.value and e.number.unit and self.number.unit and figures(e.number.value, e.number.step) > 1 and alike(e.number, self.number, pool.units)), None)
         if source := rescaled or relabelled:
             self.work.traces.append(Trace(self.place, Source.MISCONVERTED, render(self.number), source, entry))
-        elif namesakes and self._affinity(namesakes[0]) >= (2 if pool.is_case else 1) and not self.cued("difference") and not self.cued("hypothetical"):
+        elif namesakes and self._affinity(namesakes[0]) >= (2 if pool.is_case else 1) and not self.cued("difference") and not self.cued("hypothetical") and not (pool.is_case and self._could_be_derived() and namesakes[0].is_fact and self._affinity(namesakes[0]) < 5):
             self.work.traces.append(Trace(self.place, Source.MISQUOTED, render(self.number), namesakes[0], entry))
         elif self._could_be_derived():
             why = "shows no working, and could not be re-derived from the question and the evidence"

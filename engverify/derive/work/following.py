@@ -75,7 +75,7 @@ class Follower:
         for index, (sentence, mention) in enumerate(mentions):
             chain, number = mention.chain, mention.number
             is_assignment = chain.relations in (("=",), ("≈",)) and isinstance(chain.links[0], Symbol)
-            if number is None or not (is_assignment or len(chain.links) == 1) or mention.upper:
+            if number is None or mention.in_words or not (is_assignment or len(chain.links) == 1) or mention.upper:
                 continue
             is_declared = bool(sentence.found("declaration", (0, 3))) or (not self.pool.is_case and sentence.has("declaration", (0, mention.span[0])))
             if self.pool.is_case or self.pool.provisions:
@@ -93,7 +93,7 @@ class Follower:
     def _is_own_operand(self, mention: Mention, sentence: Sentence) -> bool:
         """In a one-line claim against a source, the numbers that the source does not fix."""
         assert mention.number
-        if any(self.pool.restated_by(mention.number)) and not sentence.verdicts:
+        if (any(self.pool.restated_by(mention.number)) and not sentence.verdicts) or (mention.bound and sentence.has("obligation")):
             return False
         facts = [entry for entry in self.pool.entries if entry.origin is Origin.EVIDENCE and self.pool.is_live(entry)]
         if mention.symbol and any(formula.symbol == mention.symbol for formula in self.pool.formulas):
@@ -211,7 +211,7 @@ class Follower:
     def _is_label(self, link: Expr, mention: Mention) -> bool:
         """A left side names the result, unless the claim has already given it a value."""
         if literal(link) or not mention.symbol:
-            return not literal(link) and bool(self._free(link)) and not numbers(link) and _is_words(link)
+            return not literal(link) and not numbers(link) and bool(self._free(link)) and (self.pool.is_case or _is_words(link))
         if self.pool.is_case or self._free(link):
             return True
         known = self.pool.named(mention.symbol)
@@ -263,7 +263,12 @@ class Follower:
         self.pool.operands |= {match.entry for matches in bound.rivals.values() for match in matches if match.entry.is_fact and (match.gain, match.offset) == (matches[0].gain, matches[0].offset)}
         if not self.pool.is_case:
             self.pool.operands |= {match.entry for matches in bound.rivals.values() for match in matches}
-        for stray in bound.strays if self.pool.is_case and not literal(links[0]) else ():
+        strays = bound.strays if self.pool.is_case and not literal(links[0]) else []
+        if strays and (derivation := Explanation(judged.entry.number, mention, place, self.pool, self.solver, self.work).by_formula()):
+            # The odd numbers are parts of the formula, worked in the author's head.
+            judged.entry.recipe, strays = derivation.entry.recipe, []
+            self.pool.formulas_used |= dict.fromkeys(derivation.formulas, judged.entry)
+        for stray in strays:
             self._stray(stray, judged, place)
         return judged
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import product
 
 from engverify.derive.work import binding
 from engverify.derive.work.entries import Entry, alike
@@ -20,19 +21,34 @@ _ROUNDING = 0.012
 
 
 def tie_formulas(pool: Pool, solver: Solver, work: Work) -> None:
-    for provision in sorted(pool.formulas, key=lambda p: -pool.situation.of(p).standing):
-        if provision in pool.formulas_used:
-            continue
-        taken = [pool.formulas_used.get(sibling) for sibling in provision.siblings]
-        results = [entry for entry in pool.results if entry.recipe and entry not in taken]
-        results.sort(key=lambda entry: -_affinity(provision, entry, pool))
+    derived = {entry for entry in pool.formulas_used.values()}
+    ranked = sorted(pool.formulas, key=lambda p: -pool.situation.of(p).standing)
+    # A formula whose named inputs are all in the working has first claim on it.
+    for by_inputs, provision in product((True, False), ranked):
         applies = pool.situation.of(provision).standing > Standing.PASSED_OVER
+        taken = [pool.formulas_used.get(peer) for peer in pool.formulas if peer in provision.siblings or peer.sentence is provision.sentence and peer.symbol == provision.symbol and peer.mention is not provision.mention]
+        if provision in pool.formulas_used or (not by_inputs and (not applies or any(taken))):
+            continue
+        results = [entry for entry in pool.results if entry.recipe and entry not in taken and not (entry in derived and any(taken))]
+        results = [entry for entry in results if not by_inputs or _has_named_inputs(provision, entry, pool, solver)]
+        results.sort(key=lambda entry: -_affinity(provision, entry, pool))
         found = next((entry for entry in results if _applies(provision, entry, pool, solver, leniently=applies)), None)
         if found:
             pool.formulas_used[provision] = found
     for provision in solver.applicable():
         if not any(formula in pool.formulas_used for formula in pool.formulas if formula is provision or formula in provision.siblings):
             _find_departure(provision, pool, solver, work)
+
+
+def _has_named_inputs(provision: Provision, entry: Entry, pool: Pool, solver: Solver) -> bool:
+    assert provision.formula
+    names = {symbol_key(symbol.name) for symbol in symbols(solver.spellings(provision.formula)[0])} - solver.trivial_symbols()
+    lineage = entry.lineage()
+    return all(
+        any(source.symbol == name or math.isclose(source.value_in(fact), fact.value()) for source in lineage)
+        for name in names
+        if (fact := pool.named(name)) and fact.is_fact and name != entry.symbol
+    )
 
 
 def _affinity(provision: Provision, entry: Entry, pool: Pool) -> int:

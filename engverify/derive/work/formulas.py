@@ -18,6 +18,7 @@ from engverify.derive.work.situation import Standing
 from engverify.derive.work.substitution import is_constant, is_difference, substitute, with_products_split
 from engverify.model.expressions import Binary, Call, Expr, Group, Number, Symbol, WithUnit, numbers, rewrite, symbols
 from engverify.notation import constants
+from engverify.notation.dimensions import PRESSURE
 from engverify.notation.names import letters, split_product, symbol_key
 from engverify.notation.readings import Reading
 
@@ -41,7 +42,7 @@ class Solver:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
         stated = [p for p in pool.formulas if p.formula]
-        self._whole = {p.symbol for p in pool.provisions} | {key for key, d in pool.definitions.items() if d.terms or d.unit}
+        self._whole = {p.symbol for p in pool.provisions if not p.head} | {key for key, d in pool.definitions.items() if (d.terms or d.unit) and not any(p.head and p.symbol == key for p in stated)}
         self._single = {symbol_key(s.name) for p in stated for s in symbols(p.formula) if len(symbol_key(s.name)) == 1}  # type: ignore[arg-type]
         self._cache: dict[tuple[object, ...], list[Derivation]] = {}
 
@@ -127,6 +128,8 @@ class Solver:
         others = {symbol_key(other) for other in names} - {key} | {provision.symbol} - {"", key}
         entries = [e for e in reversed(pool.entries) if (e in among if among is not None else pool.is_live(e) and not e.is_hypothetical) or (e.symbol == key and pool.is_live(e))]
         fits = [(binding.fit(name, entry, pool, others), entry) for entry in entries]
+        if provision.sentence.has("absolute"):
+            fits = [(score - 5 * ("atmospher" in entry.name), self._as_absolute(entry)) for score, entry in fits]
         floor = 0 if among is None else -2
         found = [Derivation(entry, (), score, score) for score, entry in fits if score > floor and (score or among is None)]
         if not any(each.score >= binding.BY_NAME for each in found) and len(path) < MAX_DEPTH:
@@ -137,7 +140,15 @@ class Solver:
         found.sort(key=lambda each: -each.score)
         if found and found[0].score >= binding.BY_NAME:
             found = [each for each in found if each.score >= binding.BY_NAME]
-        return found[: _CANDIDATES_PER_SYMBOL + (among is not None)]
+        return found[: _CANDIDATES_PER_SYMBOL + (among is not None) + 3 * bool(found and found[0].score < 1)]
+
+    def _as_absolute(self, entry: Entry) -> Entry:
+        """A gauge reading plus the atmosphere, where the case gives one."""
+        air = next((e for e in self.pool.entries if "atmospher" in e.name and alike(e.number, entry.number, e.units)), None)
+        if air is None or air is entry or not ("gaug" in entry.name or entry.measure.datum) or entry.measure.dim != PRESSURE:
+            return entry
+        operands = [operand_for(entry), operand_for(air)]
+        return worked_out(Binary((0, 0), "+", operands[0].node, operands[1].node), operands, entry.at, entry.units) or entry
 
     def _from_other_formulas(self, name: str, among: set[Entry] | None, path: tuple[Provision, ...]) -> list[Derivation]:
         key, meaning = symbol_key(name), binding.definition_of(name, self.pool).terms
@@ -159,10 +170,13 @@ class Solver:
             return []
         high, low = (operand_for(entry) for entry in sorted(given, key=lambda entry: -entry.value_in(given[0])))
         entry = worked_out(Binary((0, 0), "-", high.node, low.node), [high, low], given[0].at, self.pool.units)
-        return [Derivation(entry, (), 6.0, 6.0)] if entry else []
+        score = 6.0 if unit or given[0].measure.datum is not None else 2.0
+        return [Derivation(entry, (), score, score)] if entry else []
 
     def _value(self, provision: Provision, tree: Expr, bound: dict[str, Entry], like: Number | None, unknown: str) -> Entry | None:
         pool = self.pool
+        if provision.sentence.has("millions") and not unknown:
+            tree = Binary(tree.span, "*", Group(tree.span, tree), Number(tree.span, 1e6))
         filled = substitute(tree, bound.get, pool.units, Reading())
         declared = {name: binding.definition_of(name, pool).unit for name in bound}
         own = binding.definition_of(unknown or provision.symbol, pool).unit if unknown or provision.symbol else provision.mention.unit_named

@@ -19,6 +19,7 @@ from engverify.derive.work.trials import described, oriented, passes, subject_of
 from engverify.model.expressions import Binary, symbols, walk
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence
+from engverify.notation.dimensions import GAIN
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import stems
 
@@ -106,7 +107,7 @@ class Audit:
             if not provision.item or self.is_used(provision) or self._is_excused(provision):
                 continue
             leftover = self._formula(provision) if provision.formula else self._value(provision)
-            group = provision.row or provision.mention, leftover and leftover.role
+            group = (provision.siblings or [provision.mention])[0] if leftover and leftover.role is Role.BRANCH else provision.row or provision.mention, leftover and leftover.role
             if leftover and group not in seen:
                 seen.add(group)
                 yield leftover
@@ -115,13 +116,14 @@ class Audit:
     def _is_excused(self, provision: Provision) -> bool:
         assert provision.item
         standing = self.pool.situation.of(provision).standing
-        if provision.item.number in self.set_aside or provision.is_constant or provision.mention.options or standing <= Standing.PASSED_OVER:
+        is_called_for = standing is Standing.APPLIES and provision.marks and not provision.item.context_only
+        if (provision.item.number in self.set_aside and not is_called_for) or provision.is_constant or provision.mention.options or standing <= Standing.PASSED_OVER:
             return True
         if (provision.is_key and not provision.formula) or self._is_option(provision):
             return True
         if any(key.mention is provision.mention for other in self.pool.provisions for key in other.keys if not other.row):
             return True
-        if any(self.is_used(s) and self.pool.situation.of(s).standing > standing for s in provision.siblings):
+        if provision.is_conditional and any(self.is_used(s) and self.pool.situation.of(s).standing > standing for s in provision.siblings):
             return True
         words = provision.name | {word.term for word in provision.marks}
         for sentence in self.pool.question:
@@ -131,11 +133,15 @@ class Audit:
         proven = standing is Standing.APPLIES and (self.pool.situation.range_tests(provision) or provision.marks)
         dismissals = [s for s in self.sentences if s.has("dismissal") and (s.terms() & words - stems("roles", "generic") or provision.item.number in s.cited and (provision.marks or provision.keys))]
         conditional = bool(provision.marks or provision.keys or provision.siblings or provision.has_cue("permission"))
-        return bool(dismissals and not proven and conditional) or (standing is Standing.DORMANT and not self._rival_of(provision))
+        return bool(dismissals and not proven and conditional) or (standing is Standing.DORMANT and not self._rival_of(provision) and not any(self.is_used(p) and not p.is_key and not p.is_constant for p in self.pool.provisions if p.sentence is provision.sentence))
 
     def _formula(self, provision: Provision) -> Leftover | None:
-        if any(self.is_used(p) for p in self.pool.formulas if p.mention is provision.mention or (p in provision.siblings and not provision.has_cue("every"))):
+        if any(self.is_used(p) for p in self.pool.formulas if p.mention is provision.mention):
             return None
+        branch = next((p for p in provision.siblings if self.is_used(p) and not provision.has_cue("every")), None)
+        if branch:
+            is_misused = self.pool.situation.of(branch).standing <= Standing.PASSED_OVER
+            return None if is_misused else Leftover(provision, Role.BRANCH, self.pool.formulas_used[branch].at, other=self.pool.formulas_used[branch])
         derived = self.solver.derive(provision)
         entry = derived[0].entry if len(derived) == 1 else None
         direction = limit_direction(provision, self.pool) or (provision.symbol.endswith("max") - provision.symbol.endswith("min"))
@@ -144,7 +150,7 @@ class Audit:
             leftover = self._limit(provision, entry)
             del self.pool.formulas_used[provision]
             return leftover
-        if entry and any(math.isclose(entry.value_in(seen.entry), seen.entry.value(), rel_tol=0.005) for seen in self.pool.appearances if comparable(entry, seen.entry)):
+        if entry and any(math.isclose(d.entry.value(), e.value(), rel_tol=0.005) for e in self.pool.entries if e.recipe and e.mention for d in self.solver.derive(provision, e.number)[:1]):
             return None
         peers = [trial for trial in self.trials for side in (trial.demand, trial.capacity) if entry and comparable(side, entry) and side.recipe]
         if entry and peers:
@@ -159,11 +165,14 @@ class Audit:
         if not mentioned and (rival := self._rival_of(provision)):
             effect = self.effect_of({rival: entry.value_in(rival)})
             return Leftover(provision, Role.RIVAL, self.line_of(rival), *effect, rival)
-        if any(used.is_fact and used is not entry and comparable(used, entry) and math.isclose(used.value_in(entry), entry.value()) for used in self.relied_on | self.mentioned):
+        if any(used.is_fact and used.sentence is not entry.sentence and comparable(used, entry) and math.isclose(used.value_in(entry), entry.value()) and (used in self.relied_on or len(used.name & entry.name - stems("roles", "generic")) > 0) for used in self.relied_on | self.mentioned):
             return None
         if limit_direction(provision, self.pool) and not self._is_factor(provision):
             is_advice = provision.has_cue("advice") and not provision.has_cue("modal")
             return None if mentioned or is_advice else self._limit(provision, entry)
+        branches = [s for s in provision.siblings if self.is_used(s) and s.is_conditional and s.symbol == provision.symbol]
+        if branches and provision.is_conditional and self.pool.situation.of(provision).standing is self.pool.situation.of(branches[0]).standing and not mentioned and not provision.has_cue("every") and not provision.has_cue("takes_smaller") and not provision.has_cue("takes_larger") and (not provision.row or len(branches) == 1 and provision.keys):
+            return Leftover(provision, Role.BRANCH, self.line_of(branches[0].entry), other=branches[0].entry)
         if mentioned and (not self._is_factor(provision) or self._is_acknowledged(entry)):
             return None
         if self._is_factor(provision):
@@ -191,13 +200,15 @@ class Audit:
             source = self.pool.provision_of.get(other)
             if source is None or source.item is provision.item or source.is_constant or source.is_key and source.item or not alike(other.number, entry.number, entry.units):
                 return 0.0
+            if not 0.2 <= abs(other.value_in(entry) / (entry.value() or 1)) <= 5 and not entry.measure.dim[GAIN]:
+                return 0.0
             if entry.symbol and other.symbol:
                 return 9.0 * (entry.symbol == other.symbol)
             other_direction = limit_direction(source, self.pool)
             if direction * other_direction < 0 or (not source.item and not other_direction and direction):
                 return 0.0
             generic = stems("roles", "generic")
-            close = len(entry.name & other.name - generic) + 0.4 * len(provision.sentence.terms() & source.sentence.terms() - generic)
+            close = len(provision.mention.name & other.name - generic) + 0.4 * len(provision.sentence.terms() & source.sentence.terms() - generic)
             return close + 1.2 * bool(direction and other_direction) + 0.5 * any(entry.measure.dim) - 1.5 * bool(direction) * (not other_direction) * (role(other, self.pool) * direction <= 0)
 
         used = [other for other in self.pool.entries if other in self.relied_on or other in self.mentioned]
@@ -220,7 +231,8 @@ class Audit:
             return adjusts and not limit_direction(provision, self.pool) and sentence.has("addition", mention.clause)
         if limit_direction(provision, self.pool):
             return subject_of(entry, self.pool) is None and (adjusts or bool(entry.number.unit))
-        return bool(adjusts or entry.number.unit or entry.symbol or entry.number.value < 10 and entry.number.value != int(entry.number.value))
+        stands_alone = not any(self.is_noticed(p) and not p.is_key and p not in provision.siblings for p in self.pool.provisions if p.sentence is sentence)
+        return bool(adjusts or entry.symbol or stands_alone and (entry.number.unit or entry.number.value < 10 and entry.number.value != int(entry.number.value)))
 
     def _is_further_case(self, provision: Provision) -> bool:
         entry = provision.entry
@@ -229,7 +241,9 @@ class Audit:
             return False
         peers = [p for p in self.pool.provisions if p.item is provision.item]
         if not any(self.is_noticed(peer) for peer in peers):
-            return not any(provision.item.number in sentence.cited for sentence in self.sentences) or provision.has_cue("modal")
+            return True
+        if provision.siblings and provision.is_conditional and self.pool.situation.of(provision).standing is Standing.APPLIES and not any(map(self.is_noticed, provision.siblings)):
+            return True
         used_siblings = [s.entry for s in provision.siblings if self.is_used(s) and s.entry]
         if provision.row:
             return bool(used_siblings) and not any(self.is_used(p) for p in peers if p.row is provision.row)
@@ -249,7 +263,7 @@ class Audit:
         subject = subject_of(limit, pool)
         trial = oriented(subject, limit, None, pool) if subject else None
         if trial is None:
-            search = Search(pool, [e for e in pool.entries if e in self.relied_on], set(), self.last_line)
+            search = Search(pool, [e for e in pool.entries if e in self.relied_on], [], self.last_line)
             sign = limit_direction(provision, pool)
             guesses = [term.value / limit.measure.scale for term in search.estimates(limit.number)] if limit.number.unit else []
             stands = bool(guesses) and all((limit.value() - guess) * sign >= 0 for guess in guesses)

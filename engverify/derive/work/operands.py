@@ -86,7 +86,7 @@ def best_matches(number: Number, pool: Pool, sentence: Sentence) -> list[Operand
     if live and not is_constant(number):
         ranked = live + [each for each in ranked if each[0][0] == _AS_WRITTEN and _is_coefficient(each[1].entry, pool)]
     best = min(rank[:2] for rank, _ in ranked)
-    kept = sorted((each for each in ranked if each[0][:2] == best), key=lambda each: (each[0], not _is_cited(each[1].entry, pool, sentence)))
+    kept = sorted((each for each in ranked if each[0][:2] == best), key=lambda each: (each[0], each[1].entry.number.step != number.step, not _is_cited(each[1].entry, pool, sentence)))
     also = [operand for rank, operand in ranked if rank[0] == _CONVERTED and best[0] == _AS_WRITTEN and not rank[1] and not rank[2]]
     return list({operand.entry: operand for operand in [*(o for _, o in kept), *also]}.values())
 
@@ -108,7 +108,9 @@ def _is_cited(entry: Entry, pool: Pool, sentence: Sentence) -> bool:
 def _matches(entry: Entry, number: Number, gain: float, offset: float) -> bool:
     exactly = entry.recipe is None
     if is_constant(number) and figures(number.value, number.step) < 3:
-        return math.isclose(gain * entry.number.value + offset, number.value)
+        # The 1 of 1/n is not a limit of 1.0 m/s.
+        is_coincidence = number.step >= 1 > entry.number.step > 0 and number.value <= 2 and gain == 1 and entry.is_fact and entry.number.unit
+        return math.isclose(gain * entry.number.value + offset, number.value) and not is_coincidence
     return any(rounds_to(gain * value + offset, number, exactly=exactly) for value in {entry.number.value, entry.value()})
 
 

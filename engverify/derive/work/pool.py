@@ -81,6 +81,9 @@ class Pool:
         sentences = [s for group in self.sentences_of.values() for s in group if s.has("sign")]
         return {symbol_key(word) for sentence in sentences for word in sentence.plain.split()}
 
+    def has_cue(self, kind: str) -> bool:
+        return any(sentence.has(kind) for group in (self.question, *self.sentences_of.values()) for sentence in group)
+
     def asked(self, kind: str) -> list[Cue]:
         return [cue for sentence in self.asking for cue in sentence.found(kind)]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from engverify.derive.work.entries import Entry, Origin, alike
-from engverify.model.expressions import Expr, Number, Span, Symbol, literal, numbers, symbols
+from engverify.model.expressions import Binary, Expr, Number, Span, Symbol, literal, numbers, symbols
 from engverify.model.packet import Evidence
 from engverify.model.pins import Pin
 from engverify.model.statements import Grid, Mention, Section, Sentence, Terms, Word
@@ -43,10 +43,11 @@ class Provision:
     """The words that set it apart from its siblings, or that state its condition."""
     siblings: list[Provision] = field(default_factory=list)
     """Alternatives to it, itself included: the other rows of its table, or branches of its rule."""
+    is_conditional: bool = False
+    is_fallback: bool = False
+    """It is for "other" cases."""
     row: tuple[Sentence, ...] = ()
     column: int = 0
-    heading: Terms = frozenset()
-    """The words that head its table's first column."""
     is_constant: bool = False
     """A conversion factor, or a coefficient in a formula."""
 
@@ -95,16 +96,32 @@ def _in_sentence(sentence: Sentence, item: Evidence | None, units: UnitSystem) -
         for number in filter(None, stated):
             entry = _entry(number, sentence, mention, item, units)
             if previous and (mention.is_tolerance or not sentence.words_in(mention.lead) and not mention.symbol):
-                entry.name |= previous.name if mention.is_tolerance or alike(number, previous.number, units) else set()
+                is_parallel = alike(number, previous.number, units) and previous.mention and not mention.is_key
+                entry.name |= previous.name if mention.is_tolerance else sentence.terms(previous.mention.lead) if is_parallel and previous.mention else set()
             bound = ("≤" if number is mention.upper else "≥") if mention.upper else mention.bound
             previous = entry
             yield replace(base, entry=entry, bound=bound, is_constant=converts and links[0].span[0] < len(sentence.plain) and literal(links[0]).value == 1, keys=[], marks=[], siblings=[])  # type: ignore[union-attr]
         worked = [link for link in links if not literal(link) and (link is not links[0] or len(links) == 1 or not mention.symbol)]
+        if len(links) == 1 and worked and not symbols(links[0]):
+            yield from _dimensions(base, links[0], units)
+            continue
         for number in (number for link in worked for number in numbers(link)):
             entry = replace(_entry(number, sentence, mention, item, units), symbol="")
             yield replace(base, entry=entry, symbol="", bound="", is_constant=True, keys=[], marks=[], siblings=[])
         if mention.number is None:
             yield from _formulas(base)
+
+
+def _dimensions(base: Provision, sizes: Expr, units: UnitSystem) -> Iterator[Provision]:
+    """`12 × 8 mm`, `800/5` and `1/3` state sizes or a ratio; they are not working."""
+    written = numbers(sizes)
+    is_ratio = isinstance(sizes, Binary) and sizes.operator == "/"
+    for number in written:
+        entry = _entry(replace(number, unit=number.unit or written[-1].unit), base.sentence, base.mention, base.item, units)
+        yield replace(base, entry=entry, is_constant=is_ratio and bool(base.item), keys=[], marks=[], siblings=[])
+    if is_ratio and len(written) == 2 and written[1].value:
+        entry = _entry(Number(sizes.span, written[0].value / written[1].value), base.sentence, base.mention, base.item, units)
+        yield replace(base, entry=entry, is_constant=bool(written[1].unit), keys=[], marks=[], siblings=[])
 
 
 def _formulas(base: Provision) -> Iterator[Provision]:
@@ -114,7 +131,8 @@ def _formulas(base: Provision) -> Iterator[Provision]:
             continue
         if symbols(link) and all(base.sentence.plain[slice(*symbol.span)] in ("mm", "m", "in", "ft") for symbol in symbols(link)) and len(links) == 1:
             continue
-        head = links[0] if len(links) > 1 and not base.symbol else None
+        is_product = re.fullmatch(r"[a-z][A-Z]", base.symbol) and "_" not in base.sentence.plain[slice(*links[0].span)]
+        head = links[0] if len(links) > 1 and (not base.symbol or is_product) else None
         yield replace(base, formula=link, head=head, keys=[], marks=[], siblings=[])
 
 
@@ -132,7 +150,8 @@ def _are_siblings(first: Provision, second: Provision, units: UnitSystem) -> boo
         return first.symbol == second.symbol
     if first.entry is None or second.entry is None:
         return False
-    if not alike(first.entry.number, second.entry.number, units) or second.symbol:
+    is_named_anew = first.symbol and not first.sentence.has("negation") and second.sentence.has("verb", second.mention.lead) and not first.name & second.name
+    if not alike(first.entry.number, second.entry.number, units) or second.symbol or is_named_anew:
         return False
     if first.bound and second.bound and (first.bound in "≤<") != (second.bound in "≤<"):
         return False
@@ -185,13 +204,18 @@ def _attach_conditions(provisions: list[Provision]) -> None:
             Key(mention, sentence, _is_excluding(sentence, mention))
             for mention in sentence.mentions
             if mention.is_key
+            and not (mention.in_words and not mention.bound and not mention.upper and not mention.number.unit)  # type: ignore[union-attr]
             and clause[0] <= mention.span[0] < clause[1]
             and (own[0] <= mention.span[0] < own[1] or (shared[0] <= mention.span[0] < shared[1] and (mention.bound or mention.upper)))
         ]
         conditional = [span for cue in sentence.found("subordinator", clause) for span in sentence.conditions if span[0] == cue.span[0]]
         conditional += [span for span in sentence.conditions if span[0] - clause[0] < 3]
-        spans = [own] if provision.siblings else conditional
-        provision.marks = [word for span in spans for word in sentence.words_in(span)]
+        own_conditions = [(max(start, own[0]), min(end, own[1])) for start, end in sentence.conditions if start < own[1] and end > own[0]]
+        spans = (own_conditions or [own]) if provision.siblings else conditional
+        labels = [word for word in sentence.words_in(own) if ":" in word.term and provision.siblings]
+        provision.marks = list(dict.fromkeys([*(word for span in spans for word in sentence.words_in(span)), *labels]))
+        provision.is_conditional = bool(own_conditions or labels or provision.keys)
+        provision.is_fallback = bool(provision.siblings) and sentence.has("fallback", own)
     for provision in provisions:
         sentence = provision.sentence
         bounded = provision.entry and (provision.mention.bound or provision.mention.upper)
@@ -238,10 +262,13 @@ def _in_grid(grid: Grid, section: Section, item: Evidence | None, units: UnitSys
     for row in grid.rows:
         for column, cell in enumerate(row):
             for provision in _in_sentence(cell, item, units):
-                provision.row, provision.column, provision.heading = row, column, grid.header[0].terms()
-                provision.keys = [Key(m, other) for other in row[:column] for m in other.mentions if m.number]
+                provision.row, provision.column = row, column
+                provision.keys = [Key(m, other) for other in row[:column] for m in other.mentions if m.number and not m.in_words]
                 provision.keys += [Key(m, grid.header[column]) for m in grid.header[column].mentions if m.number]
                 provision.marks = [w for part in (*row[:column], grid.header[column]) for w in part.words]
+                if re.fullmatch(r"\d+|[A-Z]\d*|[IVX]+", first := row[0].plain.strip()):
+                    provision.marks += [Word(f"{head}:{first.lower()}", (0, 0)) for head in grid.header[0].terms()]
+                provision.is_conditional = True
                 cells.append(provision)
     payloads = [cell for cell in cells if cell.entry and not cell.is_key and not cell.is_constant]
     for cell in payloads:

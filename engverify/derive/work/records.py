@@ -92,6 +92,7 @@ class Identity:
     holds: bool
     detail: str
     corrected: str | None = None
+    only_sign_is_wrong: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,6 +168,8 @@ class Role(Enum):
     FACTOR = auto()
     CASE = auto()
     FORMULA = auto()
+    BRANCH = auto()
+    """An alternative to the value used, where the case does not show which of them applies."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,8 +195,16 @@ class Departure:
     corrected: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class SignSlip:
+    place: Place
+    why: str
+    source: Entry
+
+
 @dataclass
 class Work:
+    sign_slips: list[SignSlip] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     traces: list[Trace] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)

@@ -41,6 +41,10 @@ def code_of(dim: Dimension) -> int:
 _GAIN_CODE = 6 << (9 * GAIN)
 
 
+def _is_logarithmic(code: int) -> bool:
+    return bool(round(code / _GAIN_CODE * 6) % 512)
+
+
 def atom(entry: Entry) -> Term:
     def build(operands: list[Operand]) -> Expr:
         operands.append(operand_for(entry))
@@ -58,7 +62,7 @@ def joined(operator: str, left: Term, right: Term) -> Term:
     a, b = left.value, right.value
     value = a + b if operator == "+" else a - b if operator == "-" else a * b if operator == "*" else a / b if b else math.inf
     code = left.code if operator in "+-" else left.code + (right.code if operator == "*" else -right.code)
-    if operator == "-" and left.code == right.code and left.code & (511 << 9 * GAIN) and left.code != _GAIN_CODE:
+    if operator == "-" and left.code == right.code and _is_logarithmic(left.code) and left.code != _GAIN_CODE:
         code = _GAIN_CODE
 
     def build(operands: list[Operand]) -> Expr:
@@ -100,24 +104,23 @@ def _shares_of_difference(first: Term, second: Term) -> Iterator[Term]:
         yield from (joined("/", joined("-", a, b), base) for base in (a, b))
 
 
-def singles(term: Term) -> Iterator[Term]:
-    yield from (joined(operator, term, TWO) for operator in "/*")
+def singles(term: Term, named: Callable[[str], bool]) -> Iterator[Term]:
+    """Relations of one quantity; those that keep its dimension count only where the words name them."""
+    yield from (joined(operator, term, TWO) for operator, cue in (("/", "halving"), ("*", "doubling")) if named(cue))
     yield joined("/", ONE, term)
-    if term.code == 0:
+    if term.code == 0 and named("complement"):
         yield joined("-", ONE, term)
         yield joined("-", term, ONE)
         yield joined("+", ONE, term)
-    else:
+    if term.code and named("weighing"):
         yield from (joined(operator, term, GRAVITY) for operator in "*/")
-        yield joined("/", term, joined("*", TWO, constant(math.pi)))
-        yield joined("*", term, joined("*", TWO, constant(math.pi)))
     if term.code == code_of(METRE):
         yield joined("/", joined("*", constant(math.pi), joined("*", term, term)), constant(4))
-        yield joined("*", constant(math.pi), term)
 
 
 class Search:
-    def __init__(self, pool: Pool, entries: list[Entry], recent: set[Entry], at: Pin) -> None:
+    def __init__(self, pool: Pool, entries: list[Entry], recent: list[Entry], at: Pin, named: Callable[[str], bool] = lambda _: False) -> None:
+        self.named = named
         self.pool = pool
         self.at = at
         self.recent = recent
@@ -127,11 +130,13 @@ class Search:
         """Simplest first."""
         near = [term for term in self.atoms if term.entries[0] in self.recent]
         far = [term for term in self.atoms if term.entries[0] not in self.recent]
+        latest = [atom(entry) for entry in self.recent if code_of(entry.measure.dim) == code and entry.number.value][:2]
+        yield (term for a, b in combinations(latest, 2) for term in pairs(a, b))
         yield (term for a, b in combinations(near, 2) for term in (*pairs(a, b), *_shares_of_difference(a, b)))
-        yield (term for a in near for term in singles(a))
+        yield (term for a in near for term in singles(a, self.named))
         yield (term for a in near for b in far for term in (*pairs(a, b), *_shares_of_difference(a, b)))
         yield (term for a, b in combinations(far, 2) for term in pairs(a, b))
-        yield (term for a in far for term in singles(a))
+        yield (term for a in far for term in singles(a, self.named))
         if code is not None:
             yield self._sums(code)
             yield self._products(code, self.atoms)
@@ -139,7 +144,7 @@ class Search:
             yield self._products(code, [*self.atoms, *self._compounds()], needs_compound=True)
 
     def _sums(self, code: int) -> Iterator[Term]:
-        peers = [term for term in self.atoms if term.code == code or (term.code == _GAIN_CODE and code & (511 << 9 * GAIN))][:9]
+        peers = [term for term in self.atoms if term.code == code or (term.code == _GAIN_CODE and _is_logarithmic(code))][:9]
         for size in range(3, min(len(peers), 6) + 1):
             for chosen in combinations(peers, size):
                 for first in range(size):
@@ -172,7 +177,7 @@ class Search:
                 yield joined("/", joined("*", constant(math.pi), joined("*", term, term)), constant(4))
 
     def _products(self, code: int, terms: list[Term], *, needs_compound: bool = False) -> Iterator[Term]:
-        measured = [term for term in terms if term.code and not term.code & (511 << 9 * GAIN)][:16]
+        measured = [term for term in terms if term.code and not _is_logarithmic(term.code)][:16]
         factors = [term for term in terms if not term.code and term.value != 1][:7]
         for size in range(0 if code == 0 else 1, 6):
             for chosen in combinations(measured, size):
@@ -194,7 +199,7 @@ class Search:
         if rounding:
             goal, half = goal + (0.5 if rounding == "floor" else -0.5), 0.5 / max(0.5, abs(goal))
         for rank, family in enumerate(self.families(code)):
-            loose = measure is None and rank < 2 and not rounding
+            loose = measure is None and rank < 3 and not rounding
             near = [
                 (abs(ratio - 1), term)
                 for term in islice(family, MAX_CANDIDATES)
@@ -202,7 +207,7 @@ class Search:
                 for ratio in [_ratio(term, goal, loose and term.code != code)]
                 if 1 / _WINDOW < ratio < _WINDOW
             ]
-            tolerance = half + (0.0 if rounding else 0.004 * (rank > 4))
+            tolerance = half + (0.0 if rounding else 0.004 * (rank > 5))
             matches = sorted((t for gap, t in near if gap <= tolerance * 1.001 + 0.01 * _carries_rounding(t)), key=lambda t: (-len(wanted & set(t.entries)), len(t.entries)))
             for term in matches[:6]:
                 merit = len(wanted & set(term.entries))

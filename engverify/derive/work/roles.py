@@ -15,7 +15,7 @@ STATED = 4.0
 
 def limit_direction(provision: Provision, pool: Pool) -> int:
     """1 for an upper limit, -1 for a lower one, 0 for a value that limits nothing."""
-    sentence, name = provision.sentence, provision.name
+    sentence, name = provision.sentence, provision.mention.name
     if provision.is_constant or provision.mention.is_tolerance or provision.mention.options:
         return 0
     is_capacity = bool(name & stems("roles", "capacity") - stems("roles", "limits"))
@@ -52,8 +52,15 @@ def role(entry: Entry, pool: Pool, depth: int = 0) -> float:
         score = 0.5 * ((term("maximum") in name or entry.symbol.endswith("max")) - 2 * (term("minimum") in name or entry.symbol.endswith("min")))
     if abs(score) < 2 and depth < 4:
         inherited = [role(source, pool, depth + 1) for source in entry.inputs if alike(source.number, entry.number, pool.units)]
+        scaled = [limit_direction(p, pool) for s in entry.inputs if (p := pool.provision_of.get(s)) and p.item and p.bound and not p.is_key and not any(s.measure.dim)]
+        if scaled and scaled[0] and any(entry.measure.dim) and len(entry.inputs) == 2 and _is_product(entry):
+            return scaled[0] * STATED
         score += 0.6 * inherited[0] if inherited and (len(inherited) == 1 or abs(inherited[0]) == max(map(abs, inherited))) and any(entry.measure.dim) | (entry.origin is Origin.WORKED_OUT) | (len(inherited) > 1 and not _is_ratio(entry)) and not _is_margin(entry, inherited) else 0.0
     return score
+
+
+def _is_product(entry: Entry) -> bool:
+    return bool(entry.recipe) and getattr(entry.recipe.tree, "operator", "") in ("*", " ")  # type: ignore[union-attr]
 
 
 def _is_ratio(entry: Entry) -> bool:

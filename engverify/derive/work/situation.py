@@ -13,6 +13,7 @@ from engverify.derive.work.provisions import Key, Provision
 from engverify.model.expressions import Expr, Symbol
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence, Word
+from engverify.notation.dimensions import METRE
 
 HOLDS: dict[str, Callable[[float, float], bool]] = {
     "≤": lambda a, b: a <= b or math.isclose(a, b),
@@ -105,7 +106,7 @@ class Situation:
         marks = [word for word in provision.marks if word.term not in provision.mention.name or provision.mention.is_key]
         if denial := self._denial(marks):
             return denial
-        if self.range_tests(provision) or not marks:
+        if not marks or any(test and test.holds for test in map(self.test, provision.keys)):
             return Applicability(Standing.APPLIES)
         affirmed = {word.term for word in marks} & self._affirmed
         met = len(affirmed) * 2 > len({word.term for word in marks})
@@ -125,6 +126,13 @@ class Situation:
         (hard, soft, pins), (best_hard, best_soft, best_pins) = scores[provision], scores[best]
         if failure := self._out_of_range(provision):
             return Applicability(failure.standing, failure.why, failure.evidence, best if best_hard >= 0 else None)
+        own_name = provision.mention.name - frozenset().union(*(s.mention.name for s in scores if s is not provision))
+        if not provision.is_conditional and not provision.symbol and (own_name or not any(s.is_conditional for s in scores)):
+            return Applicability(Standing.OPEN)
+        if not any(score[0] for score in scores.values()):
+            fallback = next((sibling for sibling in scores if sibling.is_fallback), None)
+            if fallback and not any(score[1] > 0 for sibling, score in scores.items() if sibling is not fallback):
+                return Applicability(Standing.APPLIES) if provision is fallback else Applicability(Standing.PASSED_OVER, "the question does not describe that case", instead=fallback)
         if (hard, soft) == (best_hard, best_soft):
             is_unique = sum(score[:2] == (hard, soft) for score in scores.values()) < len(scores)
             return Applicability(Standing.APPLIES if is_unique else Standing.OPEN, evidence=pins)
@@ -192,9 +200,11 @@ class Situation:
             entry
             for entry in self._values
             if entry.sentence is not key.sentence
-            and alike(entry.number, mention.number, entry.units)
-            and not (entry.origin is Origin.RESULT and is_point and not any(entry.measure.dim))
+            and (alike(entry.number, mention.number, entry.units) or (is_point and not entry.number.unit and entry.number.value == mention.number.value))
+            and not (entry.origin is Origin.RESULT and is_point and not any(entry.measure.dim) and not _affinity(key, entry))
         ]
+        if not mention.number.unit and mention.number.value == int(mention.number.value) and not mention.symbol and not is_point:
+            candidates = [e for e in candidates if e.recipe or e.symbol or (e.mention and (e.mention.counted or e.mention.name)) and len(e.mention.chain.links) == 1 and e.mention.number]
         scored = [(_affinity(key, entry), entry) for entry in candidates]
         top = max((score for score, _ in scored), default=0)
         has_unit = bool(mention.number.unit) and mention.number.unit.text != "%"  # type: ignore[union-attr]
@@ -205,7 +215,9 @@ class Situation:
             subjects = [entry for score, entry in scored if score == top]
         else:
             given = [entry for entry in candidates if entry.origin is Origin.QUESTION]
-            subjects = (given or [e for e in candidates if e.origin is Origin.RESULT]) if has_unit and not mention.symbol else []
+            # A case has many lengths, so an unnamed one proves nothing.
+            is_plain = has_unit and not mention.symbol and not (candidates[1:] and candidates[0].measure.dim == METRE and mention.name)
+            subjects = (given or [e for e in candidates if e.origin is Origin.RESULT]) if is_plain else []
         outcomes = {self._fits(key, subject) for subject in subjects}
         if len(outcomes) != 1:
             return None

@@ -11,7 +11,7 @@ from engverify.derive.work.pool import Pool
 from engverify.derive.work.records import Comparison, Place, Trial
 from engverify.derive.work.roles import STATED, limit_direction, role
 from engverify.derive.work.situation import HOLDS
-from engverify.model.expressions import Binary, numbers, ungrouped
+from engverify.model.expressions import Binary, Number, numbers, ungrouped
 from engverify.model.statements import Sentence
 
 
@@ -65,7 +65,20 @@ def find_trials(pool: Pool, comparisons: list[Comparison], sentences: tuple[Sent
         is_aside = any(seen.sentence.has(kind, seen.mention.clause) for kind in ("dismissal", "hypothetical"))
         if is_limit and not is_aside and not _is_tried(seen.entry, trials) and (subject := subject_of(seen.entry, pool, seen.sentence)):
             add(oriented(subject, seen.entry, Place(seen.sentence, seen.mention.clause), pool, sure=False))
+    if not trials and (last := next((sentence for sentence in reversed(sentences) if sentence.verdicts), None)):
+        add(_implied(pool, last))
     return trials
+
+
+def _implied(pool: Pool, sentence: Sentence) -> Trial | None:
+    """A verdict with no comparison written: the last result against the one value that can be its counterpart."""
+    ends = [entry for entry in reversed(pool.results) if entry not in pool.operands and not entry.is_hypothetical]
+    others = [*ends, *(entry for entry in pool.entries if entry.origin is Origin.QUESTION and entry not in pool.operands)]
+    for result in ends:
+        found = [trial for other in others if comparable(result, other) and (trial := oriented(result, other, Place(sentence, sentence.clauses[0]), pool, sure=False))]
+        if len(found) == 1:
+            return found[0]
+    return None
 
 
 def _is_tried(entry: Entry, trials: list[Trial]) -> bool:
@@ -95,7 +108,7 @@ def _parts(entry: Entry, operators: str) -> tuple[Entry, Entry] | None:
     if not isinstance(tree, Binary) or tree.operator not in operators:
         return None
     first, second = by_node.get(id(ungrouped(tree.left))), by_node.get(id(ungrouped(tree.right)))
-    return (first, second) if first and second and comparable(first, second) else None
+    return (first, second) if first and second and (comparable(first, second) or not entry.number.unit and all(e.number.unit for e in (first, second)) and tree.operator == "/") else None
 
 
 def _from_ratio(entry: Entry, pool: Pool, trials: list[Trial]) -> Trial | None:
@@ -106,14 +119,19 @@ def _from_ratio(entry: Entry, pool: Pool, trials: list[Trial]) -> Trial | None:
     if any(source is entry for source, _ in pool.rounded.values()):
         return None
     place = Place(entry.sentence, entry.mention.clause)
-    if "utilis" in entry.name and _parts(entry, "/"):
-        return Trial(*pair, place, True)
-    return oriented(*pair, place, pool, sure=False)
+    is_utilisation = "utilis" in entry.name and _parts(entry, "/")
+    trial = Trial(*pair, place, True) if is_utilisation else oriented(*pair, place, pool, sure=False)
+    if trial is None or not (is_utilisation or role(trial.demand, pool) <= 0 < role(trial.capacity, pool) or role(trial.demand, pool) < -2):
+        return None
+    if comparable(*pair):
+        return trial
+    unity = Entry(Number((0, 0), 1.0), Origin.WORKED_OUT, entry.at, entry.units)
+    return Trial(*((entry, unity) if trial.demand is pair[0] else (unity, entry)), place, False)
 
 
 def _side_by_side(sentence: Sentence, pool: Pool, trials: list[Trial]) -> Iterator[Trial | None]:
     """ "26.3 dB, against the 30 dB required", or two like values in a sentence that gives a verdict."""
-    if not sentence.verdicts and not sentence.has("against"):
+    if not sentence.verdicts and not sentence.has("against") and not sentence.has("rejection"):
         return
     here = [seen for seen in pool.appearances if seen.sentence is sentence and not seen.mention.in_words]
     for first, second in sorted(combinations(here, 2), key=lambda pair: pair[1].mention.span[0] - pair[0].mention.span[0]):

@@ -15,7 +15,7 @@ from engverify.notation.unit_text import Vocabulary, short_words
 from engverify.notation.units import unit_system
 from engverify.reading.statements.definitions import read_definitions
 from engverify.reading.statements.sentences import read_sentence
-from engverify.reading.statements.tables import read_table
+from engverify.reading.statements.tables import read_table, rows_as_sentences
 
 _ASSIGNED = re.compile(r"(?:^|[;,:(→]|[^\W\d]{2} |\. ) ?([^\W\d][\w']*(?:,[^\W_]+)?) ?[=≈≡](?= ?(\S*))")
 _INCHES = re.compile(r"\d ?(?:ft|psi|ksi|kips?|lbf?|psf|inch(?:es)?|feet)\b|\d\"|\bin(?:\^|[.,;)]|$| [-+×*/=])")
@@ -30,15 +30,16 @@ def read_statements(packet: Packet) -> Statements:
             read_sentence(text, vocabulary, packet.evidence, states_formulas=states_formulas)
             for text in _with_continuations(passage.sentences)
         )
-        return Section(sentences, tuple(read_table(table, vocabulary, packet.evidence) for table in passage.tables))
+        grids = (read_table(table, sentences, vocabulary, packet.evidence) for table in passage.tables)
+        return Section(sentences, tuple(grids))
 
     question = section(packet.question, states_formulas=True)
     evidence = {item.number: section(item.passage, states_formulas=True) for item in packet.evidence}
-    conclusion = section(packet.conclusion, states_formulas=False)
-    cells = [cell for grid in conclusion.grids for row in grid.rows for cell in row]
-    in_order = sorted([*conclusion.sentences, *cells], key=lambda sentence: sentence.text.pin().line)
+    rows = [row for table in packet.conclusion.tables for row in rows_as_sentences(table, vocabulary)]
+    in_order = tuple(sorted([*packet.conclusion.sentences, *rows], key=lambda text: text.pin().line))
+    conclusion = section(Passage(in_order), states_formulas=False)
     stated = [sentence for part in (question, *evidence.values()) for sentence in part.sentences]
-    return Statements(question, evidence, tuple(in_order), read_definitions(stated, vocabulary))
+    return Statements(question, evidence, conclusion.sentences, read_definitions(stated, vocabulary))
 
 
 def _texts(passage: Passage) -> Iterator[Text]:

@@ -29,6 +29,8 @@ def _synonyms() -> dict[str, str]:
 
 def term(word: str) -> str:
     """The word's stem, or its first synonym's."""
+    if word.lower().removesuffix("s") in word_lists("quantities")["synonyms"]["unstemmed"]:
+        return word.lower().removesuffix("s") + "_"
     return _synonyms().get(stem(word), stem(word))
 
 
@@ -67,6 +69,8 @@ def find_cues(prose: str) -> tuple[Cue, ...]:
                 covered_to[family] = index + len(phrase)
                 cues.append(Cue(kind, (tokens[index].start(), tokens[index + len(phrase) - 1].end())))
     comparators = [cue.span for cue in cues if cue.kind in (*RELATIONS, "stating")]
+    stating = [cue.span for cue in cues if cue.kind == "rounding"]
+    cues = [cue for cue in cues if cue.kind not in RELATIONS or not inside(cue.span[0], stating)]
     # The "no" of "no more than" and the "at" of "at least" belong to their phrases.
     return tuple(
         cue for cue in cues if cue.kind not in ("negation", "preposition") or not inside(cue.span[0], comparators)
@@ -82,10 +86,10 @@ def _label_pattern() -> re.Pattern[str]:
     lists = word_lists("cues")["labels"]
     capitalised = [form for noun in lists["nouns"].split() for form in (noun.capitalize(), noun.upper())]
     nouns = "|".join(sorted({*capitalised, *lists["lowercase"].split()}, key=len, reverse=True))
-    value = r"(?:\d+(?:\.\d+)?[A-Za-z]?|[IVX]{1,4}|[A-Z])(?![\w'%°]|[.,]\d| ?[=×*/^+])"
+    value = r"(?:\d+(?:\.\d+)?[A-Za-z]?|[IVX]{1,4}|[A-Z])(?![\w'%°]|[-.,]\d| ?[=×*/^+])"
     after = "|".join(lists["after"].split())
     return re.compile(
-        rf"\b(?P<noun>{nouns})(?:(?<=No)\.|(?<=NO)\.|(?<=Sch)\.|(?<!No)(?<!NO)) \(?(?P<values>{value}(?:(?:,| and| or|, and) \d(?![\w.]| [a-z°%]{{1,3}}\b))*)"
+        rf"\b(?P<noun>{nouns})(?:(?<=No)\.|(?<=NO)\.|(?<=Sch)\.|(?<!No)(?<!NO)) \(?(?P<values>{value}(?:(?:,| and| or|, and) \d(?![\w.]\d| (?!and|or|the|is|are)[a-z°%]{{1,3}}\b))*)"
         rf"|(?P<size>\d+(?:/0)?) ?(?P<gauge>{after})\b|#(?P<bar>\d+)"
     )
 

@@ -13,6 +13,7 @@ from engverify.model.expressions import (
     Number,
     Span,
     Symbol,
+    WithUnit,
     literal,
     numbers,
     rewrite,
@@ -62,6 +63,8 @@ def _with_formula_symbols(chain: Chain, vocabulary: Vocabulary) -> Chain:
         ]
 
         def change(node: Expr) -> Expr | None:
+            if isinstance(node, WithUnit) and has_symbols and len(node.unit.factors[0][0]) == 1 and node.unit.text[0].isalpha():
+                return rewrite(as_symbols(node), change)
             if not isinstance(node, Number) or node.unit is None:
                 return None
             spellings = [spelling for spelling, _ in node.unit.factors]
@@ -135,7 +138,7 @@ def _in_context(mention: Mention, sentence: Sentence, prose: str, taken_to: int,
     mention = replace(mention, name=name, counted=sentence.terms(counted), lead=lead, clause=clause, is_key=in_condition)
     if re.search(r"(?:±|\+/-|\+-|plus or minus) ?$", sentence.plain[:start]):
         return replace(mention, is_tolerance=True, is_key=False)
-    if not mention.symbol and (named := re.search(r"(?<![\w'/])([^\W\d][\w',]*) (?:of |is |as |set to )?$", prose[slice(*lead)])):
+    if not mention.symbol and (named := re.search(r"(?<![\w'/])([^\W\d](?:[\w']|[,;](?=\w))*) (?:of |is |as |set to )?$", prose[slice(*lead)])):
         is_symbol = not named[1].isalpha() or not named[1].isascii() or not named[1][1:].islower() or len(named[1]) < 3
         if is_symbol and named[1].lower() not in function_words() and not named[1].endswith((",", "'s")):
             mention = replace(mention, symbol=symbol_key(named[1]))

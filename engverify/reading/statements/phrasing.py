@@ -44,6 +44,8 @@ def _worded_numbers(prose: str, vocabulary: Vocabulary) -> Iterator[Run]:
         found = read_unit(prose, match.end() + 1, vocabulary) if prose[match.end() : match.end() + 1] in " -" else None
         if found and len(found[0].text) > 3:
             number = replace(number, span=(match.start(), found[1]), unit=found[0])
+        if number.value == 1 and not number.unit and not re.match(r" (?!of|is|and|or|that|in|to)[a-z]", prose[match.end() :]):
+            continue
         yield Run(number.span, Chain((number,)))
 
 

@@ -114,6 +114,8 @@ def _conditions(prose: str, cues: tuple[Cue, ...]) -> tuple[Span, ...]:
         start, after = cue.span
         if cue.kind == "preposition" and prose[start:after].lower() == "to" and not re.search(r"(?:appl\w+|only) $", prose[:start]):
             continue
+        if cue.kind == "preposition" and prose[start:after].lower() == "with" and start > 2:
+            continue
         if cue.kind == "subordinator":
             opens_sentence = not re.search(r"[\w#]", prose[max(0, prose.rfind(";", 0, start)) : start])
             ending = r";|:|, (?!\w+ or\b)" if opens_sentence else r";|, (?:and|but|or|then|so)\b"
@@ -134,4 +136,4 @@ def _follows_verb(prose: str, offset: int, verbs: list[Span]) -> bool:
     before = prose[:offset].rstrip()
     if re.search(r"(?:\b(?:of|to|and|not|never|nor|by|or|but)|:)$", before):
         return True
-    return any(end <= offset and len(prose[end:offset].split()) <= 1 for _, end in verbs)
+    return any(end <= offset and not re.search(r"[;,]", prose[end:offset]) for _, end in verbs)

@@ -3,33 +3,59 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from engverify.model.expressions import Chain, Number, Unit
 from engverify.model.packet import Evidence, Table
+from engverify.model.pins import Text
 from engverify.model.statements import Grid, Mention, Sentence
 from engverify.notation.names import symbol_key
+from engverify.notation.plain import plain
 from engverify.notation.runs import is_symbol_like
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.reading.statements.sentences import read_sentence
 from engverify.reading.words import stem
 
 
-def read_table(table: Table, vocabulary: Vocabulary, evidence: tuple[Evidence, ...]) -> Grid:
+def read_table(table: Table, sentences: tuple[Sentence, ...], vocabulary: Vocabulary, evidence: tuple[Evidence, ...]) -> Grid:
     header, *rows = (
         tuple(read_sentence(cell, vocabulary, evidence, states_formulas=False) for cell in row)
         for row in (table.header, *table.rows)
     )
     unit_column = next((index for index, head in enumerate(header) if head.terms() == {stem("unit")}), None)
+    above = [sentence for sentence in sentences if sentence.pin().line < table.header[0].pin().line]
+    introduced = re.search(r"\bin (?=\S+,? (?:are|is|for|as)\b|\S+[:.]$)", above[-1].plain) if above else None
+    common = read_unit(above[-1].plain, introduced.end(), vocabulary) if introduced else None
     named = []
     for row in rows:
-        row_unit = _whole_unit(row[unit_column].plain, vocabulary) if unit_column is not None else None
+        row_unit = _whole_unit(row[unit_column].plain, vocabulary) if unit_column is not None else common and common[0]
         cells = [
             replace(cell, mentions=tuple(_headed(m, head, row[0] if index else None, row_unit, vocabulary) for m in cell.mentions))
             for index, (head, cell) in enumerate(zip(header, row, strict=False))
         ]
         named.append(tuple(cells))
     return Grid(header, tuple(named))
+
+
+def rows_as_sentences(table: Table, vocabulary: Vocabulary) -> Iterator[Text]:
+    """Each row of a table of results as a line of working: `Area: 0.6 × 0.4 = 0.24 m²`."""
+    heads = [read_sentence(cell, vocabulary, (), states_formulas=False) for cell in table.header]
+    for row in table.rows:
+        line, previous = "", ""
+        for head, cell in zip(heads, row, strict=False):
+            text, unit = cell.content.strip(), _unit_in(head, vocabulary)
+            is_number = bool(re.fullmatch(r"[-+−]?[\d.,]+", text))
+            if previous[-1:].isdigit() and _whole_unit(plain(text).text, vocabulary):
+                line += f" {text}"
+            elif re.match(r"\$?[-+−≈]?\s?\d", text) and re.search(r"[\d)}²³] ?[-+−×*/·^x] ?[\d(]|\\frac", previous) and not re.search(r"[=<>≤≥]", previous):
+                line += f" = {text}"
+            elif text:
+                label = re.split(r" ?[(\[]|, ", head.text.content)[0] + " " if line and text[0].isdigit() else ""
+                line += (", " if ":" in line else ": " if line else "") + label + text
+            line += f" {unit.text}" if unit and is_number else ""
+            previous = text or previous
+        yield Text.on_line(line, row[0].pin())
 
 
 def _whole_unit(text: str, vocabulary: Vocabulary) -> Unit | None:
