@@ -78,6 +78,8 @@ class Sentence:
     """Stretches that say when the rest applies."""
     verdicts: tuple[Verdict, ...] = ()
     unreadable: tuple[Span, ...] = ()
+    units_named: tuple[Unit, ...] = ()
+    """Units that stand with no number: "with f in GHz"."""
     cited: frozenset[int] = frozenset()
 
     def source_span(self, span: Span) -> Span:

@@ -89,7 +89,7 @@ def read_decimal(text: str, at: int, *, decimal_commas: bool, commas_separate: b
 
 def figures(value: float, step: float) -> int:
     """How many significant figures were written; an exact number has all of them."""
-    if not step or not value:
+    if not step or not value or not math.isfinite(value):
         return 15
     return max(1, math.floor(math.log10(abs(value) / step) + 1e-9) + 1)
 

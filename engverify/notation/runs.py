@@ -90,7 +90,7 @@ def _with_names(
 
     def is_operator(index: int) -> bool:
         if _kind(lexemes, index) != "SIGN":
-            return _kind(lexemes, index) in (*_OPERATORS, "ROOT")
+            return _kind(lexemes, index) in _OPERATORS
         # A sign that hugs the number after it belongs to that number: "is −18 °C".
         sign = lexemes[index]
         return (text[sign.start - 1 : sign.start] == " ") == (text[sign.end : sign.end + 1] == " ") and is_sum(index)
@@ -200,7 +200,8 @@ def _starts_afresh(previous: Lexeme, lexeme: Lexeme, run: list[Lexeme], rest: li
         return not (previous.kind == "CLOSE" and following in _OPERATORS)
     if lexeme.kind != "NAME":
         return False
-    if previous.kind == "NUMBER" and following == "NUMBER":
+    counts = previous.kind == "NUMBER" and len(lexeme.text) > 3 and lexeme.text.isalpha() and lexeme.text.isascii()
+    if previous.kind == "NUMBER" and (following == "NUMBER" or (counts and not lexeme.text.islower() and len(run) == 1)):
         return True
     if previous.number and previous.number.unit and not previous.number.glued and following not in _OPERATORS[1:]:
         return following == "RELATION" or (not any(part.kind in _OPERATORS[1:] for part in run) and following != "NAME")

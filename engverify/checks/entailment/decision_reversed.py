@@ -30,6 +30,7 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
             yield RULE.verified(f"The verdict follows: {working}.", place.at, statement=place.statement, evidence=pins)
         elif not (ruling.follows_as_written and any(side.is_tainted for side in sides)):
             is_sure = any(trial.certain for trial in trials) if ruling.favourable else all(trial.certain for trial in trials) and not ledger.work.gaps
+            is_sure = is_sure and ruling.is_direct
             yield (RULE.contradicted if is_sure else RULE.partial)(
                 f"The verdict does not follow: demand against limit is {working}.",
                 place.at,

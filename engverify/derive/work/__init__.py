@@ -15,11 +15,11 @@ from engverify.derive.work.pool import Pool
 from engverify.derive.work.provisions import Provision, read_provisions
 from engverify.derive.work.records import Leftover, Role, Work
 from engverify.derive.work.rulings import rule_on_verdicts
-from engverify.derive.work.signs import find_sign_slips
+from engverify.derive.work.misentries import find_misentries
 from engverify.derive.work.situation import Situation, Standing
 from engverify.derive.work.trials import find_trials
 from engverify.derive.wording import Kind, Wording
-from engverify.model.expressions import Expr, Number, Unit
+from engverify.model.expressions import Expr, Number, Unit, symbols
 from engverify.model.packet import Access, Packet, Variable
 from engverify.model.pins import Pin
 from engverify.model.statements import Mention, Sentence, Statements, Verdict
@@ -45,7 +45,7 @@ def follow_work(packet: Packet, wording: Wording, set_aside: set[int]) -> Work:
     follower.follow()
     _assess(pool, solver, statements)
     tie_formulas(pool, solver, work)
-    work.sign_slips = list(find_sign_slips(pool))
+    work.misentries = list(find_misentries(pool))
     work.comparisons += [found for sentence in sentences for found in worded_comparisons(pool, sentence)]
     trials = find_trials(pool, work.comparisons, sentences)
     selections = find_selections(pool, sentences, trials)
@@ -73,8 +73,16 @@ def _founded(leftovers: list[Leftover], pool: Pool, work: Work) -> list[Leftover
     """Where a result could not be followed, evidence that seems unused may well have gone into it."""
     if not pool.is_case:
         return [leftover for leftover in leftovers if leftover.role is Role.RIVAL or leftover.changes_answer]
-    lost = any(entry.origin is Origin.UNTRACED and entry.mention and not entry.mention.chain.relations for entry in pool.entries)
-    return [leftover for leftover in leftovers if not (lost and work.gaps and leftover.changes_answer is None)]
+    lost = any(e.origin is Origin.UNTRACED and e.mention and any(gap.place.span == e.mention.span for gap in work.gaps) for e in pool.entries)
+    worked_out = [leftover.provision for leftover in leftovers if leftover.provision.formula or leftover.changes_answer is not None]
+    inputs = {symbol_key(symbol.name) for provision in worked_out if provision.formula for symbol in symbols(provision.formula)}
+
+    def is_consequence(leftover: Leftover) -> bool:
+        provision = leftover.provision
+        is_input = provision.symbol in inputs or any(provision.item is other.item and other.formula for other in worked_out)
+        return bool(provision.entry and is_input and leftover.role is not Role.RIVAL)
+
+    return [each for each in leftovers if not is_consequence(each) and not (lost and work.gaps and each.role is not Role.RIVAL)]
 
 
 def _pool(packet: Packet, statements: Statements) -> Pool:

@@ -69,6 +69,7 @@ class ChainJudge:
             previous = self._as_source(current, agreement)
         entry = self._entry(result, self._recipe_to(result, recipe, links))
         self._end_to_end(entry, links, carried)
+        entry.units_follow = self.steps[0].units_checked
         entry.faulty = any(step.fit is Fit.WRONG or step.fit is Fit.MISMATCHED for step in self.steps)
         return Judged(entry, self._summary(entry, links), self.workings)
 

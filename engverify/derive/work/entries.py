@@ -66,6 +66,8 @@ class Entry:
     recipe: Recipe | None = None
     faulty: bool = False
     """Its own step is wrong."""
+    units_follow: bool = False
+    """The units of its operands give its own."""
     _exact: float | None = None
 
     @property

@@ -46,6 +46,8 @@ class Explanation:
 
     def find(self) -> Entry | None:
         matches = self._restatements()
+        if self._is_count() and matches and matches[0].recipe and matches[0].number.value != self.number.value:
+            matches = []
         if matches and not self._names_another(matches):
             return self._restated(matches)
         if self.mention.in_words and (self.number.value < 2 or not self.mention.counted or self.mention.counted & stems("numbers", "uncounted")):
@@ -71,6 +73,10 @@ class Explanation:
 
     def by_formula(self) -> Derivation | None:
         return next((group[0] for group in self._derivations() if len(group) == 1 and self._holds(group[0].entry)), None)
+
+    def _is_count(self) -> bool:
+        is_whole = not self.number.unit and self.number.step >= 1 and not self.sentence.has("approximate", self.mention.lead)
+        return is_whole and bool(self.mention.counted or self.cued("least") or self.cued("most") or self.cued("rounding"))
 
     def _as_entry(self, origin: Origin = Origin.UNTRACED) -> Entry:
         mention = self.mention
@@ -185,7 +191,11 @@ class Explanation:
         return not any(entry.origin is Origin.EVIDENCE for entry in related.lineage() - named[0].entry.lineage())
 
     def _rounding(self) -> str:
+        if self.cued("downwards") or self.cued("upwards"):
+            return "floor" if self.cued("downwards") else "ceil"
         most, least = (self.sentence.found(kind, self.mention.clause) for kind in ("most", "least"))
+        if not most and not least and self.sentence.has("most") and not self.sentence.has("least"):
+            return "floor"
         if not most and not least:
             most, least = (self.pool.asked(kind) for kind in ("most", "least"))
         return "floor" if most and (not least or self.sentence.has("most", self.mention.lead)) else "ceil"
@@ -275,4 +285,9 @@ class Explanation:
 
     def _could_be_derived(self) -> bool:
         """It is what the question asks about, so failing to derive it is our gap and no proof against it."""
+        if any(seen.sentence.verdicts and seen.sentence is not self.sentence for seen in self.pool.appearances) and not self.mention.symbol:
+            return False
+        unused = [e for e in self.pool.entries if e.origin is Origin.EVIDENCE and self.pool.is_live(e) and e not in self.pool.mentioned and e.number.unit and alike(e.number, self.number, e.units)]
+        if unused and self.pool.is_case and any(self.pool.provision_of[e].item.number in self.sentence.cited for e in unused) and len(self.mention.chain.links) == 2 and not self.mention.name & self.pool.asked_terms:  # type: ignore[union-attr]
+            return False
         return not self.pool.is_case or not self.pool.results or bool(self.mention.name & self.pool.asked_terms) or bool(self.mention.symbol)

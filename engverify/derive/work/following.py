@@ -183,7 +183,7 @@ class Follower:
         if len(links) == 1 and isinstance(links[0], Symbol) and (entry := pool.named(links[0].name)):
             pool.appearances.append(Appearance(entry, place.sentence, mention))
             return entry
-        if is_difference(mention.symbol):
+        if is_difference(mention.symbol) or (len(links) > 1 and place.sentence.has("change", mention.lead)):
             links = [as_difference(link) if isinstance(link, Number) else link for link in links]
         has_head = len(links) > 1 and self._is_label(links[0], mention)
         body = links[1:] if has_head else links
@@ -260,7 +260,7 @@ class Follower:
         judged = ChainJudge(self.pool, place, mention, approximate).judge(links)
         self.work.steps += judged.steps
         bound = judged.workings[0]
-        self.pool.operands |= {match.entry for matches in bound.rivals.values() for match in matches if match.entry.is_fact and (match.gain, match.offset) == (matches[0].gain, matches[0].offset)}
+        self.pool.operands |= {match.entry for matches in bound.rivals.values() for match in matches if self._may_be_meant(match, matches[0], place)}
         if not self.pool.is_case:
             self.pool.operands |= {match.entry for matches in bound.rivals.values() for match in matches}
         strays = bound.strays if self.pool.is_case and not literal(links[0]) else []
@@ -271,6 +271,16 @@ class Follower:
         for stray in strays:
             self._stray(stray, judged, place)
         return judged
+
+    def _may_be_meant(self, match: Operand, best: Operand, place: Place) -> bool:
+        """Another fact of the same value counts as used too, if it is the same thing or its source is cited here."""
+        provision = self.pool.provision_of.get(match.entry)
+        if provision is None or (match.gain, match.offset) != (best.gain, best.offset):
+            return False
+        if provision.item is None or match.entry.number.step == match.node.step < 1:
+            return provision.item is None or any(provision.item.number in sentence.cited for sentence in self.sentences)
+        is_same_thing = alike(match.entry.number, best.entry.number, self.pool.units) and match.entry.name & best.entry.name
+        return bool(is_same_thing) or (provision.item.number in place.sentence.cited and match.entry.number.step == match.node.step)
 
     def _stray(self, number: Number, judged: Judged, place: Place) -> None:
         entry = Entry(number, Origin.UNTRACED, place.at, self.pool.units, sentence=place.sentence, mention=judged.entry.mention)

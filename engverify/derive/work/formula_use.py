@@ -89,7 +89,7 @@ def _find_departure(provision: Provision, pool: Pool, solver: Solver, work: Work
             pool.formulas_used |= dict.fromkeys(found[0].formulas, entry)
             pool.operands |= found[0].entry.lineage()
             return
-        if affinity >= 2 and entry not in accounted and not entry.is_tainted and entry.sentence and entry.mention and found[0].entry.recipe:
+        if affinity >= 2 and not any(source in accounted for source in entry.inputs if len(entry.inputs) < 3 and not entry.symbol) and entry not in accounted and not entry.is_tainted and entry.sentence and entry.mention and found[0].entry.recipe:
             why = f"the evidence's formula {provision.shown} gives {render(found[0].entry.recipe.tree)} = {found[0].entry.shown()}, not {entry}"
             certain = entry.symbol == provision.symbol and found[0].weakest >= binding.BY_NAME - 1
             pins = (provision.at, *(source.at for source in found[0].entry.inputs))

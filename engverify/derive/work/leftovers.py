@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from engverify.derive.work.choices import Selection, options_beside
 from engverify.derive.work.comparing import comparable
-from engverify.derive.work.entries import Entry, Origin, Overrides, alike
+from engverify.derive.work.entries import Entry, Origin, Overrides, alike, operand_for, worked_out
 from engverify.derive.work.formulas import Solver
 from engverify.derive.work.pool import Pool
 from engverify.derive.work.provisions import Provision
@@ -16,12 +16,12 @@ from engverify.derive.work.relations import Search
 from engverify.derive.work.roles import limit_direction, role
 from engverify.derive.work.situation import Standing
 from engverify.derive.work.trials import described, oriented, passes, subject_of
-from engverify.model.expressions import Binary, symbols, walk
+from engverify.model.expressions import Binary, literal, symbols, walk
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence
 from engverify.notation.dimensions import GAIN
 from engverify.notation.names import symbol_key
-from engverify.reading.statements.cues import stems
+from engverify.reading.statements.cues import stems, term
 
 
 class Audit:
@@ -153,6 +153,8 @@ class Audit:
         if entry and any(math.isclose(d.entry.value(), e.value(), rel_tol=0.005) for e in self.pool.entries if e.recipe and e.mention for d in self.solver.derive(provision, e.number)[:1]):
             return None
         peers = [trial for trial in self.trials for side in (trial.demand, trial.capacity) if entry and comparable(side, entry) and side.recipe]
+        if entry and not any(entry.measure.dim) and "factor" in provision.name:
+            return Leftover(provision, Role.FACTOR, self.last_line, f"it is {entry.shown()}")
         if entry and peers:
             side = next(side for side in (peers[-1].demand, peers[-1].capacity) if side.recipe)
             return Leftover(provision, Role.FORMULA, self.last_line, *self.effect_of({side: entry.value_in(side)}))
@@ -162,6 +164,12 @@ class Audit:
         entry = provision.entry
         assert entry
         mentioned = entry in self.mentioned
+        if self._is_outdone(provision):
+            return None
+        is_share = not any(entry.measure.dim) and (provision.mention.in_words or provision.sentence.plain.startswith((" of ", " times "), provision.mention.span[1]))
+        if is_share and provision.bound and not mentioned and not self._rival_of(provision) and not any(self.is_used(s) for s in provision.siblings if s.is_conditional) and (scaled := self._scaled_limit(provision)):
+            if not any(scaled.inputs[1] is side for trial in self.trials for side in (trial.demand, trial.capacity)) and not scaled.inputs[1] in self.pool.operands or subject_of(scaled, self.pool):
+                return self._limit(provision, scaled)
         if not mentioned and (rival := self._rival_of(provision)):
             effect = self.effect_of({rival: entry.value_in(rival)})
             return Leftover(provision, Role.RIVAL, self.line_of(rival), *effect, rival)
@@ -176,7 +184,7 @@ class Audit:
         if mentioned and (not self._is_factor(provision) or self._is_acknowledged(entry)):
             return None
         if self._is_factor(provision):
-            return None if entry.number.value in (0, 1) and not entry.number.unit else Leftover(provision, Role.FACTOR, self.line_of(entry))
+            return None if entry.number.value in (0, 1) and not entry.number.unit else self._factor(provision)
         if self._is_further_case(provision):
             return Leftover(provision, Role.CASE, self.last_line)
         return None
@@ -192,7 +200,7 @@ class Audit:
     def _rival_of(self, provision: Provision) -> Entry | None:
         """A value for the same thing, from another source, that the conclusion used."""
         entry = provision.entry
-        if entry is None or provision.mention.in_words:
+        if entry is None or provision.mention.in_words or provision.mention.is_tolerance:
             return None
         direction = limit_direction(provision, self.pool)
 
@@ -214,7 +222,45 @@ class Audit:
         used = [other for other in self.pool.entries if other in self.relied_on or other in self.mentioned]
         best = max(used, key=likeness, default=None)
         agrees = any(likeness(other) >= 1.5 and math.isclose(other.value_in(entry), entry.value(), rel_tol=0.004) for other in used)
-        return best if best and likeness(best) >= 1.9 and not agrees else None
+        return best if best and likeness(best) >= (1.9 if self._is_cited(provision) else 1.0) and not agrees else None
+
+    def _is_cited(self, provision: Provision) -> bool:
+        return any(provision.item and provision.item.number in sentence.cited for sentence in self.sentences)
+
+    def _is_outdone(self, provision: Provision) -> bool:
+        """A cited limit that a stricter one, which was used, makes idle."""
+        entry, direction = provision.entry, limit_direction(provision, self.pool) or (role(provision.entry, self.pool) > 0)  # type: ignore[arg-type]
+        used = [e for e in self.relied_on if e.origin is Origin.EVIDENCE and entry and comparable(e, entry) and e.number.unit]
+        worked = any(result.mention and result.mention.chain.relations and not result.mention.number == result.mention.chain.links[-1] for result in self.answers)
+        shows_nothing = not worked and all(len(r.mention.chain.links) < 3 and literal(r.mention.chain.links[-1]) and not any(isinstance(link, Binary) for link in r.mention.chain.links) for r in self.answers if r.mention)
+        return self._is_cited(provision) and shows_nothing and any(term("maximum") in e.name & provision.name and (entry.value() - e.value_in(entry)) > 0 or direction and (entry.value() - e.value_in(entry)) * direction > 0 and role(e, self.pool) * direction > 0 for e in used)  # type: ignore[union-attr]
+
+    def _scaled_limit(self, provision: Provision) -> Entry | None:
+        """The limit that "60% of its rated power" or "twice the movement" comes to."""
+        assert provision.entry
+        words = provision.sentence.terms((provision.mention.span[1], provision.mention.clause[1]))
+        bases = [e for e in self.pool.entries if any(e.measure.dim) and e.name & words and self.pool.is_live(e) and e.sentence is not provision.sentence]
+        base = max(bases, key=lambda e: (len(e.name & words), e.origin is Origin.RESULT), default=None)
+        if base is None:
+            return None
+        operands = [operand_for(provision.entry), operand_for(base)]
+        limit = worked_out(Binary((0, 0), "*", operands[0].node, operands[1].node), operands, provision.at, base.units, base.number)
+        if limit:
+            limit.name, limit.sentence = provision.sentence.terms((0, provision.mention.span[0])), provision.sentence
+        return limit
+
+    def _factor(self, provision: Provision) -> Leftover:
+        """Its direction is unknown, so it is tried against the design."""
+        entry = provision.entry
+        assert entry
+        size, at = abs(entry.value()) * entry.measure.scale, self.line_of(entry)
+        is_share = bool(entry.number.unit) and size < 0.5
+        worst = 1 / (1 - size) if is_share else max(size, 1 / size) if size else 1.0
+        asks_value = self.pool.asked("asks_value") and not self.selections
+        if any(entry.measure.dim) or asks_value or not self.trials:
+            return Leftover(provision, Role.FACTOR, at)
+        effects = [self.effect_of({t.demand: t.demand.value() * worst}) for t in self.trials if passes(t)]
+        return Leftover(provision, Role.FACTOR, at, *max(effects, key=lambda effect: effect[1], default=("the design fails anyway", False)))
 
     def _is_factor(self, provision: Provision) -> bool:
         entry, mention, sentence = provision.entry, provision.mention, provision.sentence
@@ -262,6 +308,9 @@ class Audit:
         pool = self.pool
         subject = subject_of(limit, pool)
         trial = oriented(subject, limit, None, pool) if subject else None
+        is_data = not provision.has_cue("modal") and not provision.formula and any(self.is_noticed(p) for p in pool.provisions if p.sentence is provision.sentence)
+        if is_data and (trial is None or any(self.is_noticed(s) or s.bound != provision.bound for s in pool.provisions if s.sentence is provision.sentence and s.entry and s is not provision and comparable(s.entry, limit))):
+            return None
         if trial is None:
             search = Search(pool, [e for e in pool.entries if e in self.relied_on], [], self.last_line)
             sign = limit_direction(provision, pool)

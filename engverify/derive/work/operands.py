@@ -44,7 +44,10 @@ def bind_numbers(working: Substituted, pool: Pool, sentence: Sentence) -> Bound:
         if not matches:
             bound.strays += [node] * (not is_constant(node) and id(node) not in exponents)
             return None
-        first = matches[0]
+        taken = pool.operands | {operand.entry for operand in bound.operands}
+        peers = [m for m in matches if m.entry.is_fact and m.gain == matches[0].gain and m.entry.number.step == matches[0].entry.number.step]
+        repeated = any(operand.entry is matches[0].entry for operand in bound.operands)
+        first = next((m for m in peers if m.entry not in taken), matches[0]) if repeated else matches[0]
         rounded = replace(node, slack=rounding_slack(first.entry, node.value, node.step, first.gain, first.offset))
         bound.operands.append(replace(first, node=rounded))
         bound.rivals[id(rounded)] = matches
@@ -132,7 +135,7 @@ def _forms(entry: Entry, number: Number, pool: Pool) -> Iterator[tuple[int, floa
     yield _AS_WRITTEN, sign, 0.0
     if not pool.is_case and entry.origin is not Origin.RESULT and is_constant(number):
         return
-    trivial = is_constant(number) and figures(number.value, number.step) < 2 and number.value >= 1
+    trivial = is_constant(number) and number.value >= 1 and (figures(number.value, number.step) < 2 or constants.is_power_of_ten(number.value))
     if is_pure(measure.dim) and not any(measure.dim):
         fraction = measure.scale
         if fraction != 1:

@@ -15,6 +15,7 @@ from engverify.model.statements import Cue, Definition, Mention, Sentence, Terms
 from engverify.notation.names import symbol_key
 from engverify.notation.numerals import figures
 from engverify.notation.units import UnitSystem
+from engverify.reading.statements.cues import RELATIONS
 
 COARSEST_RESTATEMENT = 0.025
 """A restated value may be rounded this far, and no further, before it is another number."""
@@ -80,6 +81,18 @@ class Pool:
         """Symbols for which the evidence gives a sign convention."""
         sentences = [s for group in self.sentences_of.values() for s in group if s.has("sign")]
         return {symbol_key(word) for sentence in sentences for word in sentence.plain.split()}
+
+    @cached_property
+    def worded_limits(self) -> list[tuple[Terms, Terms]]:
+        """From "the uplift shall not exceed the weight": the words for the lesser side, and for the greater."""
+        found = []
+        for sentence in (s for group in self.sentences_of.values() for s in group if s.has("modal")):
+            for cue in (cue for cue in sentence.cues if cue.kind in RELATIONS):
+                before = sentence.terms((sentence.plain.rfind(";", 0, cue.span[0]) + 1, cue.span[0]))
+                after = sentence.terms((cue.span[1], sentence.clause_at(cue.span[0])[1]))
+                is_upper = (cue.kind in "≤<") != sentence.has("negation", (cue.span[0] - len("not to be "), cue.span[0]))
+                found.append((before - after, after - before) if is_upper else (after - before, before - after))
+        return found
 
     def has_cue(self, kind: str) -> bool:
         return any(sentence.has(kind) for group in (self.question, *self.sentences_of.values()) for sentence in group)

@@ -121,7 +121,7 @@ def _dimensions(base: Provision, sizes: Expr, units: UnitSystem) -> Iterator[Pro
         yield replace(base, entry=entry, is_constant=is_ratio and bool(base.item), keys=[], marks=[], siblings=[])
     if is_ratio and len(written) == 2 and written[1].value:
         entry = _entry(Number(sizes.span, written[0].value / written[1].value), base.sentence, base.mention, base.item, units)
-        yield replace(base, entry=entry, is_constant=bool(written[1].unit), keys=[], marks=[], siblings=[])
+        yield replace(base, entry=entry, is_constant=bool(written[1].unit) or written[1].value > 100, keys=[], marks=[], siblings=[])
 
 
 def _formulas(base: Provision) -> Iterator[Provision]:

@@ -127,6 +127,8 @@ class Ruling:
     trials: tuple[Trial, ...]
     failing: tuple[Trial, ...]
     follows_as_written: bool
+    is_direct: bool
+    """The trials are in its own sentence, or it is the closing verdict."""
 
     @property
     def follows(self) -> bool:
@@ -196,7 +198,7 @@ class Departure:
 
 
 @dataclass(frozen=True, slots=True)
-class SignSlip:
+class Misentry:
     place: Place
     why: str
     source: Entry
@@ -204,7 +206,7 @@ class SignSlip:
 
 @dataclass
 class Work:
-    sign_slips: list[SignSlip] = field(default_factory=list)
+    misentries: list[Misentry] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     traces: list[Trace] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)

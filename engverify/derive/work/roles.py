@@ -26,6 +26,8 @@ def limit_direction(provision: Provision, pool: Pool) -> int:
         return 0
     if term("minimum") in name:
         return 0 if is_capacity and not sentence.has("modal") else -1
+    if sentence.plain.startswith("Allow "):
+        return 0
     if name & stems("roles", "limits") or (term("maximum") in name and provision.item and not name & stems("roles", "loads")):
         return 1
     return -1 if name & stems("roles", "targets") else 0
@@ -46,6 +48,11 @@ def role(entry: Entry, pool: Pool, depth: int = 0) -> float:
     score = 2.0 * (bool(re.search(patterns["capacity_symbols"], entry.symbol)) - bool(re.search(patterns["demand_symbols"], entry.symbol)))
     name = entry.name | pool.definitions[entry.symbol].terms if entry.symbol in pool.definitions else entry.name
     score += 2.0 * bool(name & stems("roles", "capacity")) - 1.0 * bool(name & stems("roles", "demand")) - 1.5 * bool(name & stems("roles", "targets"))
+    own = (name | ({term(entry.symbol)} if len(entry.symbol) > 1 else set())) - stems("roles", "generic")
+    lean = sum(len(own & greater) - len(own & lesser) for lesser, greater in pool.worded_limits)
+    score += 1.25 * max(-2, min(2, lean)) if abs(score) < 2 else 0.0
+    if not score and any(provision.row and provision.column for provision in provisions):
+        score = 1.0
     if entry.origin is Origin.RESULT and entry.mention and entry.mention.bound in ("≤", "≥") and entry.has_cue("obligation"):
         score += 3.0 if entry.mention.bound == "≤" else -3.0
     if entry.origin is Origin.RESULT and not score:
@@ -57,6 +64,13 @@ def role(entry: Entry, pool: Pool, depth: int = 0) -> float:
             return scaled[0] * STATED
         score += 0.6 * inherited[0] if inherited and (len(inherited) == 1 or abs(inherited[0]) == max(map(abs, inherited))) and any(entry.measure.dim) | (entry.origin is Origin.WORKED_OUT) | (len(inherited) > 1 and not _is_ratio(entry)) and not _is_margin(entry, inherited) else 0.0
     return score
+
+
+def is_margin(entry: Entry, pool: Pool) -> bool:
+    """The gap between a result and its limit, which is no demand itself."""
+    subtracts = bool(entry.recipe) and getattr(entry.recipe.tree, "operator", "") == "-"  # type: ignore[union-attr]
+    is_remark = entry.mention is not None and not entry.mention.chain.relations and entry not in pool.operands
+    return subtracts and is_remark and any(abs(role(source, pool)) >= STATED for source in entry.inputs)
 
 
 def _is_product(entry: Entry) -> bool:

@@ -38,7 +38,7 @@ def rule_on_verdicts(
         if under and (here or is_numeric(sentence, verdict)):
             failing = tuple(trial for trial in under if not passes(trial))
             as_written = verdict.favourable == all(passes(trial, as_written=True) for trial in under)
-            work.rulings.append(Ruling(place, verdict.favourable, tuple(under), failing, as_written))
+            work.rulings.append(Ruling(place, verdict.favourable, tuple(under), failing, as_written, bool(here) or position == len(verdicts) - 1))
         elif is_numeric(sentence, verdict):
             why = "gives a verdict, and no demand could be matched with its limit"
             work.gaps.append(Gap(place, why, "State the comparison that decides it, and say which side is the limit."))
@@ -72,6 +72,10 @@ def _is_given_up(trial: Trial, trials: list[Trial], pool: Pool, order: dict[Sent
     if any(len(options_beside(provision, pool)) > 1 for provision in provisions) and any(passes(other) for other in trials):
         return True
     if any(provision.has_cue("advice") and not provision.has_cue("modal") for provision in provisions):
+        return True
+    sentence = trial.place.sentence
+    is_branch = not sentence.verdicts and sentence.has("consequence", (trial.place.span[1], len(sentence.plain)))
+    if is_branch and not any(p.item and p.has_cue("modal") for p in provisions):
         return True
     admitted = any(not verdict.favourable for verdict in trial.place.sentence.verdicts) or trial.place.sentence.has("rejection")
     retried = any(

@@ -104,7 +104,7 @@ class Situation:
         if (label := self._label_fit(provision.marks)) and label[0] < 0 and not provision.row:
             return Applicability(Standing.PASSED_OVER, f"it is for {label[1]}", (label[2],))
         marks = [word for word in provision.marks if word.term not in provision.mention.name or provision.mention.is_key]
-        if denial := self._denial(marks):
+        if provision.has_cue("subordinator") and (denial := self._denial(marks)):
             return denial
         if not marks or any(test and test.holds for test in map(self.test, provision.keys)):
             return Applicability(Standing.APPLIES)
@@ -140,9 +140,12 @@ class Situation:
         if hard < best_hard and (hard < 0 or provision.row or best_hard > 1):
             certain = hard < 0 or (bool(provision.row) and best_hard > 0)
             return Applicability(Standing.RULED_OUT if certain else Standing.PASSED_OVER, why, best_pins + pins, best)
-        if hard > 0 or (soft > 0 and hard == best_hard):
+        if hard > 0 or (soft > 0 and hard == best_hard and not self._is_met(best) > self._is_met(provision)):
             return Applicability(Standing.OPEN, why, best_pins, best)
         return Applicability(Standing.PASSED_OVER, why, best_pins + pins, best)
+
+    def _is_met(self, provision: Provision) -> bool:
+        return all(word.term in (self._denied if word.negated else self._affirmed) for word in provision.marks)
 
     def _score(self, provision: Provision) -> tuple[int, float, tuple[Pin, ...]]:
         """How well numbers and labels fit, then how well words do."""
@@ -189,7 +192,6 @@ class Situation:
 
     def _tested(self, key: Key) -> KeyTest | None:
         mention = key.mention
-        assert mention.number or mention.subject
         if mention.number is None:
             return None
         if mention.subject and not isinstance(mention.subject, Symbol):
@@ -199,7 +201,7 @@ class Situation:
         candidates = [
             entry
             for entry in self._values
-            if entry.sentence is not key.sentence
+            if entry.sentence is not key.sentence and (entry.origin is not Origin.EVIDENCE or entry.symbol or _affinity(key, entry) > 1 or is_point or entry.number.unit)
             and (alike(entry.number, mention.number, entry.units) or (is_point and not entry.number.unit and entry.number.value == mention.number.value))
             and not (entry.origin is Origin.RESULT and is_point and not any(entry.measure.dim) and not _affinity(key, entry))
         ]

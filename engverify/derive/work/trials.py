@@ -9,7 +9,7 @@ from engverify.derive.work.comparing import comparable
 from engverify.derive.work.entries import Entry, Origin, Overrides
 from engverify.derive.work.pool import Pool
 from engverify.derive.work.records import Comparison, Place, Trial
-from engverify.derive.work.roles import STATED, limit_direction, role
+from engverify.derive.work.roles import STATED, is_margin, limit_direction, role
 from engverify.derive.work.situation import HOLDS
 from engverify.model.expressions import Binary, Number, numbers, ungrouped
 from engverify.model.statements import Sentence
@@ -61,24 +61,29 @@ def find_trials(pool: Pool, comparisons: list[Comparison], sentences: tuple[Sent
         for trial in _side_by_side(sentence, pool, trials):
             add(trial)
     for seen in pool.appearances:
-        is_limit = abs(role(seen.entry, pool)) >= STATED and seen.entry not in pool.operands
+        is_judged = any(seen.mention.clause[0] <= verdict.span[0] < seen.mention.clause[1] for verdict in seen.sentence.verdicts)
+        strength = abs(role(seen.entry, pool))
+        is_limit = seen.entry not in pool.operands and (strength >= STATED or (strength >= 1 and is_judged and seen.entry.is_fact))
         is_aside = any(seen.sentence.has(kind, seen.mention.clause) for kind in ("dismissal", "hypothetical"))
         if is_limit and not is_aside and not _is_tried(seen.entry, trials) and (subject := subject_of(seen.entry, pool, seen.sentence)):
             add(oriented(subject, seen.entry, Place(seen.sentence, seen.mention.clause), pool, sure=False))
-    if not trials and (last := next((sentence for sentence in reversed(sentences) if sentence.verdicts), None)):
-        add(_implied(pool, last))
+    if not any(trial.place and trial.place.sentence.verdicts for trial in trials) and (last := next((sentence for sentence in reversed(sentences) if sentence.verdicts), None)):
+        trials += [trial for trial in _implied(pool, last) if not _is_tried(trial.demand, trials) and not _is_tried(trial.capacity, trials)]
     return trials
 
 
-def _implied(pool: Pool, sentence: Sentence) -> Trial | None:
+def _implied(pool: Pool, sentence: Sentence) -> Iterator[Trial]:
     """A verdict with no comparison written: the last result against the one value that can be its counterpart."""
     ends = [entry for entry in reversed(pool.results) if entry not in pool.operands and not entry.is_hypothetical]
-    others = [*ends, *(entry for entry in pool.entries if entry.origin is Origin.QUESTION and entry not in pool.operands)]
+    ends = [entry for entry in ends if not is_margin(entry, pool) and (any(entry.measure.dim) or entry.mention and entry.mention.counted)]
+    stated = [seen.entry for seen in pool.appearances if seen.entry.origin is Origin.EVIDENCE and not is_threshold(seen.entry, pool)]
+    given = [entry for entry in pool.entries if entry.origin is Origin.QUESTION and not (entry.mention and entry.mention.in_words)]
+    others = [entry for entry in dict.fromkeys([*ends, *stated, *given]) if entry not in pool.operands]
     for result in ends:
         found = [trial for other in others if comparable(result, other) and (trial := oriented(result, other, Place(sentence, sentence.clauses[0]), pool, sure=False))]
-        if len(found) == 1:
-            return found[0]
-    return None
+        if found and len({trial.demand is result for trial in found}) == 1 and (len(found) == 1 or all(side.origin is Origin.EVIDENCE for trial in found for side in (trial.demand, trial.capacity) if side is not result)):
+            yield from found
+            return
 
 
 def _is_tried(entry: Entry, trials: list[Trial]) -> bool:
@@ -116,7 +121,8 @@ def _from_ratio(entry: Entry, pool: Pool, trials: list[Trial]) -> Trial | None:
     pair = _parts(entry, "/-")
     if pair is None or entry in pool.operands or _is_tried(entry, trials) or not (entry.sentence and entry.mention):
         return None
-    if any(source is entry for source, _ in pool.rounded.values()):
+    is_other_difference = _parts(entry, "-") and not (entry.has_cue("margin") or entry.sentence.verdicts)
+    if is_other_difference or any(source is entry for source, _ in pool.rounded.values()):
         return None
     place = Place(entry.sentence, entry.mention.clause)
     is_utilisation = "utilis" in entry.name and _parts(entry, "/")
@@ -136,8 +142,8 @@ def _side_by_side(sentence: Sentence, pool: Pool, trials: list[Trial]) -> Iterat
     here = [seen for seen in pool.appearances if seen.sentence is sentence and not seen.mention.in_words]
     for first, second in sorted(combinations(here, 2), key=lambda pair: pair[1].mention.span[0] - pair[0].mention.span[0]):
         own = [trial for trial in trials if trial.place and trial.place.sentence is sentence]
-        is_margin = any(_parts(seen.entry, "-") and seen.entry not in pool.operands and _is_tried(_parts(seen.entry, "-")[0], own) for seen in (first, second))  # type: ignore[index]
-        if comparable(first.entry, second.entry) and not is_margin and not _is_tried(first.entry, own) and not _is_tried(second.entry, own):
+        has_margin = any(is_margin(seen.entry, pool) for seen in (first, second))
+        if comparable(first.entry, second.entry) and not has_margin and not _is_tried(first.entry, own) and not _is_tried(second.entry, own):
             if second.entry not in first.entry.lineage() and first.entry not in second.entry.lineage():
                 yield oriented(first.entry, second.entry, Place(sentence, second.mention.clause), pool, sure=sentence.has("against"))
 
@@ -145,7 +151,8 @@ def _side_by_side(sentence: Sentence, pool: Pool, trials: list[Trial]) -> Iterat
 def subject_of(limit: Entry, pool: Pool, sentence: Sentence | None = None) -> Entry | None:
     """The quantity that a limit is on."""
     direction = role(limit, pool)
-    stated = [seen.entry for seen in pool.appearances]
+    stated = [seen.entry for seen in pool.appearances if not sentence or seen.sentence.pin().line <= sentence.pin().line + 1]
+    is_share = bool(limit.number.unit) and not any(limit.measure.dim)
     beside = {seen.entry for seen in pool.appearances if seen.sentence is sentence}
     words = limit.name | (limit.sentence.terms() if limit.sentence else frozenset())
 
@@ -162,6 +169,7 @@ def subject_of(limit: Entry, pool: Pool, sentence: Sentence | None = None) -> En
         for entry in dict.fromkeys([*reversed(stated), *(e for e in pool.entries if e.origin in (Origin.QUESTION, Origin.DECLARED))])
         if comparable(entry, limit) and not entry.is_hypothetical and limit not in entry.lineage() and entry not in limit.lineage()
         and role(entry, pool) * direction < STATED * 2.9 and not is_threshold(entry, pool)
+        and not is_margin(entry, pool) and not (entry.mention and entry.mention.in_words) and (not is_share or entry.number.unit or entry.recipe)
     ]
     best = max(candidates, key=merit, default=None)
     return best if best and merit(best) >= (0.25 if len(candidates) == 1 else 1) else None

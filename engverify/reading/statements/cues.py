@@ -12,7 +12,7 @@ from engverify.reading.words import stem, word_lists
 
 RELATIONS = ("≤", "≥", "<", ">")
 _TOKEN = re.compile(r"n't|n/a|i\.e|[^\W_]+?(?=n't)|[^\W_]+(?:'s)?")
-_NEGATION_ENDS = re.compile(r"[;:.()]|, (?!\w+ or\b|or\b)|\b(?:and|but|so|is|are|has|have|with|which|because|shall)\b(?! not)")
+_NEGATION_ENDS = re.compile(r"[;:.()#]|, (?!\w+ or\b|or\b)|\b(?:and|but|so|is|are|has|have|with|which|because|shall)\b(?! not)")
 _CODE = re.compile(r"(?<![\w.])([A-Z]{1,5})-?(\d+[A-Za-z]?)(?![\w']| ?[=(])")
 
 
@@ -111,9 +111,12 @@ def find_words(prose: str, labels: list[Word], cues: tuple[Cue, ...]) -> tuple[W
     found = labels + [
         Word(term(token[0]), token.span())
         for token in _TOKEN.finditer(prose)
-        if token[0].lower() not in function_words() and token[0] != "n't" and not inside(token.start(), labelled)
+        if token[0].lower() not in function_words() and token[0] != "n't" and token[0].lower() not in word_lists("cues")["numbers"]["words"] and not inside(token.start(), labelled)
     ]
-    negated = [_negated_span(prose, cue) for cue in cues if cue.kind == "negation"]
+    comparators = [cue.span[0] for cue in cues if cue.kind in RELATIONS]
+    # "shall not exceed" turns the comparison round and denies nothing.
+    denials = [c for c in cues if c.kind == "negation" and not any(0 < start - c.span[1] <= len(" to be ") for start in comparators)]
+    negated = [_negated_span(prose, cue) for cue in denials]
     marked = (Word(word.term, word.span, inside(word.span[0], negated)) for word in found)
     return tuple(sorted(marked, key=lambda word: word.span))
 

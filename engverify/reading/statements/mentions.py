@@ -59,7 +59,7 @@ def _with_formula_symbols(chain: Chain, vocabulary: Vocabulary) -> Chain:
     def in_link(link: Expr) -> Expr:
         has_symbols = any(symbol.name != "π" for symbol in symbols(link)) or sum(n.glued for n in numbers(link)) > 1
         in_products = [
-            side for node in walk(link) if isinstance(node, Binary) and node.operator in "* " for side in (node.left, node.right)
+            side for node in walk(link) if isinstance(node, Binary) and node.operator in "*/ " for side in (node.left, node.right)
         ]
 
         def change(node: Expr) -> Expr | None:
@@ -159,7 +159,7 @@ def _worded_bound(mention: Mention, sentence: Sentence, prose: str) -> str:
     if before and len(prose[before[-1].span[1] : start].split()) <= _MOST_WORDS_AFTER_COMPARATOR:
         cue = before[-1]
         gap = cue.span[1], start
-        if not sentence.has("verb", gap) and not sentence.has("preposition", gap) and not re.search(r"[:§]|\bby\b", prose[slice(*gap)].replace("'s", "")):
+        if not sentence.has("verb", gap) and not sentence.has("preposition", gap) and not re.search(r"[:§]|\b(?:by|plus|minus|times)\b", prose[slice(*gap)].replace("'s", "")):
             is_negated = sum(1 for _ in sentence.found("negation", (mention.clause[0], cue.span[0]))) % 2
             return OPPOSITE[cue.kind] if is_negated and _negation_reaches(sentence, mention, cue.span[0]) else cue.kind
     for relation in ("≤", "≥"):
@@ -189,7 +189,8 @@ def _with_ranges(mentions: list[Mention], sentence: Sentence, prose: str) -> lis
             between, opening = sentence.plain[low.span[1] : mention.span[0]].strip(), prose[slice(*low.lead)].rstrip().lower()
             joins = between in ("–", "..", "…") or (between == "and" and opening.endswith("between"))
             ascending = low.number.unit not in (None, mention.number.unit) or low.number.value < mention.number.value
-            if (joins or (between in ("to", "up to") and not opening.endswith("from"))or between in ("to", "up to") and low.is_key) and ascending:
+            if (joins or (between == "to" and (low.is_key or not opening.endswith("from") or sentence.has("validity")))
+                or (between == "up to" and low.is_key and bool(low.bound))) and ascending:
                 low = _shared_unit(low, mention)
                 out[-1] = replace(low, span=(low.span[0], mention.span[1]), upper=mention.number, name=low.name | mention.name, bound="")
                 continue

@@ -13,7 +13,7 @@ from engverify.model.pins import Text
 from engverify.model.statements import Cue, Sentence, Verdict, Word
 from engverify.notation.plain import plain
 from engverify.notation.runs import Run, find_runs
-from engverify.notation.unit_text import Vocabulary
+from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.reading.citations import Kind, cited_items, find_citations
 from engverify.reading.decisions import find_decisions
 from engverify.reading.statements.cues import RELATIONS, find_cues, find_labels, find_words, function_words, inside
@@ -53,15 +53,24 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
         cues=cues,
         clauses=_clauses(prose),
         conditions=_conditions(prose, cues),
-        verdicts=tuple(
-            Verdict((bisect_left(written.origins, found.start), bisect_left(written.origins, found.end)), found.favourable)
-            for found in find_decisions(text.content)
-        ),
+        verdicts=_verdicts(text.content, written.origins, _clauses(prose)),
         unreadable=tuple(run.span for run in maths if run.chain is None),
+        units_named=tuple(found[0] for match in re.finditer(r"\bin (?!§)", prose) if (found := read_unit(written.text, match.end(), vocabulary))),
         cited=frozenset(item.number for item in cited_items(text.content, evidence)) if evidence else frozenset(),
     )
     readable = with_worded_quantities([run for run in maths if run.chain], sentence, prose, vocabulary)
     return replace(sentence, mentions=read_mentions(readable, sentence, prose, vocabulary, states_formulas))
+
+
+def _verdicts(source: str, origins: tuple[int, ...], clauses: tuple[Span, ...]) -> tuple[Verdict, ...]:
+    """In "cannot deliver it within their limits" the denial governs the rest of its clause."""
+    verdicts: list[Verdict] = []
+    for found in find_decisions(source):
+        span = bisect_left(origins, found.start), bisect_left(origins, found.end)
+        clause_start = max(start for start, _ in clauses if start <= span[0])
+        if not (found.favourable and verdicts and not verdicts[-1].favourable and verdicts[-1].span[0] >= clause_start):
+            verdicts.append(Verdict(span, found.favourable))
+    return tuple(verdicts)
 
 
 def _masked(text: str, spans: list[Span], mark: str) -> str:

@@ -1,4 +1,7 @@
-"""A value enters the working with the wrong sign.
+"""A value enters the working with the wrong sign, unit or zero.
+
+Among them: a negative temperature that loses its sign, a deduction that is added, megahertz in a formula that takes
+gigahertz, a percentage beside a plain fraction, and gauge pressure where the evidence takes absolute.
 
 Bad:
     Question:   Temperatures run from −25 °C to +40 °C.
@@ -17,17 +20,17 @@ from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
 from engverify.model.findings import Check, Finding, Severity
 
-RULE = Rule("lost-sign", Check.UNITS_AND_SIGNS)
+RULE = Rule("misentered-value", Check.UNITS_AND_SIGNS)
 
 
 def examine(ledger: Ledger) -> Iterator[Finding]:
-    for slip in ledger.work.sign_slips:
+    for slip in ledger.work.misentries:
         yield RULE.partial(
-            f"The sign looks wrong: {slip.why}.",
+            f"In this working, {slip.why}.",
             slip.place.at,
             Severity.P1,
             statement=slip.place.statement,
             evidence=(slip.source.at,),
-            needed="Enter the value with its own sign.",
+            needed="Enter the value as the evidence takes it.",
             inferred=True,
         )

@@ -1,0 +1,122 @@
+"""Signs, units and zeros that go astray between a stated value and the working that uses it."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+
+from engverify.derive.work.entries import Entry, Operand, Origin, alike
+from engverify.derive.work.pool import Pool
+from engverify.derive.work.records import Place, Misentry
+from engverify.model.expressions import Binary, Expr, Group, Negative, Number, numbers, walk
+from engverify.model.statements import Sentence
+from engverify.notation.dimensions import PRESSURE, TEMPERATURE
+from engverify.reading.statements.cues import stems
+
+_STEM_LENGTH = 4
+
+
+def find_misentries(pool: Pool) -> Iterator[Misentry]:
+    for entry in pool.results:
+        if entry.recipe and entry.sentence and entry.mention and not entry.faulty:
+            place = Place(entry.sentence, entry.mention.span)
+            found = [*_in_sums(entry), *_against_convention(entry, pool), *_against_wording(entry, pool), *_in_wrong_unit(entry, pool)]
+            yield from (Misentry(place, why, source) for why, source in found[:1])
+
+
+def _terms(node: Expr, sign: int = 1) -> Iterator[tuple[int, Expr]]:
+    match node:
+        case Binary(_, "+" | "-", left, right):
+            yield from _terms(left, sign)
+            yield from _terms(right, sign if node.operator == "+" else -sign)
+        case Group():
+            yield from _terms(node.inner, sign)
+        case Negative():
+            yield from _terms(node.inner, -sign)
+        case _:
+            yield sign, node
+
+
+def _sums(entry: Entry) -> Iterator[list[tuple[int, list[Operand]]]]:
+    """Each sum in the working, as its terms' signs on the true values, and their operands."""
+    assert entry.recipe
+    for node in walk(entry.recipe.tree):
+        if isinstance(node, Binary) and node.operator in "+-":
+            terms = []
+            for sign, term in _terms(node):
+                operands = [o for o in entry.recipe.operands if any(o.node is number for number in numbers(term))]
+                inner = sum(isinstance(part, Negative) for part in walk(term))
+                terms.append((sign * (-1) ** inner * math.prod(-1 if o.gain < 0 and not o.offset else 1 for o in operands), operands))
+            yield terms
+
+
+def _in_sums(entry: Entry) -> Iterator[tuple[str, Entry]]:
+    for terms in _sums(entry):
+        readings = [(sign, ops[0]) for sign, ops in terms if len(ops) == 1 and ops[0].entry.measure.datum and ops[0].entry.is_fact]
+        flipped = [operand for _, operand in readings if operand.gain < 0]
+        if len(terms) == len(readings) == 2 and readings[0][0] == readings[1][0] and flipped:
+            yield f"{flipped[0].entry} loses its sign in this difference", flipped[0].entry
+        for sign, operands in terms:
+            rates = [o.entry for o in operands if o.entry.number.value < 0 and o.entry.measure.dim[TEMPERATURE] == -1]
+            changes = [o.entry for o in operands if o.entry.recipe and o.entry.number.value < 0]
+            if rates and changes and sign < 0:
+                yield f"the coefficient {rates[0]} times the change of {changes[0]} is positive, and is subtracted", rates[0]
+
+
+def _stems(sentence: Sentence, span: tuple[int, int]) -> set[str]:
+    return {word[:_STEM_LENGTH] for word in re.findall(r"[a-z]{4,}", sentence.plain[slice(*span)].lower())}
+
+
+def _against_convention(entry: Entry, pool: Pool) -> Iterator[tuple[str, Entry]]:
+    """The evidence says when a term is negative, the question says that it is, and the working adds it."""
+    for formula, result in pool.formulas_used.items():
+        conventions = pool.sentences_of[formula.item.number] if formula.item and result is entry else ()
+        for sentence in (sentence for sentence in conventions if "negative" in sentence.plain):
+            clause = sentence.clause_at(sentence.plain.index("negative"))
+            telling = _stems(sentence, clause) - _stems(sentence, (0, clause[0])) - {"when", "nega", "wher"}
+            for sign, operands in (term for terms in _sums(entry) for term in terms):
+                source = operands[0].entry if len(operands) == 1 else None
+                if source and source.origin is Origin.QUESTION and source.sentence and source.mention and sign * source.number.value > 0:
+                    if telling & _stems(source.sentence, source.mention.clause):
+                        yield f"{source} is added, where {formula.item and formula.item.label} makes it negative", source
+
+
+def _against_wording(entry: Entry, pool: Pool) -> Iterator[tuple[str, Entry]]:
+    """The evidence says "less the correction", and the working adds the correction."""
+    for sentence in (sentence for group in pool.sentences_of.values() for sentence in group):
+        for cue in sentence.found("subtraction"):
+            if sentence.plain.startswith(" than", cue.span[1]):
+                continue
+            deducted = sentence.terms((cue.span[1], sentence.clause_at(cue.span[0])[1])) - stems("roles", "generic")
+            kept = sentence.terms((0, cue.span[0])) - deducted
+            for terms in _sums(entry):
+                added = [ops[0].entry for sign, ops in terms[1:] if len(ops) == 1 and sign > 0 and ops[0].entry.number.value > 0]
+                taken_off = [operand.entry for sign, operands in terms if sign < 0 for operand in operands]
+                for source in added if entry.name & kept or not entry.name else ():
+                    if len(source.name & deducted) >= min(2, len(deducted)) > 0 and not any(other.name & deducted for other in taken_off):
+                        yield f"{source} is added, where the evidence takes it off", source
+
+
+def _in_wrong_unit(entry: Entry, pool: Pool) -> Iterator[tuple[str, Entry]]:
+    assert entry.recipe
+    tree = entry.recipe.tree
+    formulas = [formula for formula, result in pool.formulas_used.items() if result is entry and formula.item]
+    sentences = [sentence for formula in formulas if formula.item for sentence in pool.sentences_of[formula.item.number]]
+    wanted = [Number((0, 0), 1.0, unit=unit) for sentence in sentences for unit in sentence.units_named]
+    in_sums = {id(ops[0].node) for terms in _sums(entry) for _, ops in terms if len(ops) == 1}
+    for operand in entry.recipe.operands:
+        source, node = operand.entry, operand.node
+        if not source.number.unit or not (source.is_fact or source.origin is Origin.RESULT):
+            continue
+        fitting = [number for number in wanted if alike(source.number, number, pool.units) and any(source.measure.dim)]
+        in_own_unit = operand.gain == 1 and not operand.offset
+        if fitting and not node.unit and in_own_unit and not entry.units_follow and not any(math.isclose(source.value_in(number), source.value(), rel_tol=0.01) for number in fitting):
+            yield f"{source} is entered as it stands, where the formula takes {fitting[0].unit and fitting[0].unit.text}", source
+        is_gauge = source.measure.dim == PRESSURE and (source.measure.datum or "gaug" in source.name)
+        if is_gauge and not operand.offset and id(node) not in in_sums and not node.unit and pool.has_cue("absolute") and not any(o.entry.measure.dim == PRESSURE and "atmospher" in o.entry.name for o in entry.recipe.operands):
+            yield f"the gauge pressure {source} is used where the evidence takes absolute pressure", source
+        is_scaled = any(number.value in (100, 0.01) or number.unit for number in numbers(tree)) or entry.measure.scale == 0.01 and not any(entry.measure.dim)
+        has_fraction = any(id(o.node) in in_sums and not o.entry.number.unit and o.node.value < 1 for o in entry.recipe.operands)
+        if source.number.unit.text == "%" and in_own_unit and not is_scaled and id(node) in in_sums and has_fraction and not fitting:
+            yield f"{source} is entered as {node.value:g} beside a plain fraction", source
