@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
 from engverify.checks.provisions import misused, named
+from engverify.derive.work.records import Role
 from engverify.model.findings import Check, Finding
 
 RULE = Rule("condition-not-met", Check.APPLICABILITY)
@@ -25,6 +26,10 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
     for misuse in ledger.work.misuses:
         if not misuse.is_wrong_row:
             yield misused(RULE, misuse)
+    for leftover in ledger.work.leftovers:
+        if leftover.role is Role.CONDITION:
+            message = f"The formula holds only under a condition, {named(leftover.provision)}, that could not be tested."
+            yield RULE.unverifiable(message, leftover.at, evidence=(leftover.provision.at,), needed="Show that the condition holds.")
     for provision, test, at in ledger.work.in_range:
         message = f"{test.subject.shown()} is within the stated range of {named(provision)}."
         yield RULE.verified(message, at, evidence=(provision.at, test.subject.at))

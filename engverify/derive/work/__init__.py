@@ -12,14 +12,14 @@ from engverify.derive.work.formula_use import tie_formulas
 from engverify.derive.work.formulas import Solver
 from engverify.derive.work.leftovers import Audit
 from engverify.derive.work.pool import Pool
-from engverify.derive.work.provisions import Provision, read_provisions
+from engverify.derive.work.provisions import Provision, attach_ranges, read_provisions
 from engverify.derive.work.records import Leftover, Role, Work
 from engverify.derive.work.rulings import rule_on_verdicts
 from engverify.derive.work.misentries import find_misentries
 from engverify.derive.work.situation import Situation, Standing
 from engverify.derive.work.trials import find_trials
 from engverify.derive.wording import Kind, Wording
-from engverify.model.expressions import Expr, Number, Unit, symbols
+from engverify.model.expressions import Expr, Number, Symbol, Unit, symbols
 from engverify.model.packet import Access, Packet, Variable
 from engverify.model.pins import Pin
 from engverify.model.statements import Mention, Sentence, Statements, Verdict
@@ -45,6 +45,7 @@ def follow_work(packet: Packet, wording: Wording, set_aside: set[int]) -> Work:
     follower.follow()
     _assess(pool, solver, statements)
     tie_formulas(pool, solver, work)
+    _assess(pool, solver, statements)
     work.misentries = list(find_misentries(pool))
     work.comparisons += [found for sentence in sentences for found in worded_comparisons(pool, sentence)]
     trials = find_trials(pool, work.comparisons, sentences)
@@ -57,7 +58,7 @@ def follow_work(packet: Packet, wording: Wording, set_aside: set[int]) -> Work:
 
     if sentences:
         audit = Audit(pool, solver, sentences, trials, selections, set_aside)
-        work.misuses = list(audit.misuses())
+        work.misuses = [*audit.misuses(), *audit.misnamed(), *audit.reversed_conditions()]
         work.leftovers = _founded(list(audit.leftovers()), pool, work)
         work.used = [p for p in pool.provisions if p.item and audit.is_used(p) and not p.is_constant]
         work.feeds_answer = audit.relied_on
@@ -89,6 +90,7 @@ def _pool(packet: Packet, statements: Statements) -> Pool:
     units = unit_system(packet.unit_definitions)
     provisions = read_provisions(statements.question, None, units)
     provisions += [p for item in packet.evidence for p in read_provisions(statements.evidence[item.number], item, units)]
+    attach_ranges(provisions)
     sentences_of = {number: section.sentences for number, section in statements.evidence.items()}
     is_case = bool(packet.question.sentences or packet.question.tables) or any(item.access is not Access.OPENED and item.passage.sentences or item.original for item in packet.evidence)
     pool = Pool(units, is_case, statements.definitions, provisions, statements.question.sentences, sentences_of)
@@ -111,14 +113,18 @@ def _assess(pool: Pool, solver: Solver, statements: Statements) -> None:
     """Conditions are judged on the givens at first, and again once the conclusion has derived more."""
 
     def evaluate(subject: Expr) -> Entry | None:
+        if isinstance(subject, Symbol) and (known := pool.named(subject.name)):
+            return known
         stated = [entry for entry in pool.results if entry.mention and render(entry.mention.chain.links[0]) == render(subject)]
         if stated or not pool.provisions:
             return stated[-1] if stated else None
         first = pool.provisions[0]
         found = solver.derive(Provision(first.sentence, Mention(subject.span, first.mention.chain), None, formula=subject))
-        return found[0].entry if len(found) == 1 and found[0].weakest >= CONVINCING else None
+        return found[0].entry if len(found) == 1 and found[0].weakest >= (0.5 if getattr(subject, "operator", "") == "-" else CONVINCING) else None
 
     data = [p.entry for p in pool.provisions if p.entry and p.item and not (p.is_key or p.is_constant or p.bound or p.siblings or p.mention.options)]
+    conditions = {key.mention for provision in pool.provisions for key in provision.keys}
+    data += [p.entry for p in pool.provisions if p.entry and p.item and p.mention.upper and not p.row and p.mention not in conditions and not p.has_cue("obligation") and not p.has_cue("validity")]
     values = [entry for entry in pool.entries if entry.origin in (Origin.QUESTION, Origin.DECLARED, Origin.RESULT) and not entry.is_hypothetical]
     cells = [cell for grid in statements.question.grids for row in grid.rows for cell in row]
     setting = [*statements.question.sentences, *cells] if pool.is_case else statements.conclusion

@@ -151,21 +151,26 @@ class ChainJudge:
         other = inferred.agreement
         if inferred.holds and (agreement.fit.holds or other.fit.holds and _off_by_units(agreement)):
             if agreement.fit.holds:
-                return replace(step, units_checked=True, inferred=True), agreement, recipe
+                return replace(step, units_checked=not (other.sides and other.sides.is_empirical), inferred=True), agreement, recipe
             return replace(self._step(inferred.recipe.tree, written, other), inferred=True), other, inferred.recipe
         if other.sides and agreement.fit is Fit.MISMATCHED:
             if inferred.has_coefficient:
                 return self._arithmetic_only(first, written, agreement, step, recipe)
             return replace(self._step(inferred.recipe.tree, written, other), inferred=True), other, inferred.recipe
-        if other.sides and agreement.fit.holds and not other.sides.is_empirical and (not inferred.has_coefficient or _is_power_of_1000(other)):
+        if other.sides and agreement.fit.holds and not other.sides.is_empirical and (not inferred.has_coefficient or _is_power_of_1000(other)) and not self._has_fitted_coefficient(first):
             slip = Slip("the operands' units are not converted", of_units=True)
             wrong = replace(self._step(inferred.recipe.tree, written, other), slip=slip, inferred=True, certain=not inferred.has_coefficient)
             return replace(wrong, evidence=tuple(o.entry.at for o in inferred.recipe.operands)), other, inferred.recipe
         is_plain = all(len(first.rivals.get(id(o.node), [o])) == 1 and o.gain == 1 and not constants.is_structural(o.node.value) for o in first.operands)
         is_complete = len(first.operands) >= len([n for n in numbers(first.tree) if n.value not in (1, 2, 3, 4, 8)])
-        if agreement.fit.holds and not other.sides and not inferred.has_coefficient and is_plain and is_complete and not self.pool.has_cue("per_length"):
+        if agreement.fit.holds and not other.sides and not inferred.has_coefficient and is_plain and is_complete and not self.pool.has_cue("per_length") and not any(e.sentence and " per " in f" {e.sentence.plain.lower()}" for o in first.operands for e in o.entry.lineage() if not e.is_fact) and "per " not in self.place.sentence.plain.lower():
             return replace(step, reason=other.reason), agreement, recipe
         return step, agreement, recipe
+
+    def _has_fitted_coefficient(self, first: Bound) -> bool:
+        """The evidence's formula says which units it takes, so its coefficient holds the conversion."""
+        sources = (self.pool.provision_of.get(operand.entry) for operand in first.operands)
+        return any(source and source.is_constant and source.sentence.units_named for source in sources)
 
     def _may_hide_units(self, first: Bound) -> bool:
         bare = [number for number in numbers(first.tree) if not number.unit]

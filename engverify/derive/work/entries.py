@@ -176,7 +176,7 @@ def rounding_slack(entry: Entry, written: float, step: float, gain: float = 1.0,
     exact = gain * entry.value() + offset
     if entry.is_tainted or math.isnan(exact):
         return min(step / 2, abs(written) * 0.02)
-    return abs(exact - written)
+    return min(abs(exact - written), abs(written) * 0.025)
 
 
 def with_input_replaced(result: Entry, old: Entry, new: Entry) -> Entry:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 from engverify.derive.arithmetic.agreement import Fit, agree
@@ -53,14 +54,20 @@ class Explanation:
         if self.mention.in_words and (self.number.value < 2 or not self.mention.counted or self.mention.counted & stems("numbers", "uncounted")):
             return None
         if self.number.value in (0, 1) and not self.number.unit or (self.number.value == 100 and str(self._as_entry()) == "100%") or self.number.value == 0:
-            if self.mention.bound or not self.cued("selection") and not self.mention.counted and not self.mention.symbol:
+            if not self._is_count() and (self.mention.bound or not self.cued("selection") and not self.mention.counted and not self.mention.symbol) or self.mention.bound and not self.mention.counted:
                 return self._appear(self._as_entry(Origin.WORKED_OUT))
+        if self._is_count() and (count := self._rounded_choice()):
+            return self._derived(count)
         derivations = list(self._derivations())
         holding = [d for group in derivations if len(group) == 1 for d in group if self._holds(d.entry)]
+        counting = [g[0] for g in derivations if self._is_count() and len(g) == 1 and abs(g[0].entry.value() - self.number.value) < 1]
+        if counting and counting[0].entry.value() != self.number.value and (not holding or holding[0] is counting[0]):
+            self.pool.formulas_used |= dict.fromkeys(counting[0].formulas, counting[0].entry)
+            return self._derived(self._rounded_from(counting[0].entry))
         if holding:
             return self._derived(holding[0].entry, holding[0])
         is_chosen = not self.number.unit or self.cued("rounding") or self.cued("picking")
-        related = self._with_other_input() or (is_chosen and self._rounded_choice()) or self._related() or self._rounded_choice()
+        related = self._as_absolute() or self._next_multiple() or self._with_other_input() or (is_chosen and self._rounded_choice()) or self._related() or self._rounded_choice()
         if not self.pool.is_case and self._namesakes() and not self.cued("difference"):
             related = None
         if related and self._contradicts_formula(related, derivations):
@@ -168,9 +175,28 @@ class Explanation:
         named = name | binding.definition_of(symbol, self.pool).terms if symbol else name
         return 5 * (bool(symbol) and symbol == self.mention.symbol) + len(named & self.mention.name)
 
+    def _as_absolute(self) -> Entry | None:
+        gauges = (e for e in self.pool.entries if e.is_fact and alike(e.number, self.number, e.units) and self.number.unit)
+        absolutes = (absolute for entry in gauges if (absolute := self.solver.as_absolute(entry)) is not entry)
+        return next((entry for entry in absolutes if rounds_to(entry.value_in(self.number), self.number)), None)
+
+    def _next_multiple(self) -> Entry | None:
+        """The evidence says to round up to a step, and this is a multiple of it just above a result."""
+        for provision in self.pool.provisions:
+            step = provision.entry
+            if step and provision.sentence.has("rounding", provision.mention.lead) and alike(step.number, self.number, step.units):
+                size = step.value_in(self.number)
+                required = next((e for e in reversed(self.pool.results) if alike(e.number, self.number, e.units)), None)
+                if required and size and math.isclose(self.number.value / size, round(self.number.value / size)) and abs(self.number.value - required.value_in(self.number)) < size:
+                    return self._rounded_from(required)
+        return None
+
     def _with_other_input(self) -> Entry | None:
         """An earlier result, worked again with a rival value that the conclusion has named."""
         pool = self.pool
+        is_aside = any(self.sentence.has(kind) for kind in ("hypothetical", "contrast", "against", "every")) or self.sentence.cited
+        if not is_aside or self.sentence.plain[: self.mention.span[0]].endswith("by "):
+            return None
         ahead = [entry for m in self.sentence.mentions if m.number for entry in pool.restated_by(m.number)]
         cited = [p.entry for p in pool.provisions if p.entry and p.item and p.item.number in self.sentence.cited and pool.is_live(p.entry)]
         rivals = [e for e in dict.fromkeys([*ahead, *(seen.entry for seen in reversed(pool.appearances)), *cited]) if e not in pool.operands]
@@ -188,7 +214,8 @@ class Explanation:
         named = [g[0] for g in derivations if len(g) == 1 and g[0].formulas[0] not in self.pool.formulas_used and self._formula_affinity(g[0].entry.symbol, g[0].entry.name) >= 2]
         if not named or related in self.pool.rounded:
             return False
-        return not any(entry.origin is Origin.EVIDENCE for entry in related.lineage() - named[0].entry.lineage())
+        extra = related.lineage() - named[0].entry.lineage()
+        return not any(e.origin is Origin.EVIDENCE and not any(alike(e.number, o.number, e.units) and e.number.unit for o in named[0].entry.inputs) for e in extra)
 
     def _rounding(self) -> str:
         if self.cued("downwards") or self.cued("upwards"):
@@ -203,21 +230,26 @@ class Explanation:
     def _rounded_choice(self) -> Entry | None:
         """A count or a round size, taken from the result just before it."""
         latest = [seen.entry for seen in reversed(self.pool.appearances) if seen.entry.recipe][:3]
-        rounding, value = self._rounding(), self.number.value
+        value = self.number.value
         for entry in latest:
             if not alike(entry.number, self.number, self.pool.units) and (entry.number.unit or not self.number.unit):
                 continue
             needed = entry.value_in(self.number, as_written=True)
-            is_count = value == int(value) and abs(value - needed) < 1 and (not self.number.unit or self.cued("selection"))
-            is_size = (self.cued("selection") or self.pool.has_cue("rounding")) and self.number.unit and needed > 0 and 1 / _LONGEST_ROUND_UP < value / needed < _LONGEST_ROUND_UP and figures(value, self.number.step) <= 4
+            is_count = value == int(value) and 0 < abs(value - needed) < 1 and (not self.number.unit or self.cued("selection"))
+            is_size = (self.cued("selection") or self.pool.has_cue("rounding")) and not any(p.entry and p.sentence.has("rounding", p.mention.lead) for p in self.pool.provisions) and self.number.unit and needed > 0 and 1 / _LONGEST_ROUND_UP < value / needed < _LONGEST_ROUND_UP and figures(value, self.number.step) <= 4
             is_round = is_size and (value == int(value) or figures(value, self.number.step) <= 2)
             if is_count or is_round or (not self.number.unit and value == int(value) and self.mention.counted and needed != int(needed) and 0.5 < value / (needed or 1) < 2 and (self.cued("selection") or self.cued("least") or self.cued("most"))):
-                operand = operand_for(entry)
-                is_ceiled = not self.number.unit and value == (math.ceil(needed) if rounding == "ceil" else math.floor(needed))
-                chosen = replace(self._as_entry(Origin.RESULT), recipe=Recipe(Call((0, 0), rounding, (operand.node,)), (operand,)) if is_ceiled else None)
-                self.pool.rounded[chosen] = entry, rounding
-                return chosen
+                return self._rounded_from(entry)
         return None
+
+    def _rounded_from(self, required: Entry) -> Entry:
+        rounding, needed, operand = self._rounding(), required.value_in(self.number, as_written=True), operand_for(required)
+        is_whole = not self.number.unit and self.number.value == (math.ceil(needed) if rounding == "ceil" else math.floor(needed))
+        recipe = Recipe(Call((0, 0), rounding, (operand.node,)), (operand,)) if is_whole else None
+        chosen = replace(self._as_entry(Origin.RESULT), recipe=recipe)
+        self.pool.rounded[chosen] = required, rounding
+        self.pool.operands |= required.lineage()
+        return chosen
 
     def _related(self) -> Entry | None:
         pool = self.pool
@@ -226,15 +258,23 @@ class Explanation:
         recent = list(dict.fromkeys([*beside, *latest, *(source for entry in pool.results[-1:] for source in entry.inputs)]))
         hidden = [d[0] for p in self.solver.applicable() if p not in pool.formulas_used and len(d := self.solver.derive(p)) == 1]
         live = [e for e in reversed(pool.entries) if e in recent or (pool.is_live(e) and not (e.mention and (e.mention.options or e.mention.in_words and e.number.value == 1)))]
-        live = [d.entry for d in hidden] + [entry for entry in live if entry.origin is not Origin.UNTRACED or entry in recent]
-        wanted = {e for e in live if e not in pool.operands and (e.origin is not Origin.EVIDENCE or not pool.provision_of[e].is_key)}
-        is_count = not self.number.unit and self.number.value == int(self.number.value) and bool(self.mention.counted or self.mention.name)
+        given = [entry for entry in live if entry.origin is Origin.QUESTION]
+        live = [e for e in live if e in recent or not (e.origin is Origin.EVIDENCE and pool.provision_of[e].is_key and any(alike(e.number, g.number, e.units) and g.number.unit for g in given) and not e.has_cue("adjustment"))]
+        live = [d.entry for d in hidden] + [e for e in live if not (e.mention and e.mention.options) and (e.origin is not Origin.UNTRACED or e in recent)]
+        wanted = {e for e in live if e not in pool.operands and (e.origin is not Origin.EVIDENCE or not (pool.provision_of[e].is_key or pool.provision_of[e].bound and any(e.measure.dim)))}
+        is_count = not self.number.unit and self.number.value == int(self.number.value) and self._is_count()
         others = [e for e in pool.entries if e in pool.provision_of and pool.provision_of[e].siblings and e not in live]
+        # What the case never speaks of is not derived from it, however well the digits fit.
+        name = self.mention.name
+        is_named = not name or bool(self.mention.symbol) or 2 * len(name & pool.known_terms) >= len(name) or bool(name & pool.asked_terms and not pool.results)
+        wanted |= set(others)
         for entries in (live, live + others) if others else (live,):
             search = Search(pool, entries, recent, self.place.at, self.cued)
-            found = search.find(self.number, wanted) or (is_count and search.find(self.number, wanted, rounding=self._rounding()))
+            find = partial(search.find, self.number, wanted, far_reaching=is_named)
+            found = find() or (is_count and find(rounding=self._rounding()))
             if found:
                 self._hidden = hidden
+                pool.guessed.append(found)
                 return found
         return None
 

@@ -211,7 +211,7 @@ class Follower:
     def _is_label(self, link: Expr, mention: Mention) -> bool:
         """A left side names the result, unless the claim has already given it a value."""
         if literal(link) or not mention.symbol:
-            return not literal(link) and not numbers(link) and bool(self._free(link)) and (self.pool.is_case or _is_words(link))
+            return not literal(link) and all(n.value in (2, 3) for n in numbers(link)) and bool(self._free(link)) and (self.pool.is_case or _is_words(link))
         if self.pool.is_case or self._free(link):
             return True
         known = self.pool.named(mention.symbol)
@@ -275,8 +275,10 @@ class Follower:
     def _may_be_meant(self, match: Operand, best: Operand, place: Place) -> bool:
         """Another fact of the same value counts as used too, if it is the same thing or its source is cited here."""
         provision = self.pool.provision_of.get(match.entry)
-        if provision is None or (match.gain, match.offset) != (best.gain, best.offset):
+        if provision is None:
             return False
+        if (match.gain, match.offset) != (best.gain, best.offset):
+            return bool(provision.item and provision.item.number in place.sentence.cited and match.entry.number.unit and match.entry.number.unit.text == "%")
         if provision.item is None or match.entry.number.step == match.node.step < 1:
             return provision.item is None or any(provision.item.number in sentence.cited for sentence in self.sentences)
         is_same_thing = alike(match.entry.number, best.entry.number, self.pool.units) and match.entry.name & best.entry.name

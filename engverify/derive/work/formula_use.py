@@ -11,9 +11,9 @@ from engverify.derive.work.formulas import Solver
 from engverify.derive.work.pool import Pool
 from engverify.derive.work.provisions import Provision
 from engverify.derive.work.records import Departure, Place, Work
-from engverify.derive.work.shapes import follows_formula
+from engverify.derive.work.shapes import follows_formula, has_same_parts
 from engverify.derive.work.situation import Standing
-from engverify.model.expressions import Symbol, symbols
+from engverify.model.expressions import Symbol, numbers, symbols
 from engverify.notation.names import symbol_key
 from engverify.notation.rendering import render
 
@@ -35,6 +35,7 @@ def tie_formulas(pool: Pool, solver: Solver, work: Work) -> None:
         found = next((entry for entry in results if _applies(provision, entry, pool, solver, leniently=applies)), None)
         if found:
             pool.formulas_used[provision] = found
+            found.symbol = found.symbol or (provision.symbol if not pool.named(provision.symbol) and not provision.head else "")
     for provision in solver.applicable():
         if not any(formula in pool.formulas_used for formula in pool.formulas if formula is provision or formula in provision.siblings):
             _find_departure(provision, pool, solver, work)
@@ -75,10 +76,19 @@ def _applies(provision: Provision, entry: Entry, pool: Pool, solver: Solver, *, 
     among = entry.lineage() - {entry}
     found = solver.derive(provision, entry.number, among=among)
     found = found + [derivation for _, group in solver.solve(provision, entry.number, among=among) for derivation in group]
-    return any(math.isclose(d.entry.value(), entry.value(), rel_tol=2e-3) for d in found)
+    if any(math.isclose(d.entry.value(), entry.value(), rel_tol=2e-3) for d in found):
+        return True
+    is_bound = any(d.weakest >= binding.CONVINCING for d in solver.derive(provision, entry.number))
+    return not is_bound and has_same_parts(provision.formula, entry)
 
 
 def _find_departure(provision: Provision, pool: Pool, solver: Solver, work: Work) -> None:
+    entered = [number.value for entry in pool.results if entry.recipe for number in numbers(entry.recipe.tree)]
+    for derivation in solver.derive(provision)[:3]:
+        if any(math.isclose(derivation.entry.value(), value, rel_tol=2e-3) for value in entered):
+            pool.formulas_used[provision] = derivation.entry
+            pool.operands |= derivation.entry.lineage()
+            return
     accounted = set(pool.formulas_used.values())
     results = [e for e in pool.results if e.recipe and not e.is_hypothetical and e.mention and e.sentence]
     for entry in sorted(results, key=lambda each: -_affinity(provision, each, pool)):
@@ -91,7 +101,7 @@ def _find_departure(provision: Provision, pool: Pool, solver: Solver, work: Work
             return
         if affinity >= 2 and not any(source in accounted for source in entry.inputs if len(entry.inputs) < 3 and not entry.symbol) and entry not in accounted and not entry.is_tainted and entry.sentence and entry.mention and found[0].entry.recipe:
             why = f"the evidence's formula {provision.shown} gives {render(found[0].entry.recipe.tree)} = {found[0].entry.shown()}, not {entry}"
-            certain = entry.symbol == provision.symbol and found[0].weakest >= binding.BY_NAME - 1
+            certain = bool(entry.symbol) and entry.symbol == provision.symbol and found[0].weakest >= binding.BY_NAME - 1
             pins = (provision.at, *(source.at for source in found[0].entry.inputs))
             work.departures.append(Departure(Place(entry.sentence, entry.mention.span), why, pins, certain, found[0].entry.shown()))
             pool.formulas_used[provision] = entry

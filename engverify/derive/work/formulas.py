@@ -129,7 +129,7 @@ class Solver:
         entries = [e for e in reversed(pool.entries) if (e in among if among is not None else pool.is_live(e) and not e.is_hypothetical) or (e.symbol == key and pool.is_live(e))]
         fits = [(binding.fit(name, entry, pool, others), entry) for entry in entries]
         if provision.sentence.has("absolute"):
-            fits = [(score - 5 * ("atmospher" in entry.name), self._as_absolute(entry)) for score, entry in fits]
+            fits = [(score - 5 * ("atmospher" in entry.name), self.as_absolute(entry)) for score, entry in fits]
         floor = 0 if among is None else -2
         found = [Derivation(entry, (), score, score) for score, entry in fits if score > floor and (score or among is None)]
         if not any(each.score >= binding.BY_NAME for each in found) and len(path) < MAX_DEPTH:
@@ -142,13 +142,13 @@ class Solver:
             found = [each for each in found if each.score >= binding.BY_NAME]
         return found[: _CANDIDATES_PER_SYMBOL + (among is not None) + 3 * bool(found and found[0].score < 1)]
 
-    def _as_absolute(self, entry: Entry) -> Entry:
+    def as_absolute(self, entry: Entry) -> Entry:
         """A gauge reading plus the atmosphere, where the case gives one."""
         air = next((e for e in self.pool.entries if "atmospher" in e.name and alike(e.number, entry.number, e.units)), None)
         if air is None or air is entry or not ("gaug" in entry.name or entry.measure.datum) or entry.measure.dim != PRESSURE:
             return entry
         operands = [operand_for(entry), operand_for(air)]
-        return worked_out(Binary((0, 0), "+", operands[0].node, operands[1].node), operands, entry.at, entry.units) or entry
+        return worked_out(Binary((0, 0), "+", operands[0].node, operands[1].node), operands, entry.at, entry.units, air.number) or entry
 
     def _from_other_formulas(self, name: str, among: set[Entry] | None, path: tuple[Provision, ...]) -> list[Derivation]:
         key, meaning = symbol_key(name), binding.definition_of(name, self.pool).terms

@@ -12,7 +12,7 @@ from engverify.derive.arithmetic.conversion import without_nodes
 from engverify.derive.work.entries import Operand, Origin, Recipe, operand_for
 from engverify.derive.work.operands import Bound, is_constant
 from engverify.derive.work.pool import Pool
-from engverify.model.expressions import Binary, Expr, Number, numbers, rewrite, walk
+from engverify.model.expressions import Binary, Call, Expr, Number, numbers, rewrite, walk
 from engverify.notation import constants
 from engverify.notation.dimensions import is_pure
 
@@ -32,13 +32,13 @@ class UnitCheck:
 
 def check_units(bound: Bound, result: Number, pool: Pool) -> UnitCheck | None:
     """None where no bare number stands for a quantity with a unit."""
-    bare = [operand for operand in bound.operands if operand.node.unit is None]
+    exponents = {id(n) for node in walk(bound.tree) if isinstance(node, Binary) and node.operator == "^" for n in numbers(node.right)}
+    bare = [operand for operand in bound.operands if operand.node.unit is None and id(operand.node) not in exponents]
     options = [_readings(operand, bound, pool) for operand in bare]
     if not any(reading for readings in options for reading in readings) or result.unit is None:
         return None
-    exponents = {id(n) for node in walk(bound.tree) if isinstance(node, Binary) and node.operator == "^" for n in numbers(node.right)}
     loose = [n for n in numbers(bound.tree) if not n.unit and id(n) not in exponents]
-    has_coefficient = _has_coefficient(bound, loose, pool)
+    has_coefficient = _has_coefficient(bound, loose, pool) or any(isinstance(node, Call) and node.function.startswith(("log", "ln")) for node in walk(bound.tree))
     first: UnitCheck | None = None
     for recipe in islice(_recipes(bound, bare, options, loose, pool), MAX_ATTEMPTS):
         agreement = agree(recipe.tree, result, pool.units)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import product
 
 from engverify.derive.work.choices import Selection, options_beside
 from engverify.derive.work.comparing import comparable
@@ -14,14 +16,21 @@ from engverify.derive.work.provisions import Provision
 from engverify.derive.work.records import Leftover, Misuse, Role, Trial
 from engverify.derive.work.relations import Search
 from engverify.derive.work.roles import limit_direction, role
-from engverify.derive.work.situation import Standing
-from engverify.derive.work.trials import described, oriented, passes, subject_of
-from engverify.model.expressions import Binary, literal, symbols, walk
+from engverify.derive.work.situation import Applicability, Standing
+from engverify.derive.work.trials import described, oriented, passes, sides, subject_of
+from engverify.model.expressions import Binary, numbers, symbols, walk
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence
 from engverify.notation.dimensions import GAIN
 from engverify.notation.names import symbol_key
-from engverify.reading.statements.cues import stems, term
+from engverify.reading.statements.cues import RELATIONS, stems, term
+
+
+def _orderings(sentence: Sentence) -> Iterator[tuple[str, str, str]]:
+    for cue in (cue for cue in sentence.cues if cue.kind in RELATIONS):
+        before, after = sentence.words_in((0, cue.span[0])), sentence.words_in((cue.span[1], len(sentence.plain)))
+        if before and after:
+            yield before[-1].term, cue.kind, after[0].term
 
 
 class Audit:
@@ -39,11 +48,15 @@ class Audit:
         tried = [side for trial in trials for side in (trial.demand, trial.capacity)]
         self.relied_on = {source for entry in (*self.answers, *tried) for source in entry.lineage()}
         self.mentioned = pool.mentioned
+        self.entered = [number.value for result in self.answers if result.recipe for number in numbers(result.recipe.tree)]
+        self.shows_working = any(isinstance(link, Binary) for sentence in sentences for mention in sentence.mentions for link in mention.chain.links)
         self.last_line = sentences[-1].pin()
 
     def is_used(self, provision: Provision) -> bool:
         if provision.formula:
             return provision in self.pool.formulas_used
+        if provision.mention.in_words and provision.entry and 0 < (value := provision.entry.number.value) != 1:
+            return provision.entry in self.relied_on or any(math.isclose(n, value) or math.isclose(n * value, 1) for n in self.entered)
         return provision.entry in self.pool.operands or provision.entry in self.relied_on
 
     def is_noticed(self, provision: Provision) -> bool:
@@ -86,12 +99,39 @@ class Audit:
                 effect, changes = self.effect_of({entry: instead.entry.value_in(entry)})
             yield Misuse(provision, applicability, self.line_of(entry), effect, True if instead and changes is False and not self._only_limits(entry) else changes)
 
+    def misnamed(self) -> Iterator[Misuse]:
+        """A datasheet's nominal value, where the rule names the full-charge one beside it."""
+        for used in (p for p in self.pool.provisions if p.item and p.entry in self.relied_on and p.entry and any(p.entry.measure.dim) and not p.row):
+            rules = [s for number, group in self.pool.sentences_of.items() if used.item and number != used.item.number for s in group if s.has("modal")]
+            called_for = frozenset().union(*(sentence.terms() for sentence in rules))
+            for other in self.pool.provisions:
+                if other.item is not used.item or not other.entry or other.is_key or self.is_noticed(other) or not comparable(other.entry, used.entry):  # type: ignore[arg-type]
+                    continue
+                ours, theirs = used.mention.name - other.mention.name, other.mention.name - used.mention.name
+                if used.mention.name & other.mention.name and ours and theirs and theirs <= called_for and not ours & called_for:
+                    applicability = Applicability(Standing.PASSED_OVER, f"the rule names {other.shown}", (other.at,), other)
+                    yield Misuse(used, applicability, self.line_of(used.entry), "", None)
+
+    def reversed_conditions(self) -> Iterator[Misuse]:
+        """The method holds "with the tailwater below the vertex", and the question puts it above."""
+        used = [formula for formula in self.pool.formulas if formula.item and self._is_adopted(formula)]
+        rules = (sentence for group in self.pool.sentences_of.values() for sentence in group if sentence.has("validity"))
+        for rule, given in product(rules, self.pool.question) if used else ():
+            for (left, relation, right), (other_left, other, other_right) in product(_orderings(rule), _orderings(given)):
+                if left == other_left and right == other_right and (relation in "≤<") != (other in "≤<"):
+                    why = f"the source says “{rule.text.content}”, and the question has it the other way round"
+                    applicability = Applicability(Standing.PASSED_OVER, why, (rule.pin(), given.pin()))
+                    yield Misuse(used[0], applicability, self.pool.formulas_used[used[0]].at, "", None)
+                    return
+
     def _only_limits(self, entry: Entry) -> bool:
         return entry not in self.pool.operands
 
     def _is_adopted(self, provision: Provision) -> bool:
         if provision.formula:
-            return provision in self.pool.formulas_used and not self.pool.formulas_used[provision].is_hypothetical
+            result = self.pool.formulas_used.get(provision)
+            is_dropped = result in self.answers[:-1] and result not in self.pool.operands and result not in sides(self.trials)
+            return bool(result and not result.is_hypothetical and not is_dropped)
         if provision.entry in self.relied_on:
             return not any(seen.entry is provision.entry and seen.sentence.has("dismissal") for seen in self.pool.appearances)
         asides = ("dismissal", "hypothetical", "negation", "contrast")
@@ -112,6 +152,33 @@ class Audit:
                 seen.add(group)
                 yield leftover
         yield from self._non_governing()
+        yield from self._untested_conditions()
+        yield from self._ignored_givens()
+
+    def _untested_conditions(self) -> Iterator[Leftover]:
+        for provision in filter(self._is_adopted, self.pool.formulas):
+            for key in self.pool.situation.untested(provision)[:1] if provision.item else ():
+                condition = next((p for p in self.pool.provisions if p.mention is key.mention), provision)
+                if not self.is_noticed(condition):
+                    yield Leftover(condition, Role.CONDITION, self.pool.formulas_used[provision].at)
+
+    @cached_property
+    def idle_givens(self) -> list[Provision]:
+        """Quantities of the question that neither the working nor any condition looked at."""
+        tests = (self.pool.situation.test(key) for provision in self.pool.provisions for key in provision.keys)
+        keyed = {source for test in tests if test for source in test.subject.lineage()}
+        given = [p for p in self.pool.provisions if not p.item and p.entry and p.entry.number.unit and not (p.mention.options or p.mention.upper)]
+        return [provision for provision in given if not self.is_noticed(provision) and provision.entry not in keyed]
+
+    def _ignored_givens(self) -> Iterator[Leftover]:
+        """A relation that we had to guess proves little while it leaves out givens like those that it took."""
+        guessed = {source for entry in self.pool.guessed for source in entry.lineage() if source.origin is Origin.QUESTION}
+        for provision in self.idle_givens:
+            entry = provision.entry
+            assert entry
+            if any(used.number.unit == entry.number.unit and used.name & entry.name for used in guessed):
+                yield Leftover(provision, Role.CASE, self.last_line)
+                return
 
     def _is_excused(self, provision: Provision) -> bool:
         assert provision.item
@@ -119,7 +186,8 @@ class Audit:
         is_called_for = standing is Standing.APPLIES and provision.marks and not provision.item.context_only
         if (provision.item.number in self.set_aside and not is_called_for) or provision.is_constant or provision.mention.options or standing <= Standing.PASSED_OVER:
             return True
-        if (provision.is_key and not provision.formula) or self._is_option(provision):
+        is_subject = provision.formula and any(m.is_key and m.clause == provision.mention.clause for m in provision.sentence.mentions) and provision.has_cue("validity") and len(provision.mention.chain.links) == 1
+        if provision.is_key or is_subject or self._is_option(provision):
             return True
         if any(key.mention is provision.mention for other in self.pool.provisions for key in other.keys if not other.row):
             return True
@@ -164,7 +232,8 @@ class Audit:
         entry = provision.entry
         assert entry
         mentioned = entry in self.mentioned
-        if self._is_outdone(provision):
+        is_step = provision.sentence.has("rounding", provision.mention.lead)
+        if is_step or self._is_outdone(provision) or (provision.mention.in_words and entry.number.value == 1):
             return None
         is_share = not any(entry.measure.dim) and (provision.mention.in_words or provision.sentence.plain.startswith((" of ", " times "), provision.mention.span[1]))
         if is_share and provision.bound and not mentioned and not self._rival_of(provision) and not any(self.is_used(s) for s in provision.siblings if s.is_conditional) and (scaled := self._scaled_limit(provision)):
@@ -231,9 +300,7 @@ class Audit:
         """A cited limit that a stricter one, which was used, makes idle."""
         entry, direction = provision.entry, limit_direction(provision, self.pool) or (role(provision.entry, self.pool) > 0)  # type: ignore[arg-type]
         used = [e for e in self.relied_on if e.origin is Origin.EVIDENCE and entry and comparable(e, entry) and e.number.unit]
-        worked = any(result.mention and result.mention.chain.relations and not result.mention.number == result.mention.chain.links[-1] for result in self.answers)
-        shows_nothing = not worked and all(len(r.mention.chain.links) < 3 and literal(r.mention.chain.links[-1]) and not any(isinstance(link, Binary) for link in r.mention.chain.links) for r in self.answers if r.mention)
-        return self._is_cited(provision) and shows_nothing and any(term("maximum") in e.name & provision.name and (entry.value() - e.value_in(entry)) > 0 or direction and (entry.value() - e.value_in(entry)) * direction > 0 and role(e, self.pool) * direction > 0 for e in used)  # type: ignore[union-attr]
+        return self._is_cited(provision) and not self.shows_working and any(term("maximum") in e.name & provision.name and (entry.value() - e.value_in(entry)) > 0 or direction and (entry.value() - e.value_in(entry)) * direction > 0 and role(e, self.pool) * direction > 0 for e in used)  # type: ignore[union-attr]
 
     def _scaled_limit(self, provision: Provision) -> Entry | None:
         """The limit that "60% of its rated power" or "twice the movement" comes to."""
@@ -277,7 +344,7 @@ class Audit:
             return adjusts and not limit_direction(provision, self.pool) and sentence.has("addition", mention.clause)
         if limit_direction(provision, self.pool):
             return subject_of(entry, self.pool) is None and (adjusts or bool(entry.number.unit))
-        stands_alone = not any(self.is_noticed(p) and not p.is_key and p not in provision.siblings for p in self.pool.provisions if p.sentence is sentence)
+        stands_alone = not any(self.is_noticed(p) and (not p.is_key or provision.has_cue("permission")) and p not in provision.siblings for p in self.pool.provisions if p.sentence is sentence)
         return bool(adjusts or entry.symbol or stands_alone and (entry.number.unit or entry.number.value < 10 and entry.number.value != int(entry.number.value)))
 
     def _is_further_case(self, provision: Provision) -> bool:
@@ -289,6 +356,9 @@ class Audit:
         if not any(self.is_noticed(peer) for peer in peers):
             return True
         if provision.siblings and provision.is_conditional and self.pool.situation.of(provision).standing is Standing.APPLIES and not any(map(self.is_noticed, provision.siblings)):
+            return True
+        has_counterpart = any(p.entry and p.entry.number.unit == entry.number.unit and not p.is_key for p in self.idle_givens)
+        if has_counterpart and not provision.row and any(self.is_used(p) and not p.is_constant and not p.is_key for p in peers if p.sentence is provision.sentence):
             return True
         used_siblings = [s.entry for s in provision.siblings if self.is_used(s) and s.entry]
         if provision.row:
@@ -306,7 +376,7 @@ class Audit:
 
     def _limit(self, provision: Provision, limit: Entry) -> Leftover | None:
         pool = self.pool
-        subject = subject_of(limit, pool)
+        subject = subject_of(limit, pool, tried=sides(self.trials) if limit.number.unit and not provision.formula else ())
         trial = oriented(subject, limit, None, pool) if subject else None
         is_data = not provision.has_cue("modal") and not provision.formula and any(self.is_noticed(p) for p in pool.provisions if p.sentence is provision.sentence)
         if is_data and (trial is None or any(self.is_noticed(s) or s.bound != provision.bound for s in pool.provisions if s.sentence is provision.sentence and s.entry and s is not provision and comparable(s.entry, limit))):
@@ -320,7 +390,8 @@ class Audit:
         assert provision.item and subject
         is_cited = any(provision.item.number in s.cited and (s.verdicts or s.terms() & provision.name) for s in self.sentences)
         in_use = any(self.is_noticed(p) for p in pool.provisions if p.sentence is provision.sentence and limit_direction(p, pool))
-        if passes(trial) and is_cited and not in_use or not (provision.has_cue("modal") or provision.formula or not passes(trial) or not any(self.is_noticed(p) for p in pool.provisions if p.item is provision.item)):
+        is_its_subject = not self.shows_working or bool(subject.origin is Origin.RESULT and subject.name & provision.name - stems("roles", "generic") and subject not in sides(self.trials))
+        if passes(trial) and is_cited and is_its_subject and not in_use or not (provision.has_cue("modal") or provision.formula or not passes(trial) or not any(self.is_noticed(p) for p in pool.provisions if p.item is provision.item)):
             self.trials.append(trial)
             return None
         admitted = any(not verdict.favourable for sentence in self.sentences for verdict in sentence.verdicts)

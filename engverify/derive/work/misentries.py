@@ -75,10 +75,11 @@ def _against_convention(entry: Entry, pool: Pool) -> Iterator[tuple[str, Entry]]
         for sentence in (sentence for sentence in conventions if "negative" in sentence.plain):
             clause = sentence.clause_at(sentence.plain.index("negative"))
             telling = _stems(sentence, clause) - _stems(sentence, (0, clause[0])) - {"when", "nega", "wher"}
-            for sign, operands in (term for terms in _sums(entry) for term in terms):
-                source = operands[0].entry if len(operands) == 1 else None
-                if source and source.origin is Origin.QUESTION and source.sentence and source.mention and sign * source.number.value > 0:
-                    if telling & _stems(source.sentence, source.mention.clause):
+            terms = [term for result in entry.lineage() if result.recipe for terms in _sums(result) for term in terms]
+            for sign, source in ((sign, operand.entry) for sign, operands in terms for operand in operands):
+                if source.origin is Origin.QUESTION and source.sentence and source.mention and sign * source.number.value > 0:
+                    is_downward = sentence.has("downward", clause) and source.sentence.has("downward", source.mention.clause)
+                    if is_downward or telling & _stems(source.sentence, source.mention.clause):
                         yield f"{source} is added, where {formula.item and formula.item.label} makes it negative", source
 
 
@@ -107,12 +108,14 @@ def _in_wrong_unit(entry: Entry, pool: Pool) -> Iterator[tuple[str, Entry]]:
     in_sums = {id(ops[0].node) for terms in _sums(entry) for _, ops in terms if len(ops) == 1}
     for operand in entry.recipe.operands:
         source, node = operand.entry, operand.node
-        if not source.number.unit or not (source.is_fact or source.origin is Origin.RESULT):
+        has_twin = any(e is not source and e.number.value == source.number.value and e.number.unit != source.number.unit and e.is_fact for e in pool.operands)
+        if not source.number.unit or has_twin or not (source.is_fact or source.origin is Origin.RESULT):
             continue
         fitting = [number for number in wanted if alike(source.number, number, pool.units) and any(source.measure.dim)]
         in_own_unit = operand.gain == 1 and not operand.offset
-        if fitting and not node.unit and in_own_unit and not entry.units_follow and not any(math.isclose(source.value_in(number), source.value(), rel_tol=0.01) for number in fitting):
-            yield f"{source} is entered as it stands, where the formula takes {fitting[0].unit and fitting[0].unit.text}", source
+        is_plain = in_own_unit or operand.offset and source.measure.datum
+        if fitting and not node.unit and is_plain and not entry.units_follow and not any(math.isclose(source.value_in(number), node.value, rel_tol=0.03) for number in fitting):
+            yield f"{source} is entered as {node.value:g}, where the formula takes {fitting[0].unit and fitting[0].unit.text}", source
         is_gauge = source.measure.dim == PRESSURE and (source.measure.datum or "gaug" in source.name)
         if is_gauge and not operand.offset and id(node) not in in_sums and not node.unit and pool.has_cue("absolute") and not any(o.entry.measure.dim == PRESSURE and "atmospher" in o.entry.name for o in entry.recipe.operands):
             yield f"the gauge pressure {source} is used where the evidence takes absolute pressure", source

@@ -14,7 +14,7 @@ from engverify.derive.work.substitution import Substituted
 from engverify.model.expressions import Binary, Call, Expr, Group, Number, numbers, rewrite, ungrouped, walk
 from engverify.model.statements import Sentence
 from engverify.notation import constants
-from engverify.notation.dimensions import LENGTH, METRE, is_pure
+from engverify.notation.dimensions import GAIN, LENGTH, METRE, is_pure
 from engverify.notation.numerals import figures
 
 _AS_WRITTEN, _CONVERTED, _ADAPTED = range(3)
@@ -146,6 +146,8 @@ def _forms(entry: Entry, number: Number, pool: Pool) -> Iterator[tuple[int, floa
         if entry.number.unit is None and not trivial and (entry.recipe or _lacks_its_unit(entry, pool)):
             yield from ((_ADAPTED, 1000.0**power, 0.0) for power in (1, -1, 2, -2))
         return
+    if measure.dim[GAIN] and not trivial:
+        yield from ((_ADAPTED, sign / per_decade, 0.0) for per_decade in (10, 20))
     for gain in _unit_changes(entry):
         if not trivial or gain == measure.scale:
             yield _CONVERTED, sign * gain, 0.0

@@ -47,6 +47,8 @@ class Pool:
     operands: set[Entry] = field(default_factory=set)
     """Entries that some working took as an input."""
     formulas_used: dict[Provision, Entry] = field(default_factory=dict)
+    guessed: list[Entry] = field(default_factory=list)
+    """Results that no formula or working gave, which a search explained."""
     rounded: dict[Entry, tuple[Entry, str]] = field(default_factory=dict)
     """Counts and round sizes, each with the result that it was taken from and the way that it should round."""
     provision_of: dict[Entry, Provision] = field(init=False)
@@ -96,6 +98,10 @@ class Pool:
 
     def has_cue(self, kind: str) -> bool:
         return any(sentence.has(kind) for group in (self.question, *self.sentences_of.values()) for sentence in group)
+
+    @cached_property
+    def known_terms(self) -> Terms:
+        return frozenset().union(*(s.terms() for group in (self.question, *self.sentences_of.values()) for s in group))
 
     def asked(self, kind: str) -> list[Cue]:
         return [cue for sentence in self.asking for cue in sentence.found(kind)]

@@ -11,6 +11,7 @@ from engverify.model.expressions import Binary, Expr, Number, Span, Symbol, lite
 from engverify.model.packet import Evidence
 from engverify.model.pins import Pin
 from engverify.model.statements import Grid, Mention, Section, Sentence, Terms, Word
+from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.notation.units import UnitSystem
 
 _SEPARATOR = re.compile(r";|, |\b(?:and|but|or|while|whereas|against)\b")
@@ -46,6 +47,8 @@ class Provision:
     is_conditional: bool = False
     is_fallback: bool = False
     """It is for "other" cases."""
+    instead_of: list[Provision] = field(default_factory=list)
+    """For a fallback: what the sentence before it provides."""
     row: tuple[Sentence, ...] = ()
     column: int = 0
     is_constant: bool = False
@@ -109,7 +112,7 @@ def _in_sentence(sentence: Sentence, item: Evidence | None, units: UnitSystem) -
             entry = replace(_entry(number, sentence, mention, item, units), symbol="")
             yield replace(base, entry=entry, symbol="", bound="", is_constant=True, keys=[], marks=[], siblings=[])
         if mention.number is None:
-            yield from _formulas(base)
+            yield from _formulas(base, units)
 
 
 def _dimensions(base: Provision, sizes: Expr, units: UnitSystem) -> Iterator[Provision]:
@@ -124,12 +127,20 @@ def _dimensions(base: Provision, sizes: Expr, units: UnitSystem) -> Iterator[Pro
         yield replace(base, entry=entry, is_constant=bool(written[1].unit) or written[1].value > 100, keys=[], marks=[], siblings=[])
 
 
-def _formulas(base: Provision) -> Iterator[Provision]:
+def _is_a_name(link: Expr, sentence: Sentence, units: UnitSystem) -> bool:
+    """A unit such as `m³/kg`, or a designation such as `C25/30`."""
+    text = sentence.plain[slice(*link.span)]
+    unit = read_unit(text, 0, Vocabulary(units))
+    is_unit = unit and unit[1] == len(text) and (len(unit[0].factors[0][0]) > 1 or "^" in text or sentence.plain[: link.span[0]].endswith("in "))
+    return bool(is_unit or re.fullmatch(r"[A-Z]{2,}(?:/\w+)+|[A-Z]+\d+[A-Z]?(?:[-/]\w+)+|\d+ ?[A-Z]+\d[\w/]*", text))
+
+
+def _formulas(base: Provision, units: UnitSystem) -> Iterator[Provision]:
     links = base.mention.chain.links
     for link in links[1:] or links:
         if len(links) == 1 and isinstance(link, Symbol) or link is base.mention.subject:
             continue
-        if symbols(link) and all(base.sentence.plain[slice(*symbol.span)] in ("mm", "m", "in", "ft") for symbol in symbols(link)) and len(links) == 1:
+        if len(links) == 1 and _is_a_name(link, base.sentence, units):
             continue
         is_product = re.fullmatch(r"[a-z][A-Z]", base.symbol) and "_" not in base.sentence.plain[slice(*links[0].span)]
         head = links[0] if len(links) > 1 and (not base.symbol or is_product) else None
@@ -157,6 +168,8 @@ def _are_siblings(first: Provision, second: Provision, units: UnitSystem) -> boo
         return False
     if first.sentence is second.sentence:
         return True
+    if bool(first.bound) != bool(second.bound) or not first.entry.number.unit and not second.sentence.conditions:
+        return False
     shared = first.sentence.terms() & second.sentence.terms()
     return bool(first.sentence.conditions or second.sentence.conditions) and bool(shared & (first.name | second.name))
 
@@ -211,18 +224,37 @@ def _attach_conditions(provisions: list[Provision]) -> None:
         conditional = [span for cue in sentence.found("subordinator", clause) for span in sentence.conditions if span[0] == cue.span[0]]
         conditional += [span for span in sentence.conditions if span[0] - clause[0] < 3]
         own_conditions = [(max(start, own[0]), min(end, own[1])) for start, end in sentence.conditions if start < own[1] and end > own[0]]
-        spans = (own_conditions or [own]) if provision.siblings else conditional
+        spans = ([(own_conditions[0][0], max(own_conditions[-1][1], provision.mention.span[0]))] if own_conditions else [own]) if provision.siblings else conditional
         labels = [word for word in sentence.words_in(own) if ":" in word.term and provision.siblings]
         provision.marks = list(dict.fromkeys([*(word for span in spans for word in sentence.words_in(span)), *labels]))
         provision.is_conditional = bool(own_conditions or labels or provision.keys)
-        provision.is_fallback = bool(provision.siblings) and sentence.has("fallback", own)
+        opening = own_conditions[0] if own_conditions else (own[0], own[0] + len(", and otherwise"))
+        provision.is_fallback = sentence.has("fallback", opening) and not provision.keys
+        earlier = [p for p in payloads[: payloads.index(provision)] if p.sentence is not sentence]
+        provision.instead_of = [p for p in earlier if p.sentence is earlier[-1].sentence] if provision.is_fallback else []
     for provision in provisions:
         sentence = provision.sentence
         bounded = provision.entry and (provision.mention.bound or provision.mention.upper)
-        states_range = sentence.has("validity") and not any(p.formula or not p.bound for p in payloads if p.sentence is sentence)
+        states_range = _states_range(sentence, payloads)
         if bounded and states_range and (provision.is_key or not sentence.has("obligation") or provision.mention.subject):
             for other in (p for p in payloads if p.sentence is not sentence and (p.formula or not any(q.formula for q in payloads))):
                 other.keys += [Key(provision.mention, sentence)] * (provision.entry.number is provision.mention.number)  # type: ignore[union-attr]
+
+
+def _states_range(sentence: Sentence, payloads: list[Provision]) -> bool:
+    own = [p for p in payloads if p.sentence is sentence and not any(start < p.mention.span[0] < end for start, end in sentence.conditions)]
+    return sentence.has("validity") and not any(p.formula or not p.bound for p in own)
+
+
+def attach_ranges(provisions: list[Provision]) -> None:
+    """An item that only says when a method is valid governs the formulas of the item before it."""
+    for provision in provisions:
+        item, mention = provision.item, provision.mention
+        peers = [p for p in provisions if p.item is item and _is_payload(p)]
+        is_range = provision.is_key and provision.entry and provision.entry.number is mention.number and (mention.bound or mention.upper)
+        if item and is_range and all(_states_range(p.sentence, peers) for p in (provision, *peers)):
+            for other in provisions:
+                other.keys += [Key(mention, provision.sentence)] * bool(other.formula and other.item and other.item.number == item.number - 1)
 
 
 def _preamble_end(provision: Provision) -> int:

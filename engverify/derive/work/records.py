@@ -170,6 +170,8 @@ class Role(Enum):
     FACTOR = auto()
     CASE = auto()
     FORMULA = auto()
+    CONDITION = auto()
+    """A range of validity that could not be tested."""
     BRANCH = auto()
     """An alternative to the value used, where the case does not show which of them applies."""
 

@@ -9,12 +9,12 @@ from functools import reduce
 from itertools import combinations, islice, product
 
 from engverify.derive.arithmetic.agreement import agree
-from engverify.derive.work.entries import Entry, Operand, operand_for, worked_out
+from engverify.derive.work.entries import Entry, Operand, Origin, operand_for, worked_out
 from engverify.derive.work.pool import Pool
 from engverify.model.expressions import Binary, Call, Expr, Group, Number, Symbol
 from engverify.model.pins import Pin
 from engverify.notation.constants import spelled_unit
-from engverify.notation.dimensions import ANGLE, BIT, GAIN, KELVIN, METRE, PRESSURE, TURN, Dimension
+from engverify.notation.dimensions import ANGLE, BIT, GAIN, LENGTH, METRE, Dimension
 
 MOST_CHANCE = 0.12
 MAX_CANDIDATES = 60_000
@@ -89,12 +89,12 @@ def _can_add(left: Term, right: Term) -> bool:
 def pairs(first: Term, second: Term) -> Iterator[Term]:
     yield joined("*", first, second)
     for a, b in (first, second), (second, first):
-        yield joined("/", a, b)
+        if not math.isclose(a.value, b.value, rel_tol=2e-3):
+            yield joined("/", a, b)
         if _can_add(a, b):
             yield joined("-", a, b)
         if _is_share(b):
-            for sign in "+-":
-                yield from (joined(operator, a, joined(sign, ONE, b)) for operator in "*/")
+            yield from (joined(operator, a, form) for form in _forms(b) if form is not b for operator in "*/")
     if _can_add(first, second):
         yield joined("+", first, second)
 
@@ -115,7 +115,7 @@ def singles(term: Term, named: Callable[[str], bool]) -> Iterator[Term]:
     if term.code and named("weighing"):
         yield from (joined(operator, term, GRAVITY) for operator in "*/")
     if term.code == code_of(METRE):
-        yield joined("/", joined("*", constant(math.pi), joined("*", term, term)), constant(4))
+        yield _circle(term)
 
 
 class Search:
@@ -126,71 +126,28 @@ class Search:
         self.recent = recent
         self.atoms = [atom(entry) for entry in entries if entry.number.value and math.isfinite(entry.number.value)]
 
-    def families(self, code: int | None) -> Iterator[Iterable[Term]]:
-        """Simplest first."""
+    def families(self, code: int, wanted: set[Entry], *, far_reaching: bool, rounding: str) -> Iterator[Iterable[Term]]:
+        """Simplest first. Longer relations draw only on what nothing has used yet."""
         near = [term for term in self.atoms if term.entries[0] in self.recent]
         far = [term for term in self.atoms if term.entries[0] not in self.recent]
         latest = [atom(entry) for entry in self.recent if code_of(entry.measure.dim) == code and entry.number.value][:2]
         yield (term for a, b in combinations(latest, 2) for term in pairs(a, b))
         yield (term for a, b in combinations(near, 2) for term in (*pairs(a, b), *_shares_of_difference(a, b)))
         yield (term for a in near for term in singles(a, self.named))
+        if not far_reaching:
+            return
         yield (term for a in near for b in far for term in (*pairs(a, b), *_shares_of_difference(a, b)))
         yield (term for a, b in combinations(far, 2) for term in pairs(a, b))
         yield (term for a in far for term in singles(a, self.named))
-        if code is not None:
-            yield self._sums(code)
-            yield self._products(code, self.atoms)
-            yield self._mixed(code)
-            yield self._products(code, [*self.atoms, *self._compounds()], needs_compound=True)
+        fresh = [term for term in self.atoms if term.entries[0] in wanted or term.entries[0].origin is Origin.QUESTION]
+        yield _sums(code, self.atoms)
+        if not _is_logarithmic(code):
+            yield _products(code, fresh, rounding)
+            yield _products(code, [*fresh, *_compounds(fresh)], rounding, needs_compound=True)
+        yield _mixed(code, fresh)
+        yield _sums_of_products(code, fresh)
 
-    def _sums(self, code: int) -> Iterator[Term]:
-        peers = [term for term in self.atoms if term.code == code or (term.code == _GAIN_CODE and _is_logarithmic(code))][:9]
-        for size in range(3, min(len(peers), 6) + 1):
-            for chosen in combinations(peers, size):
-                for first in range(size):
-                    rest = chosen[:first] + chosen[first + 1 :]
-                    for signs in product("+-", repeat=size - 1):
-                        if first == 0 or "+" not in signs[:first]:
-                            yield replace(reduce(lambda total, pair: joined(pair[0], total, pair[1]), zip(signs, rest, strict=True), chosen[first]), code=code)
-
-    def _mixed(self, code: int) -> Iterator[Term]:
-        for a, b in combinations(self.atoms, 2):
-            for inner in pairs(a, b):
-                is_sum = inner.code == a.code == b.code and not _is_share(a) and not _is_share(b) and code != 0 or inner.value in (a.value + b.value, a.value - b.value, b.value - a.value)
-                for c in self.atoms:
-                    if c is a or c is b:
-                        continue
-                    if is_sum and code in (inner.code + c.code, inner.code - c.code, c.code - inner.code):
-                        yield from pairs(inner, c)
-                    elif not is_sum and inner.code == c.code == code:
-                        yield from (joined("+", inner, c), joined("-", inner, c), joined("-", c, inner))
-
-    def _compounds(self) -> Iterator[Term]:
-        """Differences of like givens, areas of circles, and gravity."""
-        yield GRAVITY
-        for a, b in combinations(self.atoms, 2):
-            if a.code == b.code != 0 and sum(term.code == a.code for term in self.atoms) <= 3:
-                yield joined("-", a, b) if a.value > b.value else joined("-", b, a)
-                yield from [joined("+", a, b)] if a.code != code_of(KELVIN) else []
-        for term in self.atoms:
-            if term.code == code_of(METRE) and "diamet" in term.entries[0].name:
-                yield joined("/", joined("*", constant(math.pi), joined("*", term, term)), constant(4))
-
-    def _products(self, code: int, terms: list[Term], *, needs_compound: bool = False) -> Iterator[Term]:
-        measured = [term for term in terms if term.code and not _is_logarithmic(term.code)][:16]
-        factors = [term for term in terms if not term.code and term.value != 1][:7]
-        for size in range(0 if code == 0 else 1, 6):
-            for chosen in combinations(measured, size):
-                used = [entry for term in chosen for entry in set(term.entries)]
-                if len(set(used)) < len(used) or needs_compound == all(len(term.entries) == 1 for term in chosen):
-                    continue
-                for signs in product((1, -1), repeat=size):
-                    if sum(term.code * sign for term, sign in zip(chosen, signs, strict=True)) == code:
-                        ordered = sorted(zip(signs, chosen, strict=True), key=lambda pair: -pair[0])
-                        start = ordered.pop(0)[1] if ordered and ordered[0][0] > 0 else ONE
-                        yield from _scaled(reduce(lambda total, pair: joined("*" if pair[0] > 0 else "/", total, pair[1]), ordered, start), factors)
-
-    def find(self, target: Number, wanted: set[Entry], *, rounding: str = "") -> Entry | None:
+    def find(self, target: Number, wanted: set[Entry], *, far_reaching: bool, rounding: str = "") -> Entry | None:
         """`wanted` holds the facts that an answer ought to use. `rounding` is ceil or floor, for a count."""
         measure = self.pool.units.measure(target.unit) if target.unit else None
         code = code_of(measure.dim) if measure else 0
@@ -198,12 +155,14 @@ class Search:
         half = max(target.step / 2, 1e-9 * abs(target.value)) / abs(target.value) if target.value else 1.0
         if rounding:
             goal, half = goal + (0.5 if rounding == "floor" else -0.5), 0.5 / max(0.5, abs(goal))
-        for rank, family in enumerate(self.families(code)):
+        found: list[tuple[int, Entry]] = []
+        factors = {entry for entry in wanted if entry.origin is Origin.EVIDENCE}
+        for rank, family in enumerate(self.families(code, wanted, far_reaching=far_reaching, rounding=rounding)):
             loose = measure is None and rank < 3 and not rounding
             near = [
                 (abs(ratio - 1), term)
                 for term in islice(family, MAX_CANDIDATES)
-                if (term.code == code or loose) and goal
+                if (term.code == code or loose) and goal and (not _is_logarithmic(code) or all(e.measure.dim[GAIN] for e in term.entries[:1]))
                 for ratio in [_ratio(term, goal, loose and term.code != code)]
                 if 1 / _WINDOW < ratio < _WINDOW
             ]
@@ -211,10 +170,14 @@ class Search:
             matches = sorted((t for gap, t in near if gap <= tolerance * 1.001 + 0.01 * _carries_rounding(t)), key=lambda t: (-len(wanted & set(t.entries)), len(t.entries)))
             for term in matches[:6]:
                 merit = len(wanted & set(term.entries))
-                rivals = {round(gap, 9) for gap, t in near if gap > tolerance and len(wanted & set(t.entries)) >= merit and (len(t.entries) <= len(term.entries) or merit)}
+                rivals = {round(gap, 9) for gap, t in near if gap > tolerance and len(wanted & set(t.entries)) >= merit and len(t.entries) <= len(term.entries)}
                 if len(rivals) * tolerance / math.log(_WINDOW) <= MOST_CHANCE and (entry := self.entry_for(term, target, rounding)):
-                    return entry
-        return None
+                    found.append((len(factors & set(term.entries)), entry))
+                    break
+            # A count is too coarse to tell a short relation from the full one, so the search goes on.
+            if found and not rounding:
+                break
+        return max(found, key=lambda each: each[0])[1] if found else None
 
     def entry_for(self, term: Term, target: Number, rounding: str = "") -> Entry | None:
         operands: list[Operand] = []
@@ -238,11 +201,106 @@ def _carries_rounding(term: Term) -> bool:
     return any(entry.recipe for entry in term.entries)
 
 
-def _scaled(base: Term, factors: list[Term]) -> Iterator[Term]:
-    def forms(factor: Term) -> list[Term]:
-        return [factor, joined("-", ONE, factor), joined("+", ONE, factor)] if _is_share(factor) else [factor]
+def _forms(share: Term) -> list[Term]:
+    """A small percentage adds or takes off, unless it is a share "of" something; a large one is a fraction."""
+    entry = share.entries[0]
+    is_part = bool(entry.sentence and entry.mention and entry.sentence.plain.startswith(" of ", entry.mention.span[1]))
+    changes = [joined("-", ONE, share), joined("+", ONE, share)] if share.value <= 0.5 else []
+    return changes if changes and entry.has_cue("addition") and not is_part else [share, *changes]
 
+
+def _ways(factor: Term, rounding: str) -> list[tuple[str, Term]]:
+    """A factor never makes a required count smaller, or a permitted one larger."""
+    ways = [(operator, form) for form in (_forms(factor) if _is_share(factor) else [factor]) for operator in "*/"]
+    if not rounding or not 0.3 < ways[0][1].value < 2:
+        return ways
+    return [(operator, form) for operator, form in ways if ((form.value > 1) == (operator == "*")) == (rounding == "ceil")]
+
+
+def _scaled(base: Term, factors: list[Term], rounding: str) -> Iterator[Term]:
     for size in range(min(len(factors), 4) + 1):
         for chosen in combinations(factors, size):
-            for ways in product(*([(operator, form) for form in forms(factor) for operator in "*/"] for factor in chosen)):
-                yield reduce(lambda total, way: joined(way[0], total, way[1]), ways, base)
+            for ways in product(*(_ways(factor, rounding) for factor in chosen)):
+                yield _total(ways, base)
+
+
+def _total(terms: Iterable[tuple[str, Term]], first: Term) -> Term:
+    return reduce(lambda total, part: joined(part[0], total, part[1]), terms, first)
+
+
+def _signed_sums(chosen: tuple[Term, ...], code: int) -> Iterator[Term]:
+    for first in range(len(chosen)):
+        rest = chosen[:first] + chosen[first + 1 :]
+        for signs in product("+-", repeat=len(rest)):
+            if "+" not in signs[:first]:
+                yield replace(_total(zip(signs, rest, strict=True), chosen[first]), code=code)
+
+
+def _sums(code: int, terms: list[Term]) -> Iterator[Term]:
+    peers = [term for term in terms if term.code == code or (_is_logarithmic(code) and term.entries[0].measure.dim[GAIN] and not term.entries[0].measure.dim[LENGTH] < 0)]
+    for size in range(3, min(len(peers), 6) + 1):
+        for chosen in combinations(peers[:9], size):
+            yield from _signed_sums(chosen, code)
+
+
+def _sums_of_products(code: int, terms: list[Term]) -> Iterator[Term]:
+    """Two or three like terms, each a rate times its amount."""
+    parts = [joined("*", a, b) for a, b in combinations(terms, 2) if a.code + b.code == code]
+    for size in (2, 3):
+        for chosen in combinations(parts[:24], size):
+            if len({entry for part in chosen for entry in part.entries}) == 2 * size:
+                yield _total((("+", part) for part in chosen[1:]), chosen[0])
+
+
+def _mixed(code: int, terms: list[Term]) -> Iterator[Term]:
+    for a, b in combinations(terms, 2):
+        for c in (term for term in terms if term is not a and term is not b):
+            if a.code == b.code and code in (a.code + c.code, a.code - c.code, c.code - a.code):
+                for inner in (joined("+", a, b), joined("-", a, b) if a.value > b.value else joined("-", b, a)):
+                    yield from (term for term in pairs(inner, c) if c.code != code or term.value not in (inner.value + c.value, abs(inner.value - c.value)))
+            for inner in (joined("*", a, b), joined("/", a, b), joined("/", b, a)) if c.code == code else ():
+                yield from (joined("+", inner, c), joined("-", inner, c), joined("-", c, inner)) if inner.code == code else ()
+
+
+def _compounds(terms: list[Term]) -> Iterator[Term]:
+    """Differences of like givens, areas of circles, and gravity."""
+    given = [term for term in terms if term.entries[0].origin is Origin.QUESTION]
+    yield GRAVITY
+    for a, b in combinations(given, 2):
+        if a.code == b.code != 0 and sum(term.code == a.code for term in given) <= 3:
+            yield joined("-", a, b) if a.value > b.value else joined("-", b, a)
+    yield from (_circle(term) for term in terms if term.code == code_of(METRE) and "diamet" in term.entries[0].name)
+
+
+def _circle(diameter: Term) -> Term:
+    return joined("/", joined("*", constant(math.pi), joined("*", diameter, diameter)), constant(4))
+
+
+def _products(code: int, terms: list[Term], rounding: str, *, needs_compound: bool = False) -> Iterator[Term]:
+    measured = [term for term in terms if term.code and not _is_logarithmic(term.code)][:14]
+    factors = [term for term in terms if not term.code and term.value != 1][:7]
+    for size in range(0 if code == 0 else 1, 6):
+        for chosen in combinations(measured, size):
+            if needs_compound == all(len(term.entries) == 1 for term in chosen) or not _are_independent(chosen):
+                continue
+            for signs in product((1, -1), repeat=size):
+                codes = [term.code * sign for term, sign in zip(chosen, signs, strict=True)]
+                if sum(codes) == code and not _has_idle_part(codes, chosen):
+                    ordered = [("*" if sign > 0 else "/", term) for sign, term in sorted(zip(signs, chosen, strict=True), key=lambda pair: -pair[0])]
+                    start = ordered.pop(0)[1] if ordered and ordered[0][0] == "*" else ONE
+                    yield from _scaled(_total(ordered, start), factors, rounding)
+
+
+def _are_independent(chosen: tuple[Term, ...]) -> bool:
+    sources = [source for term in chosen for source in set().union(*(entry.lineage() for entry in term.entries))]
+    return len(set(sources)) == len(sources)
+
+
+def _has_idle_part(codes: list[int], chosen: tuple[Term, ...]) -> bool:
+    """Some of the factors cancel each other's dimensions, so the dimensions do not call for them."""
+    for size in range(2, len(codes)):
+        for part in combinations(range(len(codes)), size):
+            is_scaling = size == 2 == len(codes) - 1 and all(e.origin is Origin.QUESTION for i in part for e in chosen[i].entries)
+            if not sum(codes[index] for index in part) and not is_scaling:
+                return True
+    return False

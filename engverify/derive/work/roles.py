@@ -42,15 +42,24 @@ def role(entry: Entry, pool: Pool, depth: int = 0) -> float:
             return direction * (STATED if provision.bound or provision.item else 2.0)
         if provision.mention.options:
             return 2.0
+    extremes = [formula.symbol[-3:] for formula, result in pool.formulas_used.items() if result is entry and formula.item]
+    if "max" in extremes and not entry.name & stems("roles", "demand") and any(p.symbol.endswith("min") for p in pool.formulas):
+        return STATED
     if entry in pool.rounded:
         return 2.0 if pool.rounded[entry][1] == "ceil" else -2.0
     patterns = word_lists("cues")["roles"]
     score = 2.0 * (bool(re.search(patterns["capacity_symbols"], entry.symbol)) - bool(re.search(patterns["demand_symbols"], entry.symbol)))
+    if score:
+        return 1.25 * score
     name = entry.name | pool.definitions[entry.symbol].terms if entry.symbol in pool.definitions else entry.name
     score += 2.0 * bool(name & stems("roles", "capacity")) - 1.0 * bool(name & stems("roles", "demand")) - 1.5 * bool(name & stems("roles", "targets"))
     own = (name | ({term(entry.symbol)} if len(entry.symbol) > 1 else set())) - stems("roles", "generic")
     lean = sum(len(own & greater) - len(own & lesser) for lesser, greater in pool.worded_limits)
     score += 1.25 * max(-2, min(2, lean)) if abs(score) < 2 else 0.0
+    if not score and entry.is_fact and entry.sentence and entry.mention:
+        around = entry.sentence.plain[slice(*entry.mention.clause)]
+        words = entry.sentence.terms(entry.mention.clause)
+        score = 1.0 * bool(words & stems("roles", "capacity") or " can " in around) - 1.0 * bool(words & stems("roles", "demand"))
     if not score and any(provision.row and provision.column for provision in provisions):
         score = 1.0
     if entry.origin is Origin.RESULT and entry.mention and entry.mention.bound in ("≤", "≥") and entry.has_cue("obligation"):

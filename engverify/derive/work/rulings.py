@@ -23,11 +23,11 @@ def rule_on_verdicts(
     for position, (sentence, verdict) in enumerate(verdicts):
         here = [trial for trial in placed if trial.place and trial.place.sentence is sentence]
         under = _nearest(here, sentence, verdict)
-        is_summary = position == len(verdicts) - 1 or not any(order[t.place.sentence] < order[sentence] for t in placed if t.place)
+        is_summary = position == len(verdicts) - 1 or not (sentence.mentions or any(order[t.place.sentence] < order[sentence] for t in placed if t.place))
         if not under:
             since = [t for t in standing if t.place and ruled_to < order[t.place.sentence] < order[sentence]]
             named = [t for t in placed if len((t.demand.name | t.capacity.name) & sentence.terms(sentence.clause_at(verdict.span[0]))) > 0]
-            under = standing if is_summary and verdict.favourable or not since else since
+            under = standing if is_summary and verdict.favourable or not since and (is_summary or not sentence.mentions or order[sentence] == 0) else since
             if not verdict.favourable and all(map(passes, under)):
                 under = named or trials
             elif verdict.favourable and not all(map(passes, under)) and not is_summary | (not named):

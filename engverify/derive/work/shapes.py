@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice
 
 from engverify.derive.work.entries import Entry, Origin
-from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, WithUnit, rewrite, walk
+from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, WithUnit, numbers, rewrite, symbols, walk
 from engverify.notation import constants
 from engverify.notation.names import symbol_key
 
@@ -166,6 +167,25 @@ def follows_formula(
         if head is not None and _is_rearranged(shape(head), pattern, shape(tree), matcher):
             return True
     return False
+
+
+def has_same_parts(formula: Expr, result: Entry) -> bool:
+    """A looser test, for formulas partly in words: the working has all its coefficients, powers, functions and signs."""
+    wanted = _parts(formula)
+    if not any(isinstance(part, float) and not constants.is_structural(part) for part in wanted):
+        return False
+    variables = len({symbol.name for symbol in symbols(formula)} - {"π"})
+    for tree in islice(_expansions(result), MAX_EXPANSIONS):
+        found = _parts(tree)
+        if not wanted - found and found["-"] == wanted["-"] and len(numbers(tree)) >= len(numbers(formula)) + variables - 1:
+            return True
+    return False
+
+
+def _parts(tree: Expr) -> Counter[object]:
+    signs = (node.operator for node in walk(tree) if isinstance(node, Binary) and node.operator in "+-^")
+    calls = (node.function for node in walk(tree) if isinstance(node, Call))
+    return Counter([*signs, *calls, *(float(number.value) for number in numbers(tree))])
 
 
 def _is_rearranged(head: Product, pattern: Product, working: Product, matcher: _Matcher) -> bool:

@@ -10,7 +10,7 @@ from enum import IntEnum
 
 from engverify.derive.work.entries import Entry, Origin, alike, in_unit
 from engverify.derive.work.provisions import Key, Provision
-from engverify.model.expressions import Expr, Symbol
+from engverify.model.expressions import Binary, Expr, Group, Symbol
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence, Word
 from engverify.notation.dimensions import METRE
@@ -74,14 +74,24 @@ class Situation:
         self._affirmed = {word.term for word, _ in self._words if not word.negated}
         self._denied = {word.term for word, _ in self._words if word.negated}
         self._tests: dict[Key, KeyTest | None] = {}
+        self._testing = 0
         self._known: dict[Provision, Applicability] = {}
 
     def of(self, provision: Provision) -> Applicability:
         if provision not in self._known:
             # Testing a condition can need the standing of other values, and so of this one.
             self._known[provision] = Applicability(Standing.OPEN)
-            self._known[provision] = self._among_siblings(provision) if len(provision.siblings) > 1 else self._alone(provision)
+            found = _disclaimed(provision) or (self._among_siblings(provision) if len(provision.siblings) > 1 else self._alone(provision))
+            if self._testing:
+                del self._known[provision]
+                return found
+            self._known[provision] = found
         return self._known[provision]
+
+    def untested(self, provision: Provision) -> list[Key]:
+        """Conditions that the source insists on, and that nothing in the case decides."""
+        bounded = [key for key in provision.keys if key.mention.bound or key.mention.upper]
+        return [key for key in bounded if not self.test(key) and (key.mention.subject or key.sentence.has("validity")) and not key.mention.in_words]
 
     def range_tests(self, provision: Provision) -> list[KeyTest]:
         tests = (self.test(key) for key in provision.keys if key.mention.bound or key.mention.upper)
@@ -101,9 +111,11 @@ class Situation:
     def _alone(self, provision: Provision) -> Applicability:
         if failure := self._out_of_range(provision):
             return failure
+        if any((tests := self.range_tests(other)) and all(test.holds for test in tests) for other in provision.instead_of):
+            return Applicability(Standing.PASSED_OVER, "the case before it holds", instead=provision.instead_of[0])
         if (label := self._label_fit(provision.marks)) and label[0] < 0 and not provision.row:
             return Applicability(Standing.PASSED_OVER, f"it is for {label[1]}", (label[2],))
-        marks = [word for word in provision.marks if word.term not in provision.mention.name or provision.mention.is_key]
+        marks = [word for word in provision.marks if word.span[0] < provision.mention.lead[0] + 1 or word.term not in provision.mention.name or provision.sentence.has("verb", (word.span[1], provision.mention.span[0]))]
         if provision.has_cue("subordinator") and (denial := self._denial(marks)):
             return denial
         if not marks or any(test and test.holds for test in map(self.test, provision.keys)):
@@ -130,6 +142,8 @@ class Situation:
         if not provision.is_conditional and not provision.symbol and (own_name or not any(s.is_conditional for s in scores)):
             return Applicability(Standing.OPEN)
         if not any(score[0] for score in scores.values()):
+            if not any(score[1] > 0 or score[1] < -0.4 for score in scores.values()) and not any(s.is_fallback for s in scores):
+                return Applicability(Standing.OPEN)
             fallback = next((sibling for sibling in scores if sibling.is_fallback), None)
             if fallback and not any(score[1] > 0 for sibling, score in scores.items() if sibling is not fallback):
                 return Applicability(Standing.APPLIES) if provision is fallback else Applicability(Standing.PASSED_OVER, "the question does not describe that case", instead=fallback)
@@ -156,7 +170,7 @@ class Situation:
                 continue
             is_range = key.mention.bound or key.mention.upper
             rival_fits = any(t and t.holds and t.subject is test.subject for s in others for t in map(self.test, s.keys))
-            hard += 2 if test.holds else -3 if is_range or rival_fits else 0
+            hard += 2 if test.holds else -9 if is_range or rival_fits else 0
             pins.append(test.subject.at)
         shared = set.intersection(*({(word.term, word.negated) for word in s.marks} for s in provision.siblings))
         marks = [word for word in provision.marks if (word.term, word.negated) not in shared]
@@ -167,7 +181,7 @@ class Situation:
         for term, negated in {(word.term, word.negated) for word in marks if ":" not in word.term}:
             agrees, differs = (self._denied, self._affirmed) if negated else (self._affirmed, self._denied)
             rarity = 1 / (1 + sum(any(word.term == term and word.negated == negated for word in s.marks) for s in others))
-            soft += rarity * ((term in agrees) - (term in differs))
+            soft += rarity * ((term in agrees) - (term in differs) or -0.05)
             pins += [sentence.pin(word.span) for word, sentence in self._words if word.term == term][:1]
         return hard, round(soft, 6), tuple(dict.fromkeys(pins))
 
@@ -187,16 +201,25 @@ class Situation:
     def test(self, key: Key) -> KeyTest | None:
         if key not in self._tests:
             self._tests[key] = None
+            self._testing += 1
             self._tests[key] = self._tested(key)
+            self._testing -= 1
         return self._tests[key]
 
     def _tested(self, key: Key) -> KeyTest | None:
         mention = key.mention
         if mention.number is None:
-            return None
-        if mention.subject and not isinstance(mention.subject, Symbol):
-            subject = self._evaluate(mention.subject)
-            return KeyTest(key, self._fits(key, subject), subject, True) if subject else None
+            # One difference, so that both sides cannot bind to the same value.
+            gap = mention.subject and self._evaluate(Binary(mention.span, "-", mention.subject, Group(mention.span, mention.chain.links[-1])))
+            if not gap or not gap.inputs or not mention.bound:
+                return None
+            return KeyTest(key, HOLDS[mention.bound](gap.value(), 0.0) != key.excludes, gap.inputs[0], False)
+        formula = next((m.chain.links[0] for m in key.sentence.mentions if not m.number and m.clause == mention.clause and m.span < mention.span and len(m.chain.links) == 1 and any(start < m.span[0] and mention.span[0] < end for start, end in key.sentence.conditions)), None)
+        if (expression := mention.subject or formula) and not isinstance(expression, Symbol) and (mention.bound or mention.upper):
+            if subject := self._evaluate(expression):
+                return KeyTest(key, self._fits(key, subject), subject, True)
+            if mention.subject:
+                return None
         is_point = not (mention.bound or mention.upper)
         candidates = [
             entry
@@ -206,7 +229,7 @@ class Situation:
             and not (entry.origin is Origin.RESULT and is_point and not any(entry.measure.dim) and not _affinity(key, entry))
         ]
         if not mention.number.unit and mention.number.value == int(mention.number.value) and not mention.symbol and not is_point:
-            candidates = [e for e in candidates if e.recipe or e.symbol or (e.mention and (e.mention.counted or e.mention.name)) and len(e.mention.chain.links) == 1 and e.mention.number]
+            candidates = [e for e in candidates if e.recipe or e.symbol or (e.mention and (e.mention.counted or e.mention.name) and (not e.mention.in_words or e.mention.counted & (mention.counted or key.sentence.terms()) - (key.sentence.terms() - mention.counted if mention.counted else set()))) and len(e.mention.chain.links) == 1 and e.mention.number]
         scored = [(_affinity(key, entry), entry) for entry in candidates]
         top = max((score for score, _ in scored), default=0)
         has_unit = bool(mention.number.unit) and mention.number.unit.text != "%"  # type: ignore[union-attr]
@@ -219,7 +242,7 @@ class Situation:
             given = [entry for entry in candidates if entry.origin is Origin.QUESTION]
             # A case has many lengths, so an unnamed one proves nothing.
             is_plain = has_unit and not mention.symbol and not (candidates[1:] and candidates[0].measure.dim == METRE and mention.name)
-            subjects = (given or [e for e in candidates if e.origin is Origin.RESULT]) if is_plain else []
+            subjects = (given or [e for e in candidates if e.origin is Origin.RESULT] or candidates) if is_plain else []
         outcomes = {self._fits(key, subject) for subject in subjects}
         if len(outcomes) != 1:
             return None
@@ -234,6 +257,16 @@ class Situation:
         else:
             fits = HOLDS[bound](value, low.value) if bound else math.isclose(value, low.value, rel_tol=2e-3)
         return fits != key.excludes
+
+
+def _disclaimed(provision: Provision) -> Applicability | None:
+    """ "The works test pressure of 32 bar is not a service rating"."""
+    after = provision.mention.span[1], provision.mention.clause[1]
+    if provision.is_key or not provision.sentence.has("disclaimer", after) or provision.sentence.has("subordinator"):
+        return None
+    if any(provision.sentence.has("preposition", (cue.span[1], after[1])) for cue in provision.sentence.found("disclaimer", after)):
+        return None
+    return Applicability(Standing.PASSED_OVER, "its own source sets it aside", (provision.at,))
 
 
 def _affinity(key: Key, entry: Entry) -> int:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Container, Iterator
 from itertools import combinations
 
 from engverify.derive.work.comparing import comparable
@@ -65,7 +66,7 @@ def find_trials(pool: Pool, comparisons: list[Comparison], sentences: tuple[Sent
         strength = abs(role(seen.entry, pool))
         is_limit = seen.entry not in pool.operands and (strength >= STATED or (strength >= 1 and is_judged and seen.entry.is_fact))
         is_aside = any(seen.sentence.has(kind, seen.mention.clause) for kind in ("dismissal", "hypothetical"))
-        if is_limit and not is_aside and not _is_tried(seen.entry, trials) and (subject := subject_of(seen.entry, pool, seen.sentence)):
+        if is_limit and not is_aside and not _is_tried(seen.entry, trials) and (subject := subject_of(seen.entry, pool, seen.sentence, sides(trials))):
             add(oriented(subject, seen.entry, Place(seen.sentence, seen.mention.clause), pool, sure=False))
     if not any(trial.place and trial.place.sentence.verdicts for trial in trials) and (last := next((sentence for sentence in reversed(sentences) if sentence.verdicts), None)):
         trials += [trial for trial in _implied(pool, last) if not _is_tried(trial.demand, trials) and not _is_tried(trial.capacity, trials)]
@@ -84,6 +85,10 @@ def _implied(pool: Pool, sentence: Sentence) -> Iterator[Trial]:
         if found and len({trial.demand is result for trial in found}) == 1 and (len(found) == 1 or all(side.origin is Origin.EVIDENCE for trial in found for side in (trial.demand, trial.capacity) if side is not result)):
             yield from found
             return
+
+
+def sides(trials: list[Trial]) -> set[Entry]:
+    return {side for trial in trials for side in (trial.demand, trial.capacity)}
 
 
 def _is_tried(entry: Entry, trials: list[Trial]) -> bool:
@@ -148,7 +153,7 @@ def _side_by_side(sentence: Sentence, pool: Pool, trials: list[Trial]) -> Iterat
                 yield oriented(first.entry, second.entry, Place(sentence, second.mention.clause), pool, sure=sentence.has("against"))
 
 
-def subject_of(limit: Entry, pool: Pool, sentence: Sentence | None = None) -> Entry | None:
+def subject_of(limit: Entry, pool: Pool, sentence: Sentence | None = None, tried: Container[Entry] = ()) -> Entry | None:
     """The quantity that a limit is on."""
     direction = role(limit, pool)
     stated = [seen.entry for seen in pool.appearances if not sentence or seen.sentence.pin().line <= sentence.pin().line + 1]
@@ -162,13 +167,14 @@ def subject_of(limit: Entry, pool: Pool, sentence: Sentence | None = None) -> En
         if not limit.number.unit and not named and entry not in beside:
             return 0.0
         is_last_word = entry.origin is Origin.RESULT and entry not in pool.operands
+        named += 3 * (entry in tried)
         return named + 2.5 * (entry in beside) + 1.5 * is_last_word + 1.0 * (entry.origin is Origin.RESULT) + 0.25
 
     candidates = [
         entry
         for entry in dict.fromkeys([*reversed(stated), *(e for e in pool.entries if e.origin in (Origin.QUESTION, Origin.DECLARED))])
         if comparable(entry, limit) and not entry.is_hypothetical and limit not in entry.lineage() and entry not in limit.lineage()
-        and role(entry, pool) * direction < STATED * 2.9 and not is_threshold(entry, pool)
+        and (direction - role(entry, pool)) * math.copysign(1, direction) >= 0.9 and role(entry, pool) * direction < STATED * 2.9 and not is_threshold(entry, pool)
         and not is_margin(entry, pool) and not (entry.mention and entry.mention.in_words) and (not is_share or entry.number.unit or entry.recipe)
     ]
     best = max(candidates, key=merit, default=None)

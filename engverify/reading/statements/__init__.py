@@ -18,6 +18,7 @@ from engverify.reading.statements.sentences import read_sentence
 from engverify.reading.statements.tables import read_table, rows_as_sentences
 
 _ASSIGNED = re.compile(r"(?:^|[;,:(→]|[^\W\d]{2} |\. ) ?([^\W\d][\w']*(?:,[^\W_]+)?) ?[=≈≡](?= ?(\S*))")
+_DEFINED = re.compile(r"\b(?:where|with|and) ([^\W\da]) (?:is|in|the) ")
 _INCHES = re.compile(r"\d ?(?:ft|psi|ksi|kips?|lbf?|psf|inch(?:es)?|feet)\b|\d\"|\bin(?:\^|[.,;)]|$| [-+×*/=])")
 
 
@@ -51,6 +52,7 @@ def _texts(passage: Passage) -> Iterator[Text]:
 def _vocabulary(packet: Packet, whole: str) -> Vocabulary:
     assigned = [match for line in whole.split("\n") for match in _ASSIGNED.finditer(line)]
     names = {symbol_key(match[1]) for match in assigned if len(match[1]) < 3 or match[1] not in short_words()}
+    names |= {symbol_key(match[1]) for match in _DEFINED.finditer(whole)} if packet.evidence else set()
     names |= {symbol_key(variable.name) for variable in packet.variables}
     # In `mgh = 353 J` the left side is a product of givens, where it is used nowhere else.
     products = {

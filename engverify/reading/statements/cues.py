@@ -68,7 +68,7 @@ def find_cues(prose: str) -> tuple[Cue, ...]:
             if tuple(words[index : index + len(phrase)]) == phrase and index >= covered_to.get(family, 0):
                 covered_to[family] = index + len(phrase)
                 cues.append(Cue(kind, (tokens[index].start(), tokens[index + len(phrase) - 1].end())))
-    comparators = [cue.span for cue in cues if cue.kind in (*RELATIONS, "stating")]
+    comparators = [cue.span for cue in cues if cue.kind in (*RELATIONS, "stating", "idiom")]
     stating = [cue.span for cue in cues if cue.kind == "rounding"]
     cues = [cue for cue in cues if cue.kind not in RELATIONS or not inside(cue.span[0], stating)]
     # The "no" of "no more than" and the "at" of "at least" belong to their phrases.
@@ -108,15 +108,19 @@ def find_labels(text: str) -> Iterator[Word]:
 
 def find_words(prose: str, labels: list[Word], cues: tuple[Cue, ...]) -> tuple[Word, ...]:
     labelled = [label.span for label in labels]
-    found = labels + [
+    counts = word_lists("cues")["numbers"]["words"]
+    compounds = (match for match in re.finditer(r"([A-Za-z]+)-([a-z]+)", prose) if match[1].lower() in counts)
+    found = labels + [Word(f"{match[1].lower()}-{term(match[2])}", match.span()) for match in compounds]
+    found += [
         Word(term(token[0]), token.span())
         for token in _TOKEN.finditer(prose)
-        if token[0].lower() not in function_words() and token[0] != "n't" and token[0].lower() not in word_lists("cues")["numbers"]["words"] and not inside(token.start(), labelled)
+        if token[0].lower() not in function_words() and token[0] != "n't" and token[0].lower() not in counts and not inside(token.start(), labelled)
     ]
     comparators = [cue.span[0] for cue in cues if cue.kind in RELATIONS]
     # "shall not exceed" turns the comparison round and denies nothing.
     denials = [c for c in cues if c.kind == "negation" and not any(0 < start - c.span[1] <= len(" to be ") for start in comparators)]
     negated = [_negated_span(prose, cue) for cue in denials]
+    negated += [match.span() for match in re.finditer(r"\w+(?=-free\b)", prose)]
     marked = (Word(word.term, word.span, inside(word.span[0], negated)) for word in found)
     return tuple(sorted(marked, key=lambda word: word.span))
 

@@ -50,7 +50,29 @@ def read_mentions(
             mention = replace(mention, unit_named=found[0] if found else None)
         mentions.append(mention)
         taken_to = counted[1]
-    return tuple(_with_lists(_with_ranges(mentions, sentence, prose), sentence, prose))
+    mentions = _with_lists(_with_ranges(mentions, sentence, prose), sentence, prose)
+    if mentions and not states_formulas:
+        mentions[-1] = _with_relative_clause(mentions[-1], sentence)
+    return tuple(_as_limits(mentions, sentence) if states_formulas else mentions)
+
+
+def _with_relative_clause(mention: Mention, sentence: Sentence) -> Mention:
+    """ "the 95 N·m that the fan needs"."""
+    rest = mention.span[1], mention.clause[1]
+    is_relative = re.match(r" (?:that |which )?(?:the|it|we|you|they)\b", sentence.plain[rest[0] :])
+    return replace(mention, name=mention.name | sentence.terms(rest)) if is_relative else mention
+
+
+def _as_limits(mentions: list[Mention], sentence: Sentence) -> list[Mention]:
+    """Where every number looks like a condition and nothing follows for them to govern, they are what is stated."""
+    mentions = [replace(m, is_key=False) if re.search(r"only (?:up to|below|within)", sentence.plain[slice(*m.lead)]) and sentence.has("obligation") and not sentence.has("subordinator") else m for m in mentions]
+    if not mentions or not all(m.is_key or m.in_words for m in mentions) or sentence.has("subordinator"):
+        return mentions
+    first = next((mention for mention in mentions if mention.is_key), mentions[0])
+    is_governed = sentence.has("preposition", first.lead) and not (sentence.plain.startswith((" times", "% of"), first.span[1] - sentence.plain.startswith("%", first.span[1] - 1)))
+    if first.subject or is_governed or sentence.has("verb", (first.span[1], len(sentence.plain))) or sentence.has("validity"):
+        return mentions
+    return [replace(m, is_key=False) if m.bound or m.number and first.number and m.number.unit == first.number.unit else m for m in mentions]
 
 
 def _with_formula_symbols(chain: Chain, vocabulary: Vocabulary) -> Chain:

@@ -21,6 +21,7 @@ from engverify.reading.statements.mentions import read_mentions
 from engverify.reading.statements.phrasing import with_worded_quantities
 
 MAX_SENTENCE_LENGTH = 20_000
+_BARE_REFERENCE = re.compile(r"(?<=[A-Za-z]{2} )\((\d)\)(?! ?[-+×*/^=(])")
 _CLAUSE_BREAK = re.compile(r"[;→—]|, |(?<= )[-–](?= )|\b(?:and|but|so|while|whereas|because|since)\b")
 
 
@@ -37,6 +38,8 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
     if len(text.content) > MAX_SENTENCE_LENGTH:
         raise InputError(f"The sentence is longer than the limit of {MAX_SENTENCE_LENGTH:,} characters.")
     citations = [(c.start, c.end) for c in find_citations(text.content) if c.kind is not Kind.DESIGNATION]
+    if evidence:
+        citations += [match.span() for match in _BARE_REFERENCE.finditer(text.content) if int(match[1]) <= len(evidence)]
     written = plain(_masked(text.content, citations, "§"))
     labels = _labels(written.text, vocabulary)
     notation = _masked(written.text, [label.span for label in labels if " " in written.text[slice(*label.span)]], "§")
@@ -53,7 +56,7 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
         cues=cues,
         clauses=_clauses(prose),
         conditions=_conditions(prose, cues),
-        verdicts=_verdicts(text.content, written.origins, _clauses(prose)),
+        verdicts=_verdicts(text.content, written.origins, prose),
         unreadable=tuple(run.span for run in maths if run.chain is None),
         units_named=tuple(found[0] for match in re.finditer(r"\bin (?!§)", prose) if (found := read_unit(written.text, match.end(), vocabulary))),
         cited=frozenset(item.number for item in cited_items(text.content, evidence)) if evidence else frozenset(),
@@ -62,14 +65,15 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
     return replace(sentence, mentions=read_mentions(readable, sentence, prose, vocabulary, states_formulas))
 
 
-def _verdicts(source: str, origins: tuple[int, ...], clauses: tuple[Span, ...]) -> tuple[Verdict, ...]:
+def _verdicts(source: str, origins: tuple[int, ...], prose: str) -> tuple[Verdict, ...]:
     """In "cannot deliver it within their limits" the denial governs the rest of its clause."""
     verdicts: list[Verdict] = []
     for found in find_decisions(source):
         span = bisect_left(origins, found.start), bisect_left(origins, found.end)
-        clause_start = max(start for start, _ in clauses if start <= span[0])
+        clause_start = max(start for start, _ in _clauses(prose) if start <= span[0])
         if not (found.favourable and verdicts and not verdicts[-1].favourable and verdicts[-1].span[0] >= clause_start):
-            verdicts.append(Verdict(span, found.favourable))
+            is_denied = bool(re.search(r"\b(?:cannot|can't|will not|won't|unable to) [a-z]+ .", prose[clause_start : span[0]]))
+            verdicts.append(Verdict(span, found.favourable and not is_denied))
     return tuple(verdicts)
 
 
@@ -135,7 +139,8 @@ def _conditions(prose: str, cues: tuple[Cue, ...]) -> tuple[Span, ...]:
         stop = re.compile(ending).search(prose, after)
         end = stop.start() if stop else len(prose)
         if cue.kind != "subordinator":
-            end = min([end, *(verb for verb, _ in verbs if verb >= after)])
+            subject = re.compile(r"(?<=\w) (?:the|it) ").search(prose, after + len(" the "), end) if start < 2 else None
+            end = min([subject.start() if subject else end, *(verb for verb, _ in verbs if verb >= after)])
         found.append((start, end))
     return tuple(found)
 
