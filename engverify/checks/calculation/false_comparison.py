@@ -17,6 +17,7 @@ from collections.abc import Iterator
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
 from engverify.model.findings import Check, Finding
+from engverify.notation.rendering import quantity
 
 RULE = Rule("false-comparison", Check.CALCULATION)
 
@@ -24,7 +25,7 @@ RULE = Rule("false-comparison", Check.CALCULATION)
 def examine(ledger: Ledger) -> Iterator[Finding]:
     for comparison in ledger.work.comparisons:
         left, right, place = comparison.left, comparison.right, comparison.place
-        working = f"{left.shown()} {comparison.relation} {right.shown()}"
+        working = f"{left.shown() if left.number.step else quantity(left.value_in(right), right.number.unit)} {comparison.relation} {right.shown()}"
         pins = tuple(side.at for side in (left, right) if side.is_fact)
         if comparison.holds:
             yield RULE.verified(f"{working} holds.", place.at, statement=place.statement, evidence=pins)

@@ -128,7 +128,8 @@ class Explanation:
     def _names_another(self, matches: list[Entry], *, strictly: bool = False) -> bool:
         """The digits are known, but as something else than what the words name."""
         namesakes = self._namesakes()
-        if not namesakes or namesakes[0] in matches or self.cued("hypothetical") or self.mention.bound:
+        is_other_row = any(self.pool.standing(entry) <= Standing.PASSED_OVER for entry in matches)
+        if not namesakes or is_other_row or namesakes[0] in matches or self.cued("hypothetical") or self.mention.bound:
             return False
         if self.mention.symbol and namesakes[0].symbol == self.mention.symbol:
             return all(entry.symbol != self.mention.symbol for entry in matches) and (not strictly or all(e.symbol or not self._affinity(e) and e.is_fact and namesakes[0].is_fact for e in matches))

@@ -10,7 +10,7 @@ from itertools import pairwise
 from engverify.derive.arithmetic.agreement import Converted, Fit, settle
 from engverify.derive.work.algebra import Algebra
 from engverify.derive.work.chains import ChainJudge, Judged
-from engverify.derive.work.entries import Entry, Operand, Origin, Recipe, alike
+from engverify.derive.work.entries import Entry, Operand, Origin, Recipe, alike, in_unit
 from engverify.derive.work.explaining import Explanation
 from engverify.derive.work.formulas import Solver
 from engverify.derive.work.pool import Appearance, Pool, rounds_to
@@ -18,7 +18,7 @@ from engverify.derive.work.provisions import Provision
 from engverify.derive.work.records import Comparison, Departure, Gap, Identity, Place, Source, Step, Trace, Work
 from engverify.derive.work.shapes import follows_formula
 from engverify.derive.work.situation import HOLDS
-from engverify.derive.work.substitution import as_difference, is_difference, substitute
+from engverify.derive.work.substitution import as_difference, is_difference, is_in_words, substitute
 from engverify.model.errors import InputError
 from engverify.model.expressions import Chain, Expr, Number, Symbol, literal, numbers, symbols
 from engverify.model.statements import Mention, Sentence
@@ -26,6 +26,7 @@ from engverify.notation.constants import is_power_of_ten
 from engverify.notation.names import symbol_key
 from engverify.notation.readings import Reading
 from engverify.notation.rendering import render
+from engverify.reading.statements.cues import stems
 from engverify.reading.statements.mentions import EQUALITIES
 
 
@@ -86,7 +87,10 @@ class Follower:
                 is_product = self.pool.named(mention.symbol) is None and not substitute(chain.links[0], self.pool.named, self.pool.units, Reading()).free
                 takes = not earlier and not is_product and (len(mentions) > 1 or is_declared or not self.pool.named(mention.symbol))
             else:
-                takes = not mention.in_words and not any(self.pool.restated_by(number)) and not any(m.chain.relations and not m.symbol or len(m.chain.links) > 2 for _, m in mentions[:index])
+                follows_working = any(m.chain.relations and not m.symbol or len(m.chain.links) > 2 for _, m in mentions[:index])
+                is_restated = any(m.number and rounds_to(in_unit(m.number.value, m.number.unit, number.unit, self.pool.units), number) for _, m in mentions[:index])
+                is_limit = bool(mention.bound) and not sentence.has("modal", mention.clause) or bool(mention.name & stems("roles", "limits"))
+                takes = not is_restated and (is_limit or not follows_working)
             if takes and (assigned.count(mention.symbol) <= 1 or mention.symbol not in {m.symbol for m in self.declared}):
                 self._declare(number, mention, sentence, is_declared)
 
@@ -124,12 +128,17 @@ class Follower:
             if seen.mention not in self.declared:
                 continue
             place = Place(seen.sentence, seen.mention.span)
-            is_used = seen.entry in self.pool.operands | compared or bool(self.pool.provisions) or bool(seen.mention.bound) or seen.sentence.verdicts
+            is_used = seen.entry in self.pool.operands | compared or bool(self.pool.provisions) or any(m.bound for m in seen.sentence.mentions) or seen.sentence.verdicts
             is_concluded = seen.sentence.has("consequence", seen.mention.lead) or index > last_working or not seen.mention.symbol
             if is_used or not is_concluded or seen.sentence.has("declaration"):
                 self.work.inputs.append(place.text)
             else:
                 self.work.gaps.append(Gap(place, "has no working, source or notebook variable to be checked against", "Show its working, cite its source, or declare it with “Given:”."))
+        for entry in self.pool.results if not self.pool.is_case else ():
+            stated = any(step.entry is entry for step in self.work.steps) or entry in self.pool.operands | compared
+            if not stated and entry.symbol and entry.sentence and entry.mention and not any(step.place.sentence is entry.sentence and step.place.span == entry.mention.span for step in self.work.steps):
+                why = f"comes to {entry.shown()}, and states no result to be checked"
+                self.work.gaps.append(Gap(Place(entry.sentence, entry.mention.span), why, "State the result that you expect."))
         for place, mention, formula in self.pending:
             if place in self.algebra.relied_on or self.pool.is_case:
                 self.work.inputs += [] if self.pool.is_case else [place.text]
@@ -188,7 +197,7 @@ class Follower:
         has_head = len(links) > 1 and self._is_label(links[0], mention)
         body = links[1:] if has_head else links
         shown = [link for link in body if not self._free(link)]
-        formulas = [link for link in body if self._free(link) and not _is_words(link)]
+        formulas = [link for link in body if self._free(link) and not is_in_words(link)]
         if pool.is_case and len(shown) > 1 and symbols(shown[0]) and not literal(shown[1]) and not symbols(shown[1]) and any(s.name != "π" for s in symbols(shown[0])):
             formulas.append(shown.pop(0))  # Its symbols may mean something else elsewhere in the case.
         if not shown:
@@ -211,7 +220,7 @@ class Follower:
     def _is_label(self, link: Expr, mention: Mention) -> bool:
         """A left side names the result, unless the claim has already given it a value."""
         if literal(link) or not mention.symbol:
-            return not literal(link) and all(n.value in (2, 3) for n in numbers(link)) and bool(self._free(link)) and (self.pool.is_case or _is_words(link))
+            return not literal(link) and all(n.value in (2, 3) for n in numbers(link)) and bool(self._free(link)) and (self.pool.is_case or is_in_words(link))
         if self.pool.is_case or self._free(link):
             return True
         known = self.pool.named(mention.symbol)
@@ -332,15 +341,17 @@ class Follower:
         text = place.sentence.plain[slice(*place.span)]
         if len(links) == 1 or compared or re.sub(r"\W", "", text) in re.sub(r"\W", "", self.known_text):
             return
-        if self.pool.is_case and (not numbers(links[-1]) and len(symbols(links[-1])) == 1 or all(map(_is_words, links))):
+        if self.pool.is_case and (not numbers(links[-1]) and len(symbols(links[-1])) == 1 or all(map(is_in_words, links))):
             return
         whole = {symbol_key(link.name) for place, link, _ in self.algebra.premises if isinstance(link, Symbol)} | {m.symbol for s in self.sentences for m in s.mentions if m.chain.relations and isinstance(m.chain.links[0], Symbol) and len(m.symbol) > 2}
-        outcome = self.algebra.judge(place, links, whole)
+        result = literal(links[-1])
+        states_value = result is not None and (result.unit is not None or (len(links) > 2 and isinstance(links[0], Symbol)))
+        outcome = None if states_value else self.algebra.judge(place, links, whole)
         if isinstance(outcome, Identity):
             self.work.identities.append(outcome)
         elif outcome and not self.pool.is_case:
             self.work.gaps.append(outcome)
-        elif literal(links[-1]) and (literal(links[-1]).unit or len(links) > 2):  # type: ignore[union-attr]
+        elif states_value:
             free = ", ".join(dict.fromkeys(name for link in links[len(links) > 2 :] for name in self._free(link)))
             self.work.gaps.append(Gap(place, f"cannot be re-derived, since {free} has no value", f"Give {free} a value."))
         else:
@@ -359,7 +370,3 @@ def _groups(chain: Chain) -> list[list[Expr]]:
 
 def _symbol(links: list[Expr]) -> str:
     return symbol_key(links[0].name) if len(links) > 1 and isinstance(links[0], Symbol) else ""
-
-
-def _is_words(link: Expr) -> bool:
-    return any(" " in symbol.name or (len(symbol.name) > 4 and symbol.name.isalpha() and symbol.name[1:].islower() and len(symbol_key(symbol.name)) > 4) for symbol in symbols(link))

@@ -60,6 +60,7 @@ def _readings(operand: Operand, bound: Bound, pool: Pool) -> list[Operand | None
         has_unit = entry.number.unit and not (is_pure(entry.measure.dim) and (match.offset or not any(entry.measure.dim)))
         if not has_unit:
             found.setdefault(None, None)
+        if not has_unit and not (entry.number.unit and match.gain == 1 and not match.offset):
             continue
         whole = operand_for(entry, operand.node.span)
         halved = 0.5 if math.isclose(abs(match.gain) * 2, 1) or math.isclose(abs(match.gain) * 2, entry.measure.scale) else 1

@@ -17,10 +17,12 @@ from engverify.derive.work.records import Leftover, Misuse, Role, Trial
 from engverify.derive.work.relations import Search
 from engverify.derive.work.roles import limit_direction, role
 from engverify.derive.work.situation import Applicability, Standing
+from engverify.derive.work.substitution import is_in_words
 from engverify.derive.work.trials import described, oriented, passes, sides, subject_of
 from engverify.model.expressions import Binary, numbers, symbols, walk
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence
+from engverify.notation.constants import is_structural
 from engverify.notation.dimensions import GAIN
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import RELATIONS, stems, term
@@ -173,10 +175,14 @@ class Audit:
     def _ignored_givens(self) -> Iterator[Leftover]:
         """A relation that we had to guess proves little while it leaves out givens like those that it took."""
         guessed = {source for entry in self.pool.guessed for source in entry.lineage() if source.origin is Origin.QUESTION}
+        rules = [s for group in self.pool.sentences_of.values() for s in group if s.has("modal") and not s.mentions]
         for provision in self.idle_givens:
             entry = provision.entry
             assert entry
-            if any(used.number.unit == entry.number.unit and used.name & entry.name for used in guessed):
+            like_used = [used for used in self.relied_on if used.origin is Origin.QUESTION and used.number.unit == entry.number.unit]
+            own_words = provision.mention.name.difference(*(used.name for used in like_used))
+            is_called_for = like_used and own_words and any(own_words <= rule.terms() for rule in rules)
+            if is_called_for or any(used in guessed and used.name & entry.name for used in like_used):
                 yield Leftover(provision, Role.CASE, self.last_line)
                 return
 
@@ -205,6 +211,9 @@ class Audit:
 
     def _formula(self, provision: Provision) -> Leftover | None:
         if any(self.is_used(p) for p in self.pool.formulas if p.mention is provision.mention):
+            return None
+        coefficients = [p for p in self.pool.provisions if p.mention is provision.mention and p.entry and not is_structural(p.entry.number.value)]
+        if provision.formula and is_in_words(provision.formula) and coefficients and all(map(self.is_used, coefficients)):
             return None
         branch = next((p for p in provision.siblings if self.is_used(p) and not provision.has_cue("every")), None)
         if branch:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
+from itertools import product
 
+from engverify.derive.work import binding
 from engverify.derive.work.entries import Entry, Operand, Origin, alike
 from engverify.derive.work.pool import Pool
 from engverify.derive.work.records import Place, Misentry
-from engverify.model.expressions import Binary, Expr, Group, Negative, Number, numbers, walk
+from engverify.model.expressions import Binary, Expr, Group, Negative, Number, Symbol, numbers, walk
 from engverify.model.statements import Sentence
 from engverify.notation.dimensions import PRESSURE, TEMPERATURE
 from engverify.reading.statements.cues import stems
@@ -21,7 +23,7 @@ def find_misentries(pool: Pool) -> Iterator[Misentry]:
     for entry in pool.results:
         if entry.recipe and entry.sentence and entry.mention and not entry.faulty:
             place = Place(entry.sentence, entry.mention.span)
-            found = [*_in_sums(entry), *_against_convention(entry, pool), *_against_wording(entry, pool), *_in_wrong_unit(entry, pool)]
+            found = [*_in_sums(entry), *_against_convention(entry, pool), *_against_wording(entry, pool), *_reversed_differences(entry, pool), *_in_wrong_unit(entry, pool)]
             yield from (Misentry(place, why, source) for why, source in found[:1])
 
 
@@ -97,6 +99,22 @@ def _against_wording(entry: Entry, pool: Pool) -> Iterator[tuple[str, Entry]]:
                 for source in added if entry.name & kept or not entry.name else ():
                     if len(source.name & deducted) >= min(2, len(deducted)) > 0 and not any(other.name & deducted for other in taken_off):
                         yield f"{source} is added, where the evidence takes it off", source
+
+
+def _reversed_differences(entry: Entry, pool: Pool) -> Iterator[tuple[str, Entry]]:
+    """The formula has `measured − nominal`, and the working takes them the other way round."""
+    formulas = [formula.formula for formula, result in pool.formulas_used.items() if result is entry and formula.formula]
+    differences = [node for formula in formulas for node in walk(formula) if isinstance(node, Binary) and node.operator == "-"]
+    names = [(node.left.name, node.right.name) for node in differences if isinstance(node.left, Symbol) and isinstance(node.right, Symbol)]
+    for terms, (first, second) in product(_sums(entry), names):
+        match terms:
+            case [(1, [plus]), (-1, [minus])] if plus.entry.is_fact and minus.entry.is_fact:
+                as_stated, crossed = (
+                    [binding.fit(name, operand.entry, pool, set()) for name, operand in zip(order, (plus, minus), strict=True)]
+                    for order in ((first, second), (second, first))
+                )
+                if all(other >= fit + 1.5 for fit, other in zip(as_stated, crossed, strict=True)):
+                    yield f"{minus.entry} is taken from {plus.entry}, where the formula has {first} − {second}", plus.entry
 
 
 def _in_wrong_unit(entry: Entry, pool: Pool) -> Iterator[tuple[str, Entry]]:

@@ -11,6 +11,7 @@ from engverify.model.expressions import Binary, Expr, Number, Span, Symbol, lite
 from engverify.model.packet import Evidence
 from engverify.model.pins import Pin
 from engverify.model.statements import Grid, Mention, Section, Sentence, Terms, Word
+from engverify.notation.names import symbol_key
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.notation.units import UnitSystem
 
@@ -139,6 +140,8 @@ def _formulas(base: Provision, units: UnitSystem) -> Iterator[Provision]:
     links = base.mention.chain.links
     for link in links[1:] or links:
         if len(links) == 1 and isinstance(link, Symbol) or link is base.mention.subject:
+            continue
+        if [symbol_key(symbol.name) for symbol in symbols(link)] == [base.symbol]:
             continue
         if len(links) == 1 and _is_a_name(link, base.sentence, units):
             continue

@@ -56,6 +56,10 @@ def role(entry: Entry, pool: Pool, depth: int = 0) -> float:
     own = (name | ({term(entry.symbol)} if len(entry.symbol) > 1 else set())) - stems("roles", "generic")
     lean = sum(len(own & greater) - len(own & lesser) for lesser, greater in pool.worded_limits)
     score += 1.25 * max(-2, min(2, lean)) if abs(score) < 2 else 0.0
+    if entry.origin is Origin.RESULT and entry.mention and not entry.mention.bound and entry.has_cue("modal") and score > -2:
+        score -= 1.5
+    if not score and entry.sentence in pool.asking and entry.sentence and entry.sentence.terms() & stems("roles", "adequacy"):
+        score = 1.0
     if not score and entry.is_fact and entry.sentence and entry.mention:
         around = entry.sentence.plain[slice(*entry.mention.clause)]
         words = entry.sentence.terms(entry.mention.clause)

@@ -229,7 +229,7 @@ class Situation:
             and not (entry.origin is Origin.RESULT and is_point and not any(entry.measure.dim) and not _affinity(key, entry))
         ]
         if not mention.number.unit and mention.number.value == int(mention.number.value) and not mention.symbol and not is_point:
-            candidates = [e for e in candidates if e.recipe or e.symbol or (e.mention and (e.mention.counted or e.mention.name) and (not e.mention.in_words or e.mention.counted & (mention.counted or key.sentence.terms()) - (key.sentence.terms() - mention.counted if mention.counted else set()))) and len(e.mention.chain.links) == 1 and e.mention.number]
+            candidates = [e for e in candidates if e.recipe or (e.symbol and (e.origin is not Origin.EVIDENCE or e.number.value >= 2)) or (e.number.value == int(e.number.value)) and (e.mention and (e.mention.counted or e.mention.name) and (not e.mention.in_words or e.mention.counted & (mention.counted or key.sentence.terms()) - (key.sentence.terms() - mention.counted if mention.counted else set()))) and len(e.mention.chain.links) == 1 and e.mention.number]
         scored = [(_affinity(key, entry), entry) for entry in candidates]
         top = max((score for score, _ in scored), default=0)
         has_unit = bool(mention.number.unit) and mention.number.unit.text != "%"  # type: ignore[union-attr]

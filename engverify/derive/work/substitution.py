@@ -114,3 +114,9 @@ def as_difference(number: Number) -> Number:
     if number.unit is None or number.unit.factors not in ((("°C", 1),), (("°F", 1),)):
         return number
     return replace(number, unit=Unit(number.unit.text, (("Δ" + number.unit.factors[0][0], 1),)))
+
+
+def is_in_words(tree: Expr) -> bool:
+    """Some quantity in it is named by words, as in `allowable / limit stress`."""
+    names = (symbol.name for symbol in symbols(tree))
+    return any(" " in name or (name.isalpha() and name[1:].islower() and len(symbol_key(name)) > 3) for name in names)

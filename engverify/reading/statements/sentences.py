@@ -38,6 +38,8 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
     if len(text.content) > MAX_SENTENCE_LENGTH:
         raise InputError(f"The sentence is longer than the limit of {MAX_SENTENCE_LENGTH:,} characters.")
     citations = [(c.start, c.end) for c in find_citations(text.content) if c.kind is not Kind.DESIGNATION]
+    # The "in" of "5 in E2" is no inch.
+    citations = [(start - len("in ") * bool(re.search(r"\d in $", text.content[:start]) and text.content[start].isalpha()), end) for start, end in citations]
     if evidence:
         citations += [match.span() for match in _BARE_REFERENCE.finditer(text.content) if int(match[1]) <= len(evidence)]
     written = plain(_masked(text.content, citations, "§"))
@@ -127,7 +129,9 @@ def _conditions(prose: str, cues: tuple[Cue, ...]) -> tuple[Span, ...]:
         start, after = cue.span
         if cue.kind == "preposition" and prose[start:after].lower() == "to" and not re.search(r"(?:appl\w+|only) $", prose[:start]):
             continue
-        if cue.kind == "preposition" and prose[start:after].lower() == "with" and start > 2:
+        if cue.kind == "preposition" and prose[start:after].lower() == "with" and start > 2 and not re.match(r" # +[a-z]", prose[after:]):
+            continue
+        if cue.kind == "preposition" and prose[start:after] == "for" and any(c.kind == "checked_for" and c.span[0] < start for c in cues):
             continue
         if cue.kind == "subordinator":
             opens_sentence = not re.search(r"[\w#]", prose[max(0, prose.rfind(";", 0, start)) : start])
