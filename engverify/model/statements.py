@@ -54,6 +54,7 @@ class Mention:
     unit_named: Unit | None = None
     """The unit that the words give a formula's result: "the load in Btu/h is …"."""
     is_tolerance: bool = False
+    is_two_sided: bool = False
     in_words: bool = False
     options: int = 0
     """Mentions of one list, such as stock sizes, share a non-zero number."""

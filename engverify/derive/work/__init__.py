@@ -60,6 +60,8 @@ def follow_work(packet: Packet, wording: Wording, set_aside: set[int]) -> Work:
         audit = Audit(pool, solver, sentences, trials, selections, set_aside)
         work.misuses = [*audit.misuses(), *audit.misnamed(), *audit.reversed_conditions()]
         work.leftovers = _founded(list(audit.leftovers()), pool, work)
+        dropped = {leftover.provision.at for leftover in work.leftovers if leftover.role is Role.FACTOR}
+        work.departures = [departure for departure in work.departures if not dropped & set(departure.evidence[1:])]
         work.used = [p for p in pool.provisions if p.item and audit.is_used(p) and not p.is_constant]
         work.feeds_answer = audit.relied_on
         work.in_range = [(p, test, audit.line_of(p.entry or pool.formulas_used[p])) for p in work.used for test in pool.situation.range_tests(p) if test.holds]
@@ -81,7 +83,8 @@ def _founded(leftovers: list[Leftover], pool: Pool, work: Work) -> list[Leftover
     def is_consequence(leftover: Leftover) -> bool:
         provision = leftover.provision
         is_input = provision.symbol in inputs or any(provision.item is other.item and other.formula for other in worked_out)
-        return bool(provision.entry and is_input and leftover.role is not Role.RIVAL)
+        is_named_factor = leftover.role is Role.FACTOR and provision.symbol in inputs and any(each.provision.formula and each.changes_answer is None and not each.effect for each in leftovers)
+        return bool(provision.entry and is_input and not is_named_factor and leftover.role is not Role.RIVAL)
 
     return [each for each in leftovers if not is_consequence(each) and not (lost and work.gaps and each.role is not Role.RIVAL)]
 
@@ -115,7 +118,8 @@ def _assess(pool: Pool, solver: Solver, statements: Statements) -> None:
     def evaluate(subject: Expr) -> Entry | None:
         if isinstance(subject, Symbol) and (known := pool.named(subject.name)):
             return known
-        stated = [entry for entry in pool.results if entry.mention and render(entry.mention.chain.links[0]) == render(subject)]
+        written = render(subject).replace(" ", "")
+        stated = [e for e in pool.results if e.sentence and e.mention and written in e.sentence.plain[e.mention.clause[0] : e.mention.chain.links[0].span[1]].replace(" ", "") and not isinstance(subject, Symbol)]
         if stated or not pool.provisions:
             return stated[-1] if stated else None
         first = pool.provisions[0]
@@ -127,5 +131,7 @@ def _assess(pool: Pool, solver: Solver, statements: Statements) -> None:
     data += [p.entry for p in pool.provisions if p.entry and p.item and p.mention.upper and not p.row and p.mention not in conditions and not p.has_cue("obligation") and not p.has_cue("validity")]
     values = [entry for entry in pool.entries if entry.origin in (Origin.QUESTION, Origin.DECLARED, Origin.RESULT) and not entry.is_hypothetical]
     cells = [cell for grid in statements.question.grids for row in grid.rows for cell in row]
+    items = {p.item.number: p.item for p in pool.provisions if p.item}
+    rules = [(s, item) for number, item in items.items() for s in pool.sentences_of[number] if s.has("modal")]
     setting = [*statements.question.sentences, *cells] if pool.is_case else statements.conclusion
-    pool.situation = Situation(setting, pool.provisions, values + data, evaluate)
+    pool.situation = Situation(setting, pool.provisions, rules, values + data, evaluate)

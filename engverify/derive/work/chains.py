@@ -163,7 +163,7 @@ class ChainJudge:
             return replace(wrong, evidence=tuple(o.entry.at for o in inferred.recipe.operands)), other, inferred.recipe
         is_plain = all(len(first.rivals.get(id(o.node), [o])) == 1 and o.gain == 1 and not constants.is_structural(o.node.value) for o in first.operands)
         is_complete = len(first.operands) >= len([n for n in numbers(first.tree) if n.value not in (1, 2, 3, 4, 8)])
-        if agreement.fit.holds and not other.sides and not inferred.has_coefficient and is_plain and is_complete and not self.pool.has_cue("per_length") and not any(e.sentence and " per " in f" {e.sentence.plain.lower()}" for o in first.operands for e in o.entry.lineage() if not e.is_fact) and "per " not in self.place.sentence.plain.lower():
+        if agreement.fit.holds and not other.sides and not inferred.has_coefficient and is_plain and is_complete and not self.pool.has_cue("per_length") and not any(e.sentence and " per " in f" {e.sentence.plain.lower()}" for o in first.operands for e in o.entry.lineage()) and "per " not in self.place.sentence.plain.lower():
             return replace(step, reason=other.reason), agreement, recipe
         return step, agreement, recipe
 

@@ -82,11 +82,16 @@ def _from_number(seen: Appearance, pool: Pool) -> Selection | None:
         return None
     if seen.entry in pool.rounded and seen.entry.mention is seen.mention:
         required, rounding = pool.rounded[seen.entry]
+        if rounding == "round":
+            return None
         states_least = sentence.has("extreme", seen.mention.clause) or bool(pool.asked("extreme")) and not sentence.has("choosing", seen.mention.clause)
         return Selection(place, seen.entry, required, {}, upwards=rounding == "ceil", must_be_best=states_least and not seen.entry.number.unit)
     for chosen in (seen.entry, *(twin for twin in seen.twins if twin.mention and twin.mention.options and not seen.entry.recipe)):
         provision = pool.provision_of.get(chosen)
         options = options_beside(provision, pool) if provision else []
+        if provision and provision.item and not options and sentence.has("picking", (0, seen.mention.span[0])) and chosen not in pool.operands and any(chosen.measure.dim) and not provision.bound:
+            options = [p.entry for p in pool.provisions if p.sentence is provision.sentence and p.entry and not p.is_key and (p.entry is chosen or comparable(p.entry, chosen))]
+            options = options if len(options) > 2 else []
         if provision is None or len(options) < 2 or (provision.row and not sentence.has("picking", seen.mention.clause) and not sentence.has("extreme", seen.mention.clause)):
             continue
         earlier = [other.entry for other in pool.appearances[: pool.appearances.index(seen)] if other.sentence is not sentence or other.mention.span < seen.mention.span]

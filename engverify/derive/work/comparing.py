@@ -81,7 +81,8 @@ def _with_subject(pool: Pool, seen: Appearance, here: list[Appearance]) -> Itera
     if not is_pronoun:
         candidates = [entry for entry in candidates if entry.name & (lead | right.name) or len(candidates) == 1 or abs(role(entry, pool)) < 3]
         candidates.sort(key=lambda entry: -len(entry.name & lead) - (entry in earlier) / 2)
-    if candidates:
+    is_predicate = is_pronoun or sentence.has("copula", mention.lead) or re.search(r"than|exceed|[<>≤≥]", sentence.plain[mention.lead[0] : mention.span[0]])
+    if candidates and is_predicate:
         yield compared(clause, candidates[0], mention.bound, right, certain=False)
 
 

@@ -15,11 +15,12 @@ from engverify.derive.work.entries import Entry, Origin, Recipe, alike, operand_
 from engverify.derive.work.formulas import Derivation, Solver
 from engverify.derive.work.pool import Appearance, Pool, rounds_to
 from engverify.derive.work.records import Gap, Place, Source, Step, Trace, Work
-from engverify.derive.work.relations import Search
+from engverify.derive.work.relations import Search, completions
 from engverify.derive.work.situation import Standing
 from engverify.model.expressions import Call, Number
 from engverify.model.statements import Mention, Sentence
 from engverify.notation.constants import is_power_of_ten
+from engverify.notation.dimensions import BIT
 from engverify.notation.numerals import figures
 from engverify.notation.rendering import render
 from engverify.reading.statements.cues import stems
@@ -226,6 +227,8 @@ class Explanation:
             return "floor"
         if not most and not least:
             most, least = (self.pool.asked(kind) for kind in ("most", "least"))
+        if not most and not least and not self.number.unit:
+            return "round"
         return "floor" if most and (not least or self.sentence.has("most", self.mention.lead)) else "ceil"
 
     def _rounded_choice(self) -> Entry | None:
@@ -245,10 +248,10 @@ class Explanation:
 
     def _rounded_from(self, required: Entry) -> Entry:
         rounding, needed, operand = self._rounding(), required.value_in(self.number, as_written=True), operand_for(required)
-        is_whole = not self.number.unit and self.number.value == (math.ceil(needed) if rounding == "ceil" else math.floor(needed))
+        is_whole = not self.number.unit and self.number.value == {"ceil": math.ceil, "floor": math.floor, "round": round}[rounding](needed)
         recipe = Recipe(Call((0, 0), rounding, (operand.node,)), (operand,)) if is_whole else None
         chosen = replace(self._as_entry(Origin.RESULT), recipe=recipe)
-        self.pool.rounded[chosen] = required, rounding
+        self.pool.rounded[chosen] = required, "ceil" if rounding == "round" and (not is_whole or self.mention.counted) else rounding
         self.pool.operands |= required.lineage()
         return chosen
 
@@ -257,7 +260,7 @@ class Explanation:
         beside = [entry for m in self.sentence.mentions if m.number and m is not self.mention for entry in list(pool.restated_by(m.number))[:1]]
         latest = [seen.entry for seen in pool.appearances[: -_RECENT_APPEARANCES - 1 : -1]]
         recent = list(dict.fromkeys([*beside, *latest, *(source for entry in pool.results[-1:] for source in entry.inputs)]))
-        hidden = [d[0] for p in self.solver.applicable() if p not in pool.formulas_used and len(d := self.solver.derive(p)) == 1]
+        hidden = self._unused_formula_results()
         live = [e for e in reversed(pool.entries) if e in recent or (pool.is_live(e) and not (e.mention and (e.mention.options or e.mention.in_words and e.number.value == 1)))]
         given = [entry for entry in live if entry.origin is Origin.QUESTION]
         live = [e for e in live if e in recent or not (e.origin is Origin.EVIDENCE and pool.provision_of[e].is_key and any(alike(e.number, g.number, e.units) and g.number.unit for g in given) and not e.has_cue("adjustment"))]
@@ -272,7 +275,7 @@ class Explanation:
         for entries in (live, live + others) if others else (live,):
             search = Search(pool, entries, recent, self.place.at, self.cued)
             find = partial(search.find, self.number, wanted, far_reaching=is_named)
-            found = find() or (is_count and find(rounding=self._rounding()))
+            found = find() or (is_count and find(rounding=self._rounding().replace("round", "ceil")))
             if found:
                 self._hidden = hidden
                 pool.guessed.append(found)
@@ -300,6 +303,37 @@ class Explanation:
             )
         return self._appear(entry)
 
+    def _completed_formula(self) -> Entry | None:
+        """An unused formula's result, and the one given that takes it to the unit asked for: revolutions to hours."""
+        if not self.mention.name & self.pool.asked_terms or self.pool.results:
+            return None
+        given = [entry for entry in self.pool.entries if entry.origin is Origin.QUESTION and any(entry.measure.dim)]
+        found = [
+            (hidden, entry)
+            for hidden in self._unused_formula_results()
+            for source in given
+            if source not in hidden.entry.lineage() and self._formula_affinity(hidden.entry.symbol, hidden.entry.name)
+            for entry in completions(hidden.entry, source, self.number, self.place.at)
+        ]
+        self._hidden = [hidden for hidden, _ in found]
+        return found[0][1] if len(found) == 1 else None
+
+    def _with_unit_slip(self) -> Entry | None:
+        """The relation that would explain it, were it not out by a unit's factor."""
+        if figures(self.number.value, self.number.step) < 2 or not self.mention.name & self.pool.asked_terms:
+            return None
+        has_bits = any(entry.measure.dim[BIT] for entry in self.pool.entries)
+        for factor in (8, 1 / 8) * has_bits + (1000, 1 / 1000):
+            target = replace(self.number, value=self.number.value * factor, step=self.number.step * factor)
+            found = Explanation(target, self.mention, self.place, self.pool, self.solver, self.work)._related()
+            if found and found.recipe and not any(p.entry and not p.is_key and not p.bound and not p.is_constant and p.entry.number.unit and self.pool.is_live(p.entry) and p.entry not in found.lineage() for p in self.pool.provisions if not p.item):
+                return found
+        return None
+
+    def _unused_formula_results(self) -> list[Derivation]:
+        unused = (provision for provision in self.solver.applicable() if provision not in self.pool.formulas_used)
+        return [derived[0] for provision in unused if len(derived := self.solver.derive(provision)) == 1]
+
     def _unexplained(self, derivations: list[list[Derivation]]) -> Entry:
         pool = self.pool
         namesakes = self._namesakes()
@@ -309,6 +343,8 @@ class Explanation:
             best = named[0]
             sure = best.weakest >= binding.BY_NAME - 1 and self._formula_affinity(best.entry.symbol, best.entry.name) >= 5
             return self._derived(best.entry, best, fit=Fit.WRONG, certain=sure)
+        if self.number.unit and not self.mention.bound and (mistaken := self._completed_formula() or self._with_unit_slip()):
+            return self._derived(mistaken, fit=Fit.WRONG, certain=False)
         entry = self._as_entry()
         pool.entries.append(entry)
         rescaled = next((e for e in namesakes if e.number.value and is_power_of_ten(abs(e.value_in(self.number) / (self.number.value or math.pi)))), None)
@@ -326,7 +362,8 @@ class Explanation:
 
     def _could_be_derived(self) -> bool:
         """It is what the question asks about, so failing to derive it is our gap and no proof against it."""
-        if any(seen.sentence.verdicts and seen.sentence is not self.sentence for seen in self.pool.appearances) and not self.mention.symbol:
+        is_novel = 2 * len(self.mention.name & self.pool.known_terms) < len(self.mention.name) and self.pool.results and self.pool.is_case
+        if is_novel or any((seen.sentence.verdicts or seen.sentence.has("picking")) and seen.sentence is not self.sentence for seen in self.pool.appearances) and not self.mention.symbol:
             return False
         unused = [e for e in self.pool.entries if e.origin is Origin.EVIDENCE and self.pool.is_live(e) and e not in self.pool.mentioned and e.number.unit and alike(e.number, self.number, e.units)]
         if unused and self.pool.is_case and any(self.pool.provision_of[e].item.number in self.sentence.cited for e in unused) and len(self.mention.chain.links) == 2 and not self.mention.name & self.pool.asked_terms:  # type: ignore[union-attr]

@@ -95,8 +95,13 @@ def _recipes(
         conversions = [n for n in loose if not swaps.get(id(n)) and (id(n) in swaps or constants.is_conversion(n.value))]
         conversions.sort(key=lambda number: constants.is_structural(number.value))
         sure = sum(not constants.is_structural(number.value) for number in conversions)
+        matched = {id(operand.node) for operand in bound.operands}
+        # A 746 that stands for no quantity can only be converting.
+        certain = [n for n in conversions[:sure] if id(n) not in matched and not constants.customary_units(n.value) and n.value != 120]
         sizes = sorted(range(len(conversions[:4]) + 1), key=lambda size: abs(size - sure))
         for dropped in (subset for size in sizes for subset in combinations(conversions[:4], size)):
+            if not all(any(number is other for other in dropped) for number in certain[:4]):
+                continue
             tree = rewrite(without_nodes(bound.tree, dropped), lambda node, swaps=swaps: new.node if (new := swaps.get(id(node))) else None)  # type: ignore[misc]
             operands = [swaps.get(id(operand.node)) or operand for operand in bound.operands]
             yield Recipe(tree, tuple(operands))

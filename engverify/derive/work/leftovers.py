@@ -93,7 +93,7 @@ class Audit:
             if not provision.item or applicability.standing > Standing.PASSED_OVER or provision.is_constant or provision.is_key:
                 continue
             instead = applicability.instead
-            if not self._is_adopted(provision) or (instead and self.is_noticed(instead)) or self._is_option(provision):
+            if not self._is_adopted(provision) or (instead and self._is_authors(instead)) or self._is_option(provision):
                 continue
             entry = provision.entry or self.pool.formulas_used[provision]
             effect, changes = "", None
@@ -125,6 +125,12 @@ class Audit:
                     applicability = Applicability(Standing.PASSED_OVER, why, (rule.pin(), given.pin()))
                     yield Misuse(used[0], applicability, self.pool.formulas_used[used[0]].at, "", None)
                     return
+
+    def _is_authors(self, provision: Provision) -> bool:
+        """The conclusion itself took it up; it is not only in our correction of a wrong result."""
+        if provision.formula or provision.entry in self.mentioned:
+            return self.is_noticed(provision)
+        return any(provision.entry in e.lineage() for e in self.pool.results if not e.faulty or e.mention and len(e.mention.chain.links) > 1) or provision.mention.in_words
 
     def _only_limits(self, entry: Entry) -> bool:
         return entry not in self.pool.operands
@@ -234,7 +240,7 @@ class Audit:
             return Leftover(provision, Role.FACTOR, self.last_line, f"it is {entry.shown()}")
         if entry and peers:
             side = next(side for side in (peers[-1].demand, peers[-1].capacity) if side.recipe)
-            return Leftover(provision, Role.FORMULA, self.last_line, *self.effect_of({side: entry.value_in(side)}))
+            return Leftover(provision, Role.FORMULA, self.last_line, *self.effect_of({side: entry.value_in(side) + side.value() * self.pool.has_cue("summing")}))
         return Leftover(provision, Role.FORMULA, self.last_line, f"it gives {entry.shown()}" if entry else "")
 
     def _value(self, provision: Provision) -> Leftover | None:
@@ -242,6 +248,7 @@ class Audit:
         assert entry
         mentioned = entry in self.mentioned
         is_step = provision.sentence.has("rounding", provision.mention.lead)
+        is_step = is_step or any(not p.item and p.entry and p.entry.number.unit and str(p.entry) == str(entry) for p in self.pool.provisions) and not limit_direction(provision, self.pool) and not provision.has_cue("modal")
         if is_step or self._is_outdone(provision) or (provision.mention.in_words and entry.number.value == 1):
             return None
         is_share = not any(entry.measure.dim) and (provision.mention.in_words or provision.sentence.plain.startswith((" of ", " times "), provision.mention.span[1]))

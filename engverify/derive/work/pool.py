@@ -167,7 +167,8 @@ def rounds_to(value: float, number: Number, *, exactly: bool = False, approximat
     if approximate and number.value == int(number.value) and abs(number.value) >= 10:
         digits = str(int(abs(number.value)))
         step = 10.0 ** (len(digits) - max(1, len(digits.rstrip("0"))))
-    limit = 0.005 if exactly else COARSEST_RESTATEMENT * (1 + 3 * approximate)
+    is_whole = number.step >= 1 and not number.unit and not approximate  # 17 for 17.36 is a choice, not a rounding.
+    limit = 0.005 if exactly or is_whole else COARSEST_RESTATEMENT * (1 + 3 * approximate)
     if not exactly and figures(number.value, step) <= 2 and number.unit and number.unit.text == "%":
         limit = 0.1
     return gap <= step / 2 * (1 + 1e-9) and gap <= limit * abs(value)

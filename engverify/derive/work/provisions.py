@@ -171,7 +171,9 @@ def _are_siblings(first: Provision, second: Provision, units: UnitSystem) -> boo
         return False
     if first.sentence is second.sentence:
         return True
-    if bool(first.bound) != bool(second.bound) or not first.entry.number.unit and not second.sentence.conditions:
+    if bool(first.bound or "limit" in first.name) != bool(second.bound or "limit" in second.name) or not first.entry.number.unit and not second.sentence.conditions:
+        return False
+    if first.mention.in_words != second.mention.in_words:
         return False
     shared = first.sentence.terms() & second.sentence.terms()
     return bool(first.sentence.conditions or second.sentence.conditions) and bool(shared & (first.name | second.name))

@@ -157,6 +157,10 @@ class Search:
             goal, half = goal + (0.5 if rounding == "floor" else -0.5), 0.5 / max(0.5, abs(goal))
         found: list[tuple[int, Entry]] = []
         factors = {entry for entry in wanted if entry.origin is Origin.EVIDENCE}
+
+        def merit(term: Term) -> int:
+            return len(wanted & set(term.entries)) + 2 * len(factors & set(term.entries))
+
         for rank, family in enumerate(self.families(code, wanted, far_reaching=far_reaching, rounding=rounding)):
             loose = measure is None and rank < 3 and not rounding
             near = [
@@ -167,10 +171,9 @@ class Search:
                 if 1 / _WINDOW < ratio < _WINDOW
             ]
             tolerance = half + (0.0 if rounding else 0.004 * (rank > 5))
-            matches = sorted((t for gap, t in near if gap <= tolerance * 1.001 + 0.01 * _carries_rounding(t)), key=lambda t: (-len(wanted & set(t.entries)), len(t.entries)))
+            matches = sorted((t for gap, t in near if gap <= tolerance * 1.001 + 0.01 * _carries_rounding(t)), key=lambda t: (-merit(t), len(t.entries)))
             for term in matches[:6]:
-                merit = len(wanted & set(term.entries))
-                rivals = {round(gap, 9) for gap, t in near if gap > tolerance and len(wanted & set(t.entries)) >= merit and len(t.entries) <= len(term.entries)}
+                rivals = {round(gap, 9) for gap, t in near if gap > tolerance and merit(t) >= merit(term) and len(t.entries) <= len(term.entries)}
                 if len(rivals) * tolerance / math.log(_WINDOW) <= MOST_CHANCE and (entry := self.entry_for(term, target, rounding)):
                     found.append((len(factors & set(term.entries)), entry))
                     break
@@ -191,6 +194,15 @@ class Search:
         """Every product or quotient of two known quantities that has this dimension."""
         code = code_of(self.pool.units.measure(like.unit).dim) if like.unit else 0
         return [t for a, b in combinations(self.atoms, 2) if a.code and b.code for t in pairs(a, b) if t.code == code != a.code]
+
+
+def completions(result: Entry, other: Entry, like: Number, at: Pin) -> Iterator[Entry]:
+    """The result times or over the other, where that has the dimension of `like`."""
+    code = code_of(result.units.measure(like.unit).dim) if like.unit else 0
+    for term in (joined(operator, atom(result), atom(other)) for operator in "*/"):
+        operands: list[Operand] = []
+        if term.code == code and (entry := worked_out(term.build(operands), operands, at, result.units, like)):
+            yield entry
 
 
 def _ratio(term: Term, goal: float, in_own_unit: bool) -> float:
@@ -255,7 +267,7 @@ def _sums_of_products(code: int, terms: list[Term]) -> Iterator[Term]:
 def _mixed(code: int, terms: list[Term]) -> Iterator[Term]:
     for a, b in combinations(terms, 2):
         for c in (term for term in terms if term is not a and term is not b):
-            if a.code == b.code and code in (a.code + c.code, a.code - c.code, c.code - a.code):
+            if a.code == b.code != 0 and code in (a.code + c.code, a.code - c.code, c.code - a.code):
                 for inner in (joined("+", a, b), joined("-", a, b) if a.value > b.value else joined("-", b, a)):
                     yield from (term for term in pairs(inner, c) if c.code != code or term.value not in (inner.value + c.value, abs(inner.value - c.value)))
             for inner in (joined("*", a, b), joined("/", a, b), joined("/", b, a)) if c.code == code else ():

@@ -36,7 +36,7 @@ def rule_on_verdicts(
             under = list(dict.fromkeys([*under, *standing]))
         place = Place(sentence, sentence.clause_at(verdict.span[0]))
         if under and (here or is_numeric(sentence, verdict)):
-            failing = tuple(trial for trial in under if not passes(trial))
+            failing = tuple(trial for trial in under if not passes(trial) or (verdict.favourable and _fails_as_written(trial)))
             as_written = verdict.favourable == all(passes(trial, as_written=True) for trial in under)
             work.rulings.append(Ruling(place, verdict.favourable, tuple(under), failing, as_written, bool(here) or position == len(verdicts) - 1))
         elif is_numeric(sentence, verdict):
@@ -44,6 +44,10 @@ def rule_on_verdicts(
             work.gaps.append(Gap(place, why, "State the comparison that decides it, and say which side is the limit."))
         ruled_to = order[sentence] if here or under else ruled_to
     return standing
+
+
+def _fails_as_written(trial: Trial) -> bool:
+    return not passes(trial, as_written=True) and not (trial.demand.is_tainted or trial.capacity.is_tainted)
 
 
 def _nearest(here: list[Trial], sentence: Sentence, verdict: Verdict) -> list[Trial]:

@@ -11,6 +11,7 @@ from enum import IntEnum
 from engverify.derive.work.entries import Entry, Origin, alike, in_unit
 from engverify.derive.work.provisions import Key, Provision
 from engverify.model.expressions import Binary, Expr, Group, Symbol
+from engverify.model.packet import Evidence
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence, Word
 from engverify.notation.dimensions import METRE
@@ -57,10 +58,12 @@ class Situation:
         self,
         setting: Iterable[Sentence],
         provisions: list[Provision],
+        rules: list[tuple[Sentence, Evidence]],
         values: list[Entry],
         evaluate: Callable[[Expr], Entry | None],
     ) -> None:
         self._values = values
+        self._rule_words = [(word, item) for sentence, item in rules if not sentence.has("subordinator") for word in sentence.words]
         self._evaluate = evaluate
         self._words = [(word, sentence) for sentence in setting for word in sentence.words]
         conditional = {p.sentence for p in provisions if p.item and (p.siblings or p.row) and p.marks and any(":" in w.term for w in p.marks)}
@@ -133,7 +136,11 @@ class Situation:
         return Applicability(Standing.PASSED_OVER, why, (sentence.pin(word.span),))
 
     def _among_siblings(self, provision: Provision) -> Applicability:
-        scores = {sibling: self._score(sibling) for sibling in provision.siblings}
+        scores = {sibling: self._score(sibling, self._affirmed) for sibling in provision.siblings}
+        if not any(score[0] or score[1] > 0 for score in scores.values()) and not provision.has_cue("modal"):
+            # The question is silent, so another item's rule may say which: "at noon on 21 December".
+            rules = {word.term for word, item in self._rule_words if item is not provision.item and not word.negated}
+            scores = {sibling: self._score(sibling, self._affirmed | rules) for sibling in provision.siblings}
         best = max(scores, key=lambda sibling: scores[sibling][:2])
         (hard, soft, pins), (best_hard, best_soft, best_pins) = scores[provision], scores[best]
         if failure := self._out_of_range(provision):
@@ -161,7 +168,7 @@ class Situation:
     def _is_met(self, provision: Provision) -> bool:
         return all(word.term in (self._denied if word.negated else self._affirmed) for word in provision.marks)
 
-    def _score(self, provision: Provision) -> tuple[int, float, tuple[Pin, ...]]:
+    def _score(self, provision: Provision, affirmed: set[str]) -> tuple[int, float, tuple[Pin, ...]]:
         """How well numbers and labels fit, then how well words do."""
         hard, pins = 0, []
         others = [sibling for sibling in provision.siblings if sibling is not provision]
@@ -179,7 +186,7 @@ class Situation:
             pins.append(label[2])
         soft = 0.0
         for term, negated in {(word.term, word.negated) for word in marks if ":" not in word.term}:
-            agrees, differs = (self._denied, self._affirmed) if negated else (self._affirmed, self._denied)
+            agrees, differs = (self._denied, affirmed) if negated else (affirmed, self._denied)
             rarity = 1 / (1 + sum(any(word.term == term and word.negated == negated for word in s.marks) for s in others))
             soft += rarity * ((term in agrees) - (term in differs) or -0.05)
             pins += [sentence.pin(word.span) for word, sentence in self._words if word.term == term][:1]
@@ -214,8 +221,8 @@ class Situation:
             if not gap or not gap.inputs or not mention.bound:
                 return None
             return KeyTest(key, HOLDS[mention.bound](gap.value(), 0.0) != key.excludes, gap.inputs[0], False)
-        formula = next((m.chain.links[0] for m in key.sentence.mentions if not m.number and m.clause == mention.clause and m.span < mention.span and len(m.chain.links) == 1 and any(start < m.span[0] and mention.span[0] < end for start, end in key.sentence.conditions)), None)
-        if (expression := mention.subject or formula) and not isinstance(expression, Symbol) and (mention.bound or mention.upper):
+        formula = next((m.chain.links[0] for m in key.sentence.mentions if not m.number and m.clause == mention.clause and m.span < mention.span and any(start < m.span[0] and mention.span[0] < end for start, end in key.sentence.conditions)), None)
+        if (expression := mention.subject or formula) and (formula or not isinstance(expression, Symbol)) and (mention.bound or mention.upper):
             if subject := self._evaluate(expression):
                 return KeyTest(key, self._fits(key, subject), subject, True)
             if mention.subject:

@@ -19,6 +19,8 @@ from engverify.model.statements import Sentence
 def passes(trial: Trial, overrides: Overrides | None = None, *, as_written: bool = False) -> bool:
     demand = trial.demand.value_in(trial.capacity, overrides, as_written=as_written)
     capacity = trial.capacity.number.value if as_written else trial.capacity.value(overrides)
+    if trial.capacity.mention and trial.capacity.mention.is_two_sided:
+        demand = abs(demand)
     return HOLDS["<" if trial.strict else "≤"](demand, capacity)
 
 

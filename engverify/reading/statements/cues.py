@@ -85,7 +85,7 @@ def inside(offset: int, spans: list[Span] | tuple[Span, ...]) -> bool:
 def _label_pattern() -> re.Pattern[str]:
     lists = word_lists("cues")["labels"]
     capitalised = [form for noun in lists["nouns"].split() for form in (noun.capitalize(), noun.upper())]
-    nouns = "|".join(sorted({*capitalised, *lists["lowercase"].split()}, key=len, reverse=True))
+    nouns = "|".join(sorted({*capitalised, *lists["lowercase"].split()}, key=len, reverse=True)) + r"|(?<=[a-z] )[A-Z]{4,}(?= \d\d?\b(?![.,]\d))"
     value = r"(?:\d+(?:\.\d+)?[A-Za-z]?|[IVX]{1,4}|[A-Z])(?![\w'%°]|[-.,]\d| ?[=×*/^+])"
     after = "|".join(lists["after"].split())
     return re.compile(

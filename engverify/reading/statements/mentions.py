@@ -159,7 +159,8 @@ def _in_context(mention: Mention, sentence: Sentence, prose: str, taken_to: int,
     in_condition = inside(start, sentence.conditions) and not _is_assigned(mention, sentence)
     mention = replace(mention, name=name, counted=sentence.terms(counted), lead=lead, clause=clause, is_key=in_condition)
     if re.search(r"(?:±|\+/-|\+-|plus or minus) ?$", sentence.plain[:start]):
-        return replace(mention, is_tolerance=True, is_key=False)
+        is_band = sentence.has("≤", lead) and sentence.has("modal", (0, start)) and mention.number is not None and not mention.counted
+        return replace(mention, is_tolerance=not is_band, is_key=False, bound="≤" * is_band, is_two_sided=True)
     if not mention.symbol and (named := re.search(r"(?<![\w'/])([^\W\d](?:[\w']|[,;](?=\w))*) (?:of |is |as |set to )?$", prose[slice(*lead)])):
         is_symbol = not named[1].isalpha() or not named[1].isascii() or not named[1][1:].islower() or len(named[1]) < 3
         if is_symbol and named[1].lower() not in function_words() and not named[1].endswith((",", "'s")):

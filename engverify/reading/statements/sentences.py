@@ -73,7 +73,8 @@ def _verdicts(source: str, origins: tuple[int, ...], prose: str) -> tuple[Verdic
     for found in find_decisions(source):
         span = bisect_left(origins, found.start), bisect_left(origins, found.end)
         clause_start = max(start for start, _ in _clauses(prose) if start <= span[0])
-        if not (found.favourable and verdicts and not verdicts[-1].favourable and verdicts[-1].span[0] >= clause_start):
+        conveys = prose[slice(*span)].lower() in ("passes", "pass") and re.match(r" (?:about )?#", prose[span[1] :])
+        if not conveys and not (found.favourable and verdicts and not verdicts[-1].favourable and verdicts[-1].span[0] >= clause_start):
             is_denied = bool(re.search(r"\b(?:cannot|can't|will not|won't|unable to) [a-z]+ .", prose[clause_start : span[0]]))
             verdicts.append(Verdict(span, found.favourable and not is_denied))
     return tuple(verdicts)
@@ -129,9 +130,11 @@ def _conditions(prose: str, cues: tuple[Cue, ...]) -> tuple[Span, ...]:
         start, after = cue.span
         if cue.kind == "preposition" and prose[start:after].lower() == "to" and not re.search(r"(?:appl\w+|only) $", prose[:start]):
             continue
-        if cue.kind == "preposition" and prose[start:after].lower() == "with" and start > 2 and not re.match(r" # +[a-z]", prose[after:]):
+        if cue.kind == "preposition" and prose[start:after].lower() == "with" and start > 2 and not re.match(r"(?: an?)? # +[a-z]", prose[after:]):
             continue
         if cue.kind == "preposition" and prose[start:after] == "for" and any(c.kind == "checked_for" and c.span[0] < start for c in cues):
+            continue
+        if cue.kind == "preposition" and any(c.kind in RELATIONS and c.span[0] == after + 1 for c in cues) and any(end < start for _, end in verbs) and prose[start:after] in ("at", "to"):
             continue
         if cue.kind == "subordinator":
             opens_sentence = not re.search(r"[\w#]", prose[max(0, prose.rfind(";", 0, start)) : start])
@@ -143,7 +146,7 @@ def _conditions(prose: str, cues: tuple[Cue, ...]) -> tuple[Span, ...]:
         stop = re.compile(ending).search(prose, after)
         end = stop.start() if stop else len(prose)
         if cue.kind != "subordinator":
-            subject = re.compile(r"(?<=\w) (?:the|it) ").search(prose, after + len(" the "), end) if start < 2 else None
+            subject = re.compile(r"(?<=\w) (?:the|it|an?) ").search(prose, after + len(" the "), end) if start < 2 else None
             end = min([subject.start() if subject else end, *(verb for verb, _ in verbs if verb >= after)])
         found.append((start, end))
     return tuple(found)
