@@ -28,7 +28,7 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
             yield misused(RULE, misuse)
     for leftover in ledger.work.leftovers:
         if leftover.role is Role.CONDITION:
-            message = f"The formula holds only under a condition, {named(leftover.provision)}, that could not be tested."
+            message = f"The source sets a condition, at {named(leftover.provision)}, that nothing in the case shows to hold."
             yield RULE.unverifiable(message, leftover.at, evidence=(leftover.provision.at,), needed="Show that the condition holds.")
     for provision, test, at in ledger.work.in_range:
         message = f"{test.subject.shown()} is within the stated range of {named(provision)}."

@@ -15,6 +15,7 @@ from collections.abc import Iterator
 
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
+from engverify.derive.work.entries import Origin
 from engverify.derive.work.trials import described
 from engverify.model.findings import Check, Finding, Severity
 
@@ -30,7 +31,7 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
             yield RULE.verified(f"The verdict follows: {working}.", place.at, statement=place.statement, evidence=pins)
         elif not (ruling.follows_as_written and any(side.is_tainted for side in sides)):
             is_sure = any(trial.certain for trial in trials) if ruling.favourable else all(trial.certain for trial in trials) and not ledger.work.gaps
-            is_sure = is_sure and ruling.is_direct
+            is_sure = is_sure and ruling.is_direct and all(side.origin is not Origin.UNTRACED for side in sides)
             yield (RULE.contradicted if is_sure else RULE.partial)(
                 f"The verdict does not follow: demand against limit is {working}.",
                 place.at,

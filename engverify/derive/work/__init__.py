@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from engverify.derive.work.binding import CONVINCING
 from engverify.derive.work.choices import find_selections
-from engverify.derive.work.comparing import worded_comparisons
+from engverify.derive.work.comparing import unlike_comparisons, worded_comparisons
 from engverify.derive.work.consequences import affected_lines, corrected_conclusion, sensitivities
 from engverify.derive.work.entries import Entry, Origin
 from engverify.derive.work.following import Follower
@@ -19,7 +19,7 @@ from engverify.derive.work.misentries import find_misentries
 from engverify.derive.work.situation import Situation, Standing
 from engverify.derive.work.trials import find_trials
 from engverify.derive.wording import Kind, Wording
-from engverify.model.expressions import Expr, Number, Symbol, Unit, symbols
+from engverify.model.expressions import Binary, Call, Expr, Group, Number, Symbol, Unit, numbers, symbols
 from engverify.model.packet import Access, Packet, Variable
 from engverify.model.pins import Pin
 from engverify.model.statements import Mention, Sentence, Statements, Verdict
@@ -48,6 +48,7 @@ def follow_work(packet: Packet, wording: Wording, set_aside: set[int]) -> Work:
     _assess(pool, solver, statements)
     work.misentries = list(find_misentries(pool))
     work.comparisons += [found for sentence in sentences for found in worded_comparisons(pool, sentence)]
+    work.gaps += [gap for sentence in sentences for gap in unlike_comparisons(pool, sentence)]
     trials = find_trials(pool, work.comparisons, sentences)
     selections = find_selections(pool, sentences, trials)
     trials += [selection.trial for selection in selections]
@@ -97,6 +98,8 @@ def _pool(packet: Packet, statements: Statements) -> Pool:
     sentences_of = {number: section.sentences for number, section in statements.evidence.items()}
     is_case = bool(packet.question.sentences or packet.question.tables) or any(item.access is not Access.OPENED and item.passage.sentences or item.original for item in packet.evidence)
     pool = Pool(units, is_case, statements.definitions, provisions, statements.question.sentences, sentences_of)
+    links = (link for sentence in statements.conclusion for mention in sentence.mentions for link in mention.chain.links)
+    pool.shows_working = any(isinstance(link, Binary | Group | Call) and numbers(link) for link in links)
     at = statements.conclusion[0].pin() if statements.conclusion else Pin("", 1)
     pool.entries += [entry for variable in packet.variables if (entry := _variable(variable, at, units))]
     return pool

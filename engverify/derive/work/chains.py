@@ -10,8 +10,8 @@ from engverify.derive.arithmetic.evaluation import Evaluation
 from engverify.derive.arithmetic.slips import Slip, diagnose
 from engverify.derive.arithmetic.values import DimensionMismatch, Undefined
 from engverify.derive.work.entries import Entry, Operand, Origin, Recipe, computed_number
-from engverify.derive.work.inferred_units import check_units, stripped
-from engverify.derive.work.operands import Bound, bind_numbers
+from engverify.derive.work.inferred_units import check_units, is_out_of_scale, stripped
+from engverify.derive.work.operands import Bound, bind_numbers, is_constant
 from engverify.derive.work.pool import Pool, rounds_to
 from engverify.derive.work.records import Place, Step
 from engverify.derive.work.substitution import substitute
@@ -149,7 +149,7 @@ class ChainJudge:
         if inferred is None:
             return self._unless_units_unknown(step, first), agreement, recipe
         other = inferred.agreement
-        if inferred.holds and (agreement.fit.holds or other.fit.holds and _off_by_units(agreement)):
+        if inferred.holds and (agreement.fit.holds or other.fit.holds and _is_conversion_apart(agreement)):
             if agreement.fit.holds:
                 return replace(step, units_checked=not (other.sides and other.sides.is_empirical), inferred=True), agreement, recipe
             return replace(self._step(inferred.recipe.tree, written, other), inferred=True), other, inferred.recipe
@@ -161,7 +161,9 @@ class ChainJudge:
             slip = Slip("the operands' units are not converted", of_units=True)
             wrong = replace(self._step(inferred.recipe.tree, written, other), slip=slip, inferred=True, certain=not inferred.has_coefficient)
             return replace(wrong, evidence=tuple(o.entry.at for o in inferred.recipe.operands)), other, inferred.recipe
-        is_plain = all(len(first.rivals.get(id(o.node), [o])) == 1 and o.gain == 1 and not constants.is_structural(o.node.value) for o in first.operands)
+        if agreement.fit.holds and not other.sides and not inferred.has_coefficient and is_out_of_scale(inferred, written, self.pool):
+            return replace(step, reason="it is out by a factor of a thousand or more"), agreement, recipe
+        is_plain = all(len(first.rivals.get(id(o.node), [o])) == 1 and o.gain == 1 and not is_constant(o.node) for o in first.operands)
         is_complete = len(first.operands) >= len([n for n in numbers(first.tree) if n.value not in (1, 2, 3, 4, 8)])
         if agreement.fit.holds and not other.sides and not inferred.has_coefficient and is_plain and is_complete and not self.pool.has_cue("per_length") and not any(e.sentence and " per " in f" {e.sentence.plain.lower()}" for o in first.operands for e in o.entry.lineage()) and "per " not in self.place.sentence.plain.lower():
             return replace(step, reason=other.reason), agreement, recipe
@@ -303,6 +305,13 @@ def _ratio(agreement: Agreement) -> float:
 def _is_power_of_1000(agreement: Agreement) -> bool:
     exponent = math.log10(_ratio(agreement)) / 3
     return round(exponent) != 0 and abs(exponent - round(exponent)) < 0.002
+
+
+def _is_conversion_apart(agreement: Agreement) -> bool:
+    """The digits are right, and a conversion between the working and its result is not shown."""
+    ratio = max(_ratio(agreement), 1 / _ratio(agreement))
+    mantissas = (ratio / 10**power for power in range(13))
+    return agreement.sides is None or (ratio > 1.6 and any(abs(m - 1) < 0.01 or constants.is_listed("conversions", m, 0.004) for m in mantissas))
 
 
 def _off_by_units(agreement: Agreement) -> bool:

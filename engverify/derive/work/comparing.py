@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from engverify.derive.work.entries import Entry, Origin, alike
 from engverify.derive.work.pool import Appearance, Pool
-from engverify.derive.work.records import Comparison, Place
+from engverify.derive.work.records import Comparison, Gap, Place
 from engverify.derive.work.roles import role
 from engverify.derive.work.situation import HOLDS
 from engverify.model.expressions import Number
@@ -52,6 +53,18 @@ def worded_comparisons(pool: Pool, sentence: Sentence) -> Iterator[Comparison]:
         yield from (compared(place, margin, ">", zero, certain=False) for margin in margins)
 
 
+def unlike_comparisons(pool: Pool, sentence: Sentence) -> Iterator[Gap]:
+    """ "1.33 kN, below the allowable 2.5 kN·m"."""
+    here = [seen for seen in pool.appearances if seen.sentence is sentence]
+    for left, right in pairwise(here):
+        between = sentence.plain[left.mention.span[1] : right.mention.span[0]]
+        is_direct = re.match(r",? (?:which )?(?:is )?(?:below|above|less than|more than|within|under|exceeds) the ", between)
+        has_units = left.entry.number.unit and right.entry.number.unit and all(any(seen.entry.measure.dim) for seen in (left, right))
+        is_lone = not any(comparable(seen.entry, right.entry) for seen in here)
+        if right.mention.bound and is_direct and has_units and is_lone and between[0] == "," and not comparable(left.entry, right.entry):
+            yield Gap(Place(sentence, right.mention.clause), f"compares {left.entry} with a quantity of another kind", "Correct the units.")
+
+
 def _earlier(pool: Pool, sentence: Sentence) -> list[Appearance]:
     line = sentence.pin().line, sentence.text.pin().quote.find(sentence.text.content[:20])
     before = [seen for seen in pool.appearances if seen.sentence is not sentence and (seen.sentence.pin().line, seen.sentence.text.pin().quote.find(seen.sentence.text.content[:20])) < line]
@@ -62,13 +75,13 @@ def _with_subject(pool: Pool, seen: Appearance, here: list[Appearance]) -> Itera
     sentence, mention, right = seen.sentence, seen.mention, seen.entry
     clause = Place(sentence, mention.clause)
     states_bound = mention.bound in "≤≥" and not re.search(r"within|inside|cover|reach|≤|≥|not? (?:\w+ )?(?:exceed|above|below|over|under)", sentence.plain[slice(*mention.lead)] + sentence.plain[mention.span[0] - 2 : mention.span[0]])
-    before = [other for other in here if other.mention.span[1] <= mention.span[0] and comparable(other.entry, right)]
+    before = [other for other in here if other.mention.span[1] <= mention.span[0] and (comparable(other.entry, right) or other.entry is right and other.mention.clause == mention.clause)]
     subjects = [other for other in before if not other.mention.bound or other.entry.recipe] or before
     if states_bound and not (subjects and subjects[-1].mention.clause == mention.clause and not sentence.has("obligation", (subjects[-1].mention.span[1], mention.lead[1] - 9))):
         return
     if _is_amount_of_difference(sentence, mention.lead, before):
         subjects = [other for other in subjects if other is not before[-1]]
-    if sentence.has("modal", mention.clause) and not sentence.has("negation", mention.clause) or sentence.has("validity", mention.clause) and not subjects:
+    if sentence.has("duty", mention.clause) and not sentence.has("negation", mention.clause) or sentence.has("validity", mention.clause) and not subjects:
         return
     if subjects:
         own = [other for other in subjects if other.mention.clause == mention.clause]
@@ -80,7 +93,7 @@ def _with_subject(pool: Pool, seen: Appearance, here: list[Appearance]) -> Itera
     is_pronoun = not lead - right.name or re.match(r"\W*(?:That|This|It|Which|These)\b", sentence.plain[mention.clause[0] :], re.I)
     if not is_pronoun:
         candidates = [entry for entry in candidates if entry.name & (lead | right.name) or len(candidates) == 1 or abs(role(entry, pool)) < 3]
-        candidates.sort(key=lambda entry: -len(entry.name & lead) - (entry in earlier) / 2)
+        candidates.sort(key=lambda entry: -len(entry.name & lead) - (entry in earlier) / 2 + 2 * (entry.origin is Origin.EVIDENCE and right.origin is Origin.EVIDENCE))
     is_predicate = is_pronoun or sentence.has("copula", mention.lead) or re.search(r"than|exceed|[<>≤≥]", sentence.plain[mention.lead[0] : mention.span[0]])
     if candidates and is_predicate:
         yield compared(clause, candidates[0], mention.bound, right, certain=False)

@@ -51,7 +51,7 @@ def _corrected(sentence: Sentence, pool: Pool) -> str:
                 edits[number.span] = quantity(value, number.unit, max(3, min(figures(number.value, number.step), 6)))
         for operand in entry.recipe.operands if entry.recipe and entry.mention is seen.mention else ():
             span = operand.node.span
-            if operand.entry.is_tainted and span[1] > span[0] and sentence.plain[span[0]].isdigit():
+            if operand.entry.is_tainted and seen.mention.span[0] <= span[0] < span[1] <= seen.mention.span[1] and sentence.plain[span[0]].isdigit():
                 edits[span] = quantity(operand.gain * operand.entry.value() + operand.offset, operand.node.unit, max(3, min(figures(operand.node.value, operand.node.step), 6)))
     # Edits are made in the plain notation, where a span never cuts through LaTeX markup.
     if not edits:

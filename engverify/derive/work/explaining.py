@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -24,9 +25,11 @@ from engverify.notation.dimensions import BIT
 from engverify.notation.numerals import figures
 from engverify.notation.rendering import render
 from engverify.reading.statements.cues import stems
+from engverify.reading.statements.mentions import EQUALITIES
 
 _LONGEST_ROUND_UP = 1.5
 _RECENT_APPEARANCES = 5
+_SMALLEST_TELLING_COUNT = 20
 
 
 class Explanation:
@@ -50,6 +53,9 @@ class Explanation:
         matches = self._restatements()
         if self._is_count() and matches and matches[0].recipe and matches[0].number.value != self.number.value:
             matches = []
+        is_margin = self.sentence.plain.startswith((" to spare", " in hand"), self.mention.span[1])
+        if is_margin and not any(entry.recipe or self._affinity(entry) for entry in matches):
+            matches = []
         if matches and not self._names_another(matches):
             return self._restated(matches)
         if self.mention.in_words and (self.number.value < 2 or not self.mention.counted or self.mention.counted & stems("numbers", "uncounted")):
@@ -69,6 +75,8 @@ class Explanation:
             return self._derived(holding[0].entry, holding[0])
         is_chosen = not self.number.unit or self.cued("rounding") or self.cued("picking")
         related = self._as_absolute() or self._next_multiple() or self._with_other_input() or (is_chosen and self._rounded_choice()) or self._related() or self._rounded_choice()
+        if related and related not in self.pool.rounded and self._should_be_listed() or related in self.pool.rounded and self._has_options():
+            related = None
         if not self.pool.is_case and self._namesakes() and not self.cued("difference"):
             related = None
         if related and self._contradicts_formula(related, derivations):
@@ -95,7 +103,9 @@ class Explanation:
         return entry
 
     def _affinity(self, entry: Entry) -> float:
-        return 5 * (bool(entry.symbol) and entry.symbol == self.mention.symbol) + len(entry.name & self.mention.name)
+        symbol = self.mention.symbol
+        is_same_symbol = bool(symbol) and (entry.symbol == symbol or (len(symbol) > 1 and not entry.symbol and symbol.lower() in entry.name)) and bool(self.mention.chain.relations)
+        return 5 * is_same_symbol + len(entry.name & self.mention.name)
 
     def _restatements(self) -> list[Entry]:
         approximate = self.sentence.has("approximate", self.mention.lead) or "~" in self.sentence.plain[slice(*self.mention.lead)]
@@ -176,6 +186,36 @@ class Explanation:
     def _formula_affinity(self, symbol: str, name: frozenset[str]) -> float:
         named = name | binding.definition_of(symbol, self.pool).terms if symbol else name
         return 5 * (bool(symbol) and symbol == self.mention.symbol) + len(named & self.mention.name)
+
+    def _has_options(self) -> bool:
+        """It is put forward as one of a list of sizes that the evidence gives."""
+        lists = [p for p in self.pool.provisions if p.mention.options and p.entry and self.number.unit and alike(p.entry.number, self.number, self.pool.units)]
+        is_pick = self.cued("picking") or (self.cued("extreme") and any(p.item and p.item.number in self.sentence.cited for p in lists))
+        return bool(lists) and is_pick and any(alike(entry.number, self.number, self.pool.units) for entry in self.pool.results)
+
+    def _should_be_listed(self) -> bool:
+        """Its words name a value that the evidence states, so no relation of ours may stand in for that."""
+        if (self.cued("margin") or self.cued("hypothetical")) and not self._is_compared():
+            return False
+        return self._has_options() or self._is_compared() or self._is_attributed() or any(self._affinity(entry) >= 5 for entry in self._namesakes()[:1] if entry.is_fact)
+
+    def _is_compared(self) -> bool:
+        """A side of a comparison repeats a value; it does not bring in a new one."""
+        is_side = any(relation not in EQUALITIES for relation in self.mention.chain.relations)
+        return bool(self.pool.results) and (is_side or self.mention.bound in ("<", ">")) and self.pool.shows_working
+
+    def _is_attributed(self) -> bool:
+        """In a conclusion that shows its working, a bare value like one that the case states is meant to be that one."""
+        noticed = self.pool.operands | self.pool.mentioned
+        like = [e for e in self.pool.entries if e.is_fact and e.number.unit and self.pool.is_live(e) and alike(e.number, self.number, e.units)]
+        cited = [e for e in like if (item := self.pool.provision_of[e].item) and item.number in self.sentence.cited and e not in noticed]
+        if cited and self.pool.shows_working and re.match(r" ?[(\[]?§", self.sentence.plain[self.mention.span[1] :]):
+            return True
+        is_derived = any(self.cued(kind) for kind in ("difference", "total", "ratio", "consequence")) or self.sentence.has("complement")
+        is_named = any(self.cued(kind) for kind in ("difference", "total", "halving", "doubling", "least")) or self.sentence.has("complement")
+        if self.pool.shows_working and figures(self.number.value, self.number.step) < 3 and not is_named and str(self._as_entry())[-1] != "%":
+            return True
+        return self.pool.shows_working and not is_derived and bool(cited or any(e not in noticed and not e.mention.is_key for e in like if e.mention) and not self.pool.provision_of.keys() >= noticed)
 
     def _as_absolute(self) -> Entry | None:
         gauges = (e for e in self.pool.entries if e.is_fact and alike(e.number, self.number, e.units) and self.number.unit)
@@ -264,6 +304,7 @@ class Explanation:
         live = [e for e in reversed(pool.entries) if e in recent or (pool.is_live(e) and not (e.mention and (e.mention.options or e.mention.in_words and e.number.value == 1)))]
         given = [entry for entry in live if entry.origin is Origin.QUESTION]
         live = [e for e in live if e in recent or not (e.origin is Origin.EVIDENCE and pool.provision_of[e].is_key and any(alike(e.number, g.number, e.units) and g.number.unit for g in given) and not e.has_cue("adjustment"))]
+        live = [e for e in live if e.number.unit or not e.is_fact or (e.mention and e.mention.number)]
         live = [d.entry for d in hidden] + [e for e in live if not (e.mention and e.mention.options) and (e.origin is not Origin.UNTRACED or e in recent)]
         wanted = {e for e in live if e not in pool.operands and (e.origin is not Origin.EVIDENCE or not (pool.provision_of[e].is_key or pool.provision_of[e].bound and any(e.measure.dim)))}
         is_count = not self.number.unit and self.number.value == int(self.number.value) and self._is_count()
@@ -274,8 +315,11 @@ class Explanation:
         wanted |= set(others)
         for entries in (live, live + others) if others else (live,):
             search = Search(pool, entries, recent, self.place.at, self.cued)
-            find = partial(search.find, self.number, wanted, far_reaching=is_named)
-            found = find() or (is_count and find(rounding=self._rounding().replace("round", "ceil")))
+            find = partial(search.find, self.number, wanted, far_reaching=is_named and (not pool.shows_working or figures(self.number.value, self.number.step) > 2 or not self.cued("margin")))
+            found = find()
+            if is_count and (not found or not math.isclose(found.value(), self.number.value)):
+                counted = find(rounding=self._rounding().replace("round", "ceil"))
+                found = counted or (found and self.number.value >= _SMALLEST_TELLING_COUNT and self._rounded_from(found))
             if found:
                 self._hidden = hidden
                 pool.guessed.append(found)
@@ -339,6 +383,7 @@ class Explanation:
         namesakes = self._namesakes()
         unused = [g for g in derivations if len(g) == 1 and g[0].formulas[0] not in pool.formulas_used and g[0].weakest > 0]
         named = [g[0] for g in unused if self._formula_affinity(g[0].entry.symbol, g[0].entry.name) or self.number.unit and not namesakes and not self.cued("difference")]
+        named = [d for d in named if not pool.shows_working or self._formula_affinity(d.entry.symbol, d.entry.name) >= 2]
         if named and not self.cued("hypothetical") and not self.mention.bound:
             best = named[0]
             sure = best.weakest >= binding.BY_NAME - 1 and self._formula_affinity(best.entry.symbol, best.entry.name) >= 5

@@ -27,7 +27,7 @@ from engverify.notation.names import symbol_key
 from engverify.notation.readings import Reading
 from engverify.notation.rendering import render
 from engverify.reading.statements.cues import stems
-from engverify.reading.statements.mentions import EQUALITIES
+from engverify.reading.statements.mentions import EQUALITIES, head_symbol
 
 
 class Follower:
@@ -46,6 +46,7 @@ class Follower:
     def follow(self) -> None:
         for sentence in self.sentences:
             self._refuse_or_note_unreadable(sentence)
+            self._note_unknown_labels(sentence)
             for mention in sentence.mentions:
                 if mention in self.declared:
                     self.pool.appearances.append(Appearance(self.declared[mention], sentence, mention))
@@ -62,6 +63,14 @@ class Follower:
                 column = sentence.source_span(span)[0] + 1
                 raise InputError(f"{place.at.file}:{place.at.line}: “{place.statement[:60]}” at column {column} is not a complete expression.")
             self.work.gaps.append(Gap(place, "could not be read as notation", "Write it as numbers, units and operators."))
+
+    def _note_unknown_labels(self, sentence: Sentence) -> None:
+        """ "Schedule 90", where the case lists only Schedules 40 and 80."""
+        listed = {word.term for provision in self.pool.provisions if provision.row for word in provision.marks if ":" in word.term}
+        families = {label.partition(":")[0] for label in listed}
+        for word in sentence.words:
+            if word.term.partition(":")[0] in families and ":" in word.term and word.term not in listed | self.pool.known_terms:
+                self.work.gaps.append(Gap(Place(sentence, word.span), "is not among those that the evidence lists", "Cite its data."))
 
     def _is_a_name(self, mention: Mention, sentence: Sentence) -> bool:
         if len(mention.chain.links) > 1 or (mention.number and mention.number.unit):
@@ -219,7 +228,9 @@ class Follower:
 
     def _is_label(self, link: Expr, mention: Mention) -> bool:
         """A left side names the result, unless the claim has already given it a value."""
-        if literal(link) or not mention.symbol:
+        if not symbols(link):
+            return False
+        if symbol_key(head_symbol(link)) != mention.symbol or not mention.symbol:
             return not literal(link) and all(n.value in (2, 3) for n in numbers(link)) and bool(self._free(link)) and (self.pool.is_case or is_in_words(link))
         if self.pool.is_case or self._free(link):
             return True

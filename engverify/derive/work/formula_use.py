@@ -83,7 +83,7 @@ def _applies(provision: Provision, entry: Entry, pool: Pool, solver: Solver, *, 
 
 
 def _find_departure(provision: Provision, pool: Pool, solver: Solver, work: Work) -> None:
-    entered = [number.value for entry in pool.results if entry.recipe for number in numbers(entry.recipe.tree)]
+    entered = [number.value for entry in pool.results if entry.recipe for number in numbers(entry.recipe.tree) if number.value not in (0, 1, 2)]
     for derivation in solver.derive(provision)[:3]:
         if any(math.isclose(derivation.entry.value(), value, rel_tol=2e-3) for value in entered):
             pool.formulas_used[provision] = derivation.entry

@@ -69,7 +69,7 @@ class Solver:
     def derive(self, provision: Provision, like: Number | None = None, *, among: set[Entry] | None = None) -> list[Derivation]:
         """The most plausible evaluations of a formula, in the unit of `like`. More than one means a doubt."""
         assert provision.formula
-        key = provision, like and like.unit, like is None, len(self.pool.entries), among and frozenset(among)
+        key = provision, like and like.unit, like is None, len(self.pool.entries), None if among is None else frozenset(among)
         if key not in self._cache:
             found = [d for tree in self.spellings(provision.formula) for d in self._evaluate(provision, tree, like, among, (provision,))]
             self._cache[key] = _most_plausible(found) if among is None else found
@@ -131,7 +131,7 @@ class Solver:
         if provision.sentence.has("absolute"):
             fits = [(score - 5 * ("atmospher" in entry.name), self.as_absolute(entry)) for score, entry in fits]
         floor = 0 if among is None else -2
-        found = [Derivation(entry, (), score, score) for score, entry in fits if score > floor and (score or among is None)]
+        found = [Derivation(entry, (), score, score) for score, entry in fits if score > floor and (among is None or entry.symbol not in others)]
         if not any(each.score >= binding.BY_NAME for each in found) and len(path) < MAX_DEPTH:
             found += self._from_other_formulas(name, among, path)
             found += self._differences(name, entries) if is_difference(key) else []

@@ -9,12 +9,15 @@ from itertools import combinations, islice, product
 
 from engverify.derive.arithmetic.agreement import Agreement, agree
 from engverify.derive.arithmetic.conversion import without_nodes
+from engverify.derive.arithmetic.evaluation import Evaluation
+from engverify.derive.arithmetic.values import DimensionMismatch, Undefined
 from engverify.derive.work.entries import Operand, Origin, Recipe, operand_for
 from engverify.derive.work.operands import Bound, is_constant
 from engverify.derive.work.pool import Pool
 from engverify.model.expressions import Binary, Call, Expr, Number, numbers, rewrite, walk
 from engverify.notation import constants
-from engverify.notation.dimensions import is_pure
+from engverify.notation.dimensions import METRE, NONE, TURN, combine, is_pure
+from engverify.notation.readings import Reading
 
 MAX_ATTEMPTS = 96
 # A unit constant "taken as 1", as for in/h × acres in cfs, is off by under 1%.
@@ -44,12 +47,35 @@ def check_units(bound: Bound, result: Number, pool: Pool) -> UnitCheck | None:
         agreement = agree(recipe.tree, result, pool.units)
         sides = agreement.sides
         holds = agreement.fit.holds or bool(sides and math.isclose(sides.computed, sides.written, rel_tol=_TOLERANCE))
+        holds = holds or _differs_by_turns(agreement, recipe)
         check = UnitCheck(holds, agreement, replace(recipe, answers=agreement.reading.answers), has_coefficient)
         if holds:
             return check
         if first is None or (sides and not first.agreement.sides):
             first = check
     return first
+
+
+def _differs_by_turns(agreement: Agreement, recipe: Recipe) -> bool:
+    """A fitted formula may take a speed in turns, where dimensions alone would take radians."""
+    sides = agreement.sides
+    if not sides or not sides.written or not any(operand.entry.measure.dim[TURN] for operand in recipe.operands):
+        return False
+    return any(math.isclose(sides.computed / sides.written, math.tau**power, rel_tol=_TOLERANCE) for power in (2, 3))
+
+
+def is_out_of_scale(check: UnitCheck, result: Number, pool: Pool) -> bool:
+    """The dimensions differ by something "per" which the working is done, and the prefix is wrong as well."""
+    try:
+        value = Evaluation(check.recipe.tree, pool.units, Reading()).value()
+    except (DimensionMismatch, Undefined):
+        return False
+    measure = pool.units.measure(result.unit) if result.unit else None
+    differs = combine(value.dim, measure.dim, -1) if measure else NONE
+    if not measure or not value.si or not result.value or differs not in (METRE, combine(NONE, METRE, -1)):
+        return False
+    exponent = math.log10(abs(value.si / measure.scale / result.value)) / 3
+    return round(exponent) != 0 and abs(exponent - round(exponent)) < 0.002
 
 
 def _readings(operand: Operand, bound: Bound, pool: Pool) -> list[Operand | None]:
@@ -88,6 +114,8 @@ def _recipes(
     bound: Bound, bare: list[Operand], options: list[list[Operand | None]], loose: list[Number], pool: Pool
 ) -> Iterator[Recipe]:
     for chosen in product(*options):
+        if not any(chosen):
+            continue
         swaps = {id(old.node): new for old, new in zip(bare, chosen, strict=True) if new}
         swaps |= {
             id(old.node): None for old, new in zip(bare, chosen, strict=True) if new and _is_conversion_fact(new, pool)
@@ -95,7 +123,7 @@ def _recipes(
         conversions = [n for n in loose if not swaps.get(id(n)) and (id(n) in swaps or constants.is_conversion(n.value))]
         conversions.sort(key=lambda number: constants.is_structural(number.value))
         sure = sum(not constants.is_structural(number.value) for number in conversions)
-        matched = {id(operand.node) for operand in bound.operands}
+        matched = {id(operand.node) for operand in bound.operands if not operand.entry.number.unit}
         # A 746 that stands for no quantity can only be converting.
         certain = [n for n in conversions[:sure] if id(n) not in matched and not constants.customary_units(n.value) and n.value != 120]
         sizes = sorted(range(len(conversions[:4]) + 1), key=lambda size: abs(size - sure))

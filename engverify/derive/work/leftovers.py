@@ -51,7 +51,6 @@ class Audit:
         self.relied_on = {source for entry in (*self.answers, *tried) for source in entry.lineage()}
         self.mentioned = pool.mentioned
         self.entered = [number.value for result in self.answers if result.recipe for number in numbers(result.recipe.tree)]
-        self.shows_working = any(isinstance(link, Binary) for sentence in sentences for mention in sentence.mentions for link in mention.chain.links)
         self.last_line = sentences[-1].pin()
 
     def is_used(self, provision: Provision) -> bool:
@@ -162,6 +161,8 @@ class Audit:
         yield from self._non_governing()
         yield from self._untested_conditions()
         yield from self._ignored_givens()
+        yield from self._unmet_restrictions()
+        yield from self._missing_second_case()
 
     def _untested_conditions(self) -> Iterator[Leftover]:
         for provision in filter(self._is_adopted, self.pool.formulas):
@@ -169,6 +170,26 @@ class Audit:
                 condition = next((p for p in self.pool.provisions if p.mention is key.mention), provision)
                 if not self.is_noticed(condition):
                     yield Leftover(condition, Role.CONDITION, self.pool.formulas_used[provision].at)
+
+    def _unmet_restrictions(self) -> Iterator[Leftover]:
+        """A value "for glulam only", used where the question never says glulam."""
+        for provision in self.pool.provisions:
+            sentence, marks = provision.sentence, provision.marks
+            is_restricted = marks and any(cue.span[0] - marks[-1].span[1] in range(3) for cue in sentence.found("only"))
+            if provision.item and is_restricted and not provision.keys and not provision.siblings and self._is_adopted(provision):
+                if 2 * sum(word.term in self.pool.asked_setting for word in marks) < len(marks):
+                    yield Leftover(provision, Role.CONDITION, self.line_of(provision.entry))
+
+    def _missing_second_case(self) -> Iterator[Leftover]:
+        """A limit that holds "both with all compartments and with one off line" needs two results."""
+        for trial in self.trials if self.pool.shows_working else ():
+            for limit, subject in ((trial.capacity, trial.demand), (trial.demand, trial.capacity)):
+                provision = self.pool.provision_of.get(limit)
+                after = (provision.mention.span[1], len(provision.sentence.plain)) if provision else (0, 0)
+                if provision and provision.has_cue("modal") and provision.sentence.has("both", after) and passes(trial):
+                    if not any(comparable(result, subject) and result not in subject.lineage() for result in self.answers):
+                        yield Leftover(provision, Role.CASE, subject.at, "only one of the two conditions that it names was checked")
+                        return
 
     @cached_property
     def idle_givens(self) -> list[Provision]:
@@ -187,7 +208,7 @@ class Audit:
             assert entry
             like_used = [used for used in self.relied_on if used.origin is Origin.QUESTION and used.number.unit == entry.number.unit]
             own_words = provision.mention.name.difference(*(used.name for used in like_used))
-            is_called_for = like_used and own_words and any(own_words <= rule.terms() for rule in rules)
+            is_called_for = like_used and own_words and any(own_words <= rule.terms() and not rule.has("takes_larger" if entry.value() < like_used[0].value() else "takes_smaller") for rule in rules)
             if is_called_for or any(used in guessed and used.name & entry.name for used in like_used):
                 yield Leftover(provision, Role.CASE, self.last_line)
                 return
@@ -316,7 +337,7 @@ class Audit:
         """A cited limit that a stricter one, which was used, makes idle."""
         entry, direction = provision.entry, limit_direction(provision, self.pool) or (role(provision.entry, self.pool) > 0)  # type: ignore[arg-type]
         used = [e for e in self.relied_on if e.origin is Origin.EVIDENCE and entry and comparable(e, entry) and e.number.unit]
-        return self._is_cited(provision) and not self.shows_working and any(term("maximum") in e.name & provision.name and (entry.value() - e.value_in(entry)) > 0 or direction and (entry.value() - e.value_in(entry)) * direction > 0 and role(e, self.pool) * direction > 0 for e in used)  # type: ignore[union-attr]
+        return self._is_cited(provision) and not self.pool.shows_working and any(term("maximum") in e.name & provision.name and (entry.value() - e.value_in(entry)) > 0 or direction and (entry.value() - e.value_in(entry)) * direction > 0 and role(e, self.pool) * direction > 0 for e in used)  # type: ignore[union-attr]
 
     def _scaled_limit(self, provision: Provision) -> Entry | None:
         """The limit that "60% of its rated power" or "twice the movement" comes to."""
@@ -406,7 +427,7 @@ class Audit:
         assert provision.item and subject
         is_cited = any(provision.item.number in s.cited and (s.verdicts or s.terms() & provision.name) for s in self.sentences)
         in_use = any(self.is_noticed(p) for p in pool.provisions if p.sentence is provision.sentence and limit_direction(p, pool))
-        is_its_subject = not self.shows_working or bool(subject.origin is Origin.RESULT and subject.name & provision.name - stems("roles", "generic") and subject not in sides(self.trials))
+        is_its_subject = not self.pool.shows_working or bool(subject.origin is Origin.RESULT and subject.name & provision.name - stems("roles", "generic") and subject not in sides(self.trials))
         if passes(trial) and is_cited and is_its_subject and not in_use or not (provision.has_cue("modal") or provision.formula or not passes(trial) or not any(self.is_noticed(p) for p in pool.provisions if p.item is provision.item)):
             self.trials.append(trial)
             return None

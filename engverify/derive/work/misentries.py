@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from itertools import product
 
 from engverify.derive.work import binding
-from engverify.derive.work.entries import Entry, Operand, Origin, alike
+from engverify.derive.work.entries import Entry, Operand, Origin, alike, in_unit
 from engverify.derive.work.pool import Pool
 from engverify.derive.work.records import Place, Misentry
 from engverify.model.expressions import Binary, Expr, Group, Negative, Number, Symbol, numbers, walk
 from engverify.model.statements import Sentence
-from engverify.notation.dimensions import PRESSURE, TEMPERATURE
+from engverify.notation.constants import is_conversion, is_structural
+from engverify.notation.dimensions import CYCLE, PRESSURE, TEMPERATURE, TURN
 from engverify.reading.statements.cues import stems
 
 _STEM_LENGTH = 4
@@ -23,7 +24,7 @@ def find_misentries(pool: Pool) -> Iterator[Misentry]:
     for entry in pool.results:
         if entry.recipe and entry.sentence and entry.mention and not entry.faulty:
             place = Place(entry.sentence, entry.mention.span)
-            found = [*_in_sums(entry), *_against_convention(entry, pool), *_against_wording(entry, pool), *_reversed_differences(entry, pool), *_in_wrong_unit(entry, pool)]
+            found = [*_in_sums(entry), *_against_convention(entry, pool), *_against_wording(entry, pool), *_reversed_differences(entry, pool), *_in_wrong_unit(entry, pool), *_radians_as_cycles(entry), *_mislabelled_result(entry, pool)]
             yield from (Misentry(place, why, source) for why, source in found[:1])
 
 
@@ -115,6 +116,26 @@ def _reversed_differences(entry: Entry, pool: Pool) -> Iterator[tuple[str, Entry
                 )
                 if all(other >= fit + 1.5 for fit, other in zip(as_stated, crossed, strict=True)):
                     yield f"{minus.entry} is taken from {plus.entry}, where the formula has {first} − {second}", plus.entry
+
+
+def _mislabelled_result(entry: Entry, pool: Pool) -> Iterator[tuple[str, Entry]]:
+    """A fitted formula gives its result "in MPa", and the same digits are written as kPa."""
+    assert entry.recipe
+    for formula in (formula for formula, result in pool.formulas_used.items() if result is entry):
+        defined = pool.definitions.get(formula.symbol)
+        unit, written = formula.mention.unit_named or (defined.unit if defined else None), entry.number
+        if unit and written.unit and not entry.units_follow and alike(Number((0, 0), 1.0, unit=unit), written, pool.units):
+            converts = any(not number.unit and is_conversion(number.value) for number in numbers(entry.recipe.tree) if not is_structural(number.value))
+            if not converts and not math.isclose(in_unit(1.0, unit, written.unit, pool.units), 1.0, rel_tol=0.01):
+                yield f"the formula gives {unit.text}, and its result is written as {entry}", entry
+
+
+def _radians_as_cycles(entry: Entry) -> Iterator[tuple[str, Entry]]:
+    assert entry.recipe
+    measured = [source for source in entry.inputs if any(source.measure.dim)]
+    if len(measured) == 1 and all(any(each.measure.dim[TURN : CYCLE + 1]) for each in (entry, *measured)):
+        if math.isclose(entry.number.value, measured[0].value_in(entry) * math.tau, rel_tol=0.01):
+            yield f"{measured[0]} is multiplied by 2π, which gives rad/s", measured[0]
 
 
 def _in_wrong_unit(entry: Entry, pool: Pool) -> Iterator[tuple[str, Entry]]:

@@ -14,7 +14,7 @@ from engverify.derive.work.substitution import Substituted
 from engverify.model.expressions import Binary, Call, Expr, Group, Number, numbers, rewrite, ungrouped, walk
 from engverify.model.statements import Sentence
 from engverify.notation import constants
-from engverify.notation.dimensions import GAIN, LENGTH, METRE, is_pure
+from engverify.notation.dimensions import GAIN, LENGTH, METRE, RADIAN, is_pure
 from engverify.notation.numerals import figures
 
 _AS_WRITTEN, _CONVERTED, _ADAPTED = range(3)
@@ -127,7 +127,7 @@ def _forms(entry: Entry, number: Number, pool: Pool) -> Iterator[tuple[int, floa
             yield _AS_WRITTEN if one - zero == 1 else _CONVERTED, sign * (one - zero), zero
             if entry.number.unit is None:
                 yield _CONVERTED, sign, 0.0
-            elif measure.dim == METRE:
+            elif measure.dim in (METRE, RADIAN):
                 yield _ADAPTED, (one - zero) / 2, 0.0
             elif measure.datum and zero == 0:
                 yield _ADAPTED, one, measure.datum / measure.scale * one
@@ -153,7 +153,7 @@ def _forms(entry: Entry, number: Number, pool: Pool) -> Iterator[tuple[int, floa
             yield _CONVERTED, sign * gain, 0.0
     if measure.datum:
         yield from ((_CONVERTED, gain, measure.datum / measure.scale * gain) for gain in {1.0, measure.scale, measure.scale / 1000})
-    if measure.dim == METRE and not trivial:
+    if measure.dim in (METRE, RADIAN) and not trivial:
         yield from ((_ADAPTED, gain / 2, 0.0) for gain in (1.0, measure.scale))
 
 

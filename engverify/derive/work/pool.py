@@ -47,6 +47,7 @@ class Pool:
     operands: set[Entry] = field(default_factory=set)
     """Entries that some working took as an input."""
     formulas_used: dict[Provision, Entry] = field(default_factory=dict)
+    shows_working: bool = False
     guessed: list[Entry] = field(default_factory=list)
     """Results that no formula or working gave, which a search explained."""
     rounded: dict[Entry, tuple[Entry, str]] = field(default_factory=dict)
@@ -102,6 +103,10 @@ class Pool:
     @cached_property
     def known_terms(self) -> Terms:
         return frozenset().union(*(s.terms() for group in (self.question, *self.sentences_of.values()) for s in group))
+
+    @cached_property
+    def asked_setting(self) -> Terms:
+        return frozenset().union(*(sentence.terms() for sentence in self.question))
 
     def asked(self, kind: str) -> list[Cue]:
         return [cue for sentence in self.asking for cue in sentence.found(kind)]

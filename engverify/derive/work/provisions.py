@@ -133,7 +133,7 @@ def _is_a_name(link: Expr, sentence: Sentence, units: UnitSystem) -> bool:
     text = sentence.plain[slice(*link.span)]
     unit = read_unit(text, 0, Vocabulary(units))
     is_unit = unit and unit[1] == len(text) and (len(unit[0].factors[0][0]) > 1 or "^" in text or sentence.plain[: link.span[0]].endswith("in "))
-    return bool(is_unit or re.fullmatch(r"[A-Z]{2,}(?:/\w+)+|[A-Z]+\d+[A-Z]?(?:[-/]\w+)+|\d+ ?[A-Z]+\d[\w/]*", text))
+    return bool(is_unit or re.fullmatch(r"[A-Z]{2,}(?:/\w+)+|[A-Z]+\d+[A-Z]?(?:[-/]\w+)+|\d+ ?[A-Z][A-Za-z]*\d[\w/]*", text))
 
 
 def _formulas(base: Provision, units: UnitSystem) -> Iterator[Provision]:
@@ -248,7 +248,8 @@ def _attach_conditions(provisions: list[Provision]) -> None:
 
 def _states_range(sentence: Sentence, payloads: list[Provision]) -> bool:
     own = [p for p in payloads if p.sentence is sentence and not any(start < p.mention.span[0] < end for start, end in sentence.conditions)]
-    return sentence.has("validity") and not any(p.formula or not p.bound for p in own)
+    is_about_another_rule = sentence.plain.startswith(("A ", "An "))
+    return sentence.has("validity") and not is_about_another_rule and not any(p.formula or not p.bound for p in own)
 
 
 def attach_ranges(provisions: list[Provision]) -> None:

@@ -143,6 +143,9 @@ class Search:
         yield _sums(code, self.atoms)
         if not _is_logarithmic(code):
             yield _products(code, fresh, rounding)
+        if rounding:
+            return
+        if not _is_logarithmic(code):
             yield _products(code, [*fresh, *_compounds(fresh)], rounding, needs_compound=True)
         yield _mixed(code, fresh)
         yield _sums_of_products(code, fresh)
@@ -233,7 +236,10 @@ def _scaled(base: Term, factors: list[Term], rounding: str) -> Iterator[Term]:
     for size in range(min(len(factors), 4) + 1):
         for chosen in combinations(factors, size):
             for ways in product(*(_ways(factor, rounding) for factor in chosen)):
-                yield _total(ways, base)
+                fractions = {operator for operator, form in ways if 0.3 < form.value < 2 and not _is_share(form) and not form.entries[0].has_cue("dividing")}
+                # Factors that the evidence lists side by side act the same way.
+                if len(fractions) < 2 or rounding or len({form.entries[0].symbol[:1] for _, form in ways}) > 1 or not ways[0][1].entries[0].symbol:
+                    yield _total(ways, base)
 
 
 def _total(terms: Iterable[tuple[str, Term]], first: Term) -> Term:

@@ -75,6 +75,7 @@ class Situation:
             if ":" in word.term and not any(start <= word.span[0] < end for start, end in provision.sentence.conditions if not provision.sentence.has("verb", (start, word.span[0])))
         ]
         self._affirmed = {word.term for word, _ in self._words if not word.negated}
+        self._affirmed |= {term.partition(":")[2] for term in self._affirmed if len(term.partition(":")[2]) > 1}
         self._denied = {word.term for word, _ in self._words if word.negated}
         self._tests: dict[Key, KeyTest | None] = {}
         self._testing = 0
@@ -161,11 +162,11 @@ class Situation:
         if hard < best_hard and (hard < 0 or provision.row or best_hard > 1):
             certain = hard < 0 or (bool(provision.row) and best_hard > 0)
             return Applicability(Standing.RULED_OUT if certain else Standing.PASSED_OVER, why, best_pins + pins, best)
-        if hard > 0 or (soft > 0 and hard == best_hard and not self._is_met(best) > self._is_met(provision)):
+        if hard > 0 or (soft > 0 and hard == best_hard and not self.is_met(best) > self.is_met(provision)):
             return Applicability(Standing.OPEN, why, best_pins, best)
         return Applicability(Standing.PASSED_OVER, why, best_pins + pins, best)
 
-    def _is_met(self, provision: Provision) -> bool:
+    def is_met(self, provision: Provision) -> bool:
         return all(word.term in (self._denied if word.negated else self._affirmed) for word in provision.marks)
 
     def _score(self, provision: Provision, affirmed: set[str]) -> tuple[int, float, tuple[Pin, ...]]:

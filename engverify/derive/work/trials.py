@@ -14,6 +14,7 @@ from engverify.derive.work.roles import STATED, is_margin, limit_direction, role
 from engverify.derive.work.situation import HOLDS
 from engverify.model.expressions import Binary, Number, numbers, ungrouped
 from engverify.model.statements import Sentence
+from engverify.reading.statements.cues import term
 
 
 def passes(trial: Trial, overrides: Overrides | None = None, *, as_written: bool = False) -> bool:
@@ -43,6 +44,8 @@ def is_threshold(entry: Entry, pool: Pool) -> bool:
     """It decides which rule applies, not whether the design passes."""
     provision = pool.provision_of.get(entry)
     if provision is None or provision.item is None:
+        return False
+    if any(seen.entry is entry and term("limit") in seen.mention.name and seen.sentence.has("against") for seen in pool.appearances):
         return False
     is_condition = provision.is_key or any(key.mention is provision.mention for other in pool.provisions for key in other.keys)
     return is_condition and not any(twin in pool.provision_of and not pool.provision_of[twin].is_key and twin is not entry for seen in pool.appearances if seen.entry is entry for twin in seen.twins)

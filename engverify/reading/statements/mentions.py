@@ -101,7 +101,7 @@ def _with_formula_symbols(chain: Chain, vocabulary: Vocabulary) -> Chain:
     return replace(chain, links=tuple(map(in_link, chain.links)))
 
 
-def _head_symbol(link: Expr) -> str:
+def head_symbol(link: Expr) -> str:
     match link:
         case Symbol():
             return link.name
@@ -118,7 +118,7 @@ def _from_notation(mention: Mention, sentence: Sentence, states_formulas: bool) 
         return replace(mention, chain=Chain(pair[:1]), number=pair[0], upper=pair[1])
     in_words = sentence.plain[mention.span[0]].isalpha() and isinstance(links[0], Number)
     first_group = next((index for index, relation in enumerate(relations) if relation not in EQUALITIES), len(relations))
-    head = symbol_key(_head_symbol(links[0])) if relations else ""
+    head = symbol_key(head_symbol(links[0])) if relations else ""
     mention = replace(mention, number=literal(links[first_group]), symbol=head, in_words=in_words)
     if not states_formulas or first_group == len(relations) or relations[first_group] not in MIRRORED:
         return mention
@@ -126,9 +126,9 @@ def _from_notation(mention: Mention, sentence: Sentence, states_formulas: bool) 
     if len(links) == 3 and low and high and first_group == 0:
         low, high = (low, high) if relation in "<≤" else (high, low)
         low = low if low.unit or not high.unit else replace(low, unit=high.unit)
-        return replace(mention, number=low, upper=high, subject=links[1], symbol=symbol_key(_head_symbol(links[1])))
+        return replace(mention, number=low, upper=high, subject=links[1], symbol=symbol_key(head_symbol(links[1])))
     if low and len(links) == 2 and not high:
-        return replace(mention, bound=MIRRORED[relation], subject=links[1], symbol=symbol_key(_head_symbol(links[1])))
+        return replace(mention, bound=MIRRORED[relation], subject=links[1], symbol=symbol_key(head_symbol(links[1])))
     return replace(mention, number=high, bound=relation, subject=links[first_group])
 
 
