@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from engverify.reading.citations import find_citations
 from engverify.reading.words import word_lists
 
 _CLAUSE_BREAK = re.compile(r"[,;:(](?!\d)|\s[-–—]+\s|[—→⇒∴]|[-=]>|\b(?:so(?! that| long)|but|because|since)\b", re.I)
@@ -40,7 +41,7 @@ def find_decisions(text: str) -> tuple[Decision, ...]:
         if any(start < candidate.end and candidate.start < end for start, end in idioms):
             continue
         decision = _with_negation(text, candidate)
-        if _is_asserted(text, decision):
+        if _is_asserted(text, decision) and not _is_on_the_method(text, candidate):
             found.append(decision)
     return _without_overlaps(found)
 
@@ -65,17 +66,29 @@ def _pattern(table: str, key: str) -> re.Pattern[str]:
 def _composed() -> dict[str, re.Pattern[str]]:
     fillers = rf"(?:\s+{_choices('context', 'fillers')})*"
     phrase = {key: _choices("phrases", key) for key in word_lists("decisions")["phrases"]}
-    limit = rf"(?:\s+(?!{phrase['floors']}\b)[a-z'’-]+){{0,3}}?\s+{phrase['limits']}\b(?!\s+of\s+\W?\d)"
+    limit = rf"(?:\s+(?!{phrase['floors']}\b)[a-z][\w'’-]*){{0,3}}?\s+{phrase['limits']}\b(?!\s+of\s+\W?\d)"
     negator = rf"(?:\b{_choices('context', 'negators')}|\b\w+n['’]t)(?!\s+(?:only|just)\b)"
     sources = {
         "use": rf"\b({phrase['ability']}){fillers}\s+{phrase['uses']}\b",
         "duty": rf"\b({phrase['able']}){fillers}\s+{phrase['duties']}\b(?!\s+(?:up to|about|only)?\s*\d)",
         "mishap": rf"\b(?:will|would|does|do|won['’]t|doesn['’]t)(?:\s+not)?{fillers}\s+"
         rf"{phrase['mishaps']}\b(?!\s+(?:an?|the|at|down|first)\b|\s*\d)",
+        "harm": rf"\b{phrase['harms']} (?:will|would|does|won['’]t|doesn['’]t|cannot|can)(?: not)?{fillers}"
+        r" (?:form|occur|happen)\b",
         "margin": r"\b(positive|negative)(?:\s+[a-z]+){0,2}\s+margins?\b(?!\s+of\s+\W?\d)"
         r"|\bmargins?(?: of safety)? (?:is|are) (?:both |all )?(positive|negative)\b",
         "unchanged": rf"\bno {phrase['changes']}(?: \w+){{0,4}}? (?:needed|required|necessary)\b"
-        rf"|(?:\bno|\bnot|n['’]t) need (?:to be |to |for |an? )?{phrase['changes']}\b",
+        rf"|^no {phrase['changes']} to\b|(?:\bno|\bnot|n['’]t) need (?:to be |to |for |an? )?{phrase['changes']}\b",
+        "supplied": rf"\b{phrase['supplies']}(?: you)?\s+{phrase['wanted']}\b"
+        r"(?!(?:\s+[a-z-]+){0,3}\s+(?:as|of|is)\b|[^,;.]*=)",
+        "borne": rf"\b{phrase['bears']}\s+(?:(?:both|either|it|them|this|that)(?=\s*(?:[.,;!(\[]|$|with\b|of\b))"
+        rf"|(?:the|both|your|its|this|that)(?:\s+[\w'’.-]+){{0,3}}?\s+{phrase['demands']}\b"
+        r"(?=\s*(?:[.,;!(\[]|$|with\b)))",
+        "wants": rf"\b{phrase['supplies']} (?:you )?the(?: [a-z-]+){{1,5}}"
+        r" (?:needs?|requires?|wants?|asked for)(?=\s*(?:[.,;!(]|$))",
+        "lacks": r"\blacks? the(?: [a-z-]+){1,2}(?=\s*(?:[.,;!(]|$|to\b|for\b))",
+        "of_method": rf"\b{phrase['methods']}\b|\b(?:range|limits|conditions?) (?:of|in|for|given in|stated in) \W?"
+        r"(?:evidence|item|source|use|application|e ?\d|\d\])",
         "inside": rf"\b{phrase['inside']}{limit}",
         "outside": rf"\b{phrase['outside']}{limit}",
         "negation": rf"{negator}{fillers}(?:\s+(?:an?|\w+(?=\s+$)))?\s+$",
@@ -98,6 +111,10 @@ def _candidates(text: str) -> Iterator[Decision]:
                 yield Decision(*match.span(), favourable)
         for match in _pattern("verbs", key).finditer(text):
             before = _words_before(text, match.start())
+            if match[0].lower().endswith(" the") and before:
+                continue  # Only "Accept the layer" is a verdict.
+            if match[0].lower().startswith(("fit", "pass")) and re.match(r" \$?\d", text[match.end() :]):
+                continue  # "A node fits 17 pods" and "the jet passes 2 L/s" state amounts.
             if not before or before[-1] not in _entries("context", "determiners") or _is_pronoun(before, match[0]):
                 yield Decision(*match.span(), favourable)
     for match in _pattern("verbs", "closing").finditer(text):
@@ -110,15 +127,41 @@ def _candidates(text: str) -> Iterator[Decision]:
     for name in ("use", "duty"):
         for match in _composed()[name].finditer(text):
             yield Decision(*match.span(), not re.search(r"not|n['’]t|unable", match[1], re.I))
-    for match in _composed()["mishap"].finditer(text):
-        yield Decision(*match.span(), bool(re.search(r"not|n['’]t", match[0])))
+    for name in ("mishap", "harm"):
+        for match in _composed()[name].finditer(text):
+            yield Decision(*match.span(), bool(re.search(r"not|n['’]t", match[0])))
     for match in _composed()["margin"].finditer(text):
         yield Decision(*match.span(), "positive" in match[0].lower())
     for match in _composed()["unchanged"].finditer(text):
         yield Decision(*match.span(), True)
+    for name in ("supplied", "borne", "wants", "lacks"):
+        for match in _composed()[name].finditer(text):
+            if not _has_a_source_as_subject(text, match.start()):
+                yield Decision(*match.span(), not match[0].lower().startswith("lack"))
     for name in ("inside", "outside"):
         for match in _composed()[name].finditer(text):
             yield Decision(*match.span(), name == "inside")
+
+
+def _has_a_source_as_subject(text: str, verb: int) -> bool:
+    """As in "E2 gives the required area", which reports and does not judge."""
+    subject = _clause_before(text, verb)
+    return any(not subject[found.end :].strip(" )]") for found in find_citations(subject)) or bool(
+        _composed()["of_method"].search(subject)
+    )
+
+
+def _is_on_the_method(text: str, decision: Decision) -> bool:
+    """As in "within the validity range" and "the formula may be used"."""
+    wording, before = text[decision.start : decision.end].lower(), _clause_before(text, decision.start)
+    if wording.endswith(("range", "limits", "bounds")):
+        after = re.match(r"(?:'s)?(?: (?:of|in|for|given|stated)(?: [\w\[\]]+){1,3})?", text[decision.end :])
+        about = _composed()["of_method"].search(wording + (after[0] if after else ""))
+        # "The limits of E2" are as likely to be the design's.
+        return bool(about and not re.match(r"limits \w+ \W?(?:evidence|item|source|e ?\d|\d)", about[0], re.I))
+    if wording.endswith("be used"):
+        return bool(_composed()["of_method"].search(before))
+    return wording in ("met", "satisfied", "fulfilled") and bool(re.search(r"(?i)\bconditions? (?:of|for)\b", before))
 
 
 def _is_pronoun(before: list[str], verb: str) -> bool:
@@ -145,7 +188,7 @@ def _is_predicate(text: str, start: int, end: int) -> bool:
     while governing and governing[-1] in _entries("context", "fillers") - _entries("context", "copulas"):
         governing.pop()
     after_copula = bool(governing) and governing[-1] in _entries("context", "copulas")
-    if word in ("allowed", "permitted", "permissible", "achieved", "accepted", "appropriate"):
+    if word in ("allowed", "allowable", "permitted", "permissible", "achieved", "accepted", "appropriate"):
         return after_copula and _stands_alone(text, end)
     if _stands_alone(text, end):
         return not before or before[-1] not in _entries("context", "determiners")
@@ -172,7 +215,8 @@ def _with_negation(text: str, decision: Decision) -> Decision:
 
 
 def _is_asserted(text: str, decision: Decision) -> bool:
-    if _pattern("context", "conditions").search(_clause_before(text, decision.start)):
+    # In "so that passes", "that" is the subject.
+    if _pattern("context", "conditions").search(_clause_before(text, decision.start).removesuffix("that ")):
         return False
     words = _words_before(text, decision.start)
     while words and words[-1] in _entries("context", "fillers"):

@@ -14,6 +14,11 @@ DOCUMENT_KINDS = (Kind.STANDARD, Kind.FILE, Kind.LINK)
 
 _BETWEEN_PARTS = re.compile(r"[\s,()]*(?:and |with |at |in )?")
 _BEFORE_ITS_DOCUMENT = re.compile(r",? (?:of|in) (?:the |our )?")
+# "Supplier schedule, 2024, line 3": a title of any kind, with a date or a place in it.
+_DATED_TITLE = re.compile(
+    r"[A-Z][^,=:]{4,80}(?:, (?:[A-Z][a-z]{2,8} )?(?:19|20)\d\d(?:-\d\d){0,2}"
+    r"|, (?:condition|line|item|entry|row) \d{1,3})+\.?"
+)
 _NAME_WORD = r"[^\W_][\w'’&-]*"
 
 
@@ -42,6 +47,8 @@ def source_words(name: str) -> re.Pattern[str]:
 def names_a_document(phrase: str) -> bool:
     kinds = {citation.kind for citation in find_citations(phrase)}
     if kinds & {*DOCUMENT_KINDS, Kind.EDITION, Kind.CLAUSE}:
+        return True
+    if _DATED_TITLE.fullmatch(phrase):
         return True
     return bool(source_words("document_words").search(source_words("not_documents").sub("", phrase)))
 

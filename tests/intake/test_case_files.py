@@ -322,3 +322,28 @@ def test_a_calculation_does_not_look_like_a_case(text):
 def test_unusable_cases(text, message):
     with pytest.raises(InputError, match=message):
         gather(text)
+
+
+@pytest.mark.parametrize(
+    ("item", "source"),
+    [
+        ("1. **Vendor price list, 2023, line 8.** Sizes are 10 and 12 mm.", "Vendor price list, 2023, line 8"),
+        ("[1] Pump trial, 2022: The head is 14 m.", "Pump trial, 2022"),
+        ("**E1** — Kiln design notes, 2nd ed., §4\n> The wall is 0.3 m thick.", "Kiln design notes, 2nd ed., §4"),
+        ("**E1** — Site licence 19/2204, condition 3\n> Noise is 45 dB.", "Site licence 19/2204, condition 3"),
+    ],
+)
+def test_a_title_with_a_date_or_a_place_is_a_source(item, source):
+    (found,) = gather(f"## Question\nWhy?\n\n## Evidence\n\n{item}\n\n## Conclusion\nx = 1\n").packet.evidence
+    assert found.source.content.rstrip(".") == source
+    assert len(found.passage.sentences) == 1
+
+
+def test_a_line_of_working_ends_before_a_line_of_prose():
+    lines = ["V = 2 × 3 = 6 m³, or 6,000 L", "6,000 L is less than 7,000 L. The tank is therefore large enough."]
+    assert conclusion("\n".join(lines))[0] == lines[0]
+
+
+def test_an_acronym_in_the_title_is_no_claim():
+    case = gather("# Load on the CAN bus\n\n## Question\nWhy?\n\n## Conclusion\nx = 1\n")
+    assert said(case.packet.conclusion) == ["x = 1"]

@@ -38,7 +38,9 @@ def packet_of(case):
 def complaints(packet):
     wording = judge_wording(packet)
     faults = [(clause.kind, clause.statement) for clause in wording.clauses if clause.kind not in QUIET]
-    return faults + [("omission", each.text.content) for each in wording.obligations if not each.addressed_by]
+    return faults + [
+        ("omission", each.text.content) for each in wording.obligations if each.is_check and not each.addressed_by
+    ]
 
 
 def appended_sentences():
@@ -57,6 +59,7 @@ def sound_cases():
 
 @pytest.mark.parametrize(("case", "sentence", "is_sound"), list(appended_sentences()))
 def test_only_flawed_sentences_draw_a_complaint(case, sentence, is_sound):
+    sentence = sentence.replace("\\n|", "\n|")  # The rows of a table share one line of the file.
     packet = packet_of(f"{case}\n{sentence}\n") if case else gather_claim(sentence, options=OPTIONS).packet
     found = complaints(packet)
     assert not found if is_sound else found

@@ -1,6 +1,8 @@
 """The evidence demands, in words, a check or review that the conclusion never addresses.
 
-An obligation is passed over when its condition does not hold here, or when the question leaves it to another check.
+Working addresses it by sharing its terms, its figures or its citation. It is passed over when its condition does not
+hold here, or when the question leaves it to another check. Any other requirement is P1 when its evidence item is
+neither cited nor drawn on, and its effect could not be worked out.
 
 Bad:
     Evidence: Lateral buckling shall also be checked.
@@ -15,20 +17,31 @@ from collections.abc import Iterator
 
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
-from engverify.model.findings import Check, Finding
+from engverify.model.findings import Check, Finding, Severity
 
 RULE = Rule("unaddressed-obligation", Check.COMPLETENESS)
 
 
 def examine(ledger: Ledger) -> Iterator[Finding]:
+    ignored = _ignored_items(ledger)
     for obligation in ledger.wording.obligations:
         demand, evidence = obligation.text.content, (obligation.text.pin(),)
-        if obligation.addressed_by:
-            yield RULE.verified(f"“{demand}” is addressed.", obligation.addressed_by.pin(), evidence=evidence)
-        else:
+        if obligation.item in ignored or (obligation.is_check and not obligation.addressed_by):
+            ignored.discard(obligation.item)
             yield RULE.partial(
                 f"The evidence says “{demand}”, and the conclusion never addresses it.",
                 obligation.at,
+                Severity.P2 if obligation.is_check else Severity.P1,
                 evidence=evidence,
                 needed="Make the check, or say why it does not apply.",
             )
+        elif obligation.addressed_by:
+            yield RULE.verified(f"“{demand}” is addressed.", obligation.addressed_by.pin(), evidence=evidence)
+
+
+def _ignored_items(ledger: Ledger) -> set[int]:
+    """Items that are neither cited nor drawn on, less those whose effect the numeric rules have worked out."""
+    uncited = {item.number for item in ledger.sourcing.uncited}
+    drawn_on = {use.item.number for use in ledger.sourcing.uses if use.own_numbers_used}
+    reported = {leftover.provision.item.number for leftover in ledger.work.leftovers if leftover.provision.item}
+    return uncited - drawn_on - reported

@@ -11,6 +11,7 @@ from engverify.model.pins import Pin
 from engverify.reading.citations import Kind
 from engverify.reading.codes import editions_differ, same_document
 from engverify.reading.references import Reference, read_source, source_words
+from engverify.reading.words import terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +104,10 @@ def _same(first: Dated, second: Dated) -> bool:
     if one.kind and other.kind:
         return same_document(one.key, other.key)
     if one.kind or other.kind:
-        return False
+        designated, worded = (first, other) if one.kind else (second, one)
+        source = designated.use.item.source if designated.use else None
+        # "The agency power standard" names "Agency power standard APS-20".
+        return source is not None and len(worded.key) > 1 and set(worded.key) <= set(terms(source.content))
     shorter, longer = sorted((set(one.key), set(other.key)), key=len)
     both_listed = first.use and second.use
     return shorter == longer or (not both_listed and bool(shorter) and shorter <= longer)
@@ -113,7 +117,9 @@ def _compare(accepted: list[Dated], claimed: list[Dated], items: list[Dated]) ->
     def agrees(dated: Dated) -> bool:
         # The parts of a standard are dated separately.
         comparable = [
-            other for other in accepted if other.reference.key == dated.reference.key or not dated.reference.kind
+            other
+            for other in accepted
+            if other.reference.key == dated.reference.key or not (dated.reference.kind and other.reference.kind)
         ]
         return not comparable or any(
             not editions_differ(o.reference.edition, dated.reference.edition) for o in comparable

@@ -10,20 +10,23 @@ from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.force import Force, force_of
 from engverify.derive.wording.limits import changed_standing
 from engverify.derive.wording.margins import unearned_margin
+from engverify.derive.wording.narrative import at_odds_with_working
 from engverify.derive.wording.obligations import obligations_in_words
 from engverify.derive.wording.orderings import reversed_comparison
 from engverify.derive.wording.phrases import Link, Phrase
 from engverify.derive.wording.premises import false_premise
 from engverify.derive.wording.reach import widened
 from engverify.derive.wording.records import Clause, Kind, Wording
-from engverify.derive.wording.remarks import judge_remark, narrates
+from engverify.derive.wording.remarks import UNSAID, judge_remark, narrates
 from engverify.derive.wording.restating import Match, best_match
+from engverify.derive.wording.restrictions import breached_restrictions
 from engverify.derive.wording.setting import Ruling, Setting
+from engverify.derive.wording.standing import imposed, misreported_waiver
 from engverify.derive.wording.verdicts import judge_verdict
 from engverify.model.packet import Packet
 
 _ESTABLISHED = (Kind.RESTATEMENT, Kind.INFERENCE)
-_UNSUPPORTED = (Kind.WIDENED, Kind.UNTRACED, Kind.UNDECIDED)
+_UNSUPPORTED = (Kind.UNSOURCED_FIGURE, Kind.WIDENED, Kind.UNTRACED, Kind.UNDECIDED)
 _FAULTS = (Kind.NEGATED, Kind.SWAPPED, Kind.CHANGED_MODALITY, Kind.FALSE_PREMISE, Kind.UNEARNED_MARGIN, Kind.WIDENED)
 _SOFTENED = ((Force.DISCOURAGED, Force.FORBIDDEN), (Force.ADVISED, Force.REQUIRED))
 
@@ -34,12 +37,12 @@ def judge_wording(packet: Packet) -> Wording:
     for sentence in setting.sentences:
         judged = [_clause(phrase, _judge(phrase, setting), setting) for phrase in sentence]
         clauses += _one_fault_each(_with_inferences(sentence, judged, setting))
-    return Wording(tuple(clauses), tuple(obligations_in_words(setting)))
+    return Wording(tuple(clauses), tuple(obligations_in_words(setting)), tuple(breached_restrictions(setting)))
 
 
 def _clause(claim: Phrase, ruling: Ruling, setting: Setting) -> Clause:
     sources = tuple(source.phrase.text for source in ruling.sources)
-    decisive = ruling.decisive or _is_decisive(claim, setting)
+    decisive = _is_decisive(claim, setting) if ruling.decisive is None else ruling.decisive
     return Clause(claim.text, claim.sentence, ruling.kind, ruling.why, sources, decisive)
 
 
@@ -50,6 +53,8 @@ def _judge(claim: Phrase, setting: Setting) -> Ruling:
         return _declaration(claim, setting)
     if claim.has_value and (change := changed_standing(claim, setting) or _misreported_rule(claim, setting)):
         return change
+    if rule := imposed(claim, setting) or misreported_waiver(claim, setting):
+        return rule
     if margin := unearned_margin(claim, setting):
         return Ruling(Kind.UNEARNED_MARGIN, margin)
     if is_limitation(claim):
@@ -62,6 +67,8 @@ def _judge(claim: Phrase, setting: Setting) -> Ruling:
         return Ruling(Kind.WIDENED, reach)
     if comparison := reversed_comparison(claim, setting):
         return comparison
+    if not claim.decisions and (mismatch := at_odds_with_working(claim, setting)):
+        return mismatch
     left_to_numbers = claim.states_value or (claim.decisions and setting.computes)
     if not left_to_numbers and (restated := _restated(claim, setting)):
         return restated
@@ -98,7 +105,9 @@ def _restated(claim: Phrase, setting: Setting) -> Ruling | None:
     of_this_case = claim.has_value or (match.kind is not Kind.FALSE_PREMISE and claim.has("working.applicability"))
     if setting.computes and of_this_case and match.kind is not Kind.CHANGED_MODALITY:
         return None
-    return Ruling(match.kind, match.why, (match.source,))
+    # Only the numbers could show whether a waived check would change the answer.
+    waives = setting.computes and match.kind is Kind.CHANGED_MODALITY and force_of(claim) is Force.OPTIONAL
+    return Ruling(match.kind, match.why, (match.source,), decisive=False if waives else None)
 
 
 def _misreported_rule(claim: Phrase, setting: Setting) -> Ruling | None:
@@ -132,7 +141,7 @@ def _adds_to(match: Match, claim: Phrase, setting: Setting) -> bool:
 def _with_inferences(sentence: tuple[Phrase, ...], judged: list[Clause], setting: Setting) -> list[Clause]:
     """Accepts what is concluded, in the packet's own terms, from a premise that was restated."""
     for index, claim in enumerate(sentence):
-        if judged[index].kind is not Kind.UNDECIDED or claim.decisions or judged[index].sources:
+        if judged[index].kind is not Kind.UNDECIDED or claim.decisions or judged[index].why != UNSAID:
             continue
         for at, premise in enumerate(sentence):
             is_ground = premise.link is Link.REASON or (at < index and claim.link is Link.CONSEQUENCE)

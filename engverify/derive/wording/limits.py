@@ -13,12 +13,13 @@ from engverify.derive.wording.setting import Ruling, Setting, Source
 from engverify.derive.wording.vocabulary import pattern, stems
 
 _Use = tuple[Source, Figure]
+_HARDENED = "advice; the conclusion reports it as mandatory"
 _BEFORE_FIGURE = r"(?:(?: [a-z-]+){0,3} (?:of|is|at)|:|\.| be)? ?$"
 _AFTER_FIGURE = r" ?(?:\(|is (?:an?|the|only an?) |as (?:an?|the) )?"
 
 
 def changed_standing(claim: Phrase, setting: Setting) -> Ruling | None:
-    cited = setting.cited(claim) or [item for each in setting.sentence_of(claim) for item in setting.cited(each)]
+    cited = setting.cited_nearby(claim)
     for figure in figures_in(claim):
         uses = list(_uses(figure, setting))
         uses = [use for use in uses if use[0].item in cited] or uses
@@ -28,7 +29,10 @@ def changed_standing(claim: Phrase, setting: Setting) -> Ruling | None:
         if why := _reversed(claim, figure, uses):
             return Ruling(Kind.CHANGED_MODALITY, f"The source gives {written} as {why}.", (uses[0][0],), decisive=True)
         if why := _firmed_up(claim, figure, uses) or _changed_force(claim, uses, setting):
-            return Ruling(Kind.CHANGED_MODALITY, f"The source gives {written} as {why}.", (uses[0][0],))
+            # A design that passes the stricter reading passes the true one.
+            passes = not setting.fails and any(phrase.decisions for phrase in setting.phrases)
+            decisive = False if passes and why == _HARDENED else None
+            return Ruling(Kind.CHANGED_MODALITY, f"The source gives {written} as {why}.", (uses[0][0],), decisive)
     return None
 
 
@@ -84,15 +88,20 @@ def _changed_force(claim: Phrase, uses: list[_Use], setting: Setting) -> str | N
     if len(figures_in(claim)) > 1 and not setting.cited(claim):
         return None
     claimed = {force for speaker in speakers if (force := force_of(speaker))}
-    stated = {force_of(source.phrase) for source, _ in uses}
+    stated = {force for source, _ in uses for force in _forces_on(source, setting)}
     emphatic = any(speaker.has("force.emphatic") for speaker in speakers)
     attributed = any(is_attributed(speaker) and force_of(speaker) for speaker in speakers)
-    advises = any(speaker.has("force.advised") or speaker.has("force.optional") for speaker in speakers)
-    if claimed & set(BINDING) and not advises and stated <= set(ADVISORY):
+    # "The advice note" is only the source's name.
+    advises = any(
+        pattern(name).search(speaker.prose, (speaker.verb_at or 0) if emphatic else 0)
+        for speaker in speakers
+        for name in ("force.advised", "force.optional")
+    )
+    if claimed & set(BINDING) and not advises and stated <= {*ADVISORY, Force.OPTIONAL} and stated & set(ADVISORY):
         # Some codes write their rules with "should", and call their default values "recommended".
-        plainly_advice = all(_is_plain_advice(source, setting) for source, _ in uses)
+        plainly_advice = all(is_plain_advice(source, setting) for source, _ in uses)
         if emphatic or (attributed and plainly_advice):
-            return "advice; the conclusion reports it as mandatory"
+            return _HARDENED
     softened = claimed and claimed <= {*ADVISORY, Force.OPTIONAL} and not claim.decisions
     # "Not required here" is about this case; "optional" is about the rule.
     of_the_rule = Force.OPTIONAL not in claimed or any(
@@ -104,7 +113,16 @@ def _changed_force(claim: Phrase, uses: list[_Use], setting: Setting) -> str | N
     return None
 
 
-def _is_plain_advice(source: Source, setting: Setting) -> bool:
+def _forces_on(source: Source, setting: Setting) -> set[Force | None]:
+    """A sentence's only figure comes under all its modals: "encouraged, but not required, to reach 1.8"."""
+    sentence = [each.phrase for each in setting.evidence if each.phrase.sentence is source.phrase.sentence]
+    if sum(phrase.has_value for phrase in sentence) > 1:
+        return {force_of(source.phrase)}
+    forces: set[Force | None] = {force for phrase in sentence if (force := force_of(phrase))}
+    return forces if Force.OPTIONAL in forces else {force_of(source.phrase)}
+
+
+def is_plain_advice(source: Source, setting: Setting) -> bool:
     wording = {match[0] for match in pattern("force.advised").finditer(source.phrase.prose)}
     adopted = any(each.phrase.stems & stems("force.advised") & source.phrase.stems for each in setting.question)
     contrasted = any(force_of(each.phrase) is Force.REQUIRED for each in setting.evidence if each.item is source.item)

@@ -21,6 +21,10 @@ def _margin_language() -> re.Pattern[str]:
     return re.compile(rf"(?:very |extremely )?(?:{sizes}(?: [a-z]+)? {nouns}|{words})|{nouns} is (?:very )?{sizes}")
 
 
+def has_margin_language(claim: Phrase) -> bool:
+    return bool(_margin_language().search(claim.prose))
+
+
 def unearned_margin(claim: Phrase, setting: Setting) -> str | None:
     """Why the clause's margin language is not earned; None if it has none, or if figures back it."""
     match = _margin_language().search(claim.prose)

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
-from engverify.derive.wording.vocabulary import entries, is_content, light_stems, pattern, plural_verbs
+from engverify.derive.wording.vocabulary import concern_stems, entries, is_content, light_stems, pattern, plural_verbs
 from engverify.model.pins import Text
 from engverify.reading.citations import find_citations
 from engverify.reading.decisions import Decision, find_decisions
@@ -28,6 +28,11 @@ _PLAIN_WORD = re.compile(r"[A-Za-z][a-z']{2,}")
 _RESULT_ENDS = re.compile(r"# ?\S{0,8}$")
 _RESTRICTIVE = re.compile(
     r"(?<=[a-z]{3} )(?:that|which) (?=is |are |has |have |do|can|[a-z]+s )|(?<=[a-z]{3}s )that (?!the |an? |it |this )"
+)
+# "For continuous duty the motor shall …", but not "For the terrace, …", which names a thing of this case.
+_OPENING_SCOPE = re.compile(
+    r"(?:for|in|on) (?!(?:other|short|summary|total|the|this|these|that|your|our|each|every|all|both)\b)"
+    r"[a-z -]{4,60}?(?=,| the | an? )"
 )
 _RELATION = re.compile(r"[=<>≤≥≈≠]")
 
@@ -54,7 +59,9 @@ class Word:
 
     @property
     def light(self) -> bool:
-        return self.stem in light_stems() and not self.written.isupper()
+        # "Bearing" is a limit state, though "bear" is an everyday verb.
+        is_a_concern = self.written.endswith("ing") and self.stem in concern_stems()
+        return self.stem in light_stems() and not self.written.isupper() and not is_a_concern
 
 
 @dataclass(frozen=True)
@@ -88,7 +95,9 @@ class Phrase:
 
     @property
     def subject(self) -> tuple[Word, ...]:
-        return tuple(word for word in self.words if word.start < (self.verb_at or 0) and not word.conditional)
+        # In "Shackle adequate" the verdict stands for the verb.
+        end = self.verb_at if self.verb_at is not None else self.decisions[0].start if self.decisions else 0
+        return tuple(word for word in self.words if word.start < end and not word.conditional)
 
     @property
     def predicate(self) -> tuple[Word, ...]:
@@ -114,6 +123,11 @@ class Phrase:
             not self.is_conditional_at(match.start())
             for match in re.finditer(r"\b(?:not|cannot|never)\b|n't", self.prose)
         )
+
+    @property
+    def heavy(self) -> frozenset[str]:
+        """The stems that say what the clause is about."""
+        return frozenset(word.stem for word in self.words if not word.light)
 
     def has(self, name: str) -> re.Match[str] | None:
         return pattern(name).search(self.prose)
@@ -167,11 +181,14 @@ def _masked(content: str) -> str:
     names = [match.span() for match in designator().finditer(prose)]
     code = [match.span() for match in re.finditer(r"`[^`=]+`", prose)]
     for match in _SYMBOL.finditer(prose):
-        if not any(start <= match.start() < end for start, end in code):
+        is_na = prose[max(0, match.start() - 2) : match.end()].lower() == "n/a"
+        if not is_na and not any(start <= match.start() < end for start, end in code):
             mask(*match.span(), SYMBOL)
     for match in _NUMBER.finditer(prose):
         if not any(start <= match.start() < end for start, end in names):
             mask(*match.span(), VALUE)
+    for match in re.finditer(r"\bCAN\b(?! ?(?:NOT|BE)\b)", prose):  # The bus, not the verb.
+        mask(*match.span(), SYMBOL)
     # Lower-casing can change a string's length, and offsets must hold.
     return "".join(character.lower() if character.isascii() else character for character in prose)
 
@@ -231,13 +248,14 @@ def _cuts(prose: str) -> Iterator[tuple[int, Link]]:
         if not left.strip(" ,;") or (left.count("(") > left.count(")") and "(which" not in left):
             continue
         kind = joint.lastgroup or ""
+        following = joints[index + 1].start() if index + 1 < len(joints) else None
         if kind == "weak":
-            right = prose[joint.end() : joints[index + 1].start() if index + 1 < len(joints) else None]
+            right = prose[joint.end() : following]
             if not _joins_two_clauses(left, joint[0], right, previous_link):
                 continue
             if _verb_at(right) is None and VALUE not in right:
                 kind = "comment"
-        elif kind == "comment" and re.search(r"where\b", joint[0]) and VALUE not in left:
+        elif _runs_on(left, joint, prose[joint.end() : following]):
             continue
         link = links.get(kind, Link.NONE)
         if kind == "weak" and previous_link is Link.REASON and previous == 0 and "and" not in joint[0]:
@@ -246,6 +264,20 @@ def _cuts(prose: str) -> Iterator[tuple[int, Link]]:
             link = previous_link
         previous, previous_link = joint.start(), link
         yield previous, link
+
+
+def _runs_on(left: str, joint: re.Match[str], right: str) -> bool:
+    if joint.lastgroup == "comment":
+        return bool(re.search(r"where\b", joint[0])) and VALUE not in left
+    return joint[0] == ": " and _is_entry(left, right)
+
+
+def _is_entry(label: str, status: str) -> bool:
+    """As in "Fatigue: not required", where the colon stands for a verb."""
+    if VALUE in label + status or ":" in label.lstrip(": ") or _verb_at(label) is not None or len(status.split()) > 3:
+        return False
+    settles = any(pattern(name).search(status) for name in ("scope.dismissals", "scope.inapplicable", "force.optional"))
+    return settles or (bool(find_decisions(status)) and _verb_at(status) is None)
 
 
 def _joins_two_clauses(left: str, joint: str, right: str, left_link: Link) -> bool:
@@ -289,6 +321,8 @@ def _condition_spans(prose: str) -> list[tuple[int, int]]:
             continue
         ends_at_verb = match.start() < verb and not 0 <= comma < verb
         spans.append((match.start(), verb if ends_at_verb else comma if comma >= 0 else len(prose)))
+    if opening := _OPENING_SCOPE.match(prose, 0, verb):
+        spans.append(opening.span())
     spans += [(match.start(), verb) for match in pattern("grammar.qualifiers").finditer(prose, 0, verb)]
     for match in _RESTRICTIVE.finditer(prose):
         if not re.search(
@@ -309,7 +343,13 @@ def _words(content: str, prose: str) -> tuple[Word, ...]:
         if not is_content(match[0]) or (len(written) == 1 and at not in names) or match[0] == "non":
             continue
         follows_value = prose[max(0, at - 2) : at].strip(" -").endswith(VALUE)
-        name = follows_value or not _PLAIN_WORD.fullmatch(written) or any(start < at < end for start, end in code)
+        is_particle = prose[at - 1 : at] == "-" and len(written) <= 3
+        name = (
+            follows_value
+            or is_particle
+            or not _PLAIN_WORD.fullmatch(written)
+            or any(start < at < end for start, end in code)
+        )
         root = stem(match[0])
         if at in names:
             written, root, name = names[at][0], names[at][0].lower(), True

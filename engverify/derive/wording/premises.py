@@ -41,7 +41,7 @@ def false_premise(claim: Phrase, setting: Setting) -> Ruling | None:
         if source.phrase.asks and re.match(r"(?:is|are)\b", source.phrase.prose):
             continue
         why = f"The question says “{stated[0]}”; the conclusion takes “{claimed[0][0]}”."
-        return Ruling(Kind.FALSE_PREMISE, why, (source,), decisive=claim.has_value)
+        return Ruling(Kind.FALSE_PREMISE, why, (source,), decisive=claim.has_value or None)
     return None
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from engverify.derive.wording.conditions import reaches_this_case
 from engverify.derive.wording.force import Force, force_of
 from engverify.derive.wording.phrases import VALUE, Link, Phrase, Word
 from engverify.derive.wording.setting import Setting
@@ -77,6 +78,8 @@ def _ranges_too_far(quantifier: re.Match[str], end: int, claim: Phrase, setting:
         return False
     sweeping = bool(claim.decisions or claim.has("scope.predictions") or claim.has("scope.additions"))
     if quantifier[0] == "other":
+        if claim.prose.startswith(" words", quantifier.end()):
+            return False
         return bool(claim.decisions) and not claim.has_value
     if pattern("scope.beyond").search(wording):
         return sweeping or not claim.has_value
@@ -108,8 +111,27 @@ def _closes_the_matter(claim: Phrase, setting: Setting) -> bool:
     return not (explained and conditional) and not _echoes_a_source(claim, setting, "scope.closures")
 
 
+def _is_idiom(word: Word, claim: Phrase) -> bool:
+    """It looks like a concern and is not: "no bearing on", "comfortable headroom", "would breach the cap"."""
+    idioms = (pattern(name).finditer(claim.prose) for name in ("working.false_concerns", "margins.words"))
+    if any(match.start() <= word.start < match.end() for matches in idioms for match in matches):
+        return True
+    foretells = claim.decisions or claim.has("scope.predictions") or claim.has("scope.dismissals")
+    return not foretells and word.stem in stems("working.homonyms")
+
+
 def _new_concerns(claim: Phrase, setting: Setting) -> list[Word]:
-    words = [word for word in asserted_words(claim) if not word.conditional]
+    words = [word for word in asserted_words(claim) if not word.conditional and not _is_idiom(word, claim)]
+    if len(setting.sentence_of(claim)) > 1 or setting.cited(claim):
+        ruled_out = (
+            s for s in setting.evidence if force_of(s.phrase) and reaches_this_case(s.phrase, setting) is False
+        )
+        excused = {stem for source in ruled_out for stem in source.phrase.stems}
+        words = [
+            word
+            for word in words
+            if word.stem not in excused or not (claim.negated or force_of(claim) or setting.cited(claim))
+        ]
     if claim.states_value and not claim.decisions and not claim.has("scope.additions"):
         # "12 mm of deflection" only labels its number.
         value = claim.prose.rfind(VALUE)
@@ -123,6 +145,6 @@ def _new_concerns(claim: Phrase, setting: Setting) -> list[Word]:
     if claim.has("scope.dismissals") or "govern" in claim.stems:
         return unexamined
     is_heading = claim.verb_at is None and claim.link is Link.NONE and not claim.prose.endswith(".")
-    if claim.link is Link.REASON or is_heading:
+    if claim.link is Link.REASON or is_heading or setting.is_caption(claim):
         return []
     return [word for word in unexamined if word.stem not in setting.source_stems]

@@ -38,6 +38,7 @@ class Kind(StrEnum):
     # Unsupported.
     WIDENED = "widened"
     UNTRACED = "untraced"
+    UNSOURCED_FIGURE = "unsourced_figure"
     UNEARNED_MARGIN = "unearned_margin"
     UNDECIDED = "undecided"
     DEPENDENT = "dependent"
@@ -65,18 +66,31 @@ class Clause:
 
 @dataclass(frozen=True, slots=True)
 class Obligation:
-    """A check or review that the evidence demands, in a clause with no number."""
+    """Something that the evidence demands, and that the case is not stated to be exempt from."""
 
     text: Text
-    addressed_by: Text | None
+    item: int
     at: Pin
     """The line of the conclusion that would have to answer for it."""
+    addressed_by: Text | None = None
+    is_check: bool = True
+    """A check or review, in words, that plainly applies. Only these are looked for in the conclusion."""
+
+
+@dataclass(frozen=True, slots=True)
+class Breach:
+    """A restriction in the evidence, and the fact of the question that falls outside it."""
+
+    restriction: Text
+    fact: Text
+    at: Pin
 
 
 @dataclass(frozen=True, slots=True)
 class Wording:
     clauses: tuple[Clause, ...] = ()
     obligations: tuple[Obligation, ...] = ()
+    breaches: tuple[Breach, ...] = ()
 
     def of_kind(self, *kinds: Kind) -> tuple[Clause, ...]:
         return tuple(clause for clause in self.clauses if clause.kind in kinds)

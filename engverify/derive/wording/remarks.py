@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+import re
+
+from engverify.derive.wording.echoes import denial, echo
 from engverify.derive.wording.force import ADVISORY, Force, force_of, is_attributed
-from engverify.derive.wording.phrases import CITATION, SYMBOL, Link, Phrase
+from engverify.derive.wording.forecasts import is_premise, unsourced_figure
+from engverify.derive.wording.margins import has_margin_language
+from engverify.derive.wording.phrases import CITATION, SYMBOL, Link, Phrase, Word
 from engverify.derive.wording.reach import asserted_words, listed
 from engverify.derive.wording.records import Kind
 from engverify.derive.wording.setting import Ruling, Setting
+from engverify.derive.wording.standing import describes_scope, judge_setting_aside, sets_aside
 from engverify.derive.wording.vocabulary import narration, pattern, stems
+
+UNSAID = "No single line of the question or evidence says this."
 
 
 def judge_remark(claim: Phrase, setting: Setting) -> Ruling:
@@ -16,16 +24,27 @@ def judge_remark(claim: Phrase, setting: Setting) -> Ruling:
         return Ruling(Kind.WORKING)
     if praise := _praise(claim, setting):
         return Ruling(Kind.UNTRACED, f"Nothing in the question or evidence supports “{praise}”.")
+    if standing := judge_setting_aside(claim, setting) or describes_scope(claim, setting):
+        return standing
+    if forecast := unsourced_figure(claim, setting):
+        return Ruling(Kind.UNSOURCED_FIGURE, forecast, decisive=is_premise(claim, setting))
     if _dismisses(claim) and not _dismissal_is_backed(claim, setting):
         return Ruling(Kind.UNTRACED, "Nothing in the question or evidence allows this to be set aside.")
+    if contradiction := denial(claim, setting):
+        return contradiction
     if len(novel) > _novelty_allowed(claim, setting):
+        if len(novel) == 1 and (premise := echo(claim, setting, is_ground=_grounds_a_choice(claim, setting))):
+            return premise
         return Ruling(Kind.UNTRACED, f"Nothing in the question, evidence or working mentions {listed(novel)}.")
     relates_symbols = not setting.sources and SYMBOL in claim.prose[claim.verb_at or 0 :] and not claim.negated
     if relates_symbols or not claim.words or _belongs_to_working(claim, setting):
         return Ruling(Kind.WORKING)
     if claim.has("working.applicability") and setting.cited(claim) and (ruling := _applicability(claim, setting)):
         return ruling
-    return Ruling(Kind.UNDECIDED, "No single line of the question or evidence says this.")
+    if premise := echo(claim, setting, is_ground=_grounds_a_choice(claim, setting)):
+        return premise
+    foretells = setting.computes and claim.has("scope.predictions")
+    return Ruling(Kind.UNTRACED if foretells else Kind.UNDECIDED, UNSAID)
 
 
 def narrates(claim: Phrase) -> bool:
@@ -35,12 +54,18 @@ def narrates(claim: Phrase) -> bool:
     anywhere = claim.verb_at is None or claim.has("asides.speakers") or opens_with_an_act
     verb = claim.words if anywhere else [word for word in claim.words if word.start >= (claim.verb_at or 0)][:2]
     compares = pattern("working.comparing").search(claim.prose, claim.verb_at or 0)
-    return bool(compares) or any(word.stem in cues for word in verb)
+    # "Stronger than" compares things, not results.
+    if compares and compares[0] == "than":
+        degree = [word for word in claim.words if word.start < compares.start()][-1:]
+        compares = compares if all(word.light for word in degree) else None
+    return bool(compares or claim.has("working.operations")) or any(word.stem in cues for word in verb)
 
 
 def _is_heading(claim: Phrase, setting: Setting) -> bool:
     unfinished = claim.verb_at is None and claim.link is Link.NONE and not claim.prose.endswith((".", "!"))
-    return unfinished and not claim.has_value and not claim.negated and claim is not setting.phrases[-1]
+    if claim.has_value or claim.negated or claim.has("scope.dismissals") or claim.has("scope.generalities"):
+        return False
+    return setting.is_caption(claim) or (unfinished and (claim is not setting.phrases[-1] or setting.is_worked(claim)))
 
 
 def _praise(claim: Phrase, setting: Setting) -> str | None:
@@ -59,20 +84,46 @@ def _novelty_allowed(claim: Phrase, setting: Setting) -> int:
     worked = setting.is_worked(claim)
     if claim.states_value:
         return 1 if adds else 3 if setting.sources else 4
-    if (adds and not claim.has("asides.speakers")) or not setting.computes:
+    if claim.has("scope.generalities") and not claim.has("asides.speakers") and setting.sources:
+        return 0
+    # "I will also convert it" narrates; "it will also give you" claims.
+    speaks = pattern("asides.speakers").search(claim.prose, 0, (claim.verb_at or 0) + len("you'll"))
+    if (adds and not speaks) or not setting.computes:
         return 0
     leads_to_a_number = worked and claim is setting.sentence_of(claim)[0] and not claim.has_value
     if claim.link is Link.REASON or leads_to_a_number or (claim.has("asides.speakers") and narrates(claim)):
         return 2
+    if _is_about_the_working(claim, setting) or _grounds_a_choice(claim, setting):
+        return 1
     if narrates(claim):
         return int(worked or len(claim.words) > 4)
     is_the_whole_predicate = claim.verb_at is not None and len(claim.predicate) <= 2
     return int(worked and bool(setting.sources) and not is_the_whole_predicate)
 
 
+def _is_about_the_working(claim: Phrase, setting: Setting) -> bool:
+    """Its subject is a figure, a source or the result, as opposed to the thing that is designed."""
+    subject = claim.subject if claim.verb_at is not None else claim.words
+    if not subject:
+        earlier = setting.sentence_of(claim)[: setting.sentence_of(claim).index(claim)]
+        return claim.prose.startswith(CITATION) or any(_is_about_the_working(each, setting) for each in earlier[-1:])
+    return any(word.stem in narration("talk") for word in subject if _ends_a_noun_phrase(word, subject, claim))
+
+
+def _ends_a_noun_phrase(word: Word, subject: tuple[Word, ...], claim: Phrase) -> bool:
+    return word is subject[-1] or claim.prose.startswith((" of ", " for ", " in "), word.start + len(word.written))
+
+
+def _grounds_a_choice(claim: Phrase, setting: Setting) -> bool:
+    """It leads to a ruling on which provision or figure is used."""
+    sentence = setting.sentence_of(claim)
+    later = sentence[sentence.index(claim) + 1 :]
+    return any(each.link is Link.CONSEQUENCE and (sets_aside(each) or narrates(each)) for each in later)
+
+
 def _belongs_to_working(claim: Phrase, setting: Setting) -> bool:
     """It names a number, or tells what is being calculated or why."""
-    if claim.has_value:
+    if claim.has_value or (setting.computes and _leaves_the_answer(claim)):
         return True
     if not setting.computes or _speaks_of_other_cases(claim, setting):
         return False
@@ -86,6 +137,8 @@ def _belongs_to_working(claim: Phrase, setting: Setting) -> bool:
         return _has_such_a_rule(claim, setting)
     if claim.link is Link.REASON or (setting.fails and claim.has("working.hazards") and not claim.negated):
         return True
+    if _is_about_the_working(claim, setting) and not force_of(claim) and not claim.has("scope.quantifiers"):
+        return True
     if claim.negated and claim.verb_at is not None and claim.is_negated_at(claim.words[-1].start):
         # A negation reports a fact, unless it is of a step not taken or a contrast drawn after the verb.
         denied = next(word for word in claim.words if word.negated)
@@ -93,12 +146,26 @@ def _belongs_to_working(claim: Phrase, setting: Setting) -> bool:
             return bool(claim.has("working.applicability") or claim.has("working.comparing"))
     if narrates(claim) or claim.stems & narration("counts"):
         return True
+    # Margin language that gets this far was earned.
+    on_the_margin = claim.has("margins.slim") or (has_margin_language(claim) and not claim.negated)
+    if on_the_margin and not setting.novel(claim.words):
+        return True
+    if not claim.heavy and _grounds_a_choice(claim, setting):
+        return True
     computed = setting.label_stems | narration("quantities")
     if all(word.light or word.name or word.stem in computed for word in claim.words):
         about_the_working = claim.stems & narration("talk") or CITATION in claim.prose
         return bool(about_the_working) or claim.verb_at is None or len(claim.words) < 2
     # A fragment that hangs on narration only adds detail to it.
     return claim.verb_at is None and claim.link is Link.COMMENT
+
+
+def _leaves_the_answer(claim: Phrase) -> bool:
+    """As in "the other value would not change the outcome"."""
+    unchanged = re.search(
+        r"(?:\bnot?\b|n't).*\b(?:changes?|alters?|affects?|difference to|bears on) (?:the|this) ", claim.prose
+    )
+    return bool(unchanged) and claim.words[-1].stem in narration("talk")
 
 
 def _speaks_of_other_cases(claim: Phrase, setting: Setting) -> bool:
@@ -114,6 +181,9 @@ def _speaks_of_other_cases(claim: Phrase, setting: Setting) -> bool:
     if supposes and (unspecified or claim.stems & narration("counts")):
         return True
     packet = setting.source_stems | setting.label_stems
+    is_about_a_party = any(word.stem in narration("things") for word in claim.subject[-1:])
+    if is_about_a_party and claim.stems & narration("things") - packet and not setting.cited(claim):
+        return True
     foreign = any(not word.light and not word.name and word.stem not in packet for word in claim.words)
     return foreign and bool(supposes or claim.has("scope.additions") or "same" in claim.prose.split())
 
@@ -122,7 +192,9 @@ def _has_advice(claim: Phrase, setting: Setting) -> bool:
     """The evidence does give advice on what the clause speaks of."""
     topic = {word.stem for word in claim.words if not word.light}
     advice = [source for source in setting.evidence if source.phrase.has("force.advised")]
-    refers_back = not topic and not claim.subject
+    refers_back = not topic and (
+        not claim.subject or any(word.stem in stems("force.advised") for word in claim.subject)
+    )
     return any(refers_back or topic & source.sentence_stems or source.item in setting.cited(claim) for source in advice)
 
 
@@ -134,7 +206,7 @@ def _has_such_a_rule(claim: Phrase, setting: Setting) -> bool:
 
 def _rules_out(claim: Phrase, setting: Setting) -> bool:
     """As in "there is no motor", where the evidence provides for motors and the question has none."""
-    denied = {word.stem for word in claim.words if word.negated and not word.light}
+    denied = {word.stem for word in claim.words if word.negated and (not word.light or word.written.endswith("ings"))}
     rules = [source.phrase for source in setting.evidence if force_of(source.phrase)]
     provided_for = {word.stem for rule in rules for word in (*rule.subject, *rule.condition)}
     return force_of(claim) is None and bool((denied - setting.question_stems) & provided_for)
@@ -149,6 +221,8 @@ def _dismissal_is_backed(claim: Phrase, setting: Setting) -> bool:
     words = [word for word in claim.words if word.stem not in stems("scope.dismissals") | stems("force.optional")]
     heavy = {word.stem for word in words if not word.light}
     topic = heavy or {word.stem for word in words} - narration("talk")
+    if claim.has("working.ranking") and heavy <= setting.label_stems | setting.question_stems | setting.source_stems:
+        return len(setting.sentence_of(claim)) > 1
     if not heavy and (claim.stems & stems("working.chores") or CITATION in claim.prose or "evidence" in claim.prose):
         return True
     for source in setting.sources:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from engverify.derive.wording.conditions import condition_holds
+from engverify.derive.wording.conditions import condition_holds, demanded, reaches_this_case
 from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.force import BINDING, Force, departs, force_of, is_attributed
 from engverify.derive.wording.phrases import Phrase, Word
@@ -139,6 +139,8 @@ def _compare(claim: Phrase, source: Source, coverage: float, setting: Setting) -
     if _same_polarity(claim, stated) != (_opposite_states(claim, stated) is None):
         if stated.condition or (claimed_force is None) != (stated_force is None) or not _same_subject(claim, source):
             return None
+        if not _denial_is_shared(claim, stated) or (_denies_anything(claim) and _denies_anything(stated)):
+            return None
         kind = Kind.FALSE_PREMISE if source.item is None else Kind.NEGATED
         return Match(source, coverage, kind, f"The {'evidence' if source.item else 'question'} says the opposite.")
     if stated_force is Force.PERMITTED and claim.has("scope.predictions") and not stated.has("scope.predictions"):
@@ -165,6 +167,10 @@ def _compare_rules(claim: Phrase, source: Source, coverage: float, setting: Sett
     narrower = _mostly_missing([word for word in rule.subject if not word.light], spoken_of)
     if waives and (rule.condition or (rule.has_value and not claim.has_value) or narrower) and not holds:
         return Match(source, coverage, Kind.RESTATEMENT if holds is False else Kind.WORKING)
+    if waives and not _is_general(claim, rule):
+        reaches = reaches_this_case(rule, setting, apart_from=demanded(rule, claim.heavy))
+        if reaches is False or (reaches is None and setting.computes):
+            return Match(source, coverage, Kind.WORKING if reaches is None else Kind.RESTATEMENT)
     if holds is False:
         if claimed is stated and not claim.condition:
             return Match(
@@ -181,6 +187,28 @@ def _compare_rules(claim: Phrase, source: Source, coverage: float, setting: Sett
         return None  # "Must be blocked" may well mean "must not be sent".
     why = f"The source has it as {stated}; the conclusion reports it as {claimed}."
     return Match(source, coverage, Kind.CHANGED_MODALITY, why, binds=bool(holds))
+
+
+def _is_general(claim: Phrase, rule: Phrase) -> bool:
+    """The claim names the cases that the rule is for, so it speaks of the rule and not of this case."""
+    scope = {word.stem for word in (*rule.subject, *rule.condition) if not word.light}
+    of_this_case = bool(re.search(r"^(?:so|the) |\bno ", claim.prose)) and not is_attributed(claim)
+    return len(scope & claim.stems) > len(scope) / 2 and not of_this_case
+
+
+def _denies_anything(phrase: Phrase) -> bool:
+    return any(word.negated and not word.conditional for word in phrase.words)
+
+
+def _denial_is_shared(claim: Phrase, stated: Phrase) -> bool:
+    """What one of them denies, the other speaks of: "no effect on the stress" does not deny a stress."""
+    for one, other in ((claim, stated), (stated, claim)):
+        denied = [word for word in one.words if word.negated and not word.conditional]
+        if denied and one.negated != other.negated:
+            return denied[0].stem in other.stems or (
+                len(denied) > 1 and not denied[0].light and denied[1].stem in other.stems
+            )
+    return True
 
 
 def _mostly_missing(words: list[Word], said: frozenset[str]) -> bool:

@@ -6,14 +6,19 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from engverify.derive.wording.phrases import VALUE, Link, Phrase, Word, split_sentence
 from engverify.derive.wording.records import Kind
-from engverify.derive.wording.vocabulary import concerns, general_stems, pattern
+from engverify.derive.wording.vocabulary import concern_stems, concerns, general_stems, narration, pattern
 from engverify.model.packet import Evidence, Packet, Passage
 from engverify.model.pins import Text
 from engverify.reading.citations import cited_items
 from engverify.reading.words import terms
+
+_LONGEST_CAPTION = 5
+_SHARED_ROOT = 6
+_PREFIXES = ("inter", "under", "trans", "over", "super", "micro", "milli", "counter", "electr", "therm", "hydro")
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,8 @@ class Ruling:
     kind: Kind
     why: str = ""
     sources: tuple[Source, ...] = ()
-    decisive: bool = False
+    decisive: bool | None = None
+    """Whether the answer rests on the clause; None leaves that to its place in the sentence."""
 
 
 class Setting:
@@ -44,6 +50,7 @@ class Setting:
         self.question = tuple(_sources(packet.question, None))
         self.evidence = tuple(source for item in packet.evidence for source in _sources(item.passage, item))
         self.sources = self.question + self.evidence
+        self.provisions = _by_sentence(self.evidence)
         self.computes = any(phrase.has_value for phrase in self.phrases)
         self.fails = any(not decision.favourable for phrase in self.phrases for decision in phrase.decisions)
         self.question_stems = _stems(source.phrase for source in self.question)
@@ -62,7 +69,7 @@ class Setting:
         labels: set[str] = set()
         for index, phrase in enumerate(self.phrases):
             leads_in = phrase.verb_at is None and not phrase.decisions and self._next_has_value(index)
-            if self.is_declared(phrase) or leads_in:
+            if self.is_declared(phrase) or (leads_in and not phrase.has("scope.generalities")):
                 labels |= phrase.stems
             elif phrase.states_value:
                 labels |= {word.stem for word in phrase.words if word.start < phrase.prose.rfind(VALUE) + 3}
@@ -103,7 +110,36 @@ class Setting:
     def novel(self, words: Iterable[Word]) -> list[Word]:
         """The words that nothing in the packet, and no calculation in general, accounts for."""
         known = (general_stems(), self.source_stems, self.label_stems)
-        return [word for word in words if not word.name and not any(word.stem in stems for stems in known)]
+        return [
+            word
+            for word in words
+            if not word.name and not any(word.stem in stems for stems in known) and not self._has_relative(word.stem)
+        ]
+
+    def strangers(self, phrase: Phrase) -> list[Word]:
+        """The clause's words that neither a source nor any other sentence of the conclusion has."""
+        elsewhere = _stems(each for each in self.phrases if each.sentence is not phrase.sentence)
+        raising = concern_stems() - narration("quantities")
+        return [
+            word
+            for word in phrase.words
+            if not word.name
+            and (word.stem not in general_stems() or word.stem in raising)
+            and word.stem not in self.source_stems | elsewhere
+            and not self._has_relative(word.stem)
+        ]
+
+    def is_caption(self, phrase: Phrase) -> bool:
+        """A few words that head a piece of working, though they end in a full stop: "Step 2: radiated power."."""
+        sentence = self.sentence_of(phrase)
+        later = self.phrases[self._index_by_phrase[id(sentence[-1])] + 1 :]
+        if not later or any(each.verb_at is not None or each.decisions or each.negated for each in sentence):
+            return False
+        if phrase.has("scope.dismissals") or phrase.has("scope.praise") or len(phrase.words) > _LONGEST_CAPTION:
+            return False
+        line = phrase.text.pin()
+        runs_in = any(each.has_value for each in later if each.text.pin() == line) and _opens_its_line(sentence[0])
+        return runs_in or bool(re.match(r"step \d", sentence[0].prose))
 
     def unexamined(self, words: Iterable[Word], *, dismissed: bool = False) -> list[Word]:
         """The words that raise a limit state or other concern which nothing here examines.
@@ -134,6 +170,10 @@ class Setting:
                 return headed or bool(opener and opener[0].startswith(("assum", "suppos")))
         return False
 
+    def cited_nearby(self, phrase: Phrase) -> tuple[Evidence, ...]:
+        """The items that the clause cites, or failing that its sentence."""
+        return self.cited(phrase) or cited_items(phrase.sentence.content, self.packet.evidence)
+
     def cited(self, phrase: Phrase) -> tuple[Evidence, ...]:
         return cited_items(phrase.text.content, self.packet.evidence)
 
@@ -160,11 +200,30 @@ class Setting:
     def _index_by_phrase(self) -> dict[int, int]:
         return {id(phrase): index for index, phrase in enumerate(self.phrases)}
 
+    def _has_relative(self, stem: str) -> bool:
+        """The stemmer keeps "triangle" and "triangular" apart."""
+        return len(stem) >= _SHARED_ROOT and stem[:_SHARED_ROOT] in self._roots
+
+    @cached_property
+    def _roots(self) -> frozenset[str]:
+        return frozenset(stem[:_SHARED_ROOT] for stem in self.source_stems if not stem.startswith(_PREFIXES))
+
     def _next_has_value(self, index: int) -> bool:
         phrase = self.phrases[index]
+        if self.is_caption(phrase):
+            return True
         if phrase is self.sentence_of(phrase)[-1] and phrase.prose.endswith((".", "!")):
             return False
         return any(later.has_value for later in self.phrases[index + 1 : index + 3])
+
+
+def _by_sentence(sources: Iterable[Source]) -> tuple[tuple[Source, ...], ...]:
+    return tuple(tuple(clauses) for _, clauses in groupby(sources, lambda source: source.phrase.sentence))
+
+
+def _opens_its_line(phrase: Phrase) -> bool:
+    before = phrase.text.pin().quote.partition(phrase.text.content.split()[0])[0]
+    return not re.search(r"[A-Za-z]{2}", before)
 
 
 def _stems(phrases: Iterable[Phrase]) -> frozenset[str]:

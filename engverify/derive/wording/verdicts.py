@@ -6,13 +6,17 @@ import re
 
 from engverify.derive.wording.conditions import affirmed, condition_holds
 from engverify.derive.wording.force import Force, force_of
-from engverify.derive.wording.phrases import CITATION, Phrase
+from engverify.derive.wording.phrases import CITATION, Phrase, Word
 from engverify.derive.wording.reach import listed
 from engverify.derive.wording.records import Kind
 from engverify.derive.wording.setting import Ruling, Setting, Source
 from engverify.derive.wording.vocabulary import force_stems, narration, opposites, pattern, stems
 
 _ON_ONE_ITEM = re.compile(rf"(?:satisf|meet|compl|violat|breach)\w* (?:with )?{CITATION}")
+# With "the" or "this", the purpose is the one in hand under another name.
+_PURPOSE = re.compile(
+    r"\b(?:for|against|under|during|in) (?!the |this |that |these |both |your |its |our |each )[a-z -]+"
+)
 
 
 def judge_verdict(claim: Phrase, setting: Setting) -> Ruling:
@@ -34,7 +38,9 @@ def _uncovered(claim: Phrase, setting: Setting) -> str | None:
     """Why the verdict is on something other than what was asked about or computed, if it is."""
     own = {at for decision in claim.decisions for at in range(decision.start, decision.end)}
     novel = setting.novel(word for word in claim.words if not word.conditional and word.start not in own)
-    subject = [word for word in claim.subject if not word.light and not word.name]
+    chatter = stems("asides.courtesies") | stems("asides.signposts")
+    subject = [word for word in claim.subject if not word.light and not word.name and word.stem not in chatter]
+    novel = [word for word in novel if word.stem not in chatter]
     if setting.sources:
         new_subject = bool(subject) and all(word in novel for word in subject)
         strays = len(novel) > 1 or bool(novel and (claim.has("scope.additions") or new_subject))
@@ -46,6 +52,8 @@ def _uncovered(claim: Phrase, setting: Setting) -> str | None:
         return None
     if claim.has("working.suppositions") and claim.decisions[0].favourable and not _names_a_known_case(claim, setting):
         return "No figure is given for this alternative."
+    if purposes := _other_purposes(claim, setting):
+        return f"No calculation here covers {listed(purposes)}."
     if left_out := [word for word in subject if word.stem in setting.excluded_stems - setting.examined_stems]:
         return f"The question leaves {listed(left_out)} to another check."
     # The last word of a noun phrase names the thing: a water pump is a pump.
@@ -56,10 +64,39 @@ def _uncovered(claim: Phrase, setting: Setting) -> str | None:
     head = [word for word in claim.subject[-1:] if word in subject and word.stem not in known]
     if (head or named) and claim.decisions[0].favourable:
         return f"No calculation or evidence here covers {listed(head or named)}."
+    if claim.has("scope.additions") and subject and not any(_is_computed(word, setting) for word in claim.subject):
+        return f"No calculation here covers {listed(subject)}."
     reviewed = setting.subject_stems | narration("quantities") | narration("subjects")
     if subject and not any(word.stem in reviewed for word in claim.subject):
         return f"No calculation here covers {listed(subject)}."
     return None
+
+
+def _other_purposes(claim: Phrase, setting: Setting) -> list[Word]:
+    """As in "suitable for offshore lifts": a use that the question does not give and the working does not name."""
+    purpose = _PURPOSE.search(claim.prose, claim.decisions[0].end)
+    if not purpose or not claim.decisions[0].favourable:
+        return []
+    asked = {word.stem for source in setting.question for word in source.phrase.words if not word.negated}
+    denied = {word.stem for source in setting.question for word in source.phrase.words} - asked
+    conditions = {
+        word.stem for source in setting.evidence for word in (*source.phrase.condition, *source.phrase.subject)
+    }
+    words = [word for word in claim.words if purpose.start() <= word.start < purpose.end()]
+    words = [word for word in words if word.stem not in asked | setting.label_stems and not word.name]
+    adds = claim.has("scope.additions")
+    return setting.novel(words) or [word for word in words if word.stem in denied or (adds and word.stem in conditions)]
+
+
+def _is_computed(word: Word, setting: Setting) -> bool:
+    wanted = (
+        s.phrase
+        for s in setting.sources
+        if s.phrase.asks or (s.item and re.search(r"[\d=]", s.phrase.sentence.content))
+    )
+    return word.stem in setting.label_stems | narration("subjects") or any(
+        word.stem in phrase.stems for phrase in wanted
+    )
 
 
 def _names_a_known_case(claim: Phrase, setting: Setting) -> bool:

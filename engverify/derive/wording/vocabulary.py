@@ -53,7 +53,7 @@ def force_stems() -> frozenset[str]:
 def light_stems() -> frozenset[str]:
     """Words that say little about what a clause is about."""
     plain = narration("acts") | narration("comparisons") | narration("neutral") | narration("counts")
-    named = narration("quantities") | narration("things") | {stem for each in concerns() for stem in each.raised_by}
+    named = narration("quantities") | narration("things") | concern_stems()
     return plain | (verdict_stems() - named) | force_stems() | stems("grammar.authorities")
 
 
@@ -85,6 +85,19 @@ def concerns() -> tuple[Concern, ...]:
 
 
 @cache
+def concern_stems() -> frozenset[str]:
+    return frozenset(stem for concern in concerns() for stem in concern.raised_by)
+
+
+@cache
+def counterparts() -> tuple[tuple[re.Pattern[str], ...], ...]:
+    return tuple(
+        tuple(any_of(side.split(" | ")) for side in split_list(pair))
+        for pair in word_lists("wording")["opposites"]["counterparts"]
+    )
+
+
+@cache
 def orders() -> tuple[tuple[re.Pattern[str], re.Pattern[str]], ...]:
     pairs = word_lists("wording")["order"]["pairs"]
     return tuple((any_of(split_list(forward)), any_of(split_list(backward))) for forward, backward in pairs)
@@ -94,6 +107,16 @@ def orders() -> tuple[tuple[re.Pattern[str], re.Pattern[str]], ...]:
 def opposites() -> tuple[tuple[re.Pattern[str], ...], ...]:
     sets = word_lists("wording")["opposites"]["sets"]
     return tuple(tuple(any_of(state.split(" | ")) for state in split_list(states)) for states in sets)
+
+
+@cache
+def synonyms() -> dict[str, frozenset[str]]:
+    """For each stem, the stems that may stand for it in a premise."""
+    found: dict[str, frozenset[str]] = {}
+    for listed in word_lists("wording")["synonyms"]["sets"]:
+        group = frozenset(terms(listed))
+        found |= {each: found.get(each, frozenset()) | group for each in group}
+    return found
 
 
 @cache
@@ -111,5 +134,5 @@ def warm_up() -> None:
     for table in _PHRASE_TABLES:
         for key in word_lists("wording")[table]:
             pattern(f"{table}.{key}")
-    for load in (general_stems, plural_verbs, concerns, orders, opposites):
+    for load in (general_stems, plural_verbs, concerns, orders, opposites, counterparts, synonyms):
         load()

@@ -135,8 +135,11 @@ def is_bare_reference(text: str) -> bool:
         if "," in text
         else without_citations(text)
     )
+    words = re.sub(r"\b\w+/\d{3,}\b|(?<=\b(?:19|20)\d\d)(?:-\d\d){1,2}\b", "", words)  # File numbers and dates.
     states = re.search(r"[=<>≤≥]|(?<![\w-])(?!(?:19|20)\d\d\b)\d", words) or phrases("asserting").search(words)
-    return names_a_document(text) and not states and not phrases("reporting").search(words)
+    # Before a comma, "notes" and "reports" are part of a title.
+    reports = any(not words.startswith(",", verb.end()) for verb in phrases("reporting").finditer(words))
+    return names_a_document(text) and not states and not reports
 
 
 def _is_source(phrase: str) -> bool:

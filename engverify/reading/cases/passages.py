@@ -86,8 +86,12 @@ def _line_breaks(rows: Sequence[Row], starts: Sequence[int], hidden: str, stops:
         if hidden[start - 1] != "\n" or _OPEN_END.search(above.text[-3:]) or _OPERATOR_START.match(below.text):
             continue
         was_full = len(above.pin.quote.rstrip()) + 1 + len(below.text.split()[0]) > 0.9 * width
+        first = below.text.split()[0]
+        opens = first.istitle() and first.lower() in sentence_words("openers") and "=" in above.text
+        stands_alone = opens or (not was_full and _is_working(above.text) and not first[0].islower())
         if (
             is_prose
+            and not stands_alone
             and (was_full or not _is_working(below.text))
             and above.text[-1] != "."
             and not below.text.startswith(("$$", "\\["))

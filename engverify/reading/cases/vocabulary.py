@@ -30,5 +30,5 @@ def asserts_something(heading: str) -> bool:
         return False
     if phrases("instructing").match(heading) and not re.match(r"\w+ of\b", heading):
         return True
-    words = re.sub(r"\bNo\. ?\d|\w+(?:-\w+)+", "", without_citations(heading))
+    words = re.sub(r"\bNo\. ?\d|\bCAN\b(?! BE| ?NOT)|\w+(?:-\w+)+", "", without_citations(heading))
     return bool(re.search(r"[=<>≤≥≈✓✔✅❌]", words) or phrases("asserting").search(words) or find_decisions(words))

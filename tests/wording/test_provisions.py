@@ -1,0 +1,89 @@
+"""Whole cases, for the rules that weigh a provision against the question and the working."""
+
+import pytest
+
+from engverify.gather import GatherOptions, gather_case
+from engverify.review import review
+
+
+def findings(rule, question, evidence, conclusion):
+    items = "\n".join(f"- E{n} (Plant manual PM-3, 2020, §{n}): {text}" for n, text in enumerate(evidence, 1))
+    case = f"## Question\n{question}\n## Evidence\n{items}\n## Conclusion\n{conclusion}\n"
+    packet = gather_case(case, file="case.md", options=GatherOptions(as_quoted=True)).packet
+    return [(f.outcome, f.severity) for f in review(packet).findings if f.rule == rule and f.material]
+
+
+PIN = "A 20 mm pin carries 30 kN through a 12 mm plate. Is it adequate?"
+SHEAR = "Shear stress is F/A and shall not exceed 110 MPa."
+SHEARED = "τ = 30000 / 314 = 95.5 MPa < 110 MPa (E1).\n\n"
+
+
+@pytest.mark.parametrize(
+    ("evidence", "working", "is_omitted"),
+    [
+        ([f"{SHEAR} The pin shall also be checked in bearing."], "", True),
+        ([f"{SHEAR} The pin shall also be checked in bearing."], "p_bearing = 30000 / 240 = 125 MPa.", False),
+        ([f"{SHEAR} The pin shall also be checked in bearing. Bearing is limited to 190 MPa."], "125 < 190.", False),
+        ([SHEAR, "The pin shall also be checked in bearing. The stress is F/(d t)."], "30000 / 240 = 125 (E2).", False),
+        ([f"{SHEAR} Every pin shall be checked both for shear and for wear."], "", True),
+        ([f"{SHEAR} Pins in repeated use shall be checked for wear."], "", False),
+        (
+            [f"{SHEAR} Both faces shall be checked. The top is plain and the bottom is keyed."],
+            "Top: 30 / 2 = 15.",
+            True,
+        ),
+        ([f"{SHEAR} The plate shall be shown to yield at no more than 65% of its strength."], "", True),
+    ],
+)
+def test_a_check_is_addressed_by_its_terms_figures_or_citation(evidence, working, is_omitted):
+    found = findings("unaddressed-obligation", PIN, evidence, f"{SHEARED}{working}\n\nThe pin is adequate.")
+    assert found == [("partial", "P2")] * is_omitted
+
+
+def test_a_requirement_in_an_ignored_item_blocks():
+    evidence = [SHEAR, "The pin shall not be longer than the clevis is wide."]
+    assert findings("unaddressed-obligation", PIN, evidence, SHEARED) == [("partial", "P1")]
+
+
+@pytest.mark.parametrize(
+    ("question", "restriction", "is_outside"),
+    [
+        ("The flow is turbulent.", "For laminar flow only, f = 64/Re.", True),
+        ("The flow is laminar.", "For laminar flow only, f = 64/Re.", False),
+        ("The flow is turbulent.", "For laminar flow only, f = 64/Re. For turbulent flow, use the chart.", False),
+    ],
+)
+def test_a_method_is_held_to_the_scope_given_in_words(question, restriction, is_outside):
+    found = findings(
+        "outside-stated-scope", f"{question} Re is 1600. Find f.", [restriction], "f = 64/1600 = 0.04 (E1)."
+    )
+    assert found == [("partial", "P1")] * is_outside
+
+
+@pytest.mark.parametrize(
+    ("remark", "severity"),
+    [
+        ("The pin will wear by less than 0.3 mm.", "P2"),
+        ("A nitrided skin raises the limit by 35%, so the pin is adequate.", "P1"),
+    ],
+)
+def test_a_figure_from_nowhere_blocks_only_where_the_answer_rests_on_it(remark, severity):
+    assert findings("untraced-remark", PIN, [SHEAR], SHEARED + remark) == [("partial", severity)]
+
+
+def test_advice_made_mandatory_is_minor_where_the_design_meets_it():
+    evidence = [SHEAR, "Designers are encouraged, but not required, to stay under 100 MPa."]
+    conclusion = f"{SHEARED}E2 makes 100 MPa the mandatory limit, so the pin is adequate."
+    assert findings("changed-modality", PIN, evidence, conclusion) == [("partial", "P2")]
+
+
+def test_an_edition_is_asked_for_by_the_title_of_a_numbered_document():
+    question = f"{PIN} The contract invokes the 2023 edition of the plant manual."
+    assert findings("wrong-edition", question, [SHEAR], SHEARED) == [("partial", "P2")]
+
+
+@pytest.mark.parametrize(("fluid", "is_outside"), [("slurry", True), ("water", False)])
+def test_a_case_that_the_evidence_excludes_is_reported(fluid, is_outside):
+    evidence = ["The loss is 2 kPa per metre.", "Section 1 does not cover slurry."]
+    found = findings("outside-stated-scope", f"A 5 m pipe carries {fluid}. Find the loss.", evidence, "2 × 5 = 10 kPa.")
+    assert found == [("partial", "P1")] * is_outside
