@@ -55,7 +55,11 @@ def _scope(ledger: Ledger) -> str:
         Access.UNOPENED: "the quotes of {} unopened source{}",
         Access.GIVEN: "{} given item{}",
     }
-    parts = [phrase.format(counts[access], "s" * (counts[access] > 1)) for access, phrase in phrases.items() if counts[access]]
+    parts = [
+        phrase.format(counts[access], "s" * (counts[access] > 1))
+        for access, phrase in phrases.items()
+        if counts[access]
+    ]
     return f"conclusion against {' and '.join(parts) or 'the question'}"
 
 

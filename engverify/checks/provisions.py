@@ -18,7 +18,9 @@ def named(provision: Provision) -> str:
 def unused(rule: Rule, leftover: Leftover, message: str, needed: str) -> Finding:
     effect = f" Worked out, {leftover.effect}." if leftover.effect else " Its effect could not be worked out."
     pins = (leftover.provision.at, *([leftover.other.at] if leftover.other else []))
-    return rule.partial(message + effect, leftover.at, _SEVERITIES[leftover.changes_answer], evidence=pins, needed=needed, inferred=True)
+    return rule.partial(
+        message + effect, leftover.at, _SEVERITIES[leftover.changes_answer], evidence=pins, needed=needed, inferred=True
+    )
 
 
 def misused(rule: Rule, misuse: Misuse) -> Finding:

@@ -49,7 +49,9 @@ def is_conversion(value: float) -> bool:
     if value <= 0 or value == 1:
         return False
     multiples = (value, value / 1000, value / 1e6) if value >= 1000 else (value,)
-    return is_power_of_ten(value) or any(is_listed("conversions", part, 2e-4) for part in multiples[: 1 + (value > 5e4) * 2])
+    return is_power_of_ten(value) or any(
+        is_listed("conversions", part, 2e-4) for part in multiples[: 1 + (value > 5e4) * 2]
+    )
 
 
 def is_structural(value: float) -> bool:
@@ -69,6 +71,8 @@ def is_customary(value: float) -> bool:
 def unit_ratios(spelling: str) -> tuple[float, ...]:
     """The factors that take this unit to those that it is commonly converted into."""
     units = unit_system()
-    family = next((names.split() for names in data.table("constants")["families"]["units"] if spelling in names.split()), [])
+    family = next(
+        (names.split() for names in data.table("constants")["families"]["units"] if spelling in names.split()), []
+    )
     scales = {units.measure(spelled_unit(name)).scale for name in family}
     return tuple(units.measure(spelled_unit(spelling)).scale / scale for scale in sorted(scales))

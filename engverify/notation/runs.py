@@ -96,7 +96,12 @@ def _with_names(
         return (text[sign.start - 1 : sign.start] == " ") == (text[sign.end : sign.end + 1] == " ") and is_sum(index)
 
     def is_sum(index: int) -> bool:
-        return "=" in text or lexemes[index].text == "+" or _kind(lexemes, index - 1) in ("NUMBER", "CLOSE")
+        return (
+            "=" in text
+            or lexemes[index].text == "+"
+            or _kind(lexemes, index - 1) in ("NUMBER", "CLOSE")
+            or _kind(lexemes, index - 2) == "OPEN"
+        )
 
     out: list[Lexeme] = []
     index = 0
@@ -127,7 +132,12 @@ def _opens_integral(before: list[Lexeme]) -> bool:
 
 def _phrase(words: list[Lexeme], before: list[Lexeme], follows: bool, precedes: bool, text: str) -> Lexeme:
     """Words beside an operator name a quantity (`limit stress`), unless they say what a number counts (`12 pods`)."""
-    if precedes and _kind(before, len(before) - 1) == "NUMBER" and len(words) <= MAX_PHRASE_WORDS:
+    if (
+        precedes
+        and _kind(before, len(before) - 1) == "NUMBER"
+        and len(words) <= MAX_PHRASE_WORDS
+        and words[0].text[0].islower()
+    ):
         return replace(words[0], kind="COUNTED")
     start, end = words[0].start, words[-1].end
     if not (follows or precedes) or (follows and len(words) > MAX_PHRASE_WORDS):
@@ -201,7 +211,9 @@ def _starts_afresh(previous: Lexeme, lexeme: Lexeme, run: list[Lexeme], rest: li
     if lexeme.kind != "NAME":
         return False
     counts = previous.kind == "NUMBER" and len(lexeme.text) > 3 and lexeme.text.isalpha() and lexeme.text.isascii()
-    if previous.kind == "NUMBER" and (following == "NUMBER" or (counts and not lexeme.text.islower() and len(run) == 1)):
+    if previous.kind == "NUMBER" and (
+        following == "NUMBER" or (counts and not lexeme.text.islower() and len(run) == 1)
+    ):
         return True
     if previous.number and previous.number.unit and not previous.number.glued and following not in _OPERATORS[1:]:
         return following == "RELATION" or (not any(part.kind in _OPERATORS[1:] for part in run) and following != "NAME")

@@ -17,7 +17,7 @@ _KINDS = {
     **dict.fromkeys("([{⌈⌊", "OPEN"),
     **dict.fromkeys(")]}⌉⌋", "CLOSE"),
     **dict.fromkeys("+-", "SIGN"),
-    **{"/": "OVER", "^": "POWER", "√": "ROOT", "∛": "ROOT", ",": "COMMA", "|": "BAR", "∫": "INTEGRAL"},
+    "/": "OVER", "^": "POWER", "√": "ROOT", "∛": "ROOT", ",": "COMMA", "|": "BAR", "∫": "INTEGRAL",
 }
 _NAME = r"[^\W\d_π](?:[^\Wπ]|'(?!s\b)(?!t\b)(?![rv]e\b)(?!ll\b))*"
 _IDENTIFIER = re.compile(rf"π|{_NAME}(?:\((?:max|min|req|on|off|sat|rms|pk|avg)\))?")
@@ -86,7 +86,7 @@ class _Scanner:
     def trailing_unit(self, at: int) -> Lexeme | None:
         """The unit of `(80 − 55) °F` or `4² m²`."""
         after_exponent = self.last_is("POWER", "NUMBER") or self.last_is("POWER", "SIGN", "NUMBER")
-        if not (self.last_is("CLOSE") or after_exponent) or self.text[at] not in "°%" and self.text[at - 1] != " ":
+        if not (self.last_is("CLOSE") or after_exponent) or (self.text[at] not in "°%" and self.text[at - 1] != " "):
             return None
         found = read_unit(self.text, at, self.vocabulary) if self.text[at] != "/" else None
         if found is None or found[0].factors[0][0] in self.vocabulary.symbols:
@@ -223,7 +223,9 @@ class _Scanner:
             return number
         ratio = self.vocabulary.units.measure(number.unit).scale / self.vocabulary.units.measure(rest.unit).scale
         ratio = 16 if smaller == "oz" else round(ratio)
-        return self.with_smaller_unit(replace(rest, span=(start, rest.span[1]), value=number.value * ratio + rest.value))
+        return self.with_smaller_unit(
+            replace(rest, span=(start, rest.span[1]), value=number.value * ratio + rest.value)
+        )
 
 
 _SEVERAL_ARGUMENTS = ("min", "max", "atan2", "hypot", "pow", "round", "diff", "integrate")

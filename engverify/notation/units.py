@@ -150,7 +150,11 @@ class UnitSystem:
         """How a claim would spell a unit that pint names."""
         renamed: str | None = data.table("units")["from_pint"].get(pint_name)
         symbol = renamed or self._registry.get_symbol(pint_name).replace("µ", "μ")
-        means_the_same = self.knows(symbol) and self.measure(Unit(symbol, ((symbol, 1),))) == self._from_pint(pint_name) if not renamed else True
+        means_the_same = (
+            self.knows(symbol) and self.measure(Unit(symbol, ((symbol, 1),))) == self._from_pint(pint_name)
+            if not renamed
+            else True
+        )
         return symbol if means_the_same else pint_name
 
     def defines(self, pint_name: str) -> bool:

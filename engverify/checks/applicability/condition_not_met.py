@@ -13,9 +13,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from engverify.checks.provisions import misused, named
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
-from engverify.checks.provisions import misused, named
 from engverify.derive.work.records import Role
 from engverify.model.findings import Check, Finding
 
@@ -28,8 +28,12 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
             yield misused(RULE, misuse)
     for leftover in ledger.work.leftovers:
         if leftover.role is Role.CONDITION:
-            message = f"The source sets a condition, at {named(leftover.provision)}, that nothing in the case shows to hold."
-            yield RULE.unverifiable(message, leftover.at, evidence=(leftover.provision.at,), needed="Show that the condition holds.")
+            message = (
+                f"The source sets a condition, at {named(leftover.provision)}, that nothing in the case shows to hold."
+            )
+            yield RULE.unverifiable(
+                message, leftover.at, evidence=(leftover.provision.at,), needed="Show that the condition holds."
+            )
     for provision, test, at in ledger.work.in_range:
         message = f"{test.subject.shown()} is within the stated range of {named(provision)}."
         yield RULE.verified(message, at, evidence=(provision.at, test.subject.at))

@@ -15,8 +15,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from engverify.checks.rule import Rule
-from engverify.derive.ledger import Ledger
 from engverify.derive.arithmetic.agreement import Fit
+from engverify.derive.ledger import Ledger
 from engverify.model.findings import Check, Finding
 
 RULE = Rule("ambiguous-notation", Check.CALCULATION)

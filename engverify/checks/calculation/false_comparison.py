@@ -32,7 +32,20 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
         elif comparison.holds_as_written and (left.is_tainted or right.is_tainted):
             continue
         elif comparison.certain:
-            yield RULE.contradicted(f"{working} is false.", place.at, statement=place.statement, evidence=pins, needed="Correct the comparison.")
+            yield RULE.contradicted(
+                f"{working} is false.",
+                place.at,
+                statement=place.statement,
+                evidence=pins,
+                needed="Correct the comparison.",
+            )
         else:
             needed = "Name both of the values that are compared."
-            yield RULE.unverifiable(f"Read as {working}, it is false.", place.at, statement=place.statement, evidence=pins, needed=needed, inferred=True)
+            yield RULE.unverifiable(
+                f"Read as {working}, it is false.",
+                place.at,
+                statement=place.statement,
+                evidence=pins,
+                needed=needed,
+                inferred=True,
+            )

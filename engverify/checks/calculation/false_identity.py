@@ -29,4 +29,6 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
         elif not identity.only_sign_is_wrong:
             fix = f" The right form is {identity.corrected}." if identity.corrected else ""
             message = f"It does not hold: {identity.detail}.{fix}"
-            yield RULE.contradicted(message, at, statement=statement, corrected=identity.corrected, needed="Redo the algebra.")
+            yield RULE.contradicted(
+                message, at, statement=statement, corrected=identity.corrected, needed="Redo the algebra."
+            )

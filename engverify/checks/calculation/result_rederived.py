@@ -15,8 +15,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from engverify.checks.rule import Rule
-from engverify.derive.ledger import Ledger
 from engverify.derive.arithmetic.agreement import Fit
+from engverify.derive.ledger import Ledger
 from engverify.model.findings import Check, Finding
 
 RULE = Rule("result-rederived", Check.CALCULATION)
@@ -27,7 +27,9 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
         if not step.fit.holds:
             continue
         remark = " The gap is within earlier or customary rounding." if step.fit is Fit.ROUNDED else ""
-        remark += f" The formula is empirical, with its numbers taken in {step.assumed_units}." * bool(step.assumed_units)
+        remark += f" The formula is empirical, with its numbers taken in {step.assumed_units}." * bool(
+            step.assumed_units
+        )
         remark += " It carries an earlier error." * bool(step.entry and step.entry.is_tainted)
         yield RULE.verified(
             f"{step.written} re-derives as {step.recomputed}.{remark}",

@@ -16,9 +16,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from engverify.checks.rule import Rule
-from engverify.derive.ledger import Ledger
 from engverify.checks.steps import wrong_step
 from engverify.derive.arithmetic.agreement import Fit
+from engverify.derive.ledger import Ledger
 from engverify.model.findings import Check, Finding
 
 RULE = Rule("wrong-result", Check.CALCULATION)

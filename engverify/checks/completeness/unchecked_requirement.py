@@ -16,9 +16,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from engverify.checks.provisions import named, unused
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
-from engverify.checks.provisions import named, unused
 from engverify.derive.work.records import Role
 from engverify.model.findings import Check, Finding
 

@@ -15,9 +15,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from engverify.checks.provisions import named, unused
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
-from engverify.checks.provisions import named, unused
 from engverify.derive.work.records import Role
 from engverify.model.findings import Check, Finding
 
@@ -29,3 +29,9 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
         if leftover.role is Role.RIVAL:
             message = f"The conclusion uses {leftover.other} and does not mention {named(leftover.provision)}."
             yield unused(RULE, leftover, message, "State both values, and which governs.")
+    used = {provision.item.number: provision.at for provision in ledger.work.used if provision.item}
+    if len(ledger.packet.evidence) > 1 and used and not any(each.role is Role.RIVAL for each in ledger.work.leftovers):
+        pins = tuple(used.values())
+        yield RULE.verified(
+            "No value that was used has an unacknowledged rival in another source.", pins[0], evidence=pins
+        )

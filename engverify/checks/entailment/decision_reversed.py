@@ -26,11 +26,18 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
     for ruling in ledger.work.rulings:
         trials, place = ruling.failing or ruling.trials, ruling.place
         sides = [side for trial in trials for side in (trial.demand, trial.capacity)]
-        working, pins = "; ".join(dict.fromkeys(map(described, trials))), tuple(dict.fromkeys(side.at for side in sides))
+        working, pins = (
+            "; ".join(dict.fromkeys(map(described, trials))),
+            tuple(dict.fromkeys(side.at for side in sides)),
+        )
         if ruling.follows:
             yield RULE.verified(f"The verdict follows: {working}.", place.at, statement=place.statement, evidence=pins)
         elif not (ruling.follows_as_written and any(side.is_tainted for side in sides)):
-            is_sure = any(trial.certain for trial in trials) if ruling.favourable else all(trial.certain for trial in trials) and not ledger.work.gaps
+            is_sure = (
+                any(trial.certain for trial in trials)
+                if ruling.favourable
+                else all(trial.certain for trial in trials) and not ledger.work.gaps
+            )
             is_sure = is_sure and ruling.is_direct and all(side.origin is not Origin.UNTRACED for side in sides)
             yield (RULE.contradicted if is_sure else RULE.partial)(
                 f"The verdict does not follow: demand against limit is {working}.",

@@ -13,9 +13,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from engverify.checks.provisions import misused, named
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
-from engverify.checks.provisions import misused, named
 from engverify.derive.work.records import Role
 from engverify.model.findings import Check, Finding
 

@@ -24,13 +24,16 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
     for choice in ledger.work.choices:
         place, required = choice.place, choice.required.shown()
         if choice.suffices and (choice.best in (None, choice.chosen) or not choice.must_be_best):
-            yield RULE.verified(f"{choice.chosen} satisfies {required}.", place.at, statement=place.statement, evidence=choice.evidence)
+            yield RULE.verified(
+                f"{choice.chosen} satisfies {required}.", place.at, statement=place.statement, evidence=choice.evidence
+            )
         elif choice.suffices and (ledger.work.leftovers or ledger.work.gaps):
             continue  # The requirement may be more than the value that was followed.
         elif not choice.required.is_tainted:
             fault = "is not the nearest that satisfies" if choice.suffices else "does not satisfy"
             yield RULE.contradicted(
-                f"{choice.chosen} {fault} {required}" + (f"; {choice.best} is." if choice.suffices else f"; {choice.best or 'no listed size'} does."),
+                f"{choice.chosen} {fault} {required}"
+                + (f"; {choice.best} is." if choice.suffices else f"; {choice.best or 'no listed size'} does."),
                 place.at,
                 statement=place.statement,
                 evidence=choice.evidence,

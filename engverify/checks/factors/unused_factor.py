@@ -13,9 +13,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from engverify.checks.provisions import named, unused
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
-from engverify.checks.provisions import named, unused
 from engverify.derive.work.records import Role
 from engverify.model.findings import Check, Finding
 
@@ -25,7 +25,12 @@ RULE = Rule("unused-factor", Check.FACTORS)
 def examine(ledger: Ledger) -> Iterator[Finding]:
     for leftover in ledger.work.leftovers:
         if leftover.role is Role.FACTOR:
-            yield unused(RULE, leftover, f"{named(leftover.provision)} is not applied.", "Apply it, or say why it does not apply.")
+            yield unused(
+                RULE,
+                leftover,
+                f"{named(leftover.provision)} is not applied.",
+                "Apply it, or say why it does not apply.",
+            )
     for provision in ledger.work.used:
         if provision.entry and not any(provision.entry.measure.dim) and not provision.is_key:
             yield RULE.verified(f"{named(provision)} is applied.", provision.at, evidence=(provision.at,))

@@ -28,7 +28,12 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
         at, statement = trace.place.at, trace.place.statement
         if trace.kind is Source.RESTATED and trace.origin:
             message = f"{trace.written} is the value on line {trace.origin.at.line}."
-            yield RULE.verified(message, at, statement=statement if trace.origin.is_fact or trace.origin.recipe else "", evidence=(trace.origin.at,))
+            yield RULE.verified(
+                message,
+                at,
+                statement=statement if trace.origin.is_fact or trace.origin.recipe else "",
+                evidence=(trace.origin.at,),
+            )
         elif trace.kind is Source.FROM_NOWHERE:
             yield RULE.partial(
                 f"{trace.written} is not in the question or the evidence, and no working gives it.",

@@ -15,8 +15,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from engverify.checks.rule import Rule
-from engverify.derive.ledger import Ledger
 from engverify.derive.arithmetic.agreement import Fit
+from engverify.derive.ledger import Ledger
 from engverify.model.findings import Check, Finding
 
 RULE = Rule("dimension-mismatch", Check.UNITS_AND_SIGNS)
@@ -27,9 +27,13 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
         at, statement = step.place.at, step.place.statement
         needed = "Correct the units."
         if step.fit is Fit.MISMATCHED:
-            yield RULE.contradicted(f"The dimensions of {step.working} fail: {step.reason}.", at, statement=statement, needed=needed)
+            yield RULE.contradicted(
+                f"The dimensions of {step.working} fail: {step.reason}.", at, statement=statement, needed=needed
+            )
         elif step.fit.holds and step.reason:
             message = f"With the units of the values that its numbers match, {step.reason}."
-            yield RULE.unverifiable(message, at, statement=statement, needed="Write the units in the working.", inferred=True)
-        elif step.fit.holds and step.units_checked:
+            yield RULE.unverifiable(
+                message, at, statement=statement, needed="Write the units in the working.", inferred=True
+            )
+        elif step.units_checked and step.fit is not Fit.UNDEFINED and not (step.slip and step.slip.of_units):
             yield RULE.verified(f"The units of {step.written} follow from its operands.", at, inferred=step.inferred)

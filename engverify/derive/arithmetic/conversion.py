@@ -9,7 +9,6 @@ from itertools import combinations
 from engverify.derive.arithmetic.evaluation import Evaluation
 from engverify.derive.arithmetic.functions import LOGARITHMS
 from engverify.derive.arithmetic.values import DimensionMismatch, Undefined, Value
-from engverify.notation.numerals import MAX_EXPONENT
 from engverify.model.expressions import Call, Expr, Number, Symbol, literal, numbers, rewrite, walk
 from engverify.notation import constants
 from engverify.notation.dimensions import (
@@ -30,6 +29,7 @@ from engverify.notation.dimensions import (
     is_fractional,
     is_pure,
 )
+from engverify.notation.numerals import MAX_EXPONENT
 from engverify.notation.readings import Policy, Reading
 from engverify.notation.units import UnitSystem, conversion_slack
 
@@ -60,7 +60,7 @@ def convert(tree: Expr, result: Expr, units: UnitSystem, reading: Reading) -> Co
     else:
         magnitude, slack = _between_units(value, target, evaluation)
         slack += abs(magnitude) * conversion_slack(spellings_in(tree) ^ spellings_in(result))
-    takes_percentage = not (target.dim[GAIN] or target.datum is not None and target.dim == KELVIN)
+    takes_percentage = not (target.dim[GAIN] or (target.datum is not None and target.dim == KELVIN))
     return Converted(
         magnitude,
         slack,
@@ -100,8 +100,14 @@ def _with_implied_unit(value: Value, target: Value, evaluation: Evaluation) -> t
         scale = (value.scale, 1.0)[reading.choose("a bare result", Policy.EITHER, ("as written", "in SI units"))]
     elif is_pure(target.dim) and not any(target.dim):
         has_hundred = any(number.value == 100 for number in numbers(tree)) or not _divides(tree)
-        scale = 1.0 if has_hundred and reading.choose("a percentage", Policy.EITHER, ("a ratio", "as is")) else target.scale
-    elif target.dim == DECIBEL and literal(tree) and not reading.choose("a bare level", Policy.DEFAULT, ("a ratio", "dB")):
+        scale = (
+            1.0 if has_hundred and reading.choose("a percentage", Policy.EITHER, ("a ratio", "as is")) else target.scale
+        )
+    elif (
+        target.dim == DECIBEL
+        and literal(tree)
+        and not reading.choose("a bare level", Policy.DEFAULT, ("a ratio", "dB"))
+    ):
         return _between_units(replace(value, bare=False), target, evaluation)
     else:
         in_si = target.scale != 1 and not literal(tree) and target.datum is None
@@ -195,7 +201,7 @@ def without_nodes(tree: Expr, nodes: tuple[Expr, ...]) -> Expr:
 
 
 def _offset(value: Value, target: Value, evaluation: Evaluation) -> float:
-    if value.difference or value.datum == target.datum and not value.scaled:
+    if value.difference or (value.datum == target.datum and not value.scaled):
         return 0.0
     reading, shift = evaluation.reading, (value.datum or 0.0) - (target.datum or 0.0)
     if value.dim != KELVIN:

@@ -212,7 +212,9 @@ class Evaluation:
             options = ("under the line", "after the quotient")
             regroup = self.reading.choose(f"the unit of {render(first)}", Policy.SENSE, options)
         elif rest and is_half and not (isinstance(rest.right, Symbol) and rest.right.span[0] == first.span[1]):
-            regroup = not self.reading.choose(render(node), Policy.DEFAULT, ("a fraction times the rest", "one divisor"))
+            regroup = not self.reading.choose(
+                render(node), Policy.DEFAULT, ("a fraction times the rest", "one divisor")
+            )
         elif rest and isinstance(rest.right, Group):
             regroup = self.reading.choose(render(node), Policy.OPEN, ("one divisor", "left to right"))
         else:
@@ -223,7 +225,9 @@ class Evaluation:
         return _with_first(node.right, WithUnit(node.span, quotient, first.unit) if first.unit else quotient)
 
     def _product(self, left: Value, right: Value, power: int) -> Value:
-        kept = left if is_pure(right.dim) and right.datum is None else right if is_pure(left.dim) and power > 0 else None
+        kept = (
+            left if is_pure(right.dim) and right.datum is None else right if is_pure(left.dim) and power > 0 else None
+        )
         if kept is None:
             left, right = self._in_product(left, right), self._in_product(right, left)
         si = left.si * right.si**power if power > 0 else left.si / right.si
@@ -239,7 +243,14 @@ class Evaluation:
         unusual = kept.dim == KELVIN and kept.datum is not None and not math.isclose(factor, 1)
         if unusual and (self._works_in_differences or self.is_gas_law or self._has_absolute_law):
             return self._product(*(self._in_product(part, part) for part in (left, right)), power)
-        return replace(product, datum=kept.datum, readings=factor, scaled=unusual, difference=kept.difference, per_decade=kept.per_decade)
+        return replace(
+            product,
+            datum=kept.datum,
+            readings=factor,
+            scaled=unusual,
+            difference=kept.difference,
+            per_decade=kept.per_decade,
+        )
 
     @cached_property
     def _has_absolute_law(self) -> bool:

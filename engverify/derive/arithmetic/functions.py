@@ -63,12 +63,17 @@ def _of_one(name: str, value: Value, reading: Reading) -> Value:
         return replace(value, si=_WHOLE[name](value.si / scale) * scale, slack=0.0, scale=scale)
     if name in ("radians", "degrees"):
         degree = math.pi / 180
-        return Value(value.si * (degree if name == "radians" and value.bare else 1), RADIAN, degree ** (name == "degrees"))
+        return Value(
+            value.si * (degree if name == "radians" and value.bare else 1), RADIAN, degree ** (name == "degrees")
+        )
     if name == "log":
         name = ("log10", "ln")[reading.choose(LOG_QUESTION, Policy.OPEN, ("base 10", "natural"))]
     if name in LOGARITHMS and not is_pure(value.dim):
         # Link budgets take the logarithm of a number in its stated unit.
-        if not reading.choose("a logarithm of a quantity", Policy.SENSE, ("a slip", "of the number")) or name != "log10":
+        if (
+            not reading.choose("a logarithm of a quantity", Policy.SENSE, ("a slip", "of the number"))
+            or name != "log10"
+        ):
             raise DimensionMismatch(f"it takes the logarithm of {value.unit_name}")
         value = Value(value.as_written, slack=value.slack / value.scale)
     if not is_pure(value.dim):
@@ -85,7 +90,9 @@ def _of_one(name: str, value: Value, reading: Reading) -> Value:
 def _as_angle(value: Value, reading: Reading) -> Value:
     if value.dim[ANGLE] or not value.bare or not value.si:
         return value
-    units = ("degrees", "radians") if abs(value.si) > 2 * math.pi or value.si in (2, 3, 4, 5, 6) else ("radians", "degrees")
+    units = (
+        ("degrees", "radians") if abs(value.si) > 2 * math.pi or value.si in (2, 3, 4, 5, 6) else ("radians", "degrees")
+    )
     in_degrees = units[reading.choose(ANGLE_QUESTION, Policy.DEFAULT, units)] == "degrees"
     return Value(math.radians(value.si), slack=math.radians(value.slack)) if in_degrees else value
 

@@ -50,4 +50,6 @@ def _undo_right(operator: str, total: Expr, known: Expr) -> Expr:
 def _undo_left(operator: str, total: Expr, known: Expr) -> Expr:
     if operator == "^":
         return _binary("/", Call(_NOWHERE, "ln", (total,)), Call(_NOWHERE, "ln", (known,)))
-    return _binary(operator, known, total) if operator in "-/" else _binary("-" if operator == "+" else "/", total, known)
+    return (
+        _binary(operator, known, total) if operator in "-/" else _binary("-" if operator == "+" else "/", total, known)
+    )

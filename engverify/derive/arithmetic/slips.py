@@ -11,8 +11,21 @@ from engverify.derive.arithmetic.conversion import Converted, convert, spellings
 from engverify.derive.arithmetic.functions import LOGARITHMS, TRIGONOMETRIC
 from engverify.derive.arithmetic.values import DimensionMismatch, Undefined
 from engverify.model.errors import InputError
-from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Unit, literal, numbers
-from engverify.model.expressions import rewrite, swapped, ungrouped, walk
+from engverify.model.expressions import (
+    Binary,
+    Call,
+    Expr,
+    Group,
+    Negative,
+    Number,
+    Unit,
+    literal,
+    numbers,
+    rewrite,
+    swapped,
+    ungrouped,
+    walk,
+)
 from engverify.notation import data
 from engverify.notation.constants import spelled_unit
 from engverify.notation.dimensions import KELVIN, METRE, PRESSURE

@@ -29,7 +29,9 @@ def to_sympy(node: Expr) -> Sympy:
         case Number(unit=None):
             return sympy.Rational(f"{node.value:.15g}")
         case Number(unit=unit) if unit and unit.text in ("°", "%"):
-            return sympy.Rational(f"{node.value:.15g}") * (sympy.pi / 180 if unit.text == "°" else sympy.Rational(1, 100))
+            return sympy.Rational(f"{node.value:.15g}") * (
+                sympy.pi / 180 if unit.text == "°" else sympy.Rational(1, 100)
+            )
         case Number() | WithUnit():
             raise Undefined("it mixes units with symbols that have no value")
         case Symbol():
@@ -60,7 +62,11 @@ def _binary(node: Binary) -> Sympy:
         case "^" if right.is_number and abs(right) > MAX_POWER:
             raise InputError(f"A symbolic power is past the limit of {MAX_POWER}.")
         case "^":
-            return sympy.exp(right) if isinstance(node.left, Symbol) and node.left.name == "e" and not right.is_number else left**right
+            return (
+                sympy.exp(right)
+                if isinstance(node.left, Symbol) and node.left.name == "e" and not right.is_number
+                else left**right
+            )
     return left * right
 
 
@@ -114,7 +120,11 @@ def _points(names: set[Sympy]) -> Iterator[dict[Sympy, Sympy]]:
 
 def _number(expression: Sympy, point: dict[Sympy, Sympy]) -> float | None:
     with suppress(TypeError, ValueError, ZeroDivisionError, OverflowError):
-        bound = expression.subs(point) if expression.has_free(*point) and "Integral" in str(expression) else expression.xreplace(point)
+        bound = (
+            expression.subs(point)
+            if expression.has_free(*point) and "Integral" in str(expression)
+            else expression.xreplace(point)
+        )
         value = complex(bound.evalf(20))
         return value.real if abs(value.imag) < 1e-15 and abs(value) < 1e200 else None
     return None

@@ -84,7 +84,11 @@ def _add_readings(total: Value, left: Value, right: Value, sign: int) -> Value:
         return replace(total, datum=left.datum, readings=left.readings + sign * right.readings)
     reading, other = (left, right) if left.datum is not None else (right, left)
     assert reading.datum is not None
-    if reading.datum and sign > 0 and math.isclose(other.si, reading.datum, rel_tol=0.002 if left.dim == KELVIN else 0.015):
+    if (
+        reading.datum
+        and sign > 0
+        and math.isclose(other.si, reading.datum, rel_tol=0.002 if left.dim == KELVIN else 0.015)
+    ):
         # The author added the offset by hand.
         return total if left.dim == KELVIN else replace(total, datum=0.0, readings=1.0)
     if left.dim == KELVIN and other.si >= COLDEST_ABSOLUTE and not other.difference and sign < 0:

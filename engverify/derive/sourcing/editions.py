@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from engverify.derive.sourcing.called_editions import loosely_called_for
 from engverify.derive.sourcing.uses import Mention, Use, mentions_in, numbers_in, speak_of_the_same
 from engverify.model.packet import Packet
 from engverify.model.pins import Pin
@@ -59,9 +60,14 @@ def check_editions(packet: Packet, uses: Sequence[Use], mentions: Sequence[Menti
         for use in uses
         if use.item.source and use.source and use.source.name and use.source.edition and not _is_in(use, mentions)
     ]
+    loosely = [
+        Dated(reference, at, "the question asks for")
+        for reference, at in loosely_called_for(packet.question, uses)
+        if not any(dated.at == at and _same(dated, other) for dated in asked for other in evidenced)
+    ]
     done: list[Dated] = []
     # The first of these groups to date a document decides its edition.
-    for group in (declared, asked, in_force, evidenced):
+    for group in (declared, asked, loosely, in_force, evidenced):
         for expected in group:
             counts = expected.reference.edition and (expected.relied_on or group is evidenced)
             if not counts or any(_same(expected, other) for other in done):

@@ -97,6 +97,10 @@ def find_uses(packet: Packet) -> tuple[Use, ...]:
     citing: list[list[Text]] = [[] for _ in packet.evidence]
     for clause in clauses:
         by_label = cited_items(clause.content, packet.evidence)
+        if source_words("all_items").search(clause.content) and (
+            len(packet.evidence) <= 2 or "both" not in clause.content.lower()
+        ):
+            by_label = packet.evidence
         by_name = _named(clause.content, packet.evidence, sources)
         for index, item in enumerate(packet.evidence):
             if item in by_label or index in by_name or (item.source and item.source.pin() in clause.lines):

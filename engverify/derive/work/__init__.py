@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from engverify.derive.wording import Kind, Wording
+from engverify.derive.work.answers import unanswered, unsafe_roundings
 from engverify.derive.work.binding import CONVINCING
 from engverify.derive.work.choices import find_selections
 from engverify.derive.work.comparing import unlike_comparisons, worded_comparisons
@@ -11,14 +13,13 @@ from engverify.derive.work.following import Follower
 from engverify.derive.work.formula_use import tie_formulas
 from engverify.derive.work.formulas import Solver
 from engverify.derive.work.leftovers import Audit
+from engverify.derive.work.misentries import find_misentries
 from engverify.derive.work.pool import Pool
 from engverify.derive.work.provisions import Provision, attach_ranges, read_provisions
 from engverify.derive.work.records import Leftover, Role, Work
 from engverify.derive.work.rulings import rule_on_verdicts
-from engverify.derive.work.misentries import find_misentries
 from engverify.derive.work.situation import Situation, Standing
 from engverify.derive.work.trials import find_trials
-from engverify.derive.wording import Kind, Wording
 from engverify.model.expressions import Binary, Call, Expr, Group, Number, Symbol, Unit, numbers, symbols
 from engverify.model.packet import Access, Packet, Variable
 from engverify.model.pins import Pin
@@ -38,7 +39,13 @@ def follow_work(packet: Packet, wording: Wording, set_aside: set[int]) -> Work:
     sentences = statements.conclusion
     _assess(pool, solver, statements)
     known = [s for part in (statements.question, *statements.evidence.values()) for s in part.sentences]
-    cells = [c for part in (statements.question, *statements.evidence.values()) for g in part.grids for row in g.rows for c in row]
+    cells = [
+        c
+        for part in (statements.question, *statements.evidence.values())
+        for g in part.grids
+        for row in g.rows
+        for c in row
+    ]
     follower = Follower(pool, solver, work, sentences, "\n".join(sentence.plain for sentence in known + cells))
     follower.declare_inputs()
     _assess(pool, solver, statements)
@@ -65,8 +72,15 @@ def follow_work(packet: Packet, wording: Wording, set_aside: set[int]) -> Work:
         work.departures = [departure for departure in work.departures if not dropped & set(departure.evidence[1:])]
         work.used = [p for p in pool.provisions if p.item and audit.is_used(p) and not p.is_constant]
         work.feeds_answer = audit.relied_on
-        work.in_range = [(p, test, audit.line_of(p.entry or pool.formulas_used[p])) for p in work.used for test in pool.situation.range_tests(p) if test.holds]
+        work.in_range = [
+            (p, test, audit.line_of(p.entry or pool.formulas_used[p]))
+            for p in work.used
+            for test in pool.situation.range_tests(p)
+            if test.holds
+        ]
     standing = rule_on_verdicts(pool, sentences, trials, work, is_numeric)
+    work.gaps += unanswered(pool, sentences)
+    work.unsafe_roundings = list(unsafe_roundings(pool))
     work.affected = affected_lines(pool)
     work.corrected = corrected_conclusion(pool, sentences, work)
     work.sensitivities = sensitivities(standing)
@@ -77,28 +91,56 @@ def _founded(leftovers: list[Leftover], pool: Pool, work: Work) -> list[Leftover
     """Where a result could not be followed, evidence that seems unused may well have gone into it."""
     if not pool.is_case:
         return [leftover for leftover in leftovers if leftover.role is Role.RIVAL or leftover.changes_answer]
-    lost = any(e.origin is Origin.UNTRACED and e.mention and any(gap.place.span == e.mention.span for gap in work.gaps) for e in pool.entries)
-    worked_out = [leftover.provision for leftover in leftovers if leftover.provision.formula or leftover.changes_answer is not None]
-    inputs = {symbol_key(symbol.name) for provision in worked_out if provision.formula for symbol in symbols(provision.formula)}
+    lost = any(
+        e.origin is Origin.UNTRACED and e.mention and any(gap.place.span == e.mention.span for gap in work.gaps)
+        for e in pool.entries
+    )
+    worked_out = [
+        leftover.provision
+        for leftover in leftovers
+        if leftover.provision.formula or leftover.changes_answer is not None
+    ]
+    inputs = {
+        symbol_key(symbol.name)
+        for provision in worked_out
+        if provision.formula
+        for symbol in symbols(provision.formula)
+    }
 
     def is_consequence(leftover: Leftover) -> bool:
         provision = leftover.provision
-        is_input = provision.symbol in inputs or any(provision.item is other.item and other.formula for other in worked_out)
-        is_named_factor = leftover.role is Role.FACTOR and provision.symbol in inputs and any(each.provision.formula and each.changes_answer is None and not each.effect for each in leftovers)
+        is_input = provision.symbol in inputs or any(
+            provision.item is other.item and other.formula for other in worked_out
+        )
+        is_named_factor = (
+            leftover.role is Role.FACTOR
+            and provision.symbol in inputs
+            and any(each.provision.formula and each.changes_answer is None and not each.effect for each in leftovers)
+        )
         return bool(provision.entry and is_input and not is_named_factor and leftover.role is not Role.RIVAL)
 
-    return [each for each in leftovers if not is_consequence(each) and not (lost and work.gaps and each.role is not Role.RIVAL)]
+    return [
+        each
+        for each in leftovers
+        if not is_consequence(each) and not (lost and work.gaps and each.role is not Role.RIVAL)
+    ]
 
 
 def _pool(packet: Packet, statements: Statements) -> Pool:
     units = unit_system(packet.unit_definitions)
     provisions = read_provisions(statements.question, None, units)
-    provisions += [p for item in packet.evidence for p in read_provisions(statements.evidence[item.number], item, units)]
+    provisions += [
+        p for item in packet.evidence for p in read_provisions(statements.evidence[item.number], item, units)
+    ]
     attach_ranges(provisions)
     sentences_of = {number: section.sentences for number, section in statements.evidence.items()}
-    is_case = bool(packet.question.sentences or packet.question.tables) or any(item.access is not Access.OPENED and item.passage.sentences or item.original for item in packet.evidence)
+    is_case = bool(packet.question.sentences or packet.question.tables) or any(
+        (item.access is not Access.OPENED and item.passage.sentences) or item.original for item in packet.evidence
+    )
     pool = Pool(units, is_case, statements.definitions, provisions, statements.question.sentences, sentences_of)
-    links = (link for sentence in statements.conclusion for mention in sentence.mentions for link in mention.chain.links)
+    links = (
+        link for sentence in statements.conclusion for mention in sentence.mentions for link in mention.chain.links
+    )
     pool.shows_working = any(isinstance(link, Binary | Group | Call) and numbers(link) for link in links)
     at = statements.conclusion[0].pin() if statements.conclusion else Pin("", 1)
     pool.entries += [entry for variable in packet.variables if (entry := _variable(variable, at, units))]
@@ -122,17 +164,48 @@ def _assess(pool: Pool, solver: Solver, statements: Statements) -> None:
         if isinstance(subject, Symbol) and (known := pool.named(subject.name)):
             return known
         written = render(subject).replace(" ", "")
-        stated = [e for e in pool.results if e.sentence and e.mention and written in e.sentence.plain[e.mention.clause[0] : e.mention.chain.links[0].span[1]].replace(" ", "") and not isinstance(subject, Symbol)]
+        stated = [
+            e
+            for e in pool.results
+            if e.sentence
+            and e.mention
+            and written in e.sentence.plain[e.mention.clause[0] : e.mention.chain.links[0].span[1]].replace(" ", "")
+            and not isinstance(subject, Symbol)
+        ]
         if stated or not pool.provisions:
             return stated[-1] if stated else None
         first = pool.provisions[0]
-        found = solver.derive(Provision(first.sentence, Mention(subject.span, first.mention.chain), None, formula=subject))
-        return found[0].entry if len(found) == 1 and found[0].weakest >= (0.5 if getattr(subject, "operator", "") == "-" else CONVINCING) else None
+        found = solver.derive(
+            Provision(first.sentence, Mention(subject.span, first.mention.chain), None, formula=subject)
+        )
+        return (
+            found[0].entry
+            if len(found) == 1 and found[0].weakest >= (0.5 if getattr(subject, "operator", "") == "-" else CONVINCING)
+            else None
+        )
 
-    data = [p.entry for p in pool.provisions if p.entry and p.item and not (p.is_key or p.is_constant or p.bound or p.siblings or p.mention.options)]
+    data = [
+        p.entry
+        for p in pool.provisions
+        if p.entry and p.item and not (p.is_key or p.is_constant or p.bound or p.siblings or p.mention.options)
+    ]
     conditions = {key.mention for provision in pool.provisions for key in provision.keys}
-    data += [p.entry for p in pool.provisions if p.entry and p.item and p.mention.upper and not p.row and p.mention not in conditions and not p.has_cue("obligation") and not p.has_cue("validity")]
-    values = [entry for entry in pool.entries if entry.origin in (Origin.QUESTION, Origin.DECLARED, Origin.RESULT) and not entry.is_hypothetical]
+    data += [
+        p.entry
+        for p in pool.provisions
+        if p.entry
+        and p.item
+        and p.mention.upper
+        and not p.row
+        and p.mention not in conditions
+        and not p.has_cue("obligation")
+        and not p.has_cue("validity")
+    ]
+    values = [
+        entry
+        for entry in pool.entries
+        if entry.origin in (Origin.QUESTION, Origin.DECLARED, Origin.RESULT) and not entry.is_hypothetical
+    ]
     cells = [cell for grid in statements.question.grids for row in grid.rows for cell in row]
     items = {p.item.number: p.item for p in pool.provisions if p.item}
     rules = [(s, item) for number, item in items.items() for s in pool.sentences_of[number] if s.has("modal")]

@@ -48,7 +48,9 @@ class Algebra:
             if (value := symbolic.solved(*claim, unknown)) is not None:
                 self.relied_on.add(source)
                 shift = 1 if 0 in before else 0  # A side of zero has no scale to be close to.
-                failure = symbolic.counterexample(*(side.subs(unknown, value) + shift for side in before), _tolerance(sides))
+                failure = symbolic.counterexample(
+                    *(side.subs(unknown, value) + shift for side in before), _tolerance(sides)
+                )
                 right_form = symbolic.solved(*before, unknown) if failure else None
                 corrected = f"{unknown} = {symbolic.shown(right_form)}" if right_form is not None else None
                 detail = f"put into {source.statement}, {failure}" if failure else f"it satisfies {source.statement}"
@@ -68,12 +70,20 @@ class Algebra:
 
     def _by_substitution(self, place: Place, sides: list[Expr]) -> Identity | None:
         """`σ = M/S; S = bh²/6; σ = 6M/(bh²)`."""
-        definitions = {symbol_key(left.name): (source, right) for source, left, right in self.premises if isinstance(left, Symbol)}
+        definitions = {
+            symbol_key(left.name): (source, right) for source, left, right in self.premises if isinstance(left, Symbol)
+        }
         if not isinstance(sides[0], Symbol) or symbol_key(sides[0].name) not in definitions:
             return None
         expanded = sides
         for _ in definitions:
-            expanded = [rewrite(side, lambda n: definitions.get(symbol_key(n.name), (None, None))[1] if isinstance(n, Symbol) else None) for side in expanded]
+            expanded = [
+                rewrite(
+                    side,
+                    lambda n: definitions.get(symbol_key(n.name), (None, None))[1] if isinstance(n, Symbol) else None,
+                )
+                for side in expanded
+            ]
         if not _names(expanded[-1]) <= _names(expanded[0]):
             return None
         self.relied_on |= {source for source, _ in definitions.values()}
@@ -87,7 +97,9 @@ def _in_letters(link: Expr, whole_names: set[str]) -> Expr:
         is_letters = all(spelling.isalpha() and len(spelling) <= 3 for spelling, _ in node.unit.factors)
         return rewrite(as_symbols(node), change) if is_letters else None
 
-    return with_products_split(rewrite(link, change), lambda name: None if symbol_key(name) in whole_names else letters(name))
+    return with_products_split(
+        rewrite(link, change), lambda name: None if symbol_key(name) in whole_names else letters(name)
+    )
 
 
 def _names(tree: Expr) -> set[str]:
@@ -104,13 +116,20 @@ def _is_identity(sides: list[Expr]) -> bool:
     if not (first <= last or last <= first):
         return False
     holds = symbolic.counterexample(symbolic.to_sympy(sides[0]), symbolic.to_sympy(sides[-1])) is None
-    is_linear = all(not isinstance(node, Call) and getattr(node, "operator", "") != "^" for side in sides for node in walk(side))
+    is_linear = all(
+        not isinstance(node, Call) and getattr(node, "operator", "") != "^" for side in sides for node in walk(side)
+    )
     return holds or (first == last and not is_linear)
 
 
 def _tolerance(sides: list[Expr]) -> float:
     """A decimal coefficient may be a rounded one."""
-    rounded = [n.step / 2 / abs(n.value) for side in sides for n in numbers(side) if 0 < n.step < 1 and n.value and n.step / abs(n.value) < 0.02]
+    rounded = [
+        n.step / 2 / abs(n.value)
+        for side in sides
+        for n in numbers(side)
+        if 0 < n.step < 1 and n.value and n.step / abs(n.value) < 0.02
+    ]
     return 2 * max(rounded, default=5e-10)
 
 

@@ -71,5 +71,7 @@ def fit(name: str, entry: Entry, pool: Pool, others: set[str]) -> float:
         score -= 1.5
     score += 0.5 * (entry.origin is Origin.RESULT and score > 0) - 1.5 * bool(entry.mention and entry.mention.in_words)
     # With nothing to go by, any given may be it; dimensions then decide, or the binding stays in doubt.
-    is_spare_given = entry.origin is Origin.QUESTION and not entry.symbol and not (entry.mention and entry.mention.in_words)
+    is_spare_given = (
+        entry.origin is Origin.QUESTION and not entry.symbol and not (entry.mention and entry.mention.in_words)
+    )
     return min(max(score, 0.1 * is_spare_given), BY_NAME - 2)

@@ -20,7 +20,13 @@ _BISECTIONS = 24
 
 def affected_lines(pool: Pool) -> dict[Entry, tuple[Pin, ...]]:
     return {
-        entry: tuple(dict.fromkeys(seen.sentence.pin(seen.mention.span) for seen in pool.appearances if entry in seen.entry.lineage() and seen.mention is not entry.mention))
+        entry: tuple(
+            dict.fromkeys(
+                seen.sentence.pin(seen.mention.span)
+                for seen in pool.appearances
+                if entry in seen.entry.lineage() and seen.mention is not entry.mention
+            )
+        )
         for entry in pool.entries
         if entry.faulty
     }
@@ -31,9 +37,19 @@ def corrected_conclusion(pool: Pool, sentences: tuple[Sentence, ...], work: Work
         return []
     lines = [_corrected(sentence, pool) for sentence in sentences]
     flipped = [ruling for ruling in work.rulings if not ruling.follows]
-    lines += [f"The decision flips: “{r.place.statement}” no longer holds, since {described((r.failing or r.trials)[0])}." for r in flipped]
-    short = [choice for choice in work.choices if not choice.suffices or (choice.must_be_best and choice.best != choice.chosen)]
-    lines += [f"The selection changes: {c.required.shown()} needs {c.best or 'more than ' + c.chosen}, not {c.chosen}." for c in short]
+    lines += [
+        f"The decision flips: “{r.place.statement}” no longer holds, since {described((r.failing or r.trials)[0])}."
+        for r in flipped
+    ]
+    short = [
+        choice
+        for choice in work.choices
+        if not choice.suffices or (choice.must_be_best and choice.best != choice.chosen)
+    ]
+    lines += [
+        f"The selection changes: {c.required.shown()} needs {c.best or 'more than ' + c.chosen}, not {c.chosen}."
+        for c in short
+    ]
     lines += [f"“{c.place.statement}” no longer holds." for c in work.comparisons if not c.holds and not flipped]
     return lines + ["The decision stands."] * bool((work.rulings or work.choices) and not flipped and not short)
 
@@ -46,13 +62,25 @@ def _corrected(sentence: Sentence, pool: Pool) -> str:
             continue
         stated = [number for link in seen.mention.chain.links if (number := literal(link))]
         for number in stated:
-            is_own = entry.mention is seen.mention and entry.number.span[1] >= number.span[1] or math.isclose(entry.value_in(number, as_written=True), number.value, rel_tol=0.03)
+            is_own = (
+                (entry.mention is seen.mention
+                and entry.number.span[1] >= number.span[1])
+                or math.isclose(entry.value_in(number, as_written=True), number.value, rel_tol=0.03)
+            )
             if is_own and math.isfinite(value := entry.value_in(number)):
                 edits[number.span] = quantity(value, number.unit, max(3, min(figures(number.value, number.step), 6)))
         for operand in entry.recipe.operands if entry.recipe and entry.mention is seen.mention else ():
             span = operand.node.span
-            if operand.entry.is_tainted and seen.mention.span[0] <= span[0] < span[1] <= seen.mention.span[1] and sentence.plain[span[0]].isdigit():
-                edits[span] = quantity(operand.gain * operand.entry.value() + operand.offset, operand.node.unit, max(3, min(figures(operand.node.value, operand.node.step), 6)))
+            if (
+                operand.entry.is_tainted
+                and seen.mention.span[0] <= span[0] < span[1] <= seen.mention.span[1]
+                and sentence.plain[span[0]].isdigit()
+            ):
+                edits[span] = quantity(
+                    operand.gain * operand.entry.value() + operand.offset,
+                    operand.node.unit,
+                    max(3, min(figures(operand.node.value, operand.node.step), 6)),
+                )
     # Edits are made in the plain notation, where a span never cuts through LaTeX markup.
     if not edits:
         return sentence.text.content
@@ -74,14 +102,19 @@ def sensitivities(trials: list[Trial]) -> list[str]:
         return []
     trial = min(finite, key=slack)
     sources = trial.demand.lineage() | trial.capacity.lineage()
-    inputs = sorted((e for e in sources if e.origin in (Origin.QUESTION, Origin.DECLARED, Origin.NOTEBOOK) and e.number.value), key=lambda e: (e.at.line, e.number.span))
+    inputs = sorted(
+        (e for e in sources if e.origin in (Origin.QUESTION, Origin.DECLARED, Origin.NOTEBOOK) and e.number.value),
+        key=lambda e: (e.at.line, e.number.span),
+    )
     flips = [(ratio, entry) for entry in inputs[:12] if (ratio := _flipping_ratio(trial, entry))]
     if not flips:
         return []
     ratio, entry = min(flips, key=lambda pair: abs(math.log(pair[0])))
     name = f"{entry.symbol} = " if entry.symbol else ""
     moved = quantity(entry.number.value * ratio, entry.number.unit, 3)
-    return [f"The check {described(trial)} flips if {name}{entry} (line {entry.at.line}) moves to {moved}, a change of {ratio - 1:+.1%}."]
+    return [
+        f"The check {described(trial)} flips if {name}{entry} (line {entry.at.line}) moves to {moved}, a change of {ratio - 1:+.1%}."
+    ]
 
 
 def _flipping_ratio(trial: Trial, entry: Entry) -> float | None:
@@ -89,7 +122,10 @@ def _flipping_ratio(trial: Trial, entry: Entry) -> float | None:
 
     def flips(ratio: float) -> bool:
         overrides = {entry: entry.number.value * ratio}
-        return math.isfinite(trial.demand.value(overrides) + trial.capacity.value(overrides)) and passes(trial, overrides) != now
+        return (
+            math.isfinite(trial.demand.value(overrides) + trial.capacity.value(overrides))
+            and passes(trial, overrides) != now
+        )
 
     steps = (1.1, 1.5, 3.0, _WIDEST_MOVE)
     far = next((ratio for step in steps for ratio in (step, 1 / step) if flips(ratio)), None)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from engverify.derive.arithmetic.agreement import Agreement, Fit, agree, settle
-from engverify.derive.arithmetic.evaluation import Evaluation
 from engverify.derive.arithmetic.conversion import convert
+from engverify.derive.arithmetic.evaluation import Evaluation
 from engverify.derive.arithmetic.values import DimensionMismatch, Undefined
 from engverify.model.errors import InputError
 from engverify.model.expressions import Expr, Number, Unit, numbers, rewrite
@@ -64,6 +64,8 @@ class Entry:
     sentence: Sentence | None = None
     mention: Mention | None = None
     recipe: Recipe | None = None
+    called: Terms = frozenset()
+    """The words by which the conclusion speaks of it."""
     faulty: bool = False
     """Its own step is wrong."""
     units_follow: bool = False
@@ -161,15 +163,25 @@ def alike(first: Number, second: Number, units: UnitSystem) -> bool:
     """Whether both measure the same kind of thing; a bare number is like a percentage and unlike a length."""
     one, other = (units.measure(number.unit).dim if number.unit else Measure().dim for number in (first, second))
     if not compatible(one, other):
-        has_pounds = any(n.unit and any(s.startswith(("lb", "ton", "t")) for s, _ in n.unit.factors) for n in (first, second))
-        return has_pounds and bool(first.unit and second.unit) and not math.isnan(in_unit(1, first.unit, second.unit, units))
-    return bool(one[BIT]) == bool(other[BIT]) and (bool(one[ANGLE]) == bool(other[ANGLE]) or any(one[TURN : CYCLE + 1] + other[TURN : CYCLE + 1]))
+        has_pounds = any(
+            n.unit and any(s.startswith(("lb", "ton", "t")) for s, _ in n.unit.factors) for n in (first, second)
+        )
+        return (
+            has_pounds
+            and bool(first.unit and second.unit)
+            and not math.isnan(in_unit(1, first.unit, second.unit, units))
+        )
+    return bool(one[BIT]) == bool(other[BIT]) and (
+        bool(one[ANGLE]) == bool(other[ANGLE]) or any(one[TURN : CYCLE + 1] + other[TURN : CYCLE + 1])
+    )
 
 
 def operand_for(entry: Entry, span: tuple[int, int] = (0, 0)) -> Operand:
     """The entry as a number in a tree, with the slack of its rounding."""
     number = entry.number
-    return Operand(replace(number, span=span, glued=False, slack=rounding_slack(entry, number.value, number.step)), entry)
+    return Operand(
+        replace(number, span=span, glued=False, slack=rounding_slack(entry, number.value, number.step)), entry
+    )
 
 
 def rounding_slack(entry: Entry, written: float, step: float, gain: float = 1.0, offset: float = 0.0) -> float:
@@ -188,11 +200,19 @@ def with_input_replaced(result: Entry, old: Entry, new: Entry) -> Entry:
     operands = []
     for operand in result.recipe.operands:
         source = with_input_replaced(operand.entry, old, new)
-        gain = operand.gain * (in_unit(1.0, new.number.unit, old.number.unit, new.units) if operand.entry is old else 1.0)
-        node = replace(operand.node, value=gain * source.number.value + operand.offset) if source is not operand.entry else operand.node
+        gain = operand.gain * (
+            in_unit(1.0, new.number.unit, old.number.unit, new.units) if operand.entry is old else 1.0
+        )
+        node = (
+            replace(operand.node, value=gain * source.number.value + operand.offset)
+            if source is not operand.entry
+            else operand.node
+        )
         operands.append(Operand(node, source, gain, operand.offset))
     nodes = {id(before.node): after.node for before, after in zip(result.recipe.operands, operands, strict=True)}
-    recipe = Recipe(rewrite(result.recipe.tree, lambda node: nodes.get(id(node))), tuple(operands), result.recipe.answers)
+    recipe = Recipe(
+        rewrite(result.recipe.tree, lambda node: nodes.get(id(node))), tuple(operands), result.recipe.answers
+    )
     copy = Entry(result.number, Origin.WORKED_OUT, result.at, result.units, recipe=recipe)
     copy.number = replace(copy.number, value=copy.value(), step=0.0)
     return copy
@@ -216,7 +236,9 @@ def computed_number(tree: Expr, units: UnitSystem, like: Number | None = None) -
     return replace(target, value=agreement.sides.computed if agreement.sides else math.nan), agreement
 
 
-def worked_out(tree: Expr, operands: list[Operand], at: Pin, units: UnitSystem, like: Number | None = None) -> Entry | None:
+def worked_out(
+    tree: Expr, operands: list[Operand], at: Pin, units: UnitSystem, like: Number | None = None
+) -> Entry | None:
     """An entry for a step of our own, or None where its dimensions fail."""
     try:
         number, agreement = computed_number(tree, units, like)

@@ -42,7 +42,11 @@ class Solver:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
         stated = [p for p in pool.formulas if p.formula]
-        self._whole = {p.symbol for p in pool.provisions if not p.head} | {key for key, d in pool.definitions.items() if (d.terms or d.unit) and not any(p.head and p.symbol == key for p in stated)}
+        self._whole = {p.symbol for p in pool.provisions if not p.head} | {
+            key
+            for key, d in pool.definitions.items()
+            if (d.terms or d.unit) and not any(p.head and p.symbol == key for p in stated)
+        }
         self._single = {symbol_key(s.name) for p in stated for s in symbols(p.formula) if len(symbol_key(s.name)) == 1}  # type: ignore[arg-type]
         self._cache: dict[tuple[object, ...], list[Derivation]] = {}
 
@@ -64,20 +68,38 @@ class Solver:
         return {entry.symbol for entry in self.pool.entries if entry.symbol and entry.number.value in (0, 1)}
 
     def applicable(self) -> list[Provision]:
-        return [p for p in self.pool.formulas if not p.item or self.pool.situation.of(p).standing > Standing.PASSED_OVER]
+        return [
+            p for p in self.pool.formulas if not p.item or self.pool.situation.of(p).standing > Standing.PASSED_OVER
+        ]
 
-    def derive(self, provision: Provision, like: Number | None = None, *, among: set[Entry] | None = None) -> list[Derivation]:
+    def derive(
+        self, provision: Provision, like: Number | None = None, *, among: set[Entry] | None = None
+    ) -> list[Derivation]:
         """The most plausible evaluations of a formula, in the unit of `like`. More than one means a doubt."""
         assert provision.formula
-        key = provision, like and like.unit, like is None, len(self.pool.entries), None if among is None else frozenset(among)
+        key = (
+            provision,
+            like and like.unit,
+            like is None,
+            len(self.pool.entries),
+            None if among is None else frozenset(among),
+        )
         if key not in self._cache:
-            found = [d for tree in self.spellings(provision.formula) for d in self._evaluate(provision, tree, like, among, (provision,))]
+            found = [
+                d
+                for tree in self.spellings(provision.formula)
+                for d in self._evaluate(provision, tree, like, among, (provision,))
+            ]
             self._cache[key] = _most_plausible(found) if among is None else found
         return self._cache[key]
 
-    def solve(self, provision: Provision, like: Number, *, among: set[Entry] | None = None) -> Iterator[tuple[str, list[Derivation]]]:
+    def solve(
+        self, provision: Provision, like: Number, *, among: set[Entry] | None = None
+    ) -> Iterator[tuple[str, list[Derivation]]]:
         """The equation rearranged for each symbol that has no stated value."""
-        head = provision.head or (provision.mention.chain.links[0] if provision.symbol and provision.mention.chain.relations else None)
+        head = provision.head or (
+            provision.mention.chain.links[0] if provision.symbol and provision.mention.chain.relations else None
+        )
         assert provision.formula
         for left, right in product(self.spellings(head)[:1], self.spellings(provision.formula)[:2]) if head else ():
             names = _names(right) + (_names(left) if provision.head else [])
@@ -92,20 +114,37 @@ class Solver:
         """For "the greater of A and B": all of them, and the one that governs."""
         item_sentences = {p.sentence for p in self.pool.provisions if p.item is provision.item}
         sentences = self.pool.sentences_of.get(provision.item.number, ()) if provision.item else item_sentences
-        function = next((f for f, cue in (("max", "takes_larger"), ("min", "takes_smaller")) if any(s.has(cue) for s in sentences)), None)
+        function = next(
+            (f for f, cue in (("max", "takes_larger"), ("min", "takes_smaller")) if any(s.has(cue) for s in sentences)),
+            None,
+        )
         peers = [p for p in self.applicable() if p.sentence is provision.sentence]
         found = [derived[0] for peer in peers if len(derived := self.derive(peer, like)) == 1]
-        stated = [p.entry for p in self.pool.provisions if p.sentence is provision.sentence and p.entry and self.pool.is_live(p.entry)]
-        members = [d.entry for d in found] + [entry for entry in stated if like.unit and alike(entry.number, like, self.pool.units)]
+        stated = [
+            p.entry
+            for p in self.pool.provisions
+            if p.sentence is provision.sentence and p.entry and self.pool.is_live(p.entry)
+        ]
+        members = [d.entry for d in found] + [
+            entry for entry in stated if like.unit and alike(entry.number, like, self.pool.units)
+        ]
         if function is None or len(found) < len(peers) or len(members) < 2:
             return None
         operands = [operand_for(member) for member in members]
-        entry = worked_out(Call((0, 0), function, tuple(o.node for o in operands)), operands, provision.at, self.pool.units, like)
+        entry = worked_out(
+            Call((0, 0), function, tuple(o.node for o in operands)), operands, provision.at, self.pool.units, like
+        )
         used = tuple(dict.fromkeys(formula for d in found for formula in d.formulas))
         return entry and Derivation(entry, used, found[0].score, min(d.weakest for d in found))
 
     def _evaluate(
-        self, provision: Provision, tree: Expr, like: Number | None, among: set[Entry] | None, path: tuple[Provision, ...], unknown: str = ""
+        self,
+        provision: Provision,
+        tree: Expr,
+        like: Number | None,
+        among: set[Entry] | None,
+        path: tuple[Provision, ...],
+        unknown: str = "",
     ) -> list[Derivation]:
         names = _names(tree)
         options = [self._candidates(name, names, provision, among, path) for name in names]
@@ -116,27 +155,47 @@ class Solver:
             score = sum(each.score for each in chosen) / max(1, len(chosen))
             if found and among is None and (found[0].score - score) * len(chosen) > _PLAUSIBLE_GAP:
                 break
-            entry = self._value(provision, tree, dict(zip(names, (each.entry for each in chosen), strict=True)), like, unknown)
+            entry = self._value(
+                provision, tree, dict(zip(names, (each.entry for each in chosen), strict=True)), like, unknown
+            )
             if entry and math.isfinite(entry.number.value):
                 entry.symbol, entry.name = symbol_key(unknown) if unknown else provision.symbol, provision.name
                 used = tuple(dict.fromkeys((provision, *(f for each in chosen for f in each.formulas))))
                 found.append(Derivation(entry, used, score, min((each.weakest for each in chosen), default=0.0)))
         return found
 
-    def _candidates(self, name: str, names: list[str], provision: Provision, among: set[Entry] | None, path: tuple[Provision, ...]) -> list[Derivation]:
+    def _candidates(
+        self, name: str, names: list[str], provision: Provision, among: set[Entry] | None, path: tuple[Provision, ...]
+    ) -> list[Derivation]:
         pool, key = self.pool, symbol_key(name)
         others = {symbol_key(other) for other in names} - {key} | {provision.symbol} - {"", key}
-        entries = [e for e in reversed(pool.entries) if (e in among if among is not None else pool.is_live(e) and not e.is_hypothetical) or (e.symbol == key and pool.is_live(e))]
+        entries = [
+            e
+            for e in reversed(pool.entries)
+            if (e in among if among is not None else pool.is_live(e) and not e.is_hypothetical)
+            or (e.symbol == key and pool.is_live(e))
+        ]
         fits = [(binding.fit(name, entry, pool, others), entry) for entry in entries]
         if provision.sentence.has("absolute"):
             fits = [(score - 5 * ("atmospher" in entry.name), self.as_absolute(entry)) for score, entry in fits]
         floor = 0 if among is None else -2
-        found = [Derivation(entry, (), score, score) for score, entry in fits if score > floor and (among is None or entry.symbol not in others)]
+        found = [
+            Derivation(entry, (), score, score)
+            for score, entry in fits
+            if score > floor and (among is None or entry.symbol not in others)
+        ]
         if not any(each.score >= binding.BY_NAME for each in found) and len(path) < MAX_DEPTH:
             found += self._from_other_formulas(name, among, path)
             found += self._differences(name, entries) if is_difference(key) else []
         if key == "g" and not any(each.score >= binding.CONVINCING for each in found):
-            found.append(Derivation(Entry(_GRAVITY, Origin.WORKED_OUT, provision.at, pool.units), (), binding.CONVINCING, binding.CONVINCING))
+            found.append(
+                Derivation(
+                    Entry(_GRAVITY, Origin.WORKED_OUT, provision.at, pool.units),
+                    (),
+                    binding.CONVINCING,
+                    binding.CONVINCING,
+                )
+            )
         found.sort(key=lambda each: -each.score)
         if found and found[0].score >= binding.BY_NAME:
             found = [each for each in found if each.score >= binding.BY_NAME]
@@ -144,20 +203,36 @@ class Solver:
 
     def as_absolute(self, entry: Entry) -> Entry:
         """A gauge reading plus the atmosphere, where the case gives one."""
-        air = next((e for e in self.pool.entries if "atmospher" in e.name and alike(e.number, entry.number, e.units)), None)
-        if air is None or air is entry or not ("gaug" in entry.name or entry.measure.datum) or entry.measure.dim != PRESSURE:
+        air = next(
+            (e for e in self.pool.entries if "atmospher" in e.name and alike(e.number, entry.number, e.units)), None
+        )
+        if (
+            air is None
+            or air is entry
+            or not ("gaug" in entry.name or entry.measure.datum)
+            or entry.measure.dim != PRESSURE
+        ):
             return entry
         operands = [operand_for(entry), operand_for(air)]
-        return worked_out(Binary((0, 0), "+", operands[0].node, operands[1].node), operands, entry.at, entry.units, air.number) or entry
+        return (
+            worked_out(
+                Binary((0, 0), "+", operands[0].node, operands[1].node), operands, entry.at, entry.units, air.number
+            )
+            or entry
+        )
 
-    def _from_other_formulas(self, name: str, among: set[Entry] | None, path: tuple[Provision, ...]) -> list[Derivation]:
+    def _from_other_formulas(
+        self, name: str, among: set[Entry] | None, path: tuple[Provision, ...]
+    ) -> list[Derivation]:
         key, meaning = symbol_key(name), binding.definition_of(name, self.pool).terms
         found: list[Derivation] = []
         for other in self.applicable():
             by_words = not other.symbol and len(meaning & other.name) >= min(2, len(meaning)) > 0
             if other not in path and other.formula and (other.symbol == key or by_words):
                 trees = self.spellings(other.formula)
-                derived = _most_plausible([d for tree in trees for d in self._evaluate(other, tree, None, among, (*path, other))])
+                derived = _most_plausible(
+                    [d for tree in trees for d in self._evaluate(other, tree, None, among, (*path, other))]
+                )
                 found += [replace(d, score=binding.BY_NAME - 1 - 4 * by_words) for d in derived]
         return found
 
@@ -165,7 +240,17 @@ class Solver:
         """ΔT from the only two temperatures that the question gives."""
         base = symbol_key(name).lstrip("Δδ")
         unit = binding.definition_of(name, self.pool).unit
-        given = [e for e in entries if e.origin is Origin.QUESTION and e.number.unit and (alike(e.number, Number((0, 0), 1, unit=unit), e.units) if unit else base and binding.fit(base, e, self.pool, set()) > 0)]
+        given = [
+            e
+            for e in entries
+            if e.origin is Origin.QUESTION
+            and e.number.unit
+            and (
+                alike(e.number, Number((0, 0), 1, unit=unit), e.units)
+                if unit
+                else base and binding.fit(base, e, self.pool, set()) > 0
+            )
+        ]
         if len(given) != 2 or not alike(given[0].number, given[1].number, self.pool.units):
             return []
         high, low = (operand_for(entry) for entry in sorted(given, key=lambda entry: -entry.value_in(given[0])))
@@ -173,18 +258,29 @@ class Solver:
         score = 6.0 if unit or given[0].measure.datum is not None else 2.0
         return [Derivation(entry, (), score, score)] if entry else []
 
-    def _value(self, provision: Provision, tree: Expr, bound: dict[str, Entry], like: Number | None, unknown: str) -> Entry | None:
+    def _value(
+        self, provision: Provision, tree: Expr, bound: dict[str, Entry], like: Number | None, unknown: str
+    ) -> Entry | None:
         pool = self.pool
         if provision.sentence.has("millions") and not unknown:
             tree = Binary(tree.span, "*", Group(tree.span, tree), Number(tree.span, 1e6))
         filled = substitute(tree, bound.get, pool.units, Reading())
         declared = {name: binding.definition_of(name, pool).unit for name in bound}
-        own = binding.definition_of(unknown or provision.symbol, pool).unit if unknown or provision.symbol else provision.mention.unit_named
+        own = (
+            binding.definition_of(unknown or provision.symbol, pool).unit
+            if unknown or provision.symbol
+            else provision.mention.unit_named
+        )
         is_fitted = any(not number.unit and not constants.is_structural(number.value) for number in numbers(tree))
-        if not (own and any(declared.values()) or is_fitted and own):
+        if not ((own and any(declared.values())) or (is_fitted and own)):
             entry = worked_out(filled.tree, filled.operands, provision.at, pool.units, like)
             has_units = any(e.number.unit and any(e.measure.dim) for e in bound.values())
-            if entry and (like is None or has_units == bool(like.unit and any(pool.units.measure(like.unit).dim)) or entry.recipe and alike(worked_out(filled.tree, filled.operands, provision.at, pool.units).number, like, pool.units)):  # type: ignore[union-attr]
+            if entry and (
+                like is None
+                or has_units == bool(like.unit and any(pool.units.measure(like.unit).dim))
+                or (entry.recipe
+                and alike(worked_out(filled.tree, filled.operands, provision.at, pool.units).number, like, pool.units))
+            ):  # type: ignore[union-attr]
                 return entry
             if not any(declared.values()):
                 return None
@@ -192,7 +288,9 @@ class Solver:
         operands = {name: _in_declared_unit(entry, declared[name]) for name, entry in bound.items()}
         if any(math.isnan(operand.node.value) for operand in operands.values()):
             return None
-        plain = rewrite(tree, lambda node: operands[node.name].node if isinstance(node, Symbol) and node.name in operands else None)
+        plain = rewrite(
+            tree, lambda node: operands[node.name].node if isinstance(node, Symbol) and node.name in operands else None
+        )
         whole = WithUnit(tree.span, Group(tree.span, plain), unit) if unit else plain
         return worked_out(whole, list(operands.values()), provision.at, pool.units, like)
 
@@ -216,4 +314,12 @@ def _most_plausible(found: list[Derivation]) -> list[Derivation]:
     best = max(derivation.score for derivation in found)
     top = [derivation for derivation in found if best - derivation.score <= _PLAUSIBLE_GAP / 4]
     positive = [derivation for derivation in top if derivation.entry.number.value > 0] or top
-    return reduce(lambda kept, new: kept if any(math.isclose(k.entry.number.value, new.entry.number.value, rel_tol=1e-3) for k in kept) else [*kept, new], positive, [])  # type: ignore[arg-type,return-value]
+    return reduce(
+        lambda kept, new: (
+            kept
+            if any(math.isclose(k.entry.number.value, new.entry.number.value, rel_tol=1e-3) for k in kept)
+            else [*kept, new]
+        ),
+        positive,
+        [],
+    )  # type: ignore[arg-type,return-value]

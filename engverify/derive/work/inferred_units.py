@@ -35,13 +35,20 @@ class UnitCheck:
 
 def check_units(bound: Bound, result: Number, pool: Pool) -> UnitCheck | None:
     """None where no bare number stands for a quantity with a unit."""
-    exponents = {id(n) for node in walk(bound.tree) if isinstance(node, Binary) and node.operator == "^" for n in numbers(node.right)}
+    exponents = {
+        id(n)
+        for node in walk(bound.tree)
+        if isinstance(node, Binary) and node.operator == "^"
+        for n in numbers(node.right)
+    }
     bare = [operand for operand in bound.operands if operand.node.unit is None and id(operand.node) not in exponents]
     options = [_readings(operand, bound, pool) for operand in bare]
     if not any(reading for readings in options for reading in readings) or result.unit is None:
         return None
     loose = [n for n in numbers(bound.tree) if not n.unit and id(n) not in exponents]
-    has_coefficient = _has_coefficient(bound, loose, pool) or any(isinstance(node, Call) and node.function.startswith(("log", "ln")) for node in walk(bound.tree))
+    has_coefficient = _has_coefficient(bound, loose, pool) or any(
+        isinstance(node, Call) and node.function.startswith(("log", "ln")) for node in walk(bound.tree)
+    )
     first: UnitCheck | None = None
     for recipe in islice(_recipes(bound, bare, options, loose, pool), MAX_ATTEMPTS):
         agreement = agree(recipe.tree, result, pool.units)
@@ -83,15 +90,21 @@ def _readings(operand: Operand, bound: Bound, pool: Pool) -> list[Operand | None
     found: dict[object, Operand | None] = {}
     for match in bound.rivals.get(id(operand.node), [operand]):
         entry = match.entry
-        has_unit = entry.number.unit and not (is_pure(entry.measure.dim) and (match.offset or not any(entry.measure.dim)))
+        has_unit = entry.number.unit and not (
+            is_pure(entry.measure.dim) and (match.offset or not any(entry.measure.dim))
+        )
         if not has_unit:
             found.setdefault(None, None)
         if not has_unit and not (entry.number.unit and match.gain == 1 and not match.offset):
             continue
         whole = operand_for(entry, operand.node.span)
-        halved = 0.5 if math.isclose(abs(match.gain) * 2, 1) or math.isclose(abs(match.gain) * 2, entry.measure.scale) else 1
+        halved = (
+            0.5 if math.isclose(abs(match.gain) * 2, 1) or math.isclose(abs(match.gain) * 2, entry.measure.scale) else 1
+        )
         gain = math.copysign(halved, match.gain)
-        found.setdefault(entry.number.unit, replace(whole, node=replace(whole.node, value=whole.node.value * gain), gain=gain))
+        found.setdefault(
+            entry.number.unit, replace(whole, node=replace(whole.node, value=whole.node.value * gain), gain=gain)
+        )
     if is_constant(operand.node):
         found.setdefault(None, None)
     return list(found.values())
@@ -104,7 +117,12 @@ def _has_coefficient(bound: Bound, loose: list[Number], pool: Pool) -> bool:
         if constants.is_structural(number.value) or (entry and entry.number.unit):
             continue
         provision = pool.provision_of.get(entry) if entry else None
-        is_factor = entry and entry.origin is not Origin.WORKED_OUT and 0.1 <= number.value <= 5 and not (provision and provision.is_constant)
+        is_factor = (
+            entry
+            and entry.origin is not Origin.WORKED_OUT
+            and 0.1 <= number.value <= 5
+            and not (provision and provision.is_constant)
+        )
         if not is_factor and not constants.is_conversion(number.value):
             return True
     return False
@@ -120,17 +138,26 @@ def _recipes(
         swaps |= {
             id(old.node): None for old, new in zip(bare, chosen, strict=True) if new and _is_conversion_fact(new, pool)
         }  # type: ignore[arg-type]
-        conversions = [n for n in loose if not swaps.get(id(n)) and (id(n) in swaps or constants.is_conversion(n.value))]
+        conversions = [
+            n for n in loose if not swaps.get(id(n)) and (id(n) in swaps or constants.is_conversion(n.value))
+        ]
         conversions.sort(key=lambda number: constants.is_structural(number.value))
         sure = sum(not constants.is_structural(number.value) for number in conversions)
         matched = {id(operand.node) for operand in bound.operands if not operand.entry.number.unit}
         # A 746 that stands for no quantity can only be converting.
-        certain = [n for n in conversions[:sure] if id(n) not in matched and not constants.customary_units(n.value) and n.value != 120]
+        certain = [
+            n
+            for n in conversions[:sure]
+            if id(n) not in matched and not constants.customary_units(n.value) and n.value != 120
+        ]
         sizes = sorted(range(len(conversions[:4]) + 1), key=lambda size: abs(size - sure))
         for dropped in (subset for size in sizes for subset in combinations(conversions[:4], size)):
             if not all(any(number is other for other in dropped) for number in certain[:4]):
                 continue
-            tree = rewrite(without_nodes(bound.tree, dropped), lambda node, swaps=swaps: new.node if (new := swaps.get(id(node))) else None)  # type: ignore[misc]
+            tree = rewrite(
+                without_nodes(bound.tree, dropped),
+                lambda node, swaps=swaps: new.node if (new := swaps.get(id(node))) else None,
+            )  # type: ignore[misc]
             operands = [swaps.get(id(operand.node)) or operand for operand in bound.operands]
             yield Recipe(tree, tuple(operands))
 
@@ -142,4 +169,9 @@ def _is_conversion_fact(operand: Operand, pool: Pool) -> bool:
 
 
 def stripped(tree: Expr) -> Expr:
-    return rewrite(tree, lambda node: replace(node, unit=None) if isinstance(node, Number) and node.unit and node.unit.text != "%" else None)
+    return rewrite(
+        tree,
+        lambda node: (
+            replace(node, unit=None) if isinstance(node, Number) and node.unit and node.unit.text != "%" else None
+        ),
+    )

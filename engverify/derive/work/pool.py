@@ -73,7 +73,9 @@ class Pool:
     @cached_property
     def asking(self) -> list[Sentence]:
         """The sentences of the question that ask for something."""
-        return [sentence for sentence in self.question if "?" in sentence.plain or sentence.has("request", (0, 40))] or [*self.question[-1:]]
+        return [
+            sentence for sentence in self.question if "?" in sentence.plain or sentence.has("request", (0, 40))
+        ] or [*self.question[-1:]]
 
     @cached_property
     def asked_terms(self) -> Terms:
@@ -93,7 +95,9 @@ class Pool:
             for cue in (cue for cue in sentence.cues if cue.kind in RELATIONS):
                 before = sentence.terms((sentence.plain.rfind(";", 0, cue.span[0]) + 1, cue.span[0]))
                 after = sentence.terms((cue.span[1], sentence.clause_at(cue.span[0])[1]))
-                is_upper = (cue.kind in "≤<") != sentence.has("negation", (cue.span[0] - len("not to be "), cue.span[0]))
+                is_upper = (cue.kind in "≤<") != sentence.has(
+                    "negation", (cue.span[0] - len("not to be "), cue.span[0])
+                )
                 found.append((before - after, after - before) if is_upper else (after - before, before - after))
         return found
 
@@ -133,7 +137,9 @@ class Pool:
             found = [e for e in self.entries if e.origin is Origin.NOTEBOOK and e.symbol.replace("'", "") == loose]
         if not found:
             return None
-        return max(reversed(found), key=lambda entry: (not entry.is_fact and not entry.is_hypothetical, self.standing(entry)))
+        return max(
+            reversed(found), key=lambda entry: (not entry.is_fact and not entry.is_hypothetical, self.standing(entry))
+        )
 
     def _is_threshold(self, entry: Entry) -> bool:
         provision = self.provision_of.get(entry)

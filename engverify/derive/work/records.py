@@ -206,8 +206,16 @@ class Misentry:
     source: Entry
 
 
+@dataclass(frozen=True, slots=True)
+class UnsafeRounding:
+    place: Place
+    entry: Entry
+    is_capacity: bool
+
+
 @dataclass
 class Work:
+    unsafe_roundings: list[UnsafeRounding] = field(default_factory=list)
     misentries: list[Misentry] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     traces: list[Trace] = field(default_factory=list)

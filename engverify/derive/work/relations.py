@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import combinations, islice, product
@@ -54,13 +54,27 @@ def atom(entry: Entry) -> Term:
 
 
 def constant(value: float, unit: str = "", code: int = 0) -> Term:
-    node: Expr = Symbol(_NOWHERE, "π") if value == math.pi else Number(_NOWHERE, value, unit=spelled_unit(unit) if unit else None)
+    node: Expr = (
+        Symbol(_NOWHERE, "π")
+        if value == math.pi
+        else Number(_NOWHERE, value, unit=spelled_unit(unit) if unit else None)
+    )
     return Term(value, code, (), lambda _: node)
 
 
 def joined(operator: str, left: Term, right: Term) -> Term:
     a, b = left.value, right.value
-    value = a + b if operator == "+" else a - b if operator == "-" else a * b if operator == "*" else a / b if b else math.inf
+    value = (
+        a + b
+        if operator == "+"
+        else a - b
+        if operator == "-"
+        else a * b
+        if operator == "*"
+        else a / b
+        if b
+        else math.inf
+    )
     code = left.code if operator in "+-" else left.code + (right.code if operator == "*" else -right.code)
     if operator == "-" and left.code == right.code and _is_logarithmic(left.code) and left.code != _GAIN_CODE:
         code = _GAIN_CODE
@@ -83,7 +97,11 @@ def _is_share(term: Term) -> bool:
 
 
 def _can_add(left: Term, right: Term) -> bool:
-    return left.code == right.code or _GAIN_CODE in (left.code, right.code) and all(t.entries and t.entries[0].measure.dim[GAIN] for t in (left, right))
+    return (
+        left.code == right.code
+        or (_GAIN_CODE in (left.code, right.code)
+        and all(t.entries and t.entries[0].measure.dim[GAIN] for t in (left, right)))
+    )
 
 
 def pairs(first: Term, second: Term) -> Iterator[Term]:
@@ -119,7 +137,14 @@ def singles(term: Term, named: Callable[[str], bool]) -> Iterator[Term]:
 
 
 class Search:
-    def __init__(self, pool: Pool, entries: list[Entry], recent: list[Entry], at: Pin, named: Callable[[str], bool] = lambda _: False) -> None:
+    def __init__(
+        self,
+        pool: Pool,
+        entries: list[Entry],
+        recent: list[Entry],
+        at: Pin,
+        named: Callable[[str], bool] = lambda _: False,
+    ) -> None:
         self.named = named
         self.pool = pool
         self.at = at
@@ -150,7 +175,15 @@ class Search:
         yield _mixed(code, fresh)
         yield _sums_of_products(code, fresh)
 
-    def find(self, target: Number, wanted: set[Entry], *, far_reaching: bool, rounding: str = "") -> Entry | None:
+    def find(
+        self,
+        target: Number,
+        wanted: set[Entry],
+        *,
+        far_reaching: bool,
+        rounding: str = "",
+        including: Sequence[Entry] = (),
+    ) -> Entry | None:
         """`wanted` holds the facts that an answer ought to use. `rounding` is ceil or floor, for a count."""
         measure = self.pool.units.measure(target.unit) if target.unit else None
         code = code_of(measure.dim) if measure else 0
@@ -169,15 +202,27 @@ class Search:
             near = [
                 (abs(ratio - 1), term)
                 for term in islice(family, MAX_CANDIDATES)
-                if (term.code == code or loose) and goal and (not _is_logarithmic(code) or all(e.measure.dim[GAIN] for e in term.entries[:1]))
+                if (term.code == code or loose)
+                and goal
+                and all(entry in term.entries for entry in including)
+                and (not _is_logarithmic(code) or all(e.measure.dim[GAIN] for e in term.entries[:1]))
                 for ratio in [_ratio(term, goal, loose and term.code != code)]
                 if 1 / _WINDOW < ratio < _WINDOW
             ]
             tolerance = half + (0.0 if rounding else 0.004 * (rank > 5))
-            matches = sorted((t for gap, t in near if gap <= tolerance * 1.001 + 0.01 * _carries_rounding(t)), key=lambda t: (-merit(t), len(t.entries)))
+            matches = sorted(
+                (t for gap, t in near if gap <= tolerance * 1.001 + 0.01 * _carries_rounding(t)),
+                key=lambda t: (-merit(t), len(t.entries)),
+            )
             for term in matches[:6]:
-                rivals = {round(gap, 9) for gap, t in near if gap > tolerance and merit(t) >= merit(term) and len(t.entries) <= len(term.entries)}
-                if len(rivals) * tolerance / math.log(_WINDOW) <= MOST_CHANCE and (entry := self.entry_for(term, target, rounding)):
+                rivals = {
+                    round(gap, 9)
+                    for gap, t in near
+                    if gap > tolerance and merit(t) >= merit(term) and len(t.entries) <= len(term.entries)
+                }
+                if len(rivals) * tolerance / math.log(_WINDOW) <= MOST_CHANCE and (
+                    entry := self.entry_for(term, target, rounding)
+                ):
                     found.append((len(factors & set(term.entries)), entry))
                     break
             # A count is too coarse to tell a short relation from the full one, so the search goes on.
@@ -196,7 +241,13 @@ class Search:
     def estimates(self, like: Number) -> list[Term]:
         """Every product or quotient of two known quantities that has this dimension."""
         code = code_of(self.pool.units.measure(like.unit).dim) if like.unit else 0
-        return [t for a, b in combinations(self.atoms, 2) if a.code and b.code for t in pairs(a, b) if t.code == code != a.code]
+        return [
+            t
+            for a, b in combinations(self.atoms, 2)
+            if a.code and b.code
+            for t in pairs(a, b)
+            if t.code == code != a.code
+        ]
 
 
 def completions(result: Entry, other: Entry, like: Number, at: Pin) -> Iterator[Entry]:
@@ -229,16 +280,27 @@ def _ways(factor: Term, rounding: str) -> list[tuple[str, Term]]:
     ways = [(operator, form) for form in (_forms(factor) if _is_share(factor) else [factor]) for operator in "*/"]
     if not rounding or not 0.3 < ways[0][1].value < 2:
         return ways
-    return [(operator, form) for operator, form in ways if ((form.value > 1) == (operator == "*")) == (rounding == "ceil")]
+    return [
+        (operator, form) for operator, form in ways if ((form.value > 1) == (operator == "*")) == (rounding == "ceil")
+    ]
 
 
 def _scaled(base: Term, factors: list[Term], rounding: str) -> Iterator[Term]:
     for size in range(min(len(factors), 4) + 1):
         for chosen in combinations(factors, size):
             for ways in product(*(_ways(factor, rounding) for factor in chosen)):
-                fractions = {operator for operator, form in ways if 0.3 < form.value < 2 and not _is_share(form) and not form.entries[0].has_cue("dividing")}
+                fractions = {
+                    operator
+                    for operator, form in ways
+                    if 0.3 < form.value < 2 and not _is_share(form) and not form.entries[0].has_cue("dividing")
+                }
                 # Factors that the evidence lists side by side act the same way.
-                if len(fractions) < 2 or rounding or len({form.entries[0].symbol[:1] for _, form in ways}) > 1 or not ways[0][1].entries[0].symbol:
+                if (
+                    len(fractions) < 2
+                    or rounding
+                    or len({form.entries[0].symbol[:1] for _, form in ways}) > 1
+                    or not ways[0][1].entries[0].symbol
+                ):
                     yield _total(ways, base)
 
 
@@ -255,7 +317,12 @@ def _signed_sums(chosen: tuple[Term, ...], code: int) -> Iterator[Term]:
 
 
 def _sums(code: int, terms: list[Term]) -> Iterator[Term]:
-    peers = [term for term in terms if term.code == code or (_is_logarithmic(code) and term.entries[0].measure.dim[GAIN] and not term.entries[0].measure.dim[LENGTH] < 0)]
+    peers = [
+        term
+        for term in terms
+        if term.code == code
+        or (_is_logarithmic(code) and term.entries[0].measure.dim[GAIN] and not term.entries[0].measure.dim[LENGTH] < 0)
+    ]
     for size in range(3, min(len(peers), 6) + 1):
         for chosen in combinations(peers[:9], size):
             yield from _signed_sums(chosen, code)
@@ -275,9 +342,15 @@ def _mixed(code: int, terms: list[Term]) -> Iterator[Term]:
         for c in (term for term in terms if term is not a and term is not b):
             if a.code == b.code != 0 and code in (a.code + c.code, a.code - c.code, c.code - a.code):
                 for inner in (joined("+", a, b), joined("-", a, b) if a.value > b.value else joined("-", b, a)):
-                    yield from (term for term in pairs(inner, c) if c.code != code or term.value not in (inner.value + c.value, abs(inner.value - c.value)))
+                    yield from (
+                        term
+                        for term in pairs(inner, c)
+                        if c.code != code or term.value not in (inner.value + c.value, abs(inner.value - c.value))
+                    )
             for inner in (joined("*", a, b), joined("/", a, b), joined("/", b, a)) if c.code == code else ():
-                yield from (joined("+", inner, c), joined("-", inner, c), joined("-", c, inner)) if inner.code == code else ()
+                yield from (
+                    (joined("+", inner, c), joined("-", inner, c), joined("-", c, inner)) if inner.code == code else ()
+                )
 
 
 def _compounds(terms: list[Term]) -> Iterator[Term]:
@@ -304,7 +377,10 @@ def _products(code: int, terms: list[Term], rounding: str, *, needs_compound: bo
             for signs in product((1, -1), repeat=size):
                 codes = [term.code * sign for term, sign in zip(chosen, signs, strict=True)]
                 if sum(codes) == code and not _has_idle_part(codes, chosen):
-                    ordered = [("*" if sign > 0 else "/", term) for sign, term in sorted(zip(signs, chosen, strict=True), key=lambda pair: -pair[0])]
+                    ordered = [
+                        ("*" if sign > 0 else "/", term)
+                        for sign, term in sorted(zip(signs, chosen, strict=True), key=lambda pair: -pair[0])
+                    ]
                     start = ordered.pop(0)[1] if ordered and ordered[0][0] == "*" else ONE
                     yield from _scaled(_total(ordered, start), factors, rounding)
 
@@ -318,7 +394,9 @@ def _has_idle_part(codes: list[int], chosen: tuple[Term, ...]) -> bool:
     """Some of the factors cancel each other's dimensions, so the dimensions do not call for them."""
     for size in range(2, len(codes)):
         for part in combinations(range(len(codes)), size):
-            is_scaling = size == 2 == len(codes) - 1 and all(e.origin is Origin.QUESTION for i in part for e in chosen[i].entries)
+            is_scaling = size == 2 == len(codes) - 1 and all(
+                e.origin is Origin.QUESTION for i in part for e in chosen[i].entries
+            )
             if not sum(codes[index] for index in part) and not is_scaling:
                 return True
     return False

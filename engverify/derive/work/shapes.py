@@ -9,7 +9,20 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 
 from engverify.derive.work.entries import Entry, Origin
-from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, WithUnit, numbers, rewrite, symbols, walk
+from engverify.model.expressions import (
+    Binary,
+    Call,
+    Expr,
+    Group,
+    Negative,
+    Number,
+    Symbol,
+    WithUnit,
+    numbers,
+    rewrite,
+    symbols,
+    walk,
+)
 from engverify.notation import constants
 from engverify.notation.names import symbol_key
 
@@ -37,7 +50,11 @@ _Found = dict[str, object]
 def shape(node: Expr) -> Product:
     match node:
         case Number():
-            return ((math.pi, 1.0), (round(node.value / math.pi), 1.0)) if constants.is_pi(node.value) and not node.unit else ((abs(node.value), 1.0),)
+            return (
+                ((math.pi, 1.0), (round(node.value / math.pi), 1.0))
+                if constants.is_pi(node.value) and not node.unit
+                else ((abs(node.value), 1.0),)
+            )
         case Symbol():
             return ((math.pi if symbol_key(node.name) == "π" else symbol_key(node.name), 1.0),)
         case Group() | WithUnit() | Negative():
@@ -45,12 +62,18 @@ def shape(node: Expr) -> Product:
         case Call(_, "sqrt" | "cbrt", (inner,)):
             return _raised(shape(inner), 1 / 2 if node.function == "sqrt" else 1 / 3)
         case Call():
-            return ((Applied("log" if node.function == "log10" else node.function, tuple(map(shape, node.arguments))), 1.0),)
+            return (
+                (Applied("log" if node.function == "log10" else node.function, tuple(map(shape, node.arguments))), 1.0),
+            )
         case Binary(_, "+" | "-"):
             return ((Sum(tuple(_terms(node, 1))), 1.0),)
         case Binary(_, "^", base, exponent):
             power = _constant(exponent)
-            return _raised(shape(base), power) if power is not None else ((Applied("^", (shape(base), shape(exponent))), 1.0),)
+            return (
+                _raised(shape(base), power)
+                if power is not None
+                else ((Applied("^", (shape(base), shape(exponent))), 1.0),)
+            )
     assert isinstance(node, Binary)
     return shape(node.left) + _raised(shape(node.right), -1 if node.operator == "/" else 1)
 
@@ -63,7 +86,9 @@ def _constant(node: Expr) -> float | None:
     parts = shape(node)
     sign = -1 if isinstance(node, Negative) or (isinstance(node, Group) and isinstance(node.inner, Negative)) else 1
     numeric = [(factor, exponent) for factor, exponent in parts if isinstance(factor, float | int) and factor]
-    return sign * math.prod(factor**exponent for factor, exponent in numeric) if len(numeric) == len(parts) <= 2 else None
+    return (
+        sign * math.prod(factor**exponent for factor, exponent in numeric) if len(numeric) == len(parts) <= 2 else None
+    )
 
 
 def _terms(node: Expr, sign: int) -> Iterator[tuple[int, Product]]:
@@ -86,13 +111,22 @@ class _Matcher:
     def product(self, pattern: Product, subject: Product, found: _Found, *, spare: bool = False) -> Iterator[_Found]:
         """`spare` lets the subject have further factors."""
         coefficient = math.prod(f**e for f, e in pattern if isinstance(f, float | int) and f)
-        rest = sorted(((f, e) for f, e in pattern if not isinstance(f, float | int)), key=lambda part: isinstance(part[0], str))
+        rest = sorted(
+            ((f, e) for f, e in pattern if not isinstance(f, float | int)), key=lambda part: isinstance(part[0], str)
+        )
         if len(rest) == 1 and isinstance(rest[0][0], str) and coefficient == rest[0][1] == 1 and not spare:
             yield found | {rest[0][0]: subject}
         else:
             yield from self._factors(rest, list(subject), coefficient, found, spare)
 
-    def _factors(self, pattern: list[tuple[Factor, float]], subject: list[tuple[Factor, float]], coefficient: float, found: _Found, spare: bool) -> Iterator[_Found]:
+    def _factors(
+        self,
+        pattern: list[tuple[Factor, float]],
+        subject: list[tuple[Factor, float]],
+        coefficient: float,
+        found: _Found,
+        spare: bool,
+    ) -> Iterator[_Found]:
         self.steps += 1
         if self.steps > MAX_MATCH_STEPS:
             return
@@ -119,11 +153,16 @@ class _Matcher:
                 yield from self.sum(list(pattern.terms), list(subject.terms), found)
             case Applied("^", (base, exponent)), _ if not isinstance(subject, Applied):
                 return
-            case Applied(), Applied() if (pattern.function, len(pattern.arguments)) == (subject.function, len(subject.arguments)):
+            case Applied(), Applied() if (pattern.function, len(pattern.arguments)) == (
+                subject.function,
+                len(subject.arguments),
+            ):
                 pairs = zip(pattern.arguments, subject.arguments, strict=True)
                 yield from [found] if all(next(self.product(p, s, found), None) is not None for p, s in pairs) else []
 
-    def sum(self, pattern: list[tuple[int, Product]], subject: list[tuple[int, Product]], found: _Found) -> Iterator[_Found]:
+    def sum(
+        self, pattern: list[tuple[int, Product]], subject: list[tuple[int, Product]], found: _Found
+    ) -> Iterator[_Found]:
         self.steps += 1
         if not pattern or self.steps > MAX_MATCH_STEPS:
             yield from [found] if not pattern and not subject else []
@@ -147,8 +186,14 @@ def _accounts_for(left_over: list[tuple[Factor, float]], coefficient: float, spa
         for chosen in combinations(range(len(plain)), size):
             others = [plain[index][0] for index in range(len(plain)) if index not in chosen]
             structural = any(constants.is_structural(value) and value not in (1, 10, 12, 100) for value in others)
-            harmless = all(constants.is_conversion(value) or value == 1 for value in others) or spare and not (structural and coefficient != 1)
-            if harmless and math.isclose(math.prod(plain[i][0] ** plain[i][1] for i in chosen), coefficient, rel_tol=3e-3):
+            harmless = (
+                all(constants.is_conversion(value) or value == 1 for value in others)
+                or (spare
+                and not (structural and coefficient != 1))
+            )
+            if harmless and math.isclose(
+                math.prod(plain[i][0] ** plain[i][1] for i in chosen), coefficient, rel_tol=3e-3
+            ):
                 return True
     return False
 
@@ -177,7 +222,11 @@ def has_same_parts(formula: Expr, result: Entry) -> bool:
     variables = len({symbol.name for symbol in symbols(formula)} - {"π"})
     for tree in islice(_expansions(result), MAX_EXPANSIONS):
         found = _parts(tree)
-        if not wanted - found and found["-"] == wanted["-"] and len(numbers(tree)) >= len(numbers(formula)) + variables - 1:
+        if (
+            not wanted - found
+            and found["-"] == wanted["-"]
+            and len(numbers(tree)) >= len(numbers(formula)) + variables - 1
+        ):
             return True
     return False
 
@@ -193,7 +242,11 @@ def _is_rearranged(head: Product, pattern: Product, working: Product, matcher: _
     answer: Product = ((Applied("result", ()), 1.0),)
     equation, solved = pattern + _raised(head, -1), working + _raised(answer, -1)
     powers = {abs(exponent) for factor, exponent in equation if isinstance(factor, str)}
-    if any(next(matcher.product(equation, _raised(solved, sign * power), {}), None) is not None for power in powers for sign in (1, -1)):
+    if any(
+        next(matcher.product(equation, _raised(solved, sign * power), {}), None) is not None
+        for power in powers
+        for sign in (1, -1)
+    ):
         return True
     match pattern, working:
         case ((Sum(terms), 1.0),), ((Sum(others), 1.0),):
@@ -212,11 +265,20 @@ def _expansions(result: Entry) -> Iterator[Expr]:
 
     def written_out(entry: Entry, chosen: tuple[Entry, ...]) -> Expr:
         assert entry.recipe
-        inner = {id(o.node): Group(o.node.span, written_out(o.entry, chosen)) for o in entry.recipe.operands if o.entry in chosen}
+        inner = {
+            id(o.node): Group(o.node.span, written_out(o.entry, chosen))
+            for o in entry.recipe.operands
+            if o.entry in chosen
+        }
         for operand in entry.recipe.operands:
             if operand.offset == 1:
                 factor = Number(operand.node.span, abs(operand.node.value - 1) or 1.0)
-                inner.setdefault(id(operand.node), Binary(factor.span, "+" if operand.gain > 0 else "-", Number(factor.span, 1.0), factor) if chosen or not earlier else Group(factor.span, operand.node))  # type: ignore[arg-type]
+                inner.setdefault(
+                    id(operand.node),
+                    Binary(factor.span, "+" if operand.gain > 0 else "-", Number(factor.span, 1.0), factor)
+                    if chosen or not earlier
+                    else Group(factor.span, operand.node),
+                )  # type: ignore[arg-type]
         return rewrite(entry.recipe.tree, lambda node: inner.get(id(node)))
 
     yield result.recipe.tree

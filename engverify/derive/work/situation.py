@@ -63,16 +63,27 @@ class Situation:
         evaluate: Callable[[Expr], Entry | None],
     ) -> None:
         self._values = values
-        self._rule_words = [(word, item) for sentence, item in rules if not sentence.has("subordinator") for word in sentence.words]
+        self._rule_words = [
+            (word, item) for sentence, item in rules if not sentence.has("subordinator") for word in sentence.words
+        ]
         self._evaluate = evaluate
         self._words = [(word, sentence) for sentence in setting for word in sentence.words]
-        conditional = {p.sentence for p in provisions if p.item and (p.siblings or p.row) and p.marks and any(":" in w.term for w in p.marks)}
+        conditional = {
+            p.sentence
+            for p in provisions
+            if p.item and (p.siblings or p.row) and p.marks and any(":" in w.term for w in p.marks)
+        }
         self._stated_labels = [
             (word, provision.sentence)
             for provision in provisions
             if provision.item and provision.sentence not in conditional and not provision.row
             for word in provision.sentence.words
-            if ":" in word.term and not any(start <= word.span[0] < end for start, end in provision.sentence.conditions if not provision.sentence.has("verb", (start, word.span[0])))
+            if ":" in word.term
+            and not any(
+                start <= word.span[0] < end
+                for start, end in provision.sentence.conditions
+                if not provision.sentence.has("verb", (start, word.span[0]))
+            )
         ]
         self._affirmed = {word.term for word, _ in self._words if not word.negated}
         self._affirmed |= {term.partition(":")[2] for term in self._affirmed if len(term.partition(":")[2]) > 1}
@@ -85,7 +96,9 @@ class Situation:
         if provision not in self._known:
             # Testing a condition can need the standing of other values, and so of this one.
             self._known[provision] = Applicability(Standing.OPEN)
-            found = _disclaimed(provision) or (self._among_siblings(provision) if len(provision.siblings) > 1 else self._alone(provision))
+            found = _disclaimed(provision) or (
+                self._among_siblings(provision) if len(provision.siblings) > 1 else self._alone(provision)
+            )
             if self._testing:
                 del self._known[provision]
                 return found
@@ -95,7 +108,11 @@ class Situation:
     def untested(self, provision: Provision) -> list[Key]:
         """Conditions that the source insists on, and that nothing in the case decides."""
         bounded = [key for key in provision.keys if key.mention.bound or key.mention.upper]
-        return [key for key in bounded if not self.test(key) and (key.mention.subject or key.sentence.has("validity")) and not key.mention.in_words]
+        return [
+            key
+            for key in bounded
+            if not self.test(key) and (key.mention.subject or key.sentence.has("validity")) and not key.mention.in_words
+        ]
 
     def range_tests(self, provision: Provision) -> list[KeyTest]:
         tests = (self.test(key) for key in provision.keys if key.mention.bound or key.mention.upper)
@@ -107,7 +124,9 @@ class Situation:
         if not failed or (len(failed) < len(tests) and _are_alternatives(tests)):
             return None
         test = max(failed, key=operator.attrgetter("certain"))
-        start, end = test.key.sentence.source_span((min(test.key.mention.lead[0], test.key.mention.span[0]), test.key.mention.span[1]))
+        start, end = test.key.sentence.source_span(
+            (min(test.key.mention.lead[0], test.key.mention.span[0]), test.key.mention.span[1])
+        )
         why = f"the value here is {test.subject.shown()}, and the source says “{test.key.sentence.text.content[start:end].strip(' ,')}”"
         pins = (test.key.sentence.pin(test.key.mention.span), test.subject.at)
         return Applicability(Standing.RULED_OUT if test.certain else Standing.PASSED_OVER, why, pins)
@@ -115,11 +134,19 @@ class Situation:
     def _alone(self, provision: Provision) -> Applicability:
         if failure := self._out_of_range(provision):
             return failure
-        if any((tests := self.range_tests(other)) and all(test.holds for test in tests) for other in provision.instead_of):
+        if any(
+            (tests := self.range_tests(other)) and all(test.holds for test in tests) for other in provision.instead_of
+        ):
             return Applicability(Standing.PASSED_OVER, "the case before it holds", instead=provision.instead_of[0])
         if (label := self._label_fit(provision.marks)) and label[0] < 0 and not provision.row:
             return Applicability(Standing.PASSED_OVER, f"it is for {label[1]}", (label[2],))
-        marks = [word for word in provision.marks if word.span[0] < provision.mention.lead[0] + 1 or word.term not in provision.mention.name or provision.sentence.has("verb", (word.span[1], provision.mention.span[0]))]
+        marks = [
+            word
+            for word in provision.marks
+            if word.span[0] < provision.mention.lead[0] + 1
+            or word.term not in provision.mention.name
+            or provision.sentence.has("verb", (word.span[1], provision.mention.span[0]))
+        ]
         if provision.has_cue("subordinator") and (denial := self._denial(marks)):
             return denial
         if not marks or any(test and test.holds for test in map(self.test, provision.keys)):
@@ -147,14 +174,26 @@ class Situation:
         if failure := self._out_of_range(provision):
             return Applicability(failure.standing, failure.why, failure.evidence, best if best_hard >= 0 else None)
         own_name = provision.mention.name - frozenset().union(*(s.mention.name for s in scores if s is not provision))
-        if not provision.is_conditional and not provision.symbol and (own_name or not any(s.is_conditional for s in scores)):
+        if (
+            not provision.is_conditional
+            and not provision.symbol
+            and (own_name or not any(s.is_conditional for s in scores))
+        ):
             return Applicability(Standing.OPEN)
         if not any(score[0] for score in scores.values()):
-            if not any(score[1] > 0 or score[1] < -0.4 for score in scores.values()) and not any(s.is_fallback for s in scores):
+            if not any(score[1] > 0 or score[1] < -0.4 for score in scores.values()) and not any(
+                s.is_fallback for s in scores
+            ):
                 return Applicability(Standing.OPEN)
             fallback = next((sibling for sibling in scores if sibling.is_fallback), None)
             if fallback and not any(score[1] > 0 for sibling, score in scores.items() if sibling is not fallback):
-                return Applicability(Standing.APPLIES) if provision is fallback else Applicability(Standing.PASSED_OVER, "the question does not describe that case", instead=fallback)
+                return (
+                    Applicability(Standing.APPLIES)
+                    if provision is fallback
+                    else Applicability(
+                        Standing.PASSED_OVER, "the question does not describe that case", instead=fallback
+                    )
+                )
         if (hard, soft) == (best_hard, best_soft):
             is_unique = sum(score[:2] == (hard, soft) for score in scores.values()) < len(scores)
             return Applicability(Standing.APPLIES if is_unique else Standing.OPEN, evidence=pins)
@@ -177,7 +216,9 @@ class Situation:
             if all(key in sibling.keys for sibling in others) or not (test := self.test(key)):
                 continue
             is_range = key.mention.bound or key.mention.upper
-            rival_fits = any(t and t.holds and t.subject is test.subject for s in others for t in map(self.test, s.keys))
+            rival_fits = any(
+                t and t.holds and t.subject is test.subject for s in others for t in map(self.test, s.keys)
+            )
             hard += 2 if test.holds else -9 if is_range or rival_fits else 0
             pins.append(test.subject.at)
         shared = set.intersection(*({(word.term, word.negated) for word in s.marks} for s in provision.siblings))
@@ -188,7 +229,9 @@ class Situation:
         soft = 0.0
         for term, negated in {(word.term, word.negated) for word in marks if ":" not in word.term}:
             agrees, differs = (self._denied, affirmed) if negated else (affirmed, self._denied)
-            rarity = 1 / (1 + sum(any(word.term == term and word.negated == negated for word in s.marks) for s in others))
+            rarity = 1 / (
+                1 + sum(any(word.term == term and word.negated == negated for word in s.marks) for s in others)
+            )
             soft += rarity * ((term in agrees) - (term in differs) or -0.05)
             pins += [sentence.pin(word.span) for word, sentence in self._words if word.term == term][:1]
         return hard, round(soft, 6), tuple(dict.fromkeys(pins))
@@ -197,13 +240,19 @@ class Situation:
         labels = [word for word in marks if ":" in word.term]
         for source in (self._words, self._stated_labels):
             stated = [(word, sentence) for word, sentence in source if ":" in word.term and not word.negated]
-            kin = [(w, s) for w, s in stated if any(w.term.partition(":")[0] == m.term.partition(":")[0] for m in labels)]
+            kin = [
+                (w, s) for w, s in stated if any(w.term.partition(":")[0] == m.term.partition(":")[0] for m in labels)
+            ]
             if kin:
                 same = [(w, s) for w, s in kin if any(w.term == mark.term and not mark.negated for mark in labels)]
                 if not same and all(mark.negated for mark in labels):
                     return None
                 word, sentence = (same or kin)[0]
-                return 1 if same else -1, " or ".join(mark.term.replace(":", " ") for mark in labels), sentence.pin(word.span)
+                return (
+                    1 if same else -1,
+                    " or ".join(mark.term.replace(":", " ") for mark in labels),
+                    sentence.pin(word.span),
+                )
         return None
 
     def test(self, key: Key) -> KeyTest | None:
@@ -218,12 +267,28 @@ class Situation:
         mention = key.mention
         if mention.number is None:
             # One difference, so that both sides cannot bind to the same value.
-            gap = mention.subject and self._evaluate(Binary(mention.span, "-", mention.subject, Group(mention.span, mention.chain.links[-1])))
+            gap = mention.subject and self._evaluate(
+                Binary(mention.span, "-", mention.subject, Group(mention.span, mention.chain.links[-1]))
+            )
             if not gap or not gap.inputs or not mention.bound:
                 return None
             return KeyTest(key, HOLDS[mention.bound](gap.value(), 0.0) != key.excludes, gap.inputs[0], False)
-        formula = next((m.chain.links[0] for m in key.sentence.mentions if not m.number and m.clause == mention.clause and m.span < mention.span and any(start < m.span[0] and mention.span[0] < end for start, end in key.sentence.conditions)), None)
-        if (expression := mention.subject or formula) and (formula or not isinstance(expression, Symbol)) and (mention.bound or mention.upper):
+        formula = next(
+            (
+                m.chain.links[0]
+                for m in key.sentence.mentions
+                if not m.number
+                and m.clause == mention.clause
+                and m.span < mention.span
+                and any(start < m.span[0] and mention.span[0] < end for start, end in key.sentence.conditions)
+            ),
+            None,
+        )
+        if (
+            (expression := mention.subject or formula)
+            and (formula or not isinstance(expression, Symbol))
+            and (mention.bound or mention.upper)
+        ):
             if subject := self._evaluate(expression):
                 return KeyTest(key, self._fits(key, subject), subject, True)
             if mention.subject:
@@ -232,24 +297,67 @@ class Situation:
         candidates = [
             entry
             for entry in self._values
-            if entry.sentence is not key.sentence and (entry.origin is not Origin.EVIDENCE or entry.symbol or _affinity(key, entry) > 1 or is_point or entry.number.unit)
-            and (alike(entry.number, mention.number, entry.units) or (is_point and not entry.number.unit and entry.number.value == mention.number.value))
-            and not (entry.origin is Origin.RESULT and is_point and not any(entry.measure.dim) and not _affinity(key, entry))
+            if entry.sentence is not key.sentence
+            and (
+                entry.origin is not Origin.EVIDENCE
+                or entry.symbol
+                or _affinity(key, entry) > 1
+                or is_point
+                or entry.number.unit
+            )
+            and (
+                alike(entry.number, mention.number, entry.units)
+                or (is_point and not entry.number.unit and entry.number.value == mention.number.value)
+            )
+            and not (
+                entry.origin is Origin.RESULT and is_point and not any(entry.measure.dim) and not _affinity(key, entry)
+            )
         ]
-        if not mention.number.unit and mention.number.value == int(mention.number.value) and not mention.symbol and not is_point:
-            candidates = [e for e in candidates if e.recipe or (e.symbol and (e.origin is not Origin.EVIDENCE or e.number.value >= 2)) or (e.number.value == int(e.number.value)) and (e.mention and (e.mention.counted or e.mention.name) and (not e.mention.in_words or e.mention.counted & (mention.counted or key.sentence.terms()) - (key.sentence.terms() - mention.counted if mention.counted else set()))) and len(e.mention.chain.links) == 1 and e.mention.number]
+        if (
+            not mention.number.unit
+            and mention.number.value == int(mention.number.value)
+            and not mention.symbol
+            and not is_point
+        ):
+            candidates = [
+                e
+                for e in candidates
+                if e.recipe
+                or (e.symbol and (e.origin is not Origin.EVIDENCE or e.number.value >= 2))
+                or ((e.number.value == int(e.number.value))
+                and (
+                    e.mention
+                    and (e.mention.counted or e.mention.name)
+                    and (
+                        not e.mention.in_words
+                        or e.mention.counted
+                        & (mention.counted or key.sentence.terms())
+                        - (key.sentence.terms() - mention.counted if mention.counted else set())
+                    )
+                )
+                and len(e.mention.chain.links) == 1
+                and e.mention.number)
+            ]
         scored = [(_affinity(key, entry), entry) for entry in candidates]
         top = max((score for score, _ in scored), default=0)
         has_unit = bool(mention.number.unit) and mention.number.unit.text != "%"  # type: ignore[union-attr]
         if is_point:
-            fitting = [entry for score, entry in scored if self._fits(key, entry) and (score or has_unit or not mention.in_words and entry.number.value > 3)]
+            fitting = [
+                entry
+                for score, entry in scored
+                if self._fits(key, entry) and (score or has_unit or (not mention.in_words and entry.number.value > 3))
+            ]
             subjects = fitting or [entry for score, entry in scored if score == top and (score or has_unit)]
         elif top:
             subjects = [entry for score, entry in scored if score == top]
         else:
             given = [entry for entry in candidates if entry.origin is Origin.QUESTION]
             # A case has many lengths, so an unnamed one proves nothing.
-            is_plain = has_unit and not mention.symbol and not (candidates[1:] and candidates[0].measure.dim == METRE and mention.name)
+            is_plain = (
+                has_unit
+                and not mention.symbol
+                and not (candidates[1:] and candidates[0].measure.dim == METRE and mention.name)
+            )
             subjects = (given or [e for e in candidates if e.origin is Origin.RESULT] or candidates) if is_plain else []
         outcomes = {self._fits(key, subject) for subject in subjects}
         if len(outcomes) != 1:
@@ -261,7 +369,9 @@ class Situation:
         assert low
         value = subject.value_in(low)
         if high:
-            fits = HOLDS["≥"](value, low.value) and HOLDS["≤"](value, in_unit(high.value, high.unit, low.unit, subject.units))
+            fits = HOLDS["≥"](value, low.value) and HOLDS["≤"](
+                value, in_unit(high.value, high.unit, low.unit, subject.units)
+            )
         else:
             fits = HOLDS[bound](value, low.value) if bound else math.isclose(value, low.value, rel_tol=2e-3)
         return fits != key.excludes
@@ -272,7 +382,10 @@ def _disclaimed(provision: Provision) -> Applicability | None:
     after = provision.mention.span[1], provision.mention.clause[1]
     if provision.is_key or not provision.sentence.has("disclaimer", after) or provision.sentence.has("subordinator"):
         return None
-    if any(provision.sentence.has("preposition", (cue.span[1], after[1])) for cue in provision.sentence.found("disclaimer", after)):
+    if any(
+        provision.sentence.has("preposition", (cue.span[1], after[1]))
+        for cue in provision.sentence.found("disclaimer", after)
+    ):
         return None
     return Applicability(Standing.PASSED_OVER, "its own source sets it aside", (provision.at,))
 
@@ -282,9 +395,11 @@ def _affinity(key: Key, entry: Entry) -> int:
         return 10
     name = key.mention.name or frozenset().union(*(m.name for m in key.sentence.mentions if m.is_key and m.upper))
     counted = key.mention.counted & (entry.mention.counted if entry.mention else set())
-    return len(name & entry.name) + len(counted)
+    return len(name & entry.name) + len(counted) + len(key.mention.counted & entry.name)
 
 
 def _are_alternatives(tests: list[KeyTest]) -> bool:
     first, last = tests[0].key, tests[-1].key
-    return first.sentence is last.sentence and " or " in first.sentence.plain[first.mention.span[1] : last.mention.span[0]]
+    return (
+        first.sentence is last.sentence and " or " in first.sentence.plain[first.mention.span[1] : last.mention.span[0]]
+    )

@@ -74,8 +74,15 @@ def substitute(tree: Expr, lookup: Lookup, units: UnitSystem, reading: Reading) 
             case Symbol() if entry := lookup(node.name):
                 operands.append(_as_operand(entry, node))
                 return operands[-1].node
-            case Binary(span, "*" | "/", Group() | Number() as left, Symbol() as right) if _is_unit(right, left, lookup, units):
-                return Binary(span, node.operator, rewrite(left, change), Number(right.span, 1.0, 0.0, Unit(right.name, ((right.name, 1),))))
+            case Binary(span, "*" | "/", Group() | Number() as left, Symbol() as right) if _is_unit(
+                right, left, lookup, units
+            ):
+                return Binary(
+                    span,
+                    node.operator,
+                    rewrite(left, change),
+                    Number(right.span, 1.0, 0.0, Unit(right.name, ((right.name, 1),))),
+                )
             case Number(unit=Unit() as unit) if all(lookup(spelling) for spelling, _ in unit.factors[:1]):
                 return collision(node, unit)
         return None
@@ -83,7 +90,12 @@ def substitute(tree: Expr, lookup: Lookup, units: UnitSystem, reading: Reading) 
     def collision(number: Number, unit: Unit) -> Expr | None:
         if not all(lookup(spelling) or units.knows(spelling) for spelling, _ in unit.factors):
             return None
-        prefers_symbol = number.glued and number is not tree and (has_symbols or len(unit.text) == 1) and all(lookup(s) for s, _ in unit.factors)
+        prefers_symbol = (
+            number.glued
+            and number is not tree
+            and (has_symbols or len(unit.text) == 1)
+            and all(lookup(s) for s, _ in unit.factors)
+        )
         options = ("a symbol", "a unit") if prefers_symbol else ("a unit", "a symbol")
         if options[reading.choose(f"{unit.text} after a number", Policy.SENSE, options)] == "a unit":
             return None
@@ -107,7 +119,11 @@ def _as_operand(entry: Entry, symbol: Symbol) -> Operand:
 
 
 def is_difference(symbol: str) -> bool:
-    return symbol.startswith(("Δ", "δ")) or symbol in ("dT", "DT", "dt", "LMTD") or symbol.endswith(("rise", "diff", "drop"))
+    return (
+        symbol.startswith(("Δ", "δ"))
+        or symbol in ("dT", "DT", "dt", "LMTD")
+        or symbol.endswith(("rise", "diff", "drop"))
+    )
 
 
 def as_difference(number: Number) -> Number:

@@ -12,7 +12,9 @@ from engverify.reading.words import stem, word_lists
 
 RELATIONS = ("≤", "≥", "<", ">")
 _TOKEN = re.compile(r"n't|n/a|i\.e|[^\W_]+?(?=n't)|[^\W_]+(?:'s)?")
-_NEGATION_ENDS = re.compile(r"[;:.()#]|, (?!\w+ or\b|or\b)|\b(?:and|but|so|is|are|has|have|with|which|because|shall)\b(?! not)")
+_NEGATION_ENDS = re.compile(
+    r"[;:.()#]|, (?!\w+ or\b|or\b)|\b(?:and|but|so|is|are|has|have|with|which|because|shall)\b(?! not)"
+)
 _CODE = re.compile(r"(?<![\w.])([A-Z]{1,5})-?(\d+[A-Za-z]?)(?![\w']| ?[=(])")
 
 
@@ -85,7 +87,10 @@ def inside(offset: int, spans: list[Span] | tuple[Span, ...]) -> bool:
 def _label_pattern() -> re.Pattern[str]:
     lists = word_lists("cues")["labels"]
     capitalised = [form for noun in lists["nouns"].split() for form in (noun.capitalize(), noun.upper())]
-    nouns = "|".join(sorted({*capitalised, *lists["lowercase"].split()}, key=len, reverse=True)) + r"|(?<=[a-z] )[A-Z]{4,}(?= \d\d?\b(?![.,]\d))"
+    nouns = (
+        "|".join(sorted({*capitalised, *lists["lowercase"].split()}, key=len, reverse=True))
+        + r"|(?<=[a-z] )[A-Z]{4,}(?= \d\d?\b(?![.,]\d))"
+    )
     value = r"(?:\d+(?:\.\d+)?[A-Za-z]?|[IVX]{1,4}|[A-Z])(?![\w'%°]|[-.,]\d| ?[=×*/^+])"
     after = "|".join(lists["after"].split())
     return re.compile(
@@ -114,11 +119,18 @@ def find_words(prose: str, labels: list[Word], cues: tuple[Cue, ...]) -> tuple[W
     found += [
         Word(term(token[0]), token.span())
         for token in _TOKEN.finditer(prose)
-        if token[0].lower() not in function_words() and token[0] != "n't" and token[0].lower() not in counts and not inside(token.start(), labelled)
+        if token[0].lower() not in function_words()
+        and token[0] != "n't"
+        and token[0].lower() not in counts
+        and not inside(token.start(), labelled)
     ]
     comparators = [cue.span[0] for cue in cues if cue.kind in RELATIONS]
     # "shall not exceed" turns the comparison round and denies nothing.
-    denials = [c for c in cues if c.kind == "negation" and not any(0 < start - c.span[1] <= len(" to be ") for start in comparators)]
+    denials = [
+        c
+        for c in cues
+        if c.kind == "negation" and not any(0 < start - c.span[1] <= len(" to be ") for start in comparators)
+    ]
     negated = [_negated_span(prose, cue) for cue in denials]
     negated += [match.span() for match in re.finditer(r"\w+(?=-free\b)", prose)]
     marked = (Word(word.term, word.span, inside(word.span[0], negated)) for word in found)

@@ -12,7 +12,9 @@ from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.reading.statements.cues import function_words, terms_of
 
 _SYMBOL = re.compile(r"(?<![\w'°/·^-])[^\W\d](?:[\w']|,(?=\w))*(?![\w'])")
-_MEANING = re.compile(r"(?: \(([^()=]*)\))?,?(?: (?:is|are|being|denotes|=) (?=[a-z]{3})| (?=the |its |their )|: )([^,;.=(]*)")
+_MEANING = re.compile(
+    r"(?: \(([^()=]*)\))?,?(?: (?:is|are|being|denotes|=) (?=[a-z]{3})| (?=the |its |their )|: )([^,;.=(]*)"
+)
 _IN_UNIT = re.compile(r"(?:(?:,| and) [^\W\d][\w']{0,5}(?=,| and| in| are))*(?: is| are| both)? (?:in |\(|\[)")
 _NOUN_BEFORE = re.compile(r"((?:[A-Za-z][a-z-]{2,} ){1,4})(?:is |of |\()?$")
 
@@ -41,10 +43,19 @@ def _definition(text: str, symbol: re.Match[str], vocabulary: Vocabulary) -> Def
     stands_alone = not re.match(r" ?[-+*/×·^]|\(", text[symbol.end() :])
     if stands_alone and (noun := _NOUN_BEFORE.search(text[max(0, symbol.start() - 60) : symbol.start()])):
         before = noun[1].split()
-        last_function_word = max((i for i, word in enumerate(before[:-1]) if word.lower() in function_words() or vocabulary.units.knows(word)), default=-1)
+        last_function_word = max(
+            (
+                i
+                for i, word in enumerate(before[:-1])
+                if word.lower() in function_words() or vocabulary.units.knows(word)
+            ),
+            default=-1,
+        )
         words += " " + " ".join(before[last_function_word + 1 :])
     opening = _IN_UNIT.match(text, symbol.end()) or _IN_UNIT.match(text, end)
     unit = read_unit(text, opening.end(), vocabulary) if opening else None
-    if unit is None and (earlier := re.search(r"\bin (\S+),? (?:is |must be at least |is given by )?$", text[: symbol.start()])):
+    if unit is None and (
+        earlier := re.search(r"\bin (\S+),? (?:is |must be at least |is given by )?$", text[: symbol.start()])
+    ):
         unit = read_unit(text, earlier.start(1), vocabulary)
     return Definition(terms_of(words), unit[0] if unit else None)

@@ -28,7 +28,10 @@ def _number_words() -> tuple[re.Pattern[str], dict[str, float]]:
 
 def with_worded_quantities(runs: list[Run], sentence: Sentence, prose: str, vocabulary: Vocabulary) -> list[Run]:
     joined: list[Run] = []
-    for run in sorted([*runs, *_worded_numbers(prose, vocabulary), *_worded_conditions(sentence, prose, vocabulary)], key=lambda run: run.span):
+    for run in sorted(
+        [*runs, *_worded_numbers(prose, vocabulary), *_worded_conditions(sentence, prose, vocabulary)],
+        key=lambda run: run.span,
+    ):
         relation = _joining_relation(joined[-1], run, sentence, vocabulary) if joined else ""
         if relation and (first := joined[-1].chain) and run.chain:
             chain = Chain(first.links + run.chain.links, (*first.relations, relation, *run.chain.relations))
@@ -41,7 +44,11 @@ def with_worded_quantities(runs: list[Run], sentence: Sentence, prose: str, voca
 def _worded_conditions(sentence: Sentence, prose: str, vocabulary: Vocabulary) -> Iterator[Run]:
     """ "where S is less than the curve length L"."""
     for cue in sentence.cues:
-        if cue.kind not in RELATIONS or not any(s == c.span[0] and s < cue.span[0] < e for c in sentence.found("subordinator") for s, e in sentence.conditions):
+        if cue.kind not in RELATIONS or not any(
+            s == c.span[0] and s < cue.span[0] < e
+            for c in sentence.found("subordinator")
+            for s, e in sentence.conditions
+        ):
             continue
         left = re.search(r"(?<![\w'])([^\W\d][\w']*) (?:is )?$", prose[: cue.span[0]])
         right = re.compile(r" (?:[a-z]{3,} ){0,3}([^\W\d][\w']*)(?=[,.;]|$)").match(prose, cue.span[1])
@@ -57,7 +64,11 @@ def _worded_numbers(prose: str, vocabulary: Vocabulary) -> Iterator[Run]:
         found = read_unit(prose, match.end() + 1, vocabulary) if prose[match.end() : match.end() + 1] in " -" else None
         if found and len(found[0].text) > 2 and found[0].text != "bar":
             number = replace(number, span=(match.start(), found[1]), unit=found[0])
-        if number.value == 1 and not number.unit and not re.match(r" (?!of|is|and|or|that|in|to)[a-z]", prose[match.end() :]):
+        if (
+            number.value == 1
+            and not number.unit
+            and not re.match(r" (?!of|is|and|or|that|in|to)[a-z]", prose[match.end() :])
+        ):
             continue
         yield Run(number.span, Chain((number,)))
 

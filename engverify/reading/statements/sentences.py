@@ -39,9 +39,14 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
         raise InputError(f"The sentence is longer than the limit of {MAX_SENTENCE_LENGTH:,} characters.")
     citations = [(c.start, c.end) for c in find_citations(text.content) if c.kind is not Kind.DESIGNATION]
     # The "in" of "5 in E2" is no inch.
-    citations = [(start - len("in ") * bool(re.search(r"\d in $", text.content[:start]) and text.content[start].isalpha()), end) for start, end in citations]
+    citations = [
+        (start - len("in ") * bool(re.search(r"\d in $", text.content[:start]) and text.content[start].isalpha()), end)
+        for start, end in citations
+    ]
     if evidence:
-        citations += [match.span() for match in _BARE_REFERENCE.finditer(text.content) if int(match[1]) <= len(evidence)]
+        citations += [
+            match.span() for match in _BARE_REFERENCE.finditer(text.content) if int(match[1]) <= len(evidence)
+        ]
     written = plain(_masked(text.content, citations, "§"))
     labels = _labels(written.text, vocabulary)
     notation = _masked(written.text, [label.span for label in labels if " " in written.text[slice(*label.span)]], "§")
@@ -60,7 +65,11 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
         conditions=_conditions(prose, cues),
         verdicts=_verdicts(text.content, written.origins, prose),
         unreadable=tuple(run.span for run in maths if run.chain is None),
-        units_named=tuple(found[0] for match in re.finditer(r"\bin (?!§)", prose) if (found := read_unit(written.text, match.end(), vocabulary))),
+        units_named=tuple(
+            found[0]
+            for match in re.finditer(r"\bin (?!§)", prose)
+            if (found := read_unit(written.text, match.end(), vocabulary))
+        ),
         cited=frozenset(item.number for item in cited_items(text.content, evidence)) if evidence else frozenset(),
     )
     readable = with_worded_quantities([run for run in maths if run.chain], sentence, prose, vocabulary)
@@ -74,8 +83,12 @@ def _verdicts(source: str, origins: tuple[int, ...], prose: str) -> tuple[Verdic
         span = bisect_left(origins, found.start), bisect_left(origins, found.end)
         clause_start = max(start for start, _ in _clauses(prose) if start <= span[0])
         conveys = prose[slice(*span)].lower() in ("passes", "pass") and re.match(r" (?:about )?#", prose[span[1] :])
-        if not conveys and not (found.favourable and verdicts and not verdicts[-1].favourable and verdicts[-1].span[0] >= clause_start):
-            is_denied = bool(re.search(r"\b(?:cannot|can't|will not|won't|unable to) [a-z]+ .", prose[clause_start : span[0]]))
+        if not conveys and not (
+            found.favourable and verdicts and not verdicts[-1].favourable and verdicts[-1].span[0] >= clause_start
+        ):
+            is_denied = bool(
+                re.search(r"\b(?:cannot|can't|will not|won't|unable to) [a-z]+ .", prose[clause_start : span[0]])
+            )
             verdicts.append(Verdict(span, found.favourable and not is_denied))
     return tuple(verdicts)
 
@@ -102,8 +115,10 @@ def _is_maths(run: Run, text: str) -> bool:
         return has_sign or bool(re.search(r"(?<![\w.])\d", text[slice(*run.span)]))
     if any(numbers(link) for link in run.chain.links) or has_sign:
         return True
-    return " / " in text[slice(*run.span)] or bool(re.search(r"[_(]|[^\x00-\x7f]", text[slice(*run.span)])) and (
-        "/" in text[slice(*run.span)] or " - " in text[slice(*run.span)]
+    return (
+        " / " in text[slice(*run.span)]
+        or (bool(re.search(r"[_(]|[^\x00-\x7f]", text[slice(*run.span)]))
+        and ("/" in text[slice(*run.span)] or " - " in text[slice(*run.span)]))
     )
 
 
@@ -118,7 +133,11 @@ def _clauses(prose: str) -> tuple[Span, ...]:
     depth, starts = 0, [0]
     for match in re.finditer(rf"[()\[\]]|{_CLAUSE_BREAK.pattern}", prose):
         depth = max(0, depth + (match[0] in ("(", "[")) - (match[0] in (")", "]")))
-        if not depth and match[0] not in (")", "]") and re.search(r"[\w#]", prose[starts[-1] + 3 * bool(starts[-1]) : match.start()]):
+        if (
+            not depth
+            and match[0] not in (")", "]")
+            and re.search(r"[\w#]", prose[starts[-1] + 3 * bool(starts[-1]) : match.start()])
+        ):
             starts.append(match.start())
     return tuple(zip(starts, [*starts[1:], len(prose) + 1], strict=True))
 
@@ -128,13 +147,31 @@ def _conditions(prose: str, cues: tuple[Cue, ...]) -> tuple[Span, ...]:
     found: list[Span] = []
     for cue in cues:
         start, after = cue.span
-        if cue.kind == "preposition" and prose[start:after].lower() == "to" and not re.search(r"(?:appl\w+|only) $", prose[:start]):
+        if (
+            cue.kind == "preposition"
+            and prose[start:after].lower() == "to"
+            and not re.search(r"(?:appl\w+|only) $", prose[:start])
+        ):
             continue
-        if cue.kind == "preposition" and prose[start:after].lower() == "with" and start > 2 and not re.match(r"(?: an?)? # +[a-z]", prose[after:]):
+        if (
+            cue.kind == "preposition"
+            and prose[start:after].lower() == "with"
+            and start > 2
+            and not re.match(r"(?: an?)? # +[a-z]", prose[after:])
+        ):
             continue
-        if cue.kind == "preposition" and prose[start:after] == "for" and any(c.kind == "checked_for" and c.span[0] < start for c in cues):
+        if (
+            cue.kind == "preposition"
+            and prose[start:after] == "for"
+            and any(c.kind == "checked_for" and c.span[0] < start for c in cues)
+        ):
             continue
-        if cue.kind == "preposition" and any(c.kind in RELATIONS and c.span[0] == after + 1 for c in cues) and any(end < start for _, end in verbs) and prose[start:after] in ("at", "to"):
+        if (
+            cue.kind == "preposition"
+            and any(c.kind in RELATIONS and c.span[0] == after + 1 for c in cues)
+            and any(end < start for _, end in verbs)
+            and prose[start:after] in ("at", "to")
+        ):
             continue
         if cue.kind == "subordinator":
             opens_sentence = not re.search(r"[\w#]", prose[max(0, prose.rfind(";", 0, start)) : start])
@@ -146,7 +183,9 @@ def _conditions(prose: str, cues: tuple[Cue, ...]) -> tuple[Span, ...]:
         stop = re.compile(ending).search(prose, after)
         end = stop.start() if stop else len(prose)
         if cue.kind != "subordinator":
-            subject = re.compile(r"(?<=\w) (?:the|it|an?) ").search(prose, after + len(" the "), end) if start < 2 else None
+            subject = (
+                re.compile(r"(?<=\w) (?:the|it|an?) ").search(prose, after + len(" the "), end) if start < 2 else None
+            )
             end = min([subject.start() if subject else end, *(verb for verb, _ in verbs if verb >= after)])
         found.append((start, end))
     return tuple(found)

@@ -18,7 +18,9 @@ from engverify.reading.statements.sentences import read_sentence
 from engverify.reading.words import stem
 
 
-def read_table(table: Table, sentences: tuple[Sentence, ...], vocabulary: Vocabulary, evidence: tuple[Evidence, ...]) -> Grid:
+def read_table(
+    table: Table, sentences: tuple[Sentence, ...], vocabulary: Vocabulary, evidence: tuple[Evidence, ...]
+) -> Grid:
     header, *rows = (
         tuple(read_sentence(cell, vocabulary, evidence, states_formulas=False) for cell in row)
         for row in (table.header, *table.rows)
@@ -31,7 +33,12 @@ def read_table(table: Table, sentences: tuple[Sentence, ...], vocabulary: Vocabu
     for row in rows:
         row_unit = _whole_unit(row[unit_column].plain, vocabulary) if unit_column is not None else common and common[0]
         cells = [
-            replace(cell, mentions=tuple(_headed(m, head, row[0] if index else None, row_unit, vocabulary) for m in cell.mentions))
+            replace(
+                cell,
+                mentions=tuple(
+                    _headed(m, head, row[0] if index else None, row_unit, vocabulary) for m in cell.mentions
+                ),
+            )
             for index, (head, cell) in enumerate(zip(header, row, strict=False))
         ]
         named.append(tuple(cells))
@@ -48,7 +55,11 @@ def rows_as_sentences(table: Table, vocabulary: Vocabulary) -> Iterator[Text]:
             is_number = bool(re.fullmatch(r"[-+−]?[\d.,]+", text))
             if previous[-1:].isdigit() and _whole_unit(plain(text).text, vocabulary):
                 line += f" {text}"
-            elif re.match(r"\$?[-+−≈]?\s?\d", text) and re.search(r"[\d)}²³] ?[-+−×*/·^x] ?[\d(]|\\frac", previous) and not re.search(r"[=<>≤≥]", previous):
+            elif (
+                re.match(r"\$?[-+−≈]?\s?\d", text)
+                and re.search(r"[\d)}²³] ?[-+−×*/·^x] ?[\d(]|\\frac", previous)
+                and not re.search(r"[=<>≤≥]", previous)
+            ):
                 line += f" = {text}"
             elif text:
                 label = re.split(r" ?[(\[]|, ", head.text.content)[0] + " " if line and text[0].isdigit() else ""

@@ -1,0 +1,70 @@
+"""Editions that the question calls for in loose words: "the client requires the latest manual, which is revision 7"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engverify.derive.sourcing.uses import Use
+from engverify.model.packet import Passage
+from engverify.model.pins import Pin
+from engverify.reading.citations import Kind, find_citations
+from engverify.reading.references import Reference, source_words
+from engverify.reading.words import terms, word_lists
+
+_YEAR = r"(?:19|20)\d\d"
+
+
+def loosely_called_for(question: Passage, uses: Sequence[Use]) -> Iterator[tuple[Reference, Pin]]:
+    """Each evidence document that a sentence means, in the edition that the sentence gives."""
+    for text in question.sentences:
+        marks = _marks(text.content)
+        if len(marks) != 1 or not source_words("calls_for").search(text.content):
+            continue
+        (mark,) = marks
+        dated = [use for use in uses if use.source and use.source.name and _scheme(use.source.edition) == _scheme(mark)]
+        if not source_words("no_longer").search(text.content) and (source := _meant(text.content, dated)):
+            yield replace(source, edition=mark), text.pin()
+
+
+def _marks(sentence: str) -> set[str]:
+    ordinals: list[str] = word_lists("sources")["ordinals"]
+    marks = {found.edition for found in find_citations(sentence) if found.edition}
+    marks |= set(re.findall(r"\bv(\d+(?:\.\d+)*)\b", sentence))
+    marks |= {f"{number}" for number, word in enumerate(ordinals, 1) if f"{word} edition" in sentence.lower()}
+    kinds = source_words("editioned").pattern
+    year = rf"(?i)\b({_YEAR}) (?:[\w-]+ ){{0,2}}{kinds}|{kinds} (?:\(|of |dated |(?:was )?\w+ed in )({_YEAR})\b"
+    return marks or {match[1] or match[2] for match in re.finditer(year, sentence)}
+
+
+def _scheme(edition: str) -> str:
+    """Years, numbers and letters cannot be compared with one another."""
+    return "year" if re.match(_YEAR, edition) else "number" if edition[:1].isdigit() else "letter" * bool(edition)
+
+
+def _meant(sentence: str, dated: Sequence[Use]) -> Reference | None:
+    """The one document that the sentence names best, or the only one there is where it names none."""
+    designations = [found.name for found in find_citations(sentence) if found.name and found.kind is not Kind.ITEM]
+    kinds = set(terms(" ".join(source_words("editioned").findall(sentence))))
+    said = {term for term in terms(sentence) if term.isalpha()} - set(terms("edition revision rev issue version"))
+    scored: list[tuple[int, Reference]] = []
+    for use in dated:
+        line = use.item.source.content if use.item.source else ""
+        named = any(name in line for name in designations) if designations else _is_called(line, sentence)
+        if use.source and (named or not (designations or kinds or source_words("document_words").search(sentence))):
+            scored.append((len(said & set(terms(line))), use.source))
+    best = [source for score, source in scored if score == max(score for score, _ in scored)]
+    speaks_of_an_edition = kinds or designations or re.search(r"(?i)\bedition\b", sentence)
+    return best[0] if speaks_of_an_edition and len({source.key for source in best}) == 1 else None
+
+
+def _is_called(source: str, sentence: str) -> bool:
+    """As "the manual" or "the operator manual" is an operator manual, and "the pump manual" is not."""
+    title = set(terms(source))
+    for kind in source_words("editioned").finditer(sentence):
+        before = re.sub(_YEAR, "", sentence[: kind.start()]).split()[-1:]
+        qualifiers = terms(source_words("calls_for").sub("", "".join(before)))
+        if {*terms(kind[0]), *qualifiers} <= title:
+            return True
+    return False
