@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from engverify.checks.rule import Rule
-from engverify.derive.work.provisions import Provision
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Leftover, Misuse
-from engverify.derive.work.situation import Standing
 from engverify.model.findings import Finding, Severity
 
 _SEVERITIES = {True: Severity.P0, None: Severity.P1, False: Severity.P2}

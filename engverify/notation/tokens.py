@@ -17,7 +17,13 @@ _KINDS = {
     **dict.fromkeys("([{⌈⌊", "OPEN"),
     **dict.fromkeys(")]}⌉⌋", "CLOSE"),
     **dict.fromkeys("+-", "SIGN"),
-    "/": "OVER", "^": "POWER", "√": "ROOT", "∛": "ROOT", ",": "COMMA", "|": "BAR", "∫": "INTEGRAL",
+    "/": "OVER",
+    "^": "POWER",
+    "√": "ROOT",
+    "∛": "ROOT",
+    ",": "COMMA",
+    "|": "BAR",
+    "∫": "INTEGRAL",
 }
 _NAME = r"[^\W\d_π](?:[^\Wπ]|'(?!s\b)(?!t\b)(?![rv]e\b)(?!ll\b))*"
 _IDENTIFIER = re.compile(rf"π|{_NAME}(?:\((?:max|min|req|on|off|sat|rms|pk|avg)\))?")

@@ -15,8 +15,8 @@ from collections.abc import Iterator
 
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
-from engverify.derive.work.entries import Origin
-from engverify.derive.work.trials import described
+from engverify.derive.work.deciding.trials import described
+from engverify.derive.work.facts.entries import Origin
 from engverify.model.findings import Check, Finding, Severity
 
 RULE = Rule("decision-reversed", Check.ENTAILMENT)

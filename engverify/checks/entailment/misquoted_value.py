@@ -25,8 +25,7 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
     for trace in ledger.work.traces:
         if trace.kind is Source.MISQUOTED and trace.origin and trace.entry:
             is_sure = trace.origin.is_fact and (
-                (bool(trace.entry.symbol)
-                and trace.entry.symbol == trace.origin.symbol)
+                (bool(trace.entry.symbol) and trace.entry.symbol == trace.origin.symbol)
                 or not ledger.packet.question.sentences
             )
             yield (RULE.contradicted if is_sure else RULE.partial)(

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from engverify.derive.wording import Kind, Wording
-from engverify.derive.work.answers import unanswered, unsafe_roundings
-from engverify.derive.work.binding import CONVINCING
-from engverify.derive.work.choices import find_selections
-from engverify.derive.work.comparing import unlike_comparisons, worded_comparisons
-from engverify.derive.work.consequences import affected_lines, corrected_conclusion, sensitivities
-from engverify.derive.work.entries import Entry, Origin
-from engverify.derive.work.following import Follower
-from engverify.derive.work.formula_use import tie_formulas
-from engverify.derive.work.formulas import Solver
-from engverify.derive.work.leftovers import Audit
-from engverify.derive.work.misentries import find_misentries
-from engverify.derive.work.pool import Pool
-from engverify.derive.work.provisions import Provision, attach_ranges, read_provisions
+from engverify.derive.work.auditing.leftovers import Audit
+from engverify.derive.work.auditing.misentries import find_misentries
+from engverify.derive.work.deciding.answers import unanswered, unsafe_roundings
+from engverify.derive.work.deciding.choices import find_selections
+from engverify.derive.work.deciding.comparing import unlike_comparisons, worded_comparisons
+from engverify.derive.work.deciding.consequences import affected_lines, corrected_conclusion, sensitivities
+from engverify.derive.work.deciding.rulings import rule_on_verdicts
+from engverify.derive.work.deciding.trials import find_trials
+from engverify.derive.work.facts.entries import Entry, Origin
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.provisions import Provision, attach_ranges, read_provisions
+from engverify.derive.work.facts.situation import Situation, Standing
+from engverify.derive.work.following.follower import Follower
 from engverify.derive.work.records import Leftover, Role, Work
-from engverify.derive.work.rulings import rule_on_verdicts
-from engverify.derive.work.situation import Situation, Standing
-from engverify.derive.work.trials import find_trials
+from engverify.derive.work.solving.binding import CONVINCING
+from engverify.derive.work.solving.formula_use import tie_formulas
+from engverify.derive.work.solving.formulas import Solver
 from engverify.model.expressions import Binary, Call, Expr, Group, Number, Symbol, Unit, numbers, symbols
 from engverify.model.packet import Access, Packet, Variable
 from engverify.model.pins import Pin

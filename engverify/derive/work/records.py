@@ -7,9 +7,9 @@ from enum import Enum, auto
 
 from engverify.derive.arithmetic.agreement import Fit
 from engverify.derive.arithmetic.slips import Slip
-from engverify.derive.work.entries import Entry
-from engverify.derive.work.provisions import Provision
-from engverify.derive.work.situation import Applicability, KeyTest
+from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import Applicability, KeyTest
 from engverify.model.expressions import Span
 from engverify.model.pins import Pin, Text
 from engverify.model.statements import Sentence

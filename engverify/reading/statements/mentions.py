@@ -224,10 +224,8 @@ def _is_assigned(mention: Mention, sentence: Sentence) -> bool:
         for start, end in sentence.conditions
         if start <= mention.span[0] < end
     )
-    return (
-        (bool(mention.chain.relations)
-        and mention.chain.relations[0] in EQUALITIES)
-        or (mention.number is None and not mention.subject and not subordinate)
+    return (bool(mention.chain.relations) and mention.chain.relations[0] in EQUALITIES) or (
+        mention.number is None and not mention.subject and not subordinate
     )
 
 
@@ -247,7 +245,8 @@ def _worded_bound(mention: Mention, sentence: Sentence, prose: str) -> str:
     for relation in ("≤", "≥"):
         for cue in sentence.found(f"trailing {relation}", (end, end + 24)):
             if re.fullmatch(r" ?(?:[a-z]+ )?", prose[end : cue.span[0]]) and (
-                " " in prose[slice(*cue.span)] or (cue.span[0] <= end + 1 and not re.match(r" \w", prose[cue.span[1] :]))
+                " " in prose[slice(*cue.span)]
+                or (cue.span[0] <= end + 1 and not re.match(r" \w", prose[cue.span[1] :]))
             ):
                 return relation
     return ""

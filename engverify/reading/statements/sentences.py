@@ -115,10 +115,9 @@ def _is_maths(run: Run, text: str) -> bool:
         return has_sign or bool(re.search(r"(?<![\w.])\d", text[slice(*run.span)]))
     if any(numbers(link) for link in run.chain.links) or has_sign:
         return True
-    return (
-        " / " in text[slice(*run.span)]
-        or (bool(re.search(r"[_(]|[^\x00-\x7f]", text[slice(*run.span)]))
-        and ("/" in text[slice(*run.span)] or " - " in text[slice(*run.span)]))
+    return " / " in text[slice(*run.span)] or (
+        bool(re.search(r"[_(]|[^\x00-\x7f]", text[slice(*run.span)]))
+        and ("/" in text[slice(*run.span)] or " - " in text[slice(*run.span)])
     )
 
 

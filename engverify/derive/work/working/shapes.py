@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice
 
-from engverify.derive.work.entries import Entry, Origin
+from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.model.expressions import (
     Binary,
     Call,
@@ -186,10 +186,8 @@ def _accounts_for(left_over: list[tuple[Factor, float]], coefficient: float, spa
         for chosen in combinations(range(len(plain)), size):
             others = [plain[index][0] for index in range(len(plain)) if index not in chosen]
             structural = any(constants.is_structural(value) and value not in (1, 10, 12, 100) for value in others)
-            harmless = (
-                all(constants.is_conversion(value) or value == 1 for value in others)
-                or (spare
-                and not (structural and coefficient != 1))
+            harmless = all(constants.is_conversion(value) or value == 1 for value in others) or (
+                spare and not (structural and coefficient != 1)
             )
             if harmless and math.isclose(
                 math.prod(plain[i][0] ** plain[i][1] for i in chosen), coefficient, rel_tol=3e-3

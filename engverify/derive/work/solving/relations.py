@@ -9,8 +9,8 @@ from functools import reduce
 from itertools import combinations, islice, product
 
 from engverify.derive.arithmetic.agreement import agree
-from engverify.derive.work.entries import Entry, Operand, Origin, operand_for, worked_out
-from engverify.derive.work.pool import Pool
+from engverify.derive.work.facts.entries import Entry, Operand, Origin, operand_for, worked_out
+from engverify.derive.work.facts.pool import Pool
 from engverify.model.expressions import Binary, Call, Expr, Group, Number, Symbol
 from engverify.model.pins import Pin
 from engverify.notation.constants import spelled_unit
@@ -97,10 +97,9 @@ def _is_share(term: Term) -> bool:
 
 
 def _can_add(left: Term, right: Term) -> bool:
-    return (
-        left.code == right.code
-        or (_GAIN_CODE in (left.code, right.code)
-        and all(t.entries and t.entries[0].measure.dim[GAIN] for t in (left, right)))
+    return left.code == right.code or (
+        _GAIN_CODE in (left.code, right.code)
+        and all(t.entries and t.entries[0].measure.dim[GAIN] for t in (left, right))
     )
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from engverify.derive.work.entries import Entry, Origin, alike
-from engverify.derive.work.pool import Pool
-from engverify.derive.work.provisions import Provision
+from engverify.derive.work.facts.entries import Entry, Origin, alike
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.provisions import Provision
 from engverify.reading.statements.cues import stems, term
 from engverify.reading.words import word_lists
 
@@ -21,8 +21,7 @@ def limit_direction(provision: Provision, pool: Pool) -> int:
     is_capacity = bool(name & stems("roles", "capacity") - stems("roles", "limits"))
     if provision.bound:
         is_rule = (
-            (sentence.has("obligation", (0, provision.mention.lead[1]))
-            and sentence.has("modal"))
+            (sentence.has("obligation", (0, provision.mention.lead[1])) and sentence.has("modal"))
             or provision.is_key
             or not is_capacity
         )

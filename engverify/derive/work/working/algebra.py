@@ -7,7 +7,7 @@ from itertools import pairwise
 from engverify.derive.arithmetic import symbolic
 from engverify.derive.arithmetic.values import Undefined
 from engverify.derive.work.records import Gap, Identity, Place
-from engverify.derive.work.substitution import is_constant, with_products_split
+from engverify.derive.work.working.substitution import is_constant, with_products_split
 from engverify.model.expressions import Call, Expr, Number, Symbol, WithUnit, numbers, rewrite, symbols, walk
 from engverify.notation.names import letters, symbol_key
 from engverify.notation.symbol_reading import as_symbols

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from engverify.derive.work.entries import Entry, Origin, alike
-from engverify.derive.work.pool import Appearance, Pool
+from engverify.derive.work.deciding.roles import role
+from engverify.derive.work.facts.entries import Entry, Origin, alike
+from engverify.derive.work.facts.pool import Appearance, Pool
+from engverify.derive.work.facts.situation import HOLDS
 from engverify.derive.work.records import Comparison, Gap, Place
-from engverify.derive.work.roles import role
-from engverify.derive.work.situation import HOLDS
 from engverify.model.expressions import Number
 from engverify.model.statements import Cue, Sentence
 from engverify.reading.statements.cues import RELATIONS
@@ -132,11 +132,8 @@ def _with_subject(pool: Pool, seen: Appearance, here: list[Appearance]) -> Itera
         return
     if _is_amount_of_difference(sentence, mention.lead, before):
         subjects = [other for other in subjects if other is not before[-1]]
-    if (
-        (sentence.has("duty", mention.clause)
-        and not sentence.has("negation", mention.clause))
-        or (sentence.has("validity", mention.clause)
-        and not subjects)
+    if (sentence.has("duty", mention.clause) and not sentence.has("negation", mention.clause)) or (
+        sentence.has("validity", mention.clause) and not subjects
     ):
         return
     if subjects:
@@ -203,8 +200,7 @@ def _with_object(pool: Pool, sentence: Sentence, cue: Cue, here: list[Appearance
     if (
         not before
         or not is_last
-        or (re.match(r"within|inside", sentence.plain[slice(*cue.span)])
-        and "range" in following)
+        or (re.match(r"within|inside", sentence.plain[slice(*cue.span)]) and "range" in following)
         or sentence.has("modal", clause)
         or not re.match(r" (?:it|both|that|the|its|this|either|them)\b", following)
     ):

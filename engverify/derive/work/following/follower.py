@@ -8,17 +8,17 @@ from dataclasses import replace
 from itertools import pairwise
 
 from engverify.derive.arithmetic.agreement import Converted, Fit, settle
-from engverify.derive.work.algebra import Algebra
-from engverify.derive.work.chains import ChainJudge, Judged
-from engverify.derive.work.entries import Entry, Operand, Origin, Recipe, alike, in_unit
-from engverify.derive.work.explaining import Explanation
-from engverify.derive.work.formulas import Solver
-from engverify.derive.work.pool import Appearance, Pool, rounds_to
-from engverify.derive.work.provisions import Provision
+from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe, alike, in_unit
+from engverify.derive.work.facts.pool import Appearance, Pool, rounds_to
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import HOLDS
 from engverify.derive.work.records import Comparison, Departure, Gap, Identity, Place, Source, Step, Trace, Work
-from engverify.derive.work.shapes import follows_formula
-from engverify.derive.work.situation import HOLDS
-from engverify.derive.work.substitution import as_difference, is_difference, is_in_words, substitute
+from engverify.derive.work.solving.explaining import Explanation
+from engverify.derive.work.solving.formulas import Solver
+from engverify.derive.work.working.algebra import Algebra
+from engverify.derive.work.working.chains import ChainJudge, Judged
+from engverify.derive.work.working.shapes import follows_formula
+from engverify.derive.work.working.substitution import as_difference, is_difference, is_in_words, substitute
 from engverify.model.errors import InputError
 from engverify.model.expressions import Chain, Expr, Number, Symbol, literal, numbers, symbols
 from engverify.model.statements import Mention, Sentence
@@ -132,10 +132,8 @@ class Follower:
                     m.number and rounds_to(in_unit(m.number.value, m.number.unit, number.unit, self.pool.units), number)
                     for _, m in mentions[:index]
                 )
-                is_limit = (
-                    (bool(mention.bound)
-                    and not sentence.has("modal", mention.clause))
-                    or bool(mention.name & stems("roles", "limits"))
+                is_limit = (bool(mention.bound) and not sentence.has("modal", mention.clause)) or bool(
+                    mention.name & stems("roles", "limits")
                 )
                 takes = not is_restated and (is_limit or not follows_working)
             if takes and (

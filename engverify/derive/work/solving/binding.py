@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from functools import cache
 
-from engverify.derive.work.entries import Entry, Origin, alike
-from engverify.derive.work.pool import Pool
-from engverify.derive.work.situation import Standing
+from engverify.derive.work.facts.entries import Entry, Origin, alike
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.situation import Standing
 from engverify.model.expressions import Number, Unit
 from engverify.model.statements import Definition, Terms
 from engverify.notation.constants import spelled_unit

@@ -11,9 +11,9 @@ from engverify.derive.arithmetic.agreement import Agreement, agree
 from engverify.derive.arithmetic.conversion import without_nodes
 from engverify.derive.arithmetic.evaluation import Evaluation
 from engverify.derive.arithmetic.values import DimensionMismatch, Undefined
-from engverify.derive.work.entries import Operand, Origin, Recipe, operand_for
-from engverify.derive.work.operands import Bound, is_constant
-from engverify.derive.work.pool import Pool
+from engverify.derive.work.facts.entries import Operand, Origin, Recipe, operand_for
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.working.operands import Bound, is_constant
 from engverify.model.expressions import Binary, Call, Expr, Number, numbers, rewrite, walk
 from engverify.notation import constants
 from engverify.notation.dimensions import METRE, NONE, TURN, combine, is_pure

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 
-from engverify.derive.work.entries import Entry, Origin
-from engverify.derive.work.pool import Pool
+from engverify.derive.work.deciding.trials import described, passes
+from engverify.derive.work.facts.entries import Entry, Origin
+from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Trial, Work
-from engverify.derive.work.trials import described, passes
 from engverify.model.expressions import Span, literal
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence
@@ -62,10 +62,8 @@ def _corrected(sentence: Sentence, pool: Pool) -> str:
             continue
         stated = [number for link in seen.mention.chain.links if (number := literal(link))]
         for number in stated:
-            is_own = (
-                (entry.mention is seen.mention
-                and entry.number.span[1] >= number.span[1])
-                or math.isclose(entry.value_in(number, as_written=True), number.value, rel_tol=0.03)
+            is_own = (entry.mention is seen.mention and entry.number.span[1] >= number.span[1]) or math.isclose(
+                entry.value_in(number, as_written=True), number.value, rel_tol=0.03
             )
             if is_own and math.isfinite(value := entry.value_in(number)):
                 edits[number.span] = quantity(value, number.unit, max(3, min(figures(number.value, number.step), 6)))

@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 from itertools import product
 
-from engverify.derive.work import binding
-from engverify.derive.work.entries import Entry, alike
-from engverify.derive.work.formulas import Solver
-from engverify.derive.work.pool import Pool
-from engverify.derive.work.provisions import Provision
+from engverify.derive.work.facts.entries import Entry, alike
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Departure, Place, Work
-from engverify.derive.work.shapes import follows_formula, has_same_parts
-from engverify.derive.work.situation import Standing
+from engverify.derive.work.solving import binding
+from engverify.derive.work.solving.formulas import Solver
+from engverify.derive.work.working.shapes import follows_formula, has_same_parts
 from engverify.model.expressions import Symbol, numbers, symbols
 from engverify.notation.names import symbol_key
 from engverify.notation.rendering import render
@@ -30,9 +30,11 @@ def tie_formulas(pool: Pool, solver: Solver, work: Work) -> None:
             pool.formulas_used.get(peer)
             for peer in pool.formulas
             if peer in provision.siblings
-            or (peer.sentence is provision.sentence
-            and peer.symbol == provision.symbol
-            and peer.mention is not provision.mention)
+            or (
+                peer.sentence is provision.sentence
+                and peer.symbol == provision.symbol
+                and peer.mention is not provision.mention
+            )
         ]
         if provision in pool.formulas_used or (not by_inputs and (not applies or any(taken))):
             continue

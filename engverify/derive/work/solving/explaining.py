@@ -11,13 +11,13 @@ from itertools import product
 
 from engverify.derive.arithmetic.agreement import Fit, agree
 from engverify.derive.arithmetic.slips import diagnose
-from engverify.derive.work import binding
-from engverify.derive.work.entries import Entry, Origin, Recipe, alike, operand_for, with_input_replaced
-from engverify.derive.work.formulas import Derivation, Solver
-from engverify.derive.work.pool import Appearance, Pool, rounds_to
+from engverify.derive.work.facts.entries import Entry, Origin, Recipe, alike, operand_for, with_input_replaced
+from engverify.derive.work.facts.pool import Appearance, Pool, rounds_to
+from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Gap, Place, Source, Step, Trace, Work
-from engverify.derive.work.relations import Search, completions
-from engverify.derive.work.situation import Standing
+from engverify.derive.work.solving import binding
+from engverify.derive.work.solving.formulas import Derivation, Solver
+from engverify.derive.work.solving.relations import Search, completions
 from engverify.model.expressions import Call, Number
 from engverify.model.statements import Mention, Sentence
 from engverify.notation.constants import is_power_of_ten
@@ -63,22 +63,17 @@ class Explanation:
         ):
             return None
         if (
-            (self.number.value in (0, 1)
-            and not self.number.unit)
+            (self.number.value in (0, 1) and not self.number.unit)
             or (self.number.value == 100 and str(self._as_entry()) == "100%")
             or self.number.value == 0
         ):
             if (
-                (not self._is_count()
+                not self._is_count()
                 and (
                     self.mention.bound
-                    or (not self.cued("selection")
-                    and not self.mention.counted
-                    and not self.mention.symbol)
-                ))
-                or (self.mention.bound
-                and not self.mention.counted)
-            ):
+                    or (not self.cued("selection") and not self.mention.counted and not self.mention.symbol)
+                )
+            ) or (self.mention.bound and not self.mention.counted):
                 return self._appear(self._as_entry(Origin.WORKED_OUT))
         if self._is_count() and (count := self._rounded_choice()):
             return self._derived(count)
@@ -103,12 +98,8 @@ class Explanation:
             or self._related()
             or self._rounded_choice()
         )
-        if (
-            (related
-            and related not in self.pool.rounded
-            and self._should_be_listed())
-            or (related in self.pool.rounded
-            and self._has_options())
+        if (related and related not in self.pool.rounded and self._should_be_listed()) or (
+            related in self.pool.rounded and self._has_options()
         ):
             related = None
         if not self.pool.is_case and self._namesakes() and not self.cued("difference"):
@@ -181,8 +172,10 @@ class Explanation:
             if e.number.unit
             or not self.number.unit
             or e.recipe
-            or (not (e.mention and (e.mention.in_words or e.mention.counted))
-            and not (e in self.pool.provision_of and self.pool.provision_of[e].is_constant))
+            or (
+                not (e.mention and (e.mention.in_words or e.mention.counted))
+                and not (e in self.pool.provision_of and self.pool.provision_of[e].is_constant)
+            )
         ]
         found = [
             e
@@ -190,10 +183,8 @@ class Explanation:
             if bool(e.number.unit) == bool(self.number.unit)
             or not trivial
             or self._affinity(e)
-            or (e.number.unit
-            and e.number.unit.text == "%")
-            or (not e.number.unit
-            and e.recipe)
+            or (e.number.unit and e.number.unit.text == "%")
+            or (not e.number.unit and e.recipe)
         ]
         return sorted(found, key=rank, reverse=True)
 
@@ -357,8 +348,10 @@ class Explanation:
             and not is_derived
             and bool(
                 cited
-                or (any(e not in noticed and not e.mention.is_key for e in like if e.mention)
-                and not self.pool.provision_of.keys() >= noticed)
+                or (
+                    any(e not in noticed and not e.mention.is_key for e in like if e.mention)
+                    and not self.pool.provision_of.keys() >= noticed
+                )
             )
         )
 
@@ -692,9 +685,7 @@ class Explanation:
             g[0]
             for g in unused
             if self._formula_affinity(g[0].entry.symbol, g[0].entry.name)
-            or (self.number.unit
-            and not namesakes
-            and not self.cued("difference"))
+            or (self.number.unit and not namesakes and not self.cued("difference"))
         ]
         named = [
             d for d in named if not pool.shows_working or self._formula_affinity(d.entry.symbol, d.entry.name) >= 2
@@ -762,13 +753,12 @@ class Explanation:
             and self.pool.results
             and self.pool.is_case
         )
-        if (
-            is_novel
-            or (any(
+        if is_novel or (
+            any(
                 (seen.sentence.verdicts or seen.sentence.has("picking")) and seen.sentence is not self.sentence
                 for seen in self.pool.appearances
             )
-            and not self.mention.symbol)
+            and not self.mention.symbol
         ):
             return False
         unused = [

@@ -6,12 +6,12 @@ import math
 from collections.abc import Container, Iterator
 from itertools import combinations
 
-from engverify.derive.work.comparing import comparable
-from engverify.derive.work.entries import Entry, Origin, Overrides
-from engverify.derive.work.pool import Pool
+from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.deciding.roles import STATED, is_margin, limit_direction, role
+from engverify.derive.work.facts.entries import Entry, Origin, Overrides
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.situation import HOLDS
 from engverify.derive.work.records import Comparison, Place, Trial
-from engverify.derive.work.roles import STATED, is_margin, limit_direction, role
-from engverify.derive.work.situation import HOLDS
 from engverify.model.expressions import Binary, Number, numbers, ungrouped
 from engverify.model.statements import Sentence
 from engverify.reading.statements.cues import stems, term
@@ -35,10 +35,8 @@ def oriented(first: Entry, second: Entry, place: Place | None, pool: Pool, *, su
     if abs(gap) < 0.9:
         gap, sure = _provided(first, second, pool) - _provided(second, first, pool), False
     limits = [pool.provision_of.get(entry) for entry in (first, second)]
-    if (
-        abs(gap) < 0.9
-        or (all(p and p.item and limit_direction(p, pool) for p in limits)
-        and role(first, pool) * role(second, pool) > 0)
+    if abs(gap) < 0.9 or (
+        all(p and p.item and limit_direction(p, pool) for p in limits) and role(first, pool) * role(second, pool) > 0
     ):
         return None
     demand, capacity = (second, first) if gap > 0 else (first, second)
@@ -211,9 +209,7 @@ def _parts(entry: Entry, operators: str) -> tuple[Entry, Entry] | None:
         and second
         and (
             comparable(first, second)
-            or (not entry.number.unit
-            and all(e.number.unit for e in (first, second))
-            and tree.operator == "/")
+            or (not entry.number.unit and all(e.number.unit for e in (first, second)) and tree.operator == "/")
         )
         else None
     )

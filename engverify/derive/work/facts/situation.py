@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
-from engverify.derive.work.entries import Entry, Origin, alike, in_unit
-from engverify.derive.work.provisions import Key, Provision
+from engverify.derive.work.facts.entries import Entry, Origin, alike, in_unit
+from engverify.derive.work.facts.provisions import Key, Provision
 from engverify.model.expressions import Binary, Expr, Group, Symbol
 from engverify.model.packet import Evidence
 from engverify.model.pins import Pin
@@ -324,19 +324,21 @@ class Situation:
                 for e in candidates
                 if e.recipe
                 or (e.symbol and (e.origin is not Origin.EVIDENCE or e.number.value >= 2))
-                or ((e.number.value == int(e.number.value))
-                and (
-                    e.mention
-                    and (e.mention.counted or e.mention.name)
+                or (
+                    (e.number.value == int(e.number.value))
                     and (
-                        not e.mention.in_words
-                        or e.mention.counted
-                        & (mention.counted or key.sentence.terms())
-                        - (key.sentence.terms() - mention.counted if mention.counted else set())
+                        e.mention
+                        and (e.mention.counted or e.mention.name)
+                        and (
+                            not e.mention.in_words
+                            or e.mention.counted
+                            & (mention.counted or key.sentence.terms())
+                            - (key.sentence.terms() - mention.counted if mention.counted else set())
+                        )
                     )
+                    and len(e.mention.chain.links) == 1
+                    and e.mention.number
                 )
-                and len(e.mention.chain.links) == 1
-                and e.mention.number)
             ]
         scored = [(_affinity(key, entry), entry) for entry in candidates]
         top = max((score for score, _ in scored), default=0)

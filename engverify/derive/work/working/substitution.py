@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
-from engverify.derive.work.entries import Entry, Operand, operand_for
+from engverify.derive.work.facts.entries import Entry, Operand, operand_for
 from engverify.model.expressions import Binary, Expr, Group, Number, Symbol, Unit, rewrite, symbols, walk
 from engverify.notation.names import split_product, symbol_key
 from engverify.notation.readings import Policy, Reading

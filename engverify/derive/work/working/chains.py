@@ -9,12 +9,12 @@ from engverify.derive.arithmetic.agreement import Agreement, Fit, agree, roundin
 from engverify.derive.arithmetic.evaluation import Evaluation
 from engverify.derive.arithmetic.slips import Slip, diagnose
 from engverify.derive.arithmetic.values import DimensionMismatch, Undefined
-from engverify.derive.work.entries import Entry, Operand, Origin, Recipe, computed_number
-from engverify.derive.work.inferred_units import check_units, is_out_of_scale, stripped
-from engverify.derive.work.operands import Bound, bind_numbers, is_constant
-from engverify.derive.work.pool import Pool, rounds_to
+from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe, computed_number
+from engverify.derive.work.facts.pool import Pool, rounds_to
 from engverify.derive.work.records import Place, Step
-from engverify.derive.work.substitution import substitute
+from engverify.derive.work.working.inferred_units import check_units, is_out_of_scale, stripped
+from engverify.derive.work.working.operands import Bound, bind_numbers, is_constant
+from engverify.derive.work.working.substitution import substitute
 from engverify.model.expressions import Binary, Expr, Group, Number, Unit, WithUnit, literal, numbers, rewrite
 from engverify.model.statements import Mention
 from engverify.notation import constants

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from engverify.derive.work import binding
-from engverify.derive.work.entries import Entry, Operand, Origin, alike, in_unit
-from engverify.derive.work.pool import Pool
+from engverify.derive.work.facts.entries import Entry, Operand, Origin, alike, in_unit
+from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Misentry, Place
+from engverify.derive.work.solving import binding
 from engverify.model.expressions import Binary, Expr, Group, Negative, Number, Symbol, numbers, walk
 from engverify.model.statements import Sentence
 from engverify.notation.constants import is_conversion, is_structural
@@ -241,10 +241,8 @@ def _in_wrong_unit(entry: Entry, pool: Pool) -> Iterator[tuple[str, Entry]]:
             and not any(o.entry.measure.dim == PRESSURE and "atmospher" in o.entry.name for o in entry.recipe.operands)
         ):
             yield f"the gauge pressure {source} is used where the evidence takes absolute pressure", source
-        is_scaled = (
-            any(number.value in (100, 0.01) or number.unit for number in numbers(tree))
-            or (entry.measure.scale == 0.01
-            and not any(entry.measure.dim))
+        is_scaled = any(number.value in (100, 0.01) or number.unit for number in numbers(tree)) or (
+            entry.measure.scale == 0.01 and not any(entry.measure.dim)
         )
         has_fraction = any(
             id(o.node) in in_sums and not o.entry.number.unit and o.node.value < 1 for o in entry.recipe.operands

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
-from engverify.derive.work.entries import Entry, Operand, Origin, Recipe, alike, operand_for, rounding_slack
-from engverify.derive.work.pool import Pool, rounds_to
-from engverify.derive.work.situation import Standing
-from engverify.derive.work.substitution import Substituted
+from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe, alike, operand_for, rounding_slack
+from engverify.derive.work.facts.pool import Pool, rounds_to
+from engverify.derive.work.facts.situation import Standing
+from engverify.derive.work.working.substitution import Substituted
 from engverify.model.expressions import Binary, Expr, Number, numbers, rewrite, ungrouped, walk
 from engverify.model.statements import Sentence
 from engverify.notation import constants

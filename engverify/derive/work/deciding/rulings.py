@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from engverify.derive.work.choices import options_beside
-from engverify.derive.work.pool import Pool
+from engverify.derive.work.deciding.choices import options_beside
+from engverify.derive.work.deciding.trials import passes
+from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Gap, Place, Ruling, Trial, Work
-from engverify.derive.work.trials import passes
 from engverify.model.statements import Sentence, Verdict
 
 
@@ -39,10 +39,8 @@ def rule_on_verdicts(
             ]
             under = (
                 standing
-                if (is_summary
-                and verdict.favourable)
-                or (not since
-                and (is_summary or not sentence.mentions or order[sentence] == 0))
+                if (is_summary and verdict.favourable)
+                or (not since and (is_summary or not sentence.mentions or order[sentence] == 0))
                 else since
             )
             if not verdict.favourable and all(map(passes, under)):

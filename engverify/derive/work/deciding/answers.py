@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from engverify.derive.work.entries import Origin
-from engverify.derive.work.pool import Pool
+from engverify.derive.work.facts.entries import Origin
+from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Gap, Place, UnsafeRounding
 from engverify.model.statements import Sentence
 from engverify.reading.statements.cues import stems, term

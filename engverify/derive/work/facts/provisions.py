@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from engverify.derive.work.entries import Entry, Origin, alike
+from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.model.expressions import Binary, Expr, Number, Span, Symbol, literal, numbers, symbols
 from engverify.model.packet import Evidence
 from engverify.model.pins import Pin
@@ -211,10 +211,8 @@ def _are_siblings(first: Provision, second: Provision, units: UnitSystem) -> boo
         return False
     if first.sentence is second.sentence:
         return True
-    if (
-        bool(first.bound or "limit" in first.name) != bool(second.bound or "limit" in second.name)
-        or (not first.entry.number.unit
-        and not second.sentence.conditions)
+    if bool(first.bound or "limit" in first.name) != bool(second.bound or "limit" in second.name) or (
+        not first.entry.number.unit and not second.sentence.conditions
     ):
         return False
     if first.mention.in_words != second.mention.in_words:

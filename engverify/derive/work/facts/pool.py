@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from engverify.derive.work.entries import Entry, Origin, alike
-from engverify.derive.work.provisions import Provision
-from engverify.derive.work.situation import Situation, Standing
+from engverify.derive.work.facts.entries import Entry, Origin, alike
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import Situation, Standing
 from engverify.model.expressions import Number
 from engverify.model.statements import Cue, Definition, Mention, Sentence, Terms
 from engverify.notation.names import symbol_key

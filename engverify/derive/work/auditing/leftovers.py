@@ -7,18 +7,18 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
 
-from engverify.derive.work.choices import Selection
-from engverify.derive.work.comparing import comparable
-from engverify.derive.work.entries import Entry, Origin, Overrides, alike, operand_for, worked_out
-from engverify.derive.work.formulas import Solver
-from engverify.derive.work.pool import Pool
-from engverify.derive.work.provisions import Provision
+from engverify.derive.work.deciding.choices import Selection
+from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.deciding.roles import limit_direction, role
+from engverify.derive.work.deciding.trials import described, oriented, passes, sides, subject_of
+from engverify.derive.work.facts.entries import Entry, Origin, Overrides, alike, operand_for, worked_out
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import Applicability, Standing
 from engverify.derive.work.records import Leftover, Misuse, Role, Trial
-from engverify.derive.work.relations import Search
-from engverify.derive.work.roles import limit_direction, role
-from engverify.derive.work.situation import Applicability, Standing
-from engverify.derive.work.substitution import is_in_words
-from engverify.derive.work.trials import described, oriented, passes, sides, subject_of
+from engverify.derive.work.solving.formulas import Solver
+from engverify.derive.work.solving.relations import Search
+from engverify.derive.work.working.substitution import is_in_words
 from engverify.model.expressions import Binary, numbers, symbols, walk
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence
@@ -360,8 +360,7 @@ class Audit:
             if s.has("dismissal")
             and (
                 s.terms() & words - stems("roles", "generic")
-                or (provision.item.number in s.cited
-                and (provision.marks or provision.keys))
+                or (provision.item.number in s.cited and (provision.marks or provision.keys))
             )
         ]
         conditional = bool(provision.marks or provision.keys or provision.siblings or provision.has_cue("permission"))
@@ -440,14 +439,13 @@ class Audit:
         assert entry
         mentioned = entry in self.mentioned
         is_step = provision.sentence.has("rounding", provision.mention.lead)
-        is_step = (
-            is_step
-            or (any(
+        is_step = is_step or (
+            any(
                 not p.item and p.entry and p.entry.number.unit and str(p.entry) == str(entry)
                 for p in self.pool.provisions
             )
             and not limit_direction(provision, self.pool)
-            and not provision.has_cue("modal"))
+            and not provision.has_cue("modal")
         )
         if is_step or self._is_outdone(provision) or (provision.mention.in_words and entry.number.value == 1):
             return None
@@ -464,10 +462,9 @@ class Audit:
             and (scaled := self._scaled_limit(provision))
         ):
             if (
-                (not any(scaled.inputs[1] is side for trial in self.trials for side in (trial.demand, trial.capacity))
-                and scaled.inputs[1] not in self.pool.operands)
-                or subject_of(scaled, self.pool)
-            ):
+                not any(scaled.inputs[1] is side for trial in self.trials for side in (trial.demand, trial.capacity))
+                and scaled.inputs[1] not in self.pool.operands
+            ) or subject_of(scaled, self.pool):
                 return self._limit(provision, scaled)
         if not mentioned and (rival := self._rival_of(provision)):
             effect = self.effect_of({rival: entry.value_in(rival)})
@@ -539,8 +536,7 @@ class Audit:
                 source is None
                 or source.item is provision.item
                 or source.is_constant
-                or (source.is_key
-                and source.item)
+                or (source.is_key and source.item)
                 or not alike(other.number, entry.number, entry.units)
             ):
                 return 0.0
@@ -588,11 +584,12 @@ class Audit:
             self._is_cited(provision)
             and not self.pool.shows_working
             and any(
-                (term("maximum") in e.name & provision.name
-                and (entry.value() - e.value_in(entry)) > 0)
-                or (direction
-                and (entry.value() - e.value_in(entry)) * direction > 0
-                and role(e, self.pool) * direction > 0)
+                (term("maximum") in e.name & provision.name and (entry.value() - e.value_in(entry)) > 0)
+                or (
+                    direction
+                    and (entry.value() - e.value_in(entry)) * direction > 0
+                    and role(e, self.pool) * direction > 0
+                )
                 for e in used
             )
         )  # type: ignore[union-attr]
@@ -653,19 +650,16 @@ class Audit:
             and not mention.subject
         ):
             return True
-        adjusts = (
-            sentence.has("adjustment", (min(mention.clause[0], mention.lead[0]), mention.clause[1]))
-            or (any(s.entry in self.relied_on for s in provision.siblings)
-            and sentence.has("adjustment"))
+        adjusts = sentence.has("adjustment", (min(mention.clause[0], mention.lead[0]), mention.clause[1])) or (
+            any(s.entry in self.relied_on for s in provision.siblings) and sentence.has("adjustment")
         )
         if mention.in_words:
             return (
-                (entry.number.value != 1
+                entry.number.value != 1
                 and (adjusts or entry.number.value < 1)
                 and sentence.has("obligation")
-                and not mention.counted & stems("numbers", "uncounted"))
-                or bool(mention.counted & stems("roles", "multiples"))
-            )
+                and not mention.counted & stems("numbers", "uncounted")
+            ) or bool(mention.counted & stems("roles", "multiples"))
         if any(entry.measure.dim):
             return adjusts and not limit_direction(provision, self.pool) and sentence.has("addition", mention.clause)
         if limit_direction(provision, self.pool):
@@ -678,8 +672,10 @@ class Audit:
         return bool(
             adjusts
             or entry.symbol
-            or (stands_alone
-            and (entry.number.unit or (entry.number.value < 10 and entry.number.value != int(entry.number.value))))
+            or (
+                stands_alone
+                and (entry.number.unit or (entry.number.value < 10 and entry.number.value != int(entry.number.value)))
+            )
         )
 
     def _is_further_case(self, provision: Provision) -> bool:
@@ -776,17 +772,11 @@ class Audit:
             and subject.name & provision.name - stems("roles", "generic")
             and subject not in sides(self.trials)
         )
-        if (
-            (passes(trial)
-            and is_cited
-            and is_its_subject
-            and not in_use)
-            or not (
-                provision.has_cue("modal")
-                or provision.formula
-                or not passes(trial)
-                or not any(self.is_noticed(p) for p in pool.provisions if p.item is provision.item)
-            )
+        if (passes(trial) and is_cited and is_its_subject and not in_use) or not (
+            provision.has_cue("modal")
+            or provision.formula
+            or not passes(trial)
+            or not any(self.is_noticed(p) for p in pool.provisions if p.item is provision.item)
         ):
             self.trials.append(trial)
             return None

@@ -10,12 +10,12 @@ from functools import reduce
 from itertools import islice, product
 
 from engverify.derive.arithmetic.rearranging import isolated
-from engverify.derive.work import binding
-from engverify.derive.work.entries import Entry, Operand, Origin, alike, in_unit, operand_for, worked_out
-from engverify.derive.work.pool import Pool
-from engverify.derive.work.provisions import Provision
-from engverify.derive.work.situation import Standing
-from engverify.derive.work.substitution import is_constant, is_difference, substitute, with_products_split
+from engverify.derive.work.facts.entries import Entry, Operand, Origin, alike, in_unit, operand_for, worked_out
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import Standing
+from engverify.derive.work.solving import binding
+from engverify.derive.work.working.substitution import is_constant, is_difference, substitute, with_products_split
 from engverify.model.expressions import Binary, Call, Expr, Group, Number, Symbol, WithUnit, numbers, rewrite, symbols
 from engverify.notation import constants
 from engverify.notation.dimensions import PRESSURE
@@ -278,8 +278,12 @@ class Solver:
             if entry and (
                 like is None
                 or has_units == bool(like.unit and any(pool.units.measure(like.unit).dim))
-                or (entry.recipe
-                and alike(worked_out(filled.tree, filled.operands, provision.at, pool.units).number, like, pool.units))
+                or (
+                    entry.recipe
+                    and alike(
+                        worked_out(filled.tree, filled.operands, provision.at, pool.units).number, like, pool.units
+                    )
+                )
             ):  # type: ignore[union-attr]
                 return entry
             if not any(declared.values()):

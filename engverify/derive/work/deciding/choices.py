@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from engverify.derive.work.comparing import comparable
-from engverify.derive.work.entries import Entry, Origin, Overrides
-from engverify.derive.work.pool import Appearance, Pool
-from engverify.derive.work.provisions import Provision
+from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.deciding.roles import STATED, role
+from engverify.derive.work.facts.entries import Entry, Origin, Overrides
+from engverify.derive.work.facts.pool import Appearance, Pool
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import HOLDS
 from engverify.derive.work.records import Choice, Place, Trial
-from engverify.derive.work.roles import STATED, role
-from engverify.derive.work.situation import HOLDS
 from engverify.model.statements import Sentence
 
 
@@ -117,10 +117,8 @@ def _from_number(seen: Appearance, pool: Pool) -> Selection | None:
         required, rounding = pool.rounded[seen.entry]
         if rounding == "round":
             return None
-        states_least = (
-            sentence.has("extreme", seen.mention.clause)
-            or (bool(pool.asked("extreme"))
-            and not sentence.has("choosing", seen.mention.clause))
+        states_least = sentence.has("extreme", seen.mention.clause) or (
+            bool(pool.asked("extreme")) and not sentence.has("choosing", seen.mention.clause)
         )
         return Selection(
             place,

@@ -1,0 +1,1 @@
+"""Evidence that was misused or left over."""

@@ -1,0 +1,1 @@
+"""Sets results against limits, and judges verdicts and selections."""

@@ -1,0 +1,1 @@
+"""What the question and the evidence supply, and which of it applies."""

@@ -1,0 +1,1 @@
+"""Reads the conclusion in order, giving each number an entry."""

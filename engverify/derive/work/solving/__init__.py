@@ -1,0 +1,1 @@
+"""Derives what the conclusion states with no working."""

@@ -1,0 +1,1 @@
+"""Judges working that the conclusion writes out."""
