@@ -69,4 +69,7 @@ def _clarifying_question(packet: Packet, findings: tuple[Finding, ...]) -> str:
     if is_decided or packet.evidence or any(f.rule == "ambiguous-notation" for f in findings):
         return ""
     claim = " ".join(sentence.content for sentence in packet.conclusion.sentences)[:80]
-    return f"What should “{claim}” be checked against: which quantity, with what value and unit, from what working or source?"
+    return (
+        f"What should “{claim}” be checked against: which quantity, with what value and unit, "
+        "from what working or source?"
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
 from engverify.model.expressions import Unit
 from engverify.notation import data
@@ -37,6 +37,7 @@ def customary_units(value: float) -> list[Unit]:
     return [spelled_unit(text) for text in _dimensional().get(value, ())]
 
 
+@lru_cache(maxsize=4096)
 def is_listed(name: str, value: float, tolerance: float = 1e-9) -> bool:
     return any(math.isclose(value, known, rel_tol=tolerance) for known in data.table("constants")["lists"][name])
 
@@ -45,6 +46,7 @@ def is_power_of_ten(value: float) -> bool:
     return value > 0 and abs(math.log10(value) - round(math.log10(value))) < 1e-9
 
 
+@lru_cache(maxsize=4096)
 def is_conversion(value: float) -> bool:
     if value <= 0 or value == 1:
         return False
@@ -71,8 +73,7 @@ def is_customary(value: float) -> bool:
 def unit_ratios(spelling: str) -> tuple[float, ...]:
     """The factors that take this unit to those that it is commonly converted into."""
     units = unit_system()
-    family = next(
-        (names.split() for names in data.table("constants")["families"]["units"] if spelling in names.split()), []
-    )
+    families: list[list[str]] = [names.split() for names in data.table("constants")["families"]["units"]]
+    family = next((names for names in families if spelling in names), [])
     scales = {units.measure(spelled_unit(name)).scale for name in family}
     return tuple(units.measure(spelled_unit(spelling)).scale / scale for scale in sorted(scales))

@@ -189,17 +189,26 @@ def _split(lexemes: list[Lexeme], text: str) -> list[list[Lexeme]]:
     parts: list[list[Lexeme]] = [[]]
     for index, lexeme in enumerate(lexemes):
         previous = parts[-1][-1] if parts[-1] else None
-        if lexeme.kind == "MARK" and lexeme.text in "\\!" and previous and previous.end == lexeme.start:
-            if lexeme.text == "\\" or text[lexeme.end : lexeme.end + 2].strip()[:1] in tuple("=/*×)"):
-                parts[-1].append(lexeme)
-                continue
-        if lexeme.kind in ("WORD", "MARK"):
+        if previous and _is_unknown_operator(previous, lexeme, text):
+            parts[-1].append(lexeme)
+        elif lexeme.kind in ("WORD", "MARK"):
             parts.append([])
         elif previous and _starts_afresh(previous, lexeme, parts[-1], lexemes[index + 1 : index + 2], text):
             parts.append([lexeme])
         else:
             parts[-1].append(lexeme)
     return [part for part in parts if part]
+
+
+def _is_unknown_operator(previous: Lexeme, lexeme: Lexeme, text: str) -> bool:
+    """A LaTeX command, a factorial or a `±` in an equation stays in its run, so that the grammar refuses all of it."""
+    if lexeme.kind != "MARK":
+        return False
+    rest = text[lexeme.end :]
+    if lexeme.text == "±":
+        return previous.kind in _ENDS_OPERAND and bool(re.match(r" ?[\d.]+ ?[^\s,;]* ?=", rest))
+    is_factorial = lexeme.text == "!" and rest[:2].strip()[:1] in tuple("=/*×)")
+    return previous.end == lexeme.start and (lexeme.text == "\\" or is_factorial)
 
 
 def _starts_afresh(previous: Lexeme, lexeme: Lexeme, run: list[Lexeme], rest: list[Lexeme], text: str) -> bool:
@@ -217,7 +226,7 @@ def _starts_afresh(previous: Lexeme, lexeme: Lexeme, run: list[Lexeme], rest: li
         return True
     if previous.number and previous.number.unit and not previous.number.glued and following not in _OPERATORS[1:]:
         return following == "RELATION" or (not any(part.kind in _OPERATORS[1:] for part in run) and following != "NAME")
-    is_label = len(lexeme.text) > 2 and lexeme.text.isascii() and lexeme.text.isupper()
+    is_label = len(lexeme.text) > 2 and lexeme.text.isascii() and lexeme.text.isupper() and "_" not in lexeme.text
     return is_label and following not in _OPERATORS
 
 

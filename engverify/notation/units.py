@@ -141,7 +141,7 @@ class UnitSystem:
 
     def _from_pint(self, expression: str) -> Measure:
         if expression not in self._measures:
-            base = self._registry.Quantity(self._registry.parse_expression(expression)).to_base_units()
+            base: Any = self._registry.Quantity(self._registry.parse_expression(expression)).to_base_units()
             exponents = {name: float(power) for name, power in base.unit_items()}
             self._measures[expression] = Measure(float(base.magnitude), dimension(**exponents))
         return self._measures[expression]

@@ -12,84 +12,16 @@ from engverify.notation.runs import find_runs
 from engverify.notation.unit_text import Vocabulary
 from engverify.notation.units import unit_system
 
-NUMBERS = [
-    "0",
-    "1",
-    "2",
-    "12",
-    "32",
-    "100",
-    "0.5",
-    "2.5",
-    "9.81",
-    "273.15",
-    "1,000",
-    "1,5",
-    "1e-300",
-    "1e300",
-    "½",
-    "3/4",
-    "2×10³",
-    "0x1F",
-    "57000",
-    "12'-6\"",
-    "$5",
-    "π",
-    "٣",
-]
-UNITS = [
-    "m",
-    "mm",
-    "kN",
-    "kg",
-    "s",
-    "°C",
-    "°F",
-    "K",
-    "psig",
-    "bara",
-    "dB",
-    "dBm",
-    "dBA",
-    "rpm",
-    "Hz",
-    "%",
-    "°",
-    "rad",
-    "psi",
-    "MPa",
-    "in",
-    "ft",
-    "lb",
-    "ton",
-    "MB",
-    "m²",
-    "W/m²K",
-    "kip-ft",
-    "km^12",
-]
+NUMBERS = r"""
+0 1 2 12 32 100 0.5 2.5 9.81 273.15 1,000 1,5 1e-300 1e300 ½ 3/4 2×10³ 0x1F 57000 12'-6" $5 π ٣
+""".split()
+UNITS = r"""
+m mm kN kg s °C °F K psig bara dB dBm dBA rpm Hz % ° rad psi MPa in ft lb ton MB m² W/m²K kip-ft km^12
+""".split()
 SYMBOLS = ["x", "y", "a", "L", "f'c", "ΔT", "A_s", "e", "lambda"]
-FUNCTIONS = [
-    "sqrt",
-    "sin",
-    "tan",
-    "asin",
-    "ln",
-    "log",
-    "log10",
-    "exp",
-    "abs",
-    "min",
-    "max",
-    "round",
-    "ceil",
-    "hypot",
-    "pow",
-    "atan2",
-    "diff",
-    "integrate",
-    "degrees",
-]
+FUNCTIONS = r"""
+sqrt sin tan asin ln log log10 exp abs min max round ceil hypot pow atan2 diff integrate degrees
+""".split()
 SIGNS = [
     *"+-×*/^=<≤≈≠()[]{}|,;.:!√∫'\"_$\\²⁻⌈⌉→ ",
     "**",
@@ -101,23 +33,7 @@ SIGNS = [
     " dx",
     "∫_0^1",
 ]
-LATEX = [
-    r"\frac",
-    r"\sqrt",
-    r"\sqrt[3]",
-    r"\text{",
-    r"\left(",
-    r"\right)",
-    r"\SI",
-    r"\mu",
-    r"\Delta",
-    r"\int_",
-    r"^{",
-    r"_{",
-    r"\cdot",
-    r"\,",
-    r"{,}",
-]
+LATEX = r"\frac \sqrt \sqrt[3] \text{ \left( \right) \SI \mu \Delta \int_ ^{ _{ \cdot \, {,}".split()
 
 
 def soup(chance):

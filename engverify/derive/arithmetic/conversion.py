@@ -9,7 +9,7 @@ from itertools import combinations
 from engverify.derive.arithmetic.evaluation import Evaluation
 from engverify.derive.arithmetic.functions import LOGARITHMS
 from engverify.derive.arithmetic.values import DimensionMismatch, Undefined, Value
-from engverify.model.expressions import Call, Expr, Number, Symbol, literal, numbers, rewrite, walk
+from engverify.model.expressions import Binary, Call, Expr, Number, Symbol, literal, numbers, rewrite, walk
 from engverify.notation import constants
 from engverify.notation.dimensions import (
     ANGLE,
@@ -121,7 +121,8 @@ def _keeps_its_unit(tree: Expr) -> bool:
 
 def _divides(tree: Expr) -> bool:
     written = numbers(tree)
-    return all(number.value <= 1 for number in written) or (len(written) == 2 and getattr(tree, "operator", "") == "/")
+    is_quotient = isinstance(tree, Binary) and tree.operator == "/" and len(written) == 2
+    return is_quotient or all(number.value <= 1 for number in written)
 
 
 def _between_units(value: Value, target: Value, evaluation: Evaluation) -> tuple[float, float]:

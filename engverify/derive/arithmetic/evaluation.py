@@ -242,7 +242,7 @@ class Evaluation:
         factor = (right.si**power if kept is left else left.si) * kept.readings
         unusual = kept.dim == KELVIN and kept.datum is not None and not math.isclose(factor, 1)
         if unusual and (self._works_in_differences or self.is_gas_law or self._has_absolute_law):
-            return self._product(*(self._in_product(part, part) for part in (left, right)), power)
+            return self._product(self._in_product(left, left), self._in_product(right, right), power)
         return replace(
             product,
             datum=kept.datum,

@@ -64,6 +64,8 @@ def diagnose(tree: Expr, result: Expr, agreement: Agreement, units: UnitSystem) 
             return slip
     if any(explains(sides.computed + shift) for shift in _offsets(tree, result, units)):
         return Slip("an offset wrongly applied or left out", of_units=True)
+    if (given := literal(tree)) and given.value and sides.computed and explains(given.value / sides.computed * given.value):
+        return Slip("the conversion factor was applied upside down", of_units=True)
     has_units = any(number.unit for part in (tree, result) for number in numbers(part))
     for slip, factor in _unit_factors(spellings_in(tree) | spellings_in(result)) if has_units else ():
         if explains(sides.computed * factor) or explains(sides.computed / factor):
@@ -110,7 +112,7 @@ def _unit_variants(tree: Expr, result: Expr, units: UnitSystem) -> Iterator[tupl
         yield Slip("sign lost or reversed", of_units=True), tree.inner, result
     for number in numbers(tree):
         for index, (spelling, power) in enumerate(number.unit.factors if number.unit else ()):
-            if number.unit and (other := data.table("units")["lookalikes"].get(spelling)):
+            if number.unit and (other := data.table("units")["lookalikes"].get(spelling.removesuffix("s"))):
                 factors = (*number.unit.factors[:index], (other, power), *number.unit.factors[index + 1 :])
                 slip = Slip(f"{number.unit.text} taken for another unit of that name", of_units=True)
                 yield slip, _with_unit(tree, number, Unit(number.unit.text, factors)), result

@@ -92,7 +92,7 @@ def _call(node: Call) -> Sympy:
             return _integral(function, variable, limits)
         case "log10" | "log2", [value]:
             return sympy.log(value, int(node.function[3:]))
-        case "diff" | "integrate" | "round" | "hypot" | "pow" | "radians" | "degrees", _:
+        case "diff" | "integrate" | "round" | "hypot" | "pow" | "atan2" | "radians" | "degrees", _:
             pass
         case name, _ if len(arguments) == 1 or name in ("min", "max"):
             return getattr(sympy, _SYMPY_NAMES.get(name, name))(*arguments)
@@ -166,4 +166,6 @@ def solved(left: Sympy, right: Sympy, unknown: Sympy) -> Sympy | None:
 
 
 def shown(expression: Sympy) -> str:
-    return str(expression).replace("**", "^").replace("*", "·")
+    import sympy
+
+    return str(sympy.together(expression)).replace("**", "^").replace("*", "·")
