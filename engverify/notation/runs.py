@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 
 from engverify.model.errors import InputError
@@ -201,11 +202,11 @@ def _split(lexemes: list[Lexeme], text: str) -> list[list[Lexeme]]:
 
 
 def _is_unknown_operator(previous: Lexeme, lexeme: Lexeme, text: str) -> bool:
-    """A LaTeX command, a factorial or a `±` in an equation stays in its run, so that the grammar refuses all of it."""
+    """It stays in its run so that the grammar refuses all of it, where the halves would be misread."""
     if lexeme.kind != "MARK":
         return False
     rest = text[lexeme.end :]
-    if lexeme.text == "±":
+    if unicodedata.category(lexeme.text) == "Sm" and lexeme.text not in "→~":
         return previous.kind in _ENDS_OPERAND and bool(re.match(r" ?[\d.]+ ?[^\s,;]* ?=", rest))
     is_factorial = lexeme.text == "!" and rest[:2].strip()[:1] in tuple("=/*×)")
     return previous.end == lexeme.start and (lexeme.text == "\\" or is_factorial)

@@ -65,6 +65,7 @@ def test_the_rounding_rule(claim, outcome):
             r"\frac{1}{1/R_1 + 1/R_2} = \frac{R_1 R_2}{R_1 + R_2}",
             r"\frac{1}{1/R_1 + 1/R_2} = \frac{R_1 R_2}{R_1 - R_2}",
         ),
+        ("|x|^2 = x^2", "|x| = x"),
         ("8 wt% × 500 kg = 40 kg", "8 wt% × 500 kg = 45 kg"),
     ],
 )
@@ -73,8 +74,9 @@ def test_a_sound_claim_holds_and_its_flawed_twin_does_not(sound, flawed):
     assert outcome_of(flawed) == "wrong"
 
 
-def test_a_tolerance_in_an_equation_is_not_taken_for_its_left_side():
-    assert outcome_of("5 kN ± 10% = 5.5 kN") != "wrong"
+@pytest.mark.parametrize("claim", ["5 kN ± 10% = 5.5 kN", "R = 10 Ω ∥ 10 Ω = 5 Ω"])
+def test_an_equation_is_not_cut_at_an_unknown_operator(claim):
+    assert outcome_of(claim) == "refused"
 
 
 def test_a_fix_is_carried_through_the_later_steps():

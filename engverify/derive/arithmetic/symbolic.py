@@ -18,7 +18,7 @@ from engverify.notation.names import symbol_key
 MAX_POWER = 64
 MAX_INTEGRAND_NODES = 40
 _SAMPLES = 8
-_SYMPY_NAMES = {"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling"}
+_SYMPY_NAMES = {"ln": "log", "min": "Min", "max": "Max", "ceil": "ceiling"}
 Sympy = Any
 
 
@@ -90,6 +90,8 @@ def _call(node: Call) -> Sympy:
             return sympy.diff(function, *variables)
         case "integrate", [function, variable, *limits] if variable.is_Symbol and len(limits) in (0, 2):
             return _integral(function, variable, limits)
+        case "abs", [value]:
+            return sympy.Abs(value, evaluate=False)
         case "log10" | "log2", [value]:
             return sympy.log(value, int(node.function[3:]))
         case "diff" | "integrate" | "round" | "hypot" | "pow" | "atan2" | "radians" | "degrees", _:
@@ -108,14 +110,15 @@ def _integral(function: Sympy, variable: Sympy, limits: list[Sympy]) -> Sympy:
     return sympy.Integral(function, (variable, *limits) if limits else variable)
 
 
-def _points(names: set[Sympy]) -> Iterator[dict[Sympy, Sympy]]:
+def _points(names: set[Sympy], *, signed: bool) -> Iterator[dict[Sympy, Sympy]]:
     import sympy
 
     generator = random.Random(0)
     ordered = sorted(names, key=str)
     for index in range(_SAMPLES * 4):
         top = (1.0, 3.0, 9.0)[index % 3]
-        yield {name: sympy.Float(generator.uniform(0.15, top), 30) for name in ordered}
+        signs = (1, -1) if signed else (1,)
+        yield {name: sympy.Float(generator.choice(signs) * generator.uniform(0.15, top), 30) for name in ordered}
 
 
 def _number(expression: Sympy, point: dict[Sympy, Sympy]) -> float | None:
@@ -139,7 +142,8 @@ def counterexample(left: Sympy, right: Sympy, tolerance: float = 1e-9) -> str | 
         variable = indefinite[0].limits[0][0]
         left, right = sympy.diff(left, variable), sympy.diff(right, variable)
     agreed = 0
-    for point in _points(left.free_symbols | right.free_symbols):
+    # Symbols stand for positive quantities, unless the claim itself takes a magnitude.
+    for point in _points(left.free_symbols | right.free_symbols, signed=left.has(sympy.Abs) or right.has(sympy.Abs)):
         first, second = _number(left, point), _number(right, point)
         if first is None or second is None:
             continue
