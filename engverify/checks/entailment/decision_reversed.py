@@ -17,6 +17,7 @@ from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
 from engverify.derive.work.deciding.trials import described
 from engverify.derive.work.facts.entries import Origin
+from engverify.derive.work.records import Ruling
 from engverify.model.findings import Check, Finding, Severity
 
 RULE = Rule("decision-reversed", Check.ENTAILMENT)
@@ -24,21 +25,12 @@ RULE = Rule("decision-reversed", Check.ENTAILMENT)
 
 def examine(ledger: Ledger) -> Iterator[Finding]:
     for ruling in ledger.work.rulings:
-        trials, place = ruling.failing or ruling.trials, ruling.place
-        sides = [side for trial in trials for side in (trial.demand, trial.capacity)]
-        working, pins = (
-            "; ".join(dict.fromkeys(map(described, trials))),
-            tuple(dict.fromkeys(side.at for side in sides)),
-        )
+        place, working = ruling.place, "; ".join(dict.fromkeys(map(described, ruling.decisive)))
+        pins = tuple(dict.fromkeys(side.at for side in ruling.sides))
         if ruling.follows:
             yield RULE.verified(f"The verdict follows: {working}.", place.at, statement=place.statement, evidence=pins)
-        elif not (ruling.follows_as_written and any(side.is_tainted for side in sides)):
-            is_sure = (
-                any(trial.certain for trial in trials)
-                if ruling.favourable
-                else all(trial.certain for trial in trials) and not ledger.work.gaps
-            )
-            is_sure = is_sure and ruling.is_direct and all(side.origin is not Origin.UNTRACED for side in sides)
+        elif not _is_due_to_wrong_step(ruling):
+            is_sure = _is_sure(ruling, ledger)
             yield (RULE.contradicted if is_sure else RULE.partial)(
                 f"The verdict does not follow: demand against limit is {working}.",
                 place.at,
@@ -49,3 +41,17 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
                 needed="Reverse the verdict, or change the design.",
                 inferred=not is_sure,
             )
+
+
+def _is_due_to_wrong_step(ruling: Ruling) -> bool:
+    """The step's own finding says that the decision flips."""
+    return ruling.follows_as_written and any(side.is_tainted for side in ruling.sides)
+
+
+def _is_sure(ruling: Ruling, ledger: Ledger) -> bool:
+    if not ruling.is_direct or any(side.origin is Origin.UNTRACED for side in ruling.sides):
+        return False
+    if ruling.favourable:
+        return any(trial.certain for trial in ruling.decisive)
+    # A rejection may rest on a statement that could not be followed.
+    return all(trial.certain for trial in ruling.decisive) and not ledger.work.gaps

@@ -115,7 +115,17 @@ class Trial:
     capacity: Entry
     place: Place | None
     certain: bool
+    """Both that the two are set against each other, and which is which."""
     strict: bool = False
+    """Equal values fail."""
+
+    @property
+    def sides(self) -> tuple[Entry, Entry]:
+        return self.demand, self.capacity
+
+    @property
+    def sentence(self) -> Sentence | None:
+        return self.place.sentence if self.place else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +143,14 @@ class Ruling:
     @property
     def follows(self) -> bool:
         return self.favourable != bool(self.failing)
+
+    @property
+    def decisive(self) -> tuple[Trial, ...]:
+        return self.failing or self.trials
+
+    @property
+    def sides(self) -> list[Entry]:
+        return [side for trial in self.decisive for side in trial.sides]
 
 
 @dataclass(frozen=True, slots=True)

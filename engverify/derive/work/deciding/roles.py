@@ -1,155 +1,200 @@
-"""Whether a quantity is a ceiling (a capacity or an upper limit) or a floor (a demand or a lower limit)."""
+"""Whether a quantity is a ceiling (a capacity or an upper limit) or a floor (a demand or a lower limit).
+
+A role is a score: positive for a ceiling, negative for a floor, and the larger the surer.
+"""
 
 from __future__ import annotations
 
 import re
 
+from engverify.derive.work.deciding.operations import last_operator
+from engverify.derive.work.deciding.vocabulary import names, opens_with, phrases
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
+from engverify.model.statements import Terms
 from engverify.reading.statements.cues import stems, term
 from engverify.reading.words import word_lists
 
 STATED = 4.0
+"""A source lays it down as a limit."""
+DECLARED = 3.0
+"""The conclusion does: "the span must be at most 4.2 m"."""
+BY_SYMBOL = 2.5
+NAMED = 2.0
+"""It is called a capacity, a rating or the like."""
+WANTED = 1.5
+"""It is called required, or said to be needed."""
+BY_RULE = 1.25
+"""For each word of its name on one side of a rule such as "the uplift shall not exceed the weight"."""
+HINTED = 1.0
+MOST_RULE_WORDS = 2
+INHERITED_SHARE = 0.6
+DEEPEST_INHERITANCE = 4
 
 
 def limit_direction(provision: Provision, pool: Pool) -> int:
     """1 for an upper limit, -1 for a lower one, 0 for a value that limits nothing."""
-    sentence, name = provision.sentence, provision.mention.name
     if provision.is_constant or provision.mention.is_tolerance or provision.mention.options:
         return 0
-    is_capacity = bool(name & stems("roles", "capacity") - stems("roles", "limits"))
     if provision.bound:
-        is_rule = (
-            (sentence.has("obligation", (0, provision.mention.lead[1])) and sentence.has("modal"))
-            or provision.is_key
-            or not is_capacity
-        )
-        return (1 if provision.bound in "≤<" else -1) if is_rule or provision.bound in "≤<" else 0
-    if provision.is_key:
+        return _direction_of_bound(provision)
+    return 0 if provision.is_key else _direction_of_name(provision)
+
+
+def _direction_of_bound(provision: Provision) -> int:
+    if provision.bound in ("≤", "<"):
+        return 1
+    sentence = provision.sentence
+    is_demanded = sentence.has("obligation", (0, provision.mention.lead[1])) and sentence.has("modal")
+    # "A capacity of at least 40 kN" promises something, unless a rule demands it.
+    return -1 if is_demanded or provision.is_key or not _names_capacity(provision) else 0
+
+
+def _direction_of_name(provision: Provision) -> int:
+    name = provision.mention.name
+    if name & names("minimum"):
+        return 0 if _names_capacity(provision) and not provision.sentence.has("modal") else -1
+    if opens_with("allowances", provision.sentence.plain):
         return 0
-    if term("minimum") in name:
-        return 0 if is_capacity and not sentence.has("modal") else -1
-    if sentence.plain.startswith("Allow "):
-        return 0
-    if name & stems("roles", "limits") or (
-        term("maximum") in name and provision.item and not name & stems("roles", "loads")
-    ):
+    is_maximum = name & names("maximum") and provision.item and not name & stems("roles", "loads")
+    if is_maximum or name & stems("roles", "limits"):
         return 1
     return -1 if name & stems("roles", "targets") else 0
 
 
+def _names_capacity(provision: Provision) -> bool:
+    return bool(provision.mention.name & stems("roles", "capacity") - stems("roles", "limits"))
+
+
 def role(entry: Entry, pool: Pool, depth: int = 0) -> float:
-    """Positive for a ceiling and negative for a floor; the larger, the surer."""
-    provisions = [pool.provision_of[entry]] if entry in pool.provision_of else []
-    provisions += [formula for formula, result in pool.formulas_used.items() if result is entry and formula.bound]
-    for provision in provisions:
-        if direction := limit_direction(provision, pool):
-            return direction * (STATED if provision.bound or provision.item else 2.0)
-        if provision.mention.options:
-            return 2.0
-    extremes = [
-        formula.symbol[-3:] for formula, result in pool.formulas_used.items() if result is entry and formula.item
-    ]
-    if (
-        "max" in extremes
-        and not entry.name & stems("roles", "demand")
-        and any(p.symbol.endswith("min") for p in pool.formulas)
-    ):
-        return STATED
-    if entry in pool.rounded:
-        return 2.0 if pool.rounded[entry][1] == "ceil" else -2.0
-    patterns = word_lists("cues")["roles"]
-    score = 2.0 * (
-        bool(re.search(patterns["capacity_symbols"], entry.symbol))
-        - bool(re.search(patterns["demand_symbols"], entry.symbol))
-    )
-    if score:
-        return 1.25 * score
-    name = entry.name | pool.definitions[entry.symbol].terms if entry.symbol in pool.definitions else entry.name
-    score += (
-        2.0 * bool(name & stems("roles", "capacity"))
-        - 1.0 * bool(name & stems("roles", "demand"))
-        - 1.5 * bool(name & stems("roles", "targets"))
-    )
-    own = (name | ({term(entry.symbol)} if len(entry.symbol) > 1 else set())) - stems("roles", "generic")
-    lean = sum(len(own & greater) - len(own & lesser) for lesser, greater in pool.worded_limits)
-    score += 1.25 * max(-2, min(2, lean)) if abs(score) < 2 else 0.0
-    if (
-        entry.origin is Origin.RESULT
-        and entry.mention
-        and not entry.mention.bound
-        and entry.has_cue("modal")
-        and score > -2
-    ):
-        score -= 1.5
-    if not score:
-        score = 2.0 * (bool(entry.called & stems("roles", "capacity")) - bool(entry.called & stems("roles", "targets")))
-    if (
-        not score
-        and entry.sentence in pool.asking
-        and entry.sentence
-        and entry.sentence.terms() & stems("roles", "adequacy")
-    ):
-        score = 1.0
-    if not score and entry.is_fact and entry.sentence and entry.mention:
-        around = entry.sentence.plain[slice(*entry.mention.clause)]
-        words = entry.sentence.terms(entry.mention.clause)
-        score = 1.0 * bool(words & stems("roles", "capacity") or " can " in around) - 1.0 * bool(
-            words & stems("roles", "demand")
-        )
-    if not score and any(provision.row and provision.column for provision in provisions):
-        score = 1.0
-    if (
-        entry.origin is Origin.RESULT
-        and entry.mention
-        and entry.mention.bound in ("≤", "≥")
-        and entry.has_cue("obligation")
-    ):
-        score += 3.0 if entry.mention.bound == "≤" else -3.0
-    if entry.origin is Origin.RESULT and not score:
-        score = 0.5 * (
-            (term("maximum") in name or entry.symbol.endswith("max"))
-            - 2 * (term("minimum") in name or entry.symbol.endswith("min"))
-        )
-    if abs(score) < 2 and depth < 4:
-        inherited = [
-            role(source, pool, depth + 1) for source in entry.inputs if alike(source.number, entry.number, pool.units)
-        ]
-        scaled = [
-            limit_direction(p, pool)
-            for s in entry.inputs
-            if (p := pool.provision_of.get(s)) and p.item and p.bound and not p.is_key and not any(s.measure.dim)
-        ]
-        if scaled and scaled[0] and any(entry.measure.dim) and len(entry.inputs) == 2 and _is_product(entry):
-            return scaled[0] * STATED
-        score += (
-            0.6 * inherited[0]
-            if inherited
-            and (len(inherited) == 1 or abs(inherited[0]) == max(map(abs, inherited)))
-            and any(entry.measure.dim)
-            | (entry.origin is Origin.WORKED_OUT)
-            | (len(inherited) > 1 and not _is_ratio(entry))
-            and not _is_margin(entry, inherited)
-            else 0.0
-        )
-    return score
+    if sure := _by_source(entry, pool) or _by_rounding(entry, pool) or _by_symbol(entry):
+        return sure
+    score = (_by_name(entry, pool) or _by_context(entry, pool)) + _by_own_bound(entry)
+    score = score or _by_extreme(entry, pool)
+    if abs(score) >= NAMED or depth >= DEEPEST_INHERITANCE:
+        return score
+    return _as_share_of_limit(entry, pool) or score + _inherited(entry, pool, depth)
 
 
 def is_margin(entry: Entry, pool: Pool) -> bool:
     """The gap between a result and its limit, which is no demand itself."""
-    subtracts = bool(entry.recipe) and getattr(entry.recipe.tree, "operator", "") == "-"  # type: ignore[union-attr]
     is_remark = entry.mention is not None and not entry.mention.chain.relations and entry not in pool.operands
-    return subtracts and is_remark and any(abs(role(source, pool)) >= STATED for source in entry.inputs)
+    return last_operator(entry) == "-" and is_remark and any(abs(role(e, pool)) >= STATED for e in entry.inputs)
 
 
-def _is_product(entry: Entry) -> bool:
-    return bool(entry.recipe) and getattr(entry.recipe.tree, "operator", "") in ("*", " ")  # type: ignore[union-attr]
+def is_asked_to_suffice(entry: Entry, pool: Pool) -> bool:
+    """The 40 mm of "Is a 40 mm shaft enough?"."""
+    sentence = entry.sentence
+    return sentence is not None and sentence in pool.asking and bool(sentence.terms() & stems("roles", "adequacy"))
 
 
-def _is_ratio(entry: Entry) -> bool:
-    return bool(entry.recipe) and getattr(entry.recipe.tree, "operator", "") in ("/", "*")  # type: ignore[union-attr]
+def _by_source(entry: Entry, pool: Pool) -> float:
+    formulas = [formula for formula, result in pool.formulas_used.items() if result is entry]
+    own = [pool.provision_of[entry]] if entry in pool.provision_of else []
+    for provision in own + [formula for formula in formulas if formula.bound]:
+        if direction := limit_direction(provision, pool):
+            return direction * (STATED if provision.bound or provision.item else NAMED)
+        if provision.mention.options:
+            return NAMED
+    # R_max is a limit where the evidence gives an R_min too; alone, it may be the greatest demand.
+    is_upper_end = any(formula.item and formula.symbol.endswith("max") for formula in formulas)
+    has_lower_end = is_upper_end and any(formula.symbol.endswith("min") for formula in pool.formulas)
+    return STATED if has_lower_end and not entry.name & stems("roles", "demand") else 0.0
 
 
-def _is_margin(entry: Entry, inherited: list[float]) -> bool:
-    return len(inherited) == 2 and inherited[0] * inherited[1] < 0 and getattr(entry.recipe.tree, "operator", "") == "-"  # type: ignore[union-attr]
+def _by_rounding(entry: Entry, pool: Pool) -> float:
+    if entry not in pool.rounded:
+        return 0.0
+    return NAMED if pool.rounded[entry][1] == "ceil" else -NAMED
+
+
+def _by_symbol(entry: Entry) -> float:
+    patterns = word_lists("cues")["roles"]
+    is_capacity, is_demand = (
+        re.search(patterns[side], entry.symbol) for side in ("capacity_symbols", "demand_symbols")
+    )
+    return BY_SYMBOL * (bool(is_capacity) - bool(is_demand))
+
+
+def _full_name(entry: Entry, pool: Pool) -> Terms:
+    definition = pool.definitions.get(entry.symbol)
+    return entry.name | definition.terms if definition else entry.name
+
+
+def _has(name: Terms, kind: str) -> bool:
+    return bool(name & stems("roles", kind))
+
+
+def _by_name(entry: Entry, pool: Pool) -> float:
+    name = _full_name(entry, pool)
+    score = NAMED * _has(name, "capacity") - HINTED * _has(name, "demand") - WANTED * _has(name, "targets")
+    if abs(score) < NAMED:
+        score += _by_worded_rules(name | {term(entry.symbol)} if len(entry.symbol) > 1 else name, pool)
+    is_unbounded_result = entry.origin is Origin.RESULT and entry.mention and not entry.mention.bound
+    if is_unbounded_result and entry.has_cue("modal") and score > -NAMED:
+        score -= WANTED
+    return score
+
+
+def _by_worded_rules(name: Terms, pool: Pool) -> float:
+    own = name - stems("roles", "generic")
+    lean = sum(len(own & greater) - len(own & lesser) for lesser, greater in pool.worded_limits)
+    return BY_RULE * max(-MOST_RULE_WORDS, min(MOST_RULE_WORDS, lean))
+
+
+def _by_context(entry: Entry, pool: Pool) -> float:
+    """Where its own name is silent: what the conclusion calls it, and the words around it."""
+    if called := _has(entry.called, "capacity") - _has(entry.called, "targets"):
+        return NAMED * called
+    if is_asked_to_suffice(entry, pool):
+        return HINTED
+    provision = pool.provision_of.get(entry)
+    is_table_value = bool(provision and provision.row and provision.column)
+    return HINTED * (_lean_of_clause(entry) or is_table_value)
+
+
+def _lean_of_clause(entry: Entry) -> int:
+    if not (entry.is_fact and entry.sentence and entry.mention):
+        return 0
+    clause = entry.mention.clause
+    words = entry.sentence.terms(clause)
+    offers = _has(words, "capacity") or bool(phrases("ability").search(entry.sentence.plain[slice(*clause)]))
+    return offers - _has(words, "demand")
+
+
+def _by_own_bound(entry: Entry) -> float:
+    if entry.origin is not Origin.RESULT or entry.mention is None or not entry.has_cue("obligation"):
+        return 0.0
+    return {"≤": DECLARED, "≥": -DECLARED}.get(entry.mention.bound, 0.0)
+
+
+def _by_extreme(entry: Entry, pool: Pool) -> float:
+    """A computed minimum is mostly a requirement; a computed maximum is nearly as often a demand as a limit."""
+    if entry.origin is not Origin.RESULT:
+        return 0.0
+    name = _full_name(entry, pool)
+    is_most = bool(name & names("maximum")) or entry.symbol.endswith("max")
+    is_least = bool(name & names("minimum")) or entry.symbol.endswith("min")
+    return HINTED / 2 * is_most - HINTED * is_least
+
+
+def _as_share_of_limit(entry: Entry, pool: Pool) -> float:
+    """`0.8 × 50 A`, where the source says "at most 80% of the rating"."""
+    if last_operator(entry) not in ("*", " ") or len(entry.inputs) != 2 or not any(entry.measure.dim):
+        return 0.0
+    shares = (pool.provision_of.get(source) for source in entry.inputs if not any(source.measure.dim))
+    limit = next((share for share in shares if share and share.item and share.bound and not share.is_key), None)
+    return STATED * limit_direction(limit, pool) if limit else 0.0
+
+
+def _inherited(entry: Entry, pool: Pool, depth: int) -> float:
+    """A derated capacity is still a capacity, and a sum of loads is a load."""
+    roles = [role(source, pool, depth + 1) for source in entry.inputs if alike(source.number, entry.number, pool.units)]
+    if not roles or abs(roles[0]) < max(map(abs, roles)):
+        return 0.0
+    operator = last_operator(entry)
+    is_gap = operator == "-" and len(roles) == 2 and roles[0] * roles[1] < 0
+    is_sum = len(roles) > 1 and operator not in ("/", "*")
+    keeps_kind = any(entry.measure.dim) or entry.origin is Origin.WORKED_OUT or is_sum
+    return INHERITED_SHARE * roles[0] if keeps_kind and not is_gap else 0.0

@@ -2,137 +2,104 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from engverify.derive.work.deciding.choices import options_beside
+from engverify.derive.wording import Kind, Wording
 from engverify.derive.work.deciding.trials import passes
-from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Gap, Place, Ruling, Trial, Work
+from engverify.model.expressions import Span
 from engverify.model.statements import Sentence, Verdict
+
+LEFT_TO_THE_NUMBERS = (None, Kind.WORKING, Kind.DECISION, Kind.DECLARATION)
+# A verdict mostly follows its comparison, so a comparison after it counts as further off.
+AFTERWARDS_STRETCH, AFTERWARDS_OFFSET = 1.5, 5
 
 
 def rule_on_verdicts(
-    pool: Pool,
-    sentences: tuple[Sentence, ...],
-    trials: list[Trial],
-    work: Work,
-    is_numeric: Callable[[Sentence, Verdict], bool],
-) -> list[Trial]:
-    """Returns the trials that bear on the answer: those not about an option or a design that was given up."""
-    order = {sentence: index for index, sentence in enumerate(sentences)}
-    placed = [trial for trial in trials if trial.place]
-    verdicts = [(sentence, verdict) for sentence in sentences for verdict in sentence.verdicts]
-    standing = [trial for trial in trials if not _is_given_up(trial, trials, pool, order)]
-    ruled_to = -1
-    for position, (sentence, verdict) in enumerate(verdicts):
-        here = [trial for trial in placed if trial.place and trial.place.sentence is sentence]
-        under = _nearest(here, sentence, verdict)
-        is_summary = position == len(verdicts) - 1 or not (
-            sentence.mentions or any(order[t.place.sentence] < order[sentence] for t in placed if t.place)
-        )
-        if not under:
-            since = [t for t in standing if t.place and ruled_to < order[t.place.sentence] < order[sentence]]
-            named = [
-                t
-                for t in placed
-                if len((t.demand.name | t.capacity.name) & sentence.terms(sentence.clause_at(verdict.span[0]))) > 0
-            ]
-            under = (
-                standing
-                if (is_summary and verdict.favourable)
-                or (not since and (is_summary or not sentence.mentions or order[sentence] == 0))
-                else since
-            )
-            if not verdict.favourable and all(map(passes, under)):
-                under = named or trials
-            elif verdict.favourable and not all(map(passes, under)) and not is_summary | (not named):
-                under = named
-        elif is_summary and verdict.favourable and not any(not v.favourable for _, v in verdicts):
-            under = list(dict.fromkeys([*under, *standing]))
+    sentences: tuple[Sentence, ...], trials: list[Trial], standing: list[Trial], wording: Wording, work: Work
+) -> None:
+    """`standing` are the trials that bear on the answer."""
+    grounds = _Grounds(sentences, trials, standing)
+    for sentence, verdict in grounds.verdicts:
+        under, has_own = grounds.under(sentence, verdict), bool(grounds.within(sentence))
         place = Place(sentence, sentence.clause_at(verdict.span[0]))
-        if under and (here or is_numeric(sentence, verdict)):
-            failing = tuple(
-                trial for trial in under if not passes(trial) or (verdict.favourable and _fails_as_written(trial))
-            )
-            as_written = verdict.favourable == all(passes(trial, as_written=True) for trial in under)
-            work.rulings.append(
-                Ruling(
-                    place,
-                    verdict.favourable,
-                    tuple(under),
-                    failing,
-                    as_written,
-                    bool(here) or position == len(verdicts) - 1,
-                )
-            )
-        elif is_numeric(sentence, verdict):
+        is_numeric = wording.kind_at(sentence.text, sentence.source_span(verdict.span)[0]) in LEFT_TO_THE_NUMBERS
+        if under and (has_own or is_numeric):
+            work.rulings.append(_ruling(place, verdict, under, is_direct=has_own or grounds.is_last(verdict)))
+        elif is_numeric:
             why = "gives a verdict, and no demand could be matched with its limit"
             work.gaps.append(Gap(place, why, "State the comparison that decides it, and say which side is the limit."))
-        ruled_to = order[sentence] if here or under else ruled_to
-    return standing
+        if has_own or under:
+            grounds.ruled_to = sentences.index(sentence)
+
+
+def _ruling(place: Place, verdict: Verdict, under: list[Trial], *, is_direct: bool) -> Ruling:
+    failing = [trial for trial in under if not passes(trial) or (verdict.favourable and _fails_as_written(trial))]
+    follows_as_written = verdict.favourable == all(passes(trial, as_written=True) for trial in under)
+    return Ruling(place, verdict.favourable, tuple(under), tuple(failing), follows_as_written, is_direct)
 
 
 def _fails_as_written(trial: Trial) -> bool:
-    return not passes(trial, as_written=True) and not (trial.demand.is_tainted or trial.capacity.is_tainted)
+    return not passes(trial, as_written=True) and not any(side.is_tainted for side in trial.sides)
+
+
+class _Grounds:
+    """Finds the trials that each verdict speaks of, taking the verdicts in order."""
+
+    def __init__(self, sentences: tuple[Sentence, ...], trials: list[Trial], standing: list[Trial]) -> None:
+        self.sentences = sentences
+        self.trials = trials
+        self.standing = standing
+        self.verdicts = [(sentence, verdict) for sentence in sentences for verdict in sentence.verdicts]
+        self.ruled_to = -1
+        """The last sentence whose verdict has taken its trials."""
+
+    def is_last(self, verdict: Verdict) -> bool:
+        return verdict is self.verdicts[-1][1]
+
+    def within(self, sentence: Sentence) -> list[Trial]:
+        return [trial for trial in self.trials if trial.sentence is sentence]
+
+    def under(self, sentence: Sentence, verdict: Verdict) -> list[Trial]:
+        own = _nearest(self.within(sentence), sentence, verdict)
+        if not own:
+            return self._from_elsewhere(sentence, verdict)
+        approves_all = self._is_summary(sentence, verdict) and all(each.favourable for _, each in self.verdicts)
+        return list(dict.fromkeys(own + self.standing)) if approves_all else own
+
+    def _is_summary(self, sentence: Sentence, verdict: Verdict) -> bool:
+        """It closes the conclusion, or heads it."""
+        earlier = self.sentences[: self.sentences.index(sentence)]
+        return self.is_last(verdict) or not (sentence.mentions or any(t.sentence in earlier for t in self.trials))
+
+    def _from_elsewhere(self, sentence: Sentence, verdict: Verdict) -> list[Trial]:
+        is_summary, index = self._is_summary(sentence, verdict), self.sentences.index(sentence)
+        unruled = self.sentences[self.ruled_to + 1 : index]
+        since = [trial for trial in self.standing if trial.sentence in unruled]
+        is_general = is_summary or not sentence.mentions or index == 0
+        under = self.standing if (is_summary and verdict.favourable) or (is_general and not since) else since
+        if verdict.favourable == all(map(passes, under)):
+            return under
+        # Before faulting the verdict, look for what it may be about instead.
+        words = sentence.terms(sentence.clause_at(verdict.span[0]))
+        named = [trial for trial in self.trials if trial.place and (trial.demand.name | trial.capacity.name) & words]
+        if not verdict.favourable:
+            return named or self.trials
+        return under if is_summary else named or under
 
 
 def _nearest(here: list[Trial], sentence: Sentence, verdict: Verdict) -> list[Trial]:
     """In a sentence of mixed verdicts, each takes the trials nearest to it."""
-    if len({other.favourable for other in sentence.verdicts}) == 1:
-        favourable_first = (
-            [t for t in here if t.place and t.place.span[0] < verdict.span[1]]
-            if verdict.favourable and sentence.has("contrast")
-            else []
-        )
-        return favourable_first or here
-
-    def distance(trial: Trial, other: Verdict) -> float:
-        assert trial.place
-        start, end = trial.place.span
-        return (
-            0
-            if start <= other.span[0] < end
-            else other.span[0] - end
-            if other.span[0] >= end
-            else 1.5 * (start - other.span[1]) + 5
-        )
-
-    return [
-        trial
-        for trial in here
-        if min(sentence.verdicts, key=lambda other: distance(trial, other)).favourable == verdict.favourable
-    ]
+    spans = {trial: trial.place.span for trial in here if trial.place}
+    if any(other.favourable != verdict.favourable for other in sentence.verdicts):
+        return [trial for trial in here if _verdict_nearest(spans[trial], sentence).favourable == verdict.favourable]
+    if verdict.favourable and sentence.has("contrast"):
+        return [trial for trial in here if spans[trial][0] < verdict.span[1]] or here
+    return here
 
 
-def _is_given_up(trial: Trial, trials: list[Trial], pool: Pool, order: dict[Sentence, int]) -> bool:
-    if trial.place is None:
-        return False
-    sides = (trial.demand, trial.capacity)
-    if trial.place.sentence.has("hypothetical", (0, trial.place.span[1])) or any(
-        side.is_hypothetical for side in sides
-    ):
-        return True
-    if passes(trial):
-        return False
-    provisions = [pool.provision_of[side] for side in sides if side in pool.provision_of]
-    if any(len(options_beside(provision, pool)) > 1 for provision in provisions) and any(
-        passes(other) for other in trials
-    ):
-        return True
-    if any(provision.has_cue("advice") and not provision.has_cue("modal") for provision in provisions):
-        return True
-    sentence = trial.place.sentence
-    is_branch = not sentence.verdicts and sentence.has("consequence", (trial.place.span[1], len(sentence.plain)))
-    if is_branch and not any(p.item and p.has_cue("modal") for p in provisions):
-        return True
-    admitted = any(not verdict.favourable for verdict in trial.place.sentence.verdicts) or trial.place.sentence.has(
-        "rejection"
-    )
-    retried = any(
-        other.place
-        and order[other.place.sentence] >= order[trial.place.sentence]
-        and passes(other)
-        and (other.capacity is trial.capacity) != (other.demand is trial.demand)
-        for other in trials
-    )
-    return admitted and retried
+def _verdict_nearest(span: Span, sentence: Sentence) -> Verdict:
+    def distance(verdict: Verdict) -> float:
+        if verdict.span[0] < span[0]:
+            return AFTERWARDS_STRETCH * (span[0] - verdict.span[1]) + AFTERWARDS_OFFSET
+        return max(0, verdict.span[0] - span[1])
+
+    return min(sentence.verdicts, key=distance)

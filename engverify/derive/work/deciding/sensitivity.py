@@ -1,0 +1,62 @@
+"""How far an input can move before the decision flips."""
+
+from __future__ import annotations
+
+import math
+
+from engverify.derive.work.deciding.trials import described, passes
+from engverify.derive.work.facts.entries import Entry, Origin
+from engverify.derive.work.records import Trial
+from engverify.notation.rendering import quantity
+
+MOVES = (1.1, 1.5, 3.0, 20.0)
+"""The ratios by which an input is moved, either way, in search of a flip."""
+BISECTIONS = 12
+MOST_INPUTS = 12
+
+
+def sensitivities(trials: list[Trial]) -> list[str]:
+    """For the tightest trial, the input that flips it soonest."""
+    trial = min((trial for trial in trials if math.isfinite(_slack(trial))), key=_slack, default=None)
+    if trial is None:
+        return []
+    flips = [(ratio, entry) for entry in _inputs(trial)[:MOST_INPUTS] if (ratio := _flipping_ratio(trial, entry))]
+    if not flips:
+        return []
+    ratio, entry = min(flips, key=lambda flip: abs(math.log(flip[0])))
+    name = f"{entry.symbol} = " if entry.symbol else ""
+    moved = quantity(entry.number.value * ratio, entry.number.unit, 3)
+    return [
+        f"The check {described(trial)} flips if {name}{entry} (line {entry.at.line}) moves to {moved}, "
+        f"a change of {ratio - 1:+.1%}."
+    ]
+
+
+def _slack(trial: Trial) -> float:
+    demand, capacity = trial.demand.value_in(trial.capacity), trial.capacity.value()
+    return (capacity - demand) / (abs(capacity) or 1)
+
+
+def _inputs(trial: Trial) -> list[Entry]:
+    sources = trial.demand.lineage() | trial.capacity.lineage()
+    own = (Origin.QUESTION, Origin.DECLARED, Origin.NOTEBOOK)
+    inputs = (entry for entry in sources if entry.origin in own and entry.number.value)
+    return sorted(inputs, key=lambda entry: (entry.at.line, entry.number.span))
+
+
+def _flipping_ratio(trial: Trial, entry: Entry) -> float | None:
+    now = passes(trial)
+
+    def flips(ratio: float) -> bool:
+        overrides = {entry: entry.number.value * ratio}
+        is_defined = math.isfinite(trial.demand.value(overrides) + trial.capacity.value(overrides))
+        return is_defined and passes(trial, overrides) != now
+
+    far = next((ratio for move in MOVES for ratio in (move, 1 / move) if flips(ratio)), None)
+    if far is None:
+        return None
+    near = 1.0
+    for _ in range(BISECTIONS):
+        middle = math.sqrt(near * far)
+        near, far = (near, middle) if flips(middle) else (middle, far)
+    return far

@@ -1,0 +1,205 @@
+"""Comparisons that the conclusion makes in words: "which is below the 125 °C limit"."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+
+from engverify.derive.work.deciding.comparing import comparable, compared, is_in_words
+from engverify.derive.work.deciding.roles import DECLARED, role
+from engverify.derive.work.deciding.vocabulary import names, opens_with, pattern, phrases
+from engverify.derive.work.facts.entries import Entry, Origin
+from engverify.derive.work.facts.pool import Appearance, Pool
+from engverify.derive.work.records import Comparison, Gap, Place
+from engverify.model.expressions import Number, Span
+from engverify.model.statements import Cue, Mention, Sentence, Terms
+from engverify.reading.statements.cues import RELATIONS
+from engverify.reading.statements.mentions import OPPOSITE
+
+RECENT = 8
+"""How many quantities back "it" or "the limit" may refer."""
+INCLUSIVE_COMPARATOR = len("at least ")
+
+
+def worded_comparisons(pool: Pool, sentence: Sentence) -> Iterator[Comparison]:
+    if not pool.appearances:
+        return
+    reader = _Reader(pool, sentence)
+    bounded = [seen for seen in reader.here if seen.mention.bound]
+    for seen in bounded:
+        if seen.mention.bound != "≠" and not sentence.has("subordinator", seen.mention.lead):
+            yield from reader.against_number(seen)
+    for cue in sentence.cues:
+        if cue.kind in RELATIONS and not any(_leads(cue, seen.mention) for seen in bounded):
+            yield from reader.against_name(cue)
+    if sentence.has("positive") and not sentence.has("negation"):
+        yield from reader.against_zero()
+
+
+def unlike_comparisons(pool: Pool, sentence: Sentence) -> Iterator[Gap]:
+    """A value set against a limit of another kind: "1.33 kN, below the allowable 2.5 kN·m"."""
+    here = [seen for seen in pool.appearances if seen.sentence is sentence]
+    for left, right in pairwise(here):
+        between = sentence.plain[left.mention.span[1] : right.mention.span[0]]
+        is_compared = right.mention.bound and pattern("apposition").match(between)
+        have_dimensions = any(left.entry.measure.dim) and any(right.entry.measure.dim)
+        if is_compared and have_dimensions and not any(comparable(seen.entry, right.entry) for seen in here):
+            why = f"compares {left.entry} with a quantity of another kind"
+            yield Gap(Place(sentence, right.mention.clause), why, "Correct the units.")
+
+
+def _leads(cue: Cue, mention: Mention) -> bool:
+    return mention.lead[0] - 1 <= cue.span[1] <= mention.span[0]
+
+
+def _position(sentence: Sentence) -> tuple[int, int]:
+    return sentence.pin().line, sentence.text.pin().quote.find(sentence.text.content[:20])
+
+
+class _Reader:
+    """Finds the two sides of each comparator in one sentence."""
+
+    def __init__(self, pool: Pool, sentence: Sentence) -> None:
+        self.pool = pool
+        self.sentence = sentence
+        self.here = [seen for seen in pool.appearances if seen.sentence is sentence]
+
+    def _text(self, span: Span) -> str:
+        return self.sentence.plain[slice(*span)]
+
+    def _earlier(self) -> list[Entry]:
+        """The quantities of earlier sentences, nearest first."""
+        position = _position(self.sentence)
+        return [seen.entry for seen in reversed(self.pool.appearances) if _position(seen.sentence) < position]
+
+    def against_number(self, limit: Appearance) -> Iterator[Comparison]:
+        mention = limit.mention
+        before = [seen for seen in self.here if _could_be_subject(seen, limit)]
+        subjects = [seen for seen in before if not seen.mention.bound or seen.entry.recipe] or before
+        if self._lays_down_bound(mention, subjects):
+            return
+        if before and self._is_amount_of_difference(before[-1], mention):
+            subjects = [seen for seen in subjects if seen is not before[-1]]
+        if self._states_rule(mention, has_subject=bool(subjects)):
+            return
+        place = Place(self.sentence, mention.clause)
+        own = [seen for seen in subjects if seen.mention.clause == mention.clause]
+        if subjects:
+            certain = bool(own) or len(subjects) == 1
+            yield compared(place, (own or subjects)[-1].entry, mention.bound, limit.entry, certain=certain)
+        elif subject := self._earlier_subject(limit):
+            yield compared(place, subject, mention.bound, limit.entry, certain=False)
+
+    def _lays_down_bound(self, mention: Mention, subjects: list[Appearance]) -> bool:
+        """In "the gap is at least 5 mm" nothing is compared; in "6 mm is at least 5 mm" something is."""
+        if mention.bound not in ("≤", "≥"):
+            return False
+        start = mention.span[0]
+        if pattern("reports").search(self._text(mention.lead) + self._text((start - len("≤ "), start))):
+            return False
+        if not subjects or subjects[-1].mention.clause != mention.clause:
+            return True
+        return self.sentence.has("obligation", (subjects[-1].mention.span[1], start - INCLUSIVE_COMPARATOR))
+
+    def _states_rule(self, mention: Mention, *, has_subject: bool) -> bool:
+        sentence, clause = self.sentence, mention.clause
+        is_duty = sentence.has("duty", clause) and not sentence.has("negation", clause)
+        return is_duty or (sentence.has("validity", clause) and not has_subject)
+
+    def _is_amount_of_difference(self, seen: Appearance, limit: Mention) -> bool:
+        """The 1.6 kA of "1.6 kA above the 23.4 kA duty"."""
+        cues = [cue for cue in self.sentence.cues if cue.kind in RELATIONS and _leads(cue, limit)]
+        return bool(cues) and self._is_result_just_before(seen, cues[-1]) and not seen.mention.chain.relations
+
+    def _is_result_just_before(self, seen: Appearance, cue: Cue) -> bool:
+        return seen.entry.recipe is not None and not self._text((seen.mention.span[1], cue.span[0])).strip()
+
+    def _earlier_subject(self, limit: Appearance) -> Entry | None:
+        """What "that", or a name, stands for in "that is below 80 °C"."""
+        mention, earlier = limit.mention, self._earlier()
+        given = [entry for entry in self.pool.entries if entry.origin is Origin.QUESTION]
+        candidates = [e for e in dict.fromkeys(earlier + given) if comparable(e, limit.entry) and not is_in_words(e)]
+        lead = self.sentence.terms((mention.clause[0], mention.span[0]))
+        if not lead or opens_with("pronouns", self.sentence.plain[mention.clause[0] :]):
+            return next(iter(candidates), None)
+        if lead <= limit.entry.name:
+            return min(candidates, key=lambda entry: entry.origin is Origin.EVIDENCE, default=None)
+        is_predicate = self.sentence.has("copula", mention.lead) or pattern("comparative").search(
+            self._text(mention.lead)
+        )
+        return self._best_named(candidates, lead, limit.entry, earlier) if is_predicate else None
+
+    def _best_named(self, candidates: list[Entry], lead: Terms, limit: Entry, earlier: list[Entry]) -> Entry | None:
+        def is_plausible(entry: Entry) -> bool:
+            is_named = bool(entry.name & (lead | limit.name))
+            return is_named or len(candidates) == 1 or abs(role(entry, self.pool)) < DECLARED
+
+        def merit(entry: Entry) -> float:
+            """Two values from the evidence are seldom compared with each other."""
+            both_quoted = entry.origin is limit.origin is Origin.EVIDENCE
+            return len(entry.name & lead) + (entry in earlier) / 2 - 2 * both_quoted
+
+        return max(filter(is_plausible, candidates), key=merit, default=None)
+
+    def against_name(self, cue: Cue) -> Iterator[Comparison]:
+        """The comparator's object is a pronoun or a name: "is below it", "0.57 A below the saturation current"."""
+        sentence, clause = self.sentence, self.sentence.clause_at(cue.span[0])
+        before = [seen for seen in self.here if seen.mention.span[1] <= cue.span[0]]
+        if not before or not self._has_named_object(cue, clause):
+            return
+        subject, object_span = before[-1], (cue.span[1], clause[1])
+        is_negated = sentence.has("negation", (max(clause[0], subject.mention.span[1]), cue.span[0]))
+        relation = OPPOSITE[cue.kind] if is_negated else cue.kind
+        if self._is_result_just_before(subject, cue):
+            pairs = self._sides_of_difference(subject.entry, sentence.terms(object_span))
+        elif subject.mention.clause == clause or opens_with("relatives", sentence.plain[clause[0] :]):
+            pairs = [(subject.entry, entry) for entry in self._objects(before, object_span)]
+        else:
+            return
+        for left, right in pairs:
+            yield compared(Place(sentence, clause), left, relation, right, certain=False)
+
+    def _has_named_object(self, cue: Cue, clause: Span) -> bool:
+        following = self._text((cue.span[1], clause[1]))
+        has_number = any(cue.span[1] <= seen.mention.span[0] < clause[1] for seen in self.here)
+        is_range = phrases("containment").match(self._text(cue.span)) and phrases("ranges").search(following)
+        if has_number or is_range or self.sentence.has("modal", clause):
+            return False
+        return following.startswith(" ") and bool(phrases("objects").match(following, 1))
+
+    def _sides_of_difference(self, difference: Entry, named: Terms) -> list[tuple[Entry, Entry]]:
+        parts = list(dict.fromkeys(difference.inputs))
+        if len(parts) != 2 or not comparable(*parts):
+            return []
+        is_limit = bool(named & names("limit_or_rating"))
+        left, right = sorted(parts, key=lambda part: (len(part.name & named), abs(role(part, self.pool)) * is_limit))
+        return [(left, right)] if right.name & named - left.name else []
+
+    def _objects(self, before: list[Appearance], span: Span) -> list[Entry]:
+        named, subject = self.sentence.terms(span), before[-1].entry
+        recent = [seen.entry for seen in reversed(before[:-1])] + self._earlier()[:RECENT]
+        objects = [
+            entry
+            for entry in dict.fromkeys(recent)
+            if comparable(entry, subject)
+            and (not named or entry.name & named or abs(role(entry, self.pool)) >= DECLARED)
+        ]
+        objects.sort(key=lambda entry: -len(entry.name & named))
+        count = 2 if opens_with("both", self._text(span)) else 1
+        return [entry for entry in objects[:count] if math.isfinite(entry.value())]
+
+    def against_zero(self) -> Iterator[Comparison]:
+        """Each margin so far, for "the margins are positive"."""
+        sentence, pool = self.sentence, self.pool
+        zero = Entry(Number((0, 0), 0.0), Origin.WORKED_OUT, sentence.pin(), pool.units, name=names("required"))
+        place = Place(sentence, sentence.clause_at(sentence.found("positive")[0].span[0]))
+        for result in pool.results:
+            if result not in pool.operands and not any(result.measure.dim) and result.at.line <= sentence.pin().line:
+                yield compared(place, result, ">", zero, certain=False)
+
+
+def _could_be_subject(seen: Appearance, limit: Appearance) -> bool:
+    """An equal value is the same entry: "25 mm is at least the 25 mm required"."""
+    is_equal = seen.entry is limit.entry and seen.mention.clause == limit.mention.clause
+    return seen.mention.span[1] <= limit.mention.span[0] and (is_equal or comparable(seen.entry, limit.entry))

@@ -1,0 +1,54 @@
+"""Records the audit of the evidence, keeping one finding for each root cause."""
+
+from __future__ import annotations
+
+from engverify.derive.work.auditing.leftovers import Audit
+from engverify.derive.work.facts.entries import Origin
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.records import Leftover, Role, Work
+from engverify.model.expressions import symbols
+from engverify.notation.names import symbol_key
+
+
+def record_audit(audit: Audit, pool: Pool, work: Work) -> None:
+    work.misuses = [*audit.misuses(), *audit.misnamed(), *audit.reversed_conditions()]
+    work.leftovers = _well_founded(list(audit.leftovers()), pool, work)
+    # Working that drops a factor departs from its formula for that very reason.
+    dropped = {leftover.provision.at for leftover in work.leftovers if leftover.role is Role.FACTOR}
+    work.departures = [departure for departure in work.departures if not dropped & set(departure.evidence[1:])]
+    work.used = [p for p in pool.provisions if p.item and audit.is_used(p) and not p.is_constant]
+    work.feeds_answer = audit.relied_on
+    work.in_range = [
+        (provision, test, audit.line_of(provision.entry or pool.formulas_used[provision]))
+        for provision in work.used
+        for test in pool.situation.range_tests(provision)
+        if test.holds
+    ]
+
+
+def _well_founded(leftovers: list[Leftover], pool: Pool, work: Work) -> list[Leftover]:
+    if not pool.is_case:
+        return [leftover for leftover in leftovers if leftover.role is Role.RIVAL or leftover.changes_answer]
+    if _has_lost_a_result(pool, work):
+        return [leftover for leftover in leftovers if leftover.role is Role.RIVAL]
+    return [leftover for leftover in leftovers if not _is_input_of_another(leftover, leftovers)]
+
+
+def _has_lost_a_result(pool: Pool, work: Work) -> bool:
+    """Where a result could not be followed, evidence that seems unused may well have gone into it."""
+    undecided = {gap.place.span for gap in work.gaps}
+    return any(e.origin is Origin.UNTRACED and e.mention and e.mention.span in undecided for e in pool.entries)
+
+
+def _is_input_of_another(leftover: Leftover, leftovers: list[Leftover]) -> bool:
+    """A value is unused only because the formula that takes it is."""
+    provision = leftover.provision
+    if provision.entry is None or leftover.role is Role.RIVAL:
+        return False
+    unused = [each for each in leftovers if each.provision.formula]
+    inputs = {symbol_key(s.name) for each in unused if each.provision.formula for s in symbols(each.provision.formula)}
+    if provision.symbol not in inputs:
+        return any(provision.item is each.provision.item for each in unused)
+    # A formula that could not be worked out says less than the name of its factor does.
+    is_unworked = any(each.changes_answer is None and not each.effect for each in unused)
+    return not (leftover.role is Role.FACTOR and is_unworked)
