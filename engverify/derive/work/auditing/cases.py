@@ -1,0 +1,106 @@
+"""Load cases, terms and givens that the conclusion left out, or worked out and dropped."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from engverify.derive.work.auditing.effects import effect_of
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import has_any
+from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.deciding.roles import role
+from engverify.derive.work.deciding.trials import passes, sides
+from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import Standing
+from engverify.derive.work.records import Leftover, Role
+from engverify.model.expressions import Binary, walk
+
+
+def is_further_case(usage: Usage, provision: Provision, entry: Entry) -> bool:
+    if provision.mention.in_words:
+        return False
+    if not any(map(usage.is_noticed, usage.in_item_of(provision))) or _is_from_ignored_rule(usage, provision):
+        return True
+    used_siblings = {sibling.entry for sibling in provision.siblings if usage.is_used(sibling) and sibling.entry}
+    if provision.row:
+        is_row_used = any(usage.is_used(cell) for cell in usage.in_item_of(provision) if cell.row is provision.row)
+        return bool(used_siblings) and not is_row_used
+    if _has_idle_counterpart(usage, provision, entry):
+        return True
+    if used_siblings:
+        return provision.has_cue("every") or bool(used_siblings & _addends(usage))
+    return provision.has_cue("modal")
+
+
+def _is_from_ignored_rule(usage: Usage, provision: Provision) -> bool:
+    """It is the branch that applies, and no branch was taken."""
+    applies = provision.is_conditional and usage.standing(provision) is Standing.APPLIES
+    return applies and bool(provision.siblings) and not any(map(usage.is_noticed, provision.siblings))
+
+
+def _has_idle_counterpart(usage: Usage, provision: Provision, entry: Entry) -> bool:
+    """Its sentence was drawn on, and the question gives a like value that nothing used either."""
+    idle_units = [given.entry.number.unit for given in usage.idle_givens if given.entry and not given.is_key]
+    is_drawn_on = any(usage.is_used(p) and not p.is_constant and not p.is_key for p in usage.in_sentence_of(provision))
+    return entry.number.unit in idle_units and is_drawn_on
+
+
+def _addends(usage: Usage) -> set[Entry]:
+    return {
+        operand.entry
+        for result in usage.answers
+        if result.recipe
+        for node in walk(result.recipe.tree)
+        if isinstance(node, Binary) and node.operator in "+-"
+        for operand in result.recipe.operands
+        if operand.node is node.left or operand.node is node.right
+    }
+
+
+def dropped_results(usage: Usage) -> Iterator[Leftover]:
+    """A result that was worked out and dropped, and that would have failed the check."""
+    pool = usage.pool
+    kept = pool.operands | sides(usage.trials) | set(pool.rounded)
+    dropped = [result for result in usage.answers if result.recipe and result not in kept]
+    for trial in filter(passes, usage.trials):
+        for side in (side for side in (trial.demand, trial.capacity) if side.recipe):
+            for result in dropped:
+                source, swap = _source_of(usage, result), {side: result.value_in(side)}
+                if source and _could_govern(usage, result, side, source) and not passes(trial, swap):
+                    effect = f"{result} was worked out and dropped; with it {effect_of(usage, swap).text}"
+                    yield Leftover(source, Role.CASE, result.at, effect, True)
+                    return
+
+
+def _source_of(usage: Usage, result: Entry) -> Provision | None:
+    formulas = [formula for formula, given in usage.pool.formulas_used.items() if given is result]
+    values = [p for source in result.inputs if (p := usage.pool.provision_of.get(source)) and p.item]
+    return next(iter(formulas + values), None)
+
+
+def _could_govern(usage: Usage, result: Entry, side: Entry, source: Provision) -> bool:
+    if not comparable(result, side) or not any(result.measure.dim):
+        return False
+    is_of_other_side = role(result, usage.pool) * role(side, usage.pool) < 0
+    if is_of_other_side or result.lineage() & sides(usage.trials) - side.lineage():
+        return False
+    is_alternative = has_any(source.sentence, "takes_smaller", "takes_larger")
+    return is_alternative or bool(result.name & side.name) or side in result.lineage()
+
+
+def missing_second_case(usage: Usage) -> Iterator[Leftover]:
+    """A limit that holds "both with all compartments and with one off line" needs two results."""
+    for trial in filter(passes, usage.trials) if usage.pool.shows_working else ():
+        for limit, subject in ((trial.capacity, trial.demand), (trial.demand, trial.capacity)):
+            provision = usage.pool.provision_of.get(limit)
+            has_second = any(comparable(r, subject) and r not in subject.lineage() for r in usage.answers)
+            if provision and _names_two_cases(provision) and not has_second:
+                yield Leftover(
+                    provision, Role.CASE, subject.at, "only one of the two conditions that it names was checked"
+                )
+                return
+
+
+def _names_two_cases(limit: Provision) -> bool:
+    return limit.has_cue("modal") and limit.sentence.has("both", (limit.mention.span[1], len(limit.sentence.plain)))

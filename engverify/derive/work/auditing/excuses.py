@@ -1,0 +1,84 @@
+"""Reasons why a provision that nothing used does not matter."""
+
+from __future__ import annotations
+
+from engverify.derive.work.auditing.rivals import rival_of
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import telling
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import Standing
+
+
+def is_excused(usage: Usage, provision: Provision) -> bool:
+    return any(excuse(usage, provision) for excuse in _EXCUSES)
+
+
+def _is_set_aside(usage: Usage, provision: Provision) -> bool:
+    """The conclusion calls its item context, and the question does not describe the very case that it is for."""
+    item = provision.item
+    if item is None or item.number not in usage.set_aside:
+        return False
+    return item.context_only or not (usage.standing(provision) is Standing.APPLIES and provision.marks)
+
+
+def _is_coefficient_or_option(usage: Usage, provision: Provision) -> bool:
+    return provision.is_constant or bool(provision.mention.options) or usage.is_option(provision)
+
+
+def _does_not_apply(usage: Usage, provision: Provision) -> bool:
+    return usage.standing(provision) <= Standing.PASSED_OVER
+
+
+def _is_condition(usage: Usage, provision: Provision) -> bool:
+    """It says when something else applies."""
+    keys = (key for other in usage.pool.provisions if not other.row for key in other.keys)
+    return provision.is_key or _is_subject_of_range(provision) or any(key.mention is provision.mention for key in keys)
+
+
+def _is_subject_of_range(provision: Provision) -> bool:
+    """The L/D of "valid where L/D is above 10"."""
+    if not provision.formula or len(provision.mention.chain.links) > 1 or not provision.has_cue("validity"):
+        return False
+    return any(other.is_key and other.clause == provision.mention.clause for other in provision.sentence.mentions)
+
+
+def _has_better_sibling(usage: Usage, provision: Provision) -> bool:
+    used = filter(usage.is_used, provision.siblings)
+    return provision.is_conditional and any(usage.standing(sibling) > usage.standing(provision) for sibling in used)
+
+
+def _is_excluded_by_question(usage: Usage, provision: Provision) -> bool:
+    own_words = telling(provision.name - usage.pool.asked_terms)
+    return any(sentence.has("exclusion") and sentence.terms() & own_words for sentence in usage.pool.question)
+
+
+def _is_dismissed(usage: Usage, provision: Provision) -> bool:
+    """The conclusion says that it does not apply, and nothing shows that it does."""
+    has_condition = bool(provision.marks or provision.keys)
+    if not (has_condition or provision.siblings or provision.has_cue("permission")):
+        return False
+    is_tested = provision.marks or usage.pool.situation.range_tests(provision)
+    if usage.standing(provision) is Standing.APPLIES and is_tested:
+        return False
+    words = telling(provision.name | {word.term for word in provision.marks})
+    citing = usage.citing(provision) if has_condition else []
+    return any(s.has("dismissal") and (s.terms() & words or s in citing) for s in usage.sentences)
+
+
+def _is_dormant(usage: Usage, provision: Provision) -> bool:
+    """Nothing in the question meets its condition, and the conclusion took nothing else from its sentence."""
+    if usage.standing(provision) is not Standing.DORMANT or rival_of(usage, provision):
+        return False
+    return not any(usage.is_used(p) and not p.is_key and not p.is_constant for p in usage.in_sentence_of(provision))
+
+
+_EXCUSES = (
+    _does_not_apply,
+    _is_set_aside,
+    _is_coefficient_or_option,
+    _is_condition,
+    _has_better_sibling,
+    _is_excluded_by_question,
+    _is_dismissed,
+    _is_dormant,
+)

@@ -1,0 +1,103 @@
+"""Factors, allowances and tolerances that no working applied."""
+
+from __future__ import annotations
+
+from engverify.derive.work.auditing.effects import Effect, effect_of
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import has_any
+from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.deciding.roles import limit_direction
+from engverify.derive.work.deciding.trials import passes, subject_of
+from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.records import Leftover, Role
+from engverify.model.expressions import symbols
+from engverify.notation.names import symbol_key
+from engverify.reading.statements.cues import stems
+
+LARGEST_MARGIN = 0.5
+"""A percentage below this is added or taken off; one above it multiplies."""
+LARGEST_BARE_FACTOR = 10
+
+
+def is_factor(usage: Usage, provision: Provision, entry: Entry) -> bool:
+    if provision.mention.is_tolerance or _is_missing_input(usage, provision, entry):
+        return True
+    adjusts = _adjusts(usage, provision)
+    if provision.mention.in_words:
+        return _is_worded_multiplier(provision, entry, adjusts=adjusts)
+    is_limit = limit_direction(provision, usage.pool)
+    if any(entry.measure.dim):
+        return adjusts and not is_limit and provision.sentence.has("addition", provision.mention.clause)
+    if is_limit:
+        return subject_of(entry, usage.pool) is None and (adjusts or bool(entry.number.unit))
+    return adjusts or bool(entry.symbol) or (_looks_like_factor(entry) and _stands_alone(usage, provision))
+
+
+def _is_missing_input(usage: Usage, provision: Provision, entry: Entry) -> bool:
+    """A formula that was used has its symbol, and nothing went in for that symbol."""
+    trees = (tree for p in usage.pool.formulas_used if p.formula for tree in usage.solver.spellings(p.formula)[:1])
+    is_called_for = any(symbol_key(symbol.name) == entry.symbol for tree in trees for symbol in symbols(tree))
+    is_supplied = any(other.symbol == entry.symbol for other in usage.relied_on)
+    return is_called_for and not is_supplied and not provision.mention.subject
+
+
+def _adjusts(usage: Usage, provision: Provision) -> bool:
+    mention, sentence = provision.mention, provision.sentence
+    if any(sibling.entry in usage.relied_on for sibling in provision.siblings):
+        return sentence.has("adjustment")
+    return sentence.has("adjustment", (min(mention.clause[0], mention.lead[0]), mention.clause[1]))
+
+
+def _is_worded_multiplier(provision: Provision, entry: Entry, *, adjusts: bool) -> bool:
+    """As in "shall be doubled" or "three copies", and unlike "two checks"."""
+    counted, value = provision.mention.counted, entry.number.value
+    if counted & stems("roles", "multiples"):
+        return True
+    scales = value != 1 and (adjusts or value < 1)
+    return scales and provision.has_cue("obligation") and not counted & stems("numbers", "uncounted")
+
+
+def _looks_like_factor(entry: Entry) -> bool:
+    value = entry.number.value
+    return bool(entry.number.unit) or (value < LARGEST_BARE_FACTOR and value != int(value))
+
+
+def _stands_alone(usage: Usage, provision: Provision) -> bool:
+    others = (other for other in usage.in_sentence_of(provision) if other not in provision.siblings)
+    return not any(
+        usage.is_noticed(other) and (not other.is_key or provision.has_cue("permission")) for other in others
+    )
+
+
+def is_acknowledged(usage: Usage, provision: Provision, entry: Entry) -> bool:
+    """A factor named and not applied: as the answer, beside one that was used, or to reject it."""
+    pool = usage.pool
+    if not pool.results or any(seen.entry is entry and seen.sentence.verdicts for seen in pool.appearances):
+        return True
+    from_elsewhere = (e for e in usage.relied_on if e.is_fact and pool.provision_of[e].item is not provision.item)
+    if any(comparable(used, entry) and used.name & entry.name for used in from_elsewhere):
+        return True
+    naming = (seen.sentence for seen in pool.appearances if entry in (seen.entry, *seen.twins))
+    return any(has_any(sentence, "dismissal", "hypothetical", "contrast") for sentence in naming)
+
+
+def unused_factor(usage: Usage, provision: Provision, entry: Entry) -> Leftover | None:
+    """Its direction is unknown, so it is tried against the design."""
+    if entry.number.value in (0, 1) and not entry.number.unit:
+        return None
+    at = usage.line_of(entry)
+    asks_value = usage.pool.asked("asks_value") and not usage.selections
+    if any(entry.measure.dim) or asks_value or not usage.trials:
+        return Leftover(provision, Role.FACTOR, at)
+    worst = _worst_multiplier(entry)
+    effects = [effect_of(usage, {t.demand: t.demand.value() * worst}) for t in usage.trials if passes(t)]
+    effect = max(effects, key=lambda each: each.changes_answer, default=Effect("the design fails anyway", False))
+    return Leftover(provision, Role.FACTOR, at, *effect)
+
+
+def _worst_multiplier(factor: Entry) -> float:
+    size = abs(factor.value()) * factor.measure.scale
+    if factor.number.unit and size < LARGEST_MARGIN:
+        return 1 / (1 - size)
+    return max(size, 1 / size) if size else 1.0

@@ -1,0 +1,81 @@
+"""Formulas of the evidence that no working followed."""
+
+from __future__ import annotations
+
+import math
+
+from engverify.derive.work.auditing.effects import effect_of
+from engverify.derive.work.auditing.limits import unchecked_limit
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import names
+from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.deciding.roles import limit_direction
+from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import Standing
+from engverify.derive.work.records import Leftover, Role
+from engverify.derive.work.working.substitution import is_in_words
+from engverify.notation.constants import is_structural
+
+SAME_RESULT = 0.005
+
+
+def unused_formula(usage: Usage, provision: Provision) -> Leftover | None:
+    if _is_used_in_another_form(usage, provision):
+        return None
+    branch = next(filter(usage.is_used, provision.siblings), None)
+    if branch and not provision.has_cue("every"):
+        return _other_branch(usage, provision, branch)
+    derived = usage.solver.derive(provision)
+    if len(derived) != 1:
+        return Leftover(provision, Role.FORMULA, usage.last_line)
+    result = derived[0].entry
+    if limit_direction(provision, usage.pool) or provision.symbol.endswith(("max", "min")):
+        return _as_limit(usage, provision, result)
+    return None if _gives_a_stated_result(usage, provision) else _with_effect(usage, provision, result)
+
+
+def _is_used_in_another_form(usage: Usage, provision: Provision) -> bool:
+    """Another link of its chain was followed, or it is in words and all its coefficients were taken."""
+    parts = [other for other in usage.pool.provisions if other.mention is provision.mention]
+    if any(part.formula and usage.is_used(part) for part in parts):
+        return True
+    coefficients = [part for part in parts if part.entry and not is_structural(part.entry.number.value)]
+    is_worded = provision.formula is not None and is_in_words(provision.formula)
+    return is_worded and bool(coefficients) and all(map(usage.is_used, coefficients))
+
+
+def _other_branch(usage: Usage, provision: Provision, used: Provision) -> Leftover | None:
+    if usage.standing(used) <= Standing.PASSED_OVER:
+        return None  # Reported as a misuse.
+    result = usage.pool.formulas_used[used]
+    return Leftover(provision, Role.BRANCH, result.at, other=result)
+
+
+def _as_limit(usage: Usage, provision: Provision, limit: Entry) -> Leftover | None:
+    # A result takes its role as a ceiling or a floor from the formula that it is on record for.
+    usage.pool.formulas_used[provision] = limit
+    leftover = unchecked_limit(usage, provision, limit)
+    del usage.pool.formulas_used[provision]
+    return leftover
+
+
+def _gives_a_stated_result(usage: Usage, provision: Provision) -> bool:
+    return any(
+        math.isclose(derived.entry.value(), stated.value(), rel_tol=SAME_RESULT)
+        for stated in usage.pool.entries
+        if stated.recipe and stated.mention
+        for derived in usage.solver.derive(provision, stated.number)[:1]
+    )
+
+
+def _with_effect(usage: Usage, provision: Provision, result: Entry) -> Leftover:
+    if not any(result.measure.dim) and names("factor") & provision.name:
+        return Leftover(provision, Role.FACTOR, usage.last_line, f"it is {result.shown()}")
+    for trial in reversed(usage.trials):
+        computed = [side for side in (trial.demand, trial.capacity) if side.recipe]
+        if any(comparable(side, result) for side in computed):
+            side = computed[0]
+            value = result.value_in(side) + (side.value() if usage.pool.has_cue("summing") else 0.0)
+            return Leftover(provision, Role.FORMULA, usage.last_line, *effect_of(usage, {side: value}))
+    return Leftover(provision, Role.FORMULA, usage.last_line, f"it gives {result.shown()}")

@@ -1,0 +1,92 @@
+"""Evidence that was used where it does not apply."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+
+from engverify.derive.work.auditing.effects import effect_of
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import Applicability, Standing
+from engverify.derive.work.records import Misuse
+from engverify.model.statements import Sentence, Terms
+from engverify.reading.statements.cues import RELATIONS
+
+
+def inapplicable(usage: Usage) -> Iterator[Misuse]:
+    """A row, branch or formula whose own condition is false here."""
+    for provision in usage.pool.provisions:
+        applicability = usage.pool.situation.of(provision)
+        is_payload = provision.item and not provision.is_constant and not provision.is_key
+        if not is_payload or applicability.standing > Standing.PASSED_OVER:
+            continue
+        has_both = applicability.instead and _is_taken_up(usage, applicability.instead)
+        if usage.is_adopted(provision) and not has_both and not usage.is_option(provision):
+            yield _misuse(usage, provision, applicability)
+
+
+def _misuse(usage: Usage, provision: Provision, applicability: Applicability) -> Misuse:
+    entry = provision.entry or usage.pool.formulas_used[provision]
+    right = applicability.instead.entry if applicability.instead else None
+    if not (right and provision.entry):
+        return Misuse(provision, applicability, usage.line_of(entry), "", None)
+    effect = effect_of(usage, {entry: right.value_in(entry)})
+    # A wrong operand makes a stated result wrong, even where the decision stands.
+    changes = effect.changes_answer or entry in usage.pool.operands
+    return Misuse(provision, applicability, usage.line_of(entry), effect.text, changes)
+
+
+def _is_taken_up(usage: Usage, provision: Provision) -> bool:
+    """The conclusion itself took it up; it is not only in our correction of a wrong result."""
+    if provision.formula or provision.entry in usage.mentioned:
+        return usage.is_noticed(provision)
+    authors = (e for e in usage.pool.results if not e.faulty or (e.mention and len(e.mention.chain.links) > 1))
+    return provision.mention.in_words or any(provision.entry in result.lineage() for result in authors)
+
+
+def misnamed(usage: Usage) -> Iterator[Misuse]:
+    """A datasheet's nominal value, where the rule names the full-charge one beside it."""
+    for used in usage.pool.provisions:
+        entry = used.entry
+        if not (used.item and entry and entry in usage.relied_on and any(entry.measure.dim)) or used.row:
+            continue
+        called_for = _named_by_rules(usage, other_than=used.item.number)
+        for other in usage.in_item_of(used):
+            is_idle_peer = other.entry and comparable(other.entry, entry) and not usage.is_noticed(other)
+            if is_idle_peer and not other.is_key and _is_named_instead(other, used, called_for):
+                applicability = Applicability(Standing.PASSED_OVER, f"the rule names {other.shown}", (other.at,), other)
+                yield Misuse(used, applicability, usage.line_of(entry), "", None)
+
+
+def _named_by_rules(usage: Usage, other_than: int) -> Terms:
+    groups = (group for number, group in usage.pool.sentences_of.items() if number != other_than)
+    return frozenset().union(*(sentence.terms() for group in groups for sentence in group if sentence.has("modal")))
+
+
+def _is_named_instead(other: Provision, used: Provision, called_for: Terms) -> bool:
+    ours, theirs = used.mention.name - other.mention.name, other.mention.name - used.mention.name
+    are_variants = bool(used.mention.name & other.mention.name and ours and theirs)
+    return are_variants and theirs <= called_for and not ours & called_for
+
+
+def reversed_conditions(usage: Usage) -> Iterator[Misuse]:
+    """The method holds "with the tailwater below the vertex", and the question puts it above."""
+    used = next((formula for formula in usage.pool.formulas if formula.item and usage.is_adopted(formula)), None)
+    if used is None:
+        return
+    for rule, given in product(usage.evidence_sentences("validity"), usage.pool.question):
+        if any((left, right, not is_below) in _orderings(given) for left, right, is_below in _orderings(rule)):
+            why = f"the source says “{rule.text.content}”, and the question has it the other way round"
+            applicability = Applicability(Standing.PASSED_OVER, why, (rule.pin(), given.pin()))
+            yield Misuse(used, applicability, usage.pool.formulas_used[used].at, "", None)
+            return
+
+
+def _orderings(sentence: Sentence) -> Iterator[tuple[str, str, bool]]:
+    """The words on each side of a comparator, and whether the first is the lesser."""
+    for cue in (cue for cue in sentence.cues if cue.kind in RELATIONS):
+        before, after = sentence.words_in((0, cue.span[0])), sentence.words_in((cue.span[1], len(sentence.plain)))
+        if before and after:
+            yield before[-1].term, after[0].term, cue.kind in "≤<"

@@ -1,0 +1,83 @@
+"""Two sources that give different values for one thing."""
+
+from __future__ import annotations
+
+import math
+
+from engverify.derive.work.auditing.effects import effect_of
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import telling
+from engverify.derive.work.deciding.roles import limit_direction, role
+from engverify.derive.work.facts.entries import Entry, alike
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.records import Leftover, Role
+from engverify.notation.dimensions import GAIN
+
+WIDEST_DISAGREEMENT = 5
+"""Values further apart than this factor are of different things."""
+SAME_VALUE = 0.004
+
+# What makes two values alike: each word shared by their names counts 1.
+SAME_SYMBOL = 9.0
+WORD_IN_BOTH_SENTENCES = 0.4
+BOTH_LIMITS = 1.2
+SAME_DIMENSION = 0.5
+ONLY_ONE_LIMITS = -1.5
+
+# How alike they must be.
+RIVAL_IF_UNCITED = 1.0
+RIVAL_IF_CITED = 1.9
+SAME_THING = 1.5
+
+
+def unmentioned_rival(usage: Usage, provision: Provision, entry: Entry) -> Leftover | None:
+    if entry in usage.mentioned or not (rival := rival_of(usage, provision)):
+        return None
+    effect = effect_of(usage, {rival: entry.value_in(rival)})
+    return Leftover(provision, Role.RIVAL, usage.line_of(rival), *effect, rival)
+
+
+def rival_of(usage: Usage, provision: Provision) -> Entry | None:
+    """A value for the same thing, from another source, that the conclusion used."""
+    entry = provision.entry
+    if entry is None or provision.mention.in_words or provision.mention.is_tolerance:
+        return None
+    likeness = {
+        other.entry: _likeness(usage, provision, other)
+        for other in usage.pool.provisions
+        if other.entry in usage.relied_on or other.entry in usage.mentioned
+        if other.entry and _could_rival(provision, other)
+    }
+    same_things = (other for other, score in likeness.items() if score >= SAME_THING)
+    if any(math.isclose(other.value_in(entry), entry.value(), rel_tol=SAME_VALUE) for other in same_things):
+        return None
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    needed = RIVAL_IF_CITED if usage.is_cited(provision) else RIVAL_IF_UNCITED
+    return best if best and likeness[best] >= needed else None
+
+
+def _could_rival(provision: Provision, other: Provision) -> bool:
+    ours, theirs = provision.entry, other.entry
+    if not (ours and theirs) or other.item is provision.item or other.is_constant or (other.is_key and other.item):
+        return False
+    if not alike(theirs.number, ours.number, ours.units):
+        return False
+    ratio = abs(theirs.value_in(ours) / (ours.value() or 1))
+    return 1 / WIDEST_DISAGREEMENT <= ratio <= WIDEST_DISAGREEMENT or bool(ours.measure.dim[GAIN])
+
+
+def _likeness(usage: Usage, provision: Provision, other: Provision) -> float:
+    assert provision.entry and other.entry
+    if provision.entry.symbol and other.entry.symbol:
+        return SAME_SYMBOL * (provision.entry.symbol == other.entry.symbol)
+    direction, other_direction = limit_direction(provision, usage.pool), limit_direction(other, usage.pool)
+    only_ours_limits = bool(direction and not other_direction)
+    if direction * other_direction < 0 or (only_ours_limits and not other.item):
+        return 0.0
+    return (
+        len(telling(provision.mention.name & other.name))
+        + WORD_IN_BOTH_SENTENCES * len(telling(provision.sentence.terms() & other.sentence.terms()))
+        + BOTH_LIMITS * bool(direction and other_direction)
+        + SAME_DIMENSION * any(provision.entry.measure.dim)
+        + ONLY_ONE_LIMITS * (only_ours_limits and role(other.entry, usage.pool) * direction <= 0)
+    )

@@ -1,0 +1,118 @@
+"""Values that enter or leave the working in the wrong unit, or from the wrong zero."""
+
+from __future__ import annotations
+
+import math
+
+from engverify.derive.work.auditing.signs import Slips, formulas_behind
+from engverify.derive.work.auditing.sums import terms_in
+from engverify.derive.work.auditing.words import names
+from engverify.derive.work.facts.entries import Entry, Operand, Origin, alike, in_unit
+from engverify.derive.work.facts.pool import Pool
+from engverify.model.expressions import Number, Unit, numbers
+from engverify.notation.constants import is_conversion, is_structural
+from engverify.notation.dimensions import CYCLE, PRESSURE, TURN
+
+ROUNDED_CONVERSION = 0.03
+SAME_SCALE = 0.01
+PERCENT = 0.01
+
+
+def in_wrong_unit(result: Entry, pool: Pool) -> Slips:
+    for operand in _traced_quantities(result, pool):
+        source, entered = operand.entry, f"{operand.entry} is entered as {operand.node.value:g}"
+        wanted = _units_wanted(source, result, pool)
+        if wanted and not result.units_follow and _is_unconverted(operand, wanted):
+            yield f"{entered}, where the formula takes {wanted[0].text}", source
+        if _is_gauge_for_absolute(operand, result, pool):
+            yield f"the gauge pressure {source} is used where the evidence takes absolute pressure", source
+        if _is_percentage_beside_fraction(operand, result):
+            yield f"{entered} beside a plain fraction", source
+
+
+def _operands(result: Entry) -> tuple[Operand, ...]:
+    return result.recipe.operands if result.recipe else ()
+
+
+def _written_numbers(result: Entry) -> list[Number]:
+    return list(numbers(result.recipe.tree)) if result.recipe else []
+
+
+def _traced_quantities(result: Entry, pool: Pool) -> list[Operand]:
+    """Operands whose unit is known: no other value that was used has the same digits in another unit."""
+
+    def has_twin(source: Entry) -> bool:
+        facts = (entry.number for entry in pool.operands if entry.is_fact)
+        return any(other.value == source.number.value and other.unit != source.number.unit for other in facts)
+
+    traced = (o for o in _operands(result) if o.entry.is_fact or o.entry.origin is Origin.RESULT)
+    return [operand for operand in traced if operand.entry.number.unit and not has_twin(operand.entry)]
+
+
+def _units_wanted(source: Entry, result: Entry, pool: Pool) -> list[Unit]:
+    """The units that the formula's item names for such a quantity: "with f in GHz"."""
+    items = [formula.item for formula in formulas_behind(result, pool) if formula.item]
+    named = [unit for item in items for sentence in pool.sentences_of[item.number] for unit in sentence.units_named]
+    return [unit for unit in named if any(source.measure.dim) and alike(source.number, _one(unit), pool.units)]
+
+
+def _one(unit: Unit) -> Number:
+    return Number((0, 0), 1.0, unit=unit)
+
+
+def _is_as_stated(operand: Operand) -> bool:
+    return operand.gain == 1 and not operand.offset
+
+
+def _is_unconverted(operand: Operand, wanted: list[Unit]) -> bool:
+    source, node = operand.entry, operand.node
+    if node.unit or not (_is_as_stated(operand) or (operand.offset and source.measure.datum)):
+        return False
+    return not any(math.isclose(source.value_in(_one(unit)), node.value, rel_tol=ROUNDED_CONVERSION) for unit in wanted)
+
+
+def _is_addend(operand: Operand, result: Entry) -> bool:
+    return any(term.lone and term.lone.node is operand.node for term in terms_in(result))
+
+
+def _is_gauge_for_absolute(operand: Operand, result: Entry, pool: Pool) -> bool:
+    source = operand.entry
+    if source.measure.dim != PRESSURE or not (source.measure.datum or names("gauge") & source.name):
+        return False
+    if operand.offset or operand.node.unit or _is_addend(operand, result):
+        return False
+    has_atmosphere = any(e.measure.dim == PRESSURE and names("atmospheric") & e.name for e in result.inputs)
+    return pool.has_cue("absolute") and not has_atmosphere
+
+
+def _is_percentage_beside_fraction(operand: Operand, result: Entry) -> bool:
+    unit = operand.entry.number.unit
+    if not (unit and unit.text == "%" and _is_as_stated(operand) and _is_addend(operand, result)):
+        return False
+    is_in_percent = result.measure.scale == PERCENT and not any(result.measure.dim)
+    if is_in_percent or any(n.value in (PERCENT, 1 / PERCENT) or n.unit for n in _written_numbers(result)):
+        return False
+    return any(not o.entry.number.unit and o.node.value < 1 and _is_addend(o, result) for o in _operands(result))
+
+
+def radians_as_cycles(result: Entry, pool: Pool) -> Slips:
+    measured = [source for source in result.inputs if any(source.measure.dim)]
+    if len(measured) != 1 or not all(any(each.measure.dim[TURN : CYCLE + 1]) for each in (result, *measured)):
+        return
+    if math.isclose(result.number.value, measured[0].value_in(result) * math.tau, rel_tol=SAME_SCALE):
+        yield f"{measured[0]} is multiplied by 2π, which gives rad/s", measured[0]
+
+
+def mislabelled_result(result: Entry, pool: Pool) -> Slips:
+    """A fitted formula gives its result "in MPa", and the same digits are written as kPa."""
+    bare = (number.value for number in _written_numbers(result) if not number.unit)
+    converts = any(is_conversion(value) and not is_structural(value) for value in bare)
+    if result.units_follow or converts or not result.number.unit:
+        return
+    for formula in formulas_behind(result, pool):
+        defined = pool.definitions.get(formula.symbol)
+        unit = formula.mention.unit_named or (defined.unit if defined else None)
+        if not unit or not alike(_one(unit), result.number, pool.units):
+            continue
+        if not math.isclose(in_unit(1.0, unit, result.number.unit, pool.units), 1.0, rel_tol=SAME_SCALE):
+            yield f"the formula gives {unit.text}, and its result is written as {result}", result

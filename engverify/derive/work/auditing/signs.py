@@ -1,0 +1,126 @@
+"""Values that enter the working with the wrong sign. Each finder yields what is wrong, and the value."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import product
+
+from engverify.derive.work.auditing.sums import Term, sums_in, terms_in
+from engverify.derive.work.auditing.words import is_followed_by, phrases, telling
+from engverify.derive.work.facts.entries import Entry, Origin
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.solving import binding
+from engverify.model.expressions import Binary, Span, Symbol, walk
+from engverify.model.statements import Sentence, Terms
+from engverify.notation.dimensions import TEMPERATURE
+
+ROOT_LENGTH = 4
+"""Short enough that "descending" meets "descent", which a stemmer keeps apart."""
+CLEARLY_BETTER_FIT = 1.5
+
+Slips = Iterator[tuple[str, Entry]]
+
+
+def formulas_behind(result: Entry, pool: Pool) -> list[Provision]:
+    return [formula for formula, given in pool.formulas_used.items() if given is result]
+
+
+def lost_in_difference(result: Entry, pool: Pool) -> Slips:
+    """`40 − 25` for the range from −25 °C to 40 °C."""
+    for terms in sums_in(result):
+        readings = [
+            term.lone for term in terms if term.lone and term.lone.entry.measure.datum and term.lone.entry.is_fact
+        ]
+        flipped = [reading.entry for reading in readings if reading.gain < 0]
+        if len(terms) == len(readings) == 2 and terms[0].sign == terms[1].sign and flipped:
+            yield f"{flipped[0]} loses its sign in this difference", flipped[0]
+
+
+def double_negative(result: Entry, pool: Pool) -> Slips:
+    """A negative temperature coefficient times a fall in temperature is a gain."""
+    for sign, operands in terms_in(result):
+        negatives = [operand.entry for operand in operands if operand.entry.number.value < 0]
+        rates = [entry for entry in negatives if entry.measure.dim[TEMPERATURE] == -1]
+        changes = [entry for entry in negatives if entry.recipe]
+        if rates and changes and sign < 0:
+            yield (
+                f"the coefficient {rates[0]} times the change of {changes[0]} is positive, and is subtracted",
+                rates[0],
+            )
+
+
+def against_convention(result: Entry, pool: Pool) -> Slips:
+    """The evidence says when a term is negative, the question says that it is, and the working adds it."""
+    for item in (formula.item for formula in formulas_behind(result, pool) if formula.item):
+        for sentence, word in product(pool.sentences_of[item.number], phrases("negative")):
+            if word not in sentence.plain:
+                continue
+            clause = sentence.clause_at(sentence.plain.index(word))
+            for given in _givens_added(result):
+                if _is_case_described(given, sentence, clause):
+                    yield f"{given} is added, where {item.label} makes it negative", given
+
+
+def _givens_added(result: Entry) -> Iterator[Entry]:
+    for sign, operands in (term for step in result.lineage() for term in terms_in(step)):
+        yield from (o.entry for o in operands if o.entry.origin is Origin.QUESTION and sign * o.entry.number.value > 0)
+
+
+def _is_case_described(given: Entry, convention: Sentence, clause: Span) -> bool:
+    if not (given.sentence and given.mention):
+        return False
+    if convention.has("downward", clause) and given.has_cue("downward"):
+        return True
+    text = convention.plain
+    own_words = _roots(text[slice(*clause)]) - _roots(text[: clause[0]]) - _roots(" ".join(phrases("not_telling")))
+    return bool(own_words & _roots(given.sentence.plain[slice(*given.mention.clause)]))
+
+
+def _roots(text: str) -> set[str]:
+    return {word[:ROOT_LENGTH] for word in re.findall(r"[a-z]+", text.lower()) if len(word) >= ROOT_LENGTH}
+
+
+def against_wording(result: Entry, pool: Pool) -> Slips:
+    """The evidence says "less the correction", and the working adds the correction."""
+    for (kept, deducted), terms in product(_deductions(pool), sums_in(result)):
+        is_that_result = result.name & kept or not result.name
+        is_taken_off = any(o.entry.name & deducted for term in terms if term.sign < 0 for o in term.operands)
+        for added in _added_values(terms) if is_that_result and not is_taken_off else ():
+            if len(added.name & deducted) >= min(2, len(deducted)) > 0:
+                yield f"{added} is added, where the evidence takes it off", added
+
+
+def _deductions(pool: Pool) -> Iterator[tuple[Terms, Terms]]:
+    """From "the net head is the gross head less the losses": the words before, and those for what is taken off."""
+    for sentence in (sentence for group in pool.sentences_of.values() for sentence in group):
+        for start, end in (cue.span for cue in sentence.found("subtraction")):
+            if not is_followed_by("comparative", sentence, end):
+                deducted = telling(sentence.terms((end, sentence.clause_at(start)[1])))
+                yield sentence.terms((0, start)) - deducted, deducted
+
+
+def _added_values(terms: list[Term]) -> list[Entry]:
+    return [term.lone.entry for term in terms[1:] if term.lone and term.sign > 0 and term.lone.entry.number.value > 0]
+
+
+def reversed_difference(result: Entry, pool: Pool) -> Slips:
+    """The formula has `measured − nominal`, and the working takes them the other way round."""
+
+    def suits_better(name: str, other_name: str, entry: Entry) -> bool:
+        return binding.fit(name, entry, pool, set()) >= binding.fit(other_name, entry, pool, set()) + CLEARLY_BETTER_FIT
+
+    for terms, (first, second) in product(sums_in(result), _differences(result, pool)):
+        match terms:
+            case [(1, [plus]), (-1, [minus])] if plus.entry.is_fact and minus.entry.is_fact:
+                if suits_better(second, first, plus.entry) and suits_better(first, second, minus.entry):
+                    why = f"{minus.entry} is taken from {plus.entry}, where the formula has {first} − {second}"
+                    yield why, plus.entry
+
+
+def _differences(result: Entry, pool: Pool) -> Iterator[tuple[str, str]]:
+    for node in (node for used in formulas_behind(result, pool) if used.formula for node in walk(used.formula)):
+        match node:
+            case Binary(_, "-", Symbol() as left, Symbol() as right):
+                yield left.name, right.name

@@ -1,0 +1,112 @@
+"""What the conclusion did with each provision: used it, only named it, or passed it by."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+
+from engverify.derive.work.auditing.words import has_any
+from engverify.derive.work.deciding.choices import Selection
+from engverify.derive.work.deciding.trials import sides
+from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import Standing
+from engverify.derive.work.records import Trial
+from engverify.derive.work.solving.formulas import Solver
+from engverify.model.expressions import numbers
+from engverify.model.pins import Pin
+from engverify.model.statements import Sentence
+
+
+class Usage:
+    def __init__(
+        self,
+        pool: Pool,
+        solver: Solver,
+        sentences: tuple[Sentence, ...],
+        trials: list[Trial],
+        selections: list[Selection],
+        set_aside: set[int],
+    ) -> None:
+        self.pool = pool
+        self.solver = solver
+        self.sentences = sentences
+        self.trials = trials
+        self.selections = selections
+        self.set_aside = set_aside
+        """Evidence items marked as context only."""
+        self.answers = [entry for entry in pool.results if not entry.is_hypothetical]
+        self.relied_on = {source for entry in (*self.answers, *sides(trials)) for source in entry.lineage()}
+        self.mentioned = pool.mentioned
+        self.last_line = sentences[-1].pin()
+        self._entered = [n.value for result in self.answers if result.recipe for n in numbers(result.recipe.tree)]
+
+    def is_used(self, provision: Provision) -> bool:
+        if provision.formula:
+            return provision in self.pool.formulas_used
+        if provision.entry in self.relied_on:
+            return True
+        if provision.mention.in_words and provision.entry and 0 < (value := provision.entry.number.value) != 1:
+            # "Half" is entered as 0.5 or as a division by 2.
+            return any(math.isclose(n, value) or math.isclose(n * value, 1) for n in self._entered)
+        return provision.entry in self.pool.operands
+
+    def is_noticed(self, provision: Provision) -> bool:
+        return self.is_used(provision) or provision.entry in self.mentioned
+
+    def is_adopted(self, provision: Provision) -> bool:
+        """The conclusion stands on it, and does not merely name it to set it aside."""
+        if provision.formula:
+            result = self.pool.formulas_used.get(provision)
+            return bool(result and not result.is_hypothetical and not self._is_dropped(result))
+        naming = [seen.sentence for seen in self.pool.appearances if seen.entry is provision.entry]
+        if provision.entry in self.relied_on:
+            return not any(sentence.has("dismissal") for sentence in naming)
+        return any(not has_any(sentence, "dismissal", "hypothetical", "negation", "contrast") for sentence in naming)
+
+    def _is_dropped(self, result: Entry) -> bool:
+        return result in self.answers[:-1] and result not in self.pool.operands and result not in sides(self.trials)
+
+    def is_cited(self, provision: Provision) -> bool:
+        return bool(self.citing(provision))
+
+    def citing(self, provision: Provision) -> list[Sentence]:
+        return [sentence for sentence in self.sentences if provision.item and provision.item.number in sentence.cited]
+
+    def is_option(self, provision: Provision) -> bool:
+        """It is in a table that the conclusion chose a size from."""
+        options = (self.pool.provision_of[option] for selection in self.selections for option in selection.options)
+        return bool(provision.row) and any(option.row and option.item is provision.item for option in options)
+
+    def standing(self, provision: Provision) -> Standing:
+        return self.pool.situation.of(provision).standing
+
+    def in_sentence_of(self, provision: Provision) -> list[Provision]:
+        return [other for other in self.pool.provisions if other.sentence is provision.sentence]
+
+    def in_item_of(self, provision: Provision) -> list[Provision]:
+        return [other for other in self.pool.provisions if other.item is provision.item]
+
+    def evidence_sentences(self, cue: str) -> Iterator[Sentence]:
+        return (sentence for group in self.pool.sentences_of.values() for sentence in group if sentence.has(cue))
+
+    def line_of(self, entry: Entry | None) -> Pin:
+        """Where the conclusion first takes it up."""
+        users = [result.at for result in self.pool.results if entry and entry in result.lineage()]
+        stated = [seen.sentence.pin(seen.mention.span) for seen in self.pool.appearances if seen.entry is entry]
+        return min([*users, *stated], key=lambda pin: pin.line, default=self.last_line)
+
+    @cached_property
+    def idle_givens(self) -> list[Provision]:
+        """Quantities of the question that neither the working nor any condition looked at."""
+        tests = (self.pool.situation.test(key) for provision in self.pool.provisions for key in provision.keys)
+        keyed = {source for test in tests if test for source in test.subject.lineage()}
+        givens = filter(_is_given_quantity, self.pool.provisions)
+        return [given for given in givens if not self.is_noticed(given) and given.entry not in keyed]
+
+
+def _is_given_quantity(provision: Provision) -> bool:
+    is_single = not (provision.mention.options or provision.mention.upper)
+    return bool(not provision.item and provision.entry and provision.entry.number.unit and is_single)

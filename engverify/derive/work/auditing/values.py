@@ -1,0 +1,72 @@
+"""Sorts a value of the evidence that nothing used: a rival, a limit, a branch, a factor or a further case."""
+
+from __future__ import annotations
+
+import math
+
+from engverify.derive.work.auditing.cases import is_further_case
+from engverify.derive.work.auditing.factors import is_acknowledged, is_factor, unused_factor
+from engverify.derive.work.auditing.limits import is_outdone, scaled_limit, unchecked_limit
+from engverify.derive.work.auditing.rivals import unmentioned_rival
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import has_any, telling
+from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.deciding.roles import limit_direction
+from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.records import Leftover, Role
+
+
+def unused_value(usage: Usage, provision: Provision, entry: Entry) -> Leftover | None:
+    if _asks_nothing(provision, entry) or _repeats_given(usage, provision) or is_outdone(usage, provision, entry):
+        return None
+    if limit := scaled_limit(usage, provision, entry):
+        return unchecked_limit(usage, provision, limit)
+    if rival := unmentioned_rival(usage, provision, entry):
+        return rival
+    if _repeats_used_value(usage, entry):
+        return None
+    is_mentioned, adjusts = entry in usage.mentioned, is_factor(usage, provision, entry)
+    if limit_direction(provision, usage.pool) and not adjusts:
+        is_advice = provision.has_cue("advice") and not provision.has_cue("modal")
+        return None if is_mentioned or is_advice else unchecked_limit(usage, provision, entry)
+    if not is_mentioned and (taken := _branch_taken(usage, provision)):
+        return Leftover(provision, Role.BRANCH, usage.line_of(taken.entry), other=taken.entry)
+    if adjusts:
+        is_settled = is_mentioned and is_acknowledged(usage, provision, entry)
+        return None if is_settled else unused_factor(usage, provision, entry)
+    if not is_mentioned and is_further_case(usage, provision, entry):
+        return Leftover(provision, Role.CASE, usage.last_line)
+    return None
+
+
+def _asks_nothing(provision: Provision, entry: Entry) -> bool:
+    """The step of "rounded up to the next 25 mm", or the word "one"."""
+    is_step = provision.sentence.has("rounding", provision.mention.lead)
+    return is_step or (provision.mention.in_words and entry.number.value == 1)
+
+
+def _repeats_given(usage: Usage, provision: Provision) -> bool:
+    if limit_direction(provision, usage.pool) or provision.has_cue("modal"):
+        return False
+    givens = (given.entry for given in usage.pool.provisions if not given.item)
+    return any(given and given.number.unit and str(given) == str(provision.entry) for given in givens)
+
+
+def _repeats_used_value(usage: Usage, entry: Entry) -> bool:
+    named_alike = {other for other in usage.mentioned if telling(other.name & entry.name)}
+    others = (
+        other for other in usage.relied_on | named_alike if other.is_fact and other.sentence is not entry.sentence
+    )
+    return any(comparable(other, entry) and math.isclose(other.value_in(entry), entry.value()) for other in others)
+
+
+def _branch_taken(usage: Usage, provision: Provision) -> Provision | None:
+    """The alternative that was used, where the case fits it no better than this one."""
+    if not provision.is_conditional or has_any(provision.sentence, "every", "takes_smaller", "takes_larger"):
+        return None
+    used = [s for s in provision.siblings if usage.is_used(s) and s.is_conditional and s.symbol == provision.symbol]
+    if not used or usage.standing(used[0]) is not usage.standing(provision):
+        return None
+    is_lookup = len(used) == 1 and bool(provision.keys)
+    return used[0] if is_lookup or not provision.row else None

@@ -1,0 +1,32 @@
+"""The word lists of `reading/data/auditing.toml`."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from engverify.model.statements import Sentence, Terms
+from engverify.reading.statements.cues import stems, terms_of
+from engverify.reading.words import word_lists
+
+
+@cache
+def phrases(key: str) -> tuple[str, ...]:
+    return tuple(phrase.strip() for phrase in word_lists("auditing")["words"][key].split(","))
+
+
+@cache
+def names(key: str) -> Terms:
+    return terms_of(word_lists("auditing")["names"][key])
+
+
+def is_followed_by(key: str, sentence: Sentence, offset: int) -> bool:
+    return sentence.plain.startswith(tuple(f" {phrase} " for phrase in phrases(key)), offset)
+
+
+def telling(terms: Terms) -> Terms:
+    """Without words such as "value" and "design", which could be said of anything."""
+    return terms - stems("roles", "generic")
+
+
+def has_any(sentence: Sentence, *kinds: str) -> bool:
+    return any(sentence.has(kind) for kind in kinds)
