@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from itertools import product
+from dataclasses import dataclass
 
 from engverify.derive.work.facts.entries import Entry, alike
 from engverify.derive.work.facts.pool import Pool
@@ -11,156 +11,166 @@ from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Departure, Place, Work
 from engverify.derive.work.solving import binding
+from engverify.derive.work.solving.derivations import Derivation
 from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.working.shapes import follows_formula, has_same_parts
-from engverify.model.expressions import Symbol, numbers, symbols
+from engverify.model.expressions import Expr, Symbol, numbers, symbols
 from engverify.notation.names import symbol_key
 from engverify.notation.rendering import render
 
+_SAME_VALUE = 2e-3
 _ROUNDING = 0.012
+_SAME_SYMBOL = 6
+_SHARED_WORD = 2
+_RELATED = 2
+"""The least affinity at which a result is about what a formula is about."""
+_BINDINGS_TRIED = 3
+_LONGEST_FOLLOW_ON = 2
 
 
 def tie_formulas(pool: Pool, solver: Solver, work: Work) -> None:
-    derived = {entry for entry in pool.formulas_used.values()}
-    ranked = sorted(pool.formulas, key=lambda p: -pool.situation.of(p).standing)
+    derived = set(pool.formulas_used.values())
+    ranked = sorted(pool.formulas, key=lambda provision: -pool.situation.of(provision).standing)
+    formulas = {p: _Formula(p, p.formula, pool, solver) for p in ranked if p.formula}
     # A formula whose named inputs are all in the working has first claim on it.
-    for by_inputs, provision in product((True, False), ranked):
-        applies = pool.situation.of(provision).standing > Standing.PASSED_OVER
-        taken = [
-            pool.formulas_used.get(peer)
-            for peer in pool.formulas
-            if peer in provision.siblings
-            or (
-                peer.sentence is provision.sentence
-                and peer.symbol == provision.symbol
-                and peer.mention is not provision.mention
-            )
-        ]
-        if provision in pool.formulas_used or (not by_inputs and (not applies or any(taken))):
-            continue
-        results = [
-            entry
-            for entry in pool.results
-            if entry.recipe and entry not in taken and not (entry in derived and any(taken))
-        ]
-        results = [entry for entry in results if not by_inputs or _has_named_inputs(provision, entry, pool, solver)]
-        results.sort(key=lambda entry: -_affinity(provision, entry, pool))
-        found = next((entry for entry in results if _applies(provision, entry, pool, solver, leniently=applies)), None)
-        if found:
-            pool.formulas_used[provision] = found
-            found.symbol = found.symbol or (
-                provision.symbol if not pool.named(provision.symbol) and not provision.head else ""
-            )
+    for formula in formulas.values():
+        formula.tie(derived, by_inputs=True)
+    for formula in formulas.values():
+        formula.tie(derived, by_inputs=False)
     for provision in solver.applicable():
-        if not any(
-            formula in pool.formulas_used
-            for formula in pool.formulas
-            if formula is provision or formula in provision.siblings
-        ):
-            _find_departure(provision, pool, solver, work)
+        is_used = any(each in pool.formulas_used for each in (provision, *provision.siblings) if each.formula)
+        if not is_used and not formulas[provision].tie_to_operand():
+            work.departures += formulas[provision].departures()
 
 
-def _has_named_inputs(provision: Provision, entry: Entry, pool: Pool, solver: Solver) -> bool:
-    assert provision.formula
-    names = {
-        symbol_key(symbol.name) for symbol in symbols(solver.spellings(provision.formula)[0])
-    } - solver.trivial_symbols()
-    lineage = entry.lineage()
-    return all(
-        any(source.symbol == name or math.isclose(source.value_in(fact), fact.value()) for source in lineage)
-        for name in names
-        if (fact := pool.named(name)) and fact.is_fact and name != entry.symbol
-    )
+@dataclass(frozen=True)
+class _Formula:
+    provision: Provision
+    tree: Expr
+    pool: Pool
+    solver: Solver
 
+    @property
+    def applies(self) -> bool:
+        return self.pool.situation.of(self.provision).standing > Standing.PASSED_OVER
 
-def _affinity(provision: Provision, entry: Entry, pool: Pool) -> int:
-    assert provision.formula
-    names = {symbol_key(symbol.name) for symbol in symbols(provision.formula)}
-    meaning = (
-        provision.name | binding.definition_of(provision.symbol, pool).terms if provision.symbol else provision.name
-    )
-    cited = bool(provision.item and entry.sentence and provision.item.number in entry.sentence.cited)
-    named_inputs = sum(source.symbol in names for source in entry.lineage())
-    return (
-        6 * (bool(entry.symbol) and entry.symbol == provision.symbol)
-        + 2 * len(meaning & entry.name)
-        + cited
-        + named_inputs
-    )
+    def tie(self, derived: set[Entry], *, by_inputs: bool) -> None:
+        """`derived` holds the results that a formula explained, which show no working of their own."""
+        pool, provision = self.pool, self.provision
+        taken = {entry for peer, entry in pool.formulas_used.items() if self._is_alternative(peer)}
+        if provision in pool.formulas_used or (not by_inputs and (taken or not self.applies)):
+            return
+        results = [e for e in pool.results if e.recipe and e not in taken and not (taken and e in derived)]
+        results = [entry for entry in results if not by_inputs or self._has_named_inputs(entry)]
+        found = next(filter(self._is_applied_in, sorted(results, key=self._affinity, reverse=True)), None)
+        if found is None:
+            return
+        pool.formulas_used[provision] = found
+        if not found.symbol and not provision.head and not pool.named(provision.symbol):
+            found.symbol = provision.symbol
 
-
-def _applies(provision: Provision, entry: Entry, pool: Pool, solver: Solver, *, leniently: bool) -> bool:
-    assert provision.formula
-    if isinstance(provision.formula, Symbol):
-        source = pool.named(provision.formula.name)
-        return leniently and (source is None or source in entry.lineage())
-    if not leniently and _affinity(provision, entry, pool) < 2:
+    def tie_to_operand(self) -> bool:
+        """The author worked the formula in their head, and entered its result in other working."""
+        trees = (entry.recipe.tree for entry in self.pool.results if entry.recipe)
+        entered = [number.value for tree in trees for number in numbers(tree) if number.value not in (0, 1, 2)]
+        for derivation in self.solver.derive(self.provision)[:_BINDINGS_TRIED]:
+            if any(math.isclose(derivation.entry.value(), value, rel_tol=_SAME_VALUE) for value in entered):
+                self.pool.formulas_used[self.provision] = derivation.entry
+                self.pool.operands |= derivation.entry.lineage()
+                return True
         return False
-    head = provision.head or (Symbol((0, 0), provision.symbol) if provision.symbol else None)
-    negative = {e.symbol for e in pool.entries if e.number.value <= 0} | pool.signed_symbols
-    for tree in solver.spellings(provision.formula):
-        if follows_formula(
-            head and solver.spellings(head)[0] if leniently else None,
-            tree,
-            entry,
-            optional=solver.trivial_symbols(),
-            signed=negative,
-        ):
+
+    def departures(self) -> list[Departure]:
+        """Our own value of the formula, against the result that stands in its place."""
+        pool = self.pool
+        results = [e for e in pool.results if e.recipe and not e.is_hypothetical and e.mention and e.sentence]
+        for entry in sorted(results, key=self._affinity, reverse=True):
+            ours = self._counterpart(entry)
+            if ours and math.isclose(ours.entry.value(), entry.value(), rel_tol=_ROUNDING):
+                pool.formulas_used |= dict.fromkeys(ours.formulas, entry)
+                pool.operands |= ours.entry.lineage()
+                return []
+            if ours and self._stands_in_its_place(entry):
+                pool.formulas_used[self.provision] = entry
+                return [self._departure(entry, ours)]
+        return []
+
+    def _is_alternative(self, peer: Provision) -> bool:
+        own = self.provision
+        is_other_branch = (
+            peer.sentence is own.sentence and peer.symbol == own.symbol and peer.mention is not own.mention
+        )
+        return is_other_branch or peer in own.siblings
+
+    def _has_named_inputs(self, entry: Entry) -> bool:
+        names = {symbol_key(symbol.name) for symbol in symbols(self.solver.spellings(self.tree)[0])}
+        lineage = entry.lineage()
+        return all(
+            any(source.symbol == name or math.isclose(source.value_in(fact), fact.value()) for source in lineage)
+            for name in names - self.solver.trivial_symbols() - {entry.symbol}
+            if (fact := self.pool.named(name)) and fact.is_fact
+        )
+
+    def _has_its_symbol(self, entry: Entry) -> bool:
+        return bool(entry.symbol) and entry.symbol == self.provision.symbol
+
+    def _affinity(self, entry: Entry) -> int:
+        provision = self.provision
+        names = {symbol_key(symbol.name) for symbol in symbols(self.tree)}
+        shared = binding.meaning_of(provision.symbol, provision.name, self.pool) & entry.name
+        is_cited = bool(provision.item and entry.sentence and provision.item.number in entry.sentence.cited)
+        named_inputs = sum(source.symbol in names for source in entry.lineage())
+        return _SAME_SYMBOL * self._has_its_symbol(entry) + _SHARED_WORD * len(shared) + is_cited + named_inputs
+
+    def _is_applied_in(self, entry: Entry) -> bool:
+        """It takes more to show that working applies a formula that does not apply here."""
+        if isinstance(self.tree, Symbol):
+            source = self.pool.named(self.tree.name)
+            return self.applies and (source is None or source in entry.lineage())
+        if not self.applies and self._affinity(entry) < _RELATED:
+            return False
+        if self._has_shape_of(entry) or self._gives_value_of(entry):
             return True
-    among = entry.lineage() - {entry}
-    found = solver.derive(provision, entry.number, among=among)
-    found = found + [
-        derivation for _, group in solver.solve(provision, entry.number, among=among) for derivation in group
-    ]
-    if any(math.isclose(d.entry.value(), entry.value(), rel_tol=2e-3) for d in found):
-        return True
-    is_bound = any(d.weakest >= binding.CONVINCING for d in solver.derive(provision, entry.number))
-    return not is_bound and has_same_parts(provision.formula, entry)
+        is_bound = any(d.weakest >= binding.CONVINCING for d in self.solver.derive(self.provision, entry.number))
+        return not is_bound and has_same_parts(self.tree, entry)
 
+    def _has_shape_of(self, entry: Entry) -> bool:
+        provision, solver = self.provision, self.solver
+        head = provision.head or (Symbol((0, 0), provision.symbol) if provision.symbol else None)
+        head = solver.spellings(head)[0] if head and self.applies else None
+        signed = {e.symbol for e in self.pool.entries if e.number.value <= 0} | self.pool.signed_symbols
+        optional = solver.trivial_symbols()
+        trees = solver.spellings(self.tree)
+        return any(follows_formula(head, tree, entry, optional=optional, signed=signed) for tree in trees)
 
-def _find_departure(provision: Provision, pool: Pool, solver: Solver, work: Work) -> None:
-    entered = [
-        number.value
-        for entry in pool.results
-        if entry.recipe
-        for number in numbers(entry.recipe.tree)
-        if number.value not in (0, 1, 2)
-    ]
-    for derivation in solver.derive(provision)[:3]:
-        if any(math.isclose(derivation.entry.value(), value, rel_tol=2e-3) for value in entered):
-            pool.formulas_used[provision] = derivation.entry
-            pool.operands |= derivation.entry.lineage()
-            return
-    accounted = set(pool.formulas_used.values())
-    results = [e for e in pool.results if e.recipe and not e.is_hypothetical and e.mention and e.sentence]
-    for entry in sorted(results, key=lambda each: -_affinity(provision, each, pool)):
-        affinity, found = _affinity(provision, entry, pool), solver.derive(provision, entry.number)
-        if (
-            len(found) != 1
-            or entry in found[0].entry.lineage()
-            or not alike(found[0].entry.number, entry.number, pool.units)
-        ):
-            continue
-        if math.isclose(found[0].entry.value(), entry.value(), rel_tol=_ROUNDING):
-            pool.formulas_used |= dict.fromkeys(found[0].formulas, entry)
-            pool.operands |= found[0].entry.lineage()
-            return
-        if (
-            affinity >= 2
-            and not any(source in accounted for source in entry.inputs if len(entry.inputs) < 3 and not entry.symbol)
-            and entry not in accounted
-            and not entry.is_tainted
-            and entry.sentence
-            and entry.mention
-            and found[0].entry.recipe
-        ):
-            why = f"the evidence's formula {provision.shown} gives {render(found[0].entry.recipe.tree)} = {found[0].entry.shown()}, not {entry}"
-            certain = (
-                bool(entry.symbol) and entry.symbol == provision.symbol and found[0].weakest >= binding.BY_NAME - 1
-            )
-            pins = (provision.at, *(source.at for source in found[0].entry.inputs))
-            work.departures.append(
-                Departure(Place(entry.sentence, entry.mention.span), why, pins, certain, found[0].entry.shown())
-            )
-            pool.formulas_used[provision] = entry
-            return
+    def _gives_value_of(self, entry: Entry) -> bool:
+        """On some binding of its symbols to the working's own inputs."""
+        among = entry.lineage() - {entry}
+
+        def agrees(found: list[Derivation]) -> bool:
+            return any(math.isclose(each.entry.value(), entry.value(), rel_tol=_SAME_VALUE) for each in found)
+
+        return agrees(self.solver.derive(self.provision, entry.number, among=among)) or any(
+            map(agrees, self.solver.solve(self.provision, entry.number, among=among))
+        )
+
+    def _counterpart(self, entry: Entry) -> Derivation | None:
+        found = self.solver.derive(self.provision, entry.number)
+        if len(found) != 1 or entry in found[0].entry.lineage():
+            return None
+        return found[0] if alike(found[0].entry.number, entry.number, self.pool.units) else None
+
+    def _stands_in_its_place(self, entry: Entry) -> bool:
+        accounted = set(self.pool.formulas_used.values())
+        is_short_step = not entry.symbol and len(entry.inputs) <= _LONGEST_FOLLOW_ON
+        if entry in accounted or entry.is_tainted or (is_short_step and accounted.intersection(entry.inputs)):
+            return False
+        return self._affinity(entry) >= _RELATED
+
+    def _departure(self, entry: Entry, ours: Derivation) -> Departure:
+        assert entry.sentence and entry.mention and ours.entry.recipe
+        working = f"{render(ours.entry.recipe.tree)} = {ours.entry.shown()}"
+        why = f"the evidence's formula {self.provision.shown} gives {working}, not {entry}"
+        certain = self._has_its_symbol(entry) and ours.weakest >= binding.BY_FORMULA
+        pins = (self.provision.at, *(source.at for source in ours.entry.inputs))
+        return Departure(Place(entry.sentence, entry.mention.span), why, pins, certain, ours.entry.shown())

@@ -3,327 +3,205 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
 from itertools import islice, product
 
 from engverify.derive.arithmetic.rearranging import isolated
-from engverify.derive.work.facts.entries import Entry, Operand, Origin, alike, in_unit, operand_for, worked_out
+from engverify.derive.work.facts.entries import Entry, alike, operand_for, worked_out
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
-from engverify.derive.work.solving import binding
-from engverify.derive.work.working.substitution import is_constant, is_difference, substitute, with_products_split
-from engverify.model.expressions import Binary, Call, Expr, Group, Number, Symbol, WithUnit, numbers, rewrite, symbols
-from engverify.notation import constants
-from engverify.notation.dimensions import PRESSURE
-from engverify.notation.names import letters, split_product, symbol_key
-from engverify.notation.readings import Reading
+from engverify.derive.work.solving import binding, implied
+from engverify.derive.work.solving.derivations import Derivation, most_plausible, taken_as, variables_of
+from engverify.derive.work.solving.evaluating import value_of
+from engverify.derive.work.solving.spelling import Speller
+from engverify.derive.work.working.substitution import is_difference
+from engverify.model.expressions import Call, Expr, Number
+from engverify.notation.names import symbol_key
 
-MAX_DEPTH = 4
-MAX_BINDINGS = 60
+_MAX_DEPTH = 4
+_MAX_RANKED = 4000
+_MAX_EVALUATED = 60
 _CANDIDATES_PER_SYMBOL = 3
 _PLAUSIBLE_GAP = 0.2
-_GRAVITY = Number((0, 0), 9.81, 0.01, constants.spelled_unit("m/s^2"))
+"""A binding whose fits add up to this much less than the best one's is no rival to it."""
+_BARELY_FITS = 1.0
+_LEAST_FIT_IN_WORKING = -2.0
+_BY_WORDS_OF_FORMULA = 5.0
+_ATMOSPHERE_ALONE = -5.0
 
 
 @dataclass(frozen=True, slots=True)
-class Derivation:
-    entry: Entry
-    formulas: tuple[Provision, ...]
-    score: float
-    weakest: float
-    """The fit of its least certain binding."""
+class _Request:
+    """`path` leads from the formula asked for to the one in hand. `among` confines symbols to some working's inputs."""
+
+    path: tuple[Provision, ...]
+    like: Number | None = None
+    among: frozenset[Entry] | None = None
+    unknown: str = ""
+
+    @property
+    def provision(self) -> Provision:
+        return self.path[-1]
 
 
 class Solver:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
-        stated = [p for p in pool.formulas if p.formula]
-        self._whole = {p.symbol for p in pool.provisions if not p.head} | {
-            key
-            for key, d in pool.definitions.items()
-            if (d.terms or d.unit) and not any(p.head and p.symbol == key for p in stated)
-        }
-        self._single = {symbol_key(s.name) for p in stated for s in symbols(p.formula) if len(symbol_key(s.name)) == 1}  # type: ignore[arg-type]
+        self.spellings = Speller(pool).spellings
         self._cache: dict[tuple[object, ...], list[Derivation]] = {}
-
-    def spellings(self, formula: Expr, *, freely: bool = False) -> list[Expr]:
-        """The formula with its unsigned products taken apart, in the one or two ways that are plausible."""
-        known = self._whole | {entry.symbol for entry in self.pool.entries}
-
-        def sure(name: str) -> tuple[str, ...] | None:
-            return None if symbol_key(name) in known else split_product(name, known | self._single)
-
-        def guessed(name: str) -> tuple[str, ...] | None:
-            is_product = re.fullmatch(r"[a-zα-ω][A-Z]{1,2}|[A-Z]{2,3}|[a-zα-ω]{2,3}|[A-Z][a-z][A-Z]", name)
-            return sure(name) or (letters(name) if (is_product or freely) and symbol_key(name) not in known else None)
-
-        return list(dict.fromkeys(with_products_split(formula, split) for split in (sure, guessed, lambda _: None)))
 
     def trivial_symbols(self) -> set[str]:
         """Those that are 1 or 0, which working may leave out."""
         return {entry.symbol for entry in self.pool.entries if entry.symbol and entry.number.value in (0, 1)}
 
     def applicable(self) -> list[Provision]:
-        return [
-            p for p in self.pool.formulas if not p.item or self.pool.situation.of(p).standing > Standing.PASSED_OVER
-        ]
+        situation = self.pool.situation
+        return [p for p in self.pool.formulas if not p.item or situation.of(p).standing > Standing.PASSED_OVER]
 
     def derive(
         self, provision: Provision, like: Number | None = None, *, among: set[Entry] | None = None
     ) -> list[Derivation]:
         """The most plausible evaluations of a formula, in the unit of `like`. More than one means a doubt."""
-        assert provision.formula
-        key = (
-            provision,
-            like and like.unit,
-            like is None,
-            len(self.pool.entries),
-            None if among is None else frozenset(among),
-        )
+        request = _Request((provision,), like, None if among is None else frozenset(among))
+        key = (provision, like and like.unit, like is None, len(self.pool.entries), request.among)
         if key not in self._cache:
-            found = [
-                d
-                for tree in self.spellings(provision.formula)
-                for d in self._evaluate(provision, tree, like, among, (provision,))
-            ]
-            self._cache[key] = _most_plausible(found) if among is None else found
+            found = self._in_every_spelling(request)
+            self._cache[key] = most_plausible(found) if among is None else found
         return self._cache[key]
 
     def solve(
         self, provision: Provision, like: Number, *, among: set[Entry] | None = None
-    ) -> Iterator[tuple[str, list[Derivation]]]:
+    ) -> Iterator[list[Derivation]]:
         """The equation rearranged for each symbol that has no stated value."""
-        head = provision.head or (
-            provision.mention.chain.links[0] if provision.symbol and provision.mention.chain.relations else None
-        )
-        assert provision.formula
-        for left, right in product(self.spellings(head)[:1], self.spellings(provision.formula)[:2]) if head else ():
-            names = _names(right) + (_names(left) if provision.head else [])
-            for name in names:
+        request = _Request((provision,), like, None if among is None else frozenset(among))
+        for left, right in self._sides(provision):
+            for name in variables_of(right) + (variables_of(left) if provision.head else []):
                 stated = self.pool.named(name)
                 tree = None if stated and (among is None or stated in among) else isolated(left, right, name)
-                found = self._evaluate(provision, tree, like, among, (provision,), unknown=name) if tree else []
-                if found:
-                    yield name, _most_plausible(found) if among is None else found
+                if tree and (found := self._evaluate(tree, replace(request, unknown=name))):
+                    yield most_plausible(found) if among is None else found
 
     def governing(self, provision: Provision, like: Number) -> Derivation | None:
         """For "the greater of A and B": all of them, and the one that governs."""
-        item_sentences = {p.sentence for p in self.pool.provisions if p.item is provision.item}
-        sentences = self.pool.sentences_of.get(provision.item.number, ()) if provision.item else item_sentences
-        function = next(
-            (f for f, cue in (("max", "takes_larger"), ("min", "takes_smaller")) if any(s.has(cue) for s in sentences)),
-            None,
-        )
-        peers = [p for p in self.applicable() if p.sentence is provision.sentence]
-        found = [derived[0] for peer in peers if len(derived := self.derive(peer, like)) == 1]
-        stated = [
-            p.entry
-            for p in self.pool.provisions
-            if p.sentence is provision.sentence and p.entry and self.pool.is_live(p.entry)
-        ]
-        members = [d.entry for d in found] + [
-            entry for entry in stated if like.unit and alike(entry.number, like, self.pool.units)
-        ]
-        if function is None or len(found) < len(peers) or len(members) < 2:
+        function = self._choice_prescribed(provision)
+        if function is None:
+            return None
+        peers = [self.derive(peer, like) for peer in self.applicable() if peer.sentence is provision.sentence]
+        if any(len(derived) != 1 for derived in peers):
+            return None
+        found = [derived[0] for derived in peers]
+        members = [derivation.entry for derivation in found] + self._values_beside(provision, like)
+        if len(members) < 2:
             return None
         operands = [operand_for(member) for member in members]
-        entry = worked_out(
-            Call((0, 0), function, tuple(o.node for o in operands)), operands, provision.at, self.pool.units, like
-        )
-        used = tuple(dict.fromkeys(formula for d in found for formula in d.formulas))
-        return entry and Derivation(entry, used, found[0].score, min(d.weakest for d in found))
+        tree = Call((0, 0), function, tuple(operand.node for operand in operands))
+        entry = worked_out(tree, operands, provision.at, self.pool.units, like)
+        used = tuple(dict.fromkeys(formula for derivation in found for formula in derivation.formulas))
+        return Derivation(entry, used, found[0].score, min(each.weakest for each in found)) if entry else None
 
-    def _evaluate(
-        self,
-        provision: Provision,
-        tree: Expr,
-        like: Number | None,
-        among: set[Entry] | None,
-        path: tuple[Provision, ...],
-        unknown: str = "",
-    ) -> list[Derivation]:
-        names = _names(tree)
-        options = [self._candidates(name, names, provision, among, path) for name in names]
+    def unused_results(self) -> list[Derivation]:
+        """What each formula gives that no working has applied, where its binding is in no doubt."""
+        unused = (provision for provision in self.applicable() if provision not in self.pool.formulas_used)
+        return [derived[0] for provision in unused if len(derived := self.derive(provision)) == 1]
+
+    def _sides(self, provision: Provision) -> list[tuple[Expr, Expr]]:
+        chain = provision.mention.chain
+        head = provision.head or (chain.links[0] if provision.symbol and chain.relations else None)
+        if head is None or provision.formula is None:
+            return []
+        return list(product(self.spellings(head)[:1], self.spellings(provision.formula)[:2]))
+
+    def _choice_prescribed(self, provision: Provision) -> str | None:
+        pool = self.pool
+        sentences = pool.sentences_of.get(provision.item.number, ()) if provision.item else pool.question
+        for function, cue in (("max", "takes_larger"), ("min", "takes_smaller")):
+            if any(sentence.has(cue) for sentence in sentences):
+                return function
+        return None
+
+    def _values_beside(self, provision: Provision, like: Number) -> list[Entry]:
+        pool = self.pool
+        stated = (p.entry for p in pool.provisions if p.sentence is provision.sentence and p.entry)
+        return [e for e in stated if like.unit and pool.is_live(e) and alike(e.number, like, pool.units)]
+
+    def _in_every_spelling(self, request: _Request) -> list[Derivation]:
+        assert request.provision.formula
+        return [found for tree in self.spellings(request.provision.formula) for found in self._evaluate(tree, request)]
+
+    def _evaluate(self, tree: Expr, request: _Request) -> list[Derivation]:
+        """Best binding first, until those that are left fit clearly worse than one whose dimensions work."""
+        names, provision = variables_of(tree), request.provision
         found: list[Derivation] = []
-        ranked = sorted(islice(product(*options), 4000), key=lambda chosen: -sum(each.score for each in chosen))
-        distinct = (chosen for chosen in ranked if len({each.entry for each in chosen}) == len(chosen))
-        for chosen in islice(distinct, MAX_BINDINGS):
+        for chosen in _ranked_bindings([self._candidates(name, names, request) for name in names]):
             score = sum(each.score for each in chosen) / max(1, len(chosen))
-            if found and among is None and (found[0].score - score) * len(chosen) > _PLAUSIBLE_GAP:
+            if found and request.among is None and (found[0].score - score) * len(chosen) > _PLAUSIBLE_GAP:
                 break
-            entry = self._value(
-                provision, tree, dict(zip(names, (each.entry for each in chosen), strict=True)), like, unknown
-            )
+            bound = {name: each.entry for name, each in zip(names, chosen, strict=True)}
+            entry = value_of(provision, tree, bound, self.pool, request.like, request.unknown)
             if entry and math.isfinite(entry.number.value):
-                entry.symbol, entry.name = symbol_key(unknown) if unknown else provision.symbol, provision.name
-                used = tuple(dict.fromkeys((provision, *(f for each in chosen for f in each.formulas))))
+                entry.symbol = symbol_key(request.unknown) if request.unknown else provision.symbol
+                entry.name = provision.name
+                used = tuple(dict.fromkeys((provision, *(formula for each in chosen for formula in each.formulas))))
                 found.append(Derivation(entry, used, score, min((each.weakest for each in chosen), default=0.0)))
         return found
 
-    def _candidates(
-        self, name: str, names: list[str], provision: Provision, among: set[Entry] | None, path: tuple[Provision, ...]
-    ) -> list[Derivation]:
-        pool, key = self.pool, symbol_key(name)
-        others = {symbol_key(other) for other in names} - {key} | {provision.symbol} - {"", key}
-        entries = [
-            e
-            for e in reversed(pool.entries)
-            if (e in among if among is not None else pool.is_live(e) and not e.is_hypothetical)
-            or (e.symbol == key and pool.is_live(e))
-        ]
-        fits = [(binding.fit(name, entry, pool, others), entry) for entry in entries]
-        if provision.sentence.has("absolute"):
-            fits = [(score - 5 * ("atmospher" in entry.name), self.as_absolute(entry)) for score, entry in fits]
-        floor = 0 if among is None else -2
-        found = [
-            Derivation(entry, (), score, score)
-            for score, entry in fits
-            if score > floor and (among is None or entry.symbol not in others)
-        ]
-        if not any(each.score >= binding.BY_NAME for each in found) and len(path) < MAX_DEPTH:
-            found += self._from_other_formulas(name, among, path)
-            found += self._differences(name, entries) if is_difference(key) else []
+    def _candidates(self, name: str, names: list[str], request: _Request) -> list[Derivation]:
+        key = symbol_key(name)
+        entries = self._available(key, request.among)
+        others = {*map(symbol_key, names), request.provision.symbol} - {"", key}
+        found = self._stated_candidates(name, entries, others, request)
+        if not any(each.score >= binding.BY_NAME for each in found) and len(request.path) < _MAX_DEPTH:
+            found += self._from_other_formulas(name, request)
+            found += implied.differences(name, entries, self.pool) if is_difference(key) else []
         if key == "g" and not any(each.score >= binding.CONVINCING for each in found):
-            found.append(
-                Derivation(
-                    Entry(_GRAVITY, Origin.WORKED_OUT, provision.at, pool.units),
-                    (),
-                    binding.CONVINCING,
-                    binding.CONVINCING,
-                )
-            )
-        found.sort(key=lambda each: -each.score)
-        if found and found[0].score >= binding.BY_NAME:
-            found = [each for each in found if each.score >= binding.BY_NAME]
-        return found[: _CANDIDATES_PER_SYMBOL + (among is not None) + 3 * bool(found and found[0].score < 1)]
+            found.append(implied.gravity(request.provision.at, self.pool))
+        return _shortlist(found, _CANDIDATES_PER_SYMBOL + (request.among is not None))
 
-    def as_absolute(self, entry: Entry) -> Entry:
-        """A gauge reading plus the atmosphere, where the case gives one."""
-        air = next(
-            (e for e in self.pool.entries if "atmospher" in e.name and alike(e.number, entry.number, e.units)), None
-        )
-        if (
-            air is None
-            or air is entry
-            or not ("gaug" in entry.name or entry.measure.datum)
-            or entry.measure.dim != PRESSURE
-        ):
-            return entry
-        operands = [operand_for(entry), operand_for(air)]
-        return (
-            worked_out(
-                Binary((0, 0), "+", operands[0].node, operands[1].node), operands, entry.at, entry.units, air.number
-            )
-            or entry
-        )
+    def _available(self, key: str, among: frozenset[Entry] | None) -> list[Entry]:
+        def is_available(entry: Entry) -> bool:
+            if among is not None and entry in among:
+                return True
+            is_open = among is None and not entry.is_hypothetical
+            return (is_open or entry.symbol == key) and self.pool.is_live(entry)
 
-    def _from_other_formulas(
-        self, name: str, among: set[Entry] | None, path: tuple[Provision, ...]
+        return list(filter(is_available, reversed(self.pool.entries)))
+
+    def _stated_candidates(
+        self, name: str, entries: list[Entry], others: set[str], request: _Request
     ) -> list[Derivation]:
-        key, meaning = symbol_key(name), binding.definition_of(name, self.pool).terms
+        fits = [(entry, binding.fit(name, entry, self.pool, others)) for entry in entries]
+        if request.provision.sentence.has("absolute"):
+            fits = [
+                (implied.as_absolute(entry, self.pool), score + _ATMOSPHERE_ALONE * implied.is_atmosphere(entry))
+                for entry, score in fits
+            ]
+        if request.among is None:
+            return [taken_as(entry, score) for entry, score in fits if score > 0]
+        return [taken_as(e, score) for e, score in fits if score > _LEAST_FIT_IN_WORKING and e.symbol not in others]
+
+    def _from_other_formulas(self, name: str, request: _Request) -> list[Derivation]:
+        meaning = binding.definition_of(name, self.pool).terms
         found: list[Derivation] = []
         for other in self.applicable():
             by_words = not other.symbol and len(meaning & other.name) >= min(2, len(meaning)) > 0
-            if other not in path and other.formula and (other.symbol == key or by_words):
-                trees = self.spellings(other.formula)
-                derived = _most_plausible(
-                    [d for tree in trees for d in self._evaluate(other, tree, None, among, (*path, other))]
-                )
-                found += [replace(d, score=binding.BY_NAME - 1 - 4 * by_words) for d in derived]
+            if other not in request.path and (by_words or other.symbol == symbol_key(name)):
+                derived = self._in_every_spelling(_Request((*request.path, other), among=request.among))
+                score = _BY_WORDS_OF_FORMULA if by_words else binding.BY_FORMULA
+                found += [replace(derivation, score=score) for derivation in most_plausible(derived)]
         return found
 
-    def _differences(self, name: str, entries: list[Entry]) -> list[Derivation]:
-        """ΔT from the only two temperatures that the question gives."""
-        base = symbol_key(name).lstrip("Δδ")
-        unit = binding.definition_of(name, self.pool).unit
-        given = [
-            e
-            for e in entries
-            if e.origin is Origin.QUESTION
-            and e.number.unit
-            and (
-                alike(e.number, Number((0, 0), 1, unit=unit), e.units)
-                if unit
-                else base and binding.fit(base, e, self.pool, set()) > 0
-            )
-        ]
-        if len(given) != 2 or not alike(given[0].number, given[1].number, self.pool.units):
-            return []
-        high, low = (operand_for(entry) for entry in sorted(given, key=lambda entry: -entry.value_in(given[0])))
-        entry = worked_out(Binary((0, 0), "-", high.node, low.node), [high, low], given[0].at, self.pool.units)
-        score = 6.0 if unit or given[0].measure.datum is not None else 2.0
-        return [Derivation(entry, (), score, score)] if entry else []
 
-    def _value(
-        self, provision: Provision, tree: Expr, bound: dict[str, Entry], like: Number | None, unknown: str
-    ) -> Entry | None:
-        pool = self.pool
-        if provision.sentence.has("millions") and not unknown:
-            tree = Binary(tree.span, "*", Group(tree.span, tree), Number(tree.span, 1e6))
-        filled = substitute(tree, bound.get, pool.units, Reading())
-        declared = {name: binding.definition_of(name, pool).unit for name in bound}
-        own = (
-            binding.definition_of(unknown or provision.symbol, pool).unit
-            if unknown or provision.symbol
-            else provision.mention.unit_named
-        )
-        is_fitted = any(not number.unit and not constants.is_structural(number.value) for number in numbers(tree))
-        if not ((own and any(declared.values())) or (is_fitted and own)):
-            entry = worked_out(filled.tree, filled.operands, provision.at, pool.units, like)
-            has_units = any(e.number.unit and any(e.measure.dim) for e in bound.values())
-            if entry and (
-                like is None
-                or has_units == bool(like.unit and any(pool.units.measure(like.unit).dim))
-                or (
-                    entry.recipe
-                    and alike(
-                        worked_out(filled.tree, filled.operands, provision.at, pool.units).number, like, pool.units
-                    )
-                )
-            ):  # type: ignore[union-attr]
-                return entry
-            if not any(declared.values()):
-                return None
-        unit = own or (like and like.unit)
-        operands = {name: _in_declared_unit(entry, declared[name]) for name, entry in bound.items()}
-        if any(math.isnan(operand.node.value) for operand in operands.values()):
-            return None
-        plain = rewrite(
-            tree, lambda node: operands[node.name].node if isinstance(node, Symbol) and node.name in operands else None
-        )
-        whole = WithUnit(tree.span, Group(tree.span, plain), unit) if unit else plain
-        return worked_out(whole, list(operands.values()), provision.at, pool.units, like)
+def _shortlist(candidates: list[Derivation], length: int) -> list[Derivation]:
+    """A fit by name shuts out the rest; where nothing fits well, more are kept for the dimensions to choose from."""
+    ranked = sorted(candidates, key=lambda each: -each.score)
+    if ranked and ranked[0].score < _BARELY_FITS:
+        return ranked[: length + _CANDIDATES_PER_SYMBOL]
+    return ([each for each in ranked if each.score >= binding.BY_NAME] or ranked)[:length]
 
 
-def _in_declared_unit(entry: Entry, unit: object) -> Operand:
-    """A bare magnitude, as a fitted formula wants it."""
-    target = unit if unit and entry.number.unit else entry.number.unit if any(entry.measure.dim) else None
-    if entry.number.unit and entry.number.unit.text in ("°", "deg", "degrees"):
-        return operand_for(entry)
-    zero, one = (in_unit(x, entry.number.unit, target, entry.units) for x in (0.0, 1.0))  # type: ignore[arg-type]
-    return Operand(Number((0, 0), (one - zero) * entry.number.value + zero), entry, one - zero, zero)
-
-
-def _names(tree: Expr) -> list[str]:
-    return list(dict.fromkeys(s.name for s in symbols(tree) if not is_constant(s, tree) and symbol_key(s.name) != "π"))
-
-
-def _most_plausible(found: list[Derivation]) -> list[Derivation]:
-    if not found:
-        return []
-    best = max(derivation.score for derivation in found)
-    top = [derivation for derivation in found if best - derivation.score <= _PLAUSIBLE_GAP / 4]
-    positive = [derivation for derivation in top if derivation.entry.number.value > 0] or top
-    return reduce(
-        lambda kept, new: (
-            kept
-            if any(math.isclose(k.entry.number.value, new.entry.number.value, rel_tol=1e-3) for k in kept)
-            else [*kept, new]
-        ),
-        positive,
-        [],
-    )  # type: ignore[arg-type,return-value]
+def _ranked_bindings(options: list[list[Derivation]]) -> Iterator[tuple[Derivation, ...]]:
+    """One candidate for each symbol, no two the same, best total fit first."""
+    ranked = sorted(islice(product(*options), _MAX_RANKED), key=lambda chosen: -sum(each.score for each in chosen))
+    return islice((chosen for chosen in ranked if len({each.entry for each in chosen}) == len(chosen)), _MAX_EVALUATED)

@@ -1,0 +1,88 @@
+"""When a relation that fits the digits must be refused, because the words say that the number is something else."""
+
+from __future__ import annotations
+
+import re
+
+from engverify.derive.work.facts.entries import Entry, Origin, alike
+from engverify.derive.work.solving.derivations import Derivation
+from engverify.derive.work.solving.stated import SAME_NAME, SAME_SYMBOL, Stated
+from engverify.derive.work.solving.vocabulary import is_in
+from engverify.reading.statements.mentions import EQUALITIES
+
+_TELLING_FIGURES = 3
+_CLAUSE_REFERENCE = re.compile(r" ?[(\[]?§")
+
+
+def is_coincidence(stated: Stated, found: Entry, derivations: list[Derivation]) -> bool:
+    """`derivations` are the values of the evidence's formulas, in the stated number's unit."""
+    pool = stated.pool
+    if not pool.is_case and stated.namesakes() and not stated.cued("difference"):
+        return True
+    if found in pool.rounded:
+        return _is_picked_from_list(stated)
+    return _should_be_listed(stated) or _evades_formula(stated, found, derivations)
+
+
+def _is_picked_from_list(stated: Stated) -> bool:
+    """It is put forward as one of a list of sizes that the evidence gives."""
+    pool = stated.pool
+    listed = [p for p in pool.provisions if p.mention.options and p.entry and stated.is_like(p.entry)]
+    if not listed or not stated.number.unit:
+        return False
+    is_pick = stated.cued("picking") or (stated.cued("extreme") and any(map(stated.cites, listed)))
+    return is_pick and any(map(stated.is_like, pool.results))
+
+
+def _should_be_listed(stated: Stated) -> bool:
+    """Its words name a value that the evidence states, so no relation of ours may stand in for that."""
+    if _is_compared(stated):
+        return True
+    if stated.cued("margin", "hypothetical"):
+        return False
+    has_fact_symbol = any(e.is_fact and stated.affinity(e) >= SAME_SYMBOL for e in stated.namesakes()[:1])
+    return has_fact_symbol or _is_picked_from_list(stated) or _is_attributed(stated)
+
+
+def _is_compared(stated: Stated) -> bool:
+    """A side of a comparison repeats a value; it does not bring in a new one."""
+    is_side = any(relation not in EQUALITIES for relation in stated.mention.chain.relations)
+    return stated.pool.shows_working and bool(stated.pool.results) and (is_side or stated.mention.bound in ("<", ">"))
+
+
+def _is_attributed(stated: Stated) -> bool:
+    """In a conclusion that shows its working, a bare value like one that the case states is meant to be that one."""
+    pool = stated.pool
+    if not pool.shows_working:
+        return False
+    noticed = pool.operands | pool.mentioned
+    facts = (entry for entry in pool.entries if entry.is_fact and entry.number.unit and entry not in noticed)
+    unnoticed = [entry for entry in facts if pool.is_live(entry) and stated.is_like(entry)]
+    is_cited = any(map(stated.cites_source_of, unnoticed))
+    if (is_cited and _CLAUSE_REFERENCE.match(stated.sentence.plain, stated.mention.span[1])) or _says_little(stated):
+        return True
+    if stated.cued("difference", "total", "ratio", "consequence") or stated.sentence.has("complement"):
+        return False
+    has_results = any(entry not in pool.provision_of for entry in noticed)
+    return is_cited or (has_results and any(entry.mention and not entry.mention.is_key for entry in unnoticed))
+
+
+def _says_little(stated: Stated) -> bool:
+    """Too few digits to single out a relation, and no word for one."""
+    names_relation = stated.cued("difference", "total", "halving", "doubling", "least")
+    if names_relation or stated.sentence.has("complement") or is_in("percent", stated.number):
+        return False
+    return stated.figures < _TELLING_FIGURES
+
+
+def _evades_formula(stated: Stated, found: Entry, derivations: list[Derivation]) -> bool:
+    """The evidence has a formula for this very quantity, and the relation merely rescales its result by a given."""
+    unused = (each.entry for each in derivations if each.formulas[0] not in stated.pool.formulas_used)
+    result = next((entry for entry in unused if stated.formula_affinity(entry) >= SAME_NAME), None)
+    if result is None:
+        return False
+
+    def replaces_an_input(entry: Entry) -> bool:
+        return bool(entry.number.unit) and any(alike(entry.number, own.number, entry.units) for own in result.inputs)
+
+    return all(replaces_an_input(e) for e in found.lineage() - result.lineage() if e.origin is Origin.EVIDENCE)

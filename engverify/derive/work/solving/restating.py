@@ -1,0 +1,126 @@
+"""A stated number that repeats a given, a value of the evidence or an earlier result."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from engverify.derive.work.facts.entries import Entry, Origin, Recipe, operand_for
+from engverify.derive.work.facts.situation import Standing
+from engverify.derive.work.records import Source, Trace, Work
+from engverify.derive.work.solving.stated import SAME_NAME, Stated, is_constant
+from engverify.derive.work.solving.vocabulary import is_followed_by, is_in
+from engverify.notation.numerals import figures
+from engverify.notation.rendering import render
+
+_SAME_DIGITS = 0.03
+
+
+def restatements(stated: Stated) -> list[Entry]:
+    """The entries that it may repeat, likeliest first."""
+    found = [entry for entry in _same_value(stated) if _is_same_kind(stated, entry)]
+    found.sort(key=lambda entry: _likelihood(stated, entry), reverse=True)
+    if found and stated.is_count and found[0].recipe and found[0].number.value != stated.number.value:
+        return []  # A count is chosen from a result, and has to round the right way.
+    is_margin = is_followed_by("margin", stated.sentence, stated.mention)
+    if is_margin and not any(entry.recipe or stated.affinity(entry) for entry in found):
+        return []
+    return found
+
+
+def names_another(stated: Stated, matches: list[Entry]) -> bool:
+    """The digits are known, but as something else than what the words name."""
+    meant = _meant_instead(stated, matches)
+    if meant is None:
+        return False
+    if _has_symbol_of(stated, meant):
+        return not any(_has_symbol_of(stated, entry) for entry in matches)
+    is_named = stated.affinity(meant) >= SAME_NAME and not any(map(stated.affinity, matches))
+    return is_named and not stated.cued("selection")
+
+
+def surely_names_another(stated: Stated, matches: list[Entry]) -> bool:
+    """Its symbol has another value, and every match is plainly something else."""
+    meant = _meant_instead(stated, matches)
+    if meant is None or not _has_symbol_of(stated, meant) or any(_has_symbol_of(stated, e) for e in matches):
+        return False
+    return all(e.symbol or (e.is_fact and meant.is_fact and not stated.affinity(e)) for e in matches)
+
+
+def record_restatement(stated: Stated, matches: list[Entry], work: Work) -> Entry:
+    source = entry = matches[0]
+    number = stated.number
+    if source.number.unit is None and number.unit and not is_in("percent", number):
+        entry = _add_copy(stated, source)  # A bare result, now given its unit.
+        entry.name |= source.name
+    else:
+        if number.unit and source.number.unit and not _has_same_digits(stated, source):
+            _add_copy(stated, source)  # Later working may use it in the new unit.
+        _learn_names(stated, source)
+    if not stated.mention.in_words:
+        work.traces.append(Trace(stated.place, Source.RESTATED, render(number), source))
+    cited = [match for match in matches if stated.cites_source_of(match)]
+    return stated.appear_as(entry, tuple(cited or matches))
+
+
+def _same_value(stated: Stated) -> list[Entry]:
+    number, pool, lead = stated.number, stated.pool, stated.mention.lead
+    approximate = stated.sentence.has("approximate", lead) or "~" in stated.sentence.plain[slice(*lead)]
+    found = list(pool.restated_by(number, approximate=approximate))
+    if found or number.value <= 0:
+        return found
+    opposites = pool.restated_by(replace(number, value=-number.value))
+    return [entry for entry in opposites if entry.is_fact or stated.cued("difference")]
+
+
+def _is_same_kind(stated: Stated, entry: Entry) -> bool:
+    """Where only one of the two has a unit, equal digits may be chance."""
+    number = stated.number
+    if bool(entry.number.unit) == bool(number.unit) or (entry.recipe and not entry.number.unit):
+        return True
+    is_count = entry.mention and (entry.mention.in_words or entry.mention.counted)
+    if number.unit and (is_count or is_constant(entry, stated.pool)):
+        return False
+    is_one_digit = stated.is_whole and figures(number.value, number.step or 1) < 2
+    return not is_one_digit or bool(stated.affinity(entry)) or is_in("percent", entry.number)
+
+
+def _likelihood(stated: Stated, entry: Entry) -> tuple[bool, bool, int]:
+    provision = stated.pool.provision_of.get(entry)
+    is_value = not provision or not (provision.is_constant or (provision.item and provision.is_key))
+    return (
+        stated.pool.standing(entry) > Standing.PASSED_OVER,
+        bool(entry.number.unit) == bool(stated.number.unit),
+        stated.affinity(entry) + 2 * (entry.origin is Origin.RESULT) + stated.cites(provision) + is_value,
+    )
+
+
+def _meant_instead(stated: Stated, matches: list[Entry]) -> Entry | None:
+    is_other_row = any(stated.pool.standing(entry) <= Standing.PASSED_OVER for entry in matches)
+    if is_other_row or stated.cued("hypothetical") or stated.mention.bound:
+        return None
+    namesakes = stated.namesakes()
+    return namesakes[0] if namesakes and namesakes[0] not in matches else None
+
+
+def _has_symbol_of(stated: Stated, entry: Entry) -> bool:
+    return bool(entry.symbol) and entry.symbol == stated.mention.symbol
+
+
+def _has_same_digits(stated: Stated, entry: Entry) -> bool:
+    return math.isclose(entry.number.value, stated.number.value, rel_tol=_SAME_DIGITS)
+
+
+def _add_copy(stated: Stated, source: Entry) -> Entry:
+    operand = operand_for(source)
+    copy = replace(stated.as_entry(Origin.WORKED_OUT), recipe=Recipe(operand.node, (operand,)))
+    stated.pool.entries.append(copy)
+    return copy
+
+
+def _learn_names(stated: Stated, entry: Entry) -> None:
+    mention = stated.mention
+    entry.called |= mention.name
+    entry.name |= mention.counted if entry.origin is Origin.EVIDENCE else mention.name
+    if not entry.symbol and not mention.bound and mention.chain.relations:
+        entry.symbol = mention.symbol

@@ -1,0 +1,95 @@
+"""A stated count or round size that was taken from a result: 17 bolts for 16.4, or 450 mm for 432 mm."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from engverify.derive.work.facts.entries import Entry, Origin, Recipe, operand_for
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.solving.stated import Stated
+from engverify.model.expressions import Call
+
+_RECENT_RESULTS = 3
+_LONGEST_ROUND_UP = 1.5
+_FURTHEST_COUNT = 2.0
+_ROUND_FIGURES = 2
+_WHOLE_FIGURES = 4
+_ROUNDERS: dict[str, Callable[[float], int]] = {"ceil": math.ceil, "floor": math.floor, "round": round}
+
+
+def direction(stated: Stated) -> str:
+    """Which way it should round, by its own words or else by the question's: ceil, floor or round."""
+    sentence = stated.sentence
+    if stated.cued("downwards", "upwards"):
+        return "floor" if stated.cued("downwards") else "ceil"
+    most, least = stated.cued("most"), stated.cued("least")
+    if not most and not least:
+        if sentence.has("most") and not sentence.has("least"):
+            return "floor"
+        most, least = bool(stated.pool.asked("most")), bool(stated.pool.asked("least"))
+    if not most and not least and not stated.number.unit:
+        return "round"
+    return "floor" if most and (not least or sentence.has("most", stated.mention.lead)) else "ceil"
+
+
+def rounded_choice(stated: Stated) -> Entry | None:
+    """From one of the results just before it."""
+    latest = [seen.entry for seen in reversed(stated.pool.appearances) if seen.entry.recipe]
+    for entry in latest[:_RECENT_RESULTS]:
+        if stated.is_like(entry) or (stated.number.unit and not entry.number.unit):
+            needed = entry.value_in(stated.number, as_written=True)
+            if _is_next_whole(stated, needed) or _is_round_size(stated, needed) or _is_chosen_count(stated, needed):
+                return rounded_from(stated, entry)
+    return None
+
+
+def next_multiple(stated: Stated) -> Entry | None:
+    """The evidence says to round up to a step, and this is a multiple of it beside a result."""
+    number = stated.number
+    required = next(filter(stated.is_like, reversed(stated.pool.results)), None)
+    for step in filter(stated.is_like, _steps(stated.pool)):
+        size = step.value_in(number)
+        is_multiple = size and math.isclose(number.value / size, round(number.value / size))
+        if required and is_multiple and abs(number.value - required.value_in(number)) < size:
+            return rounded_from(stated, required)
+    return None
+
+
+def rounded_from(stated: Stated, required: Entry) -> Entry:
+    """Records the choice, for the rules on selections to judge."""
+    way, operand = direction(stated), operand_for(required)
+    needed = required.value_in(stated.number, as_written=True)
+    follows = not stated.number.unit and stated.number.value == _ROUNDERS[way](needed)
+    recipe = Recipe(Call((0, 0), way, (operand.node,)), (operand,)) if follows else None
+    chosen = replace(stated.as_entry(Origin.RESULT), recipe=recipe)
+    must_suffice = way == "round" and (not follows or stated.mention.counted)
+    stated.pool.rounded[chosen] = (required, "ceil" if must_suffice else way)
+    stated.pool.operands |= required.lineage()
+    return chosen
+
+
+def _steps(pool: Pool) -> list[Entry]:
+    return [p.entry for p in pool.provisions if p.entry and p.sentence.has("rounding", p.mention.lead)]
+
+
+def _is_next_whole(stated: Stated, needed: float) -> bool:
+    may_be_chosen = not stated.number.unit or stated.cued("selection")
+    return may_be_chosen and stated.is_whole and 0 < abs(stated.number.value - needed) < 1
+
+
+def _is_round_size(stated: Stated, needed: float) -> bool:
+    is_chosen = stated.cued("selection") or stated.pool.has_cue("rounding")
+    if not is_chosen or not stated.number.unit or _steps(stated.pool) or not needed > 0:
+        return False
+    is_round = stated.figures <= (_WHOLE_FIGURES if stated.is_whole else _ROUND_FIGURES)
+    return is_round and 1 / _LONGEST_ROUND_UP < stated.number.value / needed < _LONGEST_ROUND_UP
+
+
+def _is_chosen_count(stated: Stated, needed: float) -> bool:
+    """Eight bolts for 6.3: further off than the next whole number."""
+    if stated.number.unit or not stated.is_whole or not stated.mention.counted or needed % 1 == 0:
+        return False
+    is_near = 1 / _FURTHEST_COUNT < stated.number.value / needed < _FURTHEST_COUNT
+    return is_near and stated.cued("selection", "least", "most")

@@ -1,0 +1,155 @@
+"""A stated number that nothing explains: what it was probably meant to be, or that it comes from nowhere."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from engverify.derive.work.facts.entries import Entry, Origin
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.records import Gap, Source, Trace, Work
+from engverify.derive.work.solving import binding
+from engverify.derive.work.solving.derivations import Derivation
+from engverify.derive.work.solving.formulas import Solver
+from engverify.derive.work.solving.relating import Relation, related
+from engverify.derive.work.solving.relations import completions
+from engverify.derive.work.solving.stated import SAME_NAME, SAME_SYMBOL, Stated
+from engverify.notation.constants import is_power_of_ten
+from engverify.notation.dimensions import BIT
+from engverify.notation.numerals import figures
+from engverify.notation.rendering import render
+
+_PREFIX_SLIPS = (1000, 1 / 1000)
+_BYTE_SLIPS = (8, 1 / 8)
+
+
+def intended_formula(stated: Stated, derivations: list[Derivation]) -> Derivation | None:
+    """An unused formula that it should be the result of."""
+    if stated.cued("hypothetical") or stated.mention.bound:
+        return None
+    if stated.pool.shows_working:
+        least_affinity = SAME_NAME
+    else:
+        unit_suffices = stated.number.unit and not stated.namesakes() and not stated.cued("difference")
+        least_affinity = 0 if unit_suffices else 1
+    unused = (each for each in derivations if each.formulas[0] not in stated.pool.formulas_used and each.weakest > 0)
+    return next((each for each in unused if stated.formula_affinity(each.entry) >= least_affinity), None)
+
+
+def is_surely_intended(stated: Stated, derivation: Derivation) -> bool:
+    """Every symbol is bound by name, and the result is named or is all that the case could give."""
+    pool, lineage = stated.pool, derivation.entry.lineage()
+    is_all_there_is = len(pool.formulas) == 1 and all(
+        e in lineage for e in pool.entries if e.is_fact and pool.is_live(e)
+    )
+    is_named = stated.formula_affinity(derivation.entry) >= SAME_SYMBOL
+    return derivation.weakest >= binding.BY_FORMULA and (is_all_there_is or is_named)
+
+
+def intended_relation(stated: Stated, solver: Solver) -> Relation | None:
+    if not stated.number.unit or stated.mention.bound or not stated.is_asked_for:
+        return None
+    return _completed_formula(stated, solver) or _with_unit_slip(stated, solver)
+
+
+def record_untraced(stated: Stated, work: Work) -> Entry:
+    namesakes, written = stated.namesakes(), render(stated.number)
+    misconverted = _rescaled(stated, namesakes) or _relabelled(stated)
+    entry = stated.as_entry(Origin.UNTRACED)
+    stated.pool.entries.append(entry)
+    if misconverted:
+        work.traces.append(Trace(stated.place, Source.MISCONVERTED, written, misconverted, entry))
+    elif namesakes and _misquotes(stated, namesakes[0]):
+        work.traces.append(Trace(stated.place, Source.MISQUOTED, written, namesakes[0], entry))
+    elif _could_be_derived(stated):
+        why = "shows no working, and could not be re-derived from the question and the evidence"
+        work.gaps.append(Gap(stated.place, why, "Show the working for this value, or cite its source."))
+    else:
+        work.traces.append(Trace(stated.place, Source.FROM_NOWHERE, written, entry=entry))
+    return stated.appear_as(entry)
+
+
+def _completed_formula(stated: Stated, solver: Solver) -> Relation | None:
+    """An unused formula's result, and the one given that takes it to the unit asked for: revolutions to hours."""
+    if stated.pool.results:
+        return None
+    given = [entry for entry in stated.pool.entries if entry.origin is Origin.QUESTION and any(entry.measure.dim)]
+    found = [
+        Relation(entry, (hidden,))
+        for hidden in solver.unused_results()
+        for source in given
+        if source not in hidden.entry.lineage() and stated.formula_affinity(hidden.entry)
+        for entry in completions(hidden.entry, source, stated.number, stated.place.at)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _with_unit_slip(stated: Stated, solver: Solver) -> Relation | None:
+    """The relation that would explain it, were it not out by a unit's factor."""
+    if stated.figures < 2:
+        return None
+    number, has_bits = stated.number, any(entry.measure.dim[BIT] for entry in stated.pool.entries)
+    for factor in (_BYTE_SLIPS if has_bits else ()) + _PREFIX_SLIPS:
+        corrected = replace(number, value=number.value * factor, step=number.step * factor)
+        found = related(replace(stated, number=corrected), solver)
+        if found and found.entry.recipe and _measured_givens(stated.pool) <= found.entry.lineage():
+            return Relation(found.entry)
+    return None
+
+
+def _measured_givens(pool: Pool) -> set[Entry]:
+    values = (p.entry for p in pool.provisions if p.entry and not (p.item or p.is_key or p.bound or p.is_constant))
+    return {entry for entry in values if entry.number.unit and pool.is_live(entry)}
+
+
+def _rescaled(stated: Stated, namesakes: list[Entry]) -> Entry | None:
+    """The same thing, out by a power of ten."""
+    number = stated.number
+    nonzero = (entry for entry in namesakes if entry.number.value and number.value)
+    return next((entry for entry in nonzero if is_power_of_ten(abs(entry.value_in(number) / number.value))), None)
+
+
+def _relabelled(stated: Stated) -> Entry | None:
+    """The same digits, in another unit of the same kind."""
+    for entry in reversed(stated.pool.entries) if stated.number.unit else ():
+        known = entry.number
+        has_same_digits = known.value == stated.number.value and figures(known.value, known.step) > 1
+        if has_same_digits and known.unit and stated.is_like(entry):
+            return entry
+    return None
+
+
+def _misquotes(stated: Stated, namesake: Entry) -> bool:
+    affinity = stated.affinity(namesake)
+    if stated.cued("difference", "hypothetical"):
+        return False
+    if not stated.pool.is_case:
+        return True
+    # An answer often shares words with the givens that it is derived from.
+    may_be_answer = namesake.is_fact and affinity < SAME_SYMBOL and _could_be_derived(stated)
+    return affinity >= SAME_NAME and not may_be_answer
+
+
+def _could_be_derived(stated: Stated) -> bool:
+    """It is what the question asks about, so failing to derive it is our gap and no proof against it."""
+    pool, symbol = stated.pool, stated.mention.symbol
+    if _follows_the_decision(stated) and not symbol:
+        return False
+    if not pool.is_case:
+        return True
+    if (stated.is_unheard_of and pool.results) or _is_quoted_from_citation(stated):
+        return False
+    return not pool.results or stated.is_asked_for or bool(symbol)
+
+
+def _follows_the_decision(stated: Stated) -> bool:
+    earlier = (seen.sentence for seen in stated.pool.appearances if seen.sentence is not stated.sentence)
+    return any(sentence.verdicts or sentence.has("picking") for sentence in earlier)
+
+
+def _is_quoted_from_citation(stated: Stated) -> bool:
+    """`fy = 275 MPa [2]`, where item 2 has a value of this kind that nothing has mentioned."""
+    if len(stated.mention.chain.links) != 2 or stated.is_asked_for:
+        return False
+    pool, mentioned = stated.pool, stated.pool.mentioned
+    cited = (entry for entry in pool.provision_of if stated.cites_source_of(entry) and entry not in mentioned)
+    return any(entry.number.unit and pool.is_live(entry) and stated.is_like(entry) for entry in cited)
