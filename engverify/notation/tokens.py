@@ -28,7 +28,16 @@ _KINDS = {
 _NAME = r"[^\W\d_π](?:[^\Wπ]|'(?!s\b)(?!t\b)(?![rv]e\b)(?!ll\b))*"
 _IDENTIFIER = re.compile(rf"π|{_NAME}(?:\((?:max|min|req|on|off|sat|rms|pk|avg)\))?")
 _COMMA_SUBSCRIPT = re.compile(r"(?:[,;][^\W_]+|(?<=\d)\.\d+)+")
-_DESIGNATION = re.compile(r"[A-Z]+\d*(?:-[A-Z]*\d[A-Z\d]*)+(?:\.\d+)*(?![\w^)]| ?[=*/×+])|\d+-[A-Z]+-?\d[-\dA-Z]*")
+_DESIGNATION = re.compile(
+    r"""[A-Z]+\d*(?:-[A-Z]*\d[A-Z\d]*)+(?:(?<=\d\d)[a-z]{1,2})?(?:\.\d+)*(?![\w^)]|[ ]?[=*/×+])  # DG-101, R-134a
+      | \d+-[A-Z]+-?\d[-\dA-Z]*  # 20-PV-101
+      | \d+-(?!AWG|[MG][WBV])[A-Z]{3,}\b(?![ ]?[=*/×+])  # 16-QAM
+    """,
+    re.VERBOSE,
+)
+_CLOCK_TIME = re.compile(r"(?:0\d|1\d|2[0-4]|[2-9]):[0-5]\d(?::[0-5]\d)?(?![\d.]\d|\d)(?: ?[ap]\.?m\b)?")
+_TO_ONE = re.compile(r" ?: ?1(?![\d^]|[.,]\d)")
+_RATIO_COLON = re.compile(r"(?<=\d):(?!(?:19|20)\d\d\b)(?=\d)")
 _HYPHENATED = re.compile(r"(?:[A-Za-z]{2,}|[A-Z](?=-[a-z]{3}))(?:[-/][A-Za-z]{2,})+|[A-Za-z]+'(?:s|t|re|ve|ll)\b")
 _DERIVATIVE = re.compile(r"d(?:\^(\d))?/d([^\W\d_])(?:\^\d)?")
 _LIMITS = re.compile(r"∫_?(\([^()]*\)|[-\w./]+?)\^(\([^()]*\)|\d+(?:\.\d+)?|\w)")
@@ -101,10 +110,12 @@ class _Scanner:
 
     def next_lexeme(self, at: int) -> Lexeme:
         text, character = self.text, self.text[at]
-        if word := _ORDINAL.match(text, at) or _DESIGNATION.match(text, at):
+        if word := _ORDINAL.match(text, at) or _DESIGNATION.match(text, at) or _CLOCK_TIME.match(text, at):
             return Lexeme("WORD", word[0], at, word.end())
         if re.match(r"[0-9]|(?<![\w.)])\.[0-9]", text[at : at + 2]) and (character != "." or not self.glued(at)):
             return self.quantity(at)
+        if self.last_is("NUMBER") and _RATIO_COLON.match(text, at):
+            return Lexeme("OVER", "/", at, at + 1)
         if character in "$€£" and text[at + 1 : at + 2].isdigit():
             return self.money(at)
         if derivative := _DERIVATIVE.match(text, at):
@@ -171,7 +182,9 @@ class _Scanner:
                 return Lexeme("NUMBER", self.text[at : inches.end + 1], at, inches.end + 1, number)
         numeral = self.numeral(at)
         number = Number((at, numeral.end), numeral.value, numeral.step, comma_is_doubtful=numeral.comma_is_doubtful)
-        if not self.in_exponent():
+        if to_one := _TO_ONE.match(self.text, numeral.end):
+            number = replace(number, span=(at, to_one.end()))
+        elif not self.in_exponent():
             number = self.with_smaller_unit(self.with_unit(number))
         return Lexeme("NUMBER", self.text[at : number.span[1]], at, number.span[1], number)
 

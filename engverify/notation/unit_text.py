@@ -155,7 +155,7 @@ class _UnitReader:
         if not following:
             return self.vocabulary.uses_inches or not self.text.startswith("  ", end)
         word = following[1]
-        if word in _joining("never_after_inches"):
+        if word in _joining("never_after_inches") or (word.istitle() and word.isalpha() and len(word) > 2):
             return False
         return word.lower() in _joining("after_inches") or self.vocabulary.uses_inches
 

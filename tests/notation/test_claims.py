@@ -66,6 +66,9 @@ def test_the_rounding_rule(claim, outcome):
             r"\frac{1}{1/R_1 + 1/R_2} = \frac{R_1 R_2}{R_1 - R_2}",
         ),
         ("|x|^2 = x^2", "|x| = x"),
+        ("1:12 = 8.33%", "1:12 = 12%"),
+        ("1450 rpm / 290 rpm = 5:1", "1450 rpm / 290 rpm = 6:1"),
+        ("2.4 A / 3 Ah = 0.8C", "2.4 A / 3 Ah = 0.6C"),
         ("8 wt% × 500 kg = 40 kg", "8 wt% × 500 kg = 45 kg"),
     ],
 )
