@@ -17,6 +17,7 @@ from collections.abc import Iterator
 from engverify.checks.rule import Rule
 from engverify.derive.arithmetic.agreement import Fit
 from engverify.derive.ledger import Ledger
+from engverify.derive.work.records import Step
 from engverify.model.findings import Check, Finding
 
 RULE = Rule("result-rederived", Check.CALCULATION)
@@ -26,16 +27,20 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
     for step in ledger.work.steps:
         if not step.fit.holds:
             continue
-        remark = " The gap is within earlier or customary rounding." if step.fit is Fit.ROUNDED else ""
-        remark += f" The formula is empirical, with its numbers taken in {step.assumed_units}." * bool(
-            step.assumed_units
-        )
-        remark += " It carries an earlier error." * bool(step.entry and step.entry.is_tainted)
         yield RULE.verified(
-            f"{step.written} re-derives as {step.recomputed}.{remark}",
+            " ".join([f"{step.written} re-derives as {step.recomputed}.", *_remarks(step)]),
             step.place.at,
             statement=step.place.statement,
             working=f"{step.working} = {step.recomputed}",
             evidence=step.evidence,
             inferred=step.inferred,
         )
+
+
+def _remarks(step: Step) -> Iterator[str]:
+    if step.fit is Fit.ROUNDED:
+        yield "The gap is within earlier or customary rounding."
+    if step.assumed_units:
+        yield f"The formula is empirical, with its numbers taken in {step.assumed_units}."
+    if step.entry and step.entry.is_tainted:
+        yield "It carries an earlier error."

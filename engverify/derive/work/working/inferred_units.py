@@ -9,19 +9,27 @@ from itertools import combinations, islice, product
 
 from engverify.derive.arithmetic.agreement import Agreement, agree
 from engverify.derive.arithmetic.conversion import without_nodes
-from engverify.derive.arithmetic.evaluation import Evaluation
-from engverify.derive.arithmetic.values import DimensionMismatch, Undefined
-from engverify.derive.work.facts.entries import Operand, Origin, Recipe, operand_for
+from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe, operand_for
 from engverify.derive.work.facts.pool import Pool
-from engverify.derive.work.working.operands import Bound, is_constant
-from engverify.model.expressions import Binary, Call, Expr, Number, numbers, rewrite, walk
+from engverify.derive.work.working.forms import is_constant
+from engverify.derive.work.working.operands import Bound, is_coefficient
+from engverify.derive.work.working.scales import is_power_of_1000
+from engverify.derive.work.working.steps import value_of
+from engverify.model.expressions import Binary, Call, Expr, Number, Unit, numbers, rewrite, walk
 from engverify.notation import constants
 from engverify.notation.dimensions import METRE, NONE, TURN, combine, is_pure
-from engverify.notation.readings import Reading
 
 MAX_ATTEMPTS = 96
-# A unit constant "taken as 1", as for in/h × acres in cfs, is off by under 1%.
-_TOLERANCE = 0.012
+MAX_CONVERSIONS = 4
+UNIT_CONSTANT_TOLERANCE = 0.012
+"""A unit constant "taken as 1", as for in/h × acres in cfs, is off by under 1%."""
+SMALLEST_FACTOR, LARGEST_FACTOR = 0.1, 5.0
+"""A stated number in this range is a safety or correction factor, which hides no unit."""
+_POLE_PAIR_MINUTES = 120
+"""The 120 of 120·f/p converts and is a coefficient as well."""
+
+_Choice = dict[int, Operand]
+"""By `id` of a bare number: the quantity that it is taken for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,145 +41,138 @@ class UnitCheck:
     """Some number could hide a unit, so a mismatch proves nothing."""
 
 
-def check_units(bound: Bound, result: Number, pool: Pool) -> UnitCheck | None:
-    """None where no bare number stands for a quantity with a unit."""
-    exponents = {
-        id(n)
-        for node in walk(bound.tree)
-        if isinstance(node, Binary) and node.operator == "^"
-        for n in numbers(node.right)
-    }
-    bare = [operand for operand in bound.operands if operand.node.unit is None and id(operand.node) not in exponents]
-    options = [_readings(operand, bound, pool) for operand in bare]
-    if not any(reading for readings in options for reading in readings) or result.unit is None:
+def check_units(working: Bound, result: Number, pool: Pool) -> UnitCheck | None:
+    """The first reading that holds, else the first with the right dimensions; None where there is no unit to infer."""
+    if result.unit is None:
         return None
-    loose = [n for n in numbers(bound.tree) if not n.unit and id(n) not in exponents]
-    has_coefficient = _has_coefficient(bound, loose, pool) or any(
-        isinstance(node, Call) and node.function.startswith(("log", "ln")) for node in walk(bound.tree)
-    )
-    first: UnitCheck | None = None
-    for recipe in islice(_recipes(bound, bare, options, loose, pool), MAX_ATTEMPTS):
+    bare = _bare_numbers(working.tree)
+    has_coefficient = _has_logarithm(working.tree) or _has_coefficient(working, bare, pool)
+    failures = []
+    for recipe in islice(_recipes(working, bare, pool), MAX_ATTEMPTS):
         agreement = agree(recipe.tree, result, pool.units)
-        sides = agreement.sides
-        holds = agreement.fit.holds or bool(sides and math.isclose(sides.computed, sides.written, rel_tol=_TOLERANCE))
-        holds = holds or _differs_by_turns(agreement, recipe)
-        check = UnitCheck(holds, agreement, replace(recipe, answers=agreement.reading.answers), has_coefficient)
-        if holds:
+        read = replace(recipe, answers=agreement.reading.answers)
+        check = UnitCheck(_holds(agreement, recipe), agreement, read, has_coefficient)
+        if check.holds:
             return check
-        if first is None or (sides and not first.agreement.sides):
-            first = check
-    return first
-
-
-def _differs_by_turns(agreement: Agreement, recipe: Recipe) -> bool:
-    """A fitted formula may take a speed in turns, where dimensions alone would take radians."""
-    sides = agreement.sides
-    if not sides or not sides.written or not any(operand.entry.measure.dim[TURN] for operand in recipe.operands):
-        return False
-    return any(math.isclose(sides.computed / sides.written, math.tau**power, rel_tol=_TOLERANCE) for power in (2, 3))
+        failures.append(check)
+    return min(failures, key=lambda failure: failure.agreement.sides is None, default=None)
 
 
 def is_out_of_scale(check: UnitCheck, result: Number, pool: Pool) -> bool:
-    """The dimensions differ by something "per" which the working is done, and the prefix is wrong as well."""
-    try:
-        value = Evaluation(check.recipe.tree, pool.units, Reading()).value()
-    except (DimensionMismatch, Undefined):
+    """The dimensions differ by a length "per" which the working is done, and the prefix is wrong as well."""
+    value = value_of(check.recipe.tree, pool.units)
+    if not (value and value.si and result.unit and result.value):
         return False
-    measure = pool.units.measure(result.unit) if result.unit else None
-    differs = combine(value.dim, measure.dim, -1) if measure else NONE
-    if not measure or not value.si or not result.value or differs not in (METRE, combine(NONE, METRE, -1)):
-        return False
-    exponent = math.log10(abs(value.si / measure.scale / result.value)) / 3
-    return round(exponent) != 0 and abs(exponent - round(exponent)) < 0.002
+    measure = pool.units.measure(result.unit)
+    is_per_length = combine(value.dim, measure.dim, -1) in (METRE, combine(NONE, METRE, -1))
+    return is_per_length and is_power_of_1000(value.si / measure.scale / result.value)
 
 
-def _readings(operand: Operand, bound: Bound, pool: Pool) -> list[Operand | None]:
-    """The quantities that a bare number may stand for; None leaves it bare."""
-    found: dict[object, Operand | None] = {}
-    for match in bound.rivals.get(id(operand.node), [operand]):
-        entry = match.entry
-        has_unit = entry.number.unit and not (
-            is_pure(entry.measure.dim) and (match.offset or not any(entry.measure.dim))
-        )
-        if not has_unit:
-            found.setdefault(None, None)
-        if not has_unit and not (entry.number.unit and match.gain == 1 and not match.offset):
+def stripped(number: Number) -> Number:
+    return replace(number, unit=None) if number.unit and number.unit.text != "%" else number
+
+
+def _bare_numbers(tree: Expr) -> list[Number]:
+    powers = (node for node in walk(tree) if isinstance(node, Binary) and node.operator == "^")
+    exponents = {id(number) for power in powers for number in numbers(power.right)}
+    return [number for number in numbers(tree) if not number.unit and id(number) not in exponents]
+
+
+def _holds(agreement: Agreement, recipe: Recipe) -> bool:
+    sides = agreement.sides
+    if agreement.fit.holds or sides is None:
+        return agreement.fit.holds
+    # A fitted formula may take a speed in turns, where dimensions alone would take radians.
+    has_turns = any(operand.entry.measure.dim[TURN] for operand in recipe.operands)
+    factors = (1.0, math.tau**2, math.tau**3) if has_turns else (1.0,)
+    return any(
+        math.isclose(sides.computed, sides.written * factor, rel_tol=UNIT_CONSTANT_TOLERANCE) for factor in factors
+    )
+
+
+def _has_logarithm(tree: Expr) -> bool:
+    return any(isinstance(node, Call) and node.function.startswith(("log", "ln")) for node in walk(tree))
+
+
+def _has_coefficient(working: Bound, bare: list[Number], pool: Pool) -> bool:
+    entry_of = {id(operand.node): operand.entry for operand in working.operands}
+    return any(_may_hide_a_unit(number, entry_of.get(id(number)), pool) for number in bare)
+
+
+def _may_hide_a_unit(number: Number, entry: Entry | None, pool: Pool) -> bool:
+    if constants.is_structural(number.value) or constants.is_conversion(number.value):
+        return False
+    if entry is None:
+        return True
+    is_stated = entry.origin is not Origin.WORKED_OUT and not is_coefficient(entry, pool)
+    return not (entry.number.unit or (is_stated and SMALLEST_FACTOR <= number.value <= LARGEST_FACTOR))
+
+
+def _recipes(working: Bound, bare: list[Number], pool: Pool) -> Iterator[Recipe]:
+    """The working with units put on its numbers and its conversions taken out, likeliest first."""
+    bare_ids = {id(number) for number in bare}
+    operands = [operand for operand in working.operands if id(operand.node) in bare_ids]
+    for readings in product(*(_readings(operand, working) for operand in operands)):
+        chosen = {id(old.node): new for old, new in zip(operands, readings, strict=True) if new}
+        if not chosen:
             continue
-        whole = operand_for(entry, operand.node.span)
-        halved = (
-            0.5 if math.isclose(abs(match.gain) * 2, 1) or math.isclose(abs(match.gain) * 2, entry.measure.scale) else 1
-        )
-        gain = math.copysign(halved, match.gain)
-        found.setdefault(
-            entry.number.unit, replace(whole, node=replace(whole.node, value=whole.node.value * gain), gain=gain)
-        )
+        quantities = {key: operand for key, operand in chosen.items() if not _is_conversion_fact(operand, pool)}
+        conversions = [
+            number
+            for number in bare
+            if id(number) not in quantities and (id(number) in chosen or constants.is_conversion(number.value))
+        ]
+        for dropped in _conversions_to_drop(conversions, working):
+            yield _recipe(working, quantities, dropped)
+
+
+def _recipe(working: Bound, quantities: _Choice, dropped: tuple[Number, ...]) -> Recipe:
+    nodes = {key: operand.node for key, operand in quantities.items()}
+    tree = rewrite(without_nodes(working.tree, dropped), lambda node: nodes.get(id(node)))
+    return Recipe(tree, tuple(quantities.get(id(operand.node), operand) for operand in working.operands))
+
+
+def _conversions_to_drop(conversions: list[Number], working: Bound) -> Iterator[tuple[Number, ...]]:
+    """A 12 may convert or be a coefficient, whereas a 746 that stands for no quantity can only be converting."""
+    likely = [number for number in conversions if not constants.is_structural(number.value)]
+    doubtful = [number for number in conversions if constants.is_structural(number.value)]
+    factors = {id(operand.node) for operand in working.operands if not operand.entry.number.unit}
+    certain = [id(number) for number in likely if id(number) not in factors and not _has_another_use(number)]
+    candidates = [*likely, *doubtful][:MAX_CONVERSIONS]
+    for size in sorted(range(len(candidates) + 1), key=lambda size: abs(size - len(likely))):
+        for dropped in combinations(candidates, size):
+            if set(certain[:MAX_CONVERSIONS]) <= set(map(id, dropped)):
+                yield dropped
+
+
+def _has_another_use(number: Number) -> bool:
+    return bool(constants.customary_units(number.value)) or number.value == _POLE_PAIR_MINUTES
+
+
+def _readings(operand: Operand, working: Bound) -> list[Operand | None]:
+    """The quantities that a bare number may stand for, one for each unit; None leaves it bare."""
+    found: dict[Unit | None, Operand | None] = {}
+    for match in working.matches_for(operand):
+        unit, dim = match.entry.number.unit, match.entry.measure.dim
+        is_ratio = not unit or (is_pure(dim) and bool(match.offset or not any(dim)))
+        if is_ratio:
+            found.setdefault(None, None)
+        if unit and (not is_ratio or (match.gain == 1 and not match.offset)):
+            found.setdefault(unit, _in_its_own_unit(match, operand.node))
     if is_constant(operand.node):
         found.setdefault(None, None)
     return list(found.values())
 
 
-def _has_coefficient(bound: Bound, loose: list[Number], pool: Pool) -> bool:
-    matched = {id(operand.node): operand.entry for operand in bound.operands}
-    for number in loose:
-        entry = matched.get(id(number))
-        if constants.is_structural(number.value) or (entry and entry.number.unit):
-            continue
-        provision = pool.provision_of.get(entry) if entry else None
-        is_factor = (
-            entry
-            and entry.origin is not Origin.WORKED_OUT
-            and 0.1 <= number.value <= 5
-            and not (provision and provision.is_constant)
-        )
-        if not is_factor and not constants.is_conversion(number.value):
-            return True
-    return False
-
-
-def _recipes(
-    bound: Bound, bare: list[Operand], options: list[list[Operand | None]], loose: list[Number], pool: Pool
-) -> Iterator[Recipe]:
-    for chosen in product(*options):
-        if not any(chosen):
-            continue
-        swaps = {id(old.node): new for old, new in zip(bare, chosen, strict=True) if new}
-        swaps |= {
-            id(old.node): None for old, new in zip(bare, chosen, strict=True) if new and _is_conversion_fact(new, pool)
-        }  # type: ignore[arg-type]
-        conversions = [
-            n for n in loose if not swaps.get(id(n)) and (id(n) in swaps or constants.is_conversion(n.value))
-        ]
-        conversions.sort(key=lambda number: constants.is_structural(number.value))
-        sure = sum(not constants.is_structural(number.value) for number in conversions)
-        matched = {id(operand.node) for operand in bound.operands if not operand.entry.number.unit}
-        # A 746 that stands for no quantity can only be converting.
-        certain = [
-            n
-            for n in conversions[:sure]
-            if id(n) not in matched and not constants.customary_units(n.value) and n.value != 120
-        ]
-        sizes = sorted(range(len(conversions[:4]) + 1), key=lambda size: abs(size - sure))
-        for dropped in (subset for size in sizes for subset in combinations(conversions[:4], size)):
-            if not all(any(number is other for other in dropped) for number in certain[:4]):
-                continue
-            tree = rewrite(
-                without_nodes(bound.tree, dropped),
-                lambda node, swaps=swaps: new.node if (new := swaps.get(id(node))) else None,
-            )  # type: ignore[misc]
-            operands = [swaps.get(id(operand.node)) or operand for operand in bound.operands]
-            yield Recipe(tree, tuple(operands))
+def _in_its_own_unit(match: Operand, node: Number) -> Operand:
+    """The change of unit is undone; a sign, or the halving of a diameter, is kept."""
+    whole, doubled = operand_for(match.entry, node.span), abs(match.gain) * 2
+    is_halved = math.isclose(doubled, 1) or math.isclose(doubled, match.entry.measure.scale)
+    gain = math.copysign(0.5 if is_halved else 1, match.gain)
+    return replace(whole, node=replace(whole.node, value=whole.node.value * gain), gain=gain)
 
 
 def _is_conversion_fact(operand: Operand, pool: Pool) -> bool:
     """The 3,412 of "1 kW = 3,412 Btu/h"."""
     provision = pool.provision_of.get(operand.entry)
     return bool(provision and provision.is_constant and provision.mention.number)
-
-
-def stripped(tree: Expr) -> Expr:
-    return rewrite(
-        tree,
-        lambda node: (
-            replace(node, unit=None) if isinstance(node, Number) and node.unit and node.unit.text != "%" else None
-        ),
-    )

@@ -12,8 +12,14 @@ from engverify.notation.names import split_product, symbol_key
 from engverify.notation.readings import Policy, Reading
 from engverify.notation.symbol_reading import as_symbols
 from engverify.notation.units import UnitSystem
+from engverify.reading.words import word_lists
 
 Lookup = Callable[[str], Entry | None]
+
+UNIT_OR_SYMBOL = "after a number"
+"""Ends the question that a reading answers for `1.6L`."""
+LONGEST_SYMBOL = 3
+_UNIT, _SYMBOL = "a unit", "a symbol"
 
 
 @dataclass
@@ -61,56 +67,59 @@ def with_products_split(tree: Expr, split: Callable[[str], tuple[str, ...] | Non
 
 
 def substitute(tree: Expr, lookup: Lookup, units: UnitSystem, reading: Reading) -> Substituted:
-    operands: list[Operand] = []
-    has_symbols = any(symbol.name != "π" for symbol in symbols(tree))
-
     def split(name: str) -> tuple[str, ...] | None:
         return None if lookup(name) else split_product(name, _Known(lookup))
 
-    def change(node: Expr) -> Expr | None:
+    substitution = _Substitution(tree, lookup, units, reading)
+    return Substituted(rewrite(with_products_split(tree, split), substitution.change), substitution.operands)
+
+
+@dataclass
+class _Substitution:
+    tree: Expr
+    lookup: Lookup
+    units: UnitSystem
+    reading: Reading
+    operands: list[Operand] = field(default_factory=list)
+
+    def change(self, node: Expr) -> Expr | None:
         match node:
-            case Symbol(_, "pi" | "Pi" | "PI") if not lookup(node.name):
+            case Symbol() if entry := self.lookup(node.name):
+                self.operands.append(_as_operand(entry, node))
+                return self.operands[-1].node
+            case Symbol() if node.name in word_lists("working")["pi"]["spellings"]:
                 return Symbol(node.span, "π")
-            case Symbol() if entry := lookup(node.name):
-                operands.append(_as_operand(entry, node))
-                return operands[-1].node
-            case Binary(span, "*" | "/", Group() | Number() as left, Symbol() as right) if _is_unit(
-                right, left, lookup, units
-            ):
-                return Binary(
-                    span,
-                    node.operator,
-                    rewrite(left, change),
-                    Number(right.span, 1.0, 0.0, Unit(right.name, ((right.name, 1),))),
-                )
-            case Number(unit=Unit() as unit) if all(lookup(spelling) for spelling, _ in unit.factors[:1]):
-                return collision(node, unit)
+            case Binary(_, "*" | "/", Group() as left, Symbol() as right) if self._is_unit(right):
+                return replace(node, left=rewrite(left, self.change), right=_one_of_unit(right))
+            case Number(unit=Unit() as unit) if self._is_read_as_symbols(node, unit):
+                return rewrite(as_symbols(node), self._value_or_unit)
         return None
 
-    def collision(number: Number, unit: Unit) -> Expr | None:
-        if not all(lookup(spelling) or units.knows(spelling) for spelling, _ in unit.factors):
-            return None
-        prefers_symbol = (
-            number.glued
-            and number is not tree
-            and (has_symbols or len(unit.text) == 1)
-            and all(lookup(s) for s, _ in unit.factors)
-        )
-        options = ("a symbol", "a unit") if prefers_symbol else ("a unit", "a symbol")
-        if options[reading.choose(f"{unit.text} after a number", Policy.SENSE, options)] == "a unit":
-            return None
-        return rewrite(as_symbols(number), lambda part: change(part) or _leftover_unit(part))
+    def _is_unit(self, symbol: Symbol) -> bool:
+        """Python's `(3 + 4)*kN`. A single letter is more likely a symbol that nobody defined."""
+        return len(symbol.name) > 1 and self.units.knows(symbol.name) and not self.lookup(symbol.name)
 
-    return Substituted(rewrite(with_products_split(tree, split), change), operands)
+    def _is_read_as_symbols(self, number: Number, unit: Unit) -> bool:
+        """Where L has a value, `1.6L` is a product or so many litres."""
+        spellings = [spelling for spelling, _ in unit.factors]
+        if not all(map(self.lookup, spellings[:1])):
+            return False
+        if not all(self.lookup(spelling) or self.units.knows(spelling) for spelling in spellings):
+            return False
+        prefers_symbol = all(map(self.lookup, spellings)) and self._is_written_as_a_product(number, unit)
+        options = (_SYMBOL, _UNIT) if prefers_symbol else (_UNIT, _SYMBOL)
+        return options[self.reading.choose(f"{unit.text} {UNIT_OR_SYMBOL}", Policy.SENSE, options)] == _SYMBOL
+
+    def _is_written_as_a_product(self, number: Number, unit: Unit) -> bool:
+        has_symbols = any(symbol.name != "π" for symbol in symbols(self.tree))
+        return number.glued and number is not self.tree and (has_symbols or len(unit.text) == 1)
+
+    def _value_or_unit(self, node: Expr) -> Expr | None:
+        return self.change(node) or (_one_of_unit(node) if isinstance(node, Symbol) else None)
 
 
-def _leftover_unit(node: Expr) -> Expr | None:
-    return Number(node.span, 1.0, 0.0, Unit(node.name, ((node.name, 1),))) if isinstance(node, Symbol) else None
-
-
-def _is_unit(symbol: Symbol, left: Expr, lookup: Lookup, units: UnitSystem) -> bool:
-    """Python's `(3 + 4)*kN`. A single letter is more likely a symbol that nobody defined."""
-    return isinstance(left, Group) and len(symbol.name) > 1 and units.knows(symbol.name) and not lookup(symbol.name)
+def _one_of_unit(symbol: Symbol) -> Number:
+    return Number(symbol.span, 1.0, 0.0, Unit(symbol.name, ((symbol.name, 1),)))
 
 
 def _as_operand(entry: Entry, symbol: Symbol) -> Operand:
@@ -119,11 +128,9 @@ def _as_operand(entry: Entry, symbol: Symbol) -> Operand:
 
 
 def is_difference(symbol: str) -> bool:
-    return (
-        symbol.startswith(("Δ", "δ"))
-        or symbol in ("dT", "DT", "dt", "LMTD")
-        or symbol.endswith(("rise", "diff", "drop"))
-    )
+    names = word_lists("working")["differences"]
+    is_marked = symbol.startswith(tuple(names["prefixes"])) or symbol.endswith(tuple(names["suffixes"]))
+    return is_marked or symbol in names["symbols"]
 
 
 def as_difference(number: Number) -> Number:
@@ -134,5 +141,8 @@ def as_difference(number: Number) -> Number:
 
 def is_in_words(tree: Expr) -> bool:
     """Some quantity in it is named by words, as in `allowable / limit stress`."""
-    names = (symbol.name for symbol in symbols(tree))
-    return any(" " in name or (name.isalpha() and name[1:].islower() and len(symbol_key(name)) > 3) for name in names)
+    return any(_is_a_word(symbol.name) for symbol in symbols(tree))
+
+
+def _is_a_word(name: str) -> bool:
+    return " " in name or (name.isalpha() and name[1:].islower() and len(symbol_key(name)) > LONGEST_SYMBOL)

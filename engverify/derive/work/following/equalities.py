@@ -1,0 +1,193 @@
+"""Follows links that are all equal: perhaps a name, then formulas, working and results."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from engverify.derive.arithmetic.agreement import Fit
+from engverify.derive.work.facts.entries import Entry, Origin
+from engverify.derive.work.facts.pool import Pool, rounds_to
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.following.context import Context
+from engverify.derive.work.following.equations import Equations, is_a_name
+from engverify.derive.work.following.loose_ends import STATE_THE_RESULT
+from engverify.derive.work.following.tracing import judge_and_trace
+from engverify.derive.work.records import Departure, Source, Step, Trace
+from engverify.derive.work.working.chains import judge_chain
+from engverify.derive.work.working.shapes import follows_formula
+from engverify.derive.work.working.steps import Site
+from engverify.derive.work.working.substitution import as_difference, is_difference, is_in_words
+from engverify.model.expressions import Expr, Number, Symbol, literal, numbers, symbols
+from engverify.notation.names import symbol_key
+from engverify.notation.rendering import render
+from engverify.reading.statements.mentions import head_symbol
+
+_POWERS_IN_A_NAME = (2, 3)
+"""The 2 of `v² = …`."""
+
+
+@dataclass
+class Equality:
+    links: list[Expr]
+    site: Site
+    context: Context
+    equations: Equations
+    is_compared: bool
+    """It is one side of a comparison."""
+
+    @property
+    def pool(self) -> Pool:
+        return self.context.pool
+
+    def follow(self) -> Entry | None:
+        match self.links:
+            case [Symbol(_, name)] if known := self.pool.named(name):
+                return self.context.note_appearance(known, self.site)
+        if self._is_a_difference():
+            self.links = [as_difference(link) if isinstance(link, Number) else link for link in self.links]
+        has_head = len(self.links) > 1 and self._is_head(self.links[0])
+        formulas, shown = self._formulas_and_working(self.links[1:] if has_head else self.links)
+        if not shown:
+            self._as_equation()
+            return None
+        if (first := literal(shown[0])) and (self.pool.is_case or len(shown) == 1):
+            return self._stated(first, shown, formulas)
+        return self._worked(shown, formulas, has_head)
+
+    def _is_a_difference(self) -> bool:
+        mention = self.site.mention
+        is_called_one = len(self.links) > 1 and self.site.place.sentence.has("change", mention.lead)
+        return is_called_one or is_difference(mention.symbol)
+
+    def _is_head(self, link: Expr) -> bool:
+        """A left side names the result, unless the claim has already given it a value."""
+        if not symbols(link):
+            return False
+        symbol, is_free = self.site.mention.symbol, bool(self.context.free_symbols(link))
+        if symbol and symbol_key(head_symbol(link)) == symbol:
+            return self.pool.is_case or is_free or self._restates_a_definition()
+        is_wordlike = all(number.value in _POWERS_IN_A_NAME for number in numbers(link))
+        return is_wordlike and is_free and (self.pool.is_case or is_in_words(link))
+
+    def _restates_a_definition(self) -> bool:
+        known, links = self.pool.named(self.site.mention.symbol), self.site.mention.chain.links
+        if known and known.origin is Origin.NOTEBOOK:
+            return len(links) > 2 or not literal(links[-1])
+        return known is not None and known.origin is Origin.EVIDENCE
+
+    def _formulas_and_working(self, links: list[Expr]) -> tuple[list[Expr], list[Expr]]:
+        shown = [link for link in links if not self.context.free_symbols(link)]
+        formulas = [link for link in links if self.context.free_symbols(link) and not is_in_words(link)]
+        if self.pool.is_case and len(shown) > 1 and _is_filled_in(shown[0], shown[1]):
+            formulas.append(shown.pop(0))  # Its symbols may mean something else elsewhere in the case.
+        if len(shown) > 1 and literal(shown[0]) and not literal(shown[-1]):
+            shown.reverse()
+        return formulas, shown
+
+    def _as_equation(self) -> None:
+        if not self.is_compared:
+            self.equations.follow(self.links, self.site)
+
+    def _worked(self, shown: list[Expr], formulas: list[Expr], has_head: bool) -> Entry:
+        entry = judge_and_trace(shown, self.site, self.context)
+        for formula in formulas:
+            self._check_substitution(formula, entry)
+        is_unanswered = len(shown) == 1 and not self.is_compared
+        if has_head and (is_unanswered or not self.pool.is_case):
+            self._check_against_notebook(entry)
+        elif is_unanswered and not self.pool.is_case and not self._states_result() and not self.site.mention.bound:
+            why = f"comes to {entry.shown()}, and is not set equal to anything"
+            self.context.leave_undecided(self.site.place, why, STATE_THE_RESULT)
+        return self.context.take_result(entry, self.site)
+
+    def _states_result(self) -> bool:
+        return literal(self.site.mention.chain.links[-1]) is not None
+
+    def _stated(self, number: Number, shown: list[Expr], formulas: list[Expr]) -> Entry | None:
+        """A number with no working before it, and perhaps with conversions after it."""
+        stands_alone = not self.pool.is_case and not self.pool.provisions
+        if stands_alone and formulas and not is_a_name(formulas[0]):
+            self._as_equation()
+            return None
+        if self._is_own_limit(number):
+            limit = self.site.entry(number, Origin.DECLARED)
+            self.pool.entries.append(limit)
+            return self.context.note_appearance(limit, self.site)
+        if len(shown) == 1:
+            return self._explained(number, formulas)
+        defines_a_unit = number.value == 1
+        return self._converted(None if defines_a_unit else self._explained(number, formulas), shown)
+
+    def _is_own_limit(self, number: Number) -> bool:
+        """The 250 MPa of the claim `σ ≤ 250 MPa`."""
+        if self.pool.is_case or not self.is_compared or any(self.pool.restated_by(number)):
+            return False
+        return not (self.pool.provisions and self.site.mention.symbol)
+
+    def _explained(self, number: Number, formulas: list[Expr]) -> Entry | None:
+        for formula in formulas:
+            if entry := self._by_own_formula(number, formula):
+                return entry
+        return self.context.explanation(number, self.site).find()
+
+    def _converted(self, original: Entry | None, shown: list[Expr]) -> Entry:
+        converted = judge_and_trace(shown, self.site, self.context)
+        if converted.faulty or original is None:
+            return self.context.take_result(converted, self.site)
+        if original.is_fact:
+            converted.origin = Origin.WORKED_OUT
+        converted.name |= original.name
+        self.pool.entries.append(converted)
+        return original
+
+    def _by_own_formula(self, number: Number, formula: Expr) -> Entry | None:
+        """`M = wL²/8 = 22.5 kN·m` in a case whose question gives w and L in words."""
+        place, mention = self.site.place, self.site.mention
+        own = Provision(place.sentence, mention, None, formula=formula, symbol=mention.symbol)
+        found = self.context.solver.derive(own, number)
+        recipe = found[0].entry.recipe if len(found) == 1 else None
+        if not recipe or not rounds_to(found[0].entry.value(), number):
+            return None
+        entry = self.site.entry(number, Origin.RESULT, recipe)
+        step = Step(place, Fit.EXACT, render(recipe.tree), render(number), entry.shown(), entry)
+        self.context.work.steps.append(replace(step, units_checked=True, inferred=True))
+        return self.context.take_result(entry, self.site)
+
+    def _check_substitution(self, formula: Expr, entry: Entry) -> None:
+        """The working that follows a formula must be that formula."""
+        if is_a_name(formula) or entry.recipe is None or entry.faulty:
+            return
+        if not self._gives_the_result(formula, entry) and not self._has_its_shape(formula, entry):
+            why = f"the numbers do not follow the formula {render(formula)} that stands before them"
+            self.context.work.departures.append(Departure(self.site.place, why, (), certain=False))
+
+    def _gives_the_result(self, formula: Expr, entry: Entry) -> bool:
+        if not self.pool.is_case or self.context.free_symbols(formula):
+            return False
+        return all(step.fit.holds for step in self._strictly([formula, entry.number]))
+
+    def _has_its_shape(self, formula: Expr, entry: Entry) -> bool:
+        solver = self.context.solver
+        optional, names = solver.trivial_symbols(), {symbol_key(symbol.name) for symbol in symbols(formula)}
+        return any(
+            follows_formula(None, spelling, entry, optional=optional, signed=names, whole=not self.pool.is_case)
+            for spelling in solver.spellings(formula, freely=True)
+        )
+
+    def _check_against_notebook(self, entry: Entry) -> None:
+        """`M = w*L**2/8` says that the notebook's M is that."""
+        variable, work = self.pool.named(self.site.mention.symbol), self.context.work
+        if not (variable and variable.origin is Origin.NOTEBOOK and entry.recipe):
+            return
+        if not self._states_result():
+            work.steps += self._strictly([self.site.mention.chain.links[-1], variable.number])
+        elif not rounds_to(variable.value_in(entry), entry.number) and not entry.faulty:
+            work.traces.append(Trace(self.site.place, Source.STALE, str(entry), variable))
+
+    def _strictly(self, links: list[Expr]) -> list[Step]:
+        return judge_chain(links, replace(self.site, approximate=False)).steps
+
+
+def _is_filled_in(formula: Expr, working: Expr) -> bool:
+    has_variables = any(symbol.name != "π" for symbol in symbols(formula))
+    return has_variables and not literal(working) and not symbols(working)

@@ -1,0 +1,172 @@
+"""Judges working against the result that follows it: as written, and with the units that its numbers stand for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from engverify.derive.arithmetic.agreement import Agreement, Fit
+from engverify.derive.arithmetic.slips import Slip
+from engverify.derive.work.facts.entries import Origin, Recipe
+from engverify.derive.work.facts.pool import rounds_to
+from engverify.derive.work.records import Step
+from engverify.derive.work.working.forms import is_constant
+from engverify.derive.work.working.inferred_units import UnitCheck, check_units, is_out_of_scale, stripped
+from engverify.derive.work.working.operands import Bound
+from engverify.derive.work.working.scales import is_conversion_apart, is_prefix_apart, may_be_off_by_units
+from engverify.derive.work.working.steps import Site
+from engverify.model.expressions import Number, numbers, rewrite
+from engverify.notation import constants
+from engverify.reading.words import any_of, word_lists
+
+_COEFFICIENTS = (1, 2, 3, 4, 8)
+"""Working may hold these and still have every quantity accounted for."""
+_RATE_WORDS = any_of(word_lists("working")["rates"]["words"])
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    step: Step
+    agreement: Agreement
+    recipe: Recipe
+
+
+class FirstStep:
+    def __init__(self, working: Bound, written: Number, site: Site) -> None:
+        self.working = working
+        self.written = written
+        self.site = site
+        self.pool = site.pool
+
+    def judge(self) -> Outcome:
+        plain = self._as_written()
+        inferred = check_units(self.working, self.written, self.pool)
+        if plain.agreement.fit is Fit.MISMATCHED:
+            return self._despite_mismatch(plain, inferred)
+        if inferred is None:
+            return self._unless_units_unknown(plain)
+        if plain.agreement.fit.holds:
+            return self._confirmed(plain, inferred) if inferred.holds else self._with_units_at_odds(plain, inferred)
+        return self._with_units(inferred) if _only_hides_a_conversion(plain, inferred) else plain
+
+    def _as_written(self) -> Outcome:
+        tree, operands = self.working.tree, tuple(self.working.operands)
+        agreement = self.site.agree(tree, self.written)
+        recipe = Recipe(tree, operands, agreement.reading.answers)
+        if not agreement.fit.holds and self._is_right_once_corrected(recipe):
+            agreement = replace(agreement, fit=Fit.EXACT)
+        return Outcome(self.site.step(tree, self.written, agreement), agreement, recipe)
+
+    def _is_right_once_corrected(self, recipe: Recipe) -> bool:
+        """An earlier result was mistyped, and the author went on with the right one."""
+        if not any(operand.entry.is_tainted for operand in recipe.operands):
+            return False
+        return rounds_to(self.site.entry(self.written, Origin.RESULT, recipe).value(), self.written)
+
+    def _with_units(self, inferred: UnitCheck) -> Outcome:
+        step = self.site.step(inferred.recipe.tree, self.written, inferred.agreement)
+        return Outcome(replace(step, inferred=True), inferred.agreement, inferred.recipe)
+
+    def _confirmed(self, plain: Outcome, inferred: UnitCheck) -> Outcome:
+        sides = inferred.agreement.sides
+        step = replace(plain.step, units_checked=not (sides and sides.is_empirical), inferred=True)
+        return replace(plain, step=step)
+
+    def _despite_mismatch(self, plain: Outcome, inferred: UnitCheck | None) -> Outcome:
+        """The written units do not give the result's, and those of the bare numbers may make up for it."""
+        if inferred is None or inferred.agreement.sides is None:
+            return self._arithmetic_only(plain) if self._may_hide_units() else plain
+        if inferred.has_coefficient and not _only_hides_a_conversion(plain, inferred):
+            return self._arithmetic_only(plain)
+        return self._with_units(inferred)
+
+    def _with_units_at_odds(self, plain: Outcome, inferred: UnitCheck) -> Outcome:
+        """The digits are right, and the result does not follow once the operands have their units."""
+        if inferred.agreement.sides:
+            return self._unconverted(inferred) if self._shows_unconverted_units(inferred) else plain
+        if inferred.has_coefficient:
+            return plain
+        if is_out_of_scale(inferred, self.written, self.pool):
+            return replace(plain, step=replace(plain.step, reason="it is out by a factor of a thousand or more"))
+        if self._has_certain_units() and not self._may_be_a_rate():
+            return replace(plain, step=replace(plain.step, reason=inferred.agreement.reason))
+        return plain
+
+    def _shows_unconverted_units(self, inferred: UnitCheck) -> bool:
+        sides = inferred.agreement.sides
+        if sides is None or sides.is_empirical or self._has_fitted_coefficient():
+            return False
+        return not inferred.has_coefficient or is_prefix_apart(inferred.agreement)
+
+    def _unconverted(self, inferred: UnitCheck) -> Outcome:
+        outcome = self._with_units(inferred)
+        step = replace(
+            outcome.step,
+            slip=Slip("the operands' units are not converted", of_units=True),
+            certain=not inferred.has_coefficient,
+            evidence=tuple(operand.entry.at for operand in inferred.recipe.operands),
+        )
+        return replace(outcome, step=step)
+
+    def _has_fitted_coefficient(self) -> bool:
+        """The evidence's formula says which units it takes, so its coefficient holds the conversion."""
+        sources = (self.pool.provision_of.get(operand.entry) for operand in self.working.operands)
+        return any(source and source.is_constant and source.sentence.units_named for source in sources)
+
+    def _has_certain_units(self) -> bool:
+        """Every number stands for one known quantity, entered as it was given."""
+        operands = self.working.operands
+        quantities = [number for number in numbers(self.working.tree) if number.value not in _COEFFICIENTS]
+        return len(operands) >= len(quantities) and all(
+            len(self.working.matches_for(operand)) == 1 and operand.gain == 1 and not is_constant(operand.node)
+            for operand in operands
+        )
+
+    def _may_be_a_rate(self) -> bool:
+        sources = (entry.sentence for operand in self.working.operands for entry in operand.entry.lineage())
+        return self.pool.has_cue("per_length") or any(
+            sentence and _RATE_WORDS.search(sentence.plain) for sentence in (self.site.place.sentence, *sources)
+        )
+
+    def _may_hide_units(self) -> bool:
+        """Whether some bare number could be a quantity whose unit was left off."""
+        entry_of = {id(operand.node): operand.entry for operand in self.working.operands}
+        for number in (number for number in numbers(self.working.tree) if not number.unit):
+            entry = entry_of.get(id(number))
+            if entry and (entry.number.unit or entry.origin is Origin.NOTEBOOK):
+                return True
+            if constants.is_structural(number.value):
+                continue
+            if self.pool.is_case or (entry is None and not _is_likely_a_factor(number.value)):
+                return True
+        return False
+
+    def _arithmetic_only(self, mismatch: Outcome) -> Outcome:
+        """Some bare number may carry the missing unit, so only the digits can be judged."""
+        bare = {id(number): stripped(number) for number in numbers(self.working.tree)}
+        tree = rewrite(self.working.tree, lambda node: bare.get(id(node)))
+        agreement = self.site.agree(tree, self.written)
+        if not self.pool.is_case:
+            reason = f"{mismatch.agreement.reason}, unless a bare number carries a unit"
+            doubt = replace(mismatch.step, fit=Fit.UNDEFINED, reason=reason)
+            return replace(mismatch, step=doubt) if agreement.fit.holds else mismatch
+        operands = tuple(replace(operand, node=bare[id(operand.node)]) for operand in self.working.operands)
+        step = replace(self.site.step(tree, self.written, agreement), certain=not may_be_off_by_units(agreement))
+        return Outcome(step, agreement, Recipe(tree, operands, agreement.reading.answers))
+
+    def _unless_units_unknown(self, plain: Outcome) -> Outcome:
+        """A notebook's plain floats may be in any unit, so a factor of 1,000 proves nothing."""
+        entries = (operand.entry for operand in self.working.operands)
+        floats = [entry.symbol for entry in entries if entry.origin is Origin.NOTEBOOK and not entry.number.unit]
+        slip = plain.step.slip
+        if not (floats and slip and slip.description.startswith("off by a factor")):
+            return plain
+        reason = f"it is {slip.description}, and {', '.join(floats)} carry no units"
+        return replace(plain, step=replace(plain.step, fit=Fit.UNDEFINED, reason=reason))
+
+
+def _only_hides_a_conversion(plain: Outcome, inferred: UnitCheck) -> bool:
+    return inferred.agreement.fit.holds and is_conversion_apart(plain.agreement)
+
+
+def _is_likely_a_factor(value: float) -> bool:
+    return value <= 2 or constants.is_conversion(value) or constants.is_customary(value)

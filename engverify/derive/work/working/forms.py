@@ -1,0 +1,138 @@
+"""The forms in which a known quantity is entered in working: 250 mm as 0.25, 15% as 1.15, a diameter halved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import IntEnum
+from typing import NamedTuple
+
+from engverify.derive.work.facts.entries import Entry, Origin, alike
+from engverify.derive.work.facts.pool import Pool
+from engverify.model.expressions import Number, Unit
+from engverify.notation import constants
+from engverify.notation.dimensions import GAIN, LENGTH, METRE, RADIAN
+from engverify.notation.numerals import figures
+from engverify.notation.units import Measure
+
+MAX_UNIT_CHANGES = 40
+_HALVED = (METRE, RADIAN)
+"""A diameter is entered as its radius, and an angle as its half."""
+_PER_CENT = 0.01
+_DECIBELS_PER_DECADE = (10, 20)
+_NEAR_PREFIXES = tuple(1000.0**power for power in range(-2, 3))
+_ALL_PREFIXES = tuple(1000.0**power for power in range(-4, 5))
+_UNSTATED_PREFIXES = (1e3, 1e-3, 1e6, 1e-6)
+
+
+class Change(IntEnum):
+    """Likeliest first."""
+
+    NONE = 0
+    CONVERTED = 1
+    ADAPTED = 2
+
+
+class Form(NamedTuple):
+    """The number in the working is `gain × entry + offset`."""
+
+    change: Change
+    gain: float
+    offset: float = 0.0
+
+
+def is_constant(number: Number) -> bool:
+    """A number that working may use without a source."""
+    value = number.value
+    if constants.is_customary(value):
+        return True
+    if number.unit:
+        is_conversion = len(number.unit.factors) > 1 and constants.is_conversion(value)
+        return value in (0, 1) or is_conversion or (value == 100 and number.unit.text == "%")
+    is_exact = not number.step or number.step >= 1 or value in (0, 1, 0.5, 0.25)
+    return (constants.is_structural(value) and is_exact) or constants.is_conversion(value)
+
+
+def forms_of(entry: Entry, number: Number, pool: Pool) -> Iterator[Form]:
+    sign = -1.0 if entry.number.value * number.value < 0 else 1.0
+    if number.unit:
+        yield from _with_a_unit(entry, number, sign)
+        return
+    yield Form(Change.NONE, sign)
+    if not pool.is_case and entry.origin is not Origin.RESULT and is_constant(number):
+        return
+    if any(entry.measure.dim):
+        yield from _of_a_quantity(entry, number, sign)
+        return
+    yield from _of_a_ratio(entry, sign)
+    if _may_lack_its_unit(entry, pool) and not _is_round(number):
+        yield from (Form(Change.ADAPTED, prefix) for prefix in _UNSTATED_PREFIXES)
+
+
+def _with_a_unit(entry: Entry, number: Number, sign: float) -> Iterator[Form]:
+    if entry.number.unit and not alike(entry.number, number, entry.units):
+        return
+    zero, one = (_converted(value, entry, number) for value in (0.0, 1.0))
+    gain, measure = one - zero, entry.measure
+    yield Form(Change.NONE if gain == 1 else Change.CONVERTED, sign * gain, zero)
+    if entry.number.unit is None:
+        yield Form(Change.CONVERTED, sign)
+    elif measure.dim in _HALVED:
+        yield Form(Change.ADAPTED, gain / 2)
+    elif measure.datum and zero == 0:
+        yield Form(Change.ADAPTED, gain, measure.datum / measure.scale * gain)
+
+
+def _converted(value: float, entry: Entry, target: Number) -> float:
+    return replace(entry, number=replace(entry.number, value=value)).value_in(target, as_written=True)
+
+
+def _of_a_ratio(entry: Entry, sign: float) -> Iterator[Form]:
+    """15% as 0.15, 1.15, 0.85 or 85; and 0.15 as 15."""
+    fraction = entry.measure.scale
+    if fraction != 1:
+        yield Form(Change.CONVERTED, sign * fraction)
+    if fraction != 1 or 0 < entry.number.value < 1:
+        yield Form(Change.ADAPTED, fraction, 1.0)
+        yield Form(Change.ADAPTED, -fraction, 1.0)
+        yield Form(Change.ADAPTED, -1.0, 100.0) if fraction == _PER_CENT else Form(Change.ADAPTED, 100.0)
+
+
+def _of_a_quantity(entry: Entry, number: Number, sign: float) -> Iterator[Form]:
+    measure, is_round = entry.measure, _is_round(number)
+    if measure.dim[GAIN] and not is_round:
+        yield from (Form(Change.ADAPTED, sign / per_decade) for per_decade in _DECIBELS_PER_DECADE)
+    for gain in _unit_changes(entry.number.unit, measure) if entry.number.unit else ():
+        if not is_round or gain == measure.scale:
+            yield Form(Change.CONVERTED, sign * gain)
+    if measure.datum:
+        for gain in {1.0, measure.scale, measure.scale / 1000}:
+            yield Form(Change.CONVERTED, gain, measure.datum / measure.scale * gain)
+    if measure.dim in _HALVED and not is_round:
+        yield from (Form(Change.ADAPTED, gain / 2) for gain in (1.0, measure.scale))
+
+
+def _is_round(number: Number) -> bool:
+    """A 2 or a 1000 is some quantity in some unit by chance alone."""
+    is_plain = figures(number.value, number.step) < 2 or constants.is_power_of_ten(number.value)
+    return is_constant(number) and number.value >= 1 and is_plain
+
+
+def _may_lack_its_unit(entry: Entry, pool: Pool) -> bool:
+    """A bare result, or a table's cell whose column head was not understood."""
+    provision = pool.provision_of.get(entry)
+    return entry.number.unit is None and bool(entry.recipe or (provision and provision.row))
+
+
+def _unit_changes(unit: Unit, measure: Measure) -> set[float]:
+    bases = {1.0, measure.scale}
+    for spelling, power in unit.factors:
+        for ratio in constants.unit_ratios(spelling):
+            if len(bases) < MAX_UNIT_CHANGES:
+                bases |= {base * ratio**power for base in bases}
+    is_power_of_a_length = len(unit.factors) == 1 and unit.text.endswith(("m", "2", "3", "4"))
+    if measure.dim[LENGTH] and is_power_of_a_length:
+        bases.add(measure.scale * 100 ** measure.dim[LENGTH])  # Section tables are in centimetres.
+    return {
+        base * prefix for base in bases for prefix in (_ALL_PREFIXES if base in (1, measure.scale) else _NEAR_PREFIXES)
+    } - {1.0}

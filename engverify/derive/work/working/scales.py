@@ -1,0 +1,48 @@
+"""Whether the gap between a computed and a written value has the size of a change of unit."""
+
+from __future__ import annotations
+
+import math
+
+from engverify.derive.arithmetic.agreement import Agreement
+from engverify.notation import constants
+
+SMALLEST_CONVERSION = 1.6
+"""Values closer than this differ by a slip, and not by a unit."""
+_LARGEST_POWER_OF_TEN = 12
+_POWER_TOLERANCE = 0.01
+_CONVERSION_TOLERANCE = 0.004
+_PREFIX_TOLERANCE = 0.002
+
+
+def is_power_of_1000(ratio: float) -> bool:
+    exponent = math.log10(abs(ratio)) / 3
+    return round(exponent) != 0 and abs(exponent - round(exponent)) < _PREFIX_TOLERANCE
+
+
+def is_prefix_apart(agreement: Agreement) -> bool:
+    return is_power_of_1000(_ratio(agreement))
+
+
+def is_conversion_apart(agreement: Agreement) -> bool:
+    """The digits are right, and a conversion between the working and its result is not shown."""
+    if agreement.sides is None:
+        return True
+    ratio = _ratio(agreement)
+    mantissas = (ratio / 10**power for power in range(_LARGEST_POWER_OF_TEN + 1))
+    return ratio > SMALLEST_CONVERSION and any(
+        abs(mantissa - 1) < _POWER_TOLERANCE or constants.is_listed("conversions", mantissa, _CONVERSION_TOLERANCE)
+        for mantissa in mantissas
+    )
+
+
+def may_be_off_by_units(agreement: Agreement) -> bool:
+    return agreement.sides is None or _ratio(agreement) >= SMALLEST_CONVERSION
+
+
+def _ratio(agreement: Agreement) -> float:
+    """The larger side over the smaller."""
+    sides = agreement.sides
+    if not (sides and sides.written and sides.computed):
+        return 1.0
+    return max(abs(sides.computed / sides.written), abs(sides.written / sides.computed))
