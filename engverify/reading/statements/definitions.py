@@ -3,59 +3,72 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from engverify.model.expressions import Span, Unit
 from engverify.model.statements import Definition, Sentence
 from engverify.notation.names import symbol_key
 from engverify.notation.runs import is_symbol_like
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.reading.statements.cues import function_words, terms_of
+from engverify.reading.statements.grammar import either, inside, listed
 
 _SYMBOL = re.compile(r"(?<![\w'°/·^-])[^\W\d](?:[\w']|,(?=\w))*(?![\w'])")
-_MEANING = re.compile(
-    r"(?: \(([^()=]*)\))?,?(?: (?:is|are|being|denotes|=) (?=[a-z]{3})| (?=the |its |their )|: )([^,;.=(]*)"
-)
-_IN_UNIT = re.compile(r"(?:(?:,| and) [^\W\d][\w']{0,5}(?=,| and| in| are))*(?: is| are| both)? (?:in |\(|\[)")
+_DEFINING = rf"(?: {either('defining')} (?=[a-z]{{3}})| (?={either('opens_definition')} )|: )"
+_MEANING = re.compile(rf"(?: \([^()=]*\))?,?{_DEFINING}([^,;.=(]*)")
+_MEANING_ENDS = re.compile(rf" {either('ends_definition')} ")
+_FELLOW_SYMBOLS = r"(?:(?:,| and) [^\W\d][\w']{0,5}(?=,| and| in| are))*"
+_UNIT_AFTER = re.compile(rf"{_FELLOW_SYMBOLS}(?: is| are| both)? (?:in |\(|\[)")
+_UNIT_BEFORE = re.compile(rf"\bin (\S+),? (?:{either('states_formula')} )?$")
 _NOUN_BEFORE = re.compile(r"((?:[A-Za-z][a-z-]{2,} ){1,4})(?:is |of |\()?$")
+_OPERATOR = re.compile(r" ?[-+*/×·^]|\(")
+_LONGEST_NOUN_PHRASE = 60
+"""Characters."""
 
 
 def read_definitions(sentences: Iterable[Sentence], vocabulary: Vocabulary) -> dict[str, Definition]:
     found: dict[str, Definition] = {}
     for sentence in sentences:
-        for match in _SYMBOL.finditer(sentence.plain):
-            is_unit = any(m.number and m.number.span[0] <= match.start() < m.number.span[1] for m in sentence.mentions)
-            starts_sentence = match[0] == "A" and match.start() == 0
-            if is_unit or starts_sentence or not is_symbol_like(match[0], vocabulary):
-                continue
-            known = found.get(symbol_key(match[0]), Definition())
-            new = _definition(sentence.plain, match, vocabulary)
-            found[symbol_key(match[0])] = Definition(known.terms | new.terms, known.unit or new.unit)
+        for symbol in _symbols(sentence, vocabulary):
+            key = symbol_key(symbol[0])
+            known, new = found.get(key, Definition()), _definition(sentence.plain, symbol.span(), vocabulary)
+            found[key] = Definition(known.terms | new.terms, known.unit or new.unit)
     return found
 
 
-def _definition(text: str, symbol: re.Match[str], vocabulary: Vocabulary) -> Definition:
-    words, end = "", symbol.end()
+def _symbols(sentence: Sentence, vocabulary: Vocabulary) -> Iterator[re.Match[str]]:
+    quantities = [mention.number.span for mention in sentence.mentions if mention.number]
+    for match in _SYMBOL.finditer(sentence.plain):
+        is_article = match[0] == "A" and match.start() == 0
+        if not is_article and not inside(match.start(), quantities) and is_symbol_like(match[0], vocabulary):
+            yield match
+
+
+def _definition(text: str, symbol: Span, vocabulary: Vocabulary) -> Definition:
+    start, end = symbol
+    words, words_end = "", end
     if meaning := _MEANING.match(text, end):
-        words = re.split(r" (?:and|in|with|where|which) ", meaning[2])[0]
-        end = meaning.start(2) + len(words.rstrip())
-    elif symbol[0] == "a":
+        words = _MEANING_ENDS.split(meaning[1])[0]
+        words_end = meaning.start(1) + len(words.rstrip())
+    elif text[start:end] in listed("articles"):
         return Definition()
-    stands_alone = not re.match(r" ?[-+*/×·^]|\(", text[symbol.end() :])
-    if stands_alone and (noun := _NOUN_BEFORE.search(text[max(0, symbol.start() - 60) : symbol.start()])):
-        before = noun[1].split()
-        last_function_word = max(
-            (
-                i
-                for i, word in enumerate(before[:-1])
-                if word.lower() in function_words() or vocabulary.units.knows(word)
-            ),
-            default=-1,
-        )
-        words += " " + " ".join(before[last_function_word + 1 :])
-    opening = _IN_UNIT.match(text, symbol.end()) or _IN_UNIT.match(text, end)
-    unit = read_unit(text, opening.end(), vocabulary) if opening else None
-    if unit is None and (
-        earlier := re.search(r"\bin (\S+),? (?:is |must be at least |is given by )?$", text[: symbol.start()])
-    ):
-        unit = read_unit(text, earlier.start(1), vocabulary)
-    return Definition(terms_of(words), unit[0] if unit else None)
+    if not _OPERATOR.match(text, end):
+        words += " " + _noun_before(text, start, vocabulary)
+    return Definition(terms_of(words), _unit(text, symbol, words_end, vocabulary))
+
+
+def _noun_before(text: str, start: int, vocabulary: Vocabulary) -> str:
+    """The "wall thickness" of "for the wall thickness t"."""
+    noun = _NOUN_BEFORE.search(text[max(0, start - _LONGEST_NOUN_PHRASE) : start])
+    words = noun[1].split() if noun else []
+    stops = [i for i, word in enumerate(words[:-1]) if word.lower() in function_words() or vocabulary.units.knows(word)]
+    return " ".join(words[stops[-1] + 1 :] if stops else words)
+
+
+def _unit(text: str, symbol: Span, meaning_end: int, vocabulary: Vocabulary) -> Unit | None:
+    """From "t in mm", "t is the thickness (mm)" or "the thickness in mm is t = …"."""
+    opening = _UNIT_AFTER.match(text, symbol[1]) or _UNIT_AFTER.match(text, meaning_end)
+    found = read_unit(text, opening.end(), vocabulary) if opening else None
+    if found is None and (earlier := _UNIT_BEFORE.search(text[: symbol[0]])):
+        found = read_unit(text, earlier.start(1), vocabulary)
+    return found[0] if found else None

@@ -7,13 +7,34 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from engverify.model.expressions import Chain, Number, Symbol, literal, numbers
-from engverify.model.statements import Sentence
+from engverify.model.expressions import Chain, Number, Span, Symbol, literal, numbers
+from engverify.model.statements import Cue, Sentence
 from engverify.notation.dimensions import NONE, compatible
 from engverify.notation.runs import Run, is_symbol_like
 from engverify.notation.unit_text import Vocabulary, read_unit
+from engverify.reading.statements.clauses import subordinate_clauses
 from engverify.reading.statements.cues import RELATIONS
+from engverify.reading.statements.grammar import either, inside, listed
 from engverify.reading.words import any_of, word_lists
+
+_SHORTEST_SPELLED_UNIT = 3
+_SYMBOL_BEFORE = re.compile(r"(?<![\w'])([^\W\d][\w']*) (?:is )?$")
+_SYMBOL_AFTER = re.compile(r" (?:[a-z]{3,} ){0,3}([^\W\d][\w']*)(?=[,.;]|$)")
+_COUNTED_NOUN = re.compile(rf" (?!{either('after_pronoun_one')})[a-z]")
+_SEPARATES = re.compile(r"[\w;]")
+
+
+def with_worded_quantities(runs: list[Run], sentence: Sentence, prose: str, vocabulary: Vocabulary) -> list[Run]:
+    worded = [*_worded_numbers(prose, vocabulary), *_worded_conditions(sentence, prose, vocabulary)]
+    joined: list[Run] = []
+    for run in sorted([*runs, *worded], key=lambda run: run.span):
+        relation = _joining_relation(joined[-1], run, sentence, vocabulary) if joined else ""
+        if relation and (first := joined[-1].chain) and run.chain:
+            chain = Chain(first.links + run.chain.links, (*first.relations, relation, *run.chain.relations))
+            joined[-1] = Run(chain.span, chain, joined[-1].leading)
+        else:
+            joined.append(run)
+    return joined
 
 
 @cache
@@ -26,77 +47,65 @@ def _number_words() -> tuple[re.Pattern[str], dict[str, float]]:
     return any_of(values), values
 
 
-def with_worded_quantities(runs: list[Run], sentence: Sentence, prose: str, vocabulary: Vocabulary) -> list[Run]:
-    joined: list[Run] = []
-    for run in sorted(
-        [*runs, *_worded_numbers(prose, vocabulary), *_worded_conditions(sentence, prose, vocabulary)],
-        key=lambda run: run.span,
-    ):
-        relation = _joining_relation(joined[-1], run, sentence, vocabulary) if joined else ""
-        if relation and (first := joined[-1].chain) and run.chain:
-            chain = Chain(first.links + run.chain.links, (*first.relations, relation, *run.chain.relations))
-            joined[-1] = Run(chain.span, chain, joined[-1].leading)
-        else:
-            joined.append(run)
-    return joined
+def _worded_numbers(prose: str, vocabulary: Vocabulary) -> Iterator[Run]:
+    pattern, values = _number_words()
+    for match in pattern.finditer(prose):
+        number = _with_spelled_unit(Number(match.span(), float(values[match[0].lower()])), prose, vocabulary)
+        is_pronoun = number.value == 1 and not number.unit and not _COUNTED_NOUN.match(prose, match.end())
+        if not is_pronoun:
+            yield Run(number.span, Chain((number,)))
+
+
+def _with_spelled_unit(number: Number, prose: str, vocabulary: Vocabulary) -> Number:
+    """A number in words takes a unit in words: "two hours", but not "two m" or "two bar splices"."""
+    start, end = number.span
+    found = read_unit(prose, end + 1, vocabulary) if prose[end : end + 1] in " -" else None
+    if not found or len(found[0].text) < _SHORTEST_SPELLED_UNIT or found[0].text in listed("not_units_after_words"):
+        return number
+    return replace(number, span=(start, found[1]), unit=found[0])
 
 
 def _worded_conditions(sentence: Sentence, prose: str, vocabulary: Vocabulary) -> Iterator[Run]:
-    """ "where S is less than the curve length L"."""
+    """As in "where S is less than the curve length L"."""
+    conditions = subordinate_clauses(sentence)
     for cue in sentence.cues:
-        if cue.kind not in RELATIONS or not any(
-            s == c.span[0] and s < cue.span[0] < e
-            for c in sentence.found("subordinator")
-            for s, e in sentence.conditions
-        ):
+        if cue.kind not in RELATIONS or not inside(cue.span[0], conditions):
             continue
-        left = re.search(r"(?<![\w'])([^\W\d][\w']*) (?:is )?$", prose[: cue.span[0]])
-        right = re.compile(r" (?:[a-z]{3,} ){0,3}([^\W\d][\w']*)(?=[,.;]|$)").match(prose, cue.span[1])
+        left, right = _SYMBOL_BEFORE.search(prose[: cue.span[0]]), _SYMBOL_AFTER.match(prose, cue.span[1])
         if left and right and all(is_symbol_like(side[1], vocabulary) for side in (left, right)):
             chain = Chain((Symbol(left.span(1), left[1]), Symbol(right.span(1), right[1])), (cue.kind,))
             yield Run(chain.span, chain)
 
 
-def _worded_numbers(prose: str, vocabulary: Vocabulary) -> Iterator[Run]:
-    pattern, values = _number_words()
-    for match in pattern.finditer(prose):
-        number = Number(match.span(), float(values[match[0].lower()]))
-        found = read_unit(prose, match.end() + 1, vocabulary) if prose[match.end() : match.end() + 1] in " -" else None
-        if found and len(found[0].text) > 2 and found[0].text != "bar":
-            number = replace(number, span=(match.start(), found[1]), unit=found[0])
-        if (
-            number.value == 1
-            and not number.unit
-            and not re.match(r" (?!of|is|and|or|that|in|to)[a-z]", prose[match.end() :])
-        ):
-            continue
-        yield Run(number.span, Chain((number,)))
-
-
 def _joining_relation(first: Run, second: Run, sentence: Sentence, vocabulary: Vocabulary) -> str:
+    """The relation that the words between two runs stand for, if any."""
     assert first.chain and second.chain
     gap = first.span[1], second.span[0]
-    between = sentence.plain[slice(*gap)].replace("§", "")
-    if second.leading and not re.search(r"[\w;]", between):
+    between = sentence.plain[slice(*gap)]
+    if second.leading and not _SEPARATES.search(between):
         return second.leading
     left, right = first.chain.links[-1], literal(second.chain.links[0])
     if right is None or isinstance(left, Symbol):
         return ""
-    approximate = sentence.found("approximate", gap)
-    relation = "≈" if approximate or "~" in between else "="
-    stated = literal(left)
-    cues = (stated and sentence.found("restating", gap)) or sentence.found("equating", gap)
-    rest = sentence.plain[slice(*gap)]
-    for cue in sorted([*cues[:1], *approximate], key=lambda each: each.span, reverse=True):
-        rest = rest[: cue.span[0] - gap[0]] + rest[cue.span[1] - gap[0] :]
-    if re.search(r"[\w;]", rest):
+    stated, hedges = literal(left), sentence.found("approximate", gap)
+    verbs = ((stated and sentence.found("restating", gap)) or sentence.found("equating", gap))[:1]
+    rest = _without([*verbs, *hedges], gap, sentence.plain)
+    if _SEPARATES.search(rest):
         return ""
+    relation = "≈" if hedges or "~" in between else "="
     if stated is None:
-        return relation if (cues or "→" in rest) and numbers(left) else ""
+        return relation if (verbs or "→" in rest) and numbers(left) else ""
     in_brackets = rest.strip(" ~") == "(" and sentence.plain.startswith(")", second.span[1])
-    is_equated = bool(cues) and (cues[0].kind == "restating" or first.span[0] == 0 or stated.value == 1)
+    is_equated = bool(verbs) and (verbs[0].kind == "restating" or first.span[0] == 0 or stated.value == 1)
     converts = _is_conversion(stated, right, vocabulary) and len(second.chain.links) == 1
     return relation if converts and (is_equated or in_brackets) else ""
+
+
+def _without(cues: list[Cue], gap: Span, plain: str) -> str:
+    rest = plain[slice(*gap)]
+    for start, end in sorted((cue.span for cue in cues), reverse=True):
+        rest = rest[: start - gap[0]] + rest[end - gap[0] :]
+    return rest
 
 
 def _is_conversion(left: Number, right: Number, vocabulary: Vocabulary) -> bool:

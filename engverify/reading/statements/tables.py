@@ -14,8 +14,17 @@ from engverify.notation.names import symbol_key
 from engverify.notation.plain import plain
 from engverify.notation.runs import is_symbol_like
 from engverify.notation.unit_text import Vocabulary, read_unit
+from engverify.reading.statements.grammar import either
 from engverify.reading.statements.sentences import read_sentence
 from engverify.reading.words import stem
+
+_UNIT_OF_TABLE = re.compile(rf"\bin (?=\S+,? {either('follows_table_unit')}\b|\S+[:.]$)")
+_HEAD_NAME_ENDS = re.compile(r" ?[(\[]|, ")
+_BARE_NUMBER = re.compile(r"[-+−]?[\d.,]+")
+_STARTS_WITH_NUMBER = re.compile(r"\$?[-+−≈]?\s?\d")
+_WORKING = re.compile(r"[\d)}²³] ?[-+−×*/·^x] ?[\d(]|\\frac")
+
+Row = tuple[Sentence, ...]
 
 
 def read_table(
@@ -26,23 +35,26 @@ def read_table(
         for row in (table.header, *table.rows)
     )
     unit_column = next((index for index, head in enumerate(header) if head.terms() == {stem("unit")}), None)
-    above = [sentence for sentence in sentences if sentence.pin().line < table.header[0].pin().line]
-    introduced = re.search(r"\bin (?=\S+,? (?:are|is|for|as)\b|\S+[:.]$)", above[-1].plain) if above else None
-    common = read_unit(above[-1].plain, introduced.end(), vocabulary) if introduced else None
-    named = []
-    for row in rows:
-        row_unit = _whole_unit(row[unit_column].plain, vocabulary) if unit_column is not None else common and common[0]
-        cells = [
-            replace(
-                cell,
-                mentions=tuple(
-                    _headed(m, head, row[0] if index else None, row_unit, vocabulary) for m in cell.mentions
-                ),
-            )
-            for index, (head, cell) in enumerate(zip(header, row, strict=False))
-        ]
-        named.append(tuple(cells))
-    return Grid(header, tuple(named))
+    common_unit = _unit_introduced(table, sentences, vocabulary)
+
+    def unit_of(row: Row) -> Unit | None:
+        return common_unit if unit_column is None else _whole_unit(row[unit_column].plain, vocabulary)
+
+    return Grid(header, tuple(tuple(_headed_cells(row, header, unit_of(row), vocabulary)) for row in rows))
+
+
+def _unit_introduced(table: Table, sentences: tuple[Sentence, ...], vocabulary: Vocabulary) -> Unit | None:
+    """From the sentence above the table: "Ratings in kW are as follows"."""
+    above = [sentence.plain for sentence in sentences if sentence.pin().line < table.header[0].pin().line]
+    introduced = _UNIT_OF_TABLE.search(above[-1]) if above else None
+    found = read_unit(above[-1], introduced.end(), vocabulary) if introduced else None
+    return found[0] if found else None
+
+
+def _headed_cells(row: Row, header: Row, row_unit: Unit | None, vocabulary: Vocabulary) -> Iterator[Sentence]:
+    for column, (head, cell) in enumerate(zip(header, row, strict=False)):
+        row_head = row[0] if column else None
+        yield replace(cell, mentions=tuple(_headed(m, head, row_head, row_unit, vocabulary) for m in cell.mentions))
 
 
 def rows_as_sentences(table: Table, vocabulary: Vocabulary) -> Iterator[Text]:
@@ -52,21 +64,25 @@ def rows_as_sentences(table: Table, vocabulary: Vocabulary) -> Iterator[Text]:
         line, previous = "", ""
         for head, cell in zip(heads, row, strict=False):
             text, unit = cell.content.strip(), _unit_in(head, vocabulary)
-            is_number = bool(re.fullmatch(r"[-+−]?[\d.,]+", text))
-            if previous[-1:].isdigit() and _whole_unit(plain(text).text, vocabulary):
-                line += f" {text}"
-            elif (
-                re.match(r"\$?[-+−≈]?\s?\d", text)
-                and re.search(r"[\d)}²³] ?[-+−×*/·^x] ?[\d(]|\\frac", previous)
-                and not re.search(r"[=<>≤≥]", previous)
-            ):
-                line += f" = {text}"
-            elif text:
-                label = re.split(r" ?[(\[]|, ", head.text.content)[0] + " " if line and text[0].isdigit() else ""
-                line += (", " if ":" in line else ": " if line else "") + label + text
-            line += f" {unit.text}" if unit and is_number else ""
-            previous = text or previous
+            if text:
+                line += _joint(line, previous, text, head, vocabulary) + text
+                previous = text
+            if unit and _BARE_NUMBER.fullmatch(text):
+                line += f" {unit.text}"
         yield Text.on_line(line, row[0].pin())
+
+
+def _joint(line: str, previous: str, text: str, head: Sentence, vocabulary: Vocabulary) -> str:
+    """What stands between the line so far, which ends with the cell `previous`, and the next cell."""
+    if not line:
+        return ""
+    if previous[-1].isdigit() and _whole_unit(plain(text).text, vocabulary):
+        return " "
+    awaits_result = _WORKING.search(previous) and not re.search(r"[=<>≤≥]", previous)
+    if awaits_result and _STARTS_WITH_NUMBER.match(text):
+        return " = "
+    label = _HEAD_NAME_ENDS.split(head.text.content)[0] + " " if text[0].isdigit() else ""
+    return (", " if ":" in line else ": ") + label
 
 
 def _whole_unit(text: str, vocabulary: Vocabulary) -> Unit | None:
@@ -85,7 +101,7 @@ def _unit_in(head: Sentence, vocabulary: Vocabulary) -> Unit | None:
 
 
 def _symbol_in(head: Sentence, vocabulary: Vocabulary) -> str:
-    words = re.split(r" ?[(\[]|, ", head.plain)[0].split()
+    words = _HEAD_NAME_ENDS.split(head.plain)[0].split()
     last = words[-1] if words else ""
     return symbol_key(last) if re.fullmatch(r"[^\W\d][\w',]*", last) and is_symbol_like(last, vocabulary) else ""
 
@@ -107,6 +123,6 @@ def _headed(
         chain=chain,
         number=number,
         upper=with_unit(mention.upper),
-        symbol=mention.symbol or next((found for part in heads if (found := _symbol_in(part, vocabulary))), ""),
+        symbol=mention.symbol or next(filter(None, (_symbol_in(part, vocabulary) for part in heads)), ""),
         name=mention.name.union(*(part.terms() for part in heads)),
     )

@@ -23,6 +23,14 @@ from engverify.notation.units import Measure, UnitSystem
 
 Overrides = Mapping["Entry", float]
 
+_FEWEST_FIGURES_SHOWN, _USUAL_FIGURES_SHOWN, _MOST_FIGURES_SHOWN = 3, 4, 6
+_MOST_SLACK = 0.025
+"""The share of a written value that its rounding can account for."""
+_MOST_SLACK_UNCHECKED = 0.02
+"""The same, where its exact value is not known."""
+_MASS_OR_FORCE = ("lb", "t")
+"""Pounds and tons are written for both."""
+
 
 class Origin(Enum):
     QUESTION = auto()
@@ -107,8 +115,7 @@ class Entry:
     def value(self, overrides: Overrides | None = None) -> float:
         """Unrounded and corrected, in its own unit."""
         if overrides:
-            known = dict(overrides)
-            return self._recomputed(known)
+            return self._recomputed(dict(overrides))
         if self._exact is None:
             self._exact = self._computed(lambda entry: entry.value())
         return self._exact
@@ -138,7 +145,8 @@ class Entry:
         return in_unit(magnitude, self.number.unit, target.unit, self.units)
 
     def shown(self, overrides: Overrides | None = None) -> str:
-        digits = min(max(figures(self.number.value, self.number.step), 3), 6) if self.number.step else 4
+        written = figures(self.number.value, self.number.step) if self.number.step else _USUAL_FIGURES_SHOWN
+        digits = min(max(written, _FEWEST_FIGURES_SHOWN), _MOST_FIGURES_SHOWN)
         return quantity(self.value(overrides), self.number.unit, digits)
 
     def __str__(self) -> str:
@@ -149,9 +157,7 @@ def in_unit(magnitude: float, unit: Unit | None, target: Unit | None, units: Uni
     if unit == target or not math.isfinite(magnitude):
         return magnitude
     if unit is None or target is None:
-        measure = units.measure(unit or target)  # type: ignore[arg-type]
-        scale = 1.0 if any(measure.dim) else measure.scale
-        return magnitude * scale if unit else magnitude / scale
+        return magnitude * _pure_scale(unit, units) / _pure_scale(target, units)
     source, goal = units.measure(unit), units.measure(target)
     if source.dim == goal.dim and source.datum == goal.datum:
         return magnitude * source.scale / goal.scale
@@ -159,21 +165,26 @@ def in_unit(magnitude: float, unit: Unit | None, target: Unit | None, units: Uni
     return sides.computed if sides else math.nan
 
 
+def _pure_scale(unit: Unit | None, units: UnitSystem) -> float:
+    """Beside a bare number, 5% is 0.05 and 5 m is 5."""
+    measure = units.measure(unit) if unit else Measure()
+    return 1.0 if any(measure.dim) else measure.scale
+
+
 def alike(first: Number, second: Number, units: UnitSystem) -> bool:
     """Whether both measure the same kind of thing; a bare number is like a percentage and unlike a length."""
     one, other = (units.measure(number.unit).dim if number.unit else Measure().dim for number in (first, second))
     if not compatible(one, other):
-        has_pounds = any(
-            n.unit and any(s.startswith(("lb", "ton", "t")) for s, _ in n.unit.factors) for n in (first, second)
-        )
-        return (
-            has_pounds
-            and bool(first.unit and second.unit)
-            and not math.isnan(in_unit(1, first.unit, second.unit, units))
-        )
-    return bool(one[BIT]) == bool(other[BIT]) and (
-        bool(one[ANGLE]) == bool(other[ANGLE]) or any(one[TURN : CYCLE + 1] + other[TURN : CYCLE + 1])
-    )
+        return _are_mass_and_weight(first.unit, second.unit, units)
+    rotates = any(one[TURN : CYCLE + 1] + other[TURN : CYCLE + 1])
+    return bool(one[BIT]) == bool(other[BIT]) and (bool(one[ANGLE]) == bool(other[ANGLE]) or rotates)
+
+
+def _are_mass_and_weight(first: Unit | None, second: Unit | None, units: UnitSystem) -> bool:
+    if first is None or second is None:
+        return False
+    is_ambiguous = any(spelling.startswith(_MASS_OR_FORCE) for spelling, _ in first.factors + second.factors)
+    return is_ambiguous and not math.isnan(in_unit(1, first, second, units))
 
 
 def operand_for(entry: Entry, span: tuple[int, int] = (0, 0)) -> Operand:
@@ -187,8 +198,8 @@ def operand_for(entry: Entry, span: tuple[int, int] = (0, 0)) -> Operand:
 def rounding_slack(entry: Entry, written: float, step: float, gain: float = 1.0, offset: float = 0.0) -> float:
     exact = gain * entry.value() + offset
     if entry.is_tainted or math.isnan(exact):
-        return min(step / 2, abs(written) * 0.02)
-    return min(abs(exact - written), abs(written) * 0.025)
+        return min(step / 2, abs(written) * _MOST_SLACK_UNCHECKED)
+    return min(abs(exact - written), abs(written) * _MOST_SLACK)
 
 
 def with_input_replaced(result: Entry, old: Entry, new: Entry) -> Entry:
@@ -197,18 +208,7 @@ def with_input_replaced(result: Entry, old: Entry, new: Entry) -> Entry:
         return new
     if result.recipe is None or old not in result.lineage():
         return result
-    operands = []
-    for operand in result.recipe.operands:
-        source = with_input_replaced(operand.entry, old, new)
-        gain = operand.gain * (
-            in_unit(1.0, new.number.unit, old.number.unit, new.units) if operand.entry is old else 1.0
-        )
-        node = (
-            replace(operand.node, value=gain * source.number.value + operand.offset)
-            if source is not operand.entry
-            else operand.node
-        )
-        operands.append(Operand(node, source, gain, operand.offset))
+    operands = [_operand_from(operand, old, new) for operand in result.recipe.operands]
     nodes = {id(before.node): after.node for before, after in zip(result.recipe.operands, operands, strict=True)}
     recipe = Recipe(
         rewrite(result.recipe.tree, lambda node: nodes.get(id(node))), tuple(operands), result.recipe.answers
@@ -216,6 +216,15 @@ def with_input_replaced(result: Entry, old: Entry, new: Entry) -> Entry:
     copy = Entry(result.number, Origin.WORKED_OUT, result.at, result.units, recipe=recipe)
     copy.number = replace(copy.number, value=copy.value(), step=0.0)
     return copy
+
+
+def _operand_from(operand: Operand, old: Entry, new: Entry) -> Operand:
+    source = with_input_replaced(operand.entry, old, new)
+    if source is operand.entry:
+        return operand
+    gain = operand.gain * (in_unit(1.0, new.number.unit, old.number.unit, new.units) if operand.entry is old else 1.0)
+    node = replace(operand.node, value=gain * source.number.value + operand.offset)
+    return Operand(node, source, gain, operand.offset)
 
 
 def computed_number(tree: Expr, units: UnitSystem, like: Number | None = None) -> tuple[Number, Agreement]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from engverify.derive.work.facts.entries import Entry, Origin, alike
-from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.provision import Provision
 from engverify.derive.work.facts.situation import Situation, Standing
 from engverify.model.expressions import Number
 from engverify.model.statements import Cue, Definition, Mention, Sentence, Terms
@@ -19,6 +19,12 @@ from engverify.reading.statements.cues import RELATIONS
 
 COARSEST_RESTATEMENT = 0.025
 """A restated value may be rounded this far, and no further, before it is another number."""
+_COARSEST_EXACT = 0.005
+_COARSEST_APPROXIMATE = 0.1
+"""For "about 300", and for a percentage of one or two figures."""
+_FLOAT_NOISE = 1e-9
+_OPENING = (0, 40)
+"""Where an instruction such as "Find …" stands in its sentence."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,9 +79,12 @@ class Pool:
     @cached_property
     def asking(self) -> list[Sentence]:
         """The sentences of the question that ask for something."""
-        return [
-            sentence for sentence in self.question if "?" in sentence.plain or sentence.has("request", (0, 40))
-        ] or [*self.question[-1:]]
+        found = [sentence for sentence in self.question if "?" in sentence.plain or sentence.has("request", _OPENING)]
+        return found or [*self.question[-1:]]
+
+    @cached_property
+    def _evidence(self) -> list[Sentence]:
+        return [sentence for group in self.sentences_of.values() for sentence in group]
 
     @cached_property
     def asked_terms(self) -> Terms:
@@ -84,29 +93,21 @@ class Pool:
     @cached_property
     def signed_symbols(self) -> set[str]:
         """Symbols for which the evidence gives a sign convention."""
-        sentences = [s for group in self.sentences_of.values() for s in group if s.has("sign")]
+        sentences = [sentence for sentence in self._evidence if sentence.has("sign")]
         return {symbol_key(word) for sentence in sentences for word in sentence.plain.split()}
 
     @cached_property
     def worded_limits(self) -> list[tuple[Terms, Terms]]:
         """From "the uplift shall not exceed the weight": the words for the lesser side, and for the greater."""
-        found = []
-        for sentence in (s for group in self.sentences_of.values() for s in group if s.has("modal")):
-            for cue in (cue for cue in sentence.cues if cue.kind in RELATIONS):
-                before = sentence.terms((sentence.plain.rfind(";", 0, cue.span[0]) + 1, cue.span[0]))
-                after = sentence.terms((cue.span[1], sentence.clause_at(cue.span[0])[1]))
-                is_upper = (cue.kind in "≤<") != sentence.has(
-                    "negation", (cue.span[0] - len("not to be "), cue.span[0])
-                )
-                found.append((before - after, after - before) if is_upper else (after - before, before - after))
-        return found
+        rules = [sentence for sentence in self._evidence if sentence.has("modal")]
+        return [_lesser_and_greater(rule, cue) for rule in rules for cue in rule.cues if cue.kind in RELATIONS]
 
     def has_cue(self, kind: str) -> bool:
-        return any(sentence.has(kind) for group in (self.question, *self.sentences_of.values()) for sentence in group)
+        return any(sentence.has(kind) for sentence in (*self.question, *self._evidence))
 
     @cached_property
     def known_terms(self) -> Terms:
-        return frozenset().union(*(s.terms() for group in (self.question, *self.sentences_of.values()) for s in group))
+        return self.asked_setting.union(*(sentence.terms() for sentence in self._evidence))
 
     @cached_property
     def asked_setting(self) -> Terms:
@@ -124,9 +125,8 @@ class Pool:
         provision = self.provision_of.get(entry)
         if provision is None:
             return entry.origin is not Origin.UNTRACED
-        if provision.is_constant or (provision.item and provision.is_key and (provision.bound or provision.row)):
-            return False
-        return self.standing(entry) > Standing.PASSED_OVER
+        is_threshold = provision.item and provision.is_key and (provision.bound or provision.row)
+        return not (provision.is_constant or is_threshold) and self.standing(entry) > Standing.PASSED_OVER
 
     def named(self, name: str) -> Entry | None:
         """The value that a symbol has at this point."""
@@ -135,11 +135,11 @@ class Pool:
         if not found and not self.is_case:
             loose = key.replace("'", "")
             found = [e for e in self.entries if e.origin is Origin.NOTEBOOK and e.symbol.replace("'", "") == loose]
-        if not found:
-            return None
-        return max(
-            reversed(found), key=lambda entry: (not entry.is_fact and not entry.is_hypothetical, self.standing(entry))
-        )
+        return max(reversed(found), key=self._precedence, default=None)
+
+    def _precedence(self, entry: Entry) -> tuple[bool, Standing]:
+        """The conclusion's own value comes before a source's."""
+        return not entry.is_fact and not entry.is_hypothetical, self.standing(entry)
 
     def _is_threshold(self, entry: Entry) -> bool:
         provision = self.provision_of.get(entry)
@@ -158,10 +158,10 @@ class Pool:
         for entry in reversed(self.entries):
             if entry.origin is Origin.NOTEBOOK or not self._could_be(entry, number):
                 continue
-            for value in {entry.value_in(number, as_written=True), entry.value_in(number)}:
-                if rounds_to(value, number, exactly=entry.recipe is None and not approximate, approximate=approximate):
-                    yield entry
-                    break
+            values = entry.value_in(number, as_written=True), entry.value_in(number)
+            exactly = entry.recipe is None and not approximate
+            if any(rounds_to(value, number, exactly=exactly, approximate=approximate) for value in values):
+                yield entry
 
     def _could_be(self, entry: Entry, number: Number) -> bool:
         if number.unit is None or entry.number.unit is None:
@@ -169,17 +169,38 @@ class Pool:
         return alike(entry.number, number, self.units)
 
 
+def _lesser_and_greater(rule: Sentence, comparator: Cue) -> tuple[Terms, Terms]:
+    start, end = comparator.span
+    before = rule.terms((rule.plain.rfind(";", 0, start) + 1, start))
+    after = rule.terms((end, rule.clause_at(start)[1]))
+    is_denied = rule.has("negation", (start - len("not to be "), start))
+    is_upper_limit = (comparator.kind in "≤<") != is_denied
+    return (before - after, after - before) if is_upper_limit else (after - before, before - after)
+
+
 def rounds_to(value: float, number: Number, *, exactly: bool = False, approximate: bool = False) -> bool:
     """`exactly` is for stated facts, which lose digits only in a change of unit."""
     gap = abs(value - number.value)
-    if math.isnan(gap) or gap <= 1e-9 * abs(value):
+    if math.isnan(gap) or gap <= _FLOAT_NOISE * abs(value):
         return not math.isnan(gap)
-    step = number.step
-    if approximate and number.value == int(number.value) and abs(number.value) >= 10:
-        digits = str(int(abs(number.value)))
-        step = 10.0 ** (len(digits) - max(1, len(digits.rstrip("0"))))
-    is_whole = number.step >= 1 and not number.unit and not approximate  # 17 for 17.36 is a choice, not a rounding.
-    limit = 0.005 if exactly or is_whole else COARSEST_RESTATEMENT * (1 + 3 * approximate)
-    if not exactly and figures(number.value, step) <= 2 and number.unit and number.unit.text == "%":
-        limit = 0.1
-    return gap <= step / 2 * (1 + 1e-9) and gap <= limit * abs(value)
+    step = _step_of_round_figure(number) if approximate else number.step
+    share = _coarsest_rounding(number, step, exactly=exactly, approximate=approximate)
+    return gap <= step / 2 * (1 + _FLOAT_NOISE) and gap <= share * abs(value)
+
+
+def _step_of_round_figure(number: Number) -> float:
+    """The zeros of "about 300" are not significant."""
+    if number.value != int(number.value) or abs(number.value) < 10:
+        return number.step
+    digits = str(int(abs(number.value)))
+    return 10.0 ** (len(digits) - len(digits.rstrip("0")))
+
+
+def _coarsest_rounding(number: Number, step: float, *, exactly: bool, approximate: bool) -> float:
+    if exactly:
+        return _COARSEST_EXACT
+    is_round_percentage = number.unit is not None and number.unit.text == "%" and figures(number.value, step) <= 2
+    if approximate or is_round_percentage:
+        return _COARSEST_APPROXIMATE
+    is_whole = number.step >= 1 and not number.unit  # 17 for 17.36 is a choice, not a rounding.
+    return _COARSEST_EXACT if is_whole else COARSEST_RESTATEMENT

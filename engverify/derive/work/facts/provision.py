@@ -1,0 +1,90 @@
+"""A value or formula that the question or the evidence states, with the words that say when it applies."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from engverify.derive.work.facts.entries import Entry
+from engverify.model.expressions import Expr
+from engverify.model.packet import Evidence
+from engverify.model.pins import Pin
+from engverify.model.statements import Mention, Sentence, Terms, Word
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """A quantity in a condition. `excludes` turns it round: "unless it is within 4 ft"."""
+
+    mention: Mention
+    sentence: Sentence
+    excludes: bool = False
+
+    @property
+    def is_range(self) -> bool:
+        """It is "up to 40 mm" or "10 to 40 mm", rather than "at 40 mm"."""
+        return bool(self.mention.bound or self.mention.upper)
+
+
+@dataclass(eq=False)
+class Provision:
+    """A value (`entry`) or a formula (`formula`) that the question or an evidence item states."""
+
+    sentence: Sentence
+    mention: Mention
+    item: Evidence | None
+    entry: Entry | None = None
+    formula: Expr | None = None
+    head: Expr | None = None
+    """What the formula equals, where that is more than one symbol."""
+    symbol: str = ""
+    bound: str = ""
+    keys: list[Key] = field(default_factory=list)
+    marks: list[Word] = field(default_factory=list)
+    """The words that set it apart from its siblings, or that state its condition."""
+    siblings: list[Provision] = field(default_factory=list)
+    """Alternatives to it, itself included: the other rows of its table, or branches of its rule."""
+    is_conditional: bool = False
+    is_fallback: bool = False
+    """It is for "other" cases."""
+    instead_of: list[Provision] = field(default_factory=list)
+    """For a fallback: what the sentence before it provides."""
+    row: tuple[Sentence, ...] = ()
+    column: int = 0
+    is_constant: bool = False
+    """A conversion factor, or a coefficient in a formula."""
+
+    @property
+    def at(self) -> Pin:
+        return self.sentence.pin(self.mention.span)
+
+    @property
+    def name(self) -> Terms:
+        return self.entry.name if self.entry else self.mention.name
+
+    @property
+    def is_key(self) -> bool:
+        return self.mention.is_key or (bool(self.row) and self.column == 0 and len(self.row) > 1)
+
+    @property
+    def is_payload(self) -> bool:
+        """It is what its sentence provides: no condition, constant, listed option, tolerance or count in passing."""
+        mention, number = self.mention, self.mention.number
+        is_count = mention.in_words and number is not None and number.value >= 1 and not number.unit
+        return not (self.is_constant or self.is_key or mention.options or mention.is_tolerance or is_count)
+
+    @property
+    def shown(self) -> str:
+        start, end = self.sentence.source_span(self.mention.span)
+        return str(self.entry) if self.entry and not self.mention.upper else self.sentence.text.content[start:end]
+
+    def has_cue(self, kind: str) -> bool:
+        return self.sentence.has(kind)
+
+
+def is_label(word: Word) -> bool:
+    return ":" in word.term
+
+
+def labels_among(words: Iterable[Word]) -> list[Word]:
+    return [word for word in words if is_label(word)]

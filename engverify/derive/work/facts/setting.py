@@ -1,0 +1,77 @@
+"""What the words of a case affirm and deny, for setting against the words of a condition."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from engverify.derive.work.facts.provision import Provision, is_label, labels_among
+from engverify.model.packet import Evidence
+from engverify.model.pins import Pin
+from engverify.model.statements import Sentence, Word
+
+Spoken = tuple[Word, Sentence]
+
+
+@dataclass(frozen=True, slots=True)
+class LabelFit:
+    """Whether the case is of the class, grade or zone that a provision is for."""
+
+    matches: bool
+    wanted: str
+    at: Pin
+
+
+class Setting:
+    def __init__(
+        self, sentences: Iterable[Sentence], provisions: list[Provision], rules: list[tuple[Sentence, Evidence]]
+    ) -> None:
+        self._words = [(word, sentence) for sentence in sentences for word in sentence.words]
+        self._rules = [(sentence, item) for sentence, item in rules if not sentence.has("subordinator")]
+        self._labels_in_evidence = _stated_labels(provisions)
+        affirmed = {word.term for word, _ in self._words if not word.negated}
+        # "Grade S355" also affirms a bare "S355".
+        self.affirmed = affirmed | {value for term in affirmed if len(value := term.partition(":")[2]) > 1}
+        self.denied = {word.term for word, _ in self._words if word.negated}
+
+    def required_elsewhere(self, item: Evidence | None) -> set[str]:
+        """The words of the unconditional rules of other items."""
+        words = (word for sentence, source in self._rules if source is not item for word in sentence.words)
+        return {word.term for word in words if not word.negated}
+
+    def first_of(self, terms: set[str]) -> Spoken | None:
+        return next(((word, sentence) for word, sentence in self._words if word.term in terms), None)
+
+    def meets(self, marks: list[Word]) -> bool:
+        return all(word.term in (self.denied if word.negated else self.affirmed) for word in marks)
+
+    def label_fit(self, marks: list[Word]) -> LabelFit | None:
+        labels = labels_among(marks)
+        kin = _of_the_same_kind(labels, self._words) or _of_the_same_kind(labels, self._labels_in_evidence)
+        wanted = {label.term for label in labels if not label.negated}
+        if not kin or not wanted:
+            return None
+        word, sentence = next((spoken for spoken in kin if spoken[0].term in wanted), kin[0])
+        shown = " or ".join(label.term.replace(":", " ") for label in labels)
+        return LabelFit(word.term in wanted, shown, sentence.pin(word.span))
+
+
+def _noun(label: Word) -> str:
+    return label.term.partition(":")[0]
+
+
+def _of_the_same_kind(labels: list[Word], spoken: list[Spoken]) -> list[Spoken]:
+    nouns = set(map(_noun, labels))
+    return [(word, at) for word, at in spoken if is_label(word) and not word.negated and _noun(word) in nouns]
+
+
+def _stated_labels(provisions: list[Provision]) -> list[Spoken]:
+    """Labels that the evidence states as facts, rather than as the conditions of its branches."""
+    branching = {p.sentence for p in provisions if p.item and (p.siblings or p.row) and labels_among(p.marks)}
+    sentences = [p.sentence for p in provisions if p.item and not p.row and p.sentence not in branching]
+    return [(label, s) for s in sentences for label in labels_among(s.words) if not _is_condition(label, s)]
+
+
+def _is_condition(label: Word, sentence: Sentence) -> bool:
+    at = label.span[0]
+    return any(start <= at < end and not sentence.has("verb", (start, at)) for start, end in sentence.conditions)

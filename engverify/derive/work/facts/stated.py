@@ -1,0 +1,125 @@
+"""The values and formulas that one sentence states."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from engverify.derive.work.facts.entries import Entry, Origin, alike
+from engverify.derive.work.facts.provision import Provision
+from engverify.model.expressions import Binary, Expr, Number, Symbol, literal, numbers, symbols
+from engverify.model.packet import Evidence
+from engverify.model.statements import Mention, Sentence, Terms
+from engverify.notation.names import symbol_key
+from engverify.notation.unit_text import Vocabulary, read_unit
+from engverify.notation.units import UnitSystem
+
+_DESIGNATION = re.compile(r"[A-Z]{2,}(?:/\w+)+|[A-Z]+\d+[A-Z]?(?:[-/]\w+)+|\d+ ?[A-Z][A-Za-z]*\d[\w/]*")
+_TWO_SYMBOLS = re.compile(r"[a-z][A-Z]")
+_LARGEST_DENOMINATOR = 100
+"""Beyond it, a ratio such as `1/360` is a coefficient rather than a share."""
+
+
+def provisions_in(sentence: Sentence, item: Evidence | None, units: UnitSystem) -> Iterator[Provision]:
+    previous: Entry | None = None
+    for mention in sentence.mentions:
+        reader = _Reader(sentence, mention, item, units)
+        for provision in reader.values():
+            assert provision.entry
+            if previous:
+                provision.entry.name |= _inherited_name(provision.entry, mention, previous, sentence)
+            previous = provision.entry
+            yield provision
+        yield from reader.working()
+
+
+def _inherited_name(entry: Entry, mention: Mention, previous: Entry, sentence: Sentence) -> Terms:
+    """A tolerance is named for its value, and the 8 of "the span is 6 m, or 8 m if propped" for the 6."""
+    if mention.is_tolerance:
+        return previous.name
+    is_unnamed = not sentence.words_in(mention.lead) and not mention.symbol and not mention.is_key
+    if is_unnamed and previous.mention and alike(entry.number, previous.number, entry.units):
+        return sentence.terms(previous.mention.lead)
+    return frozenset()
+
+
+@dataclass(frozen=True)
+class _Reader:
+    """Reads the provisions of one mention."""
+
+    sentence: Sentence
+    mention: Mention
+    item: Evidence | None
+    units: UnitSystem
+
+    def values(self) -> Iterator[Provision]:
+        mention = self.mention
+        literals = [number for link in mention.chain.links if (number := literal(link))]
+        converts = len(literals) == len(mention.chain.links) and "=" in mention.chain.relations
+        is_factor = converts and literals[0].value == 1  # `1 in = 25.4 mm`
+        for number in literals if converts else filter(None, (mention.number, mention.upper)):
+            provision = self._value(number, is_constant=is_factor)
+            if mention.upper:
+                provision.bound = "≤" if number is mention.upper else "≥"
+            yield provision
+
+    def working(self) -> Iterator[Provision]:
+        """Its formulas and their coefficients."""
+        links = self.mention.chain.links
+        sides = links[1:] if self.mention.symbol and len(links) > 1 else links
+        worked = [link for link in sides if not literal(link)]
+        if len(links) == 1 and worked and not symbols(links[0]):
+            yield from self._sizes(links[0])
+            return
+        for number in (number for link in worked for number in numbers(link)):
+            yield Provision(self.sentence, self.mention, self.item, self._entry(number, ""), is_constant=True)
+        if self.mention.number is None:
+            yield from (self._formula(link) for link in links[1:] or links if self._is_formula(link))
+
+    def _entry(self, number: Number, symbol: str) -> Entry:
+        sentence, mention = self.sentence, self.mention
+        origin = Origin.EVIDENCE if self.item else Origin.QUESTION
+        name = mention.name or sentence.terms(mention.clause)
+        return Entry(number, origin, sentence.pin(mention.span), self.units, symbol, name, sentence, mention)
+
+    def _provision(self) -> Provision:
+        return Provision(self.sentence, self.mention, self.item, symbol=self.mention.symbol, bound=self.mention.bound)
+
+    def _value(self, number: Number, *, is_constant: bool) -> Provision:
+        return replace(self._provision(), entry=self._entry(number, self.mention.symbol), is_constant=is_constant)
+
+    def _sizes(self, sizes: Expr) -> Iterator[Provision]:
+        """`12 × 8 mm`, `800/5` and `1/3` state sizes or a ratio; they are not working."""
+        written = numbers(sizes)
+        is_ratio = isinstance(sizes, Binary) and sizes.operator == "/"
+        for number in written:
+            size = replace(number, unit=number.unit or written[-1].unit)
+            yield self._value(size, is_constant=is_ratio and bool(self.item))
+        if is_ratio and len(written) == 2 and written[1].value:
+            top, bottom = written
+            is_constant = bool(bottom.unit) or bottom.value > _LARGEST_DENOMINATOR
+            yield self._value(Number(sizes.span, top.value / bottom.value), is_constant=is_constant)
+
+    def _is_formula(self, link: Expr) -> bool:
+        repeats_head = [symbol_key(symbol.name) for symbol in symbols(link)] == [self.mention.symbol]
+        if repeats_head or link is self.mention.subject:
+            return False
+        return len(self.mention.chain.links) > 1 or not (isinstance(link, Symbol) or self._is_a_name(link))
+
+    def _is_a_name(self, link: Expr) -> bool:
+        """A unit such as `m³/kg`, or a designation such as `C25/30`."""
+        text = self.sentence.plain[slice(*link.span)]
+        if _DESIGNATION.fullmatch(text):
+            return True
+        found = read_unit(text, 0, Vocabulary(self.units))
+        if not found or found[1] < len(text):
+            return False
+        # `m/s` and `V/A` could be formulas, unless they follow "in".
+        return len(found[0].factors[0][0]) > 1 or "^" in text or self.sentence.plain[: link.span[0]].endswith("in ")
+
+    def _formula(self, link: Expr) -> Provision:
+        links, symbol = self.mention.chain.links, self.mention.symbol
+        is_product = _TWO_SYMBOLS.fullmatch(symbol) and "_" not in self.sentence.plain[slice(*links[0].span)]  # `pV`
+        head = links[0] if len(links) > 1 and (not symbol or is_product) else None
+        return replace(self._provision(), formula=link, head=head)

@@ -1,0 +1,90 @@
+"""Limits in words: "at most 5 mm", "40 °C or less", "within ±2%"."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from engverify.model.expressions import Span
+from engverify.model.statements import Mention, Sentence
+from engverify.reading.statements.cues import OPPOSITE, RELATIONS
+from engverify.reading.statements.grammar import either
+
+_MOST_WORDS_AFTER_COMPARATOR = 6
+_FURTHEST_TRAILING_COMPARATOR = 24
+"""Characters after the number."""
+_BREAKS_COMPARISON = re.compile(rf"[:§]|\b{either('arithmetic')}\b")
+_ONLY_WITHIN = re.compile(either("only_within"))
+_MULTIPLE = re.compile(r" times|% of|(?<=%) of")
+
+
+def worded_bound(mention: Mention, sentence: Sentence, prose: str) -> str:
+    return _leading_bound(mention, sentence, prose) or _trailing_bound(mention.span[1], sentence, prose)
+
+
+def _leading_bound(mention: Mention, sentence: Sentence, prose: str) -> str:
+    start = mention.span[0]
+    before = [cue for cue in sentence.cues if cue.kind in RELATIONS and mention.lead[0] - 1 <= cue.span[1] <= start]
+    if not before or not _reaches_across((before[-1].span[1], start), sentence, prose):
+        return ""
+    comparator = before[-1]
+    return OPPOSITE[comparator.kind] if _is_denied(comparator.span[0], mention.clause, sentence) else comparator.kind
+
+
+def _reaches_across(gap: Span, sentence: Sentence, prose: str) -> bool:
+    between = prose[slice(*gap)]
+    if len(between.split()) > _MOST_WORDS_AFTER_COMPARATOR or _BREAKS_COMPARISON.search(between):
+        return False
+    return not sentence.has("verb", gap) and not sentence.has("preposition", gap)
+
+
+def _is_denied(comparator: int, clause: Span, sentence: Sentence) -> bool:
+    """The "not" of "is not needed where it exceeds 5" stops at the "where"."""
+    negations = sentence.found("negation", (clause[0], comparator))
+    return len(negations) % 2 == 1 and not sentence.has("subordinator", (negations[-1].span[1], comparator))
+
+
+def _trailing_bound(end: int, sentence: Sentence, prose: str) -> str:
+    for relation in ("≤", "≥"):
+        cues = sentence.found(f"trailing {relation}", (end, end + _FURTHEST_TRAILING_COMPARATOR))
+        if any(_trails(cue.span, end, prose) for cue in cues):
+            return relation
+    return ""
+
+
+def _trails(comparator: Span, end: int, prose: str) -> bool:
+    """A lone word must stand alone: "5 mm maximum" is a limit, and "5 mm maximum aggregate" a name."""
+    if not re.fullmatch(r" ?(?:[a-z]+ )?", prose[end : comparator[0]]):
+        return False
+    stands_alone = comparator[0] <= end + 1 and not re.match(r" \w", prose[comparator[1] :])
+    return stands_alone or " " in prose[slice(*comparator)]
+
+
+def with_stated_limits(mentions: list[Mention], sentence: Sentence) -> list[Mention]:
+    """Where every number looks like a condition and nothing follows for them to govern, they are what is stated."""
+    if sentence.has("subordinator"):
+        return mentions
+    mentions = [replace(m, is_key=False) if _is_permitted_range(m, sentence) else m for m in mentions]
+    if not mentions or not all(mention.is_key or mention.in_words for mention in mentions):
+        return mentions
+    first = next((mention for mention in mentions if mention.is_key), mentions[0])
+    if _governs_something(first, sentence):
+        return mentions
+    return [replace(m, is_key=False) if m.bound or _share_a_unit(m, first) else m for m in mentions]
+
+
+def _is_permitted_range(mention: Mention, sentence: Sentence) -> bool:
+    """As in "shall be used only up to 60 °C"."""
+    return sentence.has("obligation") and bool(_ONLY_WITHIN.search(sentence.plain[slice(*mention.lead)]))
+
+
+def _governs_something(key: Mention, sentence: Sentence) -> bool:
+    end = key.span[1]
+    if key.subject or sentence.has("validity") or sentence.has("verb", (end, len(sentence.plain))):
+        return True
+    # "at 1.5 times the design pressure" states a factor.
+    return sentence.has("preposition", key.lead) and not _MULTIPLE.match(sentence.plain, end)
+
+
+def _share_a_unit(first: Mention, second: Mention) -> bool:
+    return bool(first.number and second.number and first.number.unit == second.number.unit)

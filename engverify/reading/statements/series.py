@@ -1,0 +1,80 @@
+"""Numbers that belong together: ranges ("10 to 40 mm") and lists ("35, 40 and 50 mm")."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from engverify.model.expressions import Chain
+from engverify.model.statements import Mention, Sentence
+from engverify.reading.statements.grammar import either, listed
+
+_LIST_JOINT = re.compile(rf",? ?(?:{either('list_joints')} )?")
+_FEWEST_IN_A_LIST = 3
+"""Unless the sentence says that they are options."""
+
+
+def with_ranges(mentions: list[Mention], sentence: Sentence, prose: str) -> list[Mention]:
+    joined: list[Mention] = []
+    for mention in mentions:
+        if joined and _ascend(joined[-1], mention) and _are_joined_as_range(joined[-1], mention, sentence, prose):
+            low = _with_unit_of(joined[-1], mention)
+            span = low.span[0], mention.span[1]
+            joined[-1] = replace(low, span=span, upper=mention.number, name=low.name | mention.name, bound="")
+        else:
+            joined.append(mention)
+    return joined
+
+
+def _ascend(low: Mention, high: Mention) -> bool:
+    if not low.number or not high.number or low.upper or low.chain.relations or high.chain.relations:
+        return False
+    changes_unit = low.number.unit not in (None, high.number.unit)
+    return changes_unit or low.number.value < high.number.value
+
+
+def _are_joined_as_range(low: Mention, high: Mention, sentence: Sentence, prose: str) -> bool:
+    opening = prose[slice(*low.lead)].rstrip().lower()
+    match sentence.plain[low.span[1] : high.span[0]].strip():
+        case "and":
+            return opening.endswith("between")
+        case "to":  # "heated from 20 to 60 °C" gives two values.
+            return low.is_key or not opening.endswith("from") or sentence.has("validity")
+        case "up to":
+            return low.is_key and bool(low.bound)
+        case joint:
+            return joint in listed("range_dashes")
+
+
+def with_lists(mentions: list[Mention], sentence: Sentence) -> list[Mention]:
+    """The members of a list share a unit and a name."""
+    groups: list[list[Mention]] = []
+    for mention in mentions:
+        if groups and _continues_list(groups[-1][-1], mention, sentence):
+            groups[-1].append(mention)
+        else:
+            groups.append([mention])
+    return [member for index, group in enumerate(groups, start=1) for member in _members(group, index, sentence)]
+
+
+def _continues_list(last: Mention, mention: Mention, sentence: Sentence) -> bool:
+    if not last.number or not mention.number or last.upper or last.chain.relations or mention.chain.relations:
+        return False
+    are_alike = last.number.unit in (None, mention.number.unit) and last.in_words == mention.in_words
+    return are_alike and bool(_LIST_JOINT.fullmatch(sentence.plain[last.span[1] : mention.span[0]]))
+
+
+def _members(group: list[Mention], index: int, sentence: Sentence) -> list[Mention]:
+    if len(group) == 1:
+        return group
+    first, last = group[0], group[-1]
+    options = index if len(group) >= _FEWEST_IN_A_LIST or sentence.has("options") else 0
+    name, is_key = first.name | last.name, first.is_key and not options
+    return [replace(_with_unit_of(member, last), name=name, options=options, is_key=is_key) for member in group]
+
+
+def _with_unit_of(mention: Mention, last: Mention) -> Mention:
+    if mention.number is None or last.number is None or mention.number.unit or mention.chain.relations:
+        return mention
+    number = replace(mention.number, unit=last.number.unit)
+    return replace(mention, number=number, chain=Chain((number,)), counted=last.counted)
