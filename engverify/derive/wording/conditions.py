@@ -55,8 +55,8 @@ def demanded(rule: Phrase, topic: frozenset[str]) -> frozenset[str]:
 def _is_so(word: Word, rule: Phrase, setting: Setting) -> bool | None:
     for states in opposites():
         own = next((state for state in states if state.match(rule.prose, word.start)), None)
-        stated = {state for state in states for source in setting.question if state.search(source.phrase.prose)}
-        if own and stated and own not in stated:
+        stated = own and {state for state in states for s in setting.question if state.search(s.phrase.prose)}
+        if stated and own not in stated:
             return word.negated
     said = {each.negated for source in setting.question for each in source.phrase.words if each.stem == word.stem}
     if said:

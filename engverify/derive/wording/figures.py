@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engverify.derive.wording.phrases import VALUE, Phrase
 from engverify.derive.wording.vocabulary import is_content
@@ -24,7 +25,8 @@ class Figure:
         return self.value == other.value and self.unit.rstrip("s") == other.unit.rstrip("s")
 
 
-def figures_in(phrase: Phrase) -> list[Figure]:
+@lru_cache(maxsize=1024)
+def figures_in(phrase: Phrase) -> tuple[Figure, ...]:
     content, figures = phrase.text.content, []
     for match in _FIGURE.finditer(content):
         if phrase.prose[match.start()] != VALUE:
@@ -40,4 +42,4 @@ def figures_in(phrase: Phrase) -> list[Figure]:
         before, after = content[: match.start()].rstrip(), content[end:].lstrip()
         operand = before.endswith((*_OPERATOR[:-1], " x")) or after.startswith((*_OPERATOR[:-1], "x ", "- "))
         figures.append(Figure(float(match[1].replace(",", "")), unit, match.start(), end, operand))
-    return figures
+    return tuple(figures)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 
 from engverify.derive.wording.phrases import CITATION, Phrase
 from engverify.derive.wording.vocabulary import pattern
@@ -26,6 +27,7 @@ _NEGATED = {Force.REQUIRED: Force.OPTIONAL, Force.PERMITTED: Force.FORBIDDEN, Fo
 _NEGATED |= {Force.FORBIDDEN: Force.PERMITTED, Force.OPTIONAL: Force.REQUIRED, Force.DISCOURAGED: Force.PERMITTED}
 
 
+@lru_cache(maxsize=1024)
 def force_of(phrase: Phrase) -> Force | None:
     """The force of the first modal wording outside the clause's condition."""
     found = [

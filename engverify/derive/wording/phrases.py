@@ -64,8 +64,10 @@ class Word:
         return self.stem in light_stems() and not self.written.isupper() and not is_a_concern
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Phrase:
+    """One clause. It is compared by identity, so that what is worked out about it can be cached cheaply."""
+
     text: Text
     sentence: Text
     link: Link
@@ -93,17 +95,17 @@ class Phrase:
             self.has_value and bool(_RELATION.search(self.text.content))
         )
 
-    @property
+    @cached_property
     def subject(self) -> tuple[Word, ...]:
         # In "Shackle adequate" the verdict stands for the verb.
         end = self.verb_at if self.verb_at is not None else self.decisions[0].start if self.decisions else 0
         return tuple(word for word in self.words if word.start < end and not word.conditional)
 
-    @property
+    @cached_property
     def predicate(self) -> tuple[Word, ...]:
         return tuple(word for word in self.words if word.start >= (self.verb_at or 0) and not word.conditional)
 
-    @property
+    @cached_property
     def condition(self) -> tuple[Word, ...]:
         return tuple(word for word in self.words if word.conditional)
 
@@ -111,7 +113,7 @@ class Phrase:
     def is_question(self) -> bool:
         return self.sentence.content.rstrip().endswith("?")
 
-    @property
+    @cached_property
     def asks(self) -> bool:
         """A question, or an instruction to find something out: either way it states no fact."""
         opening = pattern("grammar.requests").match(self.sentence.content)
@@ -124,7 +126,7 @@ class Phrase:
             for match in re.finditer(r"\b(?:not|cannot|never)\b|n't", self.prose)
         )
 
-    @property
+    @cached_property
     def heavy(self) -> frozenset[str]:
         """The stems that say what the clause is about."""
         return frozenset(word.stem for word in self.words if not word.light)

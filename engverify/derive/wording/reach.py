@@ -9,7 +9,7 @@ from engverify.derive.wording.conditions import reaches_this_case
 from engverify.derive.wording.force import Force, force_of
 from engverify.derive.wording.phrases import VALUE, Link, Phrase, Word
 from engverify.derive.wording.setting import Setting
-from engverify.derive.wording.vocabulary import narration, pattern, stems
+from engverify.derive.wording.vocabulary import concern_stems, narration, pattern, stems
 
 _NOUN_PHRASE = re.compile(r"(?:[ -](?!(?:is|are|and|to|in|for|so|with|at|that|from)\b)[\w#'@]+){0,4}")
 _LABEL_REACH = 30
@@ -120,18 +120,17 @@ def _is_idiom(word: Word, claim: Phrase) -> bool:
     return not foretells and word.stem in stems("working.homonyms")
 
 
+def _is_ruled_out(word: Word, setting: Setting) -> bool:
+    """The word belongs to a rule that does not reach this case."""
+    rules = (source.phrase for source in setting.evidence if word.stem in source.phrase.stems)
+    return any(force_of(rule) and reaches_this_case(rule, setting) is False for rule in rules)
+
+
 def _new_concerns(claim: Phrase, setting: Setting) -> list[Word]:
     words = [word for word in asserted_words(claim) if not word.conditional and not _is_idiom(word, claim)]
-    if len(setting.sentence_of(claim)) > 1 or setting.cited(claim):
-        ruled_out = (
-            s for s in setting.evidence if force_of(s.phrase) and reaches_this_case(s.phrase, setting) is False
-        )
-        excused = {stem for source in ruled_out for stem in source.phrase.stems}
-        words = [
-            word
-            for word in words
-            if word.stem not in excused or not (claim.negated or force_of(claim) or setting.cited(claim))
-        ]
+    reasoned = len(setting.sentence_of(claim)) > 1 and (claim.negated or force_of(claim))
+    if reasoned or setting.cited(claim):
+        words = [word for word in words if word.stem in concern_stems() and not _is_ruled_out(word, setting)]
     if claim.states_value and not claim.decisions and not claim.has("scope.additions"):
         # "12 mm of deflection" only labels its number.
         value = claim.prose.rfind(VALUE)

@@ -45,6 +45,7 @@ class Ruling:
 class Setting:
     def __init__(self, packet: Packet) -> None:
         self.packet = packet
+        self._citations: dict[str, tuple[Evidence, ...]] = {}
         self.sentences = tuple(phrases for text in _texts(packet.conclusion) if (phrases := split_sentence(text)))
         self.phrases = tuple(phrase for sentence in self.sentences for phrase in sentence)
         self.question = tuple(_sources(packet.question, None))
@@ -172,10 +173,15 @@ class Setting:
 
     def cited_nearby(self, phrase: Phrase) -> tuple[Evidence, ...]:
         """The items that the clause cites, or failing that its sentence."""
-        return self.cited(phrase) or cited_items(phrase.sentence.content, self.packet.evidence)
+        return self.cited(phrase) or self._cited_in(phrase.sentence.content)
 
     def cited(self, phrase: Phrase) -> tuple[Evidence, ...]:
-        return cited_items(phrase.text.content, self.packet.evidence)
+        return self._cited_in(phrase.text.content)
+
+    def _cited_in(self, text: str) -> tuple[Evidence, ...]:
+        if text not in self._citations:
+            self._citations[text] = cited_items(text, self.packet.evidence)
+        return self._citations[text]
 
     def sentence_of(self, phrase: Phrase) -> tuple[Phrase, ...]:
         return self._sentence_by_phrase[id(phrase)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from engverify.reading.words import any_of, stem, terms, word_lists
 
@@ -126,6 +126,7 @@ def plural_verbs() -> re.Pattern[str]:
     return re.compile(rf"(?:(?<=[a-z]{{2}}[^s\W]s )|(?<=they )|(?<=\bwe )|(?<=\bi )){bare.pattern}")
 
 
+@lru_cache(maxsize=20_000)
 def is_content(word: str) -> bool:
     return bool(terms(word)) and stem(word) not in ("let", "here") and not word.endswith(("n't", "'ll", "'ve", "'d"))
 
