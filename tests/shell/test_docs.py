@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 import pytest
+from notation.judging import outcome_of
 
 from engverify.options import add_review_options
 from engverify.settings import load_settings
@@ -49,3 +50,9 @@ def test_links_lead_somewhere(repository):
     for path in (repository / "README.md", *(repository / "docs").glob("*.md")):
         targets = re.findall(r"\]\((?!http)([\w./-]+)(?:#[\w-]+)?\)", path.read_text(encoding="utf-8"))
         assert [target for target in targets if not (path.parent / target).exists()] == [], path.name
+
+
+@pytest.mark.parametrize(("block", "outcome"), [("claims", "holds"), ("ambiguous", "ambiguous")])
+def test_the_notation_pages_examples_come_out_as_it_says(page, block, outcome):
+    claims = blocks(page("docs/notation.md"), block)[0].splitlines()
+    assert {claim: outcome_of(claim) for claim in claims} == dict.fromkeys(claims, outcome)
