@@ -11,6 +11,7 @@ MAX_NESTING = 40
 _HAS_LATEX = re.compile(r"\\[A-Za-z,;(\[%]|\$[^$]*\$|[_^]\{|\{,\}")
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
 _MONEY = re.compile(r"\$\d[\d,.]*(?![^$]*\$(?!\d))")
+_CONTINUATION = re.compile(r"[\s&]*(?:[=<>+]|\\(?:approx|leq?|geq?)\b)")
 _SIMPLE = re.compile(r"-?\d+(\.\d+)?|\w|°")
 _Marked = list[tuple[str, int]]
 
@@ -90,6 +91,8 @@ class _Converter:
         greek = data.table("symbols")["greek"]
         if name in ("(", ")", "[", "]", "!") or name in self.facts["dropped"].split():
             return []
+        if name == "\\" and _CONTINUATION.match(self.source, self.at):
+            return self.mark(" ")
         if not name.isalpha():
             return self.mark({",": " ", ";": " ", ":": " ", "\\": ";"}.get(name, name))
         if name in self.facts["fractions"].split():

@@ -226,7 +226,9 @@ def _starts_afresh(previous: Lexeme, lexeme: Lexeme, run: list[Lexeme], rest: li
     ):
         return True
     if previous.number and previous.number.unit and not previous.number.glued and following not in _OPERATORS[1:]:
-        return following == "RELATION" or (not any(part.kind in _OPERATORS[1:] for part in run[1:]) and following != "NAME")
+        return following == "RELATION" or (
+            not any(part.kind in _OPERATORS[1:] for part in run[1:]) and following != "NAME"
+        )
     is_label = len(lexeme.text) > 2 and lexeme.text.isascii() and lexeme.text.isupper() and "_" not in lexeme.text
     return is_label and following not in _OPERATORS
 

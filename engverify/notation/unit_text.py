@@ -14,6 +14,7 @@ from engverify.notation.units import COUNT, UnitSystem
 _ATOM = re.compile(r"(?:in|ft|mm|cm|m)H_?2O|Δ?°[CFKR](?![A-Za-z])|[CF]°|[A-Za-zμΩÅε]+|[%‰°$€£]")
 _EXPONENT = re.compile(r"\^(?:(-?\d+(?:\.\d+)?)|\((-?\d+(?:\.\d+)?)(?:/([1-9]))?\))|(-1|[2346])(?!\d|\.\d)")
 _SEPARATOR = re.compile(r"(?P<per> per (?:every |each )?| (?:a|an|every|each) )| ?[/·*×] ?|[-. ]|")
+_ROOT_OF_UNIT = re.compile(r"([·/]?)√(?:(mm|m|in|Hz)\b|\((mm|m|in|Hz)\))")
 _NOUN = re.compile(r"[a-z]{3,}(?:-[a-z]+)?(?![\w(])")
 _NEXT_WORD = re.compile(r" ([A-Za-z][\w.]*\w|[A-Za-z])")
 _Factors = list[tuple[str, float]]
@@ -92,6 +93,8 @@ class _UnitReader:
         return [(COUNT, 1), *((spelling, -power) for spelling, power in below[0])], below[1]
 
     def next_factor(self, at: int, before: _Factors, bracketed: bool) -> tuple[_Factors, int, bool] | None:
+        if root := _ROOT_OF_UNIT.match(self.text, at):
+            return [(root[2] or root[3], 0.5)], root.end(), root[1] == "/"
         separator = _SEPARATOR.match(self.text, at)
         assert separator, "the pattern matches the empty string"
         mark, start = separator[0], separator.end()

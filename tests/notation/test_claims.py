@@ -69,6 +69,15 @@ def test_the_rounding_rule(claim, outcome):
         ("1:12 = 8.33%", "1:12 = 12%"),
         ("1450 rpm / 290 rpm = 5:1", "1450 rpm / 290 rpm = 6:1"),
         ("2.4 A / 3 Ah = 0.8C", "2.4 A / 3 Ah = 0.6C"),
+        ("np.log(2) * 1000 == 693.1", "np.log(2) * 1000 == 301.0"),
+        ("50 ksi√in = 54.9 MPa√m", "50 ksi√in = 45.5 MPa√m"),
+        ("4 nV/√Hz × √(10 kHz) = 0.4 μV", "4 nV/√Hz × √(10 kHz) = 40 μV"),
+        ("4 ACH × 900 m³ = 1 m³/s", "4 ACH × 900 m³ = 1.2 m³/s"),
+        ("2'400 kg / 3 = 800 kg", "2'400 kg / 3 = 700 kg"),
+        (
+            r"\begin{aligned} A &= 2 \times 3 \\ &= 6 \end{aligned}",
+            r"\begin{aligned} A &= 2 \times 3 \\ &= 7 \end{aligned}",
+        ),
         ("8 wt% × 500 kg = 40 kg", "8 wt% × 500 kg = 45 kg"),
     ],
 )
