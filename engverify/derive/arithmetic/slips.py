@@ -64,7 +64,12 @@ def diagnose(tree: Expr, result: Expr, agreement: Agreement, units: UnitSystem) 
             return slip
     if any(explains(sides.computed + shift) for shift in _offsets(tree, result, units)):
         return Slip("an offset wrongly applied or left out", of_units=True)
-    if (given := literal(tree)) and given.value and sides.computed and explains(given.value / sides.computed * given.value):
+    if (
+        (given := literal(tree))
+        and given.value
+        and sides.computed
+        and explains(given.value / sides.computed * given.value)
+    ):
         return Slip("the conversion factor was applied upside down", of_units=True)
     has_units = any(number.unit for part in (tree, result) for number in numbers(part))
     for slip, factor in _unit_factors(spellings_in(tree) | spellings_in(result)) if has_units else ():
