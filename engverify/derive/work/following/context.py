@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from engverify.derive.work.facts.entries import Entry
@@ -30,6 +32,18 @@ class Context:
 
     def explanation(self, number: Number, site: Site) -> Explanation:
         return Explanation(number, site.mention, site.place, self.pool, self.solver, self.work)
+
+    @contextmanager
+    def without(self, hidden: list[Entry]) -> Iterator[None]:
+        """Keeps these entries from explaining a number."""
+        entries = self.pool.entries
+        places = [(index, entry) for index, entry in enumerate(entries) if entry in hidden]
+        entries[:] = [entry for entry in entries if entry not in hidden]
+        try:
+            yield
+        finally:
+            for index, entry in places:
+                entries.insert(index, entry)
 
     def leave_undecided(self, place: Place, why: str, needed: str) -> None:
         self.work.gaps.append(Gap(place, why, needed))

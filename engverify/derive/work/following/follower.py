@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import pairwise
 
+from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Appearance, Pool
-from engverify.derive.work.following.comparisons import compare
+from engverify.derive.work.following.comparisons import compare, opposite_sides
 from engverify.derive.work.following.context import Context
 from engverify.derive.work.following.equalities import Equality
 from engverify.derive.work.following.equations import Equations
@@ -59,10 +60,10 @@ class Follower:
         is_compared = len(groups) > 1
         whole = Site(self.pool, Place(sentence, mention.span), mention, approximate="≈" in mention.chain.relations)
         sites = _sides(groups, whole) if is_compared else [whole]
-        entries = [
-            Equality(links, site, self.context, self.equations, is_compared).follow()
-            for links, site in zip(groups, sites, strict=True)
-        ]
+        entries: list[Entry | None] = []
+        for index, (links, site) in enumerate(zip(groups, sites, strict=True)):
+            with self.context.without(opposite_sides(links, entries, groups[index + 1 :], site)):
+                entries.append(Equality(links, site, self.context, self.equations, is_compared).follow())
         if mention.upper:
             self.context.explanation(mention.upper, whole).find()
         relations = [relation for relation in mention.chain.relations if relation not in EQUALITIES]

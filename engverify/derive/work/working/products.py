@@ -74,7 +74,10 @@ def numeric_powers(product: Sequence[Power]) -> list[tuple[float, float]]:
 
 
 def coefficient_of(product: Sequence[Power]) -> float:
-    return float(math.prod(factor**exponent for factor, exponent in numeric_powers(product)))
+    try:
+        return float(math.prod(factor**exponent for factor, exponent in numeric_powers(product)))
+    except OverflowError:
+        return math.inf
 
 
 def _constant(exponent: Expr) -> float | None:

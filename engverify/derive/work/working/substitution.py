@@ -102,7 +102,7 @@ class _Substitution:
     def _is_read_as_symbols(self, number: Number, unit: Unit) -> bool:
         """Where L has a value, `1.6L` is a product or so many litres."""
         spellings = [spelling for spelling, _ in unit.factors]
-        if not all(map(self.lookup, spellings[:1])):
+        if not any(map(self.lookup, spellings)):
             return False
         if not all(self.lookup(spelling) or self.units.knows(spelling) for spelling in spellings):
             return False
