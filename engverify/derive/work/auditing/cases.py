@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any
+from engverify.derive.work.auditing.words import has_any, phrase_pattern
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import role
 from engverify.derive.work.deciding.trials import passes, sides
@@ -29,8 +29,17 @@ def is_further_case(usage: Usage, provision: Provision, entry: Entry) -> bool:
     if _has_idle_counterpart(usage, provision, entry):
         return True
     if used_siblings:
-        return provision.has_cue("every") or bool(used_siblings & _addends(usage))
+        return provision.has_cue("every") or adds_to_used(usage, provision) or bool(used_siblings & _addends(usage))
     return provision.has_cue("modal")
+
+
+def adds_to_used(usage: Usage, provision: Provision) -> bool:
+    """In "48 h of outage and, in addition, 12 h of testing" the second is no alternative to the first."""
+    sentence = provision.sentence
+    used = (s for s in provision.siblings if s.sentence is sentence and s is not provision and usage.is_used(s))
+    gaps = (sorted((sibling.mention.span[0], provision.mention.span[0])) for sibling in used)
+    is_joined = any(phrase_pattern("as_well").search(sentence.plain, *gap) for gap in gaps)
+    return is_joined and not provision.keys and not sentence.has("subordinator")
 
 
 def _is_from_ignored_rule(usage: Usage, provision: Provision) -> bool:

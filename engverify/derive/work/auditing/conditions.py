@@ -1,24 +1,123 @@
-"""Conditions on something that was used, which nothing in the case shows to hold."""
+"""Conditions on something that was used, which the case breaks or does not show to hold."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from engverify.derive.work.auditing.shares import scaled_limit
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.facts.provisions import Provision
-from engverify.derive.work.records import Leftover, Role
+from engverify.derive.work.auditing.words import has_any, telling
+from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.facts.entries import Entry, in_unit
+from engverify.derive.work.facts.keys import HOLDS
+from engverify.derive.work.facts.provision import Key, Provision
+from engverify.derive.work.facts.situation import Applicability, Standing
+from engverify.derive.work.records import Leftover, Misuse, Role
 
 ADJACENT = 3
 """Words fewer than this many characters apart have nothing between them."""
 
 
+class Condition(NamedTuple):
+    """A range that the evidence states, and that deciding which provision applies did not settle."""
+
+    stated: Provision
+    key: Key
+    user: Entry | None
+    """The result or value that depends on it; None for a statement of scope, which governs the whole answer."""
+
+
+class Outcome(NamedTuple):
+    subject: Entry
+    holds: bool
+
+
+def broken_conditions(usage: Usage) -> Iterator[Misuse]:
+    for condition in _open_conditions(usage):
+        outcome = _tested(usage, condition)
+        if outcome and not outcome.holds:
+            stated, subject = condition.stated, outcome.subject
+            why = f"the value here is {subject.shown()}, and the source says “{stated.sentence.text.content}”"
+            applicability = Applicability(Standing.PASSED_OVER, why, (subject.at,))
+            yield Misuse(stated, applicability, usage.line_of(condition.user or subject), "", None)
+            return
+
+
 def untested_ranges(usage: Usage) -> Iterator[Leftover]:
+    for condition in _open_conditions(usage):
+        stated, at = condition.stated, usage.line_of(condition.user)
+        is_insisted_on = stated.mention.subject or stated.has_cue("validity")
+        is_method_range = condition.user in usage.pool.formulas_used.values() and not stated.mention.in_words
+        if is_insisted_on and is_method_range and not usage.is_noticed(stated) and not _tested(usage, condition):
+            yield Leftover(stated, Role.CONDITION, at)
+            return
+
+
+def _open_conditions(usage: Usage) -> Iterator[Condition]:
     pool = usage.pool
-    for formula in filter(usage.is_adopted, pool.formulas):
-        if formula.item and (keys := pool.situation.untested(formula)):
-            condition = next((p for p in pool.provisions if p.mention is keys[0].mention), formula)
-            if not usage.is_noticed(condition):
-                yield Leftover(condition, Role.CONDITION, pool.formulas_used[formula].at)
+    by_mention = {p.mention: p for p in reversed(pool.provisions) if p.item and not p.row}
+    owned = {key.mention for provision in pool.provisions for key in provision.keys}
+    for owner in (p for p in pool.provisions if p.item and p.keys and usage.is_adopted(p)):
+        for key in owner.keys:
+            if key.is_range and key.mention in by_mention and not pool.situation.test(key):
+                yield Condition(by_mention[key.mention], key, owner.entry or pool.formulas_used[owner])
+    for mention, stated in by_mention.items():
+        key = Key(mention, stated.sentence)
+        if stated.is_key and key.is_range and mention not in owned and _states_scope(usage, stated):
+            yield Condition(stated, key, None)
+
+
+def _states_scope(usage: Usage, stated: Provision) -> bool:
+    """ "The table is for depths up to 20 ft", and unlike "Above 20 ft an engineer shall be called"."""
+    if not stated.item or stated.item.number in usage.set_aside or not stated.has_cue("validity"):
+        return False
+    if has_any(stated.sentence, "negation", "exception", "modal"):
+        return False
+    is_dismissed = any(sentence.has("dismissal") for sentence in usage.citing(stated))
+    return not is_dismissed and not any(other.is_payload for other in usage.in_sentence_of(stated))
+
+
+def _tested(usage: Usage, condition: Condition) -> Outcome | None:
+    stated, key = condition.stated, condition.key
+    if test := usage.pool.situation.test(key):
+        return Outcome(test.subject, test.holds) if test.subject not in _keyed(usage) else None
+    threshold = scaled_limit(usage, stated) or stated.entry
+    subject = threshold and (_by_symbol(usage, stated, threshold) or _lone_idle_given(usage, stated, threshold))
+    if not threshold or not subject:
+        return None
+    value, upper = subject.value_in(threshold), stated.mention.upper
+    if upper:
+        top = in_unit(upper.value, upper.unit, threshold.number.unit, threshold.units)
+        return Outcome(subject, (HOLDS["≥"](value, threshold.value()) and HOLDS["≤"](value, top)) != key.excludes)
+    return Outcome(subject, HOLDS[stated.mention.bound](value, threshold.value()) != key.excludes)
+
+
+def _keyed(usage: Usage) -> set[Entry]:
+    """Values that picked a row or a correction, which carries a table beyond the conditions that it is for."""
+    keys = (
+        key
+        for provision in usage.pool.provisions
+        if provision.entry and usage.is_used(provision)
+        for key in provision.keys
+    )
+    return {test.subject for key in keys if (test := usage.pool.situation.test(key))}
+
+
+def _by_symbol(usage: Usage, stated: Provision, threshold: Entry) -> Entry | None:
+    """The Re of "with Re from 4000 to 100,000"."""
+    lead = stated.sentence.plain[stated.mention.lead[0] : stated.mention.span[0]]
+    named = (usage.pool.named(word) for word in reversed(re.findall(r"\w+", lead)) if word.lower() != "a")
+    return next((entry for entry in named if entry and comparable(entry, threshold)), None)
+
+
+def _lone_idle_given(usage: Usage, stated: Provision, threshold: Entry) -> Entry | None:
+    """A given that serves no other purpose, and that shares a word with the condition."""
+    words = telling(stated.sentence.terms(stated.mention.clause))
+    givens = [given.entry for given in usage.idle_givens if given.entry and given.name & words]
+    fitting = [given for given in givens if comparable(given, threshold) and given not in threshold.inputs]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def unmet_restrictions(usage: Usage) -> Iterator[Leftover]:

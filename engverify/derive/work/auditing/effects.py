@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import telling
 from engverify.derive.work.deciding.trials import described, passes
-from engverify.derive.work.facts.entries import Overrides
+from engverify.derive.work.facts.entries import Entry, Origin, Overrides
 
 SAME_RESULT = 1e-3
 """A result that moves by less than this share has not changed."""
@@ -15,11 +17,44 @@ SAME_RESULT = 1e-3
 
 class Effect(NamedTuple):
     text: str
-    changes_answer: bool
+    changes_answer: bool | None
+    """None where that cannot be computed."""
+
+
+UNKNOWN = Effect("", None)
 
 
 def effect_of(usage: Usage, overrides: Overrides) -> Effect:
-    return _on_selections(usage, overrides) or _on_trials(usage, overrides) or _on_results(usage, overrides)
+    if any(math.isnan(value) for value in overrides.values()):
+        return UNKNOWN
+    moved = [result for result in reversed(usage.answers) if _moves(result, overrides)]
+    return (
+        _on_selections(usage, overrides)
+        or _flipped_trial(usage, overrides)
+        or _on_result([result for result in moved if _is_asked_for(usage, result)], overrides)
+        or _standing_trial(usage, overrides)
+        or _on_result(moved, overrides)
+        or _on_nothing_computed(usage, overrides)
+    )
+
+
+def worst(effects: Iterable[Effect], default: Effect = UNKNOWN) -> Effect:
+    order = (False, None, True)
+    return max(effects, key=lambda effect: order.index(effect.changes_answer), default=default)
+
+
+def _moves(result: Entry, overrides: Overrides) -> bool:
+    after = result.value(overrides)
+    return not math.isnan(after) and not math.isclose(result.value(), after, rel_tol=SAME_RESULT)
+
+
+def _is_asked_for(usage: Usage, result: Entry) -> bool:
+    """The "pull" of "What pull does it develop, and is that enough?". With a selection, the size is the answer."""
+    if usage.selections:
+        return False
+    asked = (s.terms(s.clause_at(cue.span[0])) for s in usage.pool.asking for cue in s.found("asks_value"))
+    name = telling(result.name | result.called)
+    return bool(name) and any(len(name & words) > len(name) / 2 for words in asked)
 
 
 def _on_selections(usage: Usage, overrides: Overrides) -> Effect | None:
@@ -31,20 +66,27 @@ def _on_selections(usage: Usage, overrides: Overrides) -> Effect | None:
     return None
 
 
-def _on_trials(usage: Usage, overrides: Overrides) -> Effect | None:
+def _flipped_trial(usage: Usage, overrides: Overrides) -> Effect | None:
     for trial in usage.trials:
         if passes(trial) != passes(trial, overrides):
             return Effect(f"the check would read {described(trial, overrides)}, so the decision flips", True)
+    return None
+
+
+def _standing_trial(usage: Usage, overrides: Overrides) -> Effect | None:
     for trial in reversed(usage.trials):
         if set(overrides) & (trial.demand.lineage() | trial.capacity.lineage()):
             return Effect(f"the check would read {described(trial, overrides)}, so the decision stands", False)
     return None
 
 
-def _on_results(usage: Usage, overrides: Overrides) -> Effect:
-    for result in reversed(usage.answers):
-        if not math.isclose(result.value(), result.value(overrides), rel_tol=SAME_RESULT):
-            return Effect(f"the result would be {result.shown(overrides)}, not {result}", True)
+def _on_result(moved: list[Entry], overrides: Overrides) -> Effect | None:
+    return Effect(f"the result would be {moved[0].shown(overrides)}, not {moved[0]}", True) if moved else None
+
+
+def _on_nothing_computed(usage: Usage, overrides: Overrides) -> Effect:
+    if any(entry.origin is Origin.UNTRACED or entry.faulty for entry in usage.pool.entries):
+        return UNKNOWN  # It may have gone into a result that we could not follow.
     if usage.trials:
         return Effect("no result changes", False)
     return Effect("the answer would be " + ", ".join(entry.shown(overrides) for entry in overrides), True)

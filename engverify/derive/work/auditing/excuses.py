@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from engverify.derive.work.auditing.cases import adds_to_used
 from engverify.derive.work.auditing.rivals import rival_of
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import telling
@@ -26,7 +27,8 @@ def _is_coefficient_or_option(usage: Usage, provision: Provision) -> bool:
 
 
 def _does_not_apply(usage: Usage, provision: Provision) -> bool:
-    return usage.standing(provision) <= Standing.PASSED_OVER
+    standing = usage.standing(provision)
+    return standing is Standing.RULED_OUT or (standing is Standing.PASSED_OVER and not adds_to_used(usage, provision))
 
 
 def _is_condition(usage: Usage, provision: Provision) -> bool:
@@ -44,12 +46,17 @@ def _is_subject_of_range(provision: Provision) -> bool:
 
 def _has_better_sibling(usage: Usage, provision: Provision) -> bool:
     used = filter(usage.is_used, provision.siblings)
-    return provision.is_conditional and any(usage.standing(sibling) > usage.standing(provision) for sibling in used)
+    is_alternative = provision.is_conditional and not adds_to_used(usage, provision)
+    return is_alternative and any(usage.standing(sibling) > usage.standing(provision) for sibling in used)
 
 
 def _is_excluded_by_question(usage: Usage, provision: Provision) -> bool:
-    own_words = telling(provision.name - usage.pool.asked_terms)
-    return any(sentence.has("exclusion") and sentence.terms() & own_words for sentence in usage.pool.question)
+    """To waive "lug tension" is not to waive "lug bearing", so a word that the case uses elsewhere is not enough."""
+    question = usage.pool.question
+    waived = frozenset().union(*(sentence.terms() for sentence in question if sentence.has("exclusion")))
+    described = frozenset().union(*(sentence.terms() for sentence in question if not sentence.has("exclusion")))
+    words = telling(provision.name - usage.pool.asked_terms)
+    return bool(words & waived - described) or bool(words and words <= waived)
 
 
 def _is_dismissed(usage: Usage, provision: Provision) -> bool:

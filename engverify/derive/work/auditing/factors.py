@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from engverify.derive.work.auditing.effects import Effect, effect_of
+from engverify.derive.work.auditing.effects import Effect, effect_of, worst
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any
+from engverify.derive.work.auditing.words import has_any, names
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import limit_direction
 from engverify.derive.work.deciding.trials import passes, subject_of
@@ -88,11 +88,17 @@ def unused_factor(usage: Usage, provision: Provision, entry: Entry) -> Leftover 
         return None
     at = usage.line_of(entry)
     asks_value = usage.pool.asked("asks_value") and not usage.selections
-    if any(entry.measure.dim) or asks_value or not usage.trials:
+    if any(entry.measure.dim):
+        # An added load is a term left out; an added allowance is a margin left out.
+        is_margin = provision.mention.is_tolerance or provision.sentence.terms(provision.mention.clause) & names(
+            "margin"
+        )
+        return Leftover(provision, Role.FACTOR if is_margin else Role.CASE, at)
+    if asks_value or not usage.trials:
         return Leftover(provision, Role.FACTOR, at)
-    worst = _worst_multiplier(entry)
-    effects = [effect_of(usage, {t.demand: t.demand.value() * worst}) for t in usage.trials if passes(t)]
-    effect = max(effects, key=lambda each: each.changes_answer, default=Effect("the design fails anyway", False))
+    multiplier = _worst_multiplier(entry)
+    effects = [effect_of(usage, {t.demand: t.demand.value() * multiplier}) for t in usage.trials if passes(t)]
+    effect = worst(effects, default=Effect("the design fails anyway", False))
     return Leftover(provision, Role.FACTOR, at, *effect)
 
 

@@ -10,11 +10,12 @@ from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import names
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import limit_direction
-from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.facts.entries import Entry, computed_number
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Leftover, Role
 from engverify.derive.work.working.substitution import is_in_words
+from engverify.model.expressions import Binary, Call, walk
 from engverify.notation.constants import is_structural
 
 SAME_RESULT = 0.005
@@ -32,7 +33,9 @@ def unused_formula(usage: Usage, provision: Provision) -> Leftover | None:
     result = derived[0].entry
     if limit_direction(provision, usage.pool) or provision.symbol.endswith(("max", "min")):
         return _as_limit(usage, provision, result)
-    return None if _gives_a_stated_result(usage, provision) else _with_effect(usage, provision, result)
+    if _gives_a_stated_result(usage, provision) or _is_inside_working(usage, result):
+        return None
+    return _with_effect(usage, provision, result)
 
 
 def _is_used_in_another_form(usage: Usage, provision: Provision) -> bool:
@@ -69,9 +72,31 @@ def _gives_a_stated_result(usage: Usage, provision: Provision) -> bool:
     )
 
 
+def _is_inside_working(usage: Usage, result: Entry) -> bool:
+    """`((w + b)/w)²` is followed in `2.75 × (16/10)²`, though it has no line of its own."""
+    for recipe in (answer.recipe for answer in usage.answers if answer.recipe):
+        for part in walk(recipe.tree):
+            if part is not recipe.tree and isinstance(part, Binary | Call):
+                value = computed_number(part, result.units)[0].value
+                if math.isclose(value, result.value(), rel_tol=SAME_RESULT) and not is_structural(value):
+                    return True
+    return False
+
+
+def _parallel_result(usage: Usage, provision: Provision, result: Entry) -> Entry | None:
+    """Of "both shear and bearing shall be checked", the one that was."""
+    used = (given for formula, given in usage.pool.formulas_used.items() if formula.sentence is provision.sentence)
+    like = (given for given in used if comparable(given, result))
+    return None if provision.has_cue("summing") else next(like, None)
+
+
 def _with_effect(usage: Usage, provision: Provision, result: Entry) -> Leftover:
     if not any(result.measure.dim) and names("factor") & provision.name:
         return Leftover(provision, Role.FACTOR, usage.last_line, f"it is {result.shown()}")
+    if parallel := _parallel_result(usage, provision, result):
+        return Leftover(
+            provision, Role.FORMULA, usage.last_line, *effect_of(usage, {parallel: result.value_in(parallel)})
+        )
     for trial in reversed(usage.trials):
         computed = [side for side in (trial.demand, trial.capacity) if side.recipe]
         if any(comparable(side, result) for side in computed):

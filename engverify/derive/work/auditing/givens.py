@@ -2,34 +2,81 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
+from engverify.derive.work.auditing.effects import UNKNOWN, Effect, effect_of, worst
+from engverify.derive.work.auditing.limits import by_estimate, is_capacity
 from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import has_any, telling
+from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.records import Leftover, Role
+from engverify.notation.dimensions import METRE
 
 
 def ignored_givens(usage: Usage) -> Iterator[Leftover]:
+    """The first only: the rest are most often left out for the same reason."""
     for given in usage.idle_givens:
-        assert given.entry
-        unit = given.entry.number.unit
-        peers = [used for used in usage.relied_on if used.origin is Origin.QUESTION and used.number.unit == unit]
-        if peers and (_is_called_for(usage, given, peers) or _is_left_out_of_guess(usage, given, peers)):
-            yield Leftover(given, Role.CASE, usage.last_line)
+        if (
+            given.entry
+            and not _is_set_aside(usage, given, given.entry)
+            and (found := _ignored(usage, given, given.entry))
+        ):
+            yield found
             return
 
 
-def _is_called_for(usage: Usage, given: Provision, peers: list[Entry]) -> bool:
+def _is_set_aside(usage: Usage, given: Provision, entry: Entry) -> bool:
+    """The question waives it, or it only picks out the thing that the evidence describes: a "460 V" motor."""
+    if given.sentence.has("exclusion", given.mention.clause):
+        return True
+    others = (p.entry for p in usage.pool.provisions if p.entry and (p.item or usage.is_noticed(p)))
+    return any(comparable(other, entry) and math.isclose(other.value_in(entry), entry.value()) for other in others)
+
+
+def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
+    used = (e for e in usage.pool.entries if e in usage.relied_on and e.origin is Origin.QUESTION)
+    peers = [peer for peer in used if comparable(peer, entry)]
+    is_called_for = _is_called_for(usage, given, entry, peers)
+    if is_capacity(usage, entry) and is_called_for:
+        return by_estimate(usage, given, entry)
+    if not peers:
+        return None
+    if _is_left_out_of_guess(usage, given, peers):
+        return Leftover(given, Role.CASE, usage.last_line)
+    effect = effect_as_further_term(usage, entry, peers)
+    if is_called_for or (effect.changes_answer is not False and _is_amount(entry) and not _is_discussed(usage, given)):
+        return Leftover(given, Role.CASE, usage.line_of(peers[0]), *effect)
+    return None
+
+
+def _is_amount(entry: Entry) -> bool:
+    """Loads, flows and powers add up. A case has many lengths and temperatures that only describe it."""
+    return any(entry.measure.dim) and entry.measure.dim != METRE and not entry.measure.datum
+
+
+def _is_discussed(usage: Usage, given: Provision) -> bool:
+    words = usage.own_words(given)
+    return any(words & s.terms() and has_any(s, "dismissal", "exclusion", "negation") for s in usage.sentences)
+
+
+def effect_as_further_term(usage: Usage, entry: Entry, peers: list[Entry]) -> Effect:
+    """We cannot tell how it enters, so the answer has to stand both where it adds to a like value and replaces it."""
+    values = ((peer, entry.value_in(peer)) for peer in peers)
+    tries = ({peer: each} for peer, value in values for each in (peer.value() + value, max(peer.value(), value)))
+    effect = worst(effect_of(usage, overrides) for overrides in tries)
+    return effect if effect.changes_answer is False else UNKNOWN
+
+
+def _is_called_for(usage: Usage, given: Provision, entry: Entry, peers: list[Entry]) -> bool:
     """A rule in words names it, and does not let the like value that was used govern."""
-    assert given.entry
-    own_words = given.mention.name.difference(*(used.name for used in peers))
-    lets_peer_govern = "takes_larger" if given.entry.value() < peers[0].value() else "takes_smaller"
-    rules = (rule for rule in usage.evidence_sentences("modal") if not rule.mentions)
-    return bool(own_words) and any(own_words <= rule.terms() and not rule.has(lets_peer_govern) for rule in rules)
+    lets_peer_govern = "takes_larger" if peers and entry.value() < peers[0].value_in(entry) else "takes_smaller"
+    return any(not rule.has(lets_peer_govern) for rule in usage.rules_naming(given))
 
 
 def _is_left_out_of_guess(usage: Usage, given: Provision, peers: list[Entry]) -> bool:
     """A relation that we had to guess proves little while it leaves out givens like those that it took."""
     guessed = {source for result in usage.pool.guessed for source in result.lineage()}
-    return any(used in guessed and used.name & given.name for used in peers)
+    return any(used in guessed and telling(used.name & given.name) for used in peers)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from engverify.derive.work.auditing import misuses
 from engverify.derive.work.auditing.cases import dropped_results, missing_second_case
-from engverify.derive.work.auditing.conditions import unmet_restrictions, untested_ranges
+from engverify.derive.work.auditing.conditions import broken_conditions, unmet_restrictions, untested_ranges
 from engverify.derive.work.auditing.excuses import is_excused
 from engverify.derive.work.auditing.formulas import unused_formula
 from engverify.derive.work.auditing.givens import ignored_givens
@@ -17,7 +17,8 @@ from engverify.derive.work.records import Leftover, Misuse, Role
 
 class Audit(Usage):
     def misuses(self) -> Iterator[Misuse]:
-        return misuses.inapplicable(self)
+        yield from misuses.inapplicable(self)
+        yield from broken_conditions(self)
 
     def misnamed(self) -> Iterator[Misuse]:
         return misuses.misnamed(self)
@@ -30,8 +31,11 @@ class Audit(Usage):
         for leftover in self._unused_provisions():
             by_cause.setdefault(_cause(leftover), leftover)
         yield from by_cause.values()
-        for find in (dropped_results, untested_ranges, ignored_givens, unmet_restrictions, missing_second_case):
+        for find in (dropped_results, untested_ranges, unmet_restrictions, missing_second_case):
             yield from find(self)
+        # A check that was skipped leaves its own givens idle.
+        if not any(leftover.role in (Role.LIMIT, Role.FORMULA, Role.CASE) for leftover in by_cause.values()):
+            yield from ignored_givens(self)
 
     def _unused_provisions(self) -> Iterator[Leftover]:
         for provision in self.pool.provisions:

@@ -2,35 +2,93 @@
 
 from __future__ import annotations
 
-from engverify.derive.work.auditing.rivals import rival_of
+from engverify.derive.work.auditing.estimates import estimates
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import is_followed_by, names, telling
+from engverify.derive.work.auditing.words import has_any, names, telling
 from engverify.derive.work.deciding.comparing import comparable
-from engverify.derive.work.deciding.roles import limit_direction, role
-from engverify.derive.work.deciding.trials import described, oriented, passes, sides, subject_of
-from engverify.derive.work.facts.entries import Entry, Origin, operand_for, worked_out
+from engverify.derive.work.deciding.roles import NAMED, limit_direction, role
+from engverify.derive.work.deciding.trials import described, is_threshold, oriented, passes, sides, subject_of
+from engverify.derive.work.facts.entries import Entry, Origin, Overrides
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.records import Leftover, Role, Trial
-from engverify.derive.work.solving.relations import Search
-from engverify.model.expressions import Binary
+from engverify.notation.dimensions import dimension
+
+_ENERGY = dimension(kilogram=1, meter=2, second=-2)
 
 
 def unchecked_limit(usage: Usage, provision: Provision, limit: Entry) -> Leftover | None:
     """A limit that the conclusion checks without writing the comparison joins the trials, and is not left over."""
-    pool = usage.pool
-    subject = subject_of(limit, pool, tried=sides(usage.trials) if limit.number.unit and not provision.formula else ())
-    trial = oriented(subject, limit, None, pool) if subject else None
+    trial = trial_of(usage, provision, limit)
     if _is_among_data(usage, provision) and (trial is None or _is_end_of_range(usage, provision, limit)):
         return None
-    if subject is None or trial is None:
-        return _without_subject(usage, provision, limit)
+    if trial is None:
+        return by_estimate(usage, provision, limit)
+    subject = trial.demand if trial.capacity is limit else trial.capacity
     if _is_checked_tacitly(usage, provision, subject, trial):
         usage.trials.append(trial)
         return None
     fails_anyway = _admits_failure(usage) and not all(map(passes, usage.trials))
     at = usage.line_of(subject) if subject.origin is Origin.RESULT else usage.last_line
-    effect = f"the check would read {described(trial)}"
-    return Leftover(provision, Role.LIMIT, at, effect, not passes(trial) and not fails_anyway, subject)
+    case = _own_load_case(usage, provision, subject)
+    effect = f"the check would read {described(trial, case)}"
+    return Leftover(provision, Role.LIMIT, at, effect, not passes(trial, case) and not fails_anyway, subject)
+
+
+def _own_load_case(usage: Usage, limit: Provision, subject: Entry) -> Overrides:
+    """A limit "with the spring closed solid" is on the stress at the idle "load at solid height"."""
+    words = limit.sentence.terms((limit.mention.lead[0], limit.mention.clause[1]))
+    for given in usage.idle_givens:
+        if (entry := given.entry) and usage.own_words(given) & words:
+            peers = [e for e in subject.lineage() if e.origin is Origin.QUESTION and comparable(e, entry)]
+            if len(peers) == 1:
+                return {peers[0]: entry.value_in(peers[0])}
+    return {}
+
+
+def named_and_untried(usage: Usage, provision: Provision, limit: Entry) -> Leftover | None:
+    """Naming a limit does not check it: "the 3% limit is met" still needs a result within 3%."""
+    is_settled = limit in sides(usage.trials) or is_threshold(limit, usage.pool) or _admits_failure(usage)
+    naming = [seen for seen in usage.pool.appearances if limit in (seen.entry, *seen.twins)]
+    if is_settled or not provision.has_cue("modal") or any(seen.entry in usage.relied_on for seen in naming):
+        return None
+    if any(has_any(seen.sentence, "dismissal", "hypothetical", "contrast") for seen in naming):
+        return None
+    trial = trial_of(usage, provision, limit)
+    if trial is None or passes(trial):
+        return None
+    return Leftover(provision, Role.LIMIT, usage.line_of(limit), f"the check would read {described(trial)}")
+
+
+def trial_of(usage: Usage, provision: Provision, limit: Entry) -> Trial | None:
+    pool = usage.pool
+    subject = subject_of(limit, pool, tried=sides(usage.trials) if limit.number.unit and not provision.formula else ())
+    if subject is None or _is_of_another_kind(subject, limit):
+        return None
+    if direction := _stated_direction(usage, provision):
+        return Trial(*((subject, limit) if direction > 0 else (limit, subject)), None, False)
+    return oriented(subject, limit, None, pool)
+
+
+def _is_of_another_kind(subject: Entry, limit: Entry) -> bool:
+    """A torque has the dimensions of an energy, and its unit shows that it is none."""
+    shapes = {len(entry.number.unit.factors) > 1 for entry in (subject, limit) if entry.number.unit}
+    return len(shapes) > 1 and limit.measure.dim == _ENERGY and not telling(subject.name & limit.name)
+
+
+def _stated_direction(usage: Usage, provision: Provision) -> int:
+    """What its own comparator says, or else a rule such as "it shall be below the minimum rupture pressure"."""
+    if provision.bound:
+        return limit_direction(provision, usage.pool) if provision.has_cue("modal") else 0
+    name = telling(provision.mention.name)
+    for lesser, greater in usage.pool.worded_limits:
+        lean = len(name & greater) - len(name & lesser)
+        if abs(lean) > 1:
+            return 1 if lean > 0 else -1
+    return 0
+
+
+def is_capacity(usage: Usage, entry: Entry) -> bool:
+    return bool(entry.number.unit) and role(entry, usage.pool) >= NAMED
 
 
 def _is_among_data(usage: Usage, provision: Provision) -> bool:
@@ -40,21 +98,18 @@ def _is_among_data(usage: Usage, provision: Provision) -> bool:
 
 
 def _is_end_of_range(usage: Usage, provision: Provision, limit: Entry) -> bool:
-    peers = (
-        p for p in usage.in_sentence_of(provision) if p.entry and p is not provision and comparable(p.entry, limit)
-    )
+    others = (other for other in usage.in_sentence_of(provision) if other is not provision)
+    peers = (other for other in others if other.entry and comparable(other.entry, limit))
     return any(usage.is_noticed(peer) or peer.bound != provision.bound for peer in peers)
 
 
-def _without_subject(usage: Usage, provision: Provision, limit: Entry) -> Leftover:
-    """Nothing stated is what it limits. It is taken as met if every simple relation of the values used meets it."""
-    pool = usage.pool
-    search = Search(pool, [entry for entry in pool.entries if entry in usage.relied_on], [], usage.last_line)
-    guesses = [term.value / limit.measure.scale for term in search.estimates(limit.number)] if limit.number.unit else []
-    direction = limit_direction(provision, pool)
-    if guesses and all((limit.value() - guess) * direction >= 0 for guess in guesses):
+def by_estimate(usage: Usage, provision: Provision, limit: Entry) -> Leftover:
+    """Nothing stated is what it limits. An estimate can show that the answer stands, and never that it is wrong."""
+    guesses = estimates(usage, limit)
+    direction = limit_direction(provision, usage.pool) or is_capacity(usage, limit)
+    if guesses and direction and all((limit.value() - guess) * direction >= 0 for guess in guesses):
         return Leftover(
-            provision, Role.LIMIT, usage.last_line, "on the conclusion's own figures it would be met", False
+            provision, Role.LIMIT, usage.last_line, "on our estimate from the case's figures it is met", False
         )
     return Leftover(provision, Role.LIMIT, usage.last_line)
 
@@ -63,13 +118,11 @@ def _is_checked_tacitly(usage: Usage, provision: Provision, subject: Entry, tria
     is_invoked = any(sentence.verdicts or sentence.terms() & provision.name for sentence in usage.citing(provision))
     if not passes(trial):
         return is_invoked and _admits_failure(usage)
-    is_rule = provision.has_cue("modal") or provision.formula
+    is_rule = provision.has_cue("modal") or provision.formula or usage.rules_naming(provision)
     if not is_rule and any(map(usage.is_noticed, usage.in_item_of(provision))):
         return True
-    checks_another = any(
-        usage.is_noticed(p) and limit_direction(p, usage.pool) for p in usage.in_sentence_of(provision)
-    )
-    return is_invoked and _was_worked_out_for(usage, provision, subject) and not checks_another
+    limits = (other for other in usage.in_sentence_of(provision) if limit_direction(other, usage.pool))
+    return is_invoked and _was_worked_out_for(usage, provision, subject) and not any(map(usage.is_noticed, limits))
 
 
 def _was_worked_out_for(usage: Usage, provision: Provision, subject: Entry) -> bool:
@@ -96,33 +149,3 @@ def is_outdone(usage: Usage, provision: Provision, limit: Entry) -> bool:
 
     stated = (e for e in usage.relied_on if e.origin is Origin.EVIDENCE and e.number.unit and comparable(e, limit))
     return any(map(is_stricter, stated))
-
-
-def scaled_limit(usage: Usage, provision: Provision, share: Entry) -> Entry | None:
-    """The limit that "at most 60% of its rated power" or "at least twice the movement" comes to."""
-    if not _is_bounding_share(usage, provision, share) or not (base := _base_of(usage, provision)):
-        return None
-    operands = [operand_for(share), operand_for(base)]
-    product = Binary((0, 0), "*", operands[0].node, operands[1].node)
-    limit = worked_out(product, operands, provision.at, base.units, base.number)
-    if limit is None:
-        return None
-    limit.name, limit.sentence = provision.sentence.terms((0, provision.mention.span[0])), provision.sentence
-    is_base_used = base in sides(usage.trials) or base in usage.pool.operands
-    return limit if not is_base_used or subject_of(limit, usage.pool) else None
-
-
-def _is_bounding_share(usage: Usage, provision: Provision, entry: Entry) -> bool:
-    mention = provision.mention
-    if any(entry.measure.dim) or not provision.bound or entry in usage.mentioned:
-        return False
-    if not (mention.in_words or is_followed_by("share", provision.sentence, mention.span[1])):
-        return False
-    return not rival_of(usage, provision) and not any(s.is_conditional and usage.is_used(s) for s in provision.siblings)
-
-
-def _base_of(usage: Usage, share: Provision) -> Entry | None:
-    words = share.sentence.terms((share.mention.span[1], share.mention.clause[1]))
-    named = (e for e in usage.pool.entries if any(e.measure.dim) and e.name & words)
-    bases = [entry for entry in named if usage.pool.is_live(entry) and entry.sentence is not share.sentence]
-    return max(bases, key=lambda entry: (len(entry.name & words), entry.origin is Origin.RESULT), default=None)

@@ -15,6 +15,7 @@ _FINDERS = (
     signs.against_wording,
     signs.reversed_difference,
     scales.in_wrong_unit,
+    scales.offset_on_difference,
     scales.radians_as_cycles,
     scales.mislabelled_result,
 )

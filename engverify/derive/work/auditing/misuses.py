@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import product
+from typing import NamedTuple
 
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Applicability, Standing
@@ -34,7 +36,7 @@ def _misuse(usage: Usage, provision: Provision, applicability: Applicability) ->
         return Misuse(provision, applicability, usage.line_of(entry), "", None)
     effect = effect_of(usage, {entry: right.value_in(entry)})
     # A wrong operand makes a stated result wrong, even where the decision stands.
-    changes = effect.changes_answer or entry in usage.pool.operands
+    changes = entry in usage.pool.operands or effect.changes_answer
     return Misuse(provision, applicability, usage.line_of(entry), effect.text, changes)
 
 
@@ -77,16 +79,28 @@ def reversed_conditions(usage: Usage) -> Iterator[Misuse]:
     if used is None:
         return
     for rule, given in product(usage.evidence_sentences("validity"), usage.pool.question):
-        if any((left, right, not is_below) in _orderings(given) for left, right, is_below in _orderings(rule)):
+        if any(ours.reverses(theirs) for ours, theirs in product(_orderings(rule), _orderings(given))):
             why = f"the source says “{rule.text.content}”, and the question has it the other way round"
             applicability = Applicability(Standing.PASSED_OVER, why, (rule.pin(), given.pin()))
             yield Misuse(used, applicability, usage.pool.formulas_used[used].at, "", None)
             return
 
 
-def _orderings(sentence: Sentence) -> Iterator[tuple[str, str, bool]]:
-    """The words on each side of a comparator, and whether the first is the lesser."""
+class _Ordering(NamedTuple):
+    """ "The tailwater is 60 mm below the vertex": the words before the comparator, and the first word after it."""
+
+    subject: Terms
+    is_below: bool
+    datum: str
+
+    def reverses(self, other: _Ordering) -> bool:
+        return self.datum == other.datum and self.is_below != other.is_below and bool(self.subject & other.subject)
+
+
+def _orderings(sentence: Sentence) -> Iterator[_Ordering]:
     for cue in (cue for cue in sentence.cues if cue.kind in RELATIONS):
-        before, after = sentence.words_in((0, cue.span[0])), sentence.words_in((cue.span[1], len(sentence.plain)))
-        if before and after:
-            yield before[-1].term, after[0].term, cue.kind in "≤<"
+        start, end = sentence.clause_at(cue.span[0])
+        after = sentence.words_in((cue.span[1], end))
+        bounds_a_number = after and any(cue.span[1] <= m.span[0] < after[0].span[0] for m in sentence.mentions)
+        if after and not bounds_a_number:
+            yield _Ordering(telling(sentence.terms((start, cue.span[0]))), cue.kind in "≤<", after[0].term)

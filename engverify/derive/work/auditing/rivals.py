@@ -11,6 +11,7 @@ from engverify.derive.work.deciding.roles import limit_direction, role
 from engverify.derive.work.facts.entries import Entry, alike
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.records import Leftover, Role
+from engverify.model.statements import Terms
 from engverify.notation.dimensions import GAIN
 
 WIDEST_DISAGREEMENT = 5
@@ -20,6 +21,8 @@ SAME_VALUE = 0.004
 # What makes two values alike: each word shared by their names counts 1.
 SAME_SYMBOL = 9.0
 WORD_IN_BOTH_SENTENCES = 0.4
+UNSHARED_WORD = -2.0
+"""For a word that names a value beside the other one instead: "crushing", where the other is for shear."""
 BOTH_LIMITS = 1.2
 SAME_DIMENSION = 0.5
 ONLY_ONE_LIMITS = -1.5
@@ -66,6 +69,10 @@ def _could_rival(provision: Provision, other: Provision) -> bool:
     return 1 / WIDEST_DISAGREEMENT <= ratio <= WIDEST_DISAGREEMENT or bool(ours.measure.dim[GAIN])
 
 
+def _sibling_words(provision: Provision) -> Terms:
+    return frozenset().union(*(sibling.mention.name for sibling in provision.siblings))
+
+
 def _likeness(usage: Usage, provision: Provision, other: Provision) -> float:
     assert provision.entry and other.entry
     if provision.entry.symbol and other.entry.symbol:
@@ -77,6 +84,7 @@ def _likeness(usage: Usage, provision: Provision, other: Provision) -> float:
     return (
         len(telling(provision.mention.name & other.name))
         + WORD_IN_BOTH_SENTENCES * len(telling(provision.sentence.terms() & other.sentence.terms()))
+        + UNSHARED_WORD * len(telling(provision.mention.name & _sibling_words(other) - other.entry.name))
         + BOTH_LIMITS * bool(direction and other_direction)
         + SAME_DIMENSION * any(provision.entry.measure.dim)
         + ONLY_ONE_LIMITS * (only_ours_limits and role(other.entry, usage.pool) * direction <= 0)

@@ -5,17 +5,18 @@ from __future__ import annotations
 import math
 
 from engverify.derive.work.auditing.signs import Slips, formulas_behind
-from engverify.derive.work.auditing.sums import terms_in
+from engverify.derive.work.auditing.sums import sums_in, terms_in
 from engverify.derive.work.auditing.words import names
 from engverify.derive.work.facts.entries import Entry, Operand, Origin, alike, in_unit
 from engverify.derive.work.facts.pool import Pool
-from engverify.model.expressions import Number, Unit, numbers
+from engverify.model.expressions import Call, Number, Unit, numbers, walk
 from engverify.notation.constants import is_conversion, is_structural
-from engverify.notation.dimensions import CYCLE, PRESSURE, TURN
+from engverify.notation.dimensions import CYCLE, KELVIN, PRESSURE, TURN
 
 ROUNDED_CONVERSION = 0.03
 SAME_SCALE = 0.01
 PERCENT = 0.01
+ABSOLUTE_ZEROS = (273.15, 459.67)
 
 
 def in_wrong_unit(result: Entry, pool: Pool) -> Slips:
@@ -51,9 +52,17 @@ def _traced_quantities(result: Entry, pool: Pool) -> list[Operand]:
 
 def _units_wanted(source: Entry, result: Entry, pool: Pool) -> list[Unit]:
     """The units that the formula's item names for such a quantity: "with f in GHz"."""
-    items = [formula.item for formula in formulas_behind(result, pool) if formula.item]
+    formulas = formulas_behind(result, pool)
+    if _takes_logarithm(result):  # A term of the formula, worked out on a line of its own.
+        formulas = [formula for formula, whole in pool.formulas_used.items() if result in whole.lineage()]
+    items = [formula.item for formula in formulas if formula.item]
     named = [unit for item in items for sentence in pool.sentences_of[item.number] for unit in sentence.units_named]
     return [unit for unit in named if any(source.measure.dim) and alike(source.number, _one(unit), pool.units)]
+
+
+def _takes_logarithm(result: Entry) -> bool:
+    nodes = walk(result.recipe.tree) if result.recipe else ()
+    return any(isinstance(node, Call) and node.function.startswith(("log", "ln")) for node in nodes)
 
 
 def _one(unit: Unit) -> Number:
@@ -93,6 +102,33 @@ def _is_percentage_beside_fraction(operand: Operand, result: Entry) -> bool:
     if is_in_percent or any(n.value in (PERCENT, 1 / PERCENT) or n.unit for n in _written_numbers(result)):
         return False
     return any(not o.entry.number.unit and o.node.value < 1 and _is_addend(o, result) for o in _operands(result))
+
+
+def offset_on_difference(result: Entry, pool: Pool) -> Slips:
+    """`56 − 27 + 273`: two readings on one scale differ by the same number of kelvins as of degrees."""
+    for terms in sums_in(result):
+        readings = [term for term in terms if term.lone and _is_temperature_reading(term.lone.entry)]
+        offsets = sum(_is_offset(number) for number in _written_numbers(result))
+        if len(readings) == 2 == len(terms) - 1 and readings[0].sign != readings[1].sign and offsets == 1:
+            yield "the offset to absolute zero is added to a difference of temperatures", readings[0].operands[0].entry
+    differences = [source for source in result.inputs if _is_temperature_difference(source)]
+    if differences and any(map(_is_offset, _written_numbers(result))) and len(_written_numbers(result)) == 2:
+        yield f"the offset to absolute zero is added to the difference {differences[0]}", differences[0]
+
+
+def _is_temperature_reading(entry: Entry) -> bool:
+    return entry.measure.dim == KELVIN and bool(entry.measure.datum) and not _is_temperature_difference(entry)
+
+
+def _is_temperature_difference(entry: Entry) -> bool:
+    if entry.measure.dim != KELVIN:
+        return False
+    signs = [term.sign for term in terms_in(entry) if term.lone and term.lone.entry.measure.datum]
+    return sorted(signs) == [-1, 1] and len(entry.inputs) == 2 and not any(e.recipe for e in entry.inputs)
+
+
+def _is_offset(number: Number) -> bool:
+    return any(math.isclose(number.value, offset, abs_tol=0.5) for offset in ABSOLUTE_ZEROS)
 
 
 def radians_as_cycles(result: Entry, pool: Pool) -> Slips:

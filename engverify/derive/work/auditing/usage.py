@@ -6,8 +6,9 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 
-from engverify.derive.work.auditing.words import has_any
+from engverify.derive.work.auditing.words import has_any, telling
 from engverify.derive.work.deciding.choices import Selection
+from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.trials import sides
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Pool
@@ -17,7 +18,8 @@ from engverify.derive.work.records import Trial
 from engverify.derive.work.solving.formulas import Solver
 from engverify.model.expressions import numbers
 from engverify.model.pins import Pin
-from engverify.model.statements import Sentence
+from engverify.model.statements import Sentence, Terms
+from engverify.reading.statements.grammar import inside
 
 
 class Usage:
@@ -92,6 +94,19 @@ class Usage:
     def evidence_sentences(self, cue: str) -> Iterator[Sentence]:
         return (sentence for group in self.pool.sentences_of.values() for sentence in group if sentence.has(cue))
 
+    def own_words(self, provision: Provision) -> Terms:
+        """The words of its name that no like value that was used has too."""
+        entry = provision.entry
+        like = (used.name for used in self.relied_on if entry and used.is_fact and comparable(used, entry))
+        return telling(provision.mention.name.difference(*like))
+
+    def rules_naming(self, provision: Provision) -> list[Sentence]:
+        """Sentences of the evidence that call for it by name: "the hook block counts as part of the load"."""
+        words = self.own_words(provision)
+        groups = (group for number, group in self.pool.sentences_of.items() if number not in self.set_aside)
+        rules = (s for group in groups for s in group if s is not provision.sentence and _is_rule_in_words(s))
+        return [rule for rule in rules if len(words & _demanded_terms(rule)) > len(words) / 2]
+
     def line_of(self, entry: Entry | None) -> Pin:
         """Where the conclusion first takes it up."""
         users = [result.at for result in self.pool.results if entry and entry in result.lineage()]
@@ -107,6 +122,17 @@ class Usage:
         return [given for given in givens if not self.is_noticed(given) and given.entry not in keyed]
 
 
+def _is_rule_in_words(sentence: Sentence) -> bool:
+    has_figures = any(mention.number and not mention.in_words for mention in sentence.mentions)
+    return not has_figures and not has_any(sentence, "exclusion", "disclaimer", "advice")
+
+
+def _demanded_terms(rule: Sentence) -> Terms:
+    """Its words, less those that it denies and those of an "if" or a "where"."""
+    conditions = [span for span in rule.conditions if rule.has("subordinator", (span[0], span[0] + 1))]
+    return frozenset(word.term for word in rule.words if not word.negated and not inside(word.span[0], conditions))
+
+
 def _is_given_quantity(provision: Provision) -> bool:
-    is_single = not (provision.mention.options or provision.mention.upper)
+    is_single = not (provision.mention.options or provision.mention.upper or provision.is_constant)
     return bool(not provision.item and provision.entry and provision.entry.number.unit and is_single)

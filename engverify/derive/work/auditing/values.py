@@ -6,8 +6,9 @@ import math
 
 from engverify.derive.work.auditing.cases import is_further_case
 from engverify.derive.work.auditing.factors import is_acknowledged, is_factor, unused_factor
-from engverify.derive.work.auditing.limits import is_outdone, scaled_limit, unchecked_limit
+from engverify.derive.work.auditing.limits import is_capacity, is_outdone, named_and_untried, trial_of, unchecked_limit
 from engverify.derive.work.auditing.rivals import unmentioned_rival
+from engverify.derive.work.auditing.shares import unapplied_limit, unapplied_share
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, telling
 from engverify.derive.work.deciding.comparing import comparable
@@ -20,21 +21,24 @@ from engverify.derive.work.records import Leftover, Role
 def unused_value(usage: Usage, provision: Provision, entry: Entry) -> Leftover | None:
     if _asks_nothing(provision, entry) or _repeats_given(usage, provision) or is_outdone(usage, provision, entry):
         return None
-    if limit := scaled_limit(usage, provision, entry):
-        return unchecked_limit(usage, provision, limit)
+    if limit := unapplied_limit(usage, provision):
+        return unapplied_share(usage, provision, limit)
     if rival := unmentioned_rival(usage, provision, entry):
         return rival
     if _repeats_used_value(usage, entry):
         return None
     is_mentioned, adjusts = entry in usage.mentioned, is_factor(usage, provision, entry)
     if limit_direction(provision, usage.pool) and not adjusts:
-        is_advice = provision.has_cue("advice") and not provision.has_cue("modal")
-        return None if is_mentioned or is_advice else unchecked_limit(usage, provision, entry)
+        if provision.has_cue("advice") and not provision.has_cue("modal"):
+            return None
+        return (named_and_untried if is_mentioned else unchecked_limit)(usage, provision, entry)
     if not is_mentioned and (taken := _branch_taken(usage, provision)):
         return Leftover(provision, Role.BRANCH, usage.line_of(taken.entry), other=taken.entry)
     if adjusts:
         is_settled = is_mentioned and is_acknowledged(usage, provision, entry)
         return None if is_settled else unused_factor(usage, provision, entry)
+    if not (is_mentioned or provision.row) and is_capacity(usage, entry) and trial_of(usage, provision, entry):
+        return unchecked_limit(usage, provision, entry)
     if not is_mentioned and is_further_case(usage, provision, entry):
         return Leftover(provision, Role.CASE, usage.last_line)
     return None

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 
 from engverify.model.statements import Sentence, Terms
 from engverify.reading.statements.cues import stems, terms_of
-from engverify.reading.words import word_lists
+from engverify.reading.words import any_of, word_lists
 
 
 @cache
 def phrases(key: str) -> tuple[str, ...]:
     return tuple(phrase.strip() for phrase in word_lists("auditing")["words"][key].split(","))
+
+
+@cache
+def phrase_pattern(key: str) -> re.Pattern[str]:
+    return any_of(phrases(key))
 
 
 @cache

@@ -1,0 +1,71 @@
+"""Limits stated as a share or a multiple of something: "at most 60% of its rating", "at least twice the movement"."""
+
+from __future__ import annotations
+
+from engverify.derive.work.auditing.effects import effect_of
+from engverify.derive.work.auditing.limits import trial_of, unchecked_limit
+from engverify.derive.work.auditing.rivals import rival_of
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import is_followed_by
+from engverify.derive.work.deciding.operations import last_operator
+from engverify.derive.work.deciding.roles import role
+from engverify.derive.work.deciding.trials import sides
+from engverify.derive.work.facts.entries import Entry, Origin, operand_for, worked_out
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.records import Leftover, Role
+from engverify.model.expressions import Binary
+
+
+def scaled_limit(usage: Usage, provision: Provision) -> Entry | None:
+    """What the share comes to. Its inputs are the share and what that is a share of."""
+    share, mention = provision.entry, provision.mention
+    if share is None or any(share.measure.dim) or not provision.bound:
+        return None
+    is_share = mention.in_words or is_followed_by("share", provision.sentence, mention.span[1])
+    if not is_share or not (base := _base_of(usage, provision)):
+        return None
+    operands = [operand_for(share), operand_for(base)]
+    product = Binary((0, 0), "*", operands[0].node, operands[1].node)
+    limit = worked_out(product, operands, provision.at, base.units, base.number)
+    if limit:
+        limit.name, limit.sentence = provision.sentence.terms((0, mention.span[0])), provision.sentence
+    return limit
+
+
+def _base_of(usage: Usage, share: Provision) -> Entry | None:
+    words = share.sentence.terms((share.mention.span[1], share.mention.clause[1]))
+    named = (e for e in usage.pool.entries if any(e.measure.dim) and e.name & words)
+    bases = [entry for entry in named if usage.pool.is_live(entry) and entry.sentence is not share.sentence]
+    sums = [result for result in usage.answers if last_operator(result) == "+" and set(result.inputs) <= set(bases)]
+    if sums and share.sentence.has("summing", (share.mention.span[1], share.mention.clause[1])):
+        return sums[-1]
+    return max(bases, key=lambda entry: (len(entry.name & words), entry.origin is Origin.RESULT), default=None)
+
+
+def unapplied_limit(usage: Usage, provision: Provision) -> Entry | None:
+    """The limit that a share sets, where the conclusion took no rival or other branch in its place."""
+    has_other_branch = any(sibling.is_conditional and usage.is_used(sibling) for sibling in provision.siblings)
+    if provision.entry in usage.mentioned or has_other_branch or rival_of(usage, provision):
+        return None
+    limit = scaled_limit(usage, provision)
+    if limit is None or not _is_used(usage, limit.inputs[1]):
+        return limit
+    return limit if _derates(usage, provision, limit) or trial_of(usage, provision, limit) else None
+
+
+def unapplied_share(usage: Usage, provision: Provision, limit: Entry) -> Leftover | None:
+    if not _derates(usage, provision, limit):
+        return unchecked_limit(usage, provision, limit)
+    base = limit.inputs[1]
+    return Leftover(provision, Role.FACTOR, usage.line_of(base), *effect_of(usage, {base: limit.value()}))
+
+
+def _derates(usage: Usage, provision: Provision, limit: Entry) -> bool:
+    """The conclusion took the whole of a capacity, of which only this share may be used."""
+    base = limit.inputs[1]
+    is_cut = provision.bound in ("≤", "<") and limit.value() < base.value()
+    return is_cut and _is_used(usage, base) and role(base, usage.pool) > 0
+
+
+def _is_used(usage: Usage, base: Entry) -> bool:
+    return base in sides(usage.trials) or base in usage.pool.operands
