@@ -55,9 +55,7 @@ class Equality:
         return self._worked(shown, formulas, has_head)
 
     def _is_a_difference(self) -> bool:
-        mention = self.site.mention
-        is_called_one = len(self.links) > 1 and self.site.place.sentence.has("change", mention.lead)
-        return is_called_one or is_difference(mention.symbol)
+        return self.site.is_difference if len(self.links) > 1 else is_difference(self.site.mention.symbol)
 
     def _is_head(self, link: Expr) -> bool:
         """A left side names the result, unless the claim has already given it a value."""

@@ -11,6 +11,7 @@ from engverify.derive.work.records import Step
 from engverify.derive.work.working.first_step import FirstStep, Outcome
 from engverify.derive.work.working.links import first_link, next_link
 from engverify.derive.work.working.operands import Bound
+from engverify.derive.work.working.scales import SMALLEST_CONVERSION, is_prefix_apart
 from engverify.derive.work.working.steps import Site, digits_to_show
 from engverify.model.expressions import Expr, Number, literal
 from engverify.notation.readings import Policy, Reading
@@ -35,7 +36,7 @@ def judge_chain(links: list[Expr], site: Site) -> Judged:
     if len(links) == 1:
         return _without_result(working, site)
     outcomes = _link_by_link(working, links[1:], reading, site)
-    entry = _result(working, links[1:], outcomes[0].recipe, site)
+    entry = _result(working, links[1:], outcomes[-1].recipe, site)
     steps = [outcome.step for outcome in outcomes]
     if _was_rounded_too_early(entry, links, outcomes):
         slip, written = Slip("rounded too early"), render(entry.number)
@@ -48,19 +49,47 @@ def judge_chain(links: list[Expr], site: Site) -> Judged:
 def _link_by_link(working: Bound, later: list[Expr], reading: Reading, site: Site) -> list[Outcome]:
     outcomes: list[Outcome] = []
     previous, recipe = working.tree, Recipe(working.tree, tuple(working.operands), reading.answers)
+    answer = _answer_index(later)
     for index, link in enumerate(later):
         current = next_link(link, previous, later[index + 1 :], site, reading)
-        if index == 0 and (written := literal(current)):
-            outcome = FirstStep(working, written, site).judge()
+        written = literal(current)
+        if index == 0 and written and (answer == 0 or written.unit):
+            outcome, answer = FirstStep(working, written, site).judge(), 0
         else:
             agreement = site.agree(previous, current)
             outcome = Outcome(site.step(previous, current, agreement), agreement, recipe)
         if index > 0 and not outcome.step.fit.holds and site.agree(recipe.tree, current).fit.holds:
-            # Only the link before was mistyped.
-            outcome = replace(outcome, step=replace(outcome.step, fit=Fit.EXACT))
+            outcome = _excused(outcome)  # Only the link before was mistyped.
         outcomes.append(outcome)
-        previous, recipe = _with_its_rounding(current, outcome.agreement), outcome.recipe
+        if index == answer != 0 and written:
+            outcomes = _with_units_checked(outcomes, FirstStep(working, written, site).judge())
+        previous, recipe = _with_its_rounding(current, outcomes[-1].agreement), outcomes[-1].recipe
     return outcomes
+
+
+def _answer_index(links: list[Expr]) -> int | None:
+    """The first number with a unit, else the first number: the links before it are still working."""
+    written = {index: number for index, number in enumerate(map(literal, links)) if number}
+    return min(written, key=lambda index: written[index].unit is None, default=None)
+
+
+def _excused(outcome: Outcome) -> Outcome:
+    return replace(outcome, step=replace(outcome.step, fit=Fit.EXACT))
+
+
+def _with_units_checked(outcomes: list[Outcome], direct: Outcome) -> list[Outcome]:
+    """The middle links show the arithmetic, and the working set straight against its answer shows the units."""
+    *middle, last = outcomes
+    if direct.is_wrong_by_units and all(outcome.step.fit.holds for outcome in outcomes):
+        return [direct]
+    if not direct.step.fit.holds:
+        return outcomes
+    if direct.step.units_checked:
+        # A bare middle link may be in other prefixes than the working.
+        middle = [_excused(each) if is_prefix_apart(each.agreement) else each for each in middle]
+    if all(outcome.step.fit.holds for outcome in middle):
+        return [direct]
+    return [*middle, replace(_excused(last), recipe=direct.recipe)]
 
 
 def _with_its_rounding(link: Expr, agreement: Agreement) -> Expr:
@@ -74,13 +103,12 @@ def _with_its_rounding(link: Expr, agreement: Agreement) -> Expr:
 def _result(working: Bound, later: list[Expr], recipe: Recipe, site: Site) -> Entry:
     """The last number that the chain states. Bare working is in the unit of the first."""
     written = [number for number in map(literal, later) if number]
-    first, last = (written[0], written[-1]) if written else (computed_number(working.tree, site.pool.units)[0],) * 2
-    if first.unit and last.unit and first.unit != last.unit:
+    last = written[-1] if written else computed_number(working.tree, site.pool.units)[0]
+    first = next((number for number in written if number.unit), last)
+    if last.unit and first.unit != last.unit:
         middle, node = site.entry(first, Origin.WORKED_OUT, recipe), replace(first)
         site.pool.entries.append(middle)
         recipe = Recipe(node, (Operand(node, middle),))
-    elif not first.unit and last.unit and last.unit.text == "%":
-        recipe = replace(recipe, answers={})
     return site.entry(last, Origin.RESULT, recipe)
 
 
@@ -91,7 +119,9 @@ def _was_rounded_too_early(entry: Entry, links: list[Expr], outcomes: list[Outco
         return False
     carried = min(sum(_relative_rounding(outcome.agreement) for outcome in outcomes), MOST_ROUNDING_CARRIED)
     exact = entry.value()
-    return abs(exact - last.value) > last.step / 2 + abs(exact) * (carried * _SECOND_ORDER + _FLOAT_NOISE)
+    allowed = last.step / 2 + abs(exact) * (carried * _SECOND_ORDER + _FLOAT_NOISE)
+    # A far larger gap comes from how we read the first link's units, and not from rounding.
+    return allowed < abs(exact - last.value) < SMALLEST_CONVERSION * min(abs(exact), abs(last.value))
 
 
 def _relative_rounding(agreement: Agreement) -> float:

@@ -11,9 +11,11 @@ from engverify.derive.work.facts.pool import rounds_to
 from engverify.derive.work.records import Step
 from engverify.derive.work.working.forms import is_constant
 from engverify.derive.work.working.inferred_units import UnitCheck, check_units, is_out_of_scale, stripped
+from engverify.derive.work.working.missing_dimensions import in_place_of_a_given, with_gravity
 from engverify.derive.work.working.operands import Bound
 from engverify.derive.work.working.scales import is_conversion_apart, is_prefix_apart, may_be_off_by_units
 from engverify.derive.work.working.steps import Site
+from engverify.derive.work.working.temperatures import without_false_zero
 from engverify.model.expressions import Number, numbers, rewrite
 from engverify.notation import constants
 from engverify.reading.words import any_of, word_lists
@@ -28,6 +30,8 @@ class Outcome:
     step: Step
     agreement: Agreement
     recipe: Recipe
+    is_wrong_by_units: bool = False
+    """The arithmetic is right, and the units that its numbers stand for make it wrong."""
 
 
 class FirstStep:
@@ -39,7 +43,9 @@ class FirstStep:
 
     def judge(self) -> Outcome:
         plain = self._as_written()
-        inferred = check_units(self.working, self.written, self.pool)
+        if plain.agreement.fit.holds and (mended := without_false_zero(self.working, self.site)):
+            return self._wrong_by_units(mended, "a zero is added to a temperature difference", certain=True)
+        inferred = check_units(self.working, self.written, self.site)
         if plain.agreement.fit is Fit.MISMATCHED:
             return self._despite_mismatch(plain, inferred)
         if inferred is None:
@@ -85,9 +91,15 @@ class FirstStep:
             return self._unconverted(inferred) if self._shows_unconverted_units(inferred) else plain
         if inferred.has_coefficient:
             return plain
+        if weighed := with_gravity(self.working, inferred, self.written, self.site):
+            return self._wrong_by_units(weighed, "a mass is taken for a weight", certain=False)
         if is_out_of_scale(inferred, self.written, self.pool):
             return replace(plain, step=replace(plain.step, reason="it is out by a factor of a thousand or more"))
-        if self._has_certain_units() and not self._may_be_a_rate():
+        if self._may_be_a_rate():
+            return plain
+        if impostor := in_place_of_a_given(self.working, inferred, self.written, self.site):
+            self.working.strays.append(impostor)
+        elif self._has_certain_units():
             return replace(plain, step=replace(plain.step, reason=inferred.agreement.reason))
         return plain
 
@@ -98,14 +110,25 @@ class FirstStep:
         return not inferred.has_coefficient or is_prefix_apart(inferred.agreement)
 
     def _unconverted(self, inferred: UnitCheck) -> Outcome:
-        outcome = self._with_units(inferred)
-        step = replace(
-            outcome.step,
-            slip=Slip("the operands' units are not converted", of_units=True),
-            certain=not inferred.has_coefficient,
-            evidence=tuple(operand.entry.at for operand in inferred.recipe.operands),
+        """It rests on which quantity each number is, so it is certain only where each has one match."""
+        quantities = (operand for operand in self.working.operands if any(operand.entry.measure.dim))
+        is_plain = all(len({m.entry.number.unit for m in self.working.matches_for(each)}) == 1 for each in quantities)
+        is_unit_factor = is_conversion_apart(inferred.agreement) or any(
+            operand.entry.measure.datum for operand in inferred.recipe.operands
         )
-        return replace(outcome, step=step)
+        certain = is_plain and is_unit_factor and self.written.unit is not None and not inferred.has_coefficient
+        return self._wrong_by_units(inferred.recipe, "the operands' units are not converted", certain=certain)
+
+    def _wrong_by_units(self, right: Recipe, slip: str, *, certain: bool) -> Outcome:
+        agreement = self.site.agree(right.tree, self.written)
+        step = replace(
+            self.site.step(right.tree, self.written, agreement),
+            slip=Slip(slip, of_units=True),
+            inferred=True,
+            certain=certain,
+            evidence=tuple(operand.entry.at for operand in right.operands),
+        )
+        return Outcome(step, agreement, replace(right, answers=agreement.reading.answers), is_wrong_by_units=True)
 
     def _has_fitted_coefficient(self) -> bool:
         """The evidence's formula says which units it takes, so its coefficient holds the conversion."""
@@ -129,9 +152,8 @@ class FirstStep:
 
     def _may_hide_units(self) -> bool:
         """Whether some bare number could be a quantity whose unit was left off."""
-        entry_of = {id(operand.node): operand.entry for operand in self.working.operands}
         for number in (number for number in numbers(self.working.tree) if not number.unit):
-            entry = entry_of.get(id(number))
+            entry = self.working.entry_of(number)
             if entry and (entry.number.unit or entry.origin is Origin.NOTEBOOK):
                 return True
             if constants.is_structural(number.value):

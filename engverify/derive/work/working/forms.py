@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from enum import IntEnum
@@ -11,7 +12,7 @@ from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
 from engverify.model.expressions import Number, Unit
 from engverify.notation import constants
-from engverify.notation.dimensions import GAIN, LENGTH, METRE, RADIAN
+from engverify.notation.dimensions import CYCLE, GAIN, LENGTH, METRE, RADIAN, TURN
 from engverify.notation.numerals import figures
 from engverify.notation.units import Measure
 
@@ -127,9 +128,10 @@ def _may_lack_its_unit(entry: Entry, pool: Pool) -> bool:
 def _unit_changes(unit: Unit, measure: Measure) -> set[float]:
     bases = {1.0, measure.scale}
     for spelling, power in unit.factors:
-        for ratio in constants.unit_ratios(spelling):
-            if len(bases) < MAX_UNIT_CHANGES:
-                bases |= {base * ratio**power for base in bases}
+        if len(bases) < MAX_UNIT_CHANGES:
+            bases |= {base * ratio**power for base in bases for ratio in constants.unit_ratios(spelling)}
+    if any(measure.dim[TURN : CYCLE + 1]):
+        bases.add(measure.scale * math.tau)
     is_power_of_a_length = len(unit.factors) == 1 and unit.text.endswith(("m", "2", "3", "4"))
     if measure.dim[LENGTH] and is_power_of_a_length:
         bases.add(measure.scale * 100 ** measure.dim[LENGTH])  # Section tables are in centimetres.

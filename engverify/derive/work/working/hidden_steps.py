@@ -1,32 +1,143 @@
-"""A number in working that is a sum, difference or product of known quantities, worked in the author's head."""
+"""A number in working that the author worked out from known quantities without showing how."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import combinations
+from dataclasses import dataclass, replace
+from itertools import combinations, permutations
 
-from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe, operand_for
-from engverify.derive.work.facts.pool import Pool
-from engverify.model.expressions import Binary, Number
+from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe, alike, operand_for, worked_out
+from engverify.derive.work.facts.pool import Pool, rounds_to
+from engverify.derive.work.working.scales import nearest_prefix
+from engverify.derive.work.working.substitution import as_difference
+from engverify.model.expressions import Binary, Expr, Number
+from engverify.notation.constants import spelled_unit
+from engverify.notation.dimensions import CURRENT, METRE, dimension
 from engverify.notation.numerals import figures
 
-FIGURES_OF_A_QUOTIENT = 3
-"""With fewer, some pair of quantities gives it by chance."""
+FIGURES_OF_A_ROUNDED_STEP = 3
+"""With fewer, some pair of quantities rounds to it by chance."""
+MAX_QUANTITIES = 20
+_NOWHERE = (0, 0)
+_KILOGRAM = dimension(kilogram=1)
+_POWERS = ((2,), (3,), (1, 1), (1, -1), (1, 2), (1, 1, 1), (1, 1, -1))
+"""The products that an author works in the head, simplest first."""
 
 
-def hidden_step(number: Number, pool: Pool) -> Operand | None:
-    live = [entry for entry in pool.entries if pool.is_live(entry) and entry.number.value]
-    may_divide = figures(number.value, number.step) >= FIGURES_OF_A_QUOTIENT
-    for first, second in combinations(reversed(live), 2):
-        for left, operator, right, value in _combinations(first, second, may_divide):
-            if math.isclose(value, number.value):
-                return Operand(number, _worked_out(number, left, operator, right))
+@dataclass(frozen=True, slots=True)
+class _Product:
+    powers: tuple[tuple[Entry, int], ...]
+    constant: Number | None = None
+
+    def magnitudes(self) -> tuple[float, float]:
+        """In SI units, and in the units that the quantities were given in."""
+        written = math.prod(entry.number.value**power for entry, power in self.powers)
+        written *= self.constant.value if self.constant else 1
+        return written * math.prod(entry.measure.scale**power for entry, power in self.powers), written
+
+    def recipe(self) -> Recipe:
+        operands = tuple(operand_for(entry) for entry, _ in self.powers)
+        result: Expr | None = self.constant
+        for operand, (_, power) in zip(operands, self.powers, strict=True):
+            factor = operand.node if abs(power) == 1 else Binary(_NOWHERE, "^", operand.node, Number(_NOWHERE, power))
+            result = Binary(_NOWHERE, "/" if power < 0 else "*", result, factor) if result else factor
+        assert result
+        return Recipe(result, operands)
+
+
+@dataclass(frozen=True, slots=True)
+class _Sum:
+    terms: tuple[tuple[Entry, int], ...]
+
+    def magnitudes(self) -> tuple[float, float]:
+        total = sum(sign * entry.number.value * entry.measure.scale for entry, sign in self.terms)
+        return total, total / self.terms[0][0].measure.scale
+
+    def recipe(self) -> Recipe:
+        operands = tuple(operand_for(entry) for entry, _ in self.terms)
+        tree: Expr = operands[0].node
+        for operand, (_, sign) in zip(operands[1:], self.terms[1:], strict=True):
+            tree = Binary(_NOWHERE, "+" if sign > 0 else "-", tree, operand.node)
+        return Recipe(tree, operands)
+
+
+def possible_steps(number: Number, pool: Pool, taken: set[Entry]) -> Iterator[Operand]:
+    """Each with its true unit. A step that is skipped uses something that no working has used yet."""
+    live = [entry for entry in reversed(pool.entries) if pool.is_live(entry) and entry.number.value]
+    live = sorted((entry for entry in live if entry not in taken), key=lambda entry: entry in pool.operands)
+    for step, parts in _steps(live[:MAX_QUANTITIES]):
+        if any(entry not in pool.operands for entry in parts) and (value := _unrounded(number, step, pool)):
+            recipe = step.recipe()
+            entry = worked_out(recipe.tree, list(recipe.operands), parts[0].at, pool.units)
+            if entry and entry.number.value and (not number.unit or alike(entry.number, number, pool.units)):
+                entry.number = as_difference(entry.number) if _subtracts(step) else entry.number
+                yield Operand(number, entry, value / entry.number.value)
+
+
+def _subtracts(step: _Product | _Sum) -> bool:
+    return isinstance(step, _Sum) and sum(sign for _, sign in step.terms) == 0
+
+
+def _steps(live: list[Entry]) -> Iterator[tuple[_Product | _Sum, tuple[Entry, ...]]]:
+    for entry in live:
+        yield from ((product, (entry,)) for product in _idioms(entry))
+    for size in (2, 3):
+        for parts in combinations(live, size):
+            if len({entry.measure.dim for entry in parts}) == 1:
+                yield from ((total, parts) for total in _sums(parts))
+    for powers in _POWERS:
+        for parts in (combinations if len(set(powers)) == 1 else permutations)(live, len(powers)):
+            yield _Product(tuple(zip(parts, powers, strict=True))), parts
+
+
+def _sums(parts: tuple[Entry, ...]) -> Iterator[_Sum]:
+    yield _Sum(tuple((entry, 1) for entry in parts))
+    if len(parts) == 2:
+        yield from (_Sum(((first, 1), (second, -1))) for first, second in permutations(parts))
+
+
+def _idioms(entry: Entry) -> Iterator[_Product]:
+    """A circle's area or circumference, a weight, and the √3 of three phases."""
+    dim = entry.measure.dim
+    if dim == METRE:
+        for share, power in (math.pi / 4, 2), (math.pi, 1):
+            yield _Product(((entry, power),), Number(_NOWHERE, share))
+    elif dim == _KILOGRAM:
+        yield _Product(((entry, 1),), Number(_NOWHERE, 9.81, 0.01, spelled_unit("m/s^2")))
+    elif dim[CURRENT]:
+        yield _Product(((entry, 1),), Number(_NOWHERE, math.sqrt(3)))
+
+
+def _unrounded(number: Number, step: _Product | _Sum, pool: Pool) -> float | None:
+    """The step's value in the number's own scale, if it gives that number."""
+    try:
+        in_si, as_given = step.magnitudes()
+    except OverflowError:
+        return None
+    if number.unit:
+        values = [in_si / pool.units.measure(number.unit).scale]
+    else:
+        values = [value * nearest_prefix(value, number.value) for value in (in_si, as_given)]
+    may_be_rounded = figures(number.value, number.step) >= FIGURES_OF_A_ROUNDED_STEP
+    for value in values:
+        if math.isclose(value, number.value) or (may_be_rounded and rounds_to(value, number)):
+            return value
     return None
 
 
-def _combinations(first: Entry, second: Entry, may_divide: bool) -> Iterator[tuple[Entry, str, Entry, float]]:
+def evident_step(number: Number, pool: Pool, further: list[Entry]) -> Operand | None:
+    """Two quantities give exactly these digits, so the step stands even where its unit cannot be confirmed."""
+    live = [entry for entry in (*further, *pool.entries) if pool.is_live(entry) and entry.number.value]
+    may_divide = figures(number.value, number.step) >= FIGURES_OF_A_ROUNDED_STEP
+    for first, second in combinations(reversed(live), 2):
+        for left, operator, right, value in _of_two(first, second, may_divide):
+            if math.isclose(value, number.value):
+                return Operand(number, _without_units(number, left, operator, right))
+    return None
+
+
+def _of_two(first: Entry, second: Entry, may_divide: bool) -> Iterator[tuple[Entry, str, Entry, float]]:
     one, other = first.number.value, second.number.value
     if first.number.unit == second.number.unit:
         yield first, "+", second, one + other
@@ -40,9 +151,9 @@ def _combinations(first: Entry, second: Entry, may_divide: bool) -> Iterator[tup
         yield second, "/", first, other / one
 
 
-def _worked_out(number: Number, left: Entry, operator: str, right: Entry) -> Entry:
+def _without_units(number: Number, left: Entry, operator: str, right: Entry) -> Entry:
     first, second = _bare_operand(left), _bare_operand(right)
-    recipe = Recipe(Binary((0, 0), operator, first.node, second.node), (first, second))
+    recipe = Recipe(Binary(_NOWHERE, operator, first.node, second.node), (first, second))
     keeps_unit = operator in "+-" and not left.measure.datum
     unit = number.unit or (left.number.unit if keeps_unit else None)
     return Entry(replace(number, unit=unit), Origin.WORKED_OUT, left.at, left.units, recipe=recipe)

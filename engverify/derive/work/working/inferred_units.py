@@ -9,13 +9,15 @@ from itertools import combinations, islice, product
 
 from engverify.derive.arithmetic.agreement import Agreement, agree
 from engverify.derive.arithmetic.conversion import without_nodes
-from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe, operand_for
+from engverify.derive.work.facts.entries import Operand, Origin, Recipe, operand_for
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.working.forms import is_constant
 from engverify.derive.work.working.operands import Bound, is_coefficient
 from engverify.derive.work.working.scales import is_power_of_1000
-from engverify.derive.work.working.steps import value_of
-from engverify.model.expressions import Binary, Call, Expr, Number, Unit, numbers, rewrite, walk
+from engverify.derive.work.working.steps import Site, value_of
+from engverify.derive.work.working.substitution import as_difference
+from engverify.derive.work.working.temperatures import is_called_a_difference
+from engverify.model.expressions import Binary, Call, Expr, Number, Unit, WithUnit, numbers, rewrite, walk
 from engverify.notation import constants
 from engverify.notation.dimensions import METRE, NONE, TURN, combine, is_pure
 
@@ -25,6 +27,8 @@ UNIT_CONSTANT_TOLERANCE = 0.012
 """A unit constant "taken as 1", as for in/h × acres in cfs, is off by under 1%."""
 SMALLEST_FACTOR, LARGEST_FACTOR = 0.1, 5.0
 """A stated number in this range is a safety or correction factor, which hides no unit."""
+_ROUND_FACTORS = (0.1, 10)
+"""More often a share or a multiple than a change of unit."""
 _POLE_PAIR_MINUTES = 120
 """The 120 of 120·f/p converts and is a coefficient as well."""
 
@@ -41,14 +45,16 @@ class UnitCheck:
     """Some number could hide a unit, so a mismatch proves nothing."""
 
 
-def check_units(working: Bound, result: Number, pool: Pool) -> UnitCheck | None:
+def check_units(working: Bound, result: Number, site: Site) -> UnitCheck | None:
     """The first reading that holds, else the first with the right dimensions; None where there is no unit to infer."""
-    if result.unit is None:
+    pool, bare = site.pool, bare_numbers(working.tree)
+    if result.unit is None and not pool.is_case:
         return None
-    bare = _bare_numbers(working.tree)
-    has_coefficient = _has_logarithm(working.tree) or _has_coefficient(working, bare, pool)
+    has_coefficient = _has_logarithm(working.tree) or any(_may_hide_a_unit(number, working, pool) for number in bare)
     failures = []
-    for recipe in islice(_recipes(working, bare, pool), MAX_ATTEMPTS):
+    for recipe in islice(_recipes(working, bare, site), MAX_ATTEMPTS):
+        if result.unit is None and not _is_a_ratio(recipe.tree, pool):
+            continue  # A bare result with a dimension may be in any unit.
         agreement = agree(recipe.tree, result, pool.units)
         read = replace(recipe, answers=agreement.reading.answers)
         check = UnitCheck(_holds(agreement, recipe), agreement, read, has_coefficient)
@@ -56,6 +62,11 @@ def check_units(working: Bound, result: Number, pool: Pool) -> UnitCheck | None:
             return check
         failures.append(check)
     return min(failures, key=lambda failure: failure.agreement.sides is None, default=None)
+
+
+def _is_a_ratio(tree: Expr, pool: Pool) -> bool:
+    value = value_of(tree, pool.units)
+    return value is not None and not any(value.dim)
 
 
 def is_out_of_scale(check: UnitCheck, result: Number, pool: Pool) -> bool:
@@ -72,10 +83,12 @@ def stripped(number: Number) -> Number:
     return replace(number, unit=None) if number.unit and number.unit.text != "%" else number
 
 
-def _bare_numbers(tree: Expr) -> list[Number]:
-    powers = (node for node in walk(tree) if isinstance(node, Binary) and node.operator == "^")
-    exponents = {id(number) for power in powers for number in numbers(power.right)}
-    return [number for number in numbers(tree) if not number.unit and id(number) not in exponents]
+def bare_numbers(tree: Expr) -> list[Number]:
+    """Those that may have had their unit left off: no exponent, and none in `(26 − 6) V`."""
+    exponents = [node.right for node in walk(tree) if isinstance(node, Binary) and node.operator == "^"]
+    labelled = [node.inner for node in walk(tree) if isinstance(node, WithUnit)]
+    covered = {id(number) for part in exponents + labelled for number in numbers(part)}
+    return [number for number in numbers(tree) if not number.unit and id(number) not in covered]
 
 
 def _holds(agreement: Agreement, recipe: Recipe) -> bool:
@@ -94,33 +107,29 @@ def _has_logarithm(tree: Expr) -> bool:
     return any(isinstance(node, Call) and node.function.startswith(("log", "ln")) for node in walk(tree))
 
 
-def _has_coefficient(working: Bound, bare: list[Number], pool: Pool) -> bool:
-    entry_of = {id(operand.node): operand.entry for operand in working.operands}
-    return any(_may_hide_a_unit(number, entry_of.get(id(number)), pool) for number in bare)
-
-
-def _may_hide_a_unit(number: Number, entry: Entry | None, pool: Pool) -> bool:
-    if constants.is_structural(number.value) or constants.is_conversion(number.value):
+def _may_hide_a_unit(number: Number, working: Bound, pool: Pool) -> bool:
+    if constants.is_structural(number.value) or working.is_conversion(number):
         return False
+    entry = working.entry_of(number)
     if entry is None:
         return True
     is_stated = entry.origin is not Origin.WORKED_OUT and not is_coefficient(entry, pool)
     return not (entry.number.unit or (is_stated and SMALLEST_FACTOR <= number.value <= LARGEST_FACTOR))
 
 
-def _recipes(working: Bound, bare: list[Number], pool: Pool) -> Iterator[Recipe]:
+def _recipes(working: Bound, bare: list[Number], site: Site) -> Iterator[Recipe]:
     """The working with units put on its numbers and its conversions taken out, likeliest first."""
     bare_ids = {id(number) for number in bare}
     operands = [operand for operand in working.operands if id(operand.node) in bare_ids]
-    for readings in product(*(_readings(operand, working) for operand in operands)):
+    for readings in product(*(_readings(operand, working, site) for operand in operands)):
         chosen = {id(old.node): new for old, new in zip(operands, readings, strict=True) if new}
         if not chosen:
             continue
-        quantities = {key: operand for key, operand in chosen.items() if not _is_conversion_fact(operand, pool)}
+        quantities = {key: operand for key, operand in chosen.items() if not _is_conversion_fact(operand, site.pool)}
         conversions = [
             number
             for number in bare
-            if id(number) not in quantities and (id(number) in chosen or constants.is_conversion(number.value))
+            if id(number) not in quantities and (id(number) in chosen or working.is_conversion(number))
         ]
         for dropped in _conversions_to_drop(conversions, working):
             yield _recipe(working, quantities, dropped)
@@ -136,8 +145,7 @@ def _conversions_to_drop(conversions: list[Number], working: Bound) -> Iterator[
     """A 12 may convert or be a coefficient, whereas a 746 that stands for no quantity can only be converting."""
     likely = [number for number in conversions if not constants.is_structural(number.value)]
     doubtful = [number for number in conversions if constants.is_structural(number.value)]
-    factors = {id(operand.node) for operand in working.operands if not operand.entry.number.unit}
-    certain = [id(number) for number in likely if id(number) not in factors and not _has_another_use(number)]
+    certain = [id(number) for number in likely if not _has_another_use(number, working)]
     candidates = [*likely, *doubtful][:MAX_CONVERSIONS]
     for size in sorted(range(len(candidates) + 1), key=lambda size: abs(size - len(likely))):
         for dropped in combinations(candidates, size):
@@ -145,23 +153,48 @@ def _conversions_to_drop(conversions: list[Number], working: Bound) -> Iterator[
                 yield dropped
 
 
-def _has_another_use(number: Number) -> bool:
+def _has_another_use(number: Number, working: Bound) -> bool:
+    entry = working.entry_of(number)
+    if entry and not any(entry.measure.dim):
+        return True
+    if number.value in _ROUND_FACTORS:
+        return True
     return bool(constants.customary_units(number.value)) or number.value == _POLE_PAIR_MINUTES
 
 
-def _readings(operand: Operand, working: Bound) -> list[Operand | None]:
+def _readings(operand: Operand, working: Bound, site: Site) -> list[Operand | None]:
     """The quantities that a bare number may stand for, one for each unit; None leaves it bare."""
     found: dict[Unit | None, Operand | None] = {}
+    is_factor = not _is_in_a_sum(operand.node, working.tree)
     for match in working.matches_for(operand):
-        unit, dim = match.entry.number.unit, match.entry.measure.dim
-        is_ratio = not unit or (is_pure(dim) and bool(match.offset or not any(dim)))
-        if is_ratio:
-            found.setdefault(None, None)
-        if unit and (not is_ratio or (match.gain == 1 and not match.offset)):
-            found.setdefault(unit, _in_its_own_unit(match, operand.node))
+        for reading in _readings_of(match, operand.node, is_factor, site):
+            found.setdefault(reading.node.unit if reading else None, reading)
     if is_constant(operand.node):
         found.setdefault(None, None)
     return list(found.values())
+
+
+def _readings_of(match: Operand, node: Number, is_factor: bool, site: Site) -> Iterator[Operand | None]:
+    entry, dim = match.entry, match.entry.measure.dim
+    if entry.number.unit is None or (is_pure(dim) and match.offset):
+        yield None
+        return
+    quantity = _in_its_own_unit(match, node)
+    if any(dim):
+        yield quantity
+        if entry.measure.datum and (site.is_difference or is_called_a_difference(entry)):
+            yield replace(quantity, node=as_difference(quantity.node))
+        return
+    is_whole_percentage = abs(match.gain) == 1
+    if not (is_whole_percentage and is_factor):  # Dividing by 72 is not dividing by 72%.
+        yield None
+    if is_whole_percentage:
+        yield quantity
+
+
+def _is_in_a_sum(number: Number, tree: Expr) -> bool:
+    sums = (node for node in walk(tree) if isinstance(node, Binary) and node.operator in "+-")
+    return any(number is other for node in sums for other in numbers(node))
 
 
 def _in_its_own_unit(match: Operand, node: Number) -> Operand:

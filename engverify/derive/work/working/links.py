@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from engverify.derive.arithmetic.agreement import agree, rounding_fit, settle
+from engverify.derive.arithmetic.agreement import Fit, agree, rounding_fit, settle
 from engverify.derive.work.working.operands import Bound, bind_numbers
 from engverify.derive.work.working.steps import Site, value_of
+from engverify.derive.work.working.strays import with_strays_explained
 from engverify.derive.work.working.substitution import UNIT_OR_SYMBOL, Substituted, substitute
 from engverify.model.expressions import Binary, Expr, Group, Number, Unit, WithUnit, literal, numbers, rewrite
 from engverify.notation.readings import Reading
@@ -23,7 +24,15 @@ def first_link(links: list[Expr], site: Site) -> tuple[Bound, Reading]:
     """The working, and whether the `L` of `1.6L` is a unit or a symbol, which holds for the whole chain."""
     link = links[0]
     target = next((later for later in links[1:] if has_units(_substituted(later, site, Reading()).tree)), links[-1])
+    reading = _reading(link, target, site)
+    working = _substituted(link, site, reading)
+    written = [number for number in map(literal, links[1:]) if number]
+    result = next((number for number in written if number.unit), written[0] if written else None)
+    bound = bind_numbers(working, site.pool, site.place.sentence, shows_units=_shows_units(working.tree, result, site))
+    return (with_strays_explained(bound, result, site) if site.pool.is_case else bound), reading
 
+
+def _reading(link: Expr, target: Expr, site: Site) -> Reading:
     def sides_under(reading: Reading) -> tuple[Expr, Expr]:
         tree = _substituted(link, site, reading).tree
         is_result = target is not link and literal(target)
@@ -32,14 +41,20 @@ def first_link(links: list[Expr], site: Site) -> tuple[Bound, Reading]:
     probe = Reading()
     sides_under(probe)
     settled = settle(sides_under, site.pool.units, rounding_fit).reading if probe.picks else probe
-    reading = Reading(
+    return Reading(
         {
             question: answer
             for question, answer in settled.answers.items()
             if question in probe.picks or question.endswith(UNIT_OR_SYMBOL)
         }
     )
-    return _bound(link, site, reading), reading
+
+
+def _shows_units(tree: Expr, result: Number | None, site: Site) -> bool:
+    """Its quantities all carry their units, unlike the volts of `5 × (1 − 5/16) / (5 µH × 500 kHz) = 1.4 A`."""
+    if sum(bool(number.unit) for number in numbers(tree)) <= 1:
+        return False
+    return result is None or not site.pool.is_case or site.agree(tree, result).fit is not Fit.MISMATCHED
 
 
 def next_link(link: Expr, previous: Expr, later: list[Expr], site: Site, reading: Reading) -> Expr:
@@ -59,7 +74,8 @@ def _substituted(link: Expr, site: Site, reading: Reading) -> Substituted:
 
 
 def _bound(link: Expr, site: Site, reading: Reading) -> Bound:
-    return bind_numbers(_substituted(link, site, reading), site.pool, site.place.sentence)
+    working = _substituted(link, site, reading)
+    return bind_numbers(working, site.pool, site.place.sentence, shows_units=_shows_units(working.tree, None, site))
 
 
 def _with_new_numbers_rounded(tree: Expr, previous: Expr) -> Expr:

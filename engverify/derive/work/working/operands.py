@@ -10,9 +10,8 @@ from engverify.derive.work.facts.entries import Entry, Operand, Origin, rounding
 from engverify.derive.work.facts.pool import Pool, rounds_to
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.working.forms import Change, Form, forms_of, is_constant
-from engverify.derive.work.working.hidden_steps import hidden_step
 from engverify.derive.work.working.substitution import Substituted
-from engverify.model.expressions import Binary, Expr, Number, numbers, rewrite, walk
+from engverify.model.expressions import Binary, Expr, Number, numbers, rewrite, swapped, walk
 from engverify.model.statements import Sentence
 from engverify.notation import constants
 from engverify.notation.numerals import figures
@@ -29,6 +28,28 @@ class Bound:
     """By `id` of a number: every equally good match for it."""
     strays: list[Number] = field(default_factory=list)
     """Numbers that match nothing and are no customary constant."""
+    conversions: list[Number] = field(default_factory=list)
+    """Numbers that are no listed constant, and convert a unit of this working."""
+
+    def with_match(self, stray: Number, match: Operand) -> Bound:
+        node = _rounded_from(match, stray)
+        return replace(
+            self,
+            tree=swapped(self.tree, stray, node),
+            operands=[*self.operands, replace(match, node=node)],
+            rivals=self.rivals | {id(node): [match]},
+            strays=[other for other in self.strays if other is not stray],
+        )
+
+    def with_conversion(self, stray: Number) -> Bound:
+        strays = [other for other in self.strays if other is not stray]
+        return replace(self, strays=strays, conversions=[*self.conversions, stray])
+
+    def is_conversion(self, number: Number) -> bool:
+        return constants.is_conversion(number.value) or any(number is other for other in self.conversions)
+
+    def entry_of(self, number: Number) -> Entry | None:
+        return next((operand.entry for operand in self.operands if operand.node is number), None)
 
     def matches_for(self, operand: Operand) -> list[Operand]:
         return self.rivals.get(id(operand.node), [operand])
@@ -51,18 +72,18 @@ class _Match:
         return not self.is_ruled_out and not self.is_threshold
 
 
-def bind_numbers(working: Substituted, pool: Pool, sentence: Sentence) -> Bound:
-    return _Binder(working, pool, sentence).bind()
+def bind_numbers(working: Substituted, pool: Pool, sentence: Sentence, *, shows_units: bool) -> Bound:
+    return _Binder(working, pool, sentence, shows_units).bind()
 
 
 class _Binder:
-    def __init__(self, working: Substituted, pool: Pool, sentence: Sentence) -> None:
+    def __init__(self, working: Substituted, pool: Pool, sentence: Sentence, shows_units: bool) -> None:
         self.pool = pool
         self.sentence = sentence
         self.bound = Bound(working.tree, list(working.operands))
         self.substituted = {id(operand.node) for operand in working.operands}
         self.exponents = {id(number) for number in _exponents(working.tree)}
-        self.shows_units = sum(bool(number.unit) for number in numbers(working.tree)) > 1
+        self.shows_units = shows_units
 
     def bind(self) -> Bound:
         self.bound.tree = rewrite(self.bound.tree, self._bound_number)
@@ -77,7 +98,7 @@ class _Binder:
                 self.bound.strays.append(node)
             return None
         chosen = self._chosen(matches)
-        rounded = replace(node, slack=rounding_slack(chosen.entry, node.value, node.step, chosen.gain, chosen.offset))
+        rounded = _rounded_from(chosen, node)
         self.bound.operands.append(replace(chosen, node=rounded))
         self.bound.rivals[id(rounded)] = matches
         return rounded
@@ -92,13 +113,14 @@ class _Binder:
 
     def _matches(self, number: Number) -> list[Operand]:
         matches = best_matches(number, self.pool, self.sentence)
-        if self.shows_units and not number.unit and is_constant(number):
+        if number.unit or not is_constant(number):
+            return matches
+        if self.shows_units:
             # Beside operands that carry their units, the 3 of √3 is only a 3.
             return [match for match in matches if not match.entry.number.unit]
-        if matches or not (self.pool.is_case and self._needs_a_source(number)):
-            return matches
-        hidden = hidden_step(number, self.pool)
-        return [hidden] if hidden else []
+        # In `24 × 12` for 24 ft, the 12 converts and is not half of the 24.
+        here = {operand.entry for operand in self.bound.operands if operand.gain == 1}
+        return [match for match in matches if match.gain == 1 or match.entry not in here]
 
     def _chosen(self, matches: list[Operand]) -> Operand:
         """In `1.2 × 1.2`, the second number is another fact of that value, if one is still unused."""
@@ -107,6 +129,10 @@ class _Binder:
             return best
         taken = here | self.pool.operands
         return next((match for match in matches if _is_peer(match, best) and match.entry not in taken), best)
+
+
+def _rounded_from(match: Operand, number: Number) -> Number:
+    return replace(number, slack=rounding_slack(match.entry, number.value, number.step, match.gain, match.offset))
 
 
 def _is_peer(match: Operand, best: Operand) -> bool:

@@ -52,7 +52,7 @@ def as_product(node: Expr) -> Product:
 
 def _binary(node: Binary) -> Product:
     if node.operator in ("+", "-"):
-        return alone(Sum(tuple(_terms(node, 1))))
+        return alone(Sum(tuple((sign, as_product(term)) for sign, term in signed_terms(node))))
     left, right = as_product(node.left), as_product(node.right)
     if node.operator != "^":
         return left + raised(right, -1 if node.operator == "/" else 1)
@@ -89,12 +89,12 @@ def _constant(exponent: Expr) -> float | None:
     return -coefficient_of(parts) if is_negative else coefficient_of(parts)
 
 
-def _terms(node: Expr, sign: int) -> Iterator[Term]:
+def signed_terms(node: Expr, sign: int = 1) -> Iterator[tuple[int, Expr]]:
     match node:
         case Binary(_, "+" | "-", left, right):
-            yield from _terms(left, sign)
-            yield from _terms(right, sign if node.operator == "+" else -sign)
+            yield from signed_terms(left, sign)
+            yield from signed_terms(right, sign if node.operator == "+" else -sign)
         case Group():
-            yield from _terms(node.inner, sign)
+            yield from signed_terms(node.inner, sign)
         case _:
-            yield sign, as_product(node)
+            yield sign, node

@@ -10,6 +10,7 @@ from engverify.notation import constants
 SMALLEST_CONVERSION = 1.6
 """Values closer than this differ by a slip, and not by a unit."""
 _LARGEST_POWER_OF_TEN = 12
+_LARGEST_PREFIX = 1e13
 _POWER_TOLERANCE = 0.01
 _CONVERSION_TOLERANCE = 0.004
 _PREFIX_TOLERANCE = 0.002
@@ -18,6 +19,14 @@ _PREFIX_TOLERANCE = 0.002
 def is_power_of_1000(ratio: float) -> bool:
     exponent = math.log10(abs(ratio)) / 3
     return round(exponent) != 0 and abs(exponent - round(exponent)) < _PREFIX_TOLERANCE
+
+
+def nearest_prefix(value: float, target: float) -> float:
+    """The power of 1,000 that brings the value closest to the target."""
+    ratio = abs(target / value) if value else 0.0
+    if not 1 / _LARGEST_PREFIX <= ratio <= _LARGEST_PREFIX:
+        return 1.0
+    return float(1000.0 ** round(math.log10(ratio) / 3))
 
 
 def is_prefix_apart(agreement: Agreement) -> bool:

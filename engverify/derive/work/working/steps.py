@@ -12,6 +12,7 @@ from engverify.derive.arithmetic.values import DimensionMismatch, Undefined, Val
 from engverify.derive.work.facts.entries import Entry, Origin, Recipe
 from engverify.derive.work.facts.pool import Pool, rounds_to
 from engverify.derive.work.records import Place, Step
+from engverify.derive.work.working.substitution import is_difference
 from engverify.model.expressions import Expr, Number, Unit, WithUnit, literal, numbers
 from engverify.model.statements import Mention
 from engverify.notation.dimensions import compatible
@@ -32,6 +33,11 @@ class Site:
     place: Place
     mention: Mention
     approximate: bool = False
+
+    @property
+    def is_difference(self) -> bool:
+        """Its symbol or the words before it call it a rise, a range or the like."""
+        return is_difference(self.mention.symbol) or self.place.sentence.has("change", self.mention.lead)
 
     def entry(self, number: Number, origin: Origin, recipe: Recipe | None = None) -> Entry:
         mention, place = self.mention, self.place

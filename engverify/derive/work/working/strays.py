@@ -1,0 +1,96 @@
+"""Accounts for numbers in working that match no known quantity, since the author took a step without showing it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, permutations, product
+
+from engverify.derive.work.facts.entries import Entry, Operand, Origin
+from engverify.derive.work.facts.pool import Pool, rounds_to
+from engverify.derive.work.working.hidden_steps import evident_step, possible_steps
+from engverify.derive.work.working.inferred_units import check_units
+from engverify.derive.work.working.operands import FIGURES_OF_A_ROUNDED_VALUE, Bound, best_matches
+from engverify.derive.work.working.scales import nearest_prefix
+from engverify.derive.work.working.steps import Site
+from engverify.model.expressions import Number
+from engverify.notation.numerals import figures
+
+MAX_STRAYS = 3
+MAX_STEPS_TRIED = 4
+_DESIGNATION = re.compile(r"\b(?=\w*[A-Za-z])[A-Za-z]*\d[\dA-Za-z]*\b")
+_DIGITS = re.compile(r"\d+")
+
+
+def with_strays_explained(working: Bound, result: Number | None, site: Site) -> Bound:
+    for stray in working.strays:
+        if match := _in_another_unit(stray, result, site):
+            working = working.with_match(stray, match)
+        elif _converts_a_unit(stray, working, result, site.pool):
+            working = working.with_conversion(stray)
+    if result and 0 < len(working.strays) <= MAX_STRAYS and (confirmed := _by_hidden_steps(working, result, site)):
+        return confirmed
+    for stray in working.strays:
+        sizes = list(_designated_sizes(site.pool))
+        if match := evident_step(stray, site.pool, sizes) or _as_size(stray, sizes):
+            working = working.with_match(stray, match)
+    return working
+
+
+def _in_another_unit(stray: Number, result: Number | None, site: Site) -> Operand | None:
+    """A known quantity, converted into a unit that the case uses elsewhere: 50 for 10 °C, beside others in °F."""
+    if stray.unit:
+        return None
+    known = [entry.number for entry in site.pool.entries] + ([result] if result else [])
+    for unit in dict.fromkeys(number.unit for number in known if number.unit):
+        for match in best_matches(replace(stray, unit=unit), site.pool, site.place.sentence):
+            if match.entry.number.unit and site.pool.is_live(match.entry):
+                return match
+    return None
+
+
+def _converts_a_unit(stray: Number, working: Bound, result: Number | None, pool: Pool) -> bool:
+    """304.8 beside feet, or 0.293 beside Btu/h: the size of one of the working's units in another, or in SI."""
+    if stray.unit or figures(stray.value, stray.step) < FIGURES_OF_A_ROUNDED_VALUE:
+        return False
+    written = [operand.entry.number for operand in working.operands] + ([result] if result else [])
+    measures = [pool.units.measure(number.unit) for number in written if number.unit]
+    factors = {measure.scale**power for measure in measures for power in (1, -1)}
+    factors |= {one.scale / other.scale for one, other in permutations(measures, 2) if one.dim == other.dim}
+    return any(rounds_to(factor * nearest_prefix(factor, stray.value), stray, exactly=True) for factor in factors)
+
+
+def _by_hidden_steps(working: Bound, result: Number, site: Site) -> Bound | None:
+    """Many combinations of quantities give some number by chance, and few then give the result its units too."""
+    taken = {operand.entry for operand in working.operands}
+    options = [list(islice(possible_steps(stray, site.pool, taken), MAX_STEPS_TRIED)) for stray in working.strays]
+    for steps in product(*options):
+        candidate = working
+        for stray, step in zip(working.strays, steps, strict=True):
+            candidate = candidate.with_match(stray, step)
+        if all(stray.unit for stray in working.strays):
+            return candidate
+        if (check := check_units(candidate, result, site)) and check.holds:
+            return candidate
+    return None
+
+
+def _designated_sizes(pool: Pool) -> Iterator[Entry]:
+    """The 16 of "M16", and the 13 and 4 of "13S4P", where the question names such a part."""
+    for sentence in pool.question:
+        quantities = [mention.span for mention in sentence.mentions if mention.number]
+        for name in _DESIGNATION.finditer(sentence.plain):
+            if any(start <= name.start() < end for start, end in quantities):
+                continue
+            for digits in _DIGITS.findall(name[0]):
+                size = Number(name.span(), float(digits), 1.0)
+                yield Entry(size, Origin.QUESTION, sentence.pin(name.span()), pool.units, sentence=sentence)
+
+
+def _as_size(stray: Number, sizes: list[Entry]) -> Operand | None:
+    """As named, or taken from millimetres to metres."""
+    for size, gain in product(sizes, (1.0, 1e-3)):
+        if rounds_to(size.number.value * gain, stray, exactly=True):
+            return Operand(stray, size, gain)
+    return None
