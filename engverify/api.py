@@ -80,7 +80,9 @@ def verify_artifact(
     moved = moved_quotes(review.findings, lambda name: _read_again(name, artifact, gathered.source_files))
     findings = sorted((*review.findings, *moved), key=lambda finding: finding.check)
     question = " ".join(sentence.content for sentence in packet.question.sentences)
-    title = gathered.title or question or artifact.text.strip()
+    # A case's own text would put its withheld reasoning beside the verdict.
+    reviewed = " ".join(sentence.content for sentence in packet.conclusion.sentences) if is_case else ""
+    title = gathered.title or question or reviewed or artifact.text.strip()
     intake = Intake(
         target=artifact.file if artifact.is_case_file else title if is_case else artifact.text.strip(),
         title=title,

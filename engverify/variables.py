@@ -91,9 +91,9 @@ def _number(value: Any) -> float:
         return float(value)
     if numpy := sys.modules.get("numpy"):
         if kind is numpy.ndarray and value.shape == () and value.dtype.kind in "iuf":
-            return float(value)
+            return float(str(value))
         if any(kind is each for each in _numpy_scalar_types()):
-            return float(value)
+            return float(str(value))  # By its digits, or a float32's 0.1 would be 0.10000000149.
     raise TypeError("not a real scalar")
 
 

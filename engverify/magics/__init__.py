@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from inspect import getdoc
 from typing import TYPE_CHECKING, Any
 
 from IPython.core.error import UsageError
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def load_ipython_extension(shell: Any) -> None:
-    def verify(line: str, cell: str | None = None, local_ns: Mapping[str, object] | None = None) -> Report:
+    def verify(line: str, cell: str | None = None, local_ns: Mapping[str, object] | None = None) -> Report | None:
         """Check a claim, a case file, or a case typed in the cell, and return the report.
 
             %verify w = 5 kN/m; L = 6 m; M = wL²/8 = 22.5 kN·m
@@ -39,6 +40,10 @@ def load_ipython_extension(shell: Any) -> None:
           --format text|md|json  show the report in that form instead of its card
           --report [PATH]        save it (default: outputs/<slug>-verification.ipynb)
         """
+        if line.strip() in ("--help", "-h"):
+            print(getdoc(verify))
+            return None
+
         from engverify.magics.run import run
         from engverify.report.escaping import plain
 

@@ -128,3 +128,12 @@ def test_bad_input_has_no_traceback(run, capsys, source, message):
     shown = "".join(capsys.readouterr())
     assert message in shown
     assert len(shown.splitlines()) == 1
+
+
+def test_help_lists_the_options(run, capsys):
+    assert run("%verify --help") is None
+    assert "--as-quoted" in capsys.readouterr().out
+
+
+def test_withheld_reasoning_is_not_shown_beside_the_verdict(run):
+    assert "3 × 3" not in repr(run("%%verify --direct\n2 + 2 = 4\nReasoning: 3 × 3 = 10"))

@@ -129,3 +129,7 @@ def test_placeholders(text, filled):
 def test_a_placeholder_that_cannot_be_filled_is_named_with_its_line(namespace):
     with pytest.raises(InputError, match=r"In\[2\]:3: \{\{y\}\}"):
         fill("first\ny = {{y}}", namespace, "In[2]", 2)
+
+
+def test_a_short_float_keeps_its_digits():
+    assert copy_variable("x", np.float32(0.1)).magnitude == 0.1
