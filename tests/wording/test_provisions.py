@@ -2,16 +2,7 @@
 
 import pytest
 
-from engverify.gather import GatherOptions, gather_case
-from engverify.review import review
-
-
-def findings(rule, question, evidence, conclusion):
-    items = "\n".join(f"- E{n} (Plant manual PM-3, 2020, §{n}): {text}" for n, text in enumerate(evidence, 1))
-    case = f"## Question\n{question}\n## Evidence\n{items}\n## Conclusion\n{conclusion}\n"
-    packet = gather_case(case, file="case.md", options=GatherOptions(as_quoted=True)).packet
-    return [(f.outcome, f.severity) for f in review(packet).findings if f.rule == rule and f.material]
-
+from wording.reviewing import findings
 
 PIN = "A 20 mm pin carries 30 kN through a 12 mm plate. Is it adequate?"
 SHEAR = "Shear stress is F/A and shall not exceed 110 MPa."

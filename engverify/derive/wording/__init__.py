@@ -1,7 +1,7 @@
 """What the words of a conclusion assert, clause by clause. Its numbers are judged elsewhere."""
 
 from engverify.derive.wording.judge import judge_wording
-from engverify.derive.wording.records import Clause, Kind, Obligation, Wording
+from engverify.derive.wording.records import Clause, Fit, Kind, Obligation, Premise, Wording
 from engverify.derive.wording.vocabulary import warm_up
 
-__all__ = ["Clause", "Kind", "Obligation", "Wording", "judge_wording", "warm_up"]
+__all__ = ["Clause", "Fit", "Kind", "Obligation", "Premise", "Wording", "judge_wording", "warm_up"]

@@ -14,12 +14,12 @@ from engverify.derive.wording.narrative import at_odds_with_working
 from engverify.derive.wording.obligations import obligations_in_words
 from engverify.derive.wording.orderings import reversed_comparison
 from engverify.derive.wording.phrases import Link, Phrase
+from engverify.derive.wording.preconditions import judge_preconditions
 from engverify.derive.wording.premises import false_premise
 from engverify.derive.wording.reach import widened
 from engverify.derive.wording.records import Clause, Kind, Wording
 from engverify.derive.wording.remarks import UNSAID, judge_remark, narrates
 from engverify.derive.wording.restating import Match, best_match
-from engverify.derive.wording.restrictions import breached_restrictions
 from engverify.derive.wording.setting import Ruling, Setting
 from engverify.derive.wording.standing import imposed, misreported_waiver
 from engverify.derive.wording.verdicts import judge_verdict
@@ -37,7 +37,7 @@ def judge_wording(packet: Packet) -> Wording:
     for sentence in setting.sentences:
         judged = [_clause(phrase, _judge(phrase, setting), setting) for phrase in sentence]
         clauses += _one_fault_each(_with_inferences(sentence, judged, setting))
-    return Wording(tuple(clauses), tuple(obligations_in_words(setting)), tuple(breached_restrictions(setting)))
+    return Wording(tuple(clauses), tuple(obligations_in_words(setting)), tuple(judge_preconditions(setting)))
 
 
 def _clause(claim: Phrase, ruling: Ruling, setting: Setting) -> Clause:

@@ -100,8 +100,11 @@ def _invokes_in_vain(claim: Phrase, setting: Setting) -> Ruling | None:
     if all(reaches_this_case(provision[0].phrase, setting) is False for provision in provisions):
         why = "The question puts this case outside that provision."
         return Ruling(Kind.FALSE_PREMISE, why, provisions[0][:1], decisive=False)
-    shows_working = any("=" in phrase.text.content for phrase in setting.phrases)
-    if shows_working and force_of(claim) is not Force.REQUIRED and all(_is_idle(each, setting) for each in provisions):
+    if (
+        setting.shows_working
+        and force_of(claim) is not Force.REQUIRED
+        and all(_is_idle(each, setting) for each in provisions)
+    ):
         return Ruling(Kind.UNDECIDED, "None of its figures is in the working.", provisions[0][:1])
     return None
 

@@ -51,9 +51,10 @@ def _is_numeric(rule: Phrase) -> bool:
 
 def _is_passed_by(rule: Phrase, setting: Setting) -> bool:
     """The conclusion shows its working, and none of the rule's figures is in it."""
-    shows_working = any("=" in phrase.text.content for phrase in setting.phrases)
     conditional = any(rule.is_conditional_at(figure.start) for figure in figures_in(rule))
-    return shows_working and not conditional and not any(_is_used(figure, setting) for figure in figures_in(rule))
+    return (
+        setting.shows_working and not conditional and not any(_is_used(figure, setting) for figure in figures_in(rule))
+    )
 
 
 def _skips_a_case(source: Source, setting: Setting) -> bool:

@@ -160,6 +160,13 @@ def split_sentence(sentence: Text) -> tuple[Phrase, ...]:
     return tuple(phrases)
 
 
+@lru_cache(maxsize=1024)
+def whole_sentence(sentence: Text) -> Phrase:
+    """The sentence read as one clause, for a condition that spans several."""
+    prose = _masked(sentence.content)
+    return Phrase(sentence, sentence, Link.NONE, prose, _words(sentence.content, prose), ())
+
+
 @cache
 def designator() -> re.Pattern[str]:
     """Names such as "Class 2" and "Type B", which are not values."""

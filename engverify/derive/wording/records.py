@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum, auto
 
 from engverify.model.pins import Pin, Text
 
@@ -77,20 +77,40 @@ class Obligation:
     """A check or review, in words, that plainly applies. Only these are looked for in the conclusion."""
 
 
-@dataclass(frozen=True, slots=True)
-class Breach:
-    """A restriction in the evidence, and the fact of the question that falls outside it."""
+class Fit(IntEnum):
+    """How the case stands to a condition, worst first."""
 
-    restriction: Text
-    fact: Text
+    DENIED = auto()
+    DISPLACED = auto()
+    """The source only reports the figure, and prescribes another."""
+    OTHER_TERMS = auto()
+    """The question speaks of the condition's subject, and does not say that of it."""
+    UNSTATED = auto()
+    LEFT_TO_NUMBERS = auto()
+    LEFT_TO_READER = auto()
+    """The absence of a thing, or a state that working shows: a question would not say so."""
+    AFFIRMED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Premise:
+    """A condition on a provision that the conclusion relies on."""
+
+    source: Text
+    condition: str
+    item: int
     at: Pin
+    fit: Fit
+    fact: Text | None
+    if_used: tuple[Text, ...] = ()
+    """Where the conclusion shows no working: it counts only if the numbers were re-derived from one of these."""
 
 
 @dataclass(frozen=True, slots=True)
 class Wording:
     clauses: tuple[Clause, ...] = ()
     obligations: tuple[Obligation, ...] = ()
-    breaches: tuple[Breach, ...] = ()
+    premises: tuple[Premise, ...] = ()
 
     def of_kind(self, *kinds: Kind) -> tuple[Clause, ...]:
         return tuple(clause for clause in self.clauses if clause.kind in kinds)

@@ -53,6 +53,7 @@ class Setting:
         self.sources = self.question + self.evidence
         self.provisions = _by_sentence(self.evidence)
         self.computes = any(phrase.has_value for phrase in self.phrases)
+        self.shows_working = any("=" in phrase.text.content for phrase in self.phrases)
         self.fails = any(not decision.favourable for phrase in self.phrases for decision in phrase.decisions)
         self.question_stems = _stems(source.phrase for source in self.question)
 

@@ -8,11 +8,18 @@ from functools import cache, lru_cache
 
 from engverify.reading.words import any_of, stem, terms, word_lists
 
+States = tuple[re.Pattern[str], ...]
+"""States of which a thing can be in only one."""
+
 _PHRASE_TABLES = ("grammar", "force", "bounds", "scope", "working", "margins", "asides", "obligations")
 
 
 def split_list(listed: str) -> tuple[str, ...]:
     return tuple(" ".join(entry.split()) for entry in listed.split(","))
+
+
+def states_of(listed: str) -> States:
+    return tuple(any_of(state.split(" | ")) for state in split_list(listed))
 
 
 @cache
@@ -90,11 +97,8 @@ def concern_stems() -> frozenset[str]:
 
 
 @cache
-def counterparts() -> tuple[tuple[re.Pattern[str], ...], ...]:
-    return tuple(
-        tuple(any_of(side.split(" | ")) for side in split_list(pair))
-        for pair in word_lists("wording")["opposites"]["counterparts"]
-    )
+def counterparts() -> tuple[States, ...]:
+    return tuple(map(states_of, word_lists("wording")["opposites"]["counterparts"]))
 
 
 @cache
@@ -104,9 +108,8 @@ def orders() -> tuple[tuple[re.Pattern[str], re.Pattern[str]], ...]:
 
 
 @cache
-def opposites() -> tuple[tuple[re.Pattern[str], ...], ...]:
-    sets = word_lists("wording")["opposites"]["sets"]
-    return tuple(tuple(any_of(state.split(" | ")) for state in split_list(states)) for states in sets)
+def opposites() -> tuple[States, ...]:
+    return tuple(map(states_of, word_lists("wording")["opposites"]["sets"]))
 
 
 @cache
