@@ -1,8 +1,9 @@
 """The evidence demands, in words, a check or review that the conclusion never addresses.
 
 Working addresses it by sharing its terms, its figures or its citation. It is passed over when its condition does not
-hold here, or when the question leaves it to another check. Any other requirement is P1 when its evidence item is
-neither cited nor drawn on, and its effect could not be worked out.
+hold here, or when the question leaves it to another check. Any other requirement is P2 when the case has data for it
+and the working has none of its words or figures, and P1 when its evidence item is neither cited nor drawn on and its
+effect could not be worked out.
 
 Bad:
     Evidence: Lateral buckling shall also be checked.
@@ -24,14 +25,17 @@ RULE = Rule("unaddressed-obligation", Check.COMPLETENESS)
 
 def examine(ledger: Ledger) -> Iterator[Finding]:
     ignored = _ignored_items(ledger)
+    worked_out = {leftover.provision.sentence.text.pin() for leftover in ledger.work.leftovers}
     for obligation in ledger.wording.obligations:
         demand, evidence = obligation.text.content, (obligation.text.pin(),)
-        if obligation.item in ignored or (obligation.is_check and not obligation.addressed_by):
+        is_skipped = obligation.is_skipped and obligation.text.pin() not in worked_out
+        is_omitted = is_skipped or (obligation.is_check and not obligation.addressed_by)
+        if is_omitted or obligation.item in ignored:
             ignored.discard(obligation.item)
             yield RULE.partial(
                 f"The evidence says “{demand}”, and the conclusion never addresses it.",
                 obligation.at,
-                Severity.P2 if obligation.is_check else Severity.P1,
+                Severity.P2 if is_omitted else Severity.P1,
                 evidence=evidence,
                 needed="Make the check, or say why it does not apply.",
             )

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterator
 from itertools import groupby
 
 from engverify.derive.wording.conditions import affirmed, reaches_this_case, scope_of
-from engverify.derive.wording.figures import Figure, figures_in
+from engverify.derive.wording.demands import is_skipped, is_used
+from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.force import BINDING, Force, force_of
 from engverify.derive.wording.phrases import Phrase, Word
 from engverify.derive.wording.records import Obligation
@@ -41,7 +41,7 @@ def obligations_in_words(setting: Setting) -> Iterator[Obligation]:
             addressed = answers[0] if all(answers) and not _half_done(source, setting) else None
             yield Obligation(rule.text, source.item.number, at, addressed.text if addressed else None)
         else:
-            yield Obligation(rule.text, source.item.number, at, is_check=False)
+            yield Obligation(rule.text, source.item.number, at, is_check=False, is_skipped=is_skipped(rule, setting))
 
 
 def _is_numeric(rule: Phrase) -> bool:
@@ -53,7 +53,7 @@ def _is_passed_by(rule: Phrase, setting: Setting) -> bool:
     """The conclusion shows its working, and none of the rule's figures is in it."""
     conditional = any(rule.is_conditional_at(figure.start) for figure in figures_in(rule))
     return (
-        setting.shows_working and not conditional and not any(_is_used(figure, setting) for figure in figures_in(rule))
+        setting.shows_working and not conditional and not any(is_used(figure, setting) for figure in figures_in(rule))
     )
 
 
@@ -65,13 +65,7 @@ def _skips_a_case(source: Source, setting: Setting) -> bool:
     sentence = [each.phrase for each in setting.evidence if each.phrase.sentence is rule.sentence]
     if not re.search(r"\band\b[a-z, ]{0,14} for\b", rule.sentence.content) or any(each.condition for each in sentence):
         return False
-    return {_is_used(figure, setting) for each in sentence for figure in figures_in(each)} == {True, False}
-
-
-def _is_used(figure: Figure, setting: Setting) -> bool:
-    """The conclusion has it, perhaps as a fraction or with another prefix."""
-    used = (other.value for phrase in setting.phrases for other in figures_in(phrase))
-    return any(math.isclose(value, figure.value * scale) for value in used for scale in (1, 0.01, 1e-3, 1e3))
+    return {is_used(figure, setting) for each in sentence for figure in figures_in(each)} == {True, False}
 
 
 def _half_done(source: Source, setting: Setting) -> bool:

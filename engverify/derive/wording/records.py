@@ -75,6 +75,8 @@ class Obligation:
     addressed_by: Text | None = None
     is_check: bool = True
     """A check or review, in words, that plainly applies. Only these are looked for in the conclusion."""
+    is_skipped: bool = False
+    """Any other demand, where the case has data for it and the conclusion has none of its words or figures."""
 
 
 class Fit(IntEnum):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
+from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.phrases import VALUE, Link, Phrase, Word, split_sentence
 from engverify.derive.wording.records import Kind
 from engverify.derive.wording.vocabulary import concern_stems, concerns, general_stems, narration, pattern
@@ -64,6 +65,10 @@ class Setting:
         # Whole sentences, since a word inside a formula or a citation is masked in a phrase.
         texts = {source.phrase.sentence.content for source in self.sources}
         return frozenset(terms(" ".join([*headings, *names, *texts]))) | _stems(s.phrase for s in self.sources)
+
+    @cached_property
+    def concluded_values(self) -> frozenset[float]:
+        return frozenset(figure.value for phrase in self.phrases for figure in figures_in(phrase))
 
     @cached_property
     def label_stems(self) -> frozenset[str]:

@@ -17,7 +17,6 @@ from engverify.model.pins import Text
 Testimony = tuple[Fit, Text | None]
 _JOINT = re.compile(r",? (?:and|or) (?!more\b|less\b|below\b|above\b)|, ")
 _DISTANCE = re.compile(rf"{VALUE} ?\S* (?:from|to|of) (?:the|an?|its|any) (?:nearest |free )?([a-z]+)")
-_FROM_TO = re.compile(rf"from {VALUE}+ (?:\S+ )?to {VALUE}")
 _SHARED_ROOT = 6
 # How far a state may stand from the noun that it qualifies, in characters.
 _QUALIFIES_WITHIN = 24
@@ -64,7 +63,7 @@ class Witnesses:
         if fact := self._other_side(part) or self._at_the_landmark(part):
             return Fit.DENIED, fact.text
         if _is_numeric(part):
-            is_open = (insists or _is_a_range(part)) and not self._is_compared(part, precondition)
+            is_open = insists and not self._is_compared(part, precondition)
             return Fit.LEFT_TO_NUMBERS if is_open else Fit.LEFT_TO_READER, None
         words = _distinguishing(part)
         if fact := self._other_state(part, loosely=insists) or self._denying(words) or self._in_part(part):
@@ -175,11 +174,6 @@ class Witnesses:
 
 def _is_numeric(part: Stretch) -> bool:
     return VALUE in part.prose or SYMBOL in part.prose or bool(part.find(cue("words.relative")))
-
-
-def _is_a_range(part: Stretch) -> bool:
-    """A bound, as opposed to a grade or a size that only names the thing."""
-    return bool(part.numbers) and bool(part.find(cue("words.relative")) or part.find(_FROM_TO))
 
 
 def _distinguishing(part: Stretch) -> list[Word]:

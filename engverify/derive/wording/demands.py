@@ -1,0 +1,60 @@
+"""Mandatory sentences of any form that leave no trace in the working, though the case has the data for them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from engverify.derive.wording.figures import Figure, figures_in
+from engverify.derive.wording.force import BINDING, force_of
+from engverify.derive.wording.phrases import VALUE, Phrase
+from engverify.derive.wording.setting import Setting
+from engverify.derive.wording.vocabulary import narration, synonyms
+from engverify.reading.words import terms
+
+# A figure may be used as a fraction, or with another prefix.
+_SCALES = (1, 0.01, 1e-3, 1e3, 1e-6, 1e6)
+
+
+def is_used(figure: Figure, setting: Setting) -> bool:
+    return any(math.isclose(value, figure.value * scale) for value in setting.concluded_values for scale in _SCALES)
+
+
+def is_skipped(rule: Phrase, setting: Setting) -> bool:
+    """The conclusion has none of the rule's own words or figures, nor any figure that the case gives for them."""
+    if not setting.shows_working or setting.fails or not _is_for_every_case(rule, setting):
+        return False
+    own = _own_stems(rule, setting)
+    kindred = own | {other for stem in own for other in synonyms().get(stem, ())}
+    data = list(_labelled(own, rule, setting))
+    said = terms(" ".join(phrase.text.content for phrase in setting.phrases))
+    return bool(data) and kindred.isdisjoint(said) and not any(is_used(f, setting) for f in (*data, *figures_in(rule)))
+
+
+def _is_for_every_case(rule: Phrase, setting: Setting) -> bool:
+    """It has no condition, and its subject is a thing or quantity of this case."""
+    sentence = [source.phrase for source in setting.evidence if source.phrase.sentence is rule.sentence]
+    if any(each.condition or VALUE in each.prose[: each.verb_at or 0] for each in sentence):
+        return False
+    if any(word.stem in narration("comparisons") for word in rule.subject):
+        return False  # "Deeper trenches shall …" is the other branch of a range.
+    facts = (source.phrase for source in setting.sources if source.item is None or not force_of(source.phrase))
+    known = {word.stem for fact in facts for word in fact.words if not word.negated}
+    denied = setting.question_stems - {w.stem for s in setting.question for w in s.phrase.words if not w.negated}
+    subject = {word.stem for word in rule.subject if not word.light}
+    return not subject & denied and len(subject & known) >= len(subject) / 2
+
+
+def _own_stems(rule: Phrase, setting: Setting) -> set[str]:
+    others = (s.phrase for s in setting.evidence if s.phrase is not rule and force_of(s.phrase) in BINDING)
+    return {word.stem for word in rule.words if not word.light and not word.name}.difference(*(o.stems for o in others))
+
+
+def _labelled(topic: set[str], rule: Phrase, setting: Setting) -> Iterator[Figure]:
+    """The figures, outside the rule, that follow one of the topic's words."""
+    for phrase in (source.phrase for source in setting.sources if source.phrase is not rule):
+        start = 0
+        for figure in figures_in(phrase):
+            if topic.intersection(terms(phrase.text.content[start : figure.start])):
+                yield figure
+            start = figure.end
