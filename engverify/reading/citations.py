@@ -321,7 +321,7 @@ def _named_items(text: str) -> Iterator[Citation]:
     key = r"(?:\d{1,2}(?!\w|\.\d|,\d{3})|(?<![A-Z])[A-H](?![\w'’]|\s*=))"
     for match in re.finditer(rf"(?<![\w.\\])(?:{word}|(?P<e>E|Ev\.? ?|EV-?)(?=[1-9]))(?P<key>{key})", text):
         start, end = match.span()
-        if re.match(r"[A-Za-z]{4,}\.\s", match[0]):
+        if re.match(r"(?!(?i:refs))[A-Za-z]{4,}\.\s", match[0]):
             continue  # "…in the evidence. A beam…"
         if not match["e"] and _is_quantity(text, end):
             continue

@@ -77,7 +77,7 @@ def _composed() -> dict[str, re.Pattern[str]]:
         r" (?:form|occur|happen)\b",
         "margin": r"\b(positive|negative)(?:\s+[a-z]+){0,2}\s+margins?\b(?!\s+of\s+\W?\d)"
         r"|\bmargins?(?: of safety)? (?:is|are) (?:both |all )?(positive|negative)\b",
-        "unchanged": rf"\bno {phrase['changes']}(?: \w+){{0,4}}? (?:needed|required|necessary)\b"
+        "unchanged": rf"\bno {phrase['changes']}(?: \w+){{0,4}}? (?:needed|required|necessary|called for)\b"
         rf"|^no {phrase['changes']} to\b|(?:\bno|\bnot|n['’]t) need (?:to be |to |for |an? )?{phrase['changes']}\b",
         "supplied": rf"\b{phrase['supplies']}(?: you)?\s+{phrase['wanted']}\b"
         r"(?!(?:\s+[a-z-]+){0,3}\s+(?:as|of|is)\b|[^,;.]*=)",
@@ -91,6 +91,8 @@ def _composed() -> dict[str, re.Pattern[str]]:
         r"(?:evidence|item|source|use|application|e ?\d|\d\])",
         "inside": rf"\b{phrase['inside']}{limit}",
         "outside": rf"\b{phrase['outside']}{limit}",
+        "exceeded": rf"\b(?:({phrase['floors']}) )?{phrase['limits']}\b(?: of(?: [^\s,;]+){{1,3}})?(?: \([^()]*\))?"
+        rf" (?:is|are){fillers} (?:(?:not|never){fillers} )?exceeded",
         "negation": rf"{negator}{fillers}(?:\s+(?:an?|\w+(?=\s+$)))?\s+$",
     }
     return {name: re.compile(source, re.I) for name, source in sources.items()}
@@ -115,6 +117,12 @@ def _candidates(text: str) -> Iterator[Decision]:
                 continue  # Only "Accept the layer" is a verdict.
             if match[0].lower().startswith(("fit", "pass")) and re.match(r" \$?\d", text[match.end() :]):
                 continue  # "A node fits 17 pods" and "the jet passes 2 L/s" state amounts.
+            if (
+                match[0].lower() == "fit"
+                and before in ([], ["so"])
+                and re.match(r" (?:an?|the|one|two) ", text[match.end() :])
+            ):
+                continue  # "Fit a 50 A breaker" is an instruction.
             if not before or before[-1] not in _entries("context", "determiners") or _is_pronoun(before, match[0]):
                 yield Decision(*match.span(), favourable)
     for match in _pattern("verbs", "closing").finditer(text):
@@ -138,6 +146,9 @@ def _candidates(text: str) -> Iterator[Decision]:
         for match in _composed()[name].finditer(text):
             if not _has_a_source_as_subject(text, match.start()):
                 yield Decision(*match.span(), not match[0].lower().startswith("lack"))
+    for match in _composed()["exceeded"].finditer(text):
+        # The negation is read afterwards. To exceed a minimum is to meet it.
+        yield Decision(match.end() - len("exceeded"), match.end(), bool(match[1]))
     for name in ("inside", "outside"):
         for match in _composed()[name].finditer(text):
             yield Decision(*match.span(), name == "inside")

@@ -1,7 +1,6 @@
 """Whole cases, for the rules that weigh a provision against the question and the working."""
 
 import pytest
-
 from wording.reviewing import findings
 
 PIN = "A 20 mm pin carries 30 kN through a 12 mm plate. Is it adequate?"
@@ -41,7 +40,7 @@ def test_a_requirement_in_an_ignored_item_blocks():
     [
         ("The flow is turbulent.", "For laminar flow only, f = 64/Re.", True),
         ("The flow is laminar.", "For laminar flow only, f = 64/Re.", False),
-        ("The flow is turbulent.", "For laminar flow only, f = 64/Re. For turbulent flow, use the chart.", False),
+        ("The flow is turbulent.", "For laminar flow only, f = 64/Re. For turbulent flow, use the chart.", True),
     ],
 )
 def test_a_method_is_held_to_the_scope_given_in_words(question, restriction, is_outside):

@@ -78,10 +78,16 @@ def sets_aside(clause: str) -> bool:
 
 def mentions_in(passage: Passage) -> list[Mention]:
     return [
-        Mention(reference, clause, sets_aside(clause.content))
+        Mention(reference, clause, sets_aside(_said_of(reference, clause.content)))
         for clause in clauses_of(passage)
         for reference in find_references(clause.content)
     ]
+
+
+def _said_of(reference: Reference, clause: str) -> str:
+    """What follows "Under the 2018 code," is about the design, and sets no document aside."""
+    opens = source_words("attributions").match(clause) and len(clause[: reference.start].split()) <= 3
+    return clause[: reference.end] if opens and clause.startswith(",", reference.end) else clause
 
 
 def numbers_in(passage: Passage) -> set[float]:

@@ -21,7 +21,7 @@ from engverify.derive.wording.records import Clause, Kind, Wording
 from engverify.derive.wording.remarks import UNSAID, judge_remark, narrates
 from engverify.derive.wording.restating import Match, best_match
 from engverify.derive.wording.setting import Ruling, Setting
-from engverify.derive.wording.standing import imposed, misreported_waiver
+from engverify.derive.wording.standing import imposed, misreported_waiver, softened
 from engverify.derive.wording.verdicts import judge_verdict
 from engverify.model.packet import Packet
 
@@ -53,7 +53,7 @@ def _judge(claim: Phrase, setting: Setting) -> Ruling:
         return _declaration(claim, setting)
     if claim.has_value and (change := changed_standing(claim, setting) or _misreported_rule(claim, setting)):
         return change
-    if rule := imposed(claim, setting) or misreported_waiver(claim, setting):
+    if rule := imposed(claim, setting) or softened(claim, setting) or misreported_waiver(claim, setting):
         return rule
     if margin := unearned_margin(claim, setting):
         return Ruling(Kind.UNEARNED_MARGIN, margin)

@@ -96,7 +96,12 @@ def _partner(figure: Figure, same_sentence: list[Figure], phrase: Phrase, settin
     """The nearest other figure in the same unit."""
     earlier = (each for before in setting.before(phrase) for each in reversed(figures_in(before)) if not each.operand)
     sourced = (each for source in reversed(setting.sources) for each in figures_in(source.phrase))
-    pools = (reversed(same_sentence), earlier, sourced) if figure.unit not in ("", "%") else (reversed(same_sentence),)
+    # A lone percentage or ratio is a utilisation, unless it is named as a limit.
+    is_a_limit = figure.unit == "%" and pattern("margins.limits").search(
+        phrase.prose, max(0, figure.start - 14), figure.end + 12
+    )
+    is_a_share = figure.unit in ("", "%") and not (is_a_limit and not phrase.prose.startswith(" of", figure.end))
+    pools = (reversed(same_sentence),) if is_a_share else (reversed(same_sentence), earlier, sourced)
     return next(
         (each for pool in pools for each in pool if each.unit == figure.unit and each.value != figure.value), None
     )

@@ -34,6 +34,8 @@ _OPENING_SCOPE = re.compile(
     r"(?:for|in|on) (?!(?:other|short|summary|total|the|this|these|that|your|our|each|every|all|both)\b)"
     r"[a-z -]{4,60}?(?=,| the | an? )"
 )
+# In "where it is wet the owner may, …", no comma ends the condition.
+_MODAL = re.compile(r"(?:may|shall|must|should)\b")
 _RELATION = re.compile(r"[=<>≤≥≈≠]")
 
 
@@ -220,7 +222,13 @@ def _verb_at(prose: str) -> int | None:
         before = prose[:at].split()[-2:]
         if len(before) == 2 and before[1] in entries("grammar.restrictors") and at != verbs[-1]:
             continue
-        if pattern("grammar.conditions").match(prose) and "," in prose[at:] and "," not in prose[:at]:
+        opens_main_clause = at != verbs[0] and _MODAL.match(prose, at)
+        if (
+            pattern("grammar.conditions").match(prose)
+            and "," in prose[at:]
+            and "," not in prose[:at]
+            and not opens_main_clause
+        ):
             continue
         return at
     return None

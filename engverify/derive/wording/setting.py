@@ -17,6 +17,7 @@ from engverify.model.pins import Text
 from engverify.reading.citations import cited_items
 from engverify.reading.words import terms
 
+_WORKING = re.compile(r"(?:\d[^=]{0,12}(?:[×*·/÷+−]|\s[-x]\s|\\times|\\cdot)[ (]*\d|\\frac|√).*[=≈]")
 _LONGEST_CAPTION = 5
 _SHARED_ROOT = 6
 _PREFIXES = ("inter", "under", "trans", "over", "super", "micro", "milli", "counter", "electr", "therm", "hydro")
@@ -54,7 +55,7 @@ class Setting:
         self.sources = self.question + self.evidence
         self.provisions = _by_sentence(self.evidence)
         self.computes = any(phrase.has_value for phrase in self.phrases)
-        self.shows_working = any("=" in phrase.text.content for phrase in self.phrases)
+        self.shows_working = any(_WORKING.search(phrase.sentence.content) for phrase in self.phrases)
         self.fails = any(not decision.favourable for phrase in self.phrases for decision in phrase.decisions)
         self.question_stems = _stems(source.phrase for source in self.question)
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 
 from engverify.derive.wording.conditions import demanded, reaches_this_case
-from engverify.derive.wording.force import BINDING, Force, force_of, is_attributed
+from engverify.derive.wording.force import ADVISORY, BINDING, Force, force_of, is_attributed
 from engverify.derive.wording.limits import is_plain_advice
 from engverify.derive.wording.phrases import CITATION, Link, Phrase
 from engverify.derive.wording.records import Kind
 from engverify.derive.wording.setting import Ruling, Setting, Source
 from engverify.derive.wording.vocabulary import narration, pattern, stems
+from engverify.reading.citations import without_citations
 
 Provision = tuple[Source, ...]
 """The clauses of one evidence sentence."""
@@ -25,14 +26,15 @@ def imposed(claim: Phrase, setting: Setting) -> Ruling | None:
         return None
     topic = claim.heavy or _sentence_topic(claim, setting)
     own = topic - setting.question_stems - {word.stem for word in claim.words if word.name}
-    provisions = _spoken_of(claim, own, setting)
+    provisions = _spoken_of(claim, own or (topic if claim.has_value else own), setting)
     if not provisions or not all(map(_is_optional, provisions)):
         return None
     source = provisions[0][0]
     if len(topic & source.sentence_stems) < len(topic) / 2:
         return None
     forces = {force_of(each.phrase) for provision in provisions for each in provision}
-    if force is Force.FORBIDDEN and Force.PERMITTED in forces and (source.phrase.condition or source.phrase.has_value):
+    is_qualified = source.phrase.condition or source.phrase.has_value
+    if force is Force.FORBIDDEN and Force.PERMITTED in forces and is_qualified and not _repeats(claim, provisions[0]):
         return None  # What is permitted on a condition is forbidden without it.
     plainly = claim.has("force.emphatic") or Force.OPTIONAL in forces or is_plain_advice(source, setting)
     if claim.has_value and not plainly:
@@ -40,6 +42,33 @@ def imposed(claim: Phrase, setting: Setting) -> Ruling | None:
     stated = next(each for each in Force if each in forces)
     why = f"The source has it as {stated}; the conclusion reports it as {force}."
     return Ruling(Kind.CHANGED_MODALITY, why, (source,), decisive=None if not setting.computes else False)
+
+
+def _repeats(claim: Phrase, provision: Provision) -> bool:
+    """The clause reports the provision in its own terms, and says nothing of this case."""
+    stated, numbers = _numbers(provision[0].phrase.sentence.content), _numbers(claim.text.content)
+    return (
+        is_attributed(claim)
+        and not claim.condition
+        and claim.heavy <= provision[0].sentence_stems
+        and numbers <= stated
+    )
+
+
+def softened(claim: Phrase, setting: Setting) -> Ruling | None:
+    """The clause calls a rule mere advice, where what the evidence says of that matter binds."""
+    if force_of(claim) not in (*ADVISORY, Force.OPTIONAL) or not claim.has("force.belittling") or claim.has_value:
+        return None
+    topic = _topic(claim) - stems("force.belittling")
+    provisions = _spoken_of(claim, topic, setting) if topic else _cited(claim, setting)
+    # Advice on the same matter, anywhere in the evidence, may be what is meant.
+    if any(_is_optional(each) and topic & each[0].sentence_stems for each in setting.provisions):
+        provisions = []
+    forces = {force_of(source.phrase) for provision in provisions for source in provision} - {None}
+    if not forces or not forces <= set(BINDING) or len(topic & provisions[0][0].sentence_stems) < len(topic) / 2:
+        return None
+    why = "The source has it as mandatory; the conclusion reports it as advice."
+    return Ruling(Kind.CHANGED_MODALITY, why, provisions[0][:1])
 
 
 def sets_aside(claim: Phrase) -> bool:
@@ -143,10 +172,18 @@ def _cited(claim: Phrase, setting: Setting) -> list[Provision]:
 def _spoken_of(claim: Phrase, topic: frozenset[str], setting: Setting) -> list[Provision]:
     """The evidence sentences with the most of the topic's words, in the items cited if those have any."""
     for provisions in (_cited(claim, setting), setting.provisions):
-        scores = [len(topic & provision[0].sentence_stems) for provision in provisions]
-        if best := max(scores, default=0):
+        scores = [(len(topic & each[0].sentence_stems), _shares_a_number(claim, each)) for each in provisions]
+        if (best := max(scores, default=(0, False)))[0]:
             return [provision for provision, score in zip(provisions, scores, strict=True) if score == best]
     return []
+
+
+def _shares_a_number(claim: Phrase, provision: Provision) -> bool:
+    return not _numbers(claim.text.content).isdisjoint(_numbers(provision[0].phrase.sentence.content))
+
+
+def _numbers(text: str) -> set[str]:
+    return set(re.findall(r"\d+(?:\.\d+)?", without_citations(text)))
 
 
 def _is_optional(provision: Provision) -> bool:

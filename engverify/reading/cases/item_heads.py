@@ -136,6 +136,7 @@ def is_bare_reference(text: str) -> bool:
         else without_citations(text)
     )
     words = re.sub(r"\b\w+/\d{3,}\b|(?<=\b(?:19|20)\d\d)(?:-\d\d){1,2}\b", "", words)  # File numbers and dates.
+    words = re.sub(r"(?<=, )[A-Z]{1,4} \d+[A-Z]?$", "", words)  # A part under the document's own name: "PI 967".
     states = re.search(r"[=<>≤≥]|(?<![\w-])(?!(?:19|20)\d\d\b)\d", words) or phrases("asserting").search(words)
     # Before a comma, "notes" and "reports" are part of a title.
     reports = any(not words.startswith(",", verb.end()) for verb in phrases("reporting").finditer(words))

@@ -152,6 +152,8 @@ def _stop_ends_sentence(before: str, stop: str, after: str) -> bool:
         return False
     if stop != ".":
         return not (after[0].islower() and stop[-1] not in "?!") or bool(_EQUATION_START.match(after))
+    if re.match(r"(?:[a-z]\.){2}", after):
+        return False  # "in. w.g."
     token = re.search(r"[A-Za-z][A-Za-z.']*$", before)
     word = token[0].lower() if token else ""
     follows_number = bool(token and re.search(r"\d ?$", before[: token.start()]))

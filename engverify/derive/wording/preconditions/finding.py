@@ -145,16 +145,17 @@ def _described(item: Evidence, sentence: Phrase, excluded: list[Precondition]) -
     if len(openers) == 1:
         need = Need.SHOWN if "otherwise" in sentence.prose[openers[0].end() :] else need
         yield Precondition(item, sentence, _from(sentence, openers[0]), need, is_clause=True)
-    elif not openers and (scope := opening_scope(sentence)):
-        yield Precondition(item, sentence, scope, need, is_clause=False)
-    elif not openers and not excluded and eases and need is Need.SHOWN and (scope := _eased_case(sentence, eases)):
-        yield Precondition(item, sentence, scope, need, is_clause=False)
+    elif not openers:
+        eased = _eased_case(sentence, eases) if eases and need is Need.SHOWN and not excluded else None
+        if scope := opening_scope(sentence) or eased:
+            yield Precondition(item, sentence, scope, need, is_clause=False)
 
 
 def _eased_case(sentence: Phrase, eases: re.Match[str]) -> Stretch | None:
     """Whom a relief is for: "vessels with monitoring may …", "… may be multiplied by 1.6 for wind loads"."""
     if qualifier := cue("cues.qualifying").search(sentence.prose, 1, eases.start()):
-        return Stretch(sentence, qualifier.end(), eases.start())
+        case = Stretch(sentence, qualifier.end(), eases.start())
+        return None if case.numbers else case
     figure = sentence.prose.find(VALUE, eases.end())
     occasion = cue("cues.occasions").search(sentence.prose, figure) if figure >= 0 else None
     return _from(sentence, occasion) if occasion and VALUE not in sentence.prose[occasion.end() :] else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Set
 
 from engverify.derive.wording.phrases import Link, Phrase, whole_sentence
-from engverify.derive.wording.preconditions.finding import Precondition, is_about_a_method
+from engverify.derive.wording.preconditions.finding import Need, Precondition, is_about_a_method
 from engverify.derive.wording.preconditions.spans import Stretch, cue
 from engverify.derive.wording.setting import Setting
 from engverify.derive.wording.standing import sets_aside
@@ -38,10 +38,12 @@ class Reliance:
             user = self.user_of(figures)
             if user or not self._only_qualifies(precondition):
                 return user
-        return None if self._is_waved_aside(precondition.item) else self._citing(precondition, governed)
+        if self._is_waved_aside(precondition.item):
+            return None
+        return self._citing(precondition, governed) or self._overlooking(precondition)
 
     def unspoken(self, precondition: Precondition) -> tuple[Text, ...]:
-        """The governed sentences, if the conclusion quotes no figure of theirs: a bare result may still rest on them."""
+        """The governed sentences, if no figure of theirs is quoted: a bare result may still rest on them."""
         governed = self._governed(precondition)
         figures = self.own({number for stretch in governed for number in stretch.numbers}, governed)
         if self.mentions(figures) or self._is_waved_aside(precondition.item) or self._setting.shows_working:
@@ -101,6 +103,14 @@ class Reliance:
     def _is_waved_aside(self, item: Evidence) -> bool:
         citing = [sentence for sentence in self._setting.sentences if item in self._setting.cited_nearby(sentence[0])]
         return any(len(_asserted(sentence)) < len(sentence) for sentence in citing)
+
+    def _overlooking(self, precondition: Precondition) -> Text | None:
+        """An item that does nothing but exclude a case speaks for the rest of the evidence."""
+        if precondition.need is not Need.ABSENT or len(precondition.item.passage.sentences) > 1:
+            return None
+        case = _stems([precondition.condition])
+        is_mentioned = any(case <= phrase.stems for phrase in self._setting.phrases)
+        return None if precondition.sentence.has_value or is_mentioned else self._setting.phrases[-1].text
 
     def _citing(self, precondition: Precondition, governed: list[Stretch]) -> Text | None:
         """A clause that cites the item for a result; if the item says other things too, in the provision's words."""
