@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from engverify.derive.work.auditing.shares import scaled_limit
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any, telling
+from engverify.derive.work.auditing.words import has_any, is_prohibition, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, in_unit
 from engverify.derive.work.facts.keys import HOLDS
@@ -64,19 +64,26 @@ def _open_conditions(usage: Usage) -> Iterator[Condition]:
             if key.is_range and key.mention in by_mention and not pool.situation.test(key):
                 yield Condition(by_mention[key.mention], key, owner.entry or pool.formulas_used[owner])
     for mention, stated in by_mention.items():
-        key = Key(mention, stated.sentence)
-        if stated.is_key and key.is_range and mention not in owned and _states_scope(usage, stated):
+        key = Key(mention, stated.sentence, mention.bound in ("<", ">") and is_prohibition(stated.sentence))
+        is_unowned_range = stated.is_key and key.is_range and mention not in owned
+        if is_unowned_range and _stands_alone(usage, stated) and (key.excludes or _states_scope(stated)):
             yield Condition(stated, key, None)
 
 
-def _states_scope(usage: Usage, stated: Provision) -> bool:
-    """ "The table is for depths up to 20 ft", and unlike "Above 20 ft an engineer shall be called"."""
-    if not stated.item or stated.item.number in usage.set_aside or not stated.has_cue("validity"):
-        return False
-    if has_any(stated.sentence, "negation", "exception", "modal"):
+def _stands_alone(usage: Usage, stated: Provision) -> bool:
+    """Its sentence provides no value of its own, and the conclusion does not set it aside."""
+    if not stated.item or stated.item.number in usage.set_aside:
         return False
     is_dismissed = any(sentence.has("dismissal") for sentence in usage.citing(stated))
     return not is_dismissed and not any(other.is_payload for other in usage.in_sentence_of(stated))
+
+
+def _states_scope(stated: Provision) -> bool:
+    """ "The table is for depths up to 20 ft", and unlike "Above 20 ft an engineer shall be called"."""
+    if has_any(stated.sentence, "negation", "exception", "modal"):
+        return False
+    lead = (0, stated.mention.span[0])
+    return stated.has_cue("validity") or bool(phrase_pattern("scope").search(stated.sentence.plain, *lead))
 
 
 def _tested(usage: Usage, condition: Condition) -> Outcome | None:

@@ -38,6 +38,13 @@ def effect_of(usage: Usage, overrides: Overrides) -> Effect:
     )
 
 
+def could_overturn(usage: Usage, overrides: Overrides) -> bool:
+    """A check that passes would fail; or, with nothing checked, a result would move."""
+    if not usage.trials:
+        return any(_moves(result, overrides) for result in usage.answers)
+    return any(passes(trial) and not passes(trial, overrides) for trial in usage.trials)
+
+
 def worst(effects: Iterable[Effect], default: Effect = UNKNOWN) -> Effect:
     order = (False, None, True)
     return max(effects, key=lambda effect: order.index(effect.changes_answer), default=default)

@@ -5,13 +5,22 @@ from __future__ import annotations
 from engverify.derive.work.auditing.cases import adds_to_used
 from engverify.derive.work.auditing.rivals import rival_of
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import telling
+from engverify.derive.work.auditing.words import is_included, telling
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
 
 
 def is_excused(usage: Usage, provision: Provision) -> bool:
     return any(excuse(usage, provision) for excuse in _EXCUSES)
+
+
+def is_waived(usage: Usage, provision: Provision) -> bool:
+    """Excused for a reason other than that it reads like a condition."""
+    return any(excuse(usage, provision) for excuse in _EXCUSES if excuse is not _is_condition)
+
+
+def _is_already_included(usage: Usage, provision: Provision) -> bool:
+    return provision.entry is not None and not provision.bound and is_included(provision.sentence, provision.mention)
 
 
 def _is_set_aside(usage: Usage, provision: Provision) -> bool:
@@ -73,10 +82,19 @@ def _is_dismissed(usage: Usage, provision: Provision) -> bool:
 
 
 def _is_dormant(usage: Usage, provision: Provision) -> bool:
-    """Nothing in the question meets its condition, and the conclusion took nothing else from its sentence."""
+    """Nothing in the question meets its "if", or the case that it describes has a provision of its own.
+
+    An opening phrase alone, such as "in service", is too often no condition, or one that is met in other words.
+    """
     if usage.standing(provision) is not Standing.DORMANT or rival_of(usage, provision):
         return False
-    return not any(usage.is_used(p) and not p.is_key and not p.is_constant for p in usage.in_sentence_of(provision))
+    used = [other for other in usage.in_item_of(provision) if other.is_payload and usage.is_used(other)]
+    if any(other.sentence is provision.sentence for other in used):
+        return False
+    has_own_case = any(other.marks and usage.standing(other) >= Standing.OPEN for other in used)
+    return (
+        has_own_case or provision.has_cue("subordinator") or (provision.has_cue("permission") and not provision.bound)
+    )
 
 
 _EXCUSES = (
@@ -87,5 +105,6 @@ _EXCUSES = (
     _has_better_sibling,
     _is_excluded_by_question,
     _is_dismissed,
+    _is_already_included,
     _is_dormant,
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from engverify.derive.work.auditing.effects import Effect, effect_of, worst
+from engverify.derive.work.auditing.effects import UNKNOWN, Effect, effect_of, worst
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, names
 from engverify.derive.work.deciding.comparing import comparable
@@ -14,6 +14,7 @@ from engverify.derive.work.records import Leftover, Role
 from engverify.model.expressions import symbols
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import stems
+from engverify.reading.words import word_lists
 
 LARGEST_MARGIN = 0.5
 """A percentage below this is added or taken off; one above it multiplies."""
@@ -63,6 +64,19 @@ def _looks_like_factor(entry: Entry) -> bool:
     return bool(entry.number.unit) or (value < LARGEST_BARE_FACTOR and value != int(value))
 
 
+def is_multiplier(provision: Provision, entry: Entry) -> bool:
+    """A percentage, a decimal, "doubled" or "a factor of two", and not a count, a year or a model number."""
+    mention = provision.mention
+    if any(entry.measure.dim) or entry.number.value in (0, 1):
+        return False
+    if (
+        mention.in_words
+        and provision.sentence.plain[slice(*mention.span)].lower() in word_lists("cues")["numbers"]["factors"]
+    ):
+        return not mention.counted
+    return _looks_like_factor(entry) or bool(names("factor") & mention.name and not mention.counted)
+
+
 def _stands_alone(usage: Usage, provision: Provision) -> bool:
     others = (other for other in usage.in_sentence_of(provision) if other not in provision.siblings)
     return not any(
@@ -83,23 +97,23 @@ def is_acknowledged(usage: Usage, provision: Provision, entry: Entry) -> bool:
 
 
 def unused_factor(usage: Usage, provision: Provision, entry: Entry) -> Leftover | None:
-    """Its direction is unknown, so it is tried against the design."""
     if entry.number.value in (0, 1) and not entry.number.unit:
         return None
     at = usage.line_of(entry)
-    asks_value = usage.pool.asked("asks_value") and not usage.selections
-    if any(entry.measure.dim):
-        # An added load is a term left out; an added allowance is a margin left out.
-        is_margin = provision.mention.is_tolerance or provision.sentence.terms(provision.mention.clause) & names(
-            "margin"
-        )
-        return Leftover(provision, Role.FACTOR if is_margin else Role.CASE, at)
-    if asks_value or not usage.trials:
-        return Leftover(provision, Role.FACTOR, at)
-    multiplier = _worst_multiplier(entry)
-    effects = [effect_of(usage, {t.demand: t.demand.value() * multiplier}) for t in usage.trials if passes(t)]
-    effect = worst(effects, default=Effect("the design fails anyway", False))
-    return Leftover(provision, Role.FACTOR, at, *effect)
+    if not any(entry.measure.dim):
+        return Leftover(provision, Role.FACTOR, at, *worst_effect(usage, entry))
+    # An added load is a term left out; an added allowance is a margin left out.
+    is_margin = provision.mention.is_tolerance or provision.sentence.terms(provision.mention.clause) & names("margin")
+    return Leftover(provision, Role.FACTOR if is_margin else Role.CASE, at)
+
+
+def worst_effect(usage: Usage, factor: Entry) -> Effect:
+    """Its direction is unknown, so it is tried against the design."""
+    if not usage.trials or (usage.pool.asked("asks_value") and not usage.selections):
+        return UNKNOWN
+    multiplier = _worst_multiplier(factor)
+    effects = (effect_of(usage, {t.demand: t.demand.value() * multiplier}) for t in usage.trials if passes(t))
+    return worst(effects, default=Effect("the design fails anyway", False))
 
 
 def _worst_multiplier(factor: Entry) -> float:

@@ -6,19 +6,27 @@ import math
 from collections.abc import Iterator
 
 from engverify.derive.work.auditing.effects import UNKNOWN, Effect, effect_of, worst
+from engverify.derive.work.auditing.factors import is_multiplier, worst_effect
 from engverify.derive.work.auditing.limits import by_estimate, is_capacity
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any, telling
+from engverify.derive.work.auditing.words import has_any, is_included, names, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.records import Leftover, Role
-from engverify.notation.dimensions import METRE
+from engverify.model.expressions import Number, numbers
+from engverify.notation.constants import is_conversion, is_structural
+from engverify.notation.dimensions import METRE, dimension
+
+STAND_IN = 1.5
+"""A number within this factor of a given may have been entered in its place."""
+_MASS = dimension(kilogram=1)
+_FORCE = dimension(kilogram=1, meter=1, second=-2)
 
 
 def ignored_givens(usage: Usage) -> Iterator[Leftover]:
     """The first only: the rest are most often left out for the same reason."""
-    for given in usage.idle_givens:
+    for given in [*usage.idle_givens, *_idle_factors(usage)]:
         if (
             given.entry
             and not _is_set_aside(usage, given, given.entry)
@@ -28,31 +36,70 @@ def ignored_givens(usage: Usage) -> Iterator[Leftover]:
             return
 
 
+def _idle_factors(usage: Usage) -> list[Provision]:
+    bare = (p for p in usage.pool.provisions if p.entry and not (p.item or p.entry.number.unit or p.is_constant))
+    return [p for p in bare if p.name & names("factor") and not usage.is_noticed(p) and p.entry not in usage.keyed]
+
+
 def _is_set_aside(usage: Usage, given: Provision, entry: Entry) -> bool:
     """The question waives it, or it only picks out the thing that the evidence describes: a "460 V" motor."""
-    if given.sentence.has("exclusion", given.mention.clause):
+    if given.sentence.has("exclusion", given.mention.clause) or is_included(given.sentence, given.mention):
         return True
     others = (p.entry for p in usage.pool.provisions if p.entry and (p.item or usage.is_noticed(p)))
     return any(comparable(other, entry) and math.isclose(other.value_in(entry), entry.value()) for other in others)
 
 
 def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
+    if not any(entry.measure.dim):
+        return _ignored_factor(usage, given, entry)
     used = (e for e in usage.pool.entries if e in usage.relied_on and e.origin is Origin.QUESTION)
     peers = [peer for peer in used if comparable(peer, entry)]
     is_called_for = _is_called_for(usage, given, entry, peers)
     if is_capacity(usage, entry) and is_called_for:
         return by_estimate(usage, given, entry)
+    if replaced := _number_in_its_place(usage, entry):
+        return Leftover(given, Role.CASE, replaced.at)
     if not peers:
-        return None
+        is_load = entry.measure.dim == _MASS and any(e.measure.dim == _FORCE for e in usage.relied_on if e.is_fact)
+        return Leftover(given, Role.CASE, usage.last_line) if is_load else None
     if _is_left_out_of_guess(usage, given, peers):
         return Leftover(given, Role.CASE, usage.last_line)
     effect = effect_as_further_term(usage, entry, peers)
-    if is_called_for or (effect.changes_answer is not False and _is_amount(entry) and not _is_discussed(usage, given)):
+    if is_called_for or (effect.changes_answer is not False and is_amount(entry) and not _is_discussed(usage, given)):
         return Leftover(given, Role.CASE, usage.line_of(peers[0]), *effect)
     return None
 
 
-def _is_amount(entry: Entry) -> bool:
+def _ignored_factor(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
+    if (
+        not is_multiplier(given, entry)
+        or _is_discussed(usage, given)
+        or worst_effect(usage, entry).changes_answer is False
+    ):
+        return None
+    return Leftover(given, Role.FACTOR, usage.last_line)
+
+
+def _number_in_its_place(usage: Usage, given: Entry) -> Entry | None:
+    """A result whose working has, about the size of the given, a number that no source states."""
+    stated = {abs(p.entry.number.value) for p in usage.pool.provisions if p.entry}
+    for result in (result for result in usage.answers if result.mention and result.mention.chain.relations):
+        for number in _unsourced_numbers(result):
+            value = given.value_in(number) if number.unit else given.value()
+            is_near = value and 1 / STAND_IN < number.value / value < STAND_IN
+            if is_near and number.value not in stated and not (result.units_follow and is_conversion(number.value)):
+                return result
+    return None
+
+
+def _unsourced_numbers(result: Entry) -> Iterator[Number]:
+    if recipe := result.recipe:
+        sourced = [o.node for o in recipe.operands if o.entry.origin is not Origin.WORKED_OUT]
+        free = (number for number in numbers(recipe.tree) if not any(number is node for node in sourced))
+        yield from (number for number in free if not is_structural(number.value))
+
+
+def is_amount(entry: Entry) -> bool:
     """Loads, flows and powers add up. A case has many lengths and temperatures that only describe it."""
     return any(entry.measure.dim) and entry.measure.dim != METRE and not entry.measure.datum
 

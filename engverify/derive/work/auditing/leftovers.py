@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from engverify.derive.work.auditing import misuses
+from engverify.derive.work.auditing import alternatives, misuses
 from engverify.derive.work.auditing.cases import dropped_results, missing_second_case
 from engverify.derive.work.auditing.conditions import broken_conditions, unmet_restrictions, untested_ranges
 from engverify.derive.work.auditing.excuses import is_excused
 from engverify.derive.work.auditing.formulas import unused_formula
 from engverify.derive.work.auditing.givens import ignored_givens
+from engverify.derive.work.auditing.residue import unexplained_values
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.values import unused_value
 from engverify.derive.work.records import Leftover, Misuse, Role
@@ -21,7 +22,7 @@ class Audit(Usage):
         yield from broken_conditions(self)
 
     def misnamed(self) -> Iterator[Misuse]:
-        return misuses.misnamed(self)
+        return alternatives.misnamed(self)
 
     def reversed_conditions(self) -> Iterator[Misuse]:
         return misuses.reversed_conditions(self)
@@ -36,6 +37,8 @@ class Audit(Usage):
         # A check that was skipped leaves its own givens idle.
         if not any(leftover.role in (Role.LIMIT, Role.FORMULA, Role.CASE) for leftover in by_cause.values()):
             yield from ignored_givens(self)
+        if self.pool.is_case and not (by_cause or any(self.misuses()) or any(self.misnamed())):
+            yield from unexplained_values(self)
 
     def _unused_provisions(self) -> Iterator[Leftover]:
         for provision in self.pool.provisions:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from engverify.derive.work.auditing.estimates import estimates
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any, names, telling
+from engverify.derive.work.auditing.words import has_any, is_prohibition, names, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import NAMED, limit_direction, role
 from engverify.derive.work.deciding.trials import described, is_threshold, oriented, passes, sides, subject_of
@@ -78,7 +78,9 @@ def _is_of_another_kind(subject: Entry, limit: Entry) -> bool:
 def _stated_direction(usage: Usage, provision: Provision) -> int:
     """What its own comparator says, or else a rule such as "it shall be below the minimum rupture pressure"."""
     if provision.bound:
-        return limit_direction(provision, usage.pool) if provision.has_cue("modal") else 0
+        direction = limit_direction(provision, usage.pool)
+        is_turned = provision.bound in ("<", ">") and is_prohibition(provision.sentence)
+        return -direction if is_turned else direction * provision.has_cue("modal")
     name = telling(provision.mention.name)
     for lesser, greater in usage.pool.worded_limits:
         lean = len(name & greater) - len(name & lesser)

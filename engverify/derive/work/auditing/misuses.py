@@ -9,7 +9,6 @@ from typing import NamedTuple
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import telling
-from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Applicability, Standing
 from engverify.derive.work.records import Misuse
@@ -46,31 +45,6 @@ def _is_taken_up(usage: Usage, provision: Provision) -> bool:
         return usage.is_noticed(provision)
     authors = (e for e in usage.pool.results if not e.faulty or (e.mention and len(e.mention.chain.links) > 1))
     return provision.mention.in_words or any(provision.entry in result.lineage() for result in authors)
-
-
-def misnamed(usage: Usage) -> Iterator[Misuse]:
-    """A datasheet's nominal value, where the rule names the full-charge one beside it."""
-    for used in usage.pool.provisions:
-        entry = used.entry
-        if not (used.item and entry and entry in usage.relied_on and any(entry.measure.dim)) or used.row:
-            continue
-        called_for = _named_by_rules(usage, other_than=used.item.number)
-        for other in usage.in_item_of(used):
-            is_idle_peer = other.entry and comparable(other.entry, entry) and not usage.is_noticed(other)
-            if is_idle_peer and not other.is_key and _is_named_instead(other, used, called_for):
-                applicability = Applicability(Standing.PASSED_OVER, f"the rule names {other.shown}", (other.at,), other)
-                yield Misuse(used, applicability, usage.line_of(entry), "", None)
-
-
-def _named_by_rules(usage: Usage, other_than: int) -> Terms:
-    groups = (group for number, group in usage.pool.sentences_of.items() if number != other_than)
-    return frozenset().union(*(sentence.terms() for group in groups for sentence in group if sentence.has("modal")))
-
-
-def _is_named_instead(other: Provision, used: Provision, called_for: Terms) -> bool:
-    ours, theirs = used.mention.name - other.mention.name, other.mention.name - used.mention.name
-    are_variants = bool(used.mention.name & other.mention.name and ours and theirs)
-    return are_variants and theirs <= called_for and not ours & called_for
 
 
 def reversed_conditions(usage: Usage) -> Iterator[Misuse]:

@@ -81,6 +81,9 @@ def _likeness(usage: Usage, provision: Provision, other: Provision) -> float:
     only_ours_limits = bool(direction and not other_direction)
     if direction * other_direction < 0 or (only_ours_limits and not other.item):
         return 0.0
+    own_name = telling(provision.mention.name)
+    if not other.item and len(own_name & other.entry.name) <= len(own_name) / 2:
+        return 0.0  # A given is the same thing only under the same name: a dead load is no proof load.
     return (
         len(telling(provision.mention.name & other.name))
         + WORD_IN_BOTH_SENTENCES * len(telling(provision.sentence.terms() & other.sentence.terms()))

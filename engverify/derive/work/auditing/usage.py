@@ -55,6 +55,10 @@ class Usage:
             return any(math.isclose(n, value) or math.isclose(n * value, 1) for n in self._entered)
         return provision.entry in self.pool.operands
 
+    def relied_on_tacitly(self) -> set[Entry]:
+        """Limits that the audit itself found to be met, and so added to the trials."""
+        return {source for side in sides(self.trials) for source in side.lineage()}
+
     def is_noticed(self, provision: Provision) -> bool:
         return self.is_used(provision) or provision.entry in self.mentioned
 
@@ -69,7 +73,12 @@ class Usage:
         return any(not has_any(sentence, "dismissal", "hypothetical", "negation", "contrast") for sentence in naming)
 
     def _is_dropped(self, result: Entry) -> bool:
-        return result in self.answers[:-1] and result not in self.pool.operands and result not in sides(self.trials)
+        later = self.answers[self.answers.index(result) + 1 :] if result in self.answers else []
+        return (
+            any(comparable(other, result) for other in later)
+            and result not in self.pool.operands
+            and result not in sides(self.trials)
+        )
 
     def is_cited(self, provision: Provision) -> bool:
         return bool(self.citing(provision))
@@ -114,12 +123,16 @@ class Usage:
         return min([*users, *stated], key=lambda pin: pin.line, default=self.last_line)
 
     @cached_property
+    def keyed(self) -> set[Entry]:
+        """Values that some condition was tested on."""
+        tests = (self.pool.situation.test(key) for provision in self.pool.provisions for key in provision.keys)
+        return {source for test in tests if test for source in test.subject.lineage()}
+
+    @cached_property
     def idle_givens(self) -> list[Provision]:
         """Quantities of the question that neither the working nor any condition looked at."""
-        tests = (self.pool.situation.test(key) for provision in self.pool.provisions for key in provision.keys)
-        keyed = {source for test in tests if test for source in test.subject.lineage()}
         givens = filter(_is_given_quantity, self.pool.provisions)
-        return [given for given in givens if not self.is_noticed(given) and given.entry not in keyed]
+        return [given for given in givens if not self.is_noticed(given) and given.entry not in self.keyed]
 
 
 def _is_rule_in_words(sentence: Sentence) -> bool:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from functools import cache
 
-from engverify.model.statements import Sentence, Terms
+from engverify.model.statements import Mention, Sentence, Terms
 from engverify.reading.statements.cues import stems, terms_of
 from engverify.reading.words import any_of, word_lists
 
 
 @cache
 def phrases(key: str) -> tuple[str, ...]:
-    return tuple(phrase.strip() for phrase in word_lists("auditing")["words"][key].split(","))
+    return tuple(" ".join(phrase.split()) for phrase in word_lists("auditing")["words"][key].split(","))
 
 
 @cache
@@ -27,6 +27,15 @@ def names(key: str) -> Terms:
 
 def is_followed_by(key: str, sentence: Sentence, offset: int) -> bool:
     return sentence.plain.startswith(tuple(f" {phrase} " for phrase in phrases(key)), offset)
+
+
+def is_included(sentence: Sentence, mention: Mention) -> bool:
+    """ "The rating includes a factor of 1.5", and unlike "shall include a margin of 20%"."""
+    return bool(phrase_pattern("included").search(sentence.plain)) and not sentence.has("modal", mention.clause)
+
+
+def is_prohibition(sentence: Sentence) -> bool:
+    return bool(phrase_pattern("prohibition").search(sentence.plain))
 
 
 def telling(terms: Terms) -> Terms:

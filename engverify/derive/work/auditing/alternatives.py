@@ -1,0 +1,76 @@
+"""Two like values in one item, of which one was used: which of them does the case call for?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from engverify.derive.work.auditing.effects import effect_of
+from engverify.derive.work.auditing.excuses import is_waived
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import phrase_pattern, telling
+from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import Applicability, Standing
+from engverify.derive.work.records import Misuse
+from engverify.model.expressions import symbols
+from engverify.model.statements import Terms
+from engverify.notation.names import symbol_key
+
+
+def misnamed(usage: Usage) -> Iterator[Misuse]:
+    """A datasheet's nominal value, where the rule names the full-charge one beside it."""
+    for used in usage.pool.provisions:
+        entry = used.entry
+        if not (used.item and entry and entry in usage.relied_on and any(entry.measure.dim)) or used.row:
+            continue
+        for idle in usage.in_item_of(used):
+            if not (idle.entry and comparable(idle.entry, entry)) or idle.is_key or usage.is_noticed(idle):
+                continue
+            if _is_named_by_rule(usage, idle, used) or _is_prescribed(usage, idle, used):
+                applicability = Applicability(
+                    Standing.PASSED_OVER, f"the evidence calls for {idle.shown}", (idle.at,), idle
+                )
+                effect = effect_of(usage, {entry: idle.entry.value_in(entry)})
+                yield Misuse(used, applicability, usage.line_of(entry), effect.text, None)
+
+
+def _is_named_by_rule(usage: Usage, idle: Provision, used: Provision) -> bool:
+    ours, theirs = used.mention.name - idle.mention.name, idle.mention.name - used.mention.name
+    called_for = _terms_of_other_rules(usage, used)
+    are_variants = bool(used.mention.name & idle.mention.name and ours and theirs)
+    return are_variants and theirs <= called_for and not ours & called_for
+
+
+def _terms_of_other_rules(usage: Usage, provision: Provision) -> Terms:
+    own = provision.item.number if provision.item else None
+    groups = (group for number, group in usage.pool.sentences_of.items() if number != own)
+    return frozenset().union(*(sentence.terms() for group in groups for sentence in group if sentence.has("modal")))
+
+
+def _is_prescribed(usage: Usage, idle: Provision, used: Provision) -> bool:
+    """ "Tests gave 1.5 s, but the value to be used for design is 2.5 s"."""
+    is_only_command = _is_commanded(idle) and not _is_commanded(used) and not used.has_cue("modal")
+    return is_only_command and not idle.marks and not is_waived(usage, idle)
+
+
+def _is_commanded(provision: Provision) -> bool:
+    return bool(phrase_pattern("to_be_used").search(provision.sentence.plain, *provision.mention.clause))
+
+
+def is_called_for_instead(usage: Usage, used: Provision, idle: Provision) -> bool:
+    if used.is_conditional and usage.standing(used) is Standing.APPLIES and used.marks:
+        return True
+    # In sentences of their own, "the capacity is 75 kN" and "it buckles at 62 kN" may both hold.
+    is_contrast = used.sentence is idle.sentence or bool(used.symbol and idle.symbol) or not usage.trials
+    return is_contrast and _support(usage, used, idle) > _support(usage, idle, used)
+
+
+def _support(usage: Usage, provision: Provision, other: Provision) -> int:
+    """How much of what sets it apart from the other value is named elsewhere, or commanded by its own clause."""
+    pool = usage.pool
+    sentences = (s for group in (pool.question, *pool.sentences_of.values()) for s in group)
+    elsewhere = [s for s in sentences if s is not provision.sentence and s is not other.sentence]
+    words = telling(provision.mention.name - other.mention.name)
+    named = sum(any(word in sentence.terms() for sentence in elsewhere) for word in words)
+    inputs = {symbol_key(symbol.name) for p in pool.formulas_used if p.formula for symbol in symbols(p.formula)}
+    return named + (provision.symbol in inputs) + _is_commanded(provision)

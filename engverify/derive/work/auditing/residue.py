@@ -1,0 +1,112 @@
+"""The last net: a number in the evidence that is no known kind of leftover still needs a reason not to matter."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from engverify.derive.work.auditing.alternatives import is_called_for_instead
+from engverify.derive.work.auditing.effects import UNKNOWN, Effect, could_overturn, effect_of, worst
+from engverify.derive.work.auditing.excuses import is_waived
+from engverify.derive.work.auditing.factors import is_multiplier, worst_effect
+from engverify.derive.work.auditing.givens import effect_as_further_term, is_amount
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import has_any, telling
+from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.facts.entries import Entry, Origin
+from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.records import Leftover, Role
+
+
+def unexplained_values(usage: Usage) -> Iterator[Leftover]:
+    for provision in usage.pool.provisions:
+        entry = provision.entry
+        if not (provision.item and entry) or usage.is_noticed(provision) or _is_accounted_for(usage, provision, entry):
+            continue
+        if leftover := _leftover(usage, provision, entry):
+            yield leftover
+            return
+
+
+def _is_accounted_for(usage: Usage, provision: Provision, entry: Entry) -> bool:
+    if provision.row or entry in usage.relied_on_tacitly() or is_waived(usage, provision):
+        return True
+    is_advice = provision.has_cue("advice") and not provision.has_cue("modal")
+    is_step = provision.sentence.has("rounding", provision.mention.lead)
+    # The 450 V of "approved 450 V capacitors are 220, 330 and 470 µF".
+    describes_options = any(mention.options for mention in provision.sentence.mentions)
+    if is_advice or is_step or describes_options or _is_condition(usage, provision):
+        return True
+    return _is_known_value(usage, entry) or _is_folded_in(usage, provision, entry)
+
+
+def _is_folded_in(usage: Usage, provision: Provision, entry: Entry) -> bool:
+    """Its sentence goes on to add it to another value, or multiply it by one, and the conclusion took the outcome."""
+    outcomes = [p.entry.value() for p in usage.in_sentence_of(provision) if p.entry and usage.is_noticed(p)]
+    others = [p.entry.value() for p in usage.in_item_of(provision) if p.entry and p is not provision]
+    own = entry.value()
+    combined = (value for other in others if other not in outcomes for value in (own + other, own * other))
+    return any(math.isclose(value, outcome) for value in combined for outcome in outcomes)
+
+
+def _is_condition(usage: Usage, provision: Provision) -> bool:
+    """It says when another value applies, or sets a range of validity. "Up to 3 extra pods" does neither."""
+    keys = (key for other in usage.pool.provisions for key in other.keys)
+    if any(key.mention is provision.mention for key in keys):
+        return True
+    if provision.mention.subject or provision.mention.upper:
+        return True
+    if not (provision.is_key and provision.bound):
+        return False
+    has_other_figures = any(
+        not other.is_key and not other.mention.in_words for other in usage.in_sentence_of(provision)
+    )
+    return has_other_figures or has_any(provision.sentence, "validity", "modal", "subordinator")
+
+
+def _is_known_value(usage: Usage, entry: Entry) -> bool:
+    """The question or the conclusion has the same value, so it only says what the item is about."""
+    known = (e for e in usage.pool.entries if e.origin is Origin.QUESTION or e in usage.relied_on | usage.mentioned)
+    return any(comparable(other, entry) and math.isclose(other.value_in(entry), entry.value()) for other in known)
+
+
+def _leftover(usage: Usage, provision: Provision, entry: Entry) -> Leftover | None:
+    if not any(entry.measure.dim):
+        if not is_multiplier(provision, entry) or _is_alternative_to_used(usage, provision):
+            return None
+        return Leftover(provision, Role.FACTOR, usage.last_line, *_guessed(worst_effect(usage, entry)))
+    if given := _given_that_differs(usage, provision, entry):
+        return Leftover(provision, Role.CONDITION, usage.last_line, other=given)
+    used = [e for e in usage.pool.entries if e in usage.relied_on and e.is_fact and comparable(e, entry)]
+    if beside := [e for e in used if usage.pool.provision_of[e].item is provision.item]:
+        return _in_place_of(usage, provision, entry, beside)
+    if used and is_amount(entry) and (effect := effect_as_further_term(usage, entry, used)).changes_answer is not False:
+        return Leftover(provision, Role.CASE, usage.last_line, *effect)
+    return None  # The answer is made of nothing of its kind.
+
+
+def _guessed(effect: Effect) -> Effect:
+    """How it enters is our guess, which may show that the answer stands and never that it is wrong."""
+    return effect if effect.changes_answer is False else UNKNOWN
+
+
+def _is_alternative_to_used(usage: Usage, provision: Provision) -> bool:
+    return any(usage.is_noticed(sibling) for sibling in provision.siblings)
+
+
+def _given_that_differs(usage: Usage, provision: Provision, entry: Entry) -> Entry | None:
+    """The rating is "for a 30 °C ambient", and nothing used the ambient of 45 °C."""
+    if any(usage.is_noticed(sibling) for sibling in provision.siblings):
+        return None
+    givens = (given.entry for given in usage.idle_givens if telling(given.mention.name & provision.mention.name))
+    return next((given for given in givens if given and comparable(given, entry)), None)
+
+
+def _in_place_of(usage: Usage, provision: Provision, entry: Entry, beside: list[Entry]) -> Leftover | None:
+    """Its item gave a like value that was used. That must be the one that the case calls for, or the more onerous."""
+    rivals = [used for used in beside if not is_called_for_instead(usage, usage.pool.provision_of[used], provision)]
+    swaps = [{used: entry.value_in(used)} for used in rivals]
+    if len(rivals) < len(beside) or not any(could_overturn(usage, swap) for swap in swaps):
+        return None
+    effect = worst(effect_of(usage, swap) for swap in swaps)
+    return Leftover(provision, Role.CASE, usage.line_of(rivals[0]), *_guessed(effect))
