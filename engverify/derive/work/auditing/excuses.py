@@ -8,6 +8,8 @@ from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import is_included, telling
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
+from engverify.model.expressions import symbols
+from engverify.reading.statements.cues import term
 
 
 def is_excused(usage: Usage, provision: Provision) -> bool:
@@ -92,9 +94,15 @@ def _is_dormant(usage: Usage, provision: Provision) -> bool:
     if any(other.sentence is provision.sentence for other in used):
         return False
     has_own_case = any(other.marks and usage.standing(other) >= Standing.OPEN for other in used)
-    return (
-        has_own_case or provision.has_cue("subordinator") or (provision.has_cue("permission") and not provision.bound)
-    )
+    is_denied = any(sentence.has("negation") for sentence in usage.citing(provision))
+    is_optional = provision.has_cue("permission") and not provision.bound
+    return has_own_case or is_denied or is_optional or _has_true_condition(provision)
+
+
+def _has_true_condition(provision: Provision) -> bool:
+    """ "Where the soil is frozen", and unlike "where W is the weight"."""
+    defined = {term(symbol.name) for symbol in symbols(provision.formula)} if provision.formula else set()
+    return provision.has_cue("subordinator") and not any(word.term in defined for word in provision.marks[:1])
 
 
 _EXCUSES = (

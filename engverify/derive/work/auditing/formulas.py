@@ -7,9 +7,9 @@ import math
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.limits import unchecked_limit
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import names
+from engverify.derive.work.auditing.words import has_any, names
 from engverify.derive.work.deciding.comparing import comparable
-from engverify.derive.work.deciding.roles import limit_direction
+from engverify.derive.work.deciding.roles import limit_direction, role
 from engverify.derive.work.facts.entries import Entry, computed_number
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
@@ -31,7 +31,8 @@ def unused_formula(usage: Usage, provision: Provision) -> Leftover | None:
     if len(derived) != 1:
         return Leftover(provision, Role.FORMULA, usage.last_line)
     result = derived[0].entry
-    if limit_direction(provision, usage.pool) or provision.symbol.endswith(("max", "min")):
+    is_limit = limit_direction(provision, usage.pool) or provision.symbol.endswith(("max", "min"))
+    if is_limit and not has_any(provision.sentence, "takes_larger", "takes_smaller"):
         return _as_limit(usage, provision, result)
     if _gives_a_stated_result(usage, provision) or _is_inside_working(usage, result):
         return None
@@ -90,13 +91,11 @@ def _parallel_result(usage: Usage, provision: Provision, result: Entry) -> Entry
     return None if provision.has_cue("summing") else next(like, None)
 
 
-def _with_effect(usage: Usage, provision: Provision, result: Entry) -> Leftover:
+def _with_effect(usage: Usage, provision: Provision, result: Entry) -> Leftover | None:
     if not any(result.measure.dim) and names("factor") & provision.name:
         return Leftover(provision, Role.FACTOR, usage.last_line, f"it is {result.shown()}")
     if parallel := _parallel_result(usage, provision, result):
-        return Leftover(
-            provision, Role.FORMULA, usage.last_line, *effect_of(usage, {parallel: result.value_in(parallel)})
-        )
+        return _as_further_case(usage, provision, result, parallel)
     for trial in reversed(usage.trials):
         computed = [side for side in (trial.demand, trial.capacity) if side.recipe]
         if any(comparable(side, result) for side in computed):
@@ -104,3 +103,25 @@ def _with_effect(usage: Usage, provision: Provision, result: Entry) -> Leftover:
             value = result.value_in(side) + (side.value() if usage.pool.has_cue("summing") else 0.0)
             return Leftover(provision, Role.FORMULA, usage.last_line, *effect_of(usage, {side: value}))
     return Leftover(provision, Role.FORMULA, usage.last_line, f"it gives {result.shown()}")
+
+
+def _as_further_case(usage: Usage, provision: Provision, result: Entry, parallel: Entry) -> Leftover | None:
+    value = result.value_in(parallel)
+    sign = _governing_sign(usage, provision, parallel)
+    if not sign or (value - parallel.value()) * sign > 0:
+        return Leftover(provision, Role.FORMULA, usage.line_of(parallel), *effect_of(usage, {parallel: value}))
+    if not usage.pool.shows_working and usage.is_cited(provision):
+        return None  # The conclusion states only the governing case, and it is the right one.
+    return Leftover(
+        provision, Role.FORMULA, usage.last_line, f"it gives {result.shown()}, so {parallel} still governs", False
+    )
+
+
+def _governing_sign(usage: Usage, provision: Provision, taken: Entry) -> int:
+    """1 where the largest of the cases governs, -1 where the smallest does, and 0 where the evidence does not say."""
+    sentences = usage.pool.sentences_of[provision.item.number] if provision.item else ()
+    if sign := provision.has_cue("takes_larger") - provision.has_cue("takes_smaller"):
+        return sign
+    if not any(has_any(sentence, "every", "takes_larger") for sentence in sentences):
+        return 0
+    return -1 if role(taken, usage.pool) > 0 else 1

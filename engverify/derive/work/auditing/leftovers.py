@@ -30,7 +30,9 @@ class Audit(Usage):
     def leftovers(self) -> Iterator[Leftover]:
         by_cause: dict[object, Leftover] = {}
         for leftover in self._unused_provisions():
-            by_cause.setdefault(_cause(leftover), leftover)
+            known = by_cause.setdefault(_cause(leftover), leftover)
+            if leftover.changes_answer and not known.changes_answer:
+                by_cause[_cause(leftover)] = leftover
         yield from by_cause.values()
         for find in (dropped_results, untested_ranges, unmet_restrictions, missing_second_case):
             yield from find(self)
@@ -50,8 +52,10 @@ class Audit(Usage):
 
 
 def _cause(leftover: Leftover) -> object:
-    """The branches of one rule, the cells of one row and the ends of one range are each a single finding."""
+    """The branches of a rule, the cases of a sentence, the cells of a row and the ends of a range: one finding each."""
     provision = leftover.provision
     if leftover.role is Role.BRANCH and provision.siblings:
         return provision.siblings[0], leftover.role
+    if leftover.role is Role.FORMULA:
+        return provision.sentence
     return provision.row or provision.mention, leftover.role

@@ -49,14 +49,15 @@ def _is_taken_up(usage: Usage, provision: Provision) -> bool:
 
 def reversed_conditions(usage: Usage) -> Iterator[Misuse]:
     """The method holds "with the tailwater below the vertex", and the question puts it above."""
-    used = next((formula for formula in usage.pool.formulas if formula.item and usage.is_adopted(formula)), None)
+    adopted = [p for p in usage.pool.provisions if p.item and p.is_payload and usage.is_adopted(p)]
+    used = min(adopted, key=lambda provision: provision.formula is None, default=None)
     if used is None:
         return
     for rule, given in product(usage.evidence_sentences("validity"), usage.pool.question):
         if any(ours.reverses(theirs) for ours, theirs in product(_orderings(rule), _orderings(given))):
             why = f"the source says “{rule.text.content}”, and the question has it the other way round"
             applicability = Applicability(Standing.PASSED_OVER, why, (rule.pin(), given.pin()))
-            yield Misuse(used, applicability, usage.pool.formulas_used[used].at, "", None)
+            yield Misuse(used, applicability, usage.line_of(used.entry or usage.pool.formulas_used[used]), "", None)
             return
 
 

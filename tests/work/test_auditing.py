@@ -1,0 +1,190 @@
+"""Evidence and givens that nothing used, evidence used where it does not apply, and values entered wrongly."""
+
+import pytest
+from work.reviewing import review_case
+
+SETTING = (
+    "A floor beam in a warehouse carries a dead load of 40 kN and an imposed load of 30 kN. It spans 6 m at 45 °C."
+)
+WORKING = (
+    "The design load is 40 + 30 = 70 kN [1].\n70 kN is less than the capacity of 75 kN [2], so the beam is adequate."
+)
+
+
+def beam(given="", rule="", datasheet=""):
+    """A sound check, with one more sentence in the question, the rule or the datasheet."""
+    evidence = [
+        f"The design load is the sum of the loads on the beam. {rule}",
+        f"The beam has a capacity of 75 kN. {datasheet}",
+    ]
+    return review_case(f"{SETTING} {given} Is the beam adequate?", [passage.strip() for passage in evidence], WORKING)
+
+
+def severities(reviewed, rule):
+    return [str(finding.severity) for finding in reviewed.faults if finding.rule == rule]
+
+
+def test_the_plain_case_passes():
+    assert beam().verdict == "PASS"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Only 85% of this may be relied on.",
+        "The capacity shall be calculated at 80% of the listed value.",
+        "Use a factor of safety of two.",
+        "Bolt holes take 8 kN off this figure.",
+        "Lateral buckling occurs at 62 kN.",
+        "Up to 12 kN of extra snow may lie on the beam.",
+        "Under these conditions the load shall not exceed 80% of the capacity.",
+        "In service, no more than 60 kN may be applied.",
+        "Ratings hold between -10 °C and 40 °C.",
+        "This rating is for spans up to 5 m.",
+        "Use above 40 °C is prohibited.",
+        "Spans of more than 5 m are not permitted.",
+    ],
+)
+def test_a_figure_in_a_cited_item_that_could_overturn_the_answer_blocks_it(sentence):
+    assert beam(datasheet=sentence).verdict == "BLOCKED"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "It is painted with a 120 µm coat.",
+        "Its second moment of area is 8500 cm⁴.",
+        "The proof load is 110 kN.",
+        "The figure includes a safety factor of 1.5.",
+        "For spans over 8 m the capacity is 60 kN.",
+        "Above 60 °C the capacity is reduced by 15%.",
+        "Ratings hold between -10 °C and 50 °C.",
+        "A utilisation below 80% is recommended but not required.",
+        "It was introduced in 2019.",
+    ],
+)
+def test_a_figure_with_a_reason_not_to_matter_is_let_be(sentence):
+    assert beam(datasheet=sentence).verdict == "PASS"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "A hoist of 12 kN hangs from it.",
+        "It also supports a 900 kg tank.",
+        "The client wants a 20% margin.",
+        "The client requires a factor of safety of 1.5.",
+    ],
+)
+def test_an_idle_given_that_could_overturn_the_answer_blocks_it(sentence):
+    reviewed = beam(given=sentence)
+    assert reviewed.verdict == "BLOCKED"
+    assert not reviewed.accusations
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The building is 12 m high.",
+        "Its self-weight of 8 kN is negligible.",
+        "The dead load includes 8 kN of self-weight.",
+        "A lamp of 0.2 kN hangs from it.",
+    ],
+)
+def test_an_idle_given_with_a_reason_not_to_matter_is_let_be(sentence):
+    assert beam(given=sentence).verdict == "PASS"
+
+
+def test_a_small_given_that_a_rule_names_is_an_omission_that_stands():
+    reviewed = beam(given="The ductwork load is 2 kN.", rule="Ductwork counts as load.")
+    assert severities(reviewed, "unchecked-requirement") == ["P2"]
+
+
+@pytest.mark.parametrize(("factor", "severity"), [("1.05", "P2"), ("1.4", "P0")])
+def test_an_unused_factor_is_worked_out(factor, severity):
+    assert severities(beam(rule=f"The sum shall be multiplied by {factor}."), "unused-factor") == [severity]
+
+
+@pytest.mark.parametrize(("other", "severity"), [("72", "P2"), ("66", "P0")])
+def test_a_rival_value_is_worked_out(other, severity):
+    evidence = [
+        "The design load is the sum of the loads.",
+        "The beam has a capacity of 75 kN.",
+        f"The capacity of the beam is {other} kN.",
+    ]
+    reviewed = review_case(f"{SETTING} Is the beam adequate?", evidence, WORKING)
+    assert severities(reviewed, "unacknowledged-rival") == [severity]
+
+
+@pytest.mark.parametrize(("limit", "severity"), [("6", "P2"), ("4", "P1")])
+def test_a_limit_on_something_never_worked_out_is_estimated(limit, severity):
+    reviewed = review_case(
+        "A duct 0.5 m wide and 0.4 m high supplies 1.0 m³/s to 80 people. Does it comply?",
+        ["Supply at least 0.01 m³/s for each person.", f"The air speed in the duct shall not exceed {limit} m/s."],
+        "The room needs 80 × 0.01 = 0.8 m³/s [1], which is less than 1.0 m³/s, so the duct complies.",
+    )
+    assert severities(reviewed, "unchecked-requirement") == [severity]
+
+
+@pytest.mark.parametrize(("length", "verdict"), [("0.3", "PASS"), ("2.5", "BLOCKED")])
+def test_a_range_stated_as_a_multiple_of_a_given_is_tested(length, verdict):
+    reviewed = review_case(
+        f"A horn whose mouth width is {length} m gives P = 2.0 W. What is the intensity at r = 4.0 m?",
+        [
+            "The intensity is I = P/(4πr²).",
+            "The formula is valid only where r is at least three times the mouth width.",
+        ],
+        "I = 2.0/(4π × 4.0²) = 0.00995 W/m² [1, 2].",
+    )
+    assert reviewed.verdict == verdict
+
+
+@pytest.mark.parametrize(("value", "verdict"), [("0.9 s = 27 m", "PASS"), ("0.4 s = 12 m", "BLOCKED")])
+def test_the_value_that_the_source_prescribes_is_the_one_to_use(value, verdict):
+    reviewed = review_case(
+        "A shuttle runs at 30 m/s. How far does it travel before the brake acts?",
+        ["Bench tests gave a delay of 0.4 s, but the delay to be used for design is 0.9 s."],
+        f"The distance is 30 m/s × {value} [1].",
+    )
+    assert reviewed.verdict == verdict
+
+
+def test_of_several_omitted_combinations_only_the_governing_one_is_reported():
+    reviewed = review_case(
+        "A post carries G = 20 kN, Q = 10 kN and W = 30 kN. What is the design load?",
+        ["The design load is the greatest of 1.35G, 1.2G + 1.5Q and 1.2G + 1.4W."],
+        "The design load is 1.2 × 20 + 1.5 × 10 = 39 kN [1].",
+    )
+    assert severities(reviewed, "unchecked-requirement") == ["P0"]
+    assert "66" in reviewed.faults[0].message
+
+
+@pytest.mark.parametrize(
+    ("working", "is_misentered"),
+    [("35 − (−15) = 50 K", False), ("35 − 15 = 20 K", True)],
+)
+def test_a_negative_temperature_keeps_its_sign(working, is_misentered):
+    question = "A girder ranges from −15 °C to 35 °C. What is the temperature range?"
+    reviewed = review_case(
+        question, ["The range is the highest temperature less the lowest."], f"The range is {working} [1]."
+    )
+    assert (reviewed.verdict == "BLOCKED") == is_misentered
+
+
+@pytest.mark.parametrize(("working", "verdict"), [("80 − 20 = 60 K", "PASS"), ("80 − 20 + 273 = 333 K", "BLOCKED")])
+def test_a_temperature_difference_takes_no_offset(working, verdict):
+    question = "A pipe is installed at 20 °C and runs at 80 °C. What is the temperature rise?"
+    reviewed = review_case(
+        question, ["The rise is measured from the installation temperature."], f"The rise is {working} [1]."
+    )
+    assert reviewed.verdict == verdict
+
+
+@pytest.mark.parametrize(("entered", "result", "verdict"), [("50000", "47.0", "PASS"), ("50", "17.0", "BLOCKED")])
+def test_a_logarithm_on_a_line_of_its_own_takes_the_formulas_unit(entered, result, verdict):
+    reviewed = review_case(
+        "The bandwidth B is 50 kHz. What is the noise power?",
+        ["The noise power in dBm is −174 + 10 log10(B), with B in Hz."],
+        f"The bandwidth term is 10 log10({entered}) = {result} dB.\nThe noise power is −174 + {result} = {float(result) - 174:.1f} dBm [1].",
+    )
+    assert reviewed.verdict == verdict
