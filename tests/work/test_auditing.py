@@ -185,6 +185,17 @@ def test_a_logarithm_on_a_line_of_its_own_takes_the_formulas_unit(entered, resul
     reviewed = review_case(
         "The bandwidth B is 50 kHz. What is the noise power?",
         ["The noise power in dBm is −174 + 10 log10(B), with B in Hz."],
-        f"The bandwidth term is 10 log10({entered}) = {result} dB.\nThe noise power is −174 + {result} = {float(result) - 174:.1f} dBm [1].",
+        f"The bandwidth term is 10 log10({entered}) = {result} dB.\n"
+        f"The noise power is −174 + {result} = {float(result) - 174:.1f} dBm [1].",
     )
     assert reviewed.verdict == verdict
+
+
+@pytest.mark.parametrize(("each", "is_passed"), [("24", True), ("20", False)])
+def test_a_number_that_looks_like_a_constant_cannot_stand_in_for_a_given(each, is_passed):
+    reviewed = review_case(
+        f"Each of 15 racks holds {each} drives. How many drives are there?",
+        ["The total is the number of racks times the drives in each."],
+        "There are 15 × 24 = 360 drives [1].",
+    )
+    assert (reviewed.verdict == "PASS") == is_passed

@@ -14,18 +14,13 @@ from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.records import Leftover, Role
-from engverify.model.expressions import Number, numbers
-from engverify.notation.constants import is_conversion, is_structural
 from engverify.notation.dimensions import METRE, dimension
 
-STAND_IN = 1.5
-"""A number within this factor of a given may have been entered in its place."""
 _MASS = dimension(kilogram=1)
 _FORCE = dimension(kilogram=1, meter=1, second=-2)
 
 
 def ignored_givens(usage: Usage) -> Iterator[Leftover]:
-    """The first only: the rest are most often left out for the same reason."""
     for given in [*usage.idle_givens, *_idle_factors(usage)]:
         if (
             given.entry
@@ -33,7 +28,6 @@ def ignored_givens(usage: Usage) -> Iterator[Leftover]:
             and (found := _ignored(usage, given, given.entry))
         ):
             yield found
-            return
 
 
 def _idle_factors(usage: Usage) -> list[Provision]:
@@ -57,8 +51,6 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     is_called_for = _is_called_for(usage, given, entry, peers)
     if is_capacity(usage, entry) and is_called_for:
         return by_estimate(usage, given, entry)
-    if replaced := _number_in_its_place(usage, entry):
-        return Leftover(given, Role.CASE, replaced.at)
     if not peers:
         is_load = entry.measure.dim == _MASS and any(e.measure.dim == _FORCE for e in usage.relied_on if e.is_fact)
         return Leftover(given, Role.CASE, usage.last_line) if is_load else None
@@ -78,25 +70,6 @@ def _ignored_factor(usage: Usage, given: Provision, entry: Entry) -> Leftover | 
     ):
         return None
     return Leftover(given, Role.FACTOR, usage.last_line)
-
-
-def _number_in_its_place(usage: Usage, given: Entry) -> Entry | None:
-    """A result whose working has, about the size of the given, a number that no source states."""
-    stated = {abs(p.entry.number.value) for p in usage.pool.provisions if p.entry}
-    for result in (result for result in usage.answers if result.mention and result.mention.chain.relations):
-        for number in _unsourced_numbers(result):
-            value = given.value_in(number) if number.unit else given.value()
-            is_near = value and 1 / STAND_IN < number.value / value < STAND_IN
-            if is_near and number.value not in stated and not (result.units_follow and is_conversion(number.value)):
-                return result
-    return None
-
-
-def _unsourced_numbers(result: Entry) -> Iterator[Number]:
-    if recipe := result.recipe:
-        sourced = [o.node for o in recipe.operands if o.entry.origin is not Origin.WORKED_OUT]
-        free = (number for number in numbers(recipe.tree) if not any(number is node for node in sourced))
-        yield from (number for number in free if not is_structural(number.value))
 
 
 def is_amount(entry: Entry) -> bool:

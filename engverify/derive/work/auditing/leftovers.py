@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from engverify.derive.work.auditing import alternatives, misuses
 from engverify.derive.work.auditing.cases import dropped_results, missing_second_case
@@ -11,6 +12,7 @@ from engverify.derive.work.auditing.excuses import is_excused
 from engverify.derive.work.auditing.formulas import unused_formula
 from engverify.derive.work.auditing.givens import ignored_givens
 from engverify.derive.work.auditing.residue import unexplained_values
+from engverify.derive.work.auditing.stand_ins import displaced_values
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.values import unused_value
 from engverify.derive.work.records import Leftover, Misuse, Role
@@ -28,19 +30,14 @@ class Audit(Usage):
         return misuses.reversed_conditions(self)
 
     def leftovers(self) -> Iterator[Leftover]:
-        by_cause: dict[object, Leftover] = {}
-        for leftover in self._unused_provisions():
-            known = by_cause.setdefault(_cause(leftover), leftover)
-            if leftover.changes_answer and not known.changes_answer:
-                by_cause[_cause(leftover)] = leftover
-        yield from by_cause.values()
+        unused = _one_for_each_cause(self._unused_provisions())
+        yield from unused
         for find in (dropped_results, untested_ranges, unmet_restrictions, missing_second_case):
             yield from find(self)
-        # A check that was skipped leaves its own givens idle.
-        if not any(leftover.role in (Role.LIMIT, Role.FORMULA, Role.CASE) for leftover in by_cause.values()):
-            yield from ignored_givens(self)
-        if self.pool.is_case and not (by_cause or any(self.misuses()) or any(self.misnamed())):
-            yield from unexplained_values(self)
+        # A skipped check or a wrong row leaves other values idle too, and those are not further faults.
+        is_explained = bool(unused) or any(self.misuses()) or any(self.misnamed())
+        if self.pool.is_case and not is_explained:
+            yield from islice(chain(displaced_values(self), ignored_givens(self), unexplained_values(self)), 1)
 
     def _unused_provisions(self) -> Iterator[Leftover]:
         for provision in self.pool.provisions:
@@ -49,6 +46,15 @@ class Audit(Usage):
             entry = provision.entry
             if leftover := unused_value(self, provision, entry) if entry else unused_formula(self, provision):
                 yield leftover
+
+
+def _one_for_each_cause(leftovers: Iterator[Leftover]) -> list[Leftover]:
+    by_cause: dict[object, Leftover] = {}
+    for leftover in leftovers:
+        known = by_cause.setdefault(_cause(leftover), leftover)
+        if leftover.changes_answer and not known.changes_answer:
+            by_cause[_cause(leftover)] = leftover
+    return list(by_cause.values())
 
 
 def _cause(leftover: Leftover) -> object:

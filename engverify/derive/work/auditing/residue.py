@@ -25,7 +25,6 @@ def unexplained_values(usage: Usage) -> Iterator[Leftover]:
             continue
         if leftover := _leftover(usage, provision, entry):
             yield leftover
-            return
 
 
 def _is_accounted_for(usage: Usage, provision: Provision, entry: Entry) -> bool:

@@ -23,7 +23,7 @@ def in_wrong_unit(result: Entry, pool: Pool) -> Slips:
     for operand in _traced_quantities(result, pool):
         source, entered = operand.entry, f"{operand.entry} is entered as {operand.node.value:g}"
         wanted = _units_wanted(source, result, pool)
-        if wanted and not result.units_follow and _is_unconverted(operand, wanted):
+        if wanted and (not result.units_follow or _takes_logarithm(result)) and _is_unconverted(operand, wanted):
             yield f"{entered}, where the formula takes {wanted[0].text}", source
         if _is_gauge_for_absolute(operand, result, pool):
             yield f"the gauge pressure {source} is used where the evidence takes absolute pressure", source
