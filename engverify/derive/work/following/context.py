@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Appearance, Pool
 from engverify.derive.work.records import Gap, Place, Work
 from engverify.derive.work.solving.explaining import Explanation
 from engverify.derive.work.solving.formulas import Solver
+from engverify.derive.work.working.chains import Judged
 from engverify.derive.work.working.steps import Site
 from engverify.derive.work.working.substitution import substitute
 from engverify.model.expressions import Expr, Number
@@ -26,6 +27,7 @@ class Context:
     sentences: tuple[Sentence, ...]
     known_text: str
     """The question and evidence, in which names such as "2x10" recur."""
+    workings: list[tuple[Judged, Site]] = field(default_factory=list)
 
     def free_symbols(self, link: Expr) -> list[str]:
         return substitute(link, self.pool.named, self.pool.units, Reading()).free

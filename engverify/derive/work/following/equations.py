@@ -23,6 +23,9 @@ class Equations:
 
     def follow(self, links: list[Expr], site: Site) -> None:
         context, is_case = self.context, self.context.pool.is_case
+        if len(links) > 1 and (compared := self._against_source(links, site)):
+            context.work.identities.append(compared)
+            return
         if len(links) == 1 or self._is_quoted(site.place) or (is_case and _only_names_things(links)):
             return
         if _states_a_value(links):
@@ -47,6 +50,13 @@ class Equations:
                 free = ", ".join(context.free_symbols(formula)) or "its symbols"
                 why = "is a formula with nothing to be checked against"
                 context.leave_undecided(site.place, why, f"Give values for {free} and state the result.")
+
+    def _against_source(self, links: list[Expr], site: Site) -> Identity | None:
+        pool, symbol = self.context.pool, site.mention.symbol
+        if pool.is_case or not symbol or not symbols(links[-1]):
+            return None
+        formulas = [each.formula for each in pool.formulas if each.formula and each.item and each.symbol == symbol]
+        return self.algebra.against_source(site.place, links, formulas)
 
     def _is_quoted(self, place: Place) -> bool:
         text = place.sentence.plain[slice(*place.span)]

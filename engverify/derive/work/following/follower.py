@@ -6,11 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from engverify.derive.work.facts.entries import Entry
-from engverify.derive.work.facts.pool import Appearance, Pool
+from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.following.comparisons import compare, opposite_sides
 from engverify.derive.work.following.context import Context
 from engverify.derive.work.following.equalities import Equality
 from engverify.derive.work.following.equations import Equations
+from engverify.derive.work.following.impostors import note_impostors
 from engverify.derive.work.following.inputs import Inputs
 from engverify.derive.work.following.loose_ends import note_unknown_labels, note_unreadable, note_unstated_results
 from engverify.derive.work.records import Place, Work
@@ -41,10 +42,11 @@ class Follower:
             note_unknown_labels(sentence, self.context)
             for mention in sentence.mentions:
                 if mention in self.inputs.declared:
-                    self.pool.appearances.append(Appearance(self.inputs.declared[mention], sentence, mention))
+                    self.inputs.note_appearance(mention, sentence)
                 elif not self._is_a_name(mention, sentence):
                     self._follow_mention(mention, sentence)
         self.inputs.account_for()
+        note_impostors(self.context)
         note_unstated_results(self.context)
         self.equations.account_for_premises()
 

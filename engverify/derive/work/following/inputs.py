@@ -24,6 +24,7 @@ class Inputs:
         self.pool = context.pool
         self.mentions = [mention for sentence in context.sentences for mention in sentence.mentions]
         self.declared: dict[Mention, Entry] = {}
+        self.upper_ends: dict[Mention, Entry] = {}
 
     def declare(self) -> None:
         for sentence in self.context.sentences:
@@ -31,6 +32,10 @@ class Inputs:
                 number = _plain_value(mention)
                 if number and self._is_input(number, mention, sentence) and not self._is_reassigned(mention):
                     self._declare(number, mention, sentence)
+
+    def note_appearance(self, mention: Mention, sentence: Sentence) -> None:
+        ends = (self.declared[mention], self.upper_ends.get(mention))
+        self.pool.appearances += [Appearance(entry, sentence, mention) for entry in ends if entry]
 
     def account_for(self) -> None:
         """An input that nothing uses, stated last or as a consequence, is a result with no support."""
@@ -52,6 +57,8 @@ class Inputs:
 
     def _is_input(self, number: Number, mention: Mention, sentence: Sentence) -> bool:
         pool = self.pool
+        if mention.upper and (pool.is_case or pool.provisions):
+            return False
         if pool.is_case or pool.provisions:
             is_new = pool.named(mention.symbol) is None and not any(pool.restated_by(number))
             if is_new and self._is_declared(mention, sentence):
@@ -89,7 +96,7 @@ class Inputs:
         if any(rounds_to(in_unit(each.value, each.unit, number.unit, self.pool.units), number) for each in earlier):
             return False
         is_bound = bool(mention.bound) and not sentence.has("modal", mention.clause)
-        is_limit = is_bound or bool(mention.name & stems("roles", "limits"))
+        is_limit = is_bound or bool(mention.upper) or bool(mention.name & stems("roles", "limits"))
         return is_limit or not any(map(_is_working, before))
 
     def _is_own_operand(self, number: Number, mention: Mention, sentence: Sentence) -> bool:
@@ -124,6 +131,9 @@ class Inputs:
             self.context.work.traces.append(Trace(place, Source.STALE, render(number), variable))
         self.declared[mention] = Site(self.pool, place, mention).entry(number, Origin.DECLARED)
         self.pool.entries.append(self.declared[mention])
+        if mention.upper:
+            self.upper_ends[mention] = Site(self.pool, place, mention).entry(mention.upper, Origin.DECLARED)
+            self.pool.entries.append(self.upper_ends[mention])
 
 
 def _is_assignment(mention: Mention) -> bool:
@@ -131,9 +141,9 @@ def _is_assignment(mention: Mention) -> bool:
 
 
 def _plain_value(mention: Mention) -> Number | None:
-    """The number of `6 m` or `L = 6 m`, but not of a range or of working."""
+    """The number of `6 m` or `L = 6 m`, but not of working."""
     is_plain = _is_assignment(mention) or len(mention.chain.links) == 1
-    return mention.number if is_plain and not mention.in_words and not mention.upper else None
+    return mention.number if is_plain and not mention.in_words else None
 
 
 def _is_working(mention: Mention) -> bool:
@@ -150,5 +160,5 @@ def _reads_as_result(seen: Appearance) -> bool:
 
 def _has_a_purpose(sentence: Sentence) -> bool:
     """It declares its numbers, or compares them in words."""
-    is_comparison = bool(sentence.verdicts) or any(mention.bound for mention in sentence.mentions)
+    is_comparison = bool(sentence.verdicts) or any(mention.bound or mention.upper for mention in sentence.mentions)
     return is_comparison or sentence.has("declaration")

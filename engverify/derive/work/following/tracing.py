@@ -23,6 +23,8 @@ def judge_and_trace(links: list[Expr], site: Site, context: Context) -> Entry:
         pool.operands |= {match.entry for match in meant}
     if pool.is_case and judged.working.strays and not literal(links[0]):
         _account_for_strays(judged, site, context)
+    if not literal(links[0]):
+        context.workings.append((judged, site))
     return judged.entry
 
 

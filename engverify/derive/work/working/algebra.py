@@ -11,6 +11,7 @@ from engverify.derive.work.records import Gap, Identity, Place
 from engverify.derive.work.working.substitution import LONGEST_SYMBOL, is_constant, with_products_split
 from engverify.model.expressions import Binary, Call, Expr, Number, Symbol, WithUnit, numbers, rewrite, symbols, walk
 from engverify.notation.names import letters, symbol_key
+from engverify.notation.rendering import render
 from engverify.notation.symbol_reading import as_symbols
 
 FINEST_EXACT_DECIMAL = 0.02
@@ -45,6 +46,23 @@ class Algebra:
         except Undefined as undefined:
             return Gap(place, f"cannot be decided: {undefined}", "Give every symbol a value, or leave out the units.")
 
+    def against_source(self, place: Place, links: list[Expr], formulas: list[Expr]) -> Identity | None:
+        """`M = wL²/12`, where a source gives M in the same symbols. One of its formulas has to agree."""
+        claimed = _in_letters(links[-1], set())
+        alike = [
+            side for side in (_in_letters(formula, set()) for formula in formulas) if _names(side) == _names(claimed)
+        ]
+        try:
+            outcomes = [(side, _identity(place, [side, claimed])) for side in alike]
+        except Undefined:
+            return None
+        if any(outcome.holds for _, outcome in outcomes):
+            return Identity(place, True, "it is the source's formula")
+        if not outcomes:
+            return None
+        right_form = f"{render(links[0])} = {render(outcomes[0][0])}"
+        return Identity(place, False, "the source gives another formula", right_form)
+
     def _alone(self, place: Place, sides: list[Expr]) -> Identity | None:
         if isinstance(sides[0], Symbol) and _names(sides[0]).isdisjoint(_names(sides[1])):
             self.premises.append(Premise(place, sides[0], sides[1]))
@@ -76,7 +94,8 @@ class Algebra:
                 return Identity(place, True, f"it satisfies {premise.place.statement}")
             right_form = symbolic.solved(left, right, unknown)
             corrected = f"{unknown} = {symbolic.shown(right_form)}" if right_form is not None else None
-            return Identity(place, False, f"put into {premise.place.statement}, {failure}", corrected)
+            is_negated = right_form is not None and symbolic.counterexample(value, -right_form) is None
+            return Identity(place, False, f"put into {premise.place.statement}, {failure}", corrected, is_negated)
         return None
 
     def _derivative_of_premise(self, side: Expr) -> Expr | None:

@@ -11,18 +11,16 @@ from engverify.derive.work.facts.pool import rounds_to
 from engverify.derive.work.records import Step
 from engverify.derive.work.working.forms import is_constant
 from engverify.derive.work.working.inferred_units import UnitCheck, check_units, is_out_of_scale, stripped
-from engverify.derive.work.working.missing_dimensions import in_place_of_a_given, with_gravity
 from engverify.derive.work.working.operands import Bound
 from engverify.derive.work.working.scales import is_conversion_apart, is_prefix_apart, may_be_off_by_units
 from engverify.derive.work.working.steps import Site
 from engverify.derive.work.working.temperatures import without_false_zero
+from engverify.derive.work.working.weights import with_gravity
 from engverify.model.expressions import Number, numbers, rewrite
 from engverify.notation import constants
-from engverify.reading.words import any_of, word_lists
 
 _COEFFICIENTS = (1, 2, 3, 4, 8)
 """Working may hold these and still have every quantity accounted for."""
-_RATE_WORDS = any_of(word_lists("working")["rates"]["words"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,11 +93,7 @@ class FirstStep:
             return self._wrong_by_units(weighed, "a mass is taken for a weight", certain=False)
         if is_out_of_scale(inferred, self.written, self.pool):
             return replace(plain, step=replace(plain.step, reason="it is out by a factor of a thousand or more"))
-        if self._may_be_a_rate():
-            return plain
-        if impostor := in_place_of_a_given(self.working, inferred, self.written, self.site):
-            self.working.strays.append(impostor)
-        elif self._has_certain_units():
+        if self._has_certain_units() and not self.working.may_be_a_rate(self.pool, self.site.place.sentence):
             return replace(plain, step=replace(plain.step, reason=inferred.agreement.reason))
         return plain
 
@@ -144,12 +138,6 @@ class FirstStep:
             for operand in operands
         )
 
-    def _may_be_a_rate(self) -> bool:
-        sources = (entry.sentence for operand in self.working.operands for entry in operand.entry.lineage())
-        return self.pool.has_cue("per_length") or any(
-            sentence and _RATE_WORDS.search(sentence.plain) for sentence in (self.site.place.sentence, *sources)
-        )
-
     def _may_hide_units(self) -> bool:
         """Whether some bare number could be a quantity whose unit was left off."""
         for number in (number for number in numbers(self.working.tree) if not number.unit):
@@ -187,7 +175,13 @@ class FirstStep:
 
 
 def _only_hides_a_conversion(plain: Outcome, inferred: UnitCheck) -> bool:
-    return inferred.agreement.fit.holds and is_conversion_apart(plain.agreement)
+    """A stray 3 is no conversion merely because the result is right without it."""
+    if not inferred.agreement.fit.holds:
+        return False
+    drops_a_coefficient = any(constants.is_structural(number.value) for number in inferred.dropped)
+    if drops_a_coefficient and plain.agreement.sides:
+        return is_prefix_apart(plain.agreement)
+    return is_conversion_apart(plain.agreement)
 
 
 def _is_likely_a_factor(value: float) -> bool:

@@ -63,7 +63,7 @@ def forms_of(entry: Entry, number: Number, pool: Pool) -> Iterator[Form]:
     if not pool.is_case and entry.origin is not Origin.RESULT and is_constant(number):
         return
     if any(entry.measure.dim):
-        yield from _of_a_quantity(entry, number, sign)
+        yield from forms_of_a_quantity(entry, sign, is_round=_is_round(number))
         return
     yield from _of_a_ratio(entry, sign)
     if _may_lack_its_unit(entry, pool) and not _is_round(number):
@@ -99,8 +99,9 @@ def _of_a_ratio(entry: Entry, sign: float) -> Iterator[Form]:
         yield Form(Change.ADAPTED, -1.0, 100.0) if fraction == _PER_CENT else Form(Change.ADAPTED, 100.0)
 
 
-def _of_a_quantity(entry: Entry, number: Number, sign: float) -> Iterator[Form]:
-    measure, is_round = entry.measure, _is_round(number)
+def forms_of_a_quantity(entry: Entry, sign: float, *, is_round: bool = False) -> Iterator[Form]:
+    """Its changed forms. A round number takes only those in SI units."""
+    measure = entry.measure
     if measure.dim[GAIN] and not is_round:
         yield from (Form(Change.ADAPTED, sign / per_decade) for per_decade in _DECIBELS_PER_DECADE)
     for gain in _unit_changes(entry.number.unit, measure) if entry.number.unit else ():

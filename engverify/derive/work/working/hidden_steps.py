@@ -11,8 +11,8 @@ from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe, 
 from engverify.derive.work.facts.pool import Pool, rounds_to
 from engverify.derive.work.working.scales import nearest_prefix
 from engverify.derive.work.working.substitution import as_difference
+from engverify.derive.work.working.weights import GRAVITY
 from engverify.model.expressions import Binary, Expr, Number
-from engverify.notation.constants import spelled_unit
 from engverify.notation.dimensions import CURRENT, METRE, dimension
 from engverify.notation.numerals import figures
 
@@ -104,7 +104,7 @@ def _idioms(entry: Entry) -> Iterator[_Product]:
         for share, power in (math.pi / 4, 2), (math.pi, 1):
             yield _Product(((entry, power),), Number(_NOWHERE, share))
     elif dim == _KILOGRAM:
-        yield _Product(((entry, 1),), Number(_NOWHERE, 9.81, 0.01, spelled_unit("m/s^2")))
+        yield _Product(((entry, 1),), GRAVITY)
     elif dim[CURRENT]:
         yield _Product(((entry, 1),), Number(_NOWHERE, math.sqrt(3)))
 

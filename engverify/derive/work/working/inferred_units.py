@@ -43,21 +43,23 @@ class UnitCheck:
     recipe: Recipe
     has_coefficient: bool
     """Some number could hide a unit, so a mismatch proves nothing."""
+    dropped: tuple[Number, ...]
+    """The numbers that were taken for conversions."""
 
 
 def check_units(working: Bound, result: Number, site: Site) -> UnitCheck | None:
     """The first reading that holds, else the first with the right dimensions; None where there is no unit to infer."""
-    pool, bare = site.pool, bare_numbers(working.tree)
+    pool, bare = site.pool, _bare_numbers(working.tree)
     if result.unit is None and not pool.is_case:
         return None
     has_coefficient = _has_logarithm(working.tree) or any(_may_hide_a_unit(number, working, pool) for number in bare)
     failures = []
-    for recipe in islice(_recipes(working, bare, site), MAX_ATTEMPTS):
+    for recipe, dropped in islice(_recipes(working, bare, site), MAX_ATTEMPTS):
         if result.unit is None and not _is_a_ratio(recipe.tree, pool):
             continue  # A bare result with a dimension may be in any unit.
         agreement = agree(recipe.tree, result, pool.units)
         read = replace(recipe, answers=agreement.reading.answers)
-        check = UnitCheck(_holds(agreement, recipe), agreement, read, has_coefficient)
+        check = UnitCheck(_holds(agreement, recipe), agreement, read, has_coefficient, dropped)
         if check.holds:
             return check
         failures.append(check)
@@ -83,7 +85,7 @@ def stripped(number: Number) -> Number:
     return replace(number, unit=None) if number.unit and number.unit.text != "%" else number
 
 
-def bare_numbers(tree: Expr) -> list[Number]:
+def _bare_numbers(tree: Expr) -> list[Number]:
     """Those that may have had their unit left off: no exponent, and none in `(26 − 6) V`."""
     exponents = [node.right for node in walk(tree) if isinstance(node, Binary) and node.operator == "^"]
     labelled = [node.inner for node in walk(tree) if isinstance(node, WithUnit)]
@@ -117,7 +119,7 @@ def _may_hide_a_unit(number: Number, working: Bound, pool: Pool) -> bool:
     return not (entry.number.unit or (is_stated and SMALLEST_FACTOR <= number.value <= LARGEST_FACTOR))
 
 
-def _recipes(working: Bound, bare: list[Number], site: Site) -> Iterator[Recipe]:
+def _recipes(working: Bound, bare: list[Number], site: Site) -> Iterator[tuple[Recipe, tuple[Number, ...]]]:
     """The working with units put on its numbers and its conversions taken out, likeliest first."""
     bare_ids = {id(number) for number in bare}
     operands = [operand for operand in working.operands if id(operand.node) in bare_ids]
@@ -132,7 +134,7 @@ def _recipes(working: Bound, bare: list[Number], site: Site) -> Iterator[Recipe]
             if id(number) not in quantities and (id(number) in chosen or working.is_conversion(number))
         ]
         for dropped in _conversions_to_drop(conversions, working):
-            yield _recipe(working, quantities, dropped)
+            yield _recipe(working, quantities, dropped), dropped
 
 
 def _recipe(working: Bound, quantities: _Choice, dropped: tuple[Number, ...]) -> Recipe:

@@ -15,9 +15,11 @@ from engverify.model.expressions import Binary, Expr, Number, numbers, rewrite, 
 from engverify.model.statements import Sentence
 from engverify.notation import constants
 from engverify.notation.numerals import figures
+from engverify.reading.words import any_of, word_lists
 
 FIGURES_OF_A_ROUNDED_VALUE = 3
 """A constant with fewer, such as 2 or 60, stands for a quantity only if the two are equal."""
+_RATE_WORDS = any_of(word_lists("working")["rates"]["words"])
 
 
 @dataclass
@@ -30,6 +32,21 @@ class Bound:
     """Numbers that match nothing and are no customary constant."""
     conversions: list[Number] = field(default_factory=list)
     """Numbers that are no listed constant, and convert a unit of this working."""
+
+    unconfirmed: list[Number] = field(default_factory=list)
+    """Numbers taken for a step that is not shown, on their digits alone."""
+
+    def unmatched(self) -> list[Number]:
+        """Constants and strays, apart from exponents."""
+        known = {id(operand.node) for operand in self.operands} | set(map(id, _exponents(self.tree)))
+        return [number for number in numbers(self.tree) if id(number) not in known]
+
+    def may_be_a_rate(self, pool: Pool, sentence: Sentence) -> bool:
+        """Its result or a quantity in it may be "per" something that its unit leaves out."""
+        sources = (entry.sentence for operand in self.operands for entry in operand.entry.lineage())
+        return pool.has_cue("per_length") or any(
+            each and _RATE_WORDS.search(each.plain) for each in (sentence, *sources)
+        )
 
     def with_match(self, stray: Number, match: Operand) -> Bound:
         node = _rounded_from(match, stray)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, WithUnit
+from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, WithUnit, walk
 from engverify.notation import constants
 from engverify.notation.names import symbol_key
 
@@ -98,3 +98,12 @@ def signed_terms(node: Expr, sign: int = 1) -> Iterator[tuple[int, Expr]]:
             yield from signed_terms(node.inner, sign)
         case _:
             yield sign, node
+
+
+def fellow_terms(number: Number, tree: Expr) -> Iterator[Expr]:
+    """What the number is added to or taken from, if it is a whole term of a sum."""
+    for node in walk(tree):
+        terms = [term for _, term in signed_terms(node)]
+        if len(terms) > 1 and any(term is number for term in terms):
+            yield from (term for term in terms if term is not number)
+            return

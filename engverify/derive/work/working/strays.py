@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,6 +10,7 @@ from itertools import islice, permutations, product
 
 from engverify.derive.work.facts.entries import Entry, Operand, Origin
 from engverify.derive.work.facts.pool import Pool, rounds_to
+from engverify.derive.work.working.forms import forms_of_a_quantity, is_constant
 from engverify.derive.work.working.hidden_steps import evident_step, possible_steps
 from engverify.derive.work.working.inferred_units import check_units
 from engverify.derive.work.working.operands import FIGURES_OF_A_ROUNDED_VALUE, Bound, best_matches
@@ -29,13 +31,42 @@ def with_strays_explained(working: Bound, result: Number | None, site: Site) -> 
             working = working.with_match(stray, match)
         elif _converts_a_unit(stray, working, result, site.pool):
             working = working.with_conversion(stray)
-    if result and 0 < len(working.strays) <= MAX_STRAYS and (confirmed := _by_hidden_steps(working, result, site)):
-        return confirmed
+    if result is not None:
+        working = _with_round_numbers_matched(working, result, site)
+        working = _by_hidden_steps(working, result, site) or working
+    sizes = list(_designated_sizes(site.pool)) if working.strays else []
     for stray in working.strays:
-        sizes = list(_designated_sizes(site.pool))
-        if match := evident_step(stray, site.pool, sizes) or _as_size(stray, sizes):
+        if match := _as_size(stray, sizes):
             working = working.with_match(stray, match)
+        elif match := evident_step(stray, site.pool, sizes):
+            working = working.with_match(stray, match)
+            working.unconfirmed = [*working.unconfirmed, working.operands[-1].node]
     return working
+
+
+def _with_round_numbers_matched(working: Bound, result: Number, site: Site) -> Bound:
+    """The 8 of `π × 8²` is a radius for a 16 mm bar, though on its digits alone it is a coefficient."""
+    pool, taken = site.pool, {operand.entry for operand in working.operands}
+    unused = [entry for entry in pool.entries if entry not in taken and pool.is_live(entry) and any(entry.measure.dim)]
+    candidate = working
+    for number in (number for number in working.unmatched() if is_constant(number) and not number.unit):
+        if match := next(_exact_forms(number, unused), None):
+            candidate = candidate.with_match(number, match)
+    if candidate is working or _has_right_dimensions(working, result, site):
+        return working
+    return candidate if _has_right_dimensions(candidate, result, site) else working
+
+
+def _exact_forms(number: Number, entries: list[Entry]) -> Iterator[Operand]:
+    for entry in entries:
+        for _, gain, offset in forms_of_a_quantity(entry, sign=1):
+            if math.isclose(gain * entry.number.value + offset, number.value):
+                yield Operand(number, entry, gain, offset)
+
+
+def _has_right_dimensions(working: Bound, result: Number, site: Site) -> bool:
+    check = check_units(working, result, site)
+    return check is not None and check.agreement.sides is not None
 
 
 def _in_another_unit(stray: Number, result: Number | None, site: Site) -> Operand | None:
@@ -63,6 +94,8 @@ def _converts_a_unit(stray: Number, working: Bound, result: Number | None, pool:
 
 def _by_hidden_steps(working: Bound, result: Number, site: Site) -> Bound | None:
     """Many combinations of quantities give some number by chance, and few then give the result its units too."""
+    if not 0 < len(working.strays) <= MAX_STRAYS:
+        return None
     taken = {operand.entry for operand in working.operands}
     options = [list(islice(possible_steps(stray, site.pool, taken), MAX_STEPS_TRIED)) for stray in working.strays]
     for steps in product(*options):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 
 from engverify.derive.work.facts.entries import Entry, Operand, operand_for
-from engverify.model.expressions import Binary, Expr, Group, Number, Symbol, Unit, rewrite, symbols, walk
+from engverify.model.expressions import Binary, Call, Expr, Group, Number, Symbol, Unit, rewrite, symbols, walk
 from engverify.notation.names import split_product, symbol_key
 from engverify.notation.readings import Policy, Reading
 from engverify.notation.symbol_reading import as_symbols
@@ -89,7 +89,7 @@ class _Substitution:
                 return self.operands[-1].node
             case Symbol() if node.name in word_lists("working")["pi"]["spellings"]:
                 return Symbol(node.span, "π")
-            case Binary(_, "*" | "/", Group() as left, Symbol() as right) if self._is_unit(right):
+            case Binary(_, "*" | "/", Group() | Call() as left, Symbol() as right) if self._is_unit(right):
                 return replace(node, left=rewrite(left, self.change), right=_one_of_unit(right))
             case Number(unit=Unit() as unit) if self._is_read_as_symbols(node, unit):
                 return rewrite(as_symbols(node), self._value_or_unit)
