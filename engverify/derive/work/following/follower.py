@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.following.circles import note_circle_slips
 from engverify.derive.work.following.comparisons import compare, opposite_sides
 from engverify.derive.work.following.context import Context
 from engverify.derive.work.following.equalities import Equality
@@ -47,6 +48,7 @@ class Follower:
                     self._follow_mention(mention, sentence)
         self.inputs.account_for()
         note_impostors(self.context)
+        note_circle_slips(self.context)
         note_unstated_results(self.context)
         self.equations.account_for_premises()
 

@@ -39,7 +39,16 @@ class _Suspect:
             return bool(given.number.unit) and alike(given.number, kind, given.units) and self._is_near(given, kind)
         if given.number.unit is None:
             return self._is_a_miscopied_count(given)
-        return self._is_near(given, None) and self._supplies_the_missing_dimension(given)
+        is_alike = self._has_its_digits(given) if self._is_power_of_ten else self._is_near(given, None)
+        return is_alike and self._supplies_the_missing_dimension(given)
+
+    @property
+    def _is_power_of_ten(self) -> bool:
+        return constants.is_power_of_ten(self.number.value)
+
+    def _has_its_digits(self, given: Entry) -> bool:
+        """10 × 10⁻⁹ for 100 nF."""
+        return given.number.value != 1 and constants.is_power_of_ten(given.number.value)
 
     def distance_from(self, given: Entry) -> float:
         return abs(given.number.value - self.number.value)
@@ -67,13 +76,14 @@ class _Suspect:
         is_a_count = given.origin is Origin.QUESTION and bool(given.mention and given.mention.counted)
         is_unmentioned = is_a_count and given not in self.site.pool.mentioned
         is_near = 1 / NEAREST_MISCOPY <= given.number.value / self.number.value <= NEAREST_MISCOPY
-        is_plain_count = self.number.value > _LARGEST_SMALL_COUNT and self.judged.entry.number.unit is None
+        is_large = self.number.value > _LARGEST_SMALL_COUNT and not self._is_power_of_ten
+        is_plain_count = is_large and self.judged.entry.number.unit is None
         return converts_nothing and is_unmentioned and is_near and is_plain_count
 
     def _supplies_the_missing_dimension(self, given: Entry) -> bool:
         working, result = self.judged.working, self.judged.entry.number
         is_basic = sum(map(bool, given.measure.dim)) == 1
-        if result.unit is None or (is_basic and working.may_be_a_rate(self.site.pool, self.site.place.sentence)):
+        if result.unit and is_basic and working.may_be_a_rate(self.site.pool, self.site.place.sentence):
             return False  # The missing length or time may be the one that the result is "per".
         quantities = {id(each.node): each.entry.number for each in working.operands if each.entry.number.unit}
         with_units = rewrite(working.tree, lambda node: quantities.get(id(node)))
@@ -111,8 +121,8 @@ def _suspects(judged: Judged, site: Site) -> Iterator[_Suspect]:
     for number in (*working.unmatched(), *working.unconfirmed):
         if number in reported or number.value in (0, 1) or number.value in in_formulas:
             continue
-        is_ordinary = number.value in _USUAL_COEFFICIENTS or constants.is_power_of_ten(number.value)
-        is_term = any(fellow_terms(number, working.tree))
+        is_ordinary = number.value in _USUAL_COEFFICIENTS
+        is_term = any(fellow_terms(number, working.tree)) and not constants.is_power_of_ten(number.value)
         converts = judged.entry.units_follow and working.is_conversion(number) and not is_term
         if number.unit or not (is_ordinary or converts):
             yield _Suspect(number, judged, site)

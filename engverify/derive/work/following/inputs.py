@@ -160,5 +160,5 @@ def _reads_as_result(seen: Appearance) -> bool:
 
 def _has_a_purpose(sentence: Sentence) -> bool:
     """It declares its numbers, or compares them in words."""
-    is_comparison = bool(sentence.verdicts) or any(mention.bound or mention.upper for mention in sentence.mentions)
+    is_comparison = bool(sentence.verdicts) or any(mention.bound for mention in sentence.mentions)
     return is_comparison or sentence.has("declaration")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 from engverify.derive.work.facts.entries import Entry, Operand, Origin, alike
@@ -12,7 +14,10 @@ from engverify.derive.work.working.chains import Judged, judge_chain
 from engverify.derive.work.working.steps import Site
 from engverify.model.expressions import Expr, Number, literal
 from engverify.notation.constants import is_power_of_ten
+from engverify.notation.dimensions import PRESSURE
 from engverify.notation.rendering import render
+
+_SAME_ATMOSPHERE = 0.02
 
 
 def judge_and_trace(links: list[Expr], site: Site, context: Context) -> Entry:
@@ -21,11 +26,22 @@ def judge_and_trace(links: list[Expr], site: Site, context: Context) -> Entry:
     for matches in judged.working.rivals.values():
         meant = (match for match in matches if not pool.is_case or _may_be_meant(match, matches[0], site, context))
         pool.operands |= {match.entry for match in meant}
+    pool.operands |= set(_atmospheres_added(judged, pool))
     if pool.is_case and judged.working.strays and not literal(links[0]):
         _account_for_strays(judged, site, context)
     if not literal(links[0]):
         context.workings.append((judged, site))
     return judged.entry
+
+
+def _atmospheres_added(judged: Judged, pool: Pool) -> Iterator[Entry]:
+    """Entering 200 bar gauge as 201.013 uses the atmospheric pressure that the case states."""
+    for operand in judged.working.operands:
+        measure = operand.entry.measure
+        if operand.offset and measure.datum and measure.dim == PRESSURE:
+            for fact in (entry for entry in pool.entries if entry.is_fact and entry.measure.dim == PRESSURE):
+                if math.isclose(fact.number.value * fact.measure.scale, measure.datum, rel_tol=_SAME_ATMOSPHERE):
+                    yield fact
 
 
 def _may_be_meant(match: Operand, best: Operand, site: Site, context: Context) -> bool:

@@ -62,10 +62,9 @@ class _Sum:
         return Recipe(tree, operands)
 
 
-def possible_steps(number: Number, pool: Pool, taken: set[Entry]) -> Iterator[Operand]:
+def possible_steps(number: Number, known: list[Entry], pool: Pool) -> Iterator[Operand]:
     """Each with its true unit. A step that is skipped uses something that no working has used yet."""
-    live = [entry for entry in reversed(pool.entries) if pool.is_live(entry) and entry.number.value]
-    live = sorted((entry for entry in live if entry not in taken), key=lambda entry: entry in pool.operands)
+    live = sorted(known[::-1], key=lambda entry: entry in pool.operands)
     for step, parts in _steps(live[:MAX_QUANTITIES]):
         if any(entry not in pool.operands for entry in parts) and (value := _unrounded(number, step, pool)):
             recipe = step.recipe()
@@ -126,11 +125,10 @@ def _unrounded(number: Number, step: _Product | _Sum, pool: Pool) -> float | Non
     return None
 
 
-def evident_step(number: Number, pool: Pool, further: list[Entry]) -> Operand | None:
+def evident_step(number: Number, known: list[Entry]) -> Operand | None:
     """Two quantities give exactly these digits, so the step stands even where its unit cannot be confirmed."""
-    live = [entry for entry in (*further, *pool.entries) if pool.is_live(entry) and entry.number.value]
     may_divide = figures(number.value, number.step) >= FIGURES_OF_A_ROUNDED_STEP
-    for first, second in combinations(reversed(live), 2):
+    for first, second in combinations(reversed(known), 2):
         for left, operator, right, value in _of_two(first, second, may_divide):
             if math.isclose(value, number.value):
                 return Operand(number, _without_units(number, left, operator, right))

@@ -27,7 +27,9 @@ _ALSO_CONVERSIONS = (1, 10, 12, 100)
 
 
 class Matcher:
-    def __init__(self, optional: set[str], signed: set[str]) -> None:
+    def __init__(self, optional: set[str], signed: set[str], values: dict[str, set[float]]) -> None:
+        """`values` are the numbers in the working that are known to be one of the formula's symbols."""
+        self.values = values
         self.optional = optional
         self.signed = signed
         self.steps = 0
@@ -39,8 +41,8 @@ class Matcher:
         # A symbol matches anything, so sums and functions choose first.
         variable.sort(key=lambda power: isinstance(power[0], str))
         match variable:
-            case [(str(), 1)] if coefficient == 1 and not spare:
-                return True
+            case [(str() as symbol, 1)] if coefficient == 1 and not spare:
+                return len(subject) != 1 or not self._belongs_to_another(symbol, subject[0][0])
         return self._powers(variable, list(subject), coefficient, spare)
 
     def sum(self, pattern: Sequence[Term], subject: Sequence[Term]) -> bool:
@@ -73,12 +75,17 @@ class Matcher:
     def _factor(self, pattern: Factor, subject: Factor) -> bool:
         match pattern, subject:
             case str(), _:
-                return subject != math.pi
+                return subject != math.pi and not self._belongs_to_another(pattern, subject)
             case Sum(terms), Sum(others):
                 return self.sum(terms, others)
             case Applied(function, wanted), Applied(other, found) if (function, len(wanted)) == (other, len(found)):
                 return all(map(self.product, wanted, found))
         return False
+
+    def _belongs_to_another(self, symbol: str, subject: Factor) -> bool:
+        """In 1.2D + 1.6L, D does not take the value of L while its own stands elsewhere in the working."""
+        own = self.values.get(symbol)
+        return bool(own and subject not in own and any(subject in values for values in self.values.values()))
 
 
 def _without_power(subject: list[Power], index: int, exponent: float) -> list[Power] | None:

@@ -49,7 +49,7 @@ class Bound:
         )
 
     def with_match(self, stray: Number, match: Operand) -> Bound:
-        node = _rounded_from(match, stray)
+        node = _rounded_from(match, match.node)
         return replace(
             self,
             tree=swapped(self.tree, stray, node),

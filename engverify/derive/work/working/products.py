@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, WithUnit, walk
+from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, WithUnit, children, walk
 from engverify.notation import constants
 from engverify.notation.names import symbol_key
 
@@ -107,3 +107,12 @@ def fellow_terms(number: Number, tree: Expr) -> Iterator[Expr]:
         if len(terms) > 1 and any(term is number for term in terms):
             yield from (term for term in terms if term is not number)
             return
+
+
+def outermost_products(tree: Expr, *, is_factor: bool = False) -> Iterator[Expr]:
+    """The whole tree, and each term of a sum or argument of a function in it."""
+    is_boundary = isinstance(tree, Call) or (isinstance(tree, Binary) and tree.operator in "+-")
+    if not is_factor and not is_boundary:
+        yield tree
+    for child in children(tree):
+        yield from outermost_products(child, is_factor=not is_boundary)

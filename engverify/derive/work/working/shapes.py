@@ -11,6 +11,7 @@ from engverify.derive.work.working.matching import Matcher
 from engverify.derive.work.working.products import Applied, Product, Sum, alone, as_product, raised
 from engverify.model.expressions import Binary, Call, Expr, Group, Number, numbers, rewrite, symbols, walk
 from engverify.notation import constants
+from engverify.notation.names import symbol_key
 
 MAX_EXPANSIONS = 24
 _ANSWER = alone(Applied("result", ()))
@@ -20,9 +21,10 @@ def follows_formula(
     head: Expr | None, formula: Expr, result: Entry, *, optional: set[str], signed: set[str], whole: bool = False
 ) -> bool:
     """`optional` symbols are 1 or 0 and may be left out; `signed` ones may be negative. `whole` allows no extras."""
-    pattern = as_product(formula)
-    for tree in islice(_expansions(result), 1 if whole else MAX_EXPANSIONS):
-        matcher = Matcher(optional, signed)
+    pattern, names = as_product(formula), _names(formula)
+    values = _values_of(names, result)
+    for tree in islice(_expansions(result, names), 1 if whole else MAX_EXPANSIONS):
+        matcher = Matcher(optional, signed, values)
         parts = [tree] if whole else [node for node in walk(tree) if isinstance(node, Binary | Call)]
         if any(matcher.product(pattern, as_product(part), spare=not whole) for part in parts):
             return True
@@ -38,11 +40,26 @@ def has_same_parts(formula: Expr, result: Entry) -> bool:
     wanted = _parts(formula)
     variables = len({symbol.name for symbol in symbols(formula)} - {"π"})
     fewest_numbers = len(numbers(formula)) + variables - 1
-    for tree in islice(_expansions(result), MAX_EXPANSIONS):
+    for tree in islice(_expansions(result, _names(formula)), MAX_EXPANSIONS):
         found = _parts(tree)
         if wanted <= found and found["-"] == wanted["-"] and len(numbers(tree)) >= fewest_numbers:
             return True
     return False
+
+
+def _names(formula: Expr) -> set[str]:
+    return {symbol_key(symbol.name) for symbol in symbols(formula)}
+
+
+def _values_of(names: set[str], result: Entry) -> dict[str, set[float]]:
+    """Numbers that are written twice are left out, since either could be either quantity."""
+    assert result.recipe
+    written = Counter(abs(number.value) for number in numbers(result.recipe.tree))
+    values: dict[str, set[float]] = {}
+    for operand in result.recipe.operands:
+        if operand.entry.symbol in names and written[abs(operand.node.value)] == 1:
+            values.setdefault(operand.entry.symbol, set()).add(abs(operand.node.value))
+    return values
 
 
 def _parts(tree: Expr) -> Counter[str | float]:
@@ -66,10 +83,13 @@ def _is_rearranged(head: Product, pattern: Product, working: Product, matcher: M
     return False
 
 
-def _expansions(result: Entry) -> Iterator[Expr]:
-    """The working, then with the working of more and more earlier results written into it."""
+def _expansions(result: Entry, names: set[str]) -> Iterator[Expr]:
+    """The working, then with the working of more and more earlier results written into it.
+
+    A result that the formula names stays whole, or the square in its working would pass for the formula's own.
+    """
     assert result.recipe
-    earlier = [entry for entry in result.lineage() - {result} if entry.recipe]
+    earlier = [entry for entry in result.lineage() - {result} if entry.recipe and entry.symbol not in names]
     earlier.sort(key=lambda entry: (entry.origin is not Origin.WORKED_OUT, -entry.at.line, str(entry)))
     yield result.recipe.tree
     for size in (1, len(earlier), 2, 3):

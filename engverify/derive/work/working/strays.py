@@ -17,20 +17,26 @@ from engverify.derive.work.working.operands import FIGURES_OF_A_ROUNDED_VALUE, B
 from engverify.derive.work.working.scales import nearest_prefix
 from engverify.derive.work.working.steps import Site
 from engverify.model.expressions import Number
+from engverify.notation import constants
+from engverify.notation.dimensions import dimension
 from engverify.notation.numerals import figures
 
 MAX_STRAYS = 3
 MAX_STEPS_TRIED = 4
 _DESIGNATION = re.compile(r"\b(?=\w*[A-Za-z])[A-Za-z]*\d[\dA-Za-z]*\b")
-_DIGITS = re.compile(r"\d+")
+_TIME = dimension(second=1)
+_CALENDAR_SECONDS = (60, 3600, 86400, 7 * 86400, 365 * 86400)
+_DIGITS = re.compile(r"\d{1,9}")
 
 
 def with_strays_explained(working: Bound, result: Number | None, site: Site) -> Bound:
     for stray in working.strays:
         if match := _in_another_unit(stray, result, site):
             working = working.with_match(stray, match)
-        elif _converts_a_unit(stray, working, result, site.pool):
+        elif _converts_a_unit(stray, working, result, site.pool) or _is_a_calendar_span(stray, site.pool):
             working = working.with_conversion(stray)
+        elif result and (as_rate := _with_its_whole_unit(stray, working, result, site)):
+            working = as_rate
     if result is not None:
         working = _with_round_numbers_matched(working, result, site)
         working = _by_hidden_steps(working, result, site) or working
@@ -38,7 +44,7 @@ def with_strays_explained(working: Bound, result: Number | None, site: Site) -> 
     for stray in working.strays:
         if match := _as_size(stray, sizes):
             working = working.with_match(stray, match)
-        elif match := evident_step(stray, site.pool, sizes):
+        elif match := evident_step(stray, [*sizes, *_parts_at_hand(site)]):
             working = working.with_match(stray, match)
             working.unconfirmed = [*working.unconfirmed, working.operands[-1].node]
     return working
@@ -77,7 +83,7 @@ def _in_another_unit(stray: Number, result: Number | None, site: Site) -> Operan
     for unit in dict.fromkeys(number.unit for number in known if number.unit):
         for match in best_matches(replace(stray, unit=unit), site.pool, site.place.sentence):
             if match.entry.number.unit and site.pool.is_live(match.entry):
-                return match
+                return replace(match, node=stray)
     return None
 
 
@@ -92,12 +98,34 @@ def _converts_a_unit(stray: Number, working: Bound, result: Number | None, pool:
     return any(rounds_to(factor * nearest_prefix(factor, stray.value), stray, exactly=True) for factor in factors)
 
 
+def _is_a_calendar_span(stray: Number, pool: Pool) -> bool:
+    """The 8,760 h of a year."""
+    measure = pool.units.measure(stray.unit) if stray.unit else None
+    if measure is None or measure.dim != _TIME or not constants.is_conversion(stray.value):
+        return False
+    return any(math.isclose(stray.value * measure.scale, span) for span in _CALENDAR_SECONDS)
+
+
+def _with_its_whole_unit(stray: Number, working: Bound, result: Number, site: Site) -> Bound | None:
+    """`3942 × $0.14` for a tariff of $0.14 per kWh, where the result's unit needs the whole rate."""
+    if stray.unit is None:
+        return None
+    for entry in filter(site.pool.is_live, site.pool.entries):
+        unit = entry.number.unit
+        if unit and entry.number.value == stray.value and set(stray.unit.factors) < set(unit.factors):
+            candidate = working.with_match(stray, Operand(replace(stray, unit=unit), entry))
+            if (check := check_units(candidate, result, site)) and check.holds:
+                return candidate
+    return None
+
+
 def _by_hidden_steps(working: Bound, result: Number, site: Site) -> Bound | None:
     """Many combinations of quantities give some number by chance, and few then give the result its units too."""
     if not 0 < len(working.strays) <= MAX_STRAYS:
         return None
     taken = {operand.entry for operand in working.operands}
-    options = [list(islice(possible_steps(stray, site.pool, taken), MAX_STEPS_TRIED)) for stray in working.strays]
+    parts = [entry for entry in _parts_at_hand(site) if entry not in taken]
+    options = [list(islice(possible_steps(stray, parts, site.pool), MAX_STEPS_TRIED)) for stray in working.strays]
     for steps in product(*options):
         candidate = working
         for stray, step in zip(working.strays, steps, strict=True):
@@ -109,6 +137,14 @@ def _by_hidden_steps(working: Bound, result: Number, site: Site) -> Bound | None
     return None
 
 
+def _parts_at_hand(site: Site) -> list[Entry]:
+    """What a step could be worked from. A limit is none of it until the conclusion has brought it up."""
+    pool, cited = site.pool, site.place.sentence.cited
+    limits = (each for each in pool.provisions if each.bound and each.item and each.item.number not in cited)
+    unraised = {limit.entry for limit in limits} - pool.mentioned
+    return [entry for entry in pool.entries if pool.is_live(entry) and entry.number.value and entry not in unraised]
+
+
 def _designated_sizes(pool: Pool) -> Iterator[Entry]:
     """The 16 of "M16", and the 13 and 4 of "13S4P", where the question names such a part."""
     for sentence in pool.question:
@@ -116,7 +152,7 @@ def _designated_sizes(pool: Pool) -> Iterator[Entry]:
         for name in _DESIGNATION.finditer(sentence.plain):
             if any(start <= name.start() < end for start, end in quantities):
                 continue
-            for digits in _DIGITS.findall(name[0]):
+            for digits in filter(int, _DIGITS.findall(name[0])):
                 size = Number(name.span(), float(digits), 1.0)
                 yield Entry(size, Origin.QUESTION, sentence.pin(name.span()), pool.units, sentence=sentence)
 
