@@ -8,6 +8,7 @@ from engverify.model.packet import Packet, Passage
 from engverify.model.pins import Text
 from engverify.model.statements import Section, Statements
 from engverify.reading.statements.definitions import read_definitions
+from engverify.reading.statements.roles import with_roles
 from engverify.reading.statements.sentences import read_sentence
 from engverify.reading.statements.tables import read_table, rows_as_sentences
 from engverify.reading.statements.vocabulary import read_vocabulary
@@ -27,7 +28,9 @@ def read_statements(packet: Packet) -> Statements:
         return Section(sentences, tuple(grids))
 
     question = section(packet.question, states_formulas=True)
-    evidence = {item.number: section(item.passage, states_formulas=True) for item in packet.evidence}
+    evidence = {
+        item.number: with_roles(section(item.passage, states_formulas=True), vocabulary) for item in packet.evidence
+    }
     rows = [row for table in packet.conclusion.tables for row in rows_as_sentences(table, vocabulary)]
     in_order = tuple(sorted([*packet.conclusion.sentences, *rows], key=lambda text: text.pin().line))
     conclusion = section(Passage(in_order), states_formulas=False)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from engverify.model.expressions import Span
 from engverify.model.statements import Mention, Sentence
 from engverify.reading.statements.cues import OPPOSITE, RELATIONS
-from engverify.reading.statements.grammar import either
+from engverify.reading.statements.grammar import either, listed
 
 _MOST_WORDS_AFTER_COMPARATOR = 6
 _FURTHEST_TRAILING_COMPARATOR = 24
@@ -40,7 +40,8 @@ def _reaches_across(gap: Span, sentence: Sentence, prose: str) -> bool:
 
 def _is_denied(comparator: int, clause: Span, sentence: Sentence) -> bool:
     """The "not" of "is not needed where it exceeds 5" stops at the "where"."""
-    negations = sentence.found("negation", (clause[0], comparator))
+    cues = sentence.found("negation", (clause[0], comparator))
+    negations = [cue for cue in cues if sentence.plain[slice(*cue.span)].lower() not in listed("denying_prefixes")]
     return len(negations) % 2 == 1 and not sentence.has("subordinator", (negations[-1].span[1], comparator))
 
 
@@ -54,7 +55,8 @@ def _trailing_bound(end: int, sentence: Sentence, prose: str) -> str:
 
 def _trails(comparator: Span, end: int, prose: str) -> bool:
     """A lone word must stand alone: "5 mm maximum" is a limit, and "5 mm maximum aggregate" a name."""
-    if not re.fullmatch(r" ?(?:[a-z]+ )?", prose[end : comparator[0]]):
+    leads_next_number = prose.startswith(" #", comparator[1])  # "at 1 kHz and at least 30 dB"
+    if leads_next_number or not re.fullmatch(r" ?(?:[a-z]+ )?", prose[end : comparator[0]]):
         return False
     stands_alone = comparator[0] <= end + 1 and not re.match(r" \w", prose[comparator[1] :])
     return stands_alone or " " in prose[slice(*comparator)]

@@ -7,14 +7,29 @@ import re
 from engverify.model.expressions import Span
 from engverify.model.statements import Cue, Sentence
 from engverify.reading.statements.cues import RELATIONS
-from engverify.reading.statements.grammar import either, listed
+from engverify.reading.statements.grammar import NOTATION_MARK, either, listed
 
 _OPENING, _CLOSING = ("(", "["), (")", "]")
 _BRACKET_OR_BREAK = re.compile(rf"[()\[\]]|[;→—]|, |(?<= )[-–](?= )|\b{either('clause_joints')}\b")
 _CONTENT = re.compile(r"[\w#]")
-_LEADING_CLAUSE_ENDS = re.compile(r";|:|, (?!\w+ or\b)")
-_TRAILING_CLAUSE_ENDS = re.compile(rf";|, {either('ends_trailing_condition')}\b")
-_PHRASE_ENDS = re.compile(rf"[;:,]| {either('coordinators')} (?=\S*#|{either('opens_next_branch')}\b)")
+_NEXT_BRANCH = (
+    rf"(?<!between)(?:,| {either('coordinators')}) (?:[a-z]+ ){{0,3}}# +(?:[a-z]+ ){{0,2}}"
+    rf"{either('opens_branch_condition')}\b"
+)
+_LEADING_CLAUSE_ENDS = re.compile(
+    rf"[;:]|, (?!\w+ or\b|{either('coordinators')}\b)| {either('ends_leading_condition')}\b"
+    rf"|(?<=[# ]) {either('opens_main_clause')} "
+)
+_TRAILING_CLAUSE_ENDS = re.compile(
+    rf";|, (?:{either('ends_trailing_condition')}|{either('resumes_exception')})\b|{_NEXT_BRANCH}"
+)
+_PHRASE_ENDS = re.compile(rf"[;:,)]| {either('coordinators')} (?=\S*#|{either('opens_next_branch')}\b)")
+_DEFINITION = re.compile(
+    rf"{either('defines_symbols')} (?:(?![a-z]{{3}}|it )\S+ +|and )+(?:is|are) {either('follows_defined_symbol')} "
+)
+_RESUMPTION = re.compile(rf"{either('resumes_exception')} #")
+_CONTRAST = re.compile(rf"(?<=, ){either('contrasts_after_comma')}")
+_NUMBER_BEFORE, _NUMBER_AFTER = re.compile(r"# +$"), re.compile(r" #")
 _SUBJECT = re.compile(rf"(?<=\w) {either('opens_subject')} ")
 _APPLIED = re.compile(rf"{either('before_conditional_to')} $")
 _COUNTED = re.compile(r"(?: an?)? # +[a-z]")
@@ -38,7 +53,8 @@ def find_conditions(prose: str, cues: tuple[Cue, ...]) -> tuple[Span, ...]:
     found: list[Span] = []
     for cue in cues:
         if cue.kind == "subordinator":
-            found.append(_subordinate_clause(prose, cue))
+            if not any(pattern.match(prose, cue.span[0]) for pattern in (_DEFINITION, _RESUMPTION, _CONTRAST)):
+                found.append(_subordinate_clause(prose, cue, verbs))
         elif _opens_conditional_phrase(prose, cue, cues, verbs):
             found.append(_phrase(prose, cue, verbs))
     return tuple(found)
@@ -55,10 +71,23 @@ def _end_of(ending: re.Pattern[str], prose: str, start: int) -> int:
     return stop.start() if stop else len(prose)
 
 
-def _subordinate_clause(prose: str, cue: Cue) -> Span:
+def _subordinate_clause(prose: str, cue: Cue, verbs: list[Span]) -> Span:
     start, after = cue.span
-    leads = not _CONTENT.search(prose, max(0, prose.rfind(";", 0, start)), start)
-    return start, _end_of(_LEADING_CLAUSE_ENDS if leads else _TRAILING_CLAUSE_ENDS, prose, after)
+    opening = prose[prose.rfind(";", 0, start) + 1 : start]
+    has_verb = any(start - len(opening) <= verb < start for verb, _ in verbs)
+    # "As an alternative, where …" leads its sentence all the same.
+    follows_aside = opening.endswith((", ", ": ")) and not has_verb and NOTATION_MARK not in opening
+    if _CONTENT.search(opening) and not follows_aside:
+        return start, _end_of(_TRAILING_CLAUSE_ENDS, prose, after)
+    end = _end_of(_LEADING_CLAUSE_ENDS, prose, after)
+    return start, end if end < len(prose) else _main_clause_start(prose, after, verbs)
+
+
+def _main_clause_start(prose: str, after: int, verbs: list[Span]) -> int:
+    """With no comma, as in "If the deck is wet the factor is 1.3", it is the subject of the last verb."""
+    verb = max((start for start, _ in verbs if start > after), default=len(prose))
+    subjects = [match.start() for match in _SUBJECT.finditer(prose, after + len(" the "), verb)]
+    return subjects[-1] if subjects and verb < len(prose) else verb
 
 
 def _phrase(prose: str, cue: Cue, verbs: list[Span]) -> Span:
@@ -72,11 +101,13 @@ def _phrase(prose: str, cue: Cue, verbs: list[Span]) -> Span:
 
 def _opens_conditional_phrase(prose: str, cue: Cue, cues: tuple[Cue, ...], verbs: list[Span]) -> bool:
     if cue.kind in RELATIONS:
-        return not _states_a_limit(prose, cue.span[0], verbs)
+        return _joins_two_numbers(prose, cue) or not _states_a_limit(prose, cue.span[0], verbs)
     if cue.kind != "preposition":
         return False
     start, after = cue.span
     word = prose[start:after]
+    if prose.startswith("-", after):  # "in-plane", "on-premises"
+        return False
     if word.lower() in listed("conditional_if_applied") and not _APPLIED.search(prose[:start]):
         return False
     if word.lower() in listed("conditional_if_counted") and start > _OPENING_MARGIN:
@@ -86,6 +117,11 @@ def _opens_conditional_phrase(prose: str, cue: Cue, cues: tuple[Cue, ...], verbs
     leads_to_comparator = any(other.kind in RELATIONS and other.span[0] == after + 1 for other in cues)
     follows_verb = any(end < start for _, end in verbs)
     return not (word in listed("before_comparator") and leads_to_comparator and follows_verb)  # "is kept at below 5"
+
+
+def _joins_two_numbers(prose: str, comparator: Cue) -> bool:
+    """As in "1.1 up to 5 m"."""
+    return bool(_NUMBER_BEFORE.search(prose[: comparator.span[0]]) and _NUMBER_AFTER.match(prose, comparator.span[1]))
 
 
 def _states_a_limit(prose: str, comparator: int, verbs: list[Span]) -> bool:

@@ -15,7 +15,15 @@ _CODE = re.compile(r"(?<![\w.])([A-Z]{1,5})-?(\d+[A-Za-z]?)(?![\w']| ?[=(])")
 _ACRONYM = r"(?<=[a-z] )[A-Z]{4,}(?= \d\d?\b(?![.,]\d))"
 _ABBREVIATION_POINT = r"(?:(?<=No)\.|(?<=NO)\.|(?<=Sch)\.|(?<!No)(?<!NO))"
 _VALUE = r"(?:\d+(?:\.\d+)?[A-Za-z]?|[IVX]{1,4}|[A-Z])(?![\w'%°]|[-.,]\d| ?[=×*/^+])"
-_FURTHER_VALUE = rf"(?:,| and| or|, and) \d(?![\w.]\d| (?!{either('follows_label_list')})[a-z°%]{{1,3}}\b)"
+_FURTHER_VALUE = rf"(?:,| and| or|, and) \d(?!\d|[\w.]\d| (?!{either('follows_label_list')})[a-z°%]{{1,3}}\b)"
+_PROPER_NOUN = r"(?<=[a-z] )[A-Z][a-z]{3,}(?= \d\d?\b(?![.,:/-]\d))"
+_SHAPES = (r"\d+\.\d+", r"\d+", r"[IVX]{1,4}", r"[A-Z]")
+_VALUE_ENDS = r"(?![\w'%°]|\.\d)"
+# After a plural the values run on while they have one shape, as far as the "and": "classes 4.6, 5.6 and 8.8".
+_SERIES = "|".join(
+    rf"{shape}(?:, {shape}{_VALUE_ENDS})*(?:,? (?:and|or|to) |[-–]){shape}{_VALUE_ENDS}" for shape in _SHAPES
+)
+_RUN = re.compile(r"(\d\d?|[A-Z])(?: to |[-–])(\d\d?|[A-Z])")
 
 
 def find_labels(text: str, vocabulary: Vocabulary) -> list[Word]:
@@ -30,16 +38,28 @@ def _label_pattern() -> re.Pattern[str]:
     nouns = "|".join(sorted({*capitalised, *lists["lowercase"].split()}, key=len, reverse=True))
     gauges = "|".join(lists["after"].split())
     return re.compile(
-        rf"\b(?P<noun>{nouns}|{_ACRONYM}){_ABBREVIATION_POINT} \(?(?P<values>{_VALUE}(?:{_FURTHER_VALUE})*)"
+        rf"\b(?P<plural>(?:{nouns})e?s) (?P<series>{_SERIES})"
+        rf"|\b(?P<noun>{nouns}|{_ACRONYM}|{_PROPER_NOUN}){_ABBREVIATION_POINT}"
+        rf" \(?(?P<values>{_VALUE}(?:{_FURTHER_VALUE})*)"
         rf"|(?P<size>\d+(?:/0)?) ?(?P<gauge>{gauges})\b|#(?P<bar>\d+)"
     )
 
 
+def _values(text: str) -> list[str]:
+    """ "2 to 4" stands for 2, 3 and 4."""
+    run = _RUN.fullmatch(text)
+    if run is None:
+        return re.findall(r"\d[\w.]*|\b[A-Z]+\b", text)
+    if run[1].isdigit():
+        return [str(value) for value in range(int(run[1]), int(run[2]) + 1)]
+    return [chr(letter) for letter in range(ord(run[1]), ord(run[2]) + 1)]
+
+
 def _candidates(text: str) -> Iterator[Word]:
     for match in _label_pattern().finditer(text):
-        if match["noun"]:
-            for value in re.findall(r"\d[\w.]*|\b[A-Z]+\b", match["values"]):
-                yield Word(f"{stem(match['noun'])}:{value.lower()}", match.span())
+        if noun := match["noun"] or match["plural"]:
+            for value in _values(match["values"] or match["series"]):
+                yield Word(f"{stem(noun)}:{value.lower()}", match.span())
         else:
             yield Word(f"{(match['gauge'] or 'no').lower()}:{match['size'] or match['bar']}", match.span())
     for match in _CODE.finditer(text):

@@ -10,6 +10,7 @@ from engverify.model.expressions import Span, Symbol, Unit, numbers
 from engverify.model.packet import Evidence
 from engverify.model.pins import Text
 from engverify.model.statements import Sentence
+from engverify.notation.names import symbol_key
 from engverify.notation.plain import plain
 from engverify.notation.runs import Run, find_runs
 from engverify.notation.unit_text import Vocabulary, read_unit
@@ -48,7 +49,7 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
     # A label of one word, such as `R1`, may yet be a symbol.
     phrases = [label.span for label in labels if " " in written.text[slice(*label.span)]]
     notation = masked(written.text, phrases, CITATION_MARK)
-    maths = [run for run in find_runs(notation, vocabulary, function_words()) if _is_maths(run, notation)]
+    maths = [run for run in find_runs(notation, vocabulary, function_words()) if _is_maths(run, notation, vocabulary)]
     prose = masked(notation, map(_notation_span, maths), NOTATION_MARK)
     cues = find_cues(prose)
     labels = [label for label in labels if not inside(label.span[0], (run.span for run in maths))]
@@ -85,7 +86,7 @@ def _units_named(text: str, prose: str, vocabulary: Vocabulary) -> tuple[Unit, .
     return tuple(unit for unit, _ in filter(None, found))
 
 
-def _is_maths(run: Run, text: str) -> bool:
+def _is_maths(run: Run, text: str, vocabulary: Vocabulary) -> bool:
     """Names side by side, such as "USB mode" or "A/B", are prose."""
     written = text[slice(*run.span)]
     if _OPERATOR.search(written):
@@ -94,7 +95,16 @@ def _is_maths(run: Run, text: str) -> bool:
         return bool(_FREE_DIGIT.search(written))
     if any(numbers(link) for link in run.chain.links) or " / " in written:
         return True
+    if _is_quotient_of_symbols(written, vocabulary):
+        return True
     return bool(_SIGN_OF_SYMBOLS.search(written)) and ("/" in written or " - " in written)
+
+
+def _is_quotient_of_symbols(written: str, vocabulary: Vocabulary) -> bool:
+    """Such as `h/b`, where the text has given both a meaning and it is no unit."""
+    sides = written.split("/")
+    is_known = len(sides) == 2 and all(symbol_key(side) in vocabulary.symbols for side in sides)
+    return is_known and not all(map(vocabulary.units.knows, sides))
 
 
 def _notation_span(run: Run) -> Span:

@@ -34,6 +34,7 @@ def read_table(
         tuple(read_sentence(cell, vocabulary, evidence, states_formulas=False) for cell in row)
         for row in (table.header, *table.rows)
     )
+    header = _with_keys_headed(header, vocabulary)
     unit_column = next((index for index, head in enumerate(header) if head.terms() == {stem("unit")}), None)
     common_unit = _unit_introduced(table, sentences, vocabulary)
 
@@ -41,6 +42,14 @@ def read_table(
         return common_unit if unit_column is None else _whole_unit(row[unit_column].plain, vocabulary)
 
     return Grid(header, tuple(tuple(_headed_cells(row, header, unit_of(row), vocabulary)) for row in rows))
+
+
+def _with_keys_headed(header: Row, vocabulary: Vocabulary) -> Row:
+    """A table may run across the page, with its keys in the header: `Span (m) | 4 | 6 | 8`."""
+    corner, *keys = header
+    if len(keys) < 2 or not all(len(key.mentions) == 1 and not key.words for key in keys):
+        return header
+    return corner, *(replace(key, mentions=(_headed(key.mentions[0], corner, None, None, vocabulary),)) for key in keys)
 
 
 def _unit_introduced(table: Table, sentences: tuple[Sentence, ...], vocabulary: Vocabulary) -> Unit | None:

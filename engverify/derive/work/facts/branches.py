@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from engverify.derive.work.facts.provision import Provision, labels_among
 from engverify.model.expressions import Span
 from engverify.model.statements import Sentence
-from engverify.reading.statements.grammar import either
+from engverify.reading.statements.grammar import NOTATION_MARK, either, masked
 
 _SEPARATOR = re.compile(rf";|, |\b{either('branch_joints')}\b")
+_LIST_JOINT = re.compile(rf",? (?:{either('list_joints')} )?")
 _JOINT_AFTER_COMMA = re.compile(rf", {either('branch_joints_after_comma')}")
 
 
@@ -39,20 +41,15 @@ def _neighbours(provision: Provision) -> list[Provision]:
 
 
 def _branch(provision: Provision) -> Span:
-    sentence, (start, end) = provision.sentence, provision.mention.span
-    spans = [sibling.mention.span for sibling in _neighbours(provision)]
-    earlier, later = [span for span in spans if span[1] <= start], [span for span in spans if span[0] >= end]
-    return (
-        _strongest_break(sentence, earlier[-1][1], start) if earlier else 0,
-        _strongest_break(sentence, end, later[0][0]) if later else len(sentence.plain),
-    )
+    return territory(provision, provision.siblings)
 
 
 def _strongest_break(sentence: Sentence, start: int, end: int) -> int:
     """A semicolon, else a comma with a conjunction, else the last break."""
     text = sentence.plain
     offsets = [match.start() for match in _SEPARATOR.finditer(text, start, end)]
-    breaks = [at for at in offsets if not any(mention.span[0] < at < mention.span[1] for mention in sentence.mentions)]
+    unbroken = [part.span for part in sentence.mentions] + [part.span for part in sentence.words]
+    breaks = [at for at in offsets if not any(first < at < last for first, last in unbroken)]
     return max(breaks, key=lambda at: (text[at] == ";", bool(_JOINT_AFTER_COMMA.match(text, at)), at), default=end)
 
 
@@ -63,5 +60,41 @@ def _end_of_preamble(first: Provision, last: Provision) -> int:
     leads_with_key = any(mention.is_key and lead[0] <= mention.span[0] < lead[1] for mention in sentence.mentions)
     if leads_with_key or labels_among(opening):
         return 0
+    # "If it is wet use 1.3, else 1.1"; "For walls R = 0.13; for roofs R = 0.10"
+    last_leads = sentence.has("fallback", lead) or any(lead[0] <= start < lead[1] for start, _ in sentence.conditions)
+    if last_leads and any(start == 0 for start, _ in sentence.conditions):
+        return 0
     kept = sentence.words_in((0, first.mention.span[0]))[-len(opening) - 1 :] if opening else []
     return kept[0].span[0] if kept else first.mention.span[0]
+
+
+def territory(provision: Provision, neighbours: list[Provision]) -> Span:
+    """The part of its sentence between the strongest breaks that divide it from its neighbours."""
+    sentence, (start, end) = provision.sentence, provision.mention.span
+    spans = [other.mention.span for other in neighbours if other.sentence is sentence]
+    earlier, later = [span for span in spans if span[1] <= start], [span for span in spans if span[0] >= end]
+    return (
+        _strongest_break(sentence, earlier[-1][1], start) if earlier else 0,
+        _strongest_break(sentence, end, later[0][0]) if later else len(sentence.plain),
+    )
+
+
+def counterpart(provision: Provision) -> Span | None:
+    """Its member of the other list, in "1.1, 1.3 and 1.6 for light, medium and heavy duty respectively"."""
+    sentence, values = provision.sentence, _neighbours(provision)
+    spans = [value.mention.span for value in values]
+    if len(values) < 2 or not all(_LIST_JOINT.fullmatch(sentence.plain, a[1], b[0]) for a, b in pairwise(spans)):
+        return None
+    members = [mention.span for mention in sentence.mentions if mention.is_key]
+    if len(members) != len(values):
+        members = _listed_words(sentence, len(values), (spans[0][0], spans[-1][1]))
+    return members[values.index(provision)] if members else None
+
+
+def _listed_words(sentence: Sentence, count: int, values: Span) -> list[Span]:
+    if not sentence.has("respectively"):
+        return []
+    member = r"([\w-]+(?: [\w-]+)?)"
+    pattern = ", ".join([member] * (count - 1)) + rf",? {either('list_joints')} {member}"
+    found = re.search(pattern, masked(sentence.plain, [values], NOTATION_MARK))
+    return [found.span(index + 1) for index in range(count)] if found else []

@@ -2,71 +2,62 @@
 
 from __future__ import annotations
 
-from engverify.derive.work.facts.branches import between_semicolons, own_part, preamble
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from engverify.derive.work.facts.branches import between_semicolons, counterpart, own_part, preamble, territory
+from engverify.derive.work.facts.contrasts import contrasts_between, filler
 from engverify.derive.work.facts.provision import Key, Provision, labels_among
+from engverify.derive.work.facts.siblings import have_one_name
 from engverify.model.expressions import Span
-from engverify.model.statements import Mention, Sentence, Word
+from engverify.model.statements import Mention, Section, Sentence, Word
 from engverify.reading.statements.clauses import subordinate_clauses
-from engverify.reading.statements.grammar import inside, listed
+from engverify.reading.statements.cues import RELATIONS
+from engverify.reading.statements.grammar import either, inside
 
 _OPENING_MARGIN = 3
 """A condition this near the start of a clause opens it."""
 _FALLBACK_REACH = len(", and otherwise")
+_NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
+_BRACKET = re.compile(r" \([^\W\d]")
+_BARE_OR = re.compile(rf" {either('alternative')} ")
 
 
 def attach_conditions(provisions: list[Provision]) -> None:
     """For the provisions of one item."""
     payloads = [provision for provision in provisions if provision.is_payload]
+    for provision in payloads:
+        if provision.siblings:
+            _attach_to_branch(provision)
+        else:
+            _attach_to_lone(provision, payloads)
     for index, provision in enumerate(payloads):
-        _attach_own_conditions(provision)
+        if provision.siblings[:1] == [provision]:
+            _settle_group(provision.siblings)
         earlier = [other for other in payloads[:index] if other.sentence is not provision.sentence]
         if provision.is_fallback:
             provision.instead_of = [other for other in earlier if other.sentence is earlier[-1].sentence]
-    governed = [provision for provision in payloads if provision.formula] or payloads
-    for limit in provisions:
-        if _is_range_of_validity(limit, payloads):
-            _govern([other for other in governed if other.sentence is not limit.sentence], limit)
 
 
-def attach_ranges(provisions: list[Provision]) -> None:
-    """An item that only says when a method is valid governs the formulas of the item before it."""
-    for limit in provisions:
-        if not (limit.item and limit.is_key and _starts_range(limit)):
-            continue
-        peers = [peer for peer in provisions if peer.item is limit.item and peer.is_payload]
-        if all(_states_validity(each.sentence, peers) for each in (limit, *peers)):
-            before = limit.item.number - 1
-            _govern([p for p in provisions if p.formula and p.item and p.item.number == before], limit)
+def with_steps(provisions: list[Provision], section: Section) -> list[Provision]:
+    """ "For intermediate spans use the next higher row" makes a ceiling of each row's key."""
+    rules = [sentence for sentence in section.sentences if sentence.has("intermediate")]
+    for kind, bound in (("next_higher", "≤"), ("next_lower", "≥")):
+        if any(rule.has(kind) for rule in rules):
+            for provision in (each for each in provisions if each.siblings and len(each.keys) == 1):
+                provision.keys = [key if key.is_range else replace(key, implied_bound=bound) for key in provision.keys]
+    return provisions
 
 
-def _govern(provisions: list[Provision], limit: Provision) -> None:
-    for provision in provisions:
-        provision.keys.append(Key(limit.mention, limit.sentence))
+def _keys_in(sentence: Sentence, span: Span) -> list[Key]:
+    mentions = [mention for mention in sentence.mentions if mention.is_key and inside(mention.span[0], [span])]
+    return [Key(mention, sentence, _is_excluding(sentence, mention)) for mention in mentions]
 
 
-def _attach_own_conditions(provision: Provision) -> None:
-    sentence, own = provision.sentence, own_part(provision)
-    overlapping = [span for span in sentence.conditions if span[0] < own[1] and span[1] > own[0]]
-    conditions = [(max(start, own[0]), min(end, own[1])) for start, end in overlapping]
-    labels = labels_among(sentence.words_in(own)) if provision.siblings else []
-    words = _branch_marks(provision, own, conditions) if provision.siblings else _lone_marks(provision)
-    provision.keys = _keys(provision, own)
-    provision.marks = list(dict.fromkeys([*words, *labels]))
-    provision.is_conditional = bool(conditions or labels or provision.keys)
-    opening = conditions[0] if conditions else (own[0], own[0] + _FALLBACK_REACH)
-    provision.is_fallback = sentence.has("fallback", opening) and not provision.keys
-
-
-def _keys(provision: Provision, own: Span) -> list[Key]:
-    """The quantities in its own conditions, and the ranges in the words that it shares with its siblings."""
-    sentence, clause, shared = provision.sentence, between_semicolons(provision), preamble(provision)
-    mentions = [mention for mention in sentence.mentions if mention.is_key and inside(mention.span[0], [clause])]
-    keys = [Key(mention, sentence, _is_excluding(sentence, mention)) for mention in mentions]
-    return [
-        key
-        for key in keys
-        if not _is_count_in_passing(key) and inside(key.mention.span[0], [own, shared] if key.is_range else [own])
-    ]
+def _is_excluding(sentence: Sentence, key: Mention) -> bool:
+    exceptions = [span for span in sentence.conditions if sentence.has("exception", (span[0], span[0] + 1))]
+    return inside(key.span[0], exceptions)
 
 
 def _is_count_in_passing(key: Key) -> bool:
@@ -75,43 +66,117 @@ def _is_count_in_passing(key: Key) -> bool:
     return key.mention.in_words and not key.is_range and not (number and number.unit)
 
 
-def _is_excluding(sentence: Sentence, key: Mention) -> bool:
-    exceptions = [span for span in sentence.conditions if sentence.has("exception", (span[0], span[0] + 1))]
-    return inside(key.span[0], exceptions)
+def _conditions_in(sentence: Sentence, span: Span) -> list[Span]:
+    overlapping = [(start, end) for start, end in sentence.conditions if start < span[1] and end > span[0]]
+    return [(max(start, span[0]), min(end, span[1])) for start, end in overlapping]
 
 
-def _branch_marks(provision: Provision, own: Span, conditions: list[Span]) -> list[Word]:
-    if not conditions:
-        return provision.sentence.words_in(own)
-    return provision.sentence.words_in((conditions[0][0], max(conditions[-1][1], provision.mention.span[0])))
-
-
-def _lone_marks(provision: Provision) -> list[Word]:
-    """With no sibling to contrast with, only an "if" or an opening phrase is a condition."""
+def _attach_to_lone(provision: Provision, payloads: list[Provision]) -> None:
+    """With no sibling to contrast with, only an "if" or an opening phrase is a condition in words."""
     sentence, clause = provision.sentence, between_semicolons(provision)
     opening = [span for span in sentence.conditions if span[0] - clause[0] < _OPENING_MARGIN]
-    return [word for span in subordinate_clauses(sentence, clause) + opening for word in sentence.words_in(span)]
+    words = (word for span in subordinate_clauses(sentence, clause) + opening for word in sentence.words_in(span))
+    provision.marks = list(dict.fromkeys(words))
+    provision.keys = [key for key in _lone_keys(provision, payloads) if not _is_count_in_passing(key)]
+    provision.is_conditional = bool(sentence.conditions or provision.keys)
+    first = sentence.conditions[0] if sentence.conditions else (0, _FALLBACK_REACH)
+    provision.is_fallback = (
+        first[0] < provision.mention.span[0] and sentence.has("fallback", first) and not provision.keys
+    )
 
 
-def _starts_range(provision: Provision) -> bool:
-    """A range gives two provisions; this is true of the first."""
-    mention, entry = provision.mention, provision.entry
-    return entry is not None and entry.number is mention.number and bool(mention.bound or mention.upper)
+def _lone_keys(provision: Provision, payloads: list[Provision]) -> list[Key]:
+    """Keys that open the statement, its own, and failing those the ones that close the statement."""
+    sentence, (start, end) = provision.sentence, between_semicolons(provision)
+    start = max(
+        [start, *(joint.end() for joint in _NEW_STATEMENT.finditer(sentence.plain, 0, provision.mention.span[0]))]
+    )
+    neighbours = [p for p in payloads if p.sentence is sentence and start <= p.mention.span[0] < end]
+    first, (own_start, own_end) = neighbours[0].mention.span[0], territory(provision, neighbours)
+    own = _keys_in(sentence, (max(own_start, first), min(own_end, end)))
+    closing = _keys_in(sentence, (neighbours[-1].mention.span[1], end))
+    return _keys_in(sentence, (start, first)) + (own or closing)
 
 
-def _is_range_of_validity(provision: Provision, payloads: list[Provision]) -> bool:
-    is_requirement = provision.has_cue("obligation") and not provision.is_key and not provision.mention.subject
-    return _starts_range(provision) and not is_requirement and _states_validity(provision.sentence, payloads)
+def _attach_to_branch(provision: Provision) -> None:
+    sentence, listed = provision.sentence, counterpart(provision)
+    own = listed or own_part(provision)
+    conditions = [listed] if listed else _conditions_in(sentence, own)
+    worded = (conditions[0][0], max(conditions[-1][1], provision.mention.span[0])) if conditions else own
+    labels = labels_among(sentence.words_in(own))
+    provision.marks = _telling([*sentence.words_in(listed or worded), *labels])
+    provision.keys = _keys_in(sentence, own)
+    provision.is_conditional = bool(conditions or labels or provision.keys) or _is_qualified(provision)
+    opening = conditions[0] if conditions else (own[0], own[0] + _FALLBACK_REACH)
+    is_for_the_rest = sentence.has("fallback", opening) or _trails_off(provision, own)
+    provision.is_fallback = is_for_the_rest and not provision.keys and not labels
+    if not listed:
+        _attach_preamble(provision)
 
 
-def _states_validity(sentence: Sentence, payloads: list[Provision]) -> bool:
-    """As "The correlation is valid for Re above 10,000" does, and provides nothing but limits."""
-    is_about_another_rule = sentence.plain.partition(" ")[0] in listed("indefinite_openings")
-    if is_about_another_rule or not sentence.has("validity"):
-        return False
-    stated = [p for p in payloads if p.sentence is sentence and not _is_in_condition(p)]
-    return all(provision.bound and not provision.formula for provision in stated)
+def _telling(words: list[Word]) -> list[Word]:
+    return [word for word in dict.fromkeys(words) if word.term not in filler()]
 
 
-def _is_in_condition(provision: Provision) -> bool:
-    return any(start < provision.mention.span[0] < end for start, end in provision.sentence.conditions)
+def _is_qualified(provision: Provision) -> bool:
+    """As in "1.1 with bracing" and "1.1 (light duty)"."""
+    sentence, end = provision.sentence, provision.mention.span[1]
+    next_word = end, end + len(" w")
+    return bool(_BRACKET.match(sentence.plain, end)) or any(
+        sentence.has(kind, next_word) for kind in ("preposition", "negation")
+    )
+
+
+def _trails_off(provision: Provision, own: Span) -> bool:
+    """As in "and 1.4 otherwise", "and 1.4 without" and "and 1.3 beyond"."""
+    sentence, tail = provision.sentence, (provision.mention.span[1], own[1])
+    is_bare = not _telling(sentence.words_in(tail)) and any(sentence.has(k, tail) for k in ("negation", *RELATIONS))
+    return is_bare or sentence.has("fallback", (tail[0], tail[0] + len(" o")))
+
+
+def _attach_preamble(provision: Provision) -> None:
+    """Opening words hold for every branch of their sentence, and set those apart from another sentence's."""
+    sentence, clause = provision.sentence, between_semicolons(provision)
+    start, end = preamble(provision)
+    is_one_sentence = all(sibling.sentence is sentence for sibling in provision.siblings)
+    shared = _keys_in(sentence, (max(start, clause[0]), end))
+    provision.keys += [key for key in shared if key.is_range or not is_one_sentence]
+    if not is_one_sentence:
+        aside = [first for first in sentence.clauses[:1] if first[1] <= end and not sentence.has("verb", first)]
+        words = [word for span in _conditions_in(sentence, (start, end)) + aside for word in sentence.words_in(span)]
+        provision.marks = _telling(words + provision.marks)
+
+
+def _settle_group(group: list[Provision]) -> None:
+    """What shows only when the branches are seen together."""
+    if sum(any(map(_is_count_in_passing, branch.keys)) for branch in group) < 2:
+        for branch in group:
+            branch.keys = [key for key in branch.keys if not _is_count_in_passing(key)]
+    are_contrasted = contrasts_between(frozenset(word.term for word in branch.marks) for branch in group)
+    for earlier, later in pairwise(group):
+        if are_contrasted or have_one_name(earlier, later):
+            earlier.is_conditional = later.is_conditional = True
+        _settle_exception(earlier, later)
+
+
+def _settle_exception(rule: Provision, exception: Provision) -> None:
+    """A rule followed by its exception is for all other cases."""
+    is_denied = any(word.negated for word in rule.marks) or any(key.excludes for key in rule.keys)
+    if is_denied and not (exception.marks or exception.keys or exception.is_fallback):
+        # "1.5 unless it carries people, in which case 2.0"; "1.6 without a damper and 1.2 with one"
+        exception.marks = [replace(word, negated=False) for word in rule.marks if word.negated]
+        exception.keys = [replace(key, excludes=False) for key in rule.keys if key.excludes]
+        exception.is_conditional = True
+    elif rule.is_conditional or not exception.is_conditional or not _is_substitute(rule, exception):
+        return
+    rule.marks, rule.keys = [], [key for key in rule.keys if not key.excludes]
+    rule.is_fallback = rule.is_conditional = True
+
+
+def _is_substitute(rule: Provision, exception: Provision) -> bool:
+    """As in "1.5, or 2.0 if …", and not "1.2 or 1.5 for coated bars", where both have the condition."""
+    sentence, start = exception.sentence, exception.mention.span[0]
+    if rule.sentence is not sentence:
+        return rule.has_cue("substitution") or sentence.has("anaphor") or have_one_name(rule, exception)
+    gap = rule.mention.span[1], start
+    return sentence.has("substitution", gap) and not _BARE_OR.fullmatch(sentence.plain, *gap)

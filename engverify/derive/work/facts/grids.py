@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from engverify.derive.work.facts.contrasts import contrasts_between
 from engverify.derive.work.facts.entries import alike
 from engverify.derive.work.facts.provision import Key, Provision, labels_among
 from engverify.derive.work.facts.stated import provisions_in
 from engverify.model.packet import Evidence
 from engverify.model.statements import Grid, Section, Sentence, Word
 from engverify.notation.units import UnitSystem
+from engverify.reading.statements.cues import RELATIONS
 
 _LABEL_VALUE = re.compile(r"\d+|[A-Z]\d*|[IVX]+")
 
@@ -34,12 +36,20 @@ def provisions_in_grid(grid: Grid, section: Section, item: Evidence | None, unit
 def _in_row(row: Row, header: Row, item: Evidence | None, units: UnitSystem) -> Iterator[Provision]:
     for column, cell in enumerate(row):
         for provision in provisions_in(cell, item, units):
-            before, head = row[:column], header[column]
+            head = header[column]
+            before = [index for index in range(column) if not index or not _hold_one_quantity(header, index, column)]
             provision.row, provision.column, provision.is_conditional = row, column, True
-            provision.keys = [Key(m, other) for other in before for m in other.mentions if m.number and not m.in_words]
+            provision.keys = [key for index in before for key in _keys_in(row[index], header[index])]
             provision.keys += [Key(mention, head) for mention in head.mentions if mention.number]
-            provision.marks = [word for part in (*before, head) for word in part.words] + _row_labels(row, header)
+            parts = [*(row[index] for index in before), head]
+            provision.marks = [word for part in parts for word in part.words] + _row_labels(row, header)
             yield provision
+
+
+def _keys_in(cell: Sentence, head: Sentence) -> list[Key]:
+    """Under the head "Span up to (m)", each value is a ceiling."""
+    bound = next((cue.kind for cue in head.cues if cue.kind in RELATIONS and not head.mentions), "")
+    return [Key(m, cell, implied_bound=bound) for m in cell.mentions if m.number and not m.in_words]
 
 
 def _row_labels(row: Row, header: Row) -> list[Word]:
@@ -50,7 +60,8 @@ def _row_labels(row: Row, header: Row) -> list[Word]:
 
 
 def _hold_one_quantity(header: Row, first: int, second: int) -> bool:
-    return first == second or (_is_variant(header[first]) and _is_variant(header[second]))
+    heads = header[first], header[second]
+    return first == second or all(map(_is_variant, heads)) or bool(contrasts_between(head.terms() for head in heads))
 
 
 def _is_variant(head: Sentence) -> bool:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from engverify.derive.work.facts.entries import Entry, Origin, alike, in_unit
 from engverify.derive.work.facts.provision import Key
 from engverify.model.expressions import Binary, Expr, Group, Number, Symbol
+from engverify.model.statements import Terms
 from engverify.notation.dimensions import METRE
 
 HOLDS: dict[str, Callable[[float, float], bool]] = {
@@ -19,6 +21,7 @@ HOLDS: dict[str, Callable[[float, float], bool]] = {
     "≠": lambda a, b: not math.isclose(a, b),
     "=": math.isclose,
 }
+_MULTIPLE = re.compile(r" times|(?<=%) of")
 _SAME_SYMBOL = 10
 """An affinity that no shared words reach."""
 _SAME_POINT = 2e-3
@@ -39,25 +42,66 @@ class KeyTest:
 
 def decide(key: Key, values: list[Entry], evaluate: Evaluate) -> KeyTest | None:
     """None where the case has no value for the key, or several that disagree."""
-    if key.mention.number is None:
-        return _between_symbols(key, evaluate)
-    if key.is_range and (expression := _expression_limited(key)):
+    number = key.mention.number
+    if number is None:
+        return _against_formula(key, values, evaluate)
+    if base := _base_of_multiple(key):
+        return _against_multiple(key, number, base, values, evaluate)
+    if key.is_range and (expression := _expression_limited(key)) and not isinstance(expression, Symbol):
         if subject := evaluate(expression):
             return KeyTest(key, _fits(key, subject), subject, certain=True)
         if key.mention.subject:
             return None
-    return _against_values(key, key.mention.number, values)
+    return _against_values(key, number, values)
 
 
-def _between_symbols(key: Key, evaluate: Evaluate) -> KeyTest | None:
-    """`S < L` is tested as one difference, so that both sides cannot bind to the same value."""
+def _against_formula(key: Key, values: list[Entry], evaluate: Evaluate) -> KeyTest | None:
+    """For `S < L`, and for "where the depth exceeds 4b"."""
+    mention, subject = key.mention, _expression_limited(key)
+    if not mention.bound:
+        return None
+    threshold = mention.chain.links[-1]
+    limit = evaluate(threshold)
+    stated = evaluate(subject) if subject else _best_named(mention.name, values, like=limit)
+    if limit and stated and stated is not limit and alike(stated.number, limit.number, limit.units):
+        return KeyTest(key, _holds(key, stated.value_in(limit), limit.value()), stated, certain=False)
+    # As one difference, both sides cannot bind to the same value.
+    gap = subject and evaluate(Binary(mention.span, "-", subject, Group(mention.span, threshold)))
+    return KeyTest(key, _holds(key, gap.value(), 0.0), gap.inputs[0], certain=False) if gap and gap.inputs else None
+
+
+def _base_of_multiple(key: Key) -> Terms:
+    """The "width" of "more than four times the width", or the "span" of "up to 10% of the span"."""
+    sentence, (start, end) = key.sentence, key.mention.span
+    if not key.mention.bound or not _MULTIPLE.match(sentence.plain, end):
+        return frozenset()
+    condition_end = min((last for first, last in sentence.conditions if first <= start < last), default=end)
+    return sentence.terms((end + len(" times") * (sentence.plain[end - 1] != "%"), condition_end))
+
+
+def _against_multiple(key: Key, factor: Number, base: Terms, values: list[Entry], evaluate: Evaluate) -> KeyTest | None:
     mention = key.mention
-    if mention.subject is None:
-        return None
-    gap = evaluate(Binary(mention.span, "-", mention.subject, Group(mention.span, mention.chain.links[-1])))
-    if not gap or not gap.inputs or not mention.bound:
-        return None
-    return KeyTest(key, HOLDS[mention.bound](gap.value(), 0.0) != key.excludes, gap.inputs[0], certain=False)
+    others = [entry for entry in values if entry.sentence is not key.sentence and any(entry.measure.dim)]
+    whole = _best_named(base, others)
+    name = key.sentence.terms(mention.lead)
+    part = evaluate(mention.subject) if mention.subject else _best_named(name, others, like=whole)
+    if whole and part and part is not whole and alike(part.number, whole.number, whole.units):
+        limit = in_unit(factor.value, factor.unit, None, whole.units) * whole.value()
+        return KeyTest(key, _holds(key, part.value_in(whole), limit), part, certain=False)
+    # A share may be stated as one: "the load is 40% of the rating".
+    return _against_values(key, factor, values) if factor.unit else None
+
+
+def _best_named(name: Terms, values: list[Entry], like: Entry | None = None) -> Entry | None:
+    """The one value that shares most words with the name."""
+    fitting = [e for e in values if like is None or (e is not like and alike(e.number, like.number, e.units))]
+    top = max((len(name & entry.name) for entry in fitting), default=0)
+    best = [entry for entry in fitting if len(name & entry.name) == top]
+    return best[0] if top and len(best) == 1 else None
+
+
+def _holds(key: Key, value: float, limit: float) -> bool:
+    return HOLDS[key.bound](value, limit) != key.excludes
 
 
 def _expression_limited(key: Key) -> Expr | None:
@@ -67,7 +111,7 @@ def _expression_limited(key: Key) -> Expr | None:
         is_formula_before = not other.number and other.clause == mention.clause and other.span < mention.span
         if is_formula_before and any(a < other.span[0] and mention.span[0] < b for a, b in sentence.conditions):
             return mention.subject or other.chain.links[0]
-    return None if isinstance(mention.subject, Symbol) else mention.subject
+    return mention.subject
 
 
 def _against_values(key: Key, number: Number, values: list[Entry]) -> KeyTest | None:
@@ -147,7 +191,7 @@ def _affinity(key: Key, entry: Entry) -> int:
 
 
 def _fits(key: Key, subject: Entry) -> bool:
-    low, high, bound = key.mention.number, key.mention.upper, key.mention.bound
+    low, high, bound = key.mention.number, key.mention.upper, key.bound
     assert low
     value = subject.value_in(low)
     if high:

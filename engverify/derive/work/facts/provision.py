@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -10,6 +11,9 @@ from engverify.model.expressions import Expr
 from engverify.model.packet import Evidence
 from engverify.model.pins import Pin
 from engverify.model.statements import Mention, Sentence, Terms, Word
+from engverify.reading.statements.grammar import either, inside
+
+_OR = re.compile(rf"\b{either('alternative')}\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,11 +23,17 @@ class Key:
     mention: Mention
     sentence: Sentence
     excludes: bool = False
+    implied_bound: str = ""
+    """From outside its own words: a column headed "Span up to", or "use the next higher row"."""
+
+    @property
+    def bound(self) -> str:
+        return self.mention.bound or self.implied_bound
 
     @property
     def is_range(self) -> bool:
         """It is "up to 40 mm" or "10 to 40 mm", rather than "at 40 mm"."""
-        return bool(self.mention.bound or self.mention.upper)
+        return bool(self.bound or self.mention.upper)
 
 
 @dataclass(eq=False)
@@ -80,6 +90,16 @@ class Provision:
 
     def has_cue(self, kind: str) -> bool:
         return self.sentence.has(kind)
+
+
+def are_alternatives(keys: list[Key]) -> bool:
+    """Whether any one is enough: "where the speed exceeds 2 m/s or the height exceeds 20 m"."""
+    if len(keys) < 2 or keys[0].sentence is not keys[-1].sentence:
+        return False
+    sentence = keys[0].sentence
+    bounds = [cue.span for cue in sentence.cues if cue.kind.startswith("trailing")]  # The "or" of "or more".
+    joints = _OR.finditer(sentence.plain, keys[0].mention.span[1], keys[-1].mention.span[0])
+    return any(not inside(joint.start(), bounds) for joint in joints)
 
 
 def is_label(word: Word) -> bool:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from engverify.derive.work.facts.conditions import attach_conditions, attach_ranges
+from engverify.derive.work.facts.conditions import attach_conditions, with_steps
 from engverify.derive.work.facts.grids import provisions_in_grid
 from engverify.derive.work.facts.provision import Key, Provision
 from engverify.derive.work.facts.siblings import group_siblings
 from engverify.derive.work.facts.stated import provisions_in
+from engverify.derive.work.facts.validity import attach_own_ranges, attach_ranges
 from engverify.model.packet import Evidence
 from engverify.model.statements import Section
 from engverify.notation.units import UnitSystem
@@ -20,4 +21,6 @@ def read_provisions(section: Section, item: Evidence | None, units: UnitSystem) 
     if item:
         group_siblings(found, units)
         attach_conditions(found)
-    return found + [cell for grid in section.grids for cell in provisions_in_grid(grid, section, item, units)]
+        attach_own_ranges(found)
+    found += [cell for grid in section.grids for cell in provisions_in_grid(grid, section, item, units)]
+    return with_steps(found, section)

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from engverify.derive.work.facts.contrasts import contrasts_between, implied
+from engverify.derive.work.facts.entries import in_unit
 from engverify.derive.work.facts.keys import KeyTest
-from engverify.derive.work.facts.provision import Key, Provision, is_label
-from engverify.derive.work.facts.setting import Setting
+from engverify.derive.work.facts.provision import Key, Provision, are_alternatives, is_label
+from engverify.derive.work.facts.setting import Sense, Setting, sense
 from engverify.model.pins import Pin
 from engverify.model.statements import Word
 
@@ -16,6 +18,8 @@ _WRONG_NUMBER = -9
 _WRONG_LABEL = -3
 _UNMENTIONED = -0.05
 """Of two branches that fit equally, the one that asks for less wins."""
+_LOOSER_STEP = -0.5
+"""Less than one word: "up to 400 kHz in fast mode" is still for a fast mode at 100 kHz."""
 
 Test = Callable[[Key], KeyTest | None]
 
@@ -27,50 +31,95 @@ class Score:
     soft: float
     """How well words fit."""
     pins: tuple[Pin, ...] = field(compare=False)
+    words: dict[Sense, float] = field(compare=False)
+    """The words that set it apart, in order, each with how well it fits."""
+    is_looser_step: bool = field(compare=False)
+    """A sibling's range holds too, and is narrower: "up to 10 m" beside "up to 15 m"."""
+    is_untested: bool = field(compare=False)
+    """It has a range that nothing in the case decides."""
+
+    @property
+    def met(self) -> list[Sense]:
+        return [word for word, points in self.words.items() if points > 0]
+
+    @property
+    def unmet(self) -> list[Sense]:
+        return [word for word, points in self.words.items() if points <= 0]
+
+    @property
+    def is_denied(self) -> bool:
+        return any(points < _UNMENTIONED for points in self.words.values())
 
 
 def scores_among(provision: Provision, setting: Setting, test: Test) -> dict[Provision, Score]:
     """For it and its siblings."""
-    scores = {sibling: _score(sibling, setting, setting.affirmed, test) for sibling in provision.siblings}
+    siblings = provision.siblings
+    scores = _Scorer(siblings, setting, setting.affirmed, test).scores()
     if any(score.hard or score.soft > 0 for score in scores.values()) or provision.has_cue("modal"):
         return scores
     # The question is silent, so another item's rule may say which: "at noon on 21 December".
-    affirmed = setting.affirmed | setting.required_elsewhere(provision.item)
-    return {sibling: _score(sibling, setting, affirmed, test) for sibling in provision.siblings}
+    return _Scorer(siblings, setting, setting.affirmed | setting.required_elsewhere(provision.item), test).scores()
 
 
-def _score(provision: Provision, setting: Setting, affirmed: set[str], test: Test) -> Score:
-    others = [sibling for sibling in provision.siblings if sibling is not provision]
-    own_keys = [key for key in provision.keys if not all(key in other.keys for other in others)]
-    tests = [found for key in own_keys if (found := test(key))]
-    hard = sum(_key_points(found, others, test) for found in tests)
-    pins = [found.subject.at for found in tests]
-    marks = [word for word in provision.marks if not all(_has_mark(other, word) for other in others)]
-    if label := setting.label_fit(marks):
-        hard += _MATCH if label.matches else _WRONG_LABEL
-        pins.append(label.at)
-    soft = 0.0
-    for word in {(word.term, word.negated): word for word in marks if not is_label(word)}.values():
-        rarity = 1 / (1 + sum(_has_mark(other, word) for other in others))
-        soft += rarity * _word_points(word, affirmed, setting.denied)
-        if spoken := setting.first_of({word.term}):
-            pins.append(spoken[1].pin(spoken[0].span))
-    return Score(hard, round(soft, 6), tuple(dict.fromkeys(pins)))
+class _Scorer:
+    def __init__(self, siblings: list[Provision], setting: Setting, affirmed: set[str], test: Test) -> None:
+        self._siblings, self._setting, self._test = siblings, setting, test
+        self._senses = {sibling: dict.fromkeys(map(sense, sibling.marks)) for sibling in siblings}
+        phrases = [frozenset(term for term, _ in senses) for senses in self._senses.values()]
+        asked = frozenset[str]().union(*phrases)
+        self._affirmed = affirmed.union(*(implied(each, affirmed, asked) for each in contrasts_between(phrases)))
+
+    def scores(self) -> dict[Provision, Score]:
+        return {sibling: self._score(sibling) for sibling in self._siblings}
+
+    def _score(self, provision: Provision) -> Score:
+        others = [sibling for sibling in self._siblings if sibling is not provision]
+        keys = [key for key in provision.keys if not all(key in other.keys for other in others)]
+        tests = [found for key in keys if (found := self._test(key))]
+        is_untested = any(key.is_range and not self._test(key) for key in keys)
+        if are_alternatives(keys) and (is_untested or any(found.holds for found in tests)):
+            tests = [found for found in tests if found.holds]
+        rivals = [found for other in others for key in other.keys if tests and (found := self._test(key))]
+        hard, pins = sum(_key_points(found, rivals) for found in tests), [found.subject.at for found in tests]
+        marks = [word for word in provision.marks if self._sharers(sense(word)) < len(self._siblings)]
+        if label := self._setting.label_fit(marks):
+            hard += _MATCH if label.matches else _WRONG_LABEL
+            pins.append(label.at)
+        points = self._word_points(provision, marks)
+        is_looser = any(_is_narrower(rival, found) for found in tests for rival in rivals)
+        soft = sum(each / self._sharers(word) for word, each in points.items()) + _LOOSER_STEP * is_looser
+        pins += [spoken[1].pin(spoken[0].span) for term, _ in points if (spoken := self._setting.first_of({term}))]
+        return Score(hard, round(soft, 6), tuple(dict.fromkeys(pins)), points, is_looser, is_untested)
+
+    def _sharers(self, word: Sense) -> int:
+        return sum(word in senses for senses in self._senses.values())
+
+    def _word_points(self, provision: Provision, marks: list[Word]) -> dict[Sense, float]:
+        points = {word: self._agreement(*word) for word in (sense(mark) for mark in marks if not is_label(mark))}
+        # In "for lightweight, and for normal concrete" the noun belongs to every branch, and picks none.
+        is_outer = provision in (self._siblings[0], self._siblings[-1]) and not provision.row
+        ends_in_noun = len(marks) > 1 and marks[-1].span[0] == marks[-2].span[1] + 1
+        if is_outer and ends_in_noun and [word for word, each in points.items() if each > 0] == [sense(marks[-1])]:
+            points[sense(marks[-1])] = _UNMENTIONED
+        return points
+
+    def _agreement(self, term: str, is_denied: bool) -> float:
+        agreement = (term in self._affirmed) - (term in self._setting.denied)
+        return (-agreement if is_denied else agreement) or _UNMENTIONED
 
 
-def _has_mark(provision: Provision, word: Word) -> bool:
-    return any(mark.term == word.term and mark.negated == word.negated for mark in provision.marks)
-
-
-def _key_points(found: KeyTest, others: list[Provision], test: Test) -> int:
+def _key_points(found: KeyTest, rivals: list[KeyTest]) -> int:
     """Missing a point such as "at 40 °C" counts only where a sibling has the case's value."""
     if found.holds:
         return _MATCH
-    rivals = (test(key) for other in others for key in other.keys)
-    rival_fits = any(rival and rival.holds and rival.subject is found.subject for rival in rivals)
+    rival_fits = any(rival.holds and rival.subject is found.subject for rival in rivals)
     return _WRONG_NUMBER if found.key.is_range or rival_fits else 0
 
 
-def _word_points(word: Word, affirmed: set[str], denied: set[str]) -> float:
-    agreeing, differing = (denied, affirmed) if word.negated else (affirmed, denied)
-    return (word.term in agreeing) - (word.term in differing) or _UNMENTIONED
+def _is_narrower(rival: KeyTest, found: KeyTest) -> bool:
+    ours, theirs = found.key.mention.number, rival.key.mention.number
+    if not (ours and theirs and found.holds and rival.holds and rival.subject is found.subject):
+        return False
+    bounds = {found.key.bound, rival.key.bound}
+    gap = in_unit(theirs.value, theirs.unit, ours.unit, found.subject.units) - ours.value
+    return (bounds <= {"≤", "<"} and gap < 0) or (bounds <= {"≥", ">"} and gap > 0)

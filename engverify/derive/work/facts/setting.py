@@ -11,6 +11,9 @@ from engverify.model.pins import Pin
 from engverify.model.statements import Sentence, Word
 
 Spoken = tuple[Word, Sentence]
+Sense = tuple[str, bool]
+"""A term, and whether it is denied."""
+_SHORTEST_ROOT = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +32,11 @@ class Setting:
         self._words = [(word, sentence) for sentence in sentences for word in sentence.words]
         self._rules = [(sentence, item) for sentence, item in rules if not sentence.has("subordinator")]
         self._labels_in_evidence = _stated_labels(provisions)
-        affirmed = {word.term for word, _ in self._words if not word.negated}
+        senses = {sense(word) for word, _ in self._words}
+        affirmed = {term for term, is_denied in senses if not is_denied}
         # "Grade S355" also affirms a bare "S355".
         self.affirmed = affirmed | {value for term in affirmed if len(value := term.partition(":")[2]) > 1}
-        self.denied = {word.term for word, _ in self._words if word.negated}
+        self.denied = {term for term, is_denied in senses if is_denied}
 
     def required_elsewhere(self, item: Evidence | None) -> set[str]:
         """The words of the unconditional rules of other items."""
@@ -40,10 +44,10 @@ class Setting:
         return {word.term for word in words if not word.negated}
 
     def first_of(self, terms: set[str]) -> Spoken | None:
-        return next(((word, sentence) for word, sentence in self._words if word.term in terms), None)
+        return next(((word, sentence) for word, sentence in self._words if sense(word)[0] in terms), None)
 
     def meets(self, marks: list[Word]) -> bool:
-        return all(word.term in (self.denied if word.negated else self.affirmed) for word in marks)
+        return all(term in (self.denied if is_denied else self.affirmed) for term, is_denied in map(sense, marks))
 
     def label_fit(self, marks: list[Word]) -> LabelFit | None:
         labels = labels_among(marks)
@@ -54,6 +58,12 @@ class Setting:
         word, sentence = next((spoken for spoken in kin if spoken[0].term in wanted), kin[0])
         shown = " or ".join(label.term.replace(":", " ") for label in labels)
         return LabelFit(word.term in wanted, shown, sentence.pin(word.span))
+
+
+def sense(word: Word) -> Sense:
+    """ "Unbraced" is "braced", denied."""
+    root = word.term.removeprefix("un")
+    return (root, not word.negated) if root != word.term and len(root) >= _SHORTEST_ROOT else (word.term, word.negated)
 
 
 def _noun(label: Word) -> str:

@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
+import re
+
+from engverify.derive.work.facts.contrasts import contrasts_between
 from engverify.derive.work.facts.entries import alike
 from engverify.derive.work.facts.provision import Provision
+from engverify.model.statements import Terms
 from engverify.notation.units import UnitSystem
 from engverify.reading.statements.cues import term
+from engverify.reading.statements.grammar import either
+
+_ARTICLE = re.compile(rf"\b{either('articles')} ", re.IGNORECASE)
+_CONDITION_FOLLOWS = re.compile(r" (?:[a-z]+ ){0,2}")
 
 
 def group_siblings(provisions: list[Provision], units: UnitSystem) -> None:
@@ -24,21 +32,38 @@ def group_siblings(provisions: list[Provision], units: UnitSystem) -> None:
             _name_after(provision, group[0])
 
 
+def have_one_name(first: Provision, second: Provision) -> bool:
+    """As in "Motors take a factor of 1.2 and engines a factor of 1.5", where the subjects say which applies."""
+    is_factor_or_limit = bool(first.bound) or (first.entry is not None and not first.entry.number.unit)
+    return is_factor_or_limit and bool(_own_name(first)) and _own_name(first) == _own_name(second)
+
+
+def _own_name(provision: Provision) -> Terms:
+    """The words between the last article and the value."""
+    start, end = provision.mention.lead
+    articles = [match.end() for match in _ARTICLE.finditer(provision.sentence.plain, start, end)]
+    return provision.sentence.terms((articles[-1], end)) if articles else frozenset()
+
+
 def _spokesman(group: list[Provision]) -> Provision:
     return group[0] if group[0].symbol else group[-1]
 
 
 def _name_after(provision: Provision, first: Provision) -> None:
     """In "k is 143 when …, and 115 when …" both are k."""
-    if provision.entry and not provision.symbol and not provision.sentence.words_in(provision.mention.lead):
-        provision.symbol = provision.entry.symbol = first.symbol
-        provision.bound = provision.bound or first.bound
+    if provision.symbol or provision.sentence.words_in(provision.mention.lead):
+        return
+    provision.symbol, provision.bound = first.symbol, provision.bound or first.bound
+    if provision.entry:
+        provision.entry.symbol = first.symbol
         provision.entry.name |= first.sentence.terms(first.mention.lead)
 
 
 def _are_siblings(first: Provision, second: Provision, units: UnitSystem) -> bool:
-    if first.mention is second.mention or bool(first.formula) != bool(second.formula):
+    if first.mention is second.mention or _adds_to(first, second):
         return False
+    if first.formula or second.formula:
+        return _are_branches_of_a_formula(first, second)
     if second.symbol:
         return first.symbol == second.symbol
     if not first.entry or not second.entry or not alike(first.entry.number, second.entry.number, units):
@@ -48,10 +73,36 @@ def _are_siblings(first: Provision, second: Provision, units: UnitSystem) -> boo
     return first.sentence is second.sentence or _are_parallel_sentences(first, second)
 
 
+def _adds_to(first: Provision, second: Provision) -> bool:
+    """As in "0.80 for tolerance and a further 0.85 for age"."""
+    return first.sentence is second.sentence and second.sentence.has("cumulative", second.mention.lead)
+
+
+def _are_branches_of_a_formula(first: Provision, second: Provision) -> bool:
+    """With no symbol in common, the second must stand unnamed: "L/360 for floors and L/180 for roofs"."""
+    if second.symbol:
+        return first.symbol == second.symbol and bool(first.formula) == bool(second.formula)
+    if first.sentence is not second.sentence or second.sentence.words_in(second.mention.lead):
+        return False
+    return _has_trailing_condition(first) and _has_trailing_condition(second)
+
+
+def _has_trailing_condition(provision: Provision) -> bool:
+    sentence, end = provision.sentence, provision.mention.span[1]
+    is_followed = any(_CONDITION_FOLLOWS.fullmatch(sentence.plain[end:start]) for start, _ in sentence.conditions)
+    return is_followed or sentence.has("fallback", (end, end + len(" a")))
+
+
 def _is_named_anew(first: Provision, second: Provision) -> bool:
     """After "k is 143", "the factor is 0.8" speaks of something else."""
-    has_own_verb = second.sentence.has("verb", second.mention.lead)
+    has_own_verb = second.sentence.has("verb", second.mention.lead) and not _stands_in(second)
     return bool(first.symbol) and has_own_verb and not first.name & second.name and not first.has_cue("negation")
+
+
+def _stands_in(provision: Provision) -> bool:
+    """It is not named, but given in place of the one before: "Otherwise it is 1.1", "For steel it is 2"."""
+    sentence, (start, end) = provision.sentence, provision.mention.lead
+    return any(not sentence.words_in((cue.span[1], end)) for cue in sentence.found("anaphor", (start, end)))
 
 
 def _bound_opposite_ways(first: Provision, second: Provision) -> bool:
@@ -64,9 +115,18 @@ def _is_limit(provision: Provision) -> bool:
 
 def _are_parallel_sentences(first: Provision, second: Provision) -> bool:
     """Two sentences about one thing, of which at least one says when it applies."""
+    if _stands_in(second):
+        return True
     if _is_limit(first) != _is_limit(second) or first.mention.in_words != second.mention.in_words:
         return False
+    if not first.sentence.terms() & second.sentence.terms() & (first.name | second.name):
+        return False
     has_unit = bool(first.entry and first.entry.number.unit)
-    is_conditional = bool(second.sentence.conditions or (first.sentence.conditions and has_unit))
-    shared = first.sentence.terms() & second.sentence.terms()
-    return is_conditional and bool(shared & (first.name | second.name))
+    is_conditional = _says_when(second) or (_says_when(first) and has_unit)
+    return is_conditional or have_one_name(first, second) or bool(contrasts_between([first.name, second.name]))
+
+
+def _says_when(provision: Provision) -> bool:
+    sentence = provision.sentence
+    has_key = any(mention.is_key for mention in sentence.mentions)
+    return bool(sentence.conditions) or has_key or sentence.has("fallback", (0, 1))

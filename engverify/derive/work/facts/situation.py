@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from engverify.derive.work.facts.choosing import among_siblings
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.keys import HOLDS, Evaluate, KeyTest, decide
-from engverify.derive.work.facts.provision import Key, Provision
-from engverify.derive.work.facts.scoring import Score, scores_among
+from engverify.derive.work.facts.provision import Key, Provision, are_alternatives
+from engverify.derive.work.facts.scoring import scores_among
 from engverify.derive.work.facts.setting import Setting
 from engverify.derive.work.facts.standing import Applicability, Standing
 from engverify.model.packet import Evidence
 from engverify.model.statements import Sentence, Word
-from engverify.reading.statements.grammar import either
 
 __all__ = ["HOLDS", "Applicability", "KeyTest", "Situation", "Standing"]
-
-_DENIED = -0.4
-"""A score for words that only a denial reaches, and not a few unmentioned words."""
-_OR = re.compile(rf" {either('alternative')} ")
 
 
 class Situation:
@@ -68,7 +63,8 @@ class Situation:
     def _out_of_range(self, provision: Provision) -> Applicability | None:
         tests = self.range_tests(provision)
         failed = [test for test in tests if not test.holds]
-        if not failed or (len(failed) < len(tests) and _are_alternatives(tests[0].key, tests[-1].key)):
+        ranges = [key for key in provision.keys if key.is_range]
+        if not failed or (len(failed) < len(ranges) and are_alternatives(ranges)):
             return None
         test = max(failed, key=lambda each: each.certain)
         why = f"the value here is {test.subject.shown()}, and the source says “{_quoted(test.key)}”"
@@ -93,7 +89,7 @@ class Situation:
         if not marks or any(test and test.holds for test in map(self.test, provision.keys)):
             return Applicability(Standing.APPLIES)
         terms = {word.term for word in marks}
-        affirmed = terms & self._setting.affirmed
+        affirmed = {word.term for word in marks if word.term in self._setting.affirmed or self._setting.meets([word])}
         if not affirmed:
             return Applicability(Standing.DORMANT)
         return Applicability(Standing.APPLIES if len(affirmed) > len(terms) / 2 else Standing.OPEN)
@@ -112,48 +108,7 @@ class Situation:
         best = max(scores, key=scores.__getitem__)
         if failure := self._out_of_range(provision):
             return replace(failure, instead=best if scores[best].hard >= 0 else None)
-        if _is_merely_listed(provision):
-            return Applicability(Standing.OPEN)
-        if by_default := _by_default(provision, scores):
-            return by_default
-        if scores[provision] == scores[best]:
-            beats_another = any(score < scores[best] for score in scores.values())
-            return Applicability(Standing.APPLIES if beats_another else Standing.OPEN, evidence=scores[provision].pins)
-        return self._outscored(provision, best, scores)
-
-    def _outscored(self, provision: Provision, best: Provision, scores: dict[Provision, Score]) -> Applicability:
-        own, top = scores[provision], scores[best]
-        why = f"the situation here takes {best.shown}"
-        if own.hard < top.hard:
-            is_certain = own.hard < 0 or bool(provision.row)
-            standing = Standing.RULED_OUT if is_certain else Standing.PASSED_OVER
-            if is_certain or top.hard > 1:
-                return Applicability(standing, why, top.pins + own.pins, best)
-        only_best_is_met = self._setting.meets(best.marks) and not self._setting.meets(provision.marks)
-        if own.hard > 0 or (own.soft > 0 and own.hard == top.hard and not only_best_is_met):
-            return Applicability(Standing.OPEN, why, top.pins, best)
-        return Applicability(Standing.PASSED_OVER, why, top.pins + own.pins, best)
-
-
-def _by_default(provision: Provision, scores: dict[Provision, Score]) -> Applicability | None:
-    """Where nothing in the case points to a branch, the one for "other" cases applies."""
-    fallback = next((sibling for sibling in scores if sibling.is_fallback), None)
-    if any(score.hard or (score.soft > 0 and sibling is not fallback) for sibling, score in scores.items()):
-        return None
-    if fallback is None:
-        return None if any(score.soft < _DENIED for score in scores.values()) else Applicability(Standing.OPEN)
-    if provision is fallback:
-        return Applicability(Standing.APPLIES)
-    return Applicability(Standing.PASSED_OVER, "the question does not describe that case", instead=fallback)
-
-
-def _is_merely_listed(provision: Provision) -> bool:
-    """As in "the width is 3 m and the depth 2 m", whose values are no alternatives."""
-    if provision.is_conditional or provision.symbol:
-        return False
-    others = [sibling for sibling in provision.siblings if sibling is not provision]
-    has_own_name = bool(provision.mention.name.difference(*(other.mention.name for other in others)))
-    return has_own_name or not any(other.is_conditional for other in others)
+        return among_siblings(provision, scores, self._setting)
 
 
 def _names_the_value(word: Word, provision: Provision) -> bool:
@@ -176,11 +131,6 @@ def _disclaimed(provision: Provision) -> Applicability | None:
 
 def _is_insisted_on(key: Key) -> bool:
     return bool(key.mention.subject or key.sentence.has("validity")) and not key.mention.in_words
-
-
-def _are_alternatives(first: Key, last: Key) -> bool:
-    between = first.mention.span[1], last.mention.span[0]
-    return first.sentence is last.sentence and bool(_OR.search(first.sentence.plain, *between))
 
 
 def _quoted(key: Key) -> str:

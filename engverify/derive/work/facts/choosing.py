@@ -1,0 +1,87 @@
+"""Which of several alternative provisions the case picks, given their scores."""
+
+from __future__ import annotations
+
+from engverify.derive.work.facts.provision import Provision
+from engverify.derive.work.facts.scoring import Score
+from engverify.derive.work.facts.setting import Setting
+from engverify.derive.work.facts.standing import Applicability, Standing
+
+Scores = dict[Provision, Score]
+
+
+def among_siblings(provision: Provision, scores: Scores, setting: Setting) -> Applicability:
+    if _are_all_needed(provision):
+        return Applicability(Standing.APPLIES)
+    if _is_merely_listed(provision):
+        return Applicability(Standing.OPEN)
+    if by_default := _by_default(provision, scores):
+        return by_default
+    best = max(scores, key=scores.__getitem__)
+    if scores[provision] == scores[best]:
+        beats_another = any(score < scores[best] for score in scores.values())
+        return Applicability(Standing.APPLIES if beats_another else Standing.OPEN, evidence=scores[provision].pins)
+    own, top = scores[provision], scores[best]
+    standing = _outscored(provision, own, top)
+    only_best_is_met = setting.meets(best.marks) and not setting.meets(provision.marks)
+    if standing is Standing.OPEN and own.hard == top.hard == 0 and only_best_is_met:
+        standing = Standing.PASSED_OVER
+    pins = top.pins if standing is Standing.OPEN else top.pins + own.pins
+    return Applicability(standing, f"the situation here takes {best.shown}", pins, best)
+
+
+def _outscored(provision: Provision, own: Score, top: Score) -> Standing:
+    if own.hard < top.hard:
+        return Standing.RULED_OUT if own.hard < 0 or provision.row else Standing.PASSED_OVER
+    # The winner fits all that this one does, and more; and this one asks for something that is not there.
+    is_outdone = set(own.met) < set(top.met) and bool(own.unmet)
+    if is_outdone or own.is_looser_step or (own.hard <= 0 and own.soft <= 0):
+        return Standing.PASSED_OVER
+    return Standing.OPEN
+
+
+def _by_default(provision: Provision, scores: Scores) -> Applicability | None:
+    """Where nothing in the case points to a branch, the one for "other" cases applies."""
+    fallback = next((sibling for sibling in scores if sibling.is_fallback), None)
+    if fallback is None:
+        is_silent = not any(score.hard or score.soft > 0 or score.is_denied for score in scores.values())
+        return Applicability(Standing.OPEN) if is_silent else None
+    branches = [score for sibling, score in scores.items() if sibling is not fallback]
+    if any(map(_is_borne_out, branches)):
+        return None
+    if provision is fallback:
+        return Applicability(Standing.OPEN if any(map(_is_in_doubt, branches)) else Standing.APPLIES)
+    if _is_in_doubt(scores[provision]):
+        return Applicability(Standing.DORMANT)
+    if scores[provision].hard:
+        return None
+    return Applicability(Standing.PASSED_OVER, "the question does not describe that case", instead=fallback)
+
+
+def _is_borne_out(branch: Score) -> bool:
+    """ "Carries goods" does not bear out "carries people": most words must be met, and the last among them."""
+    if branch.hard or branch.is_untested:
+        return branch.hard > 0
+    ends_met = bool(branch.met) and branch.met[-1] == list(branch.words)[-1]
+    return ends_met and not branch.is_denied and len(branch.met) >= len(branch.unmet)
+
+
+def _is_in_doubt(branch: Score) -> bool:
+    return not branch.hard and not branch.is_denied and (branch.is_untested or bool(branch.met))
+
+
+def _are_all_needed(provision: Provision) -> bool:
+    """To find "the greater of 110% of one and 25% of all" takes both."""
+    sentence = provision.sentence
+    before = 0, provision.siblings[0].mention.span[0]
+    is_one_rule = all(other.sentence is sentence and other.keys == provision.keys for other in provision.siblings)
+    return is_one_rule and any(sentence.has(kind, before) for kind in ("takes_larger", "takes_smaller"))
+
+
+def _is_merely_listed(provision: Provision) -> bool:
+    """As in "the width is 3 m and the depth 2 m", whose values are no alternatives."""
+    if provision.is_conditional or provision.is_fallback or provision.symbol:
+        return False
+    others = [sibling for sibling in provision.siblings if sibling is not provision]
+    has_own_name = bool(provision.mention.name.difference(*(other.mention.name for other in others)))
+    return has_own_name or not any(other.is_conditional for other in others)
