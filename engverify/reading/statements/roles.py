@@ -17,13 +17,14 @@ from engverify.notation.names import symbol_key
 from engverify.notation.runs import is_symbol_like
 from engverify.notation.unit_text import Vocabulary
 from engverify.reading.statements.clauses import subordinate_clauses
-from engverify.reading.statements.cues import RELATIONS
+from engverify.reading.statements.cues import OPPOSITE, RELATIONS
 from engverify.reading.statements.grammar import either, inside
 
 _CASE_OPENS = re.compile(rf"\b{either('keys_an_assignment')} $", re.IGNORECASE)
 _OPERATION = re.compile(rf"\b{either('before_operand')} $")
 _MULTIPLE = re.compile(r" times|(?<=%) of")
 _ALTERNATIVE = re.compile(rf"\b{either('alternative')}\b")
+_NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
 _BARE_JOINT = re.compile(rf",? (?:{either('list_joints')} )?")
 _SYMBOL_LIMITED = re.compile(rf"(?<![\w'/])([^\W\d][\w']*)(?: {either('before_range')})* $")
 
@@ -43,8 +44,10 @@ class _Roles:
         self._mark(self._limits_the_subject, is_key=True)
         self._mark(self._is_what_is_laid_down, is_key=False)
         self._mark(self._has_an_alternative, is_key=False)
+        self._mark(self._governs_nothing, is_key=False)
         self._mark(self._continues_condition, is_key=True)
         self._alternate()
+        self._turn_prohibition()
         return replace(self._sentence, mentions=tuple(map(self._with_subject, self._mentions)))
 
     def _mark(self, test: Callable[[int], bool], *, is_key: bool) -> None:
@@ -113,6 +116,22 @@ class _Roles:
         is_main_clause = self._sentence.has("verb", (0, mention.span[0])) and not self._sentence.has("verb", gap)
         has_own_condition = any(start >= other.span[1] for start, _ in self._sentence.conditions)
         return is_main_clause and has_own_condition and bool(_ALTERNATIVE.search(self._text, *gap))
+
+    def _governs_nothing(self, index: int) -> bool:
+        """The 1.5 s of "drivers react in 1.5 s, but the design value is 2.5 s"."""
+        mention, later = self._mentions[index], self._values(index + 1)
+        if self._values(0, index) or not later or inside(mention.span[0], subordinate_clauses(self._sentence)):
+            return False
+        is_apart = _NEW_STATEMENT.search(self._text, mention.span[1], later[0].span[0])
+        return bool(is_apart) and self._kind(later[0]) == self._kind(mention)
+
+    def _turn_prohibition(self) -> None:
+        """ "Spans of more than 8 m are not permitted" sets a limit of 8 m."""
+        bounded = [mention for mention in self._mentions if mention.bound in OPPOSITE]
+        if len(self._mentions) != 1 or not bounded or self._sentence.has("subordinator"):
+            return
+        if self._sentence.has("prohibited", (bounded[0].span[1], len(self._text))):
+            self._mentions = [replace(bounded[0], bound=OPPOSITE[bounded[0].bound], is_key=False)]
 
     def _continues_condition(self, index: int) -> bool:
         """As in "at 450 MHz and 40 °C", and "for a factor of 1.15 or more, or with a rise of 40 °C or less"."""

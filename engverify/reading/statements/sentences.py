@@ -12,13 +12,13 @@ from engverify.model.pins import Text
 from engverify.model.statements import Sentence
 from engverify.notation.names import symbol_key
 from engverify.notation.plain import plain
-from engverify.notation.runs import Run, find_runs
+from engverify.notation.runs import Run, find_runs, is_symbol_like
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.reading.citations import Kind, cited_items, find_citations
 from engverify.reading.statements.clauses import find_clauses, find_conditions
 from engverify.reading.statements.content import find_words
 from engverify.reading.statements.cues import find_cues, function_words
-from engverify.reading.statements.grammar import CITATION_MARK, NOTATION_MARK, inside, masked
+from engverify.reading.statements.grammar import CITATION_MARK, NOTATION_MARK, either, inside, masked
 from engverify.reading.statements.labels import find_labels
 from engverify.reading.statements.mentions import read_mentions
 from engverify.reading.statements.phrasing import with_worded_quantities
@@ -29,6 +29,7 @@ _BARE_REFERENCE = re.compile(r"(?<=[A-Za-z]{2} )\((\d)\)(?! ?[-+×*/^=(])")
 _OPERATOR = re.compile(r"[=≈≡<>≤≥≠×*·^√+]")
 _FREE_DIGIT = re.compile(r"(?<![\w.])\d")
 _SIGN_OF_SYMBOLS = re.compile(r"[_(]|[^\x00-\x7f]")
+_GIVES_FORMULA = re.compile(rf"\b{either('before_formula')} $")
 _WORDED_NAME = re.compile(r"[A-Za-z][a-z -]{3,}")
 
 
@@ -49,7 +50,9 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
     # A label of one word, such as `R1`, may yet be a symbol.
     phrases = [label.span for label in labels if " " in written.text[slice(*label.span)]]
     notation = masked(written.text, phrases, CITATION_MARK)
-    maths = [run for run in find_runs(notation, vocabulary, function_words()) if _is_maths(run, notation, vocabulary)]
+    without_places = masked(written.text, _with_prepositions(phrases, written.text, vocabulary), CITATION_MARK)
+    runs = find_runs(without_places, vocabulary, function_words())
+    maths = [run for run in runs if _is_maths(run, notation, vocabulary)]
     prose = masked(notation, map(_notation_span, maths), NOTATION_MARK)
     cues = find_cues(prose)
     labels = [label for label in labels if not inside(label.span[0], (run.span for run in maths))]
@@ -95,16 +98,27 @@ def _is_maths(run: Run, text: str, vocabulary: Vocabulary) -> bool:
         return bool(_FREE_DIGIT.search(written))
     if any(numbers(link) for link in run.chain.links) or " / " in written:
         return True
-    if _is_quotient_of_symbols(written, vocabulary):
+    if _is_quotient_of_symbols(run.span, text, vocabulary):
         return True
     return bool(_SIGN_OF_SYMBOLS.search(written)) and ("/" in written or " - " in written)
 
 
-def _is_quotient_of_symbols(written: str, vocabulary: Vocabulary) -> bool:
-    """Such as `h/b`, where the text has given both a meaning and it is no unit."""
-    sides = written.split("/")
-    is_known = len(sides) == 2 and all(symbol_key(side) in vocabulary.symbols for side in sides)
-    return is_known and not all(map(vocabulary.units.knows, sides))
+def _is_quotient_of_symbols(span: Span, text: str, vocabulary: Vocabulary) -> bool:
+    """The `h/b` of "for h/b up to 4" and the `pr/t` of "taken as pr/t", but not a unit."""
+    sides = text[slice(*span)].split("/")
+    if len(sides) != 2 or not all(is_symbol_like(side, vocabulary) for side in sides):
+        return False
+    if all(symbol_key(side) in vocabulary.symbols for side in sides):
+        return not text[: span[0]].endswith(("in ", "(", "["))
+    is_unit = all(map(vocabulary.units.knows, sides))
+    return not is_unit and not "".join(sides).isupper() and bool(_GIVES_FORMULA.search(text[: span[0]]))
+
+
+def _with_prepositions(labels: list[Span], text: str, vocabulary: Vocabulary) -> list[Span]:
+    """In a metric text, the "in" of "1.4 in Zone 3" is no inch."""
+    if vocabulary.uses_inches:
+        return labels
+    return [(start - len("in ") if re.search(r"\d in $", text[:start]) else start, end) for start, end in labels]
 
 
 def _notation_span(run: Run) -> Span:

@@ -130,7 +130,8 @@ def _is_qualified(provision: Provision) -> bool:
 def _trails_off(provision: Provision, own: Span) -> bool:
     """As in "and 1.4 otherwise", "and 1.4 without" and "and 1.3 beyond"."""
     sentence, tail = provision.sentence, (provision.mention.span[1], own[1])
-    is_bare = not _telling(sentence.words_in(tail)) and any(sentence.has(k, tail) for k in ("negation", *RELATIONS))
+    cues = [cue.span for kind in ("negation", *RELATIONS) for cue in sentence.found(kind, tail)]
+    is_bare = bool(cues) and all(inside(word.span[0], cues) for word in _telling(sentence.words_in(tail)))
     return is_bare or sentence.has("fallback", (tail[0], tail[0] + len(" o")))
 
 

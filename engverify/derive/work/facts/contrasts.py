@@ -24,6 +24,11 @@ def filler() -> Terms:
     return frozenset(map(term, word_lists("conditions")["words"]["filler"].split()))
 
 
+@cache
+def general_nouns() -> Terms:
+    return frozenset(map(term, word_lists("conditions")["words"]["general_nouns"].split()))
+
+
 def contrasts_between(phrases: Iterable[Terms]) -> list[Contrast]:
     """The questions that the phrases answer in different ways."""
     phrases = list(phrases)

@@ -185,9 +185,16 @@ def _affinity(key: Key, entry: Entry) -> int:
     mention = key.mention
     if mention.symbol and entry.symbol == mention.symbol:
         return _SAME_SYMBOL
-    name = mention.name or frozenset().union(*(m.name for m in key.sentence.mentions if m.is_key and m.upper))
+    name = mention.name or _name_before(key)
     counted = mention.counted & entry.mention.counted if entry.mention else frozenset()
     return len(name & entry.name) + len(counted) + len(mention.counted & entry.name)
+
+
+def _name_before(key: Key) -> Terms:
+    """In "for 4-6 conductors, and 0.7 for 7-9" only the first key says what is counted."""
+    number = key.mention.number
+    like = (m for m in key.sentence.mentions if m.is_key and number and m.number and m.number.unit == number.unit)
+    return next((mention.name for mention in like if mention.name), frozenset())
 
 
 def _fits(key: Key, subject: Entry) -> bool:

@@ -74,7 +74,9 @@ class Pool:
 
     @property
     def mentioned(self) -> set[Entry]:
-        return {entry for seen in self.appearances for entry in (seen.entry, *seen.twins)}
+        """A value that is ruled out is not mentioned just because another has the same digits."""
+        twins = (twin for seen in self.appearances for twin in seen.twins if self.standing(twin) > Standing.RULED_OUT)
+        return {seen.entry for seen in self.appearances}.union(twins)
 
     @cached_property
     def asking(self) -> list[Sentence]:

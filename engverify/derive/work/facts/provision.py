@@ -59,6 +59,10 @@ class Provision:
     """It is for "other" cases."""
     instead_of: list[Provision] = field(default_factory=list)
     """For a fallback: what the sentence before it provides."""
+    not_for: list[list[Word]] = field(default_factory=list)
+    """The cases for which its source rules it out."""
+    governed_by: Provision | None = None
+    """A like value that a rule asks for in its place."""
     row: tuple[Sentence, ...] = ()
     column: int = 0
     is_constant: bool = False

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from engverify.derive.work.facts.conditions import attach_conditions, with_steps
+from engverify.derive.work.facts.governing import attach_governing
 from engverify.derive.work.facts.grids import provisions_in_grid
 from engverify.derive.work.facts.provision import Key, Provision
+from engverify.derive.work.facts.setting_aside import attach_exclusions
 from engverify.derive.work.facts.siblings import group_siblings
 from engverify.derive.work.facts.stated import provisions_in
-from engverify.derive.work.facts.validity import attach_own_ranges, attach_ranges
+from engverify.derive.work.facts.validity import attach_distant_ranges, attach_own_ranges
 from engverify.model.packet import Evidence
 from engverify.model.statements import Section
 from engverify.notation.units import UnitSystem
@@ -22,5 +24,12 @@ def read_provisions(section: Section, item: Evidence | None, units: UnitSystem) 
         group_siblings(found, units)
         attach_conditions(found)
         attach_own_ranges(found)
+        attach_exclusions(found, section.sentences)
     found += [cell for grid in section.grids for cell in provisions_in_grid(grid, section, item, units)]
     return with_steps(found, section)
+
+
+def attach_ranges(provisions: list[Provision]) -> None:
+    """What one item says about the provisions of another."""
+    attach_distant_ranges(provisions)
+    attach_governing(provisions, list(dict.fromkeys(provision.sentence for provision in provisions if provision.item)))

@@ -11,6 +11,7 @@ from engverify.derive.work.facts.keys import HOLDS, Evaluate, KeyTest, decide
 from engverify.derive.work.facts.provision import Key, Provision, are_alternatives
 from engverify.derive.work.facts.scoring import scores_among
 from engverify.derive.work.facts.setting import Setting
+from engverify.derive.work.facts.setting_aside import set_aside
 from engverify.derive.work.facts.standing import Applicability, Standing
 from engverify.model.packet import Evidence
 from engverify.model.statements import Sentence, Word
@@ -40,7 +41,7 @@ class Situation:
         # Testing a condition can need the standing of other values, and so of this one.
         self._known[provision] = Applicability(Standing.OPEN)
         judge = self._among_siblings if len(provision.siblings) > 1 else self._alone
-        found = self._known[provision] = _disclaimed(provision) or judge(provision)
+        found = self._known[provision] = set_aside(provision, self._setting) or judge(provision)
         if self._tests_under_way:  # It may rest on a test that has no result yet.
             del self._known[provision]
         return found
@@ -116,17 +117,6 @@ def _names_the_value(word: Word, provision: Provision) -> bool:
     mention = provision.mention
     is_in_name = word.span[0] > mention.lead[0] and word.term in mention.name
     return is_in_name and not provision.sentence.has("verb", (word.span[1], mention.span[0]))
-
-
-def _disclaimed(provision: Provision) -> Applicability | None:
-    """As in "The works test pressure of 32 bar is not a service rating", but not "… is not to be used in winter"."""
-    sentence, end = provision.sentence, provision.mention.clause[1]
-    disclaimers = sentence.found("disclaimer", (provision.mention.span[1], end))
-    if provision.is_key or not disclaimers or sentence.has("subordinator"):
-        return None
-    if any(sentence.has("preposition", (cue.span[1], end)) for cue in disclaimers):
-        return None
-    return Applicability(Standing.PASSED_OVER, "its own source sets it aside", (provision.at,))
 
 
 def _is_insisted_on(key: Key) -> bool:

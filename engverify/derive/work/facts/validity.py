@@ -16,7 +16,7 @@ def attach_own_ranges(provisions: list[Provision]) -> None:
             _govern([other for other in governed if other.sentence is not limit.sentence], limit)
 
 
-def attach_ranges(provisions: list[Provision]) -> None:
+def attach_distant_ranges(provisions: list[Provision]) -> None:
     """An item that only says when a method is valid governs the formulas of the item before it."""
     for limit in provisions:
         if not (limit.item and limit.is_key and _starts_range(limit)):
