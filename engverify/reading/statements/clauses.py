@@ -8,6 +8,7 @@ from engverify.model.expressions import Span
 from engverify.model.statements import Cue, Sentence
 from engverify.reading.statements.cues import RELATIONS
 from engverify.reading.statements.grammar import NOTATION_MARK, either, listed
+from engverify.reading.words import word_lists
 
 _OPENING, _CLOSING = ("(", "["), (")", "]")
 _BRACKET_OR_BREAK = re.compile(rf"[()\[\]]|[;→—]|, |(?<= )[-–](?= )|\b{either('clause_joints')}\b")
@@ -32,7 +33,7 @@ _CONTRAST = re.compile(rf"(?<=, ){either('contrasts_after_comma')}")
 _NUMBER_BEFORE, _NUMBER_AFTER = re.compile(r"# +$"), re.compile(r" #")
 _SUBJECT = re.compile(rf"(?<=\w) {either('opens_subject')} ")
 _APPLIED = re.compile(rf"{either('before_conditional_to')} $")
-_COUNTED = re.compile(r"(?: an?)? # +[a-z]")
+_COUNTED = re.compile(rf"(?: an?)? (?:#|{'|'.join(word_lists('cues')['numbers']['words'])}) +[a-z]")
 _BEFORE_STATED_LIMIT = re.compile(rf"(?:\b{either('before_stated_limit')}|:)$")
 _OPENING_MARGIN = 2
 """A word this near the start opens the sentence, a quotation mark or a bracket notwithstanding."""

@@ -6,6 +6,7 @@ Prepositions and conjunctions give a first reading. It is corrected here from ho
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import groupby
@@ -25,6 +26,7 @@ _OPERATION = re.compile(rf"\b{either('before_operand')} $")
 _MULTIPLE = re.compile(r" times|(?<=%) of")
 _ALTERNATIVE = re.compile(rf"\b{either('alternative')}\b")
 _NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
+_VERB_OF_VALUE = re.compile(rf" {either('after_subject')}\b")
 _BARE_JOINT = re.compile(rf",? (?:{either('list_joints')} )?")
 _SYMBOL_LIMITED = re.compile(rf"(?<![\w'/])([^\W\d][\w']*)(?: {either('before_range')})* $")
 
@@ -41,6 +43,8 @@ class _Roles:
     def settled(self) -> Sentence:
         self._pair_lists()
         self._mark(self._is_named_case, is_key=True)
+        self._mark(self._heads_an_entry, is_key=True)
+        self._mark(self._is_subject_after_phrase, is_key=False)
         self._mark(self._limits_the_subject, is_key=True)
         self._mark(self._is_what_is_laid_down, is_key=False)
         self._mark(self._has_an_alternative, is_key=False)
@@ -72,7 +76,9 @@ class _Roles:
         lists = [list(group) for options, group in groupby(self._mentions, lambda each: each.options) if options]
         keys = [group for group in lists if inside(group[0].span[0], self._sentence.conditions)]
         is_paired = len(lists) == 2 and len(keys) == 1 and len(lists[0]) == len(lists[1])
-        if is_paired or (len(lists) == 1 and self._sentence.has("respectively")):
+        labels = Counter(word.span for word in self._sentence.words if ":" in word.term)
+        has_words = len(lists) == 1 and (self._sentence.has("respectively") or len(lists[0]) in labels.values())
+        if is_paired or has_words:
             self._mentions = [
                 replace(mention, options=0, is_key=any(mention in group for group in keys))
                 if mention.options
@@ -85,6 +91,21 @@ class _Roles:
         mention = self._mentions[index]
         is_assignment = mention.number is not None and mention.chain.relations == ("=",)
         return is_assignment and bool(_CASE_OPENS.search(self._text[: mention.span[0]])) and len(self._values()) > 1
+
+    def _heads_an_entry(self, index: int) -> bool:
+        """The 30 °C of "30 °C: 1.05"."""
+        mention, later = self._mentions[index], self._mentions[index + 1 : index + 2]
+        if not later or not mention.number or mention.chain.relations or self._kind(later[0]) == self._kind(mention):
+            return False
+        return self._text[slice(*self._gap_before(index + 1))] == ": "
+
+    def _is_subject_after_phrase(self, index: int) -> bool:
+        """The 1.3 of "for existing structures 1.3 may be used"."""
+        mention = self._mentions[index]
+        follows_noun = any(word.span[1] + 1 == mention.span[0] for word in self._sentence.words)
+        is_like_a_value = all(self._kind(value) == self._kind(mention) for value in self._values())
+        is_subject = bool(_VERB_OF_VALUE.match(self._text, mention.span[1])) and not _is_range(mention)
+        return follows_noun and is_like_a_value and is_subject
 
     def _limits_the_subject(self, index: int) -> bool:
         """As in "Spans of 6 m or less take 1.1"."""

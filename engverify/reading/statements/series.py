@@ -60,6 +60,9 @@ def with_lists(mentions: list[Mention], sentence: Sentence) -> list[Mention]:
 def _continues_list(last: Mention, mention: Mention, sentence: Sentence) -> bool:
     if not last.number or not mention.number or last.upper or last.chain.relations or mention.chain.relations:
         return False
+    end = mention.span[1]
+    if last.is_key and not mention.is_key and sentence.has("preposition", (end, end + len(" f"))):
+        return False  # "1.43 for 3, 1.54 for 4"
     are_alike = last.number.unit in (None, mention.number.unit) and last.in_words == mention.in_words
     return are_alike and bool(_LIST_JOINT.fullmatch(sentence.plain[last.span[1] : mention.span[0]]))
 

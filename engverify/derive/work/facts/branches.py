@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from engverify.derive.work.facts.provision import Provision, labels_among
 from engverify.model.expressions import Span
-from engverify.model.statements import Sentence
+from engverify.model.statements import Sentence, Word
 from engverify.reading.statements.grammar import NOTATION_MARK, either, masked
 
-_SEPARATOR = re.compile(rf";|, |\b{either('branch_joints')}\b")
+_SEPARATOR = re.compile(rf";|, | \((?=\d)|\b{either('branch_joints')}\b")
 _LIST_JOINT = re.compile(rf",? (?:{either('list_joints')} )?")
 _JOINT_AFTER_COMMA = re.compile(rf", {either('branch_joints_after_comma')}")
 
@@ -81,14 +81,28 @@ def territory(provision: Provision, neighbours: list[Provision]) -> Span:
 
 def counterpart(provision: Provision) -> Span | None:
     """Its member of the other list, in "1.1, 1.3 and 1.6 for light, medium and heavy duty respectively"."""
-    sentence, values = provision.sentence, _neighbours(provision)
-    spans = [value.mention.span for value in values]
-    if len(values) < 2 or not all(_LIST_JOINT.fullmatch(sentence.plain, a[1], b[0]) for a, b in pairwise(spans)):
+    sentence, values = provision.sentence, _listed_values(provision)
+    if not values:
         return None
+    spans = [value.mention.span for value in values]
     members = [mention.span for mention in sentence.mentions if mention.is_key]
     if len(members) != len(values):
         members = _listed_words(sentence, len(values), (spans[0][0], spans[-1][1]))
     return members[values.index(provision)] if members else None
+
+
+def paired_label(provision: Provision) -> Word | None:
+    """Its label, in "1.1, 1.25 and 1.5 in classes 1, 2 and 3"."""
+    values, labels = _listed_values(provision), labels_among(provision.sentence.words)
+    return labels[values.index(provision)] if values and len(labels) == len(values) else None
+
+
+def _listed_values(provision: Provision) -> list[Provision]:
+    """The siblings in its sentence, where they stand side by side."""
+    values = _neighbours(provision)
+    gaps = ((first.mention.span[1], second.mention.span[0]) for first, second in pairwise(values))
+    is_list = len(values) > 1 and all(_LIST_JOINT.fullmatch(provision.sentence.plain, *gap) for gap in gaps)
+    return values if is_list else []
 
 
 def _listed_words(sentence: Sentence, count: int, values: Span) -> list[Span]:

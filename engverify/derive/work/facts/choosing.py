@@ -11,8 +11,6 @@ Scores = dict[Provision, Score]
 
 
 def among_siblings(provision: Provision, scores: Scores, setting: Setting) -> Applicability:
-    if _are_all_needed(provision):
-        return Applicability(Standing.APPLIES)
     if _is_merely_listed(provision):
         return Applicability(Standing.OPEN)
     if by_default := _by_default(provision, scores):
@@ -68,14 +66,6 @@ def _is_borne_out(branch: Score) -> bool:
 
 def _is_in_doubt(branch: Score) -> bool:
     return not branch.hard and not branch.is_denied and (branch.is_untested or bool(branch.met))
-
-
-def _are_all_needed(provision: Provision) -> bool:
-    """To find "the greater of 110% of one and 25% of all" takes both."""
-    sentence = provision.sentence
-    before = 0, provision.siblings[0].mention.span[0]
-    is_one_rule = all(other.sentence is sentence and other.keys == provision.keys for other in provision.siblings)
-    return is_one_rule and any(sentence.has(kind, before) for kind in ("takes_larger", "takes_smaller"))
 
 
 def _is_merely_listed(provision: Provision) -> bool:

@@ -6,10 +6,17 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from engverify.derive.work.facts.branches import between_semicolons, counterpart, own_part, preamble, territory
-from engverify.derive.work.facts.contrasts import contrasts_between, filler
+from engverify.derive.work.facts.branches import (
+    between_semicolons,
+    counterpart,
+    own_part,
+    paired_label,
+    preamble,
+    territory,
+)
+from engverify.derive.work.facts.contrasts import condition_words, contrasts_between
 from engverify.derive.work.facts.provision import Key, Provision, labels_among
-from engverify.derive.work.facts.siblings import have_one_name
+from engverify.derive.work.facts.siblings import have_one_name, is_look_up
 from engverify.model.expressions import Span
 from engverify.model.statements import Mention, Section, Sentence, Word
 from engverify.reading.statements.clauses import subordinate_clauses
@@ -24,17 +31,19 @@ _BRACKET = re.compile(r" \([^\W\d]")
 _BARE_OR = re.compile(rf" {either('alternative')} ")
 
 
-def attach_conditions(provisions: list[Provision]) -> None:
+def attach_conditions(provisions: list[Provision], section: Section) -> None:
     """For the provisions of one item."""
     payloads = [provision for provision in provisions if provision.is_payload]
     for provision in payloads:
-        if provision.siblings:
+        if label := paired_label(provision):
+            provision.marks, provision.is_conditional = [label], True
+        elif provision.siblings:
             _attach_to_branch(provision)
         else:
             _attach_to_lone(provision, payloads)
     for index, provision in enumerate(payloads):
         if provision.siblings[:1] == [provision]:
-            _settle_group(provision.siblings)
+            _settle_group(provision.siblings, is_look_up=is_look_up(section))
         earlier = [other for other in payloads[:index] if other.sentence is not provision.sentence]
         if provision.is_fallback:
             provision.instead_of = [other for other in earlier if other.sentence is earlier[-1].sentence]
@@ -42,7 +51,7 @@ def attach_conditions(provisions: list[Provision]) -> None:
 
 def with_steps(provisions: list[Provision], section: Section) -> list[Provision]:
     """ "For intermediate spans use the next higher row" makes a ceiling of each row's key."""
-    rules = [sentence for sentence in section.sentences if sentence.has("intermediate")]
+    rules = section.sentences if any(sentence.has("intermediate") for sentence in section.sentences) else ()
     for kind, bound in (("next_higher", "≤"), ("next_lower", "≥")):
         if any(rule.has(kind) for rule in rules):
             for provision in (each for each in provisions if each.siblings and len(each.keys) == 1):
@@ -115,7 +124,7 @@ def _attach_to_branch(provision: Provision) -> None:
 
 
 def _telling(words: list[Word]) -> list[Word]:
-    return [word for word in dict.fromkeys(words) if word.term not in filler()]
+    return [word for word in dict.fromkeys(words) if word.term not in condition_words("filler")]
 
 
 def _is_qualified(provision: Provision) -> bool:
@@ -148,14 +157,14 @@ def _attach_preamble(provision: Provision) -> None:
         provision.marks = _telling(words + provision.marks)
 
 
-def _settle_group(group: list[Provision]) -> None:
+def _settle_group(group: list[Provision], *, is_look_up: bool) -> None:
     """What shows only when the branches are seen together."""
     if sum(any(map(_is_count_in_passing, branch.keys)) for branch in group) < 2:
         for branch in group:
             branch.keys = [key for key in branch.keys if not _is_count_in_passing(key)]
     are_contrasted = contrasts_between(frozenset(word.term for word in branch.marks) for branch in group)
     for earlier, later in pairwise(group):
-        if are_contrasted or have_one_name(earlier, later):
+        if is_look_up or are_contrasted or have_one_name(earlier, later):
             earlier.is_conditional = later.is_conditional = True
         _settle_exception(earlier, later)
 
@@ -180,4 +189,6 @@ def _is_substitute(rule: Provision, exception: Provision) -> bool:
     if rule.sentence is not sentence:
         return rule.has_cue("substitution") or sentence.has("anaphor") or have_one_name(rule, exception)
     gap = rule.mention.span[1], start
+    if sentence.plain[slice(*gap)] == " (":
+        return True
     return sentence.has("substitution", gap) and not _BARE_OR.fullmatch(sentence.plain, *gap)

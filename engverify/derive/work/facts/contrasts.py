@@ -20,13 +20,8 @@ def _contrasts() -> list[Contrast]:
 
 
 @cache
-def filler() -> Terms:
-    return frozenset(map(term, word_lists("conditions")["words"]["filler"].split()))
-
-
-@cache
-def general_nouns() -> Terms:
-    return frozenset(map(term, word_lists("conditions")["words"]["general_nouns"].split()))
+def condition_words(key: str) -> Terms:
+    return frozenset(map(term, word_lists("conditions")["words"][key].split()))
 
 
 def contrasts_between(phrases: Iterable[Terms]) -> list[Contrast]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from engverify.derive.work.facts.contrasts import contrasts_between
 from engverify.derive.work.facts.entries import alike
-from engverify.derive.work.facts.provision import Key, Provision, labels_among
+from engverify.derive.work.facts.provision import ANY_KIND, Key, Provision, labels_among
 from engverify.derive.work.facts.stated import provisions_in
 from engverify.model.packet import Evidence
 from engverify.model.statements import Grid, Section, Sentence, Word
@@ -15,6 +15,7 @@ from engverify.notation.units import UnitSystem
 from engverify.reading.statements.cues import RELATIONS
 
 _LABEL_VALUE = re.compile(r"\d+|[A-Z]\d*|[IVX]+")
+_LETTERS = "ABCDEFG"
 
 Row = tuple[Sentence, ...]
 
@@ -22,6 +23,8 @@ Row = tuple[Sentence, ...]
 def provisions_in_grid(grid: Grid, section: Section, item: Evidence | None, units: UnitSystem) -> list[Provision]:
     cells = [cell for row in grid.rows for cell in _in_row(row, grid.header, item, units)]
     values = {cell: cell.entry for cell in cells if cell.entry and not cell.is_key and not cell.is_constant}
+    for cell, entry in values.items() if _is_lettered(grid.header) else ():
+        cell.symbol = entry.symbol = ""
     caption = section.sentences[-1].terms() if section.sentences else frozenset()
     for cell, entry in values.items():
         entry.name |= caption
@@ -37,12 +40,14 @@ def _in_row(row: Row, header: Row, item: Evidence | None, units: UnitSystem) -> 
     for column, cell in enumerate(row):
         for provision in provisions_in(cell, item, units):
             head = header[column]
-            before = [index for index in range(column) if not index or not _hold_one_quantity(header, index, column)]
+            before = [index for index in range(column) if not index or not _are_contrasted(header[index], head)]
             provision.row, provision.column, provision.is_conditional = row, column, True
             provision.keys = [key for index in before for key in _keys_in(row[index], header[index])]
             provision.keys += [Key(mention, head) for mention in head.mentions if mention.number]
             parts = [*(row[index] for index in before), head]
-            provision.marks = [word for part in parts for word in part.words] + _row_labels(row, header)
+            provision.marks = [word for part in parts for word in part.words]
+            provision.marks += _row_labels(row, header) + _column_labels(header, column)
+            provision.is_fallback = row[0].has("fallback", (0, 1)) and not row[0].words and not provision.keys
             yield provision
 
 
@@ -59,9 +64,29 @@ def _row_labels(row: Row, header: Row) -> list[Word]:
     return [Word(f"{noun}:{value.lower()}", (0, 0)) for noun in nouns]
 
 
+def _column_labels(header: Row, column: int) -> list[Word]:
+    """A column headed `C` is for Exposure C, Type C or whatever else the case calls C."""
+    letter = header[column].plain.strip().lower()
+    return [Word(f"{ANY_KIND}:{letter}", (0, 0))] if column and _is_lettered(header) else []
+
+
+def _is_lettered(header: Row) -> bool:
+    """Its columns run B, C, D; a run of symbols such as L, B, H does not."""
+    heads = [head.plain.strip() for head in header[1:]]
+    return len(heads) > 1 and all(len(head) == 1 for head in heads) and "".join(heads) in _LETTERS
+
+
 def _hold_one_quantity(header: Row, first: int, second: int) -> bool:
     heads = header[first], header[second]
-    return first == second or all(map(_is_variant, heads)) or bool(contrasts_between(head.terms() for head in heads))
+    if _is_lettered(header):
+        return True
+    return first == second or all(map(_is_variant, heads)) or _are_contrasted(*heads)
+
+
+def _are_contrasted(first: Sentence, second: Sentence) -> bool:
+    """Heads such as "Copper" and "Aluminium", or "Up to 10 h" and "Over 10 h"."""
+    are_ranges = all(any(m.bound or m.upper for m in head.mentions) for head in (first, second))
+    return are_ranges or bool(contrasts_between([first.terms(), second.terms()]))
 
 
 def _is_variant(head: Sentence) -> bool:

@@ -7,11 +7,13 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from engverify.derive.work.facts.contrasts import condition_words
 from engverify.derive.work.facts.entries import Entry, Origin, alike, in_unit
 from engverify.derive.work.facts.provision import Key
 from engverify.model.expressions import Binary, Expr, Group, Number, Symbol
 from engverify.model.statements import Terms
 from engverify.notation.dimensions import METRE
+from engverify.reading.statements.cues import terms_of
 
 HOLDS: dict[str, Callable[[float, float], bool]] = {
     "≤": lambda a, b: a <= b or math.isclose(a, b),
@@ -22,6 +24,7 @@ HOLDS: dict[str, Callable[[float, float], bool]] = {
     "=": math.isclose,
 }
 _MULTIPLE = re.compile(r" times|(?<=%) of")
+_RATIO = re.compile(r"ratio of (?:the |its )?([a-z ]+?) to (?:the |its )?([a-z]+)|([a-z]+)-to-([a-z]+) ratio")
 _SAME_SYMBOL = 10
 """An affinity that no shared words reach."""
 _SAME_POINT = 2e-3
@@ -45,6 +48,8 @@ def decide(key: Key, values: list[Entry], evaluate: Evaluate) -> KeyTest | None:
     number = key.mention.number
     if number is None:
         return _against_formula(key, values, evaluate)
+    if terms := _terms_of_ratio(key):
+        return _against_ratio(key, number, terms, values) or _against_values(key, number, values)
     if base := _base_of_multiple(key):
         return _against_multiple(key, number, base, values, evaluate)
     if key.is_range and (expression := _expression_limited(key)) and not isinstance(expression, Symbol):
@@ -70,11 +75,29 @@ def _against_formula(key: Key, values: list[Entry], evaluate: Evaluate) -> KeyTe
     return KeyTest(key, _holds(key, gap.value(), 0.0), gap.inputs[0], certain=False) if gap and gap.inputs else None
 
 
+def _terms_of_ratio(key: Key) -> tuple[Terms, Terms] | None:
+    """From "the ratio of width to height" and "the span-to-depth ratio"."""
+    found = _RATIO.search(key.sentence.plain, *key.mention.lead) if key.mention.bound else None
+    return (terms_of(found[1] or found[3]), terms_of(found[2] or found[4])) if found else None
+
+
+def _against_ratio(key: Key, limit: Number, terms: tuple[Terms, Terms], values: list[Entry]) -> KeyTest | None:
+    sizes = [entry for entry in values if any(entry.measure.dim)]
+    top = _best_named(terms[0], sizes)
+    bottom = _best_named(terms[1], sizes, like=top)
+    if not top or not bottom or limit.unit:
+        return None
+    return KeyTest(key, _holds(key, top.value_in(bottom), limit.value * bottom.value()), top, certain=False)
+
+
 def _base_of_multiple(key: Key) -> Terms:
     """The "width" of "more than four times the width", or the "span" of "up to 10% of the span"."""
     sentence, (start, end) = key.sentence, key.mention.span
-    if not key.mention.bound or not _MULTIPLE.match(sentence.plain, end):
+    if not key.mention.bound:
         return frozenset()
+    if not _MULTIPLE.match(sentence.plain, end):
+        is_bare = key.mention.number is not None and not key.mention.number.unit
+        return key.mention.counted & condition_words("measures") if is_bare else frozenset()
     condition_end = min((last for first, last in sentence.conditions if first <= start < last), default=end)
     return sentence.terms((end + len(" times") * (sentence.plain[end - 1] != "%"), condition_end))
 
@@ -130,7 +153,8 @@ def _against_values(key: Key, number: Number, values: list[Entry]) -> KeyTest | 
 
 
 def _could_be_subject(key: Key, number: Number, entry: Entry) -> bool:
-    if entry.sentence is key.sentence:
+    is_count_in_a_rule = entry.origin is Origin.EVIDENCE and entry.mention and entry.mention.in_words
+    if entry.sentence is key.sentence or (is_count_in_a_rule and entry.number.value == 1):
         return False
     is_alike = alike(entry.number, number, entry.units)
     if not key.is_range:
@@ -203,7 +227,25 @@ def _fits(key: Key, subject: Entry) -> bool:
     value = subject.value_in(low)
     if high:
         top = in_unit(high.value, high.unit, low.unit, subject.units)
-        fits = HOLDS["≥"](value, low.value) and HOLDS["≤"](value, top)
+        above, below = _ends(key)
+        fits = HOLDS[above](value, low.value) and HOLDS[below](value, top)
     else:
         fits = HOLDS[bound](value, low.value) if bound else math.isclose(value, low.value, rel_tol=_SAME_POINT)
     return fits != key.excludes
+
+
+def _ends(key: Key) -> tuple[str, str]:
+    """How a value must stand to each end of a range: `16 < t ≤ 40` and "over 16 up to 40" leave out the 16."""
+    mention = key.mention
+    if len(relations := mention.chain.relations) == 2:
+        low, high = relations if relations[0] in "<≤" else relations[::-1]
+        return ">" if low in "<>" else "≥", "<" if high in "<>" else "≤"
+    starts_above = any(cue.span[1] + 1 == mention.span[0] for cue in key.sentence.found(">"))
+    return ">" if starts_above else "≥", "≤"
+
+
+def has_candidate(key: Key, values: list[Entry]) -> bool:
+    """The question gives a value in the key's kind of unit, which may be the one that it is on."""
+    number = key.mention.number
+    given = (entry for entry in values if entry.origin is Origin.QUESTION and entry.number.unit)
+    return bool(number and number.unit and any(alike(entry.number, number, entry.units) for entry in given))

@@ -13,6 +13,8 @@ from engverify.model.pins import Pin
 from engverify.model.statements import Mention, Sentence, Terms, Word
 from engverify.reading.statements.grammar import either, inside
 
+ANY_KIND = "*"
+"""The noun of a label that is given as a bare letter."""
 _OR = re.compile(rf"\b{either('alternative')}\b")
 
 

@@ -22,7 +22,7 @@ def read_provisions(section: Section, item: Evidence | None, units: UnitSystem) 
     found = [provision for sentence in section.sentences for provision in provisions_in(sentence, item, units)]
     if item:
         group_siblings(found, units)
-        attach_conditions(found)
+        attach_conditions(found, section)
         attach_own_ranges(found)
         attach_exclusions(found, section.sentences)
     found += [cell for grid in section.grids for cell in provisions_in_grid(grid, section, item, units)]

@@ -82,7 +82,7 @@ class _Scorer:
         rivals = [found for other in others for key in other.keys if tests and (found := self._test(key))]
         hard, pins = sum(_key_points(found, rivals) for found in tests), [found.subject.at for found in tests]
         marks = [word for word in provision.marks if self._sharers(sense(word)) < len(self._siblings)]
-        if label := self._setting.label_fit(marks):
+        if label := self._setting.label_fit(marks, provision.sentence):
             hard += _MATCH if label.matches else _WRONG_LABEL
             pins.append(label.at)
         points = self._word_points(provision, marks)

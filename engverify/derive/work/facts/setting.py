@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
-from engverify.derive.work.facts.provision import Provision, is_label, labels_among
+from engverify.derive.work.facts.keys import HOLDS
+from engverify.derive.work.facts.provision import ANY_KIND, Provision, is_label, labels_among
 from engverify.model.packet import Evidence
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence, Word
+from engverify.reading.statements.cues import RELATIONS
 
 Spoken = tuple[Word, Sentence]
 Sense = tuple[str, bool]
@@ -49,15 +52,33 @@ class Setting:
     def meets(self, marks: list[Word]) -> bool:
         return all(term in (self.denied if is_denied else self.affirmed) for term, is_denied in map(sense, marks))
 
-    def label_fit(self, marks: list[Word]) -> LabelFit | None:
+    def label_fit(self, marks: list[Word], sentence: Sentence) -> LabelFit | None:
+        """`sentence` is where the marks stand."""
         labels = labels_among(marks)
         kin = _of_the_same_kind(labels, self._words) or _of_the_same_kind(labels, self._labels_in_evidence)
-        wanted = {label.term for label in labels if not label.negated}
+        wanted = [label for label in labels if not label.negated]
         if not kin or not wanted:
             return None
-        word, sentence = next((spoken for spoken in kin if spoken[0].term in wanted), kin[0])
+        fitting = [spoken for spoken in kin if any(_covers(label, spoken[0], sentence) for label in wanted)]
+        word, source = (fitting or kin)[0]
         shown = " or ".join(label.term.replace(":", " ") for label in labels)
-        return LabelFit(word.term in wanted, shown, sentence.pin(word.span))
+        return LabelFit(bool(fitting), shown, source.pin(word.span))
+
+
+def _covers(label: Word, stated: Word, sentence: Sentence) -> bool:
+    """ "M20 and larger" and "up to DN50" cover other sizes than their own."""
+    (noun, limit), (stated_noun, size) = label.term.split(":", 1), stated.term.split(":", 1)
+    bound = _bound_on(label, sentence)
+    if bound and noun == stated_noun and limit.isdecimal() and size.isdecimal():
+        return HOLDS[bound](int(size), int(limit))
+    return noun in (stated_noun, ANY_KIND) and limit == size
+
+
+def _bound_on(label: Word, sentence: Sentence) -> str:
+    start, end = label.span
+    before = (cue.kind for cue in sentence.cues if cue.kind in RELATIONS and cue.span[1] + 1 == start)
+    after = (relation for relation in "≤≥" if sentence.has(f"trailing {relation}", (end, end + len(" o"))))
+    return next(chain(before, after), "")
 
 
 def sense(word: Word) -> Sense:
@@ -72,7 +93,10 @@ def _noun(label: Word) -> str:
 
 def _of_the_same_kind(labels: list[Word], spoken: list[Spoken]) -> list[Spoken]:
     nouns = set(map(_noun, labels))
-    return [(word, at) for word, at in spoken if is_label(word) and not word.negated and _noun(word) in nouns]
+    stated = [(word, at) for word, at in spoken if is_label(word) and not word.negated]
+    if ANY_KIND in nouns:
+        return [(word, at) for word, at in stated if word.term.partition(":")[2].isalpha()]
+    return [(word, at) for word, at in stated if _noun(word) in nouns]
 
 
 def _stated_labels(provisions: list[Provision]) -> list[Spoken]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from engverify.derive.work.facts.branches import territory
-from engverify.derive.work.facts.contrasts import general_nouns
+from engverify.derive.work.facts.contrasts import condition_words
 from engverify.derive.work.facts.provision import Provision
 from engverify.derive.work.facts.setting import Setting
 from engverify.derive.work.facts.standing import Applicability, Standing
@@ -22,7 +22,11 @@ def attach_exclusions(provisions: list[Provision], sentences: tuple[Sentence, ..
     for index, sentence in enumerate(sentences):
         for cue in () if sentence.has("subordinator") else sentence.found("not_for"):
             end = next(_PHRASE_ENDS.finditer(sentence.plain, cue.span[1])).start()
-            words = [word for word in sentence.words_in((cue.span[1], end)) if word.term not in general_nouns()]
+            words = [
+                word
+                for word in sentence.words_in((cue.span[1], end))
+                if word.term not in condition_words("general_nouns")
+            ]
             is_by_number = any(cue.span[1] <= mention.span[0] < end for mention in sentence.mentions)
             if words and not is_by_number:
                 for provision in _spoken_of(sentences[: index + 1], cue.span[0], provisions):
@@ -37,7 +41,7 @@ def _spoken_of(sentences: tuple[Sentence, ...], denial: int, provisions: list[Pr
         found = [p for p in payloads if p.sentence in sentences[-2:-1]]
     elif not found:
         subject = frozenset(word.term for word in sentence.words[:_WORDS_OF_A_NAME])
-        found = [p for p in payloads if p.sentence in sentences and subject <= p.name]
+        found = [p for p in payloads if p.sentence in sentences and subject <= p.mention.name]
     return found if len(found) == 1 else []
 
 

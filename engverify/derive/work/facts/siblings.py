@@ -7,12 +7,12 @@ import re
 from engverify.derive.work.facts.contrasts import contrasts_between
 from engverify.derive.work.facts.entries import alike
 from engverify.derive.work.facts.provision import Provision
-from engverify.model.statements import Terms
+from engverify.model.statements import Section, Terms
 from engverify.notation.units import UnitSystem
 from engverify.reading.statements.cues import term
 from engverify.reading.statements.grammar import either
 
-_ARTICLE = re.compile(rf"\b{either('articles')} ", re.IGNORECASE)
+_ARTICLE = re.compile(rf"\b{either('articles')} |: ", re.IGNORECASE)
 _CONDITION_FOLLOWS = re.compile(r" (?:[a-z]+ ){0,2}")
 
 
@@ -32,6 +32,11 @@ def group_siblings(provisions: list[Provision], units: UnitSystem) -> None:
             _name_after(provision, group[0])
 
 
+def is_look_up(section: Section) -> bool:
+    """It says that its values are alternatives: "The factor depends on the soil"."""
+    return any(sentence.has("depending") for sentence in section.sentences)
+
+
 def have_one_name(first: Provision, second: Provision) -> bool:
     """As in "Motors take a factor of 1.2 and engines a factor of 1.5", where the subjects say which applies."""
     is_factor_or_limit = bool(first.bound) or (first.entry is not None and not first.entry.number.unit)
@@ -39,7 +44,7 @@ def have_one_name(first: Provision, second: Provision) -> bool:
 
 
 def _own_name(provision: Provision) -> Terms:
-    """The words between the last article and the value."""
+    """The words between the last article or colon and the value."""
     start, end = provision.mention.lead
     articles = [match.end() for match in _ARTICLE.finditer(provision.sentence.plain, start, end)]
     return provision.sentence.terms((articles[-1], end)) if articles else frozenset()
@@ -60,7 +65,7 @@ def _name_after(provision: Provision, first: Provision) -> None:
 
 
 def _are_siblings(first: Provision, second: Provision, units: UnitSystem) -> bool:
-    if first.mention is second.mention or _adds_to(first, second):
+    if first.mention is second.mention or _are_both_needed(first, second):
         return False
     if first.formula or second.formula:
         return _are_branches_of_a_formula(first, second)
@@ -73,9 +78,13 @@ def _are_siblings(first: Provision, second: Provision, units: UnitSystem) -> boo
     return first.sentence is second.sentence or _are_parallel_sentences(first, second)
 
 
-def _adds_to(first: Provision, second: Provision) -> bool:
-    """As in "0.80 for tolerance and a further 0.85 for age"."""
-    return first.sentence is second.sentence and second.sentence.has("cumulative", second.mention.lead)
+def _are_both_needed(first: Provision, second: Provision) -> bool:
+    """As in "0.80 for tolerance and a further 0.85 for age", and "the greater of 110% of one and 25% of all"."""
+    sentence = first.sentence
+    if second.sentence is not sentence:
+        return False
+    are_compared = any(sentence.has(kind, first.mention.lead) for kind in ("takes_larger", "takes_smaller"))
+    return are_compared or sentence.has("cumulative", second.mention.lead)
 
 
 def _are_branches_of_a_formula(first: Provision, second: Provision) -> bool:
@@ -109,13 +118,19 @@ def _bound_opposite_ways(first: Provision, second: Provision) -> bool:
     return bool(first.bound and second.bound) and (first.bound in "≤<") != (second.bound in "≤<")
 
 
+def _is_entry(provision: Provision) -> bool:
+    """A line of a list: "clay: 1.5"."""
+    sentence, (start, end) = provision.sentence, provision.mention.span
+    return sentence.plain[:start].endswith(": ") and not sentence.words_in((end, len(sentence.plain)))
+
+
 def _is_limit(provision: Provision) -> bool:
     return bool(provision.bound) or term("limit") in provision.name
 
 
 def _are_parallel_sentences(first: Provision, second: Provision) -> bool:
     """Two sentences about one thing, of which at least one says when it applies."""
-    if _stands_in(second):
+    if _stands_in(second) or (_is_entry(first) and _is_entry(second)):
         return True
     if _is_limit(first) != _is_limit(second) or first.mention.in_words != second.mention.in_words:
         return False

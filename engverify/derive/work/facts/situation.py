@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from engverify.derive.work.facts.choosing import among_siblings
 from engverify.derive.work.facts.entries import Entry
-from engverify.derive.work.facts.keys import HOLDS, Evaluate, KeyTest, decide
+from engverify.derive.work.facts.keys import HOLDS, Evaluate, KeyTest, decide, has_candidate
 from engverify.derive.work.facts.provision import Key, Provision, are_alternatives
 from engverify.derive.work.facts.scoring import scores_among
 from engverify.derive.work.facts.setting import Setting
@@ -81,7 +81,7 @@ class Situation:
             return failure
         if any(map(self._is_in_range, provision.instead_of)):
             return Applicability(Standing.PASSED_OVER, "the case before it holds", instead=provision.instead_of[0])
-        label = self._setting.label_fit(provision.marks)
+        label = self._setting.label_fit(provision.marks, provision.sentence)
         if label and not label.matches and not provision.row:
             return Applicability(Standing.PASSED_OVER, f"it is for {label.wanted}", (label.at,))
         marks = [word for word in provision.marks if not _names_the_value(word, provision)]
@@ -109,7 +109,9 @@ class Situation:
         best = max(scores, key=scores.__getitem__)
         if failure := self._out_of_range(provision):
             return replace(failure, instead=best if scores[best].hard >= 0 else None)
-        return among_siblings(provision, scores, self._setting)
+        found = among_siblings(provision, scores, self._setting)
+        may_hold = any(not self.test(key) and has_candidate(key, self._values) for key in provision.keys)
+        return Applicability(Standing.OPEN) if found.standing is Standing.DORMANT and may_hold else found
 
 
 def _names_the_value(word: Word, provision: Provision) -> bool:
