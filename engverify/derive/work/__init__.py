@@ -6,14 +6,16 @@ from engverify.derive.wording import Wording
 from engverify.derive.work.auditing.leftovers import Audit
 from engverify.derive.work.auditing.misentries import find_misentries
 from engverify.derive.work.deciding.abandoned import standing_trials
-from engverify.derive.work.deciding.answers import unanswered, unsafe_roundings
+from engverify.derive.work.deciding.answers import other_answers, unanswered, unsafe_roundings
 from engverify.derive.work.deciding.choices import Selection
 from engverify.derive.work.deciding.corrections import affected_lines, corrected_conclusion
-from engverify.derive.work.deciding.pairing import find_trials
-from engverify.derive.work.deciding.rulings import rule_on_verdicts
+from engverify.derive.work.deciding.governing import doubtful_dismissals
+from engverify.derive.work.deciding.pairing import find_trials, further_trials
+from engverify.derive.work.deciding.rulings import rule_on_verdicts, tacit_rulings
 from engverify.derive.work.deciding.selecting import find_selections
 from engverify.derive.work.deciding.sensitivity import sensitivities
-from engverify.derive.work.deciding.worded import unlike_comparisons, worded_comparisons
+from engverify.derive.work.deciding.unjudged import unjudged_comparisons
+from engverify.derive.work.deciding.worded import worded_comparisons
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.following.follower import Follower
 from engverify.derive.work.records import Trial, Work
@@ -54,17 +56,22 @@ def _follow(pool: Pool, solver: Solver, statements: Statements, work: Work) -> N
 
 def _compare(pool: Pool, sentences: tuple[Sentence, ...], work: Work) -> tuple[list[Trial], list[Selection]]:
     work.comparisons += [found for sentence in sentences for found in worded_comparisons(pool, sentence)]
-    work.gaps += [gap for sentence in sentences for gap in unlike_comparisons(pool, sentence)]
+    work.gaps += [gap for sentence in sentences for gap in unjudged_comparisons(pool, sentence, work.comparisons)]
     trials = find_trials(pool, work.comparisons, sentences)
-    selections = find_selections(pool, sentences, trials)
+    selections, of_options = find_selections(pool, sentences, trials)
     work.choices = [selection.choice for selection in selections]
-    return trials + [selection.trial for selection in selections], selections
+    trials += of_options
+    trials += further_trials(pool, sentences, trials)
+    work.gaps += doubtful_dismissals(pool, sentences, trials, selections)
+    return trials, selections
 
 
 def _decide(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Trial], wording: Wording, work: Work) -> None:
     standing = standing_trials(pool, sentences, trials)
     rule_on_verdicts(sentences, trials, standing, wording, work)
+    work.rulings += tacit_rulings(pool, sentences, standing, work.comparisons)
     work.gaps += unanswered(pool, sentences)
+    work.other_answers = list(other_answers(pool))
     work.unsafe_roundings = list(unsafe_roundings(pool))
     work.affected = affected_lines(pool)
     work.corrected = corrected_conclusion(pool, sentences, work)

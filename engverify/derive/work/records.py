@@ -165,6 +165,8 @@ class Choice:
     """The nearest option that suffices."""
     must_be_best: bool
     evidence: tuple[Pin, ...] = ()
+    certain: bool = True
+    """False where the required value, or its bearing on the choice, is our guess."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -231,8 +233,18 @@ class UnsafeRounding:
     is_capacity: bool
 
 
+@dataclass(frozen=True, slots=True)
+class OtherAnswer:
+    """A value given as the minimum or maximum, where the working comes to another."""
+
+    place: Place
+    stated: Entry
+    worked: Entry
+
+
 @dataclass
 class Work:
+    other_answers: list[OtherAnswer] = field(default_factory=list)
     unsafe_roundings: list[UnsafeRounding] = field(default_factory=list)
     misentries: list[Misentry] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)

@@ -28,9 +28,13 @@ def _is_given_up(trial: Trial, passing: list[Trial], pool: Pool, sentences: tupl
     is_advice = any(provision.has_cue("advice") and not provision.has_cue("modal") for provision in provisions)
     if (is_one_option and passing) or is_advice or _picks_branch(trial.place, provisions):
         return True
-    from_here = sentences[sentences.index(sentence) :]
-    is_retried = any(other.sentence in from_here and _changes_one_side(trial, other) for other in passing)
-    return is_retried and _admits_failure(sentence)
+    return _admits_failure(sentence) and is_retried(trial, passing, sentences)
+
+
+def is_retried(trial: Trial, trials: list[Trial], sentences: tuple[Sentence, ...]) -> bool:
+    """A later trial changes one of its sides, and passes."""
+    from_here = sentences[sentences.index(trial.sentence) :] if trial.sentence else ()
+    return any(other.sentence in from_here and _changes_one_side(trial, other) and passes(other) for other in trials)
 
 
 def _is_hypothetical(trial: Trial, place: Place) -> bool:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.deciding.vocabulary import names
 from engverify.derive.work.facts.entries import Origin
-from engverify.derive.work.facts.pool import Pool
-from engverify.derive.work.records import Gap, Place, UnsafeRounding
+from engverify.derive.work.facts.pool import Appearance, Pool
+from engverify.derive.work.records import Gap, OtherAnswer, Place, UnsafeRounding
 from engverify.model.statements import Sentence
-from engverify.reading.statements.cues import stems, term
+from engverify.reading.statements.cues import stems
 
 MOST_UNSAFE_ROUNDING = 0.005
+MOST_ROUNDING_UP = 0.03
 
 
 def unanswered(pool: Pool, sentences: tuple[Sentence, ...]) -> Iterator[Gap]:
@@ -23,9 +26,29 @@ def unanswered(pool: Pool, sentences: tuple[Sentence, ...]) -> Iterator[Gap]:
         yield Gap(Place(last, (0, len(last.plain))), "ends without the value that the question asks for", "State it.")
 
 
+def other_answers(pool: Pool) -> Iterator[OtherAnswer]:
+    """The required value that is asked for is the one worked out, and not a safer one put in its place."""
+    if not (pool.asked("extreme") or pool.asked("least")) or pool.has_cue("rounding") or len(pool.appearances) < 2:
+        return
+    before, last = pool.appearances[-2:]
+    stated, worked = last.entry, before.entry
+    is_unexplained = stated.origin is Origin.UNTRACED or (stated in pool.rounded and bool(stated.number.unit))
+    is_worked_out = bool(worked.recipe and before.mention.chain.relations) and not worked.is_tainted
+    if is_unexplained and is_worked_out and comparable(stated, worked) and _is_given_as_extreme(last):
+        exact = worked.value_in(stated)
+        if MOST_ROUNDING_UP * abs(exact) < abs(stated.number.value - exact) >= min(stated.number.step, 1):
+            yield OtherAnswer(Place(last.sentence, last.mention.clause), stated, worked)
+
+
+def _is_given_as_extreme(seen: Appearance) -> bool:
+    """ "The minimum area is 700 mm²", but not "provide a minimum of 700 mm²"."""
+    is_named = bool(seen.mention.name & (names("minimum") | names("maximum") | names("required")))
+    return is_named and not seen.sentence.has("picking") and not seen.sentence.has("rounding")
+
+
 def unsafe_roundings(pool: Pool) -> Iterator[UnsafeRounding]:
     """A required value rounded down, or a capacity rounded up, and then left as the answer."""
-    floors, ceilings = stems("roles", "targets") | {term("minimum")}, stems("roles", "ceilings")
+    floors, ceilings = stems("roles", "targets") | names("minimum"), stems("roles", "ceilings")
     for seen in pool.appearances:
         entry, number, words = seen.entry, seen.mention.number, seen.mention.name
         if number is None or not number.unit or entry.recipe is None or entry.is_tainted or entry in pool.operands:

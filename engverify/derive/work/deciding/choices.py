@@ -24,6 +24,7 @@ class Selection:
     upwards: bool
     """The chosen value must be at least the required one, and not at most."""
     must_be_best: bool
+    certain: bool = True
 
     def covers(self, option: Entry, overrides: Overrides | None = None) -> bool:
         return HOLDS["≤" if self.upwards else "≥"](self.required.value_in(option, overrides), option.number.value)
@@ -45,14 +46,15 @@ class Selection:
     @property
     def trial(self) -> Trial:
         demand, capacity = (self.required, self.chosen) if self.upwards else (self.chosen, self.required)
-        return Trial(demand, capacity, self.place, certain=True)
+        return Trial(demand, capacity, self.place, self.certain)
 
     @property
     def choice(self) -> Choice:
         value = str(self.chosen) if self.chosen.number.unit else f"{self.chosen.number.value:g}"
         name = self.options.get(self.chosen) or value
         pins = tuple(dict.fromkeys([self.required.at, *(option.at for option in self.options)]))
-        return Choice(self.place, name, self.required, self.covers(self.chosen), self.best(), self.must_be_best, pins)
+        suffices = self.covers(self.chosen)
+        return Choice(self.place, name, self.required, suffices, self.best(), self.must_be_best, pins, self.certain)
 
 
 def options_beside(provision: Provision, pool: Pool) -> list[Entry]:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from engverify.derive.work.deciding.operations import last_operator
+from engverify.derive.work.deciding.vocabulary import opens_with
 from engverify.derive.work.facts.entries import Entry, Origin, alike
+from engverify.derive.work.facts.pool import Appearance
 from engverify.derive.work.facts.situation import HOLDS
 from engverify.derive.work.records import Comparison, Place
+from engverify.model.expressions import Binary, Expr, walk
 
 
 def comparable(first: Entry, second: Entry) -> bool:
@@ -26,10 +29,31 @@ def _may_have_unit_of(bare: Entry, other: Entry) -> bool:
     return keeps_unit and any(source.number.unit == other.number.unit for source in bare.inputs)
 
 
+def are_counterparts(first: Entry, second: Entry) -> bool:
+    """They can be compared, and neither was computed from the other."""
+    return comparable(first, second) and first not in second.lineage() and second not in first.lineage()
+
+
+def are_parallel(first: Entry, second: Entry) -> bool:
+    """Two results of the same working on other numbers."""
+    if first.recipe is None or second.recipe is None or not are_counterparts(first, second):
+        return False
+    return _shape(first.recipe.tree) == _shape(second.recipe.tree) and len(first.inputs) > 1
+
+
+def _shape(tree: Expr) -> list[str]:
+    return [node.operator if isinstance(node, Binary) else type(node).__name__ for node in walk(tree)]
+
+
 def compared(place: Place, left: Entry, relation: str, right: Entry, *, certain: bool) -> Comparison:
     holds = HOLDS[relation](left.value_in(right), right.value())
     as_written = HOLDS[relation](left.value_in(right, as_written=True), right.number.value)
     return Comparison(place, left, relation, right, holds, as_written, certain, in_words=True)
+
+
+def is_in_passing(seen: Appearance) -> bool:
+    """A number in words, or one conceded: "even though the path runs at 1 Gbit/s"."""
+    return seen.mention.in_words or opens_with("concessions", seen.sentence.plain[seen.mention.clause[0] :])
 
 
 def is_in_words(entry: Entry) -> bool:

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
-from engverify.derive.work.deciding.comparing import comparable, is_in_words
+from engverify.derive.work.deciding.comparing import are_counterparts, is_in_passing
+from engverify.derive.work.deciding.implied import implied_trials
+from engverify.derive.work.deciding.parallels import parallel_trials
 from engverify.derive.work.deciding.ratios import against_unity, behind_ratio
-from engverify.derive.work.deciding.roles import HINTED, STATED, is_margin, role
-from engverify.derive.work.deciding.trials import is_threshold, oriented, sides, subject_of
+from engverify.derive.work.deciding.roles import HINTED, STATED, is_margin, limit_direction, role
+from engverify.derive.work.deciding.trials import is_threshold, leaning, oriented, passes, sides, subject_of
+from engverify.derive.work.deciding.vocabulary import names, phrases
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Appearance, Pool
+from engverify.derive.work.facts.standing import Standing
 from engverify.derive.work.records import Comparison, Place, Trial
 from engverify.model.statements import Sentence
+from engverify.reading.statements.cues import RELATIONS, stems
 
 
 def find_trials(pool: Pool, comparisons: list[Comparison], sentences: tuple[Sentence, ...]) -> list[Trial]:
     """From the most explicit pairing to the least, since each takes only what the earlier ones left."""
-    pairing = _Pairing(pool)
+    pairing = _Pairing(pool, sentences)
     for comparison in comparisons:
         pairing.add_comparison(comparison)
     for result in pool.results:
@@ -25,14 +32,21 @@ def find_trials(pool: Pool, comparisons: list[Comparison], sentences: tuple[Sent
         pairing.add_neighbours(sentence)
     for seen in pool.appearances:
         pairing.add_lone_limit(seen)
-    if closing := next((sentence for sentence in reversed(sentences) if sentence.verdicts), None):
-        pairing.add_implied(closing)
+    for sentence in sentences:
+        pairing.add_cited_limits(sentence)
     return pairing.trials
 
 
+def further_trials(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Trial]) -> list[Trial]:
+    """What the verdicts cover besides the comparisons and selections that were made."""
+    parallel = list(parallel_trials(pool, sentences, trials))
+    return parallel + implied_trials(pool, sentences, trials + parallel)
+
+
 class _Pairing:
-    def __init__(self, pool: Pool) -> None:
+    def __init__(self, pool: Pool, sentences: tuple[Sentence, ...]) -> None:
         self.pool = pool
+        self.sentences = sentences
         self.trials: list[Trial] = []
 
     def _add(self, trial: Trial | None) -> None:
@@ -40,10 +54,21 @@ class _Pairing:
             self.trials.append(trial)
 
     def add_comparison(self, comparison: Comparison) -> None:
-        self._add(
-            against_unity(comparison, self.pool)
-            or oriented(comparison.left, comparison.right, comparison.place, self.pool, sure=comparison.certain)
-        )
+        left, right, place = comparison.left, comparison.right, comparison.place
+        trial = against_unity(comparison, self.pool) or oriented(left, right, place, self.pool, sure=comparison.certain)
+        self._add(trial or self._as_judged(left, right, place))
+
+    def _as_judged(self, first: Entry, second: Entry, place: Place) -> Trial | None:
+        """With the verdict that follows, in the same sentence or the next."""
+        index = self.sentences.index(place.sentence)
+        verdicts = [verdict for sentence in self.sentences[index : index + 2] for verdict in sentence.verdicts]
+        if not verdicts:
+            return None
+        if self.pool.is_case or self.pool.provisions:
+            return leaning(first, second, place, verdicts[0], self.pool)
+        # A bare claim answers to no rule, so its own verdict says which side is the limit.
+        both = Trial(first, second, place, certain=False), Trial(second, first, place, certain=False)
+        return next((trial for trial in both if passes(trial) == verdicts[0].favourable), None)
 
     def add_ratio(self, result: Entry) -> None:
         if result not in sides(self.trials):
@@ -53,70 +78,84 @@ class _Pairing:
         """Two like values in a sentence that weighs them: "26.3 dB, against the 30 dB required"."""
         if not (sentence.verdicts or sentence.has("against") or sentence.has("rejection")):
             return
-        here = [seen for seen in self.pool.appearances if seen.sentence is sentence and not seen.mention.in_words]
-        nearest_first = sorted(
-            combinations(here, 2), key=lambda pair: pair[1].mention.span[0] - pair[0].mention.span[0]
-        )
-        for first, second in nearest_first:
+        here = [seen for seen in self.pool.appearances if seen.sentence is sentence and not is_in_passing(seen)]
+        for first, second in sorted(combinations(here, 2), key=_distance):
             taken = sides([trial for trial in self.trials if trial.sentence is sentence])
-            if not taken & {first.entry, second.entry} and self._are_counterparts(first.entry, second.entry):
+            if not taken & {first.entry, second.entry} and self._are_weighed(first.entry, second.entry):
                 place = Place(sentence, second.mention.clause)
                 self._add(oriented(first.entry, second.entry, place, self.pool, sure=sentence.has("against")))
 
-    def _are_counterparts(self, first: Entry, second: Entry) -> bool:
-        if not comparable(first, second) or first in second.lineage() or second in first.lineage():
-            return False
-        return not (is_margin(first, self.pool) or is_margin(second, self.pool))
+    def _are_weighed(self, first: Entry, second: Entry) -> bool:
+        return are_counterparts(first, second) and not (is_margin(first, self.pool) or is_margin(second, self.pool))
 
     def add_lone_limit(self, seen: Appearance) -> None:
         """A limit that the conclusion quotes, and leaves the reader to apply."""
         tried = sides(self.trials)
         if seen.entry in tried or not self._is_quoted_as_limit(seen):
             return
-        if subject := subject_of(seen.entry, self.pool, seen.sentence, tried):
-            self._add(oriented(subject, seen.entry, Place(seen.sentence, seen.mention.clause), self.pool, sure=False))
+        subject = subject_of(seen.entry, self.pool, seen.sentence, tried)
+        subject = subject or (self._last_bare_result(seen.entry) if seen.sentence.verdicts else None)
+        if subject and not self._passes_over_result(subject, seen.entry):
+            trial = oriented(subject, seen.entry, Place(seen.sentence, seen.mention.clause), self.pool, sure=False)
+            self._add(None if trial and _is_greater_requirement(trial, seen.entry) else trial)
 
     def _is_quoted_as_limit(self, seen: Appearance) -> bool:
         sentence, clause = seen.sentence, seen.mention.clause
-        if (
-            seen.entry in self.pool.operands
-            or sentence.has("dismissal", clause)
-            or sentence.has("hypothetical", clause)
-        ):
+        is_aside = sentence.has("dismissal", clause) or sentence.has("hypothetical", clause)
+        if is_aside or seen.entry in self.pool.operands or is_in_passing(seen):
             return False
         is_judged = seen.entry.is_fact and any(clause[0] <= each.span[0] < clause[1] for each in sentence.verdicts)
         return abs(role(seen.entry, self.pool)) >= (HINTED if is_judged else STATED)
 
-    def add_implied(self, sentence: Sentence) -> None:
-        """A verdict with no comparison written: the last result against the one value that can be its counterpart."""
-        if any(trial.sentence and trial.sentence.verdicts for trial in self.trials):
+    def add_cited_limits(self, sentence: Sentence) -> None:
+        """In "2.5% is acceptable [2]" the limit is whatever item 2 lays down."""
+        if not (sentence.verdicts or _compares_with_unnamed_limit(sentence)):
             return
-        tried = sides(self.trials)
-        implied = _implied(self.pool, Place(sentence, sentence.clauses[0]))
-        self.trials += [trial for trial in implied if not tried.intersection(trial.sides)]
+        tried, stated = sides(self.trials), {seen.entry for seen in self.pool.appearances}
+        limits = list(self._unquoted_limits(sentence))
+        for limit in limits:
+            subject = subject_of(limit, self.pool, sentence) or self._last_bare_result(limit)
+            if subject in stated - tried and subject and subject not in self.pool.operands:
+                is_sure = len(stated) == 1 and bool(subject.name & limit.name or len(limits) == 1)
+                trial = oriented(subject, limit, Place(sentence, (0, len(sentence.plain))), self.pool)
+                self._add(trial and replace(trial, certain=is_sure and trial.certain))
+
+    def _unquoted_limits(self, sentence: Sentence) -> Iterator[Entry]:
+        """Those of the cited items from which the conclusion has quoted no limit."""
+        pool = self.pool
+        for number in sentence.cited if pool.is_case else pool.sentences_of:
+            own = [p for p in pool.provisions if p.item and p.item.number == number and limit_direction(p, pool)]
+            limits = [p.entry for p in own if p.entry and not is_threshold(p.entry, pool)]
+            if not (pool.mentioned | pool.operands).intersection(limits):
+                yield from (limit for limit in limits if pool.standing(limit) > Standing.PASSED_OVER)
+
+    def _last_bare_result(self, limit: Entry) -> Entry | None:
+        """A limit with no unit could be on any bare number, but the one that the working ends in is the likeliest."""
+        last = next((result for result in reversed(self.pool.results) if not result.is_hypothetical), None)
+        is_bare = last and not (last.number.unit or limit.number.unit) and last not in self.pool.rounded
+        return last if last and is_bare and are_counterparts(last, limit) else None
+
+    def _passes_over_result(self, subject: Entry, limit: Entry) -> bool:
+        """Nobody works out a value in order to compare two givens."""
+        finals = (result for result in self.pool.results if result not in self.pool.operands)
+        return subject.origin is limit.origin is Origin.QUESTION and any(are_counterparts(f, limit) for f in finals)
 
 
-def _implied(pool: Pool, place: Place) -> list[Trial]:
-    finals = [entry for entry in reversed(pool.results) if _is_final_result(entry, pool)]
-    quoted = [seen.entry for seen in pool.appearances if seen.entry.origin is Origin.EVIDENCE]
-    limits = [entry for entry in quoted if not is_threshold(entry, pool)]
-    given = [entry for entry in pool.entries if entry.origin is Origin.QUESTION and not is_in_words(entry)]
-    unused = [entry for entry in dict.fromkeys(finals + limits + given) if entry not in pool.operands]
-    for result in finals:
-        tried = (oriented(result, other, place, pool, sure=False) for other in unused if comparable(result, other))
-        found = [trial for trial in tried if trial]
-        if _is_unambiguous(found, result):
-            return found
-    return []
+def _distance(pair: tuple[Appearance, Appearance]) -> int:
+    return pair[1].mention.span[0] - pair[0].mention.span[0]
 
 
-def _is_final_result(entry: Entry, pool: Pool) -> bool:
-    if entry in pool.operands or entry.is_hypothetical or is_margin(entry, pool):
+def _is_greater_requirement(trial: Trial, limit: Entry) -> bool:
+    """A floor of 44 in beside the 36 in that capacity calls for takes its place, and fails nothing."""
+    other = trial.capacity
+    if limit is not trial.demand or passes(trial) or other.origin is not Origin.RESULT or trial.sentence is None:
         return False
-    return any(entry.measure.dim) or bool(entry.mention and entry.mention.counted)
+    is_required = bool(other.name & (stems("roles", "targets") | names("minimum")))
+    return bool(phrases("governs").search(trial.sentence.plain)) or (is_required and not trial.sentence.verdicts)
 
 
-def _is_unambiguous(found: list[Trial], result: Entry) -> bool:
-    """One counterpart, or several limits from the evidence that all bear the same way."""
-    bear_one_way = len({trial.demand is result for trial in found}) == 1
-    return bear_one_way and (len(found) == 1 or all(side.origin is Origin.EVIDENCE for side in sides(found) - {result}))
+def _compares_with_unnamed_limit(sentence: Sentence) -> bool:
+    """As in "it is within the limit of [2]"."""
+    comparators = [cue for cue in sentence.cues if cue.kind in RELATIONS]
+    objects = (sentence.terms((cue.span[1], sentence.clause_at(cue.span[0])[1])) for cue in comparators)
+    return any(words & names("bounds") for words in objects)

@@ -20,7 +20,7 @@ def against_unity(comparison: Comparison, pool: Pool) -> Trial | None:
             continue
         if bound.number.value == 0:
             return Trial(bound, ratio, comparison.place, certain=False)
-        if bound.number.value in (1, PER_CENT):
+        if not any(bound.measure.dim) and bound.number.value == (PER_CENT if bound.number.unit else 1):
             return _ratio_trial(ratio, bound, comparison.place, pool)
     return None
 

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import re
 
+from engverify.derive.work.deciding.asking import asks_how_many_fit
 from engverify.derive.work.deciding.operations import last_operator
-from engverify.derive.work.deciding.vocabulary import names, opens_with, phrases
+from engverify.derive.work.deciding.vocabulary import names, opens_with, pattern, phrases
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
@@ -68,19 +69,33 @@ def _names_capacity(provision: Provision) -> bool:
 
 
 def role(entry: Entry, pool: Pool, depth: int = 0) -> float:
-    if sure := _by_source(entry, pool) or _by_rounding(entry, pool) or _by_symbol(entry):
+    if (
+        sure := _by_source(entry, pool)
+        or _as_adjusted_limit(entry, pool)
+        or _by_rounding(entry, pool)
+        or _by_symbol(entry)
+    ):
         return sure
     score = (_by_name(entry, pool) or _by_context(entry, pool)) + _by_own_bound(entry)
     score = score or _by_extreme(entry, pool)
-    if abs(score) >= NAMED or depth >= DEEPEST_INHERITANCE:
-        return score
-    return _as_share_of_limit(entry, pool) or score + _inherited(entry, pool, depth)
+    if abs(score) < NAMED and depth < DEEPEST_INHERITANCE:
+        if share := _as_share_of_limit(entry, pool):
+            return share
+        score += _inherited(entry, pool, depth)
+    # However many hints agree, a limit that a source lays down outweighs them.
+    return max(-DECLARED, min(DECLARED, score))
 
 
 def is_margin(entry: Entry, pool: Pool) -> bool:
     """The gap between a result and its limit, which is no demand itself."""
-    is_remark = entry.mention is not None and not entry.mention.chain.relations and entry not in pool.operands
-    return last_operator(entry) == "-" and is_remark and any(abs(role(e, pool)) >= STATED for e in entry.inputs)
+    if last_operator(entry) != "-" or entry in pool.operands or entry.mention is None or entry.mention.chain.relations:
+        return False
+    return entry.has_cue("margin") or any(abs(role(source, pool)) >= STATED for source in entry.inputs)
+
+
+def rounds_up(chosen: Entry, pool: Pool) -> bool:
+    """For a count or round size that was taken from a result."""
+    return pool.rounded[chosen][1] == "ceil" and not asks_how_many_fit(pool)
 
 
 def is_asked_to_suffice(entry: Entry, pool: Pool) -> bool:
@@ -103,10 +118,18 @@ def _by_source(entry: Entry, pool: Pool) -> float:
     return STATED if has_lower_end and not entry.name & stems("roles", "demand") else 0.0
 
 
+def _as_adjusted_limit(entry: Entry, pool: Pool) -> float:
+    """A "maximum" that is worked out from a source's upper limit is a limit, where any other may be a peak."""
+    if entry.origin is not Origin.RESULT or not entry.name & names("maximum"):
+        return 0.0
+    sources = (pool.provision_of.get(each) for each in entry.inputs if alike(each.number, entry.number, pool.units))
+    return DECLARED * any(source and source.item and limit_direction(source, pool) > 0 for source in sources)
+
+
 def _by_rounding(entry: Entry, pool: Pool) -> float:
     if entry not in pool.rounded:
         return 0.0
-    return NAMED if pool.rounded[entry][1] == "ceil" else -NAMED
+    return NAMED if rounds_up(entry, pool) else -NAMED
 
 
 def _by_symbol(entry: Entry) -> float:
@@ -128,13 +151,28 @@ def _has(name: Terms, kind: str) -> bool:
 
 def _by_name(entry: Entry, pool: Pool) -> float:
     name = _full_name(entry, pool)
-    score = NAMED * _has(name, "capacity") - HINTED * _has(name, "demand") - WANTED * _has(name, "targets")
+    score = (
+        NAMED * _is_called_capacity(entry, name) - HINTED * _has(name, "demand") - WANTED * _is_called_required(name)
+    )
     if abs(score) < NAMED:
         score += _by_worded_rules(name | {term(entry.symbol)} if len(entry.symbol) > 1 else name, pool)
     is_unbounded_result = entry.origin is Origin.RESULT and entry.mention and not entry.mention.bound
     if is_unbounded_result and entry.has_cue("modal") and score > -NAMED:
         score -= WANTED
     return score
+
+
+def _is_called_required(name: Terms) -> bool:
+    """In "the 0.1% allowed by the target" the nearer word is the one that counts."""
+    return _has(name, "targets") and not name & names("allowed")
+
+
+def _is_called_capacity(entry: Entry, name: Terms) -> bool:
+    """A required strength or a minimum rating is a demand, and a loss stays one though something is enough for it."""
+    if entry.origin is Origin.RESULT and (_is_called_required(name) or name & names("minimum")):
+        return False
+    words = name & (stems("roles", "capacity") | names("offers"))
+    return bool(words - names("praise")) or (bool(words) and not _has(name, "demand"))
 
 
 def _by_worded_rules(name: Terms, pool: Pool) -> float:
@@ -147,6 +185,12 @@ def _by_context(entry: Entry, pool: Pool) -> float:
     """Where its own name is silent: what the conclusion calls it, and the words around it."""
     if called := _has(entry.called, "capacity") - _has(entry.called, "targets"):
         return NAMED * called
+    if usual := bool(pattern("usual_capacity").fullmatch(entry.symbol)) - bool(
+        pattern("usual_demand").fullmatch(entry.symbol)
+    ):
+        return HINTED * usual
+    if _is_asked_for_as_duty(entry, pool):
+        return -HINTED
     if is_asked_to_suffice(entry, pool):
         return HINTED
     provision = pool.provision_of.get(entry)
@@ -154,13 +198,22 @@ def _by_context(entry: Entry, pool: Pool) -> float:
     return HINTED * (_lean_of_clause(entry) or is_table_value)
 
 
+def _is_asked_for_as_duty(entry: Entry, pool: Pool) -> bool:
+    """The 620 kN of "Can it carry 620 kN?" or "Is it adequate for 620 kN?"."""
+    if entry.sentence not in pool.asking or entry.sentence is None or entry.mention is None or entry.mention.bound:
+        return False
+    return bool(phrases("duties").search(entry.sentence.plain[slice(*entry.mention.lead)]))
+
+
 def _lean_of_clause(entry: Entry) -> int:
-    if not (entry.is_fact and entry.sentence and entry.mention):
+    if entry.sentence is None or entry.mention is None:
         return 0
     clause = entry.mention.clause
+    is_able = bool(phrases("ability").search(entry.sentence.plain[slice(*clause)]))
+    if not entry.is_fact:
+        return int(is_able)
     words = entry.sentence.terms(clause)
-    offers = _has(words, "capacity") or bool(phrases("ability").search(entry.sentence.plain[slice(*clause)]))
-    return offers - _has(words, "demand")
+    return (is_able or _has(words, "capacity")) - (_has(words, "demand") or bool(words & names("drains")))
 
 
 def _by_own_bound(entry: Entry) -> float:

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from engverify.derive.wording import Kind, Wording
+from engverify.derive.work.deciding.abandoned import is_retried
+from engverify.derive.work.deciding.asking import asks_whether
 from engverify.derive.work.deciding.trials import passes
-from engverify.derive.work.records import Gap, Place, Ruling, Trial, Work
+from engverify.derive.work.deciding.vocabulary import opens_with, phrases
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.records import Comparison, Gap, Place, Ruling, Trial, Work
 from engverify.model.expressions import Span
 from engverify.model.statements import Sentence, Verdict
 
@@ -22,13 +26,36 @@ def rule_on_verdicts(
         under, has_own = grounds.under(sentence, verdict), bool(grounds.within(sentence))
         place = Place(sentence, sentence.clause_at(verdict.span[0]))
         is_numeric = wording.kind_at(sentence.text, sentence.source_span(verdict.span)[0]) in LEFT_TO_THE_NUMBERS
-        if under and (has_own or is_numeric):
-            work.rulings.append(_ruling(place, verdict, under, is_direct=has_own or grounds.is_last(verdict)))
+        if under and (has_own or is_numeric or grounds.is_last(verdict)):
+            is_direct = (has_own or (is_numeric and grounds.is_last(verdict))) and grounds.is_firm(
+                verdict, place, under
+            )
+            work.rulings.append(_ruling(place, verdict, under, is_direct=is_direct))
         elif is_numeric:
             why = "gives a verdict, and no demand could be matched with its limit"
             work.gaps.append(Gap(place, why, "State the comparison that decides it, and say which side is the limit."))
         if has_own or under:
             grounds.ruled_to = sentences.index(sentence)
+
+
+def tacit_rulings(
+    pool: Pool, sentences: tuple[Sentence, ...], standing: list[Trial], comparisons: list[Comparison]
+) -> list[Ruling]:
+    """A yes-or-no question, a check that fails, and not a word to say so: the reader takes it for a yes."""
+    if not asks_whether(pool) or any(_sounds_unfavourable(sentence) for sentence in sentences):
+        return []
+    if any(sentence.verdicts for sentence in sentences):
+        return []
+    admitted = [{each.left, each.right} for each in comparisons if each.holds]
+    failing = [trial for trial in standing if not passes(trial) and set(trial.sides) not in admitted]
+    if not failing:
+        return []
+    whole = (0, len(sentences[-1].plain))
+    return [_ruling(Place(sentences[-1], whole), Verdict(whole, favourable=True), failing, is_direct=False)]
+
+
+def _sounds_unfavourable(sentence: Sentence) -> bool:
+    return bool(phrases("setbacks").search(sentence.plain))
 
 
 def _ruling(place: Place, verdict: Verdict, under: list[Trial], *, is_direct: bool) -> Ruling:
@@ -55,6 +82,13 @@ class _Grounds:
     def is_last(self, verdict: Verdict) -> bool:
         return verdict is self.verdicts[-1][1]
 
+    def is_firm(self, verdict: Verdict, place: Place, under: list[Trial]) -> bool:
+        """An approval may be of a second attempt, and a rejection of something that was given up for what follows."""
+        if verdict.favourable:
+            return not any(is_retried(trial, self.trials, self.sentences) for trial in under if not passes(trial))
+        later = self.sentences[self.sentences.index(place.sentence) + 1 :]
+        return not place.sentence.mentions or not any(trial.sentence in later for trial in under)
+
     def within(self, sentence: Sentence) -> list[Trial]:
         return [trial for trial in self.trials if trial.sentence is sentence]
 
@@ -68,12 +102,22 @@ class _Grounds:
     def _is_summary(self, sentence: Sentence, verdict: Verdict) -> bool:
         """It closes the conclusion, or heads it."""
         earlier = self.sentences[: self.sentences.index(sentence)]
-        return self.is_last(verdict) or not (sentence.mentions or any(t.sentence in earlier for t in self.trials))
+        return self._closes(sentence, verdict) or not (
+            sentence.mentions or any(t.sentence in earlier for t in self.trials)
+        )
+
+    def _closes(self, sentence: Sentence, verdict: Verdict) -> bool:
+        """The last verdict, unless it is about one step and further working follows."""
+        later = self.sentences[self.sentences.index(sentence) + 1 :]
+        goes_on = any(mention.chain.relations for each in later for mention in each.mentions)
+        return self.is_last(verdict) and not (goes_on and self.within(sentence))
 
     def _from_elsewhere(self, sentence: Sentence, verdict: Verdict) -> list[Trial]:
         is_summary, index = self._is_summary(sentence, verdict), self.sentences.index(sentence)
         unruled = self.sentences[self.ruled_to + 1 : index]
         since = [trial for trial in self.standing if trial.sentence in unruled]
+        if not (since or is_summary):
+            since = [trial for trial in self.trials if any(side.sentence is sentence for side in trial.sides)]
         is_general = is_summary or not sentence.mentions or index == 0
         under = self.standing if (is_summary and verdict.favourable) or (is_general and not since) else since
         if verdict.favourable == all(map(passes, under)):
@@ -89,6 +133,10 @@ class _Grounds:
 def _nearest(here: list[Trial], sentence: Sentence, verdict: Verdict) -> list[Trial]:
     """In a sentence of mixed verdicts, each takes the trials nearest to it."""
     spans = {trial: trial.place.span for trial in here if trial.place}
+    by_clause = {each: [t for t in here if spans[t] == sentence.clause_at(each.span[0])] for each in sentence.verdicts}
+    is_relative = opens_with("relatives", sentence.plain[sentence.clause_at(verdict.span[0])[0] :])
+    if not verdict.favourable and (is_relative or len(by_clause) > 1) and all(by_clause.values()):
+        return by_clause[verdict]
     if any(other.favourable != verdict.favourable for other in sentence.verdicts):
         return [trial for trial in here if _verdict_nearest(spans[trial], sentence).favourable == verdict.favourable]
     if verdict.favourable and sentence.has("contrast"):

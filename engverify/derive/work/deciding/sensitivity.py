@@ -17,7 +17,7 @@ MOST_INPUTS = 12
 
 def sensitivities(trials: list[Trial]) -> list[str]:
     """For the tightest trial, the input that flips it soonest."""
-    trial = min((trial for trial in trials if math.isfinite(_slack(trial))), key=_slack, default=None)
+    trial = tightest(trials)
     if trial is None:
         return []
     flips = [(ratio, entry) for entry in _inputs(trial)[:MOST_INPUTS] if (ratio := _flipping_ratio(trial, entry))]
@@ -30,6 +30,10 @@ def sensitivities(trials: list[Trial]) -> list[str]:
         f"The check {described(trial)} flips if {name}{entry} (line {entry.at.line}) moves to {moved}, "
         f"a change of {ratio - 1:+.1%}."
     ]
+
+
+def tightest(trials: list[Trial]) -> Trial | None:
+    return min((trial for trial in trials if math.isfinite(_slack(trial))), key=_slack, default=None)
 
 
 def _slack(trial: Trial) -> float:

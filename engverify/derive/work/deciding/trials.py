@@ -9,13 +9,16 @@ from engverify.derive.work.deciding.comparing import comparable, is_in_words
 from engverify.derive.work.deciding.roles import NAMED, STATED, is_asked_to_suffice, is_margin, limit_direction, role
 from engverify.derive.work.deciding.vocabulary import names
 from engverify.derive.work.facts.entries import Entry, Origin, Overrides
-from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.pool import Appearance, Pool
+from engverify.derive.work.facts.provision import Provision
 from engverify.derive.work.facts.situation import HOLDS
 from engverify.derive.work.records import Place, Trial
-from engverify.model.statements import Sentence
+from engverify.model.statements import Sentence, Verdict
 
 DISTINCT_ROLES = 0.9
 """Roles that are closer than this do not tell the two sides apart."""
+FAINT_ROLES = 0.3
+UNNAMED_GIVEN = 1.0
 
 # What speaks for a quantity being the one that a limit is on.
 SAME_SYMBOL = 5.0
@@ -26,6 +29,8 @@ ALREADY_TRIED = 3.0
 SAME_SENTENCE = 2.5
 FINAL_RESULT = 1.5
 ANY_RESULT = 1.0
+OPPOSITE_ROLE = 1.0
+SUPERSEDED = -3.0
 ANY_CANDIDATE = 0.25
 ENOUGH_AMONG_SEVERAL = 1.0
 
@@ -59,6 +64,20 @@ def oriented(first: Entry, second: Entry, place: Place | None, pool: Pool, *, su
     return Trial(demand, capacity, place, sure and abs(gap) >= NAMED, strict)
 
 
+def leaning(first: Entry, second: Entry, place: Place, verdict: Verdict, pool: Pool) -> Trial | None:
+    """Roles too faint to fault a verdict on are enough to confirm one."""
+    gap = _faint_role(first, pool) - _faint_role(second, pool)
+    if abs(gap) < FAINT_ROLES or _are_rival_limits(first, second, pool):
+        return None
+    trial = Trial(second, first, place, certain=False) if gap > 0 else Trial(first, second, place, certain=False)
+    return trial if passes(trial) == verdict.favourable else None
+
+
+def _faint_role(entry: Entry, pool: Pool) -> float:
+    """A given that is a limit is nearly always called one, so a given with no such word is taken for a demand."""
+    return role(entry, pool) - UNNAMED_GIVEN * (entry.origin is Origin.QUESTION)
+
+
 def _is_on_offer(stated: Entry, computed: Entry, pool: Pool) -> bool:
     """Where the words give both one role: a datasheet's "at least", or the thing that is asked to be enough."""
     if not stated.is_fact or computed.is_fact or stated.sentence is None:
@@ -88,9 +107,23 @@ def is_threshold(entry: Entry, pool: Pool) -> bool:
     if not provision.is_key and all(key.mention is not provision.mention for p in pool.provisions for key in p.keys):
         return False
     uses = [seen for seen in pool.appearances if seen.entry is entry]
-    is_called_limit = any(seen.mention.name & names("limit") and seen.sentence.has("against") for seen in uses)
     twins = [pool.provision_of.get(twin) for seen in uses for twin in seen.twins if twin is not entry]
-    return not is_called_limit and all(twin.is_key for twin in twins if twin)
+    is_limit = _is_all_that_is_demanded(provision, pool) or any(map(_is_used_as_limit, uses))
+    return not is_limit and all(twin.is_key for twin in twins if twin)
+
+
+def _is_all_that_is_demanded(provision: Provision, pool: Pool) -> bool:
+    """The range of "the dose shall be between 1 and 3 g/m³" is the condition of nothing."""
+    sentence, mention = provision.sentence, provision.mention
+    has_payload = any(other.is_payload for other in pool.provisions if other.sentence is sentence)
+    is_demanded = sentence.has("modal", mention.lead) and not sentence.has("subordinator", (0, mention.span[0]))
+    return is_demanded and bool(mention.upper) and not has_payload
+
+
+def _is_used_as_limit(seen: Appearance) -> bool:
+    sentence, (start, end) = seen.sentence, seen.mention.clause
+    is_weighed = sentence.has("against") or any(start <= verdict.span[0] < end for verdict in sentence.verdicts)
+    return is_weighed and bool(seen.mention.name & names("bounds"))
 
 
 def subject_of(
@@ -98,7 +131,7 @@ def subject_of(
 ) -> Entry | None:
     """The quantity that a limit is on. `sentence` is where the conclusion states the limit, if it does."""
     last_line = sentence.pin().line + 1 if sentence else math.inf
-    stated = [seen.entry for seen in reversed(pool.appearances) if seen.sentence.pin().line <= last_line]
+    stated = [seen.entry for seen in reversed(pool.appearances) if _is_within(seen, last_line)]
     given = [entry for entry in pool.entries if entry.origin in (Origin.QUESTION, Origin.DECLARED)]
     beside = {seen.entry for seen in pool.appearances if seen.sentence is sentence}
     merits = {
@@ -111,6 +144,10 @@ def subject_of(
     return best if best and merits[best] >= enough else None
 
 
+def _is_within(seen: Appearance, last_line: float) -> bool:
+    return seen.sentence.pin().line <= last_line and not seen.mention.in_words
+
+
 def _could_be_subject(entry: Entry, limit: Entry, pool: Pool) -> bool:
     if not comparable(entry, limit) or entry.is_hypothetical or is_in_words(entry):
         return False
@@ -121,7 +158,7 @@ def _could_be_subject(entry: Entry, limit: Entry, pool: Pool) -> bool:
         return False
     direction, own = role(limit, pool), role(entry, pool)
     is_other_side = (direction - own) * math.copysign(1, direction) >= DISTINCT_ROLES
-    is_limit_too = own * direction >= STATED * (STATED - DISTINCT_ROLES)
+    is_limit_too = entry.origin is Origin.EVIDENCE and own * math.copysign(1, direction) >= NAMED
     return is_other_side and not (is_limit_too or is_threshold(entry, pool) or is_margin(entry, pool))
 
 
@@ -131,7 +168,16 @@ def _merit(entry: Entry, limit: Entry, pool: Pool, *, is_beside: bool, is_tried:
         return 0.0  # Any bare number would fit a bare limit.
     is_result = entry.origin is Origin.RESULT
     prominence = ANY_RESULT * is_result + FINAL_RESULT * (is_result and entry not in pool.operands)
+    prominence += OPPOSITE_ROLE * (role(entry, pool) * role(limit, pool) < 0)
+    # An equilibrium cant from which the deficiency is then taken is not what a limit on cant is on.
+    is_superseded = any(entry in later.inputs and _supersedes(later, entry, pool) for later in pool.results)
+    prominence += SUPERSEDED * (is_superseded and not is_tried)
     return ANY_CANDIDATE + likeness + prominence + ALREADY_TRIED * is_tried + SAME_SENTENCE * is_beside
+
+
+def _supersedes(later: Entry, entry: Entry, pool: Pool) -> bool:
+    is_stated = later.mention is not None and bool(later.mention.chain.relations)
+    return is_stated and bool(entry.number.unit) and comparable(later, entry) and not is_margin(later, pool)
 
 
 def _likeness(entry: Entry, limit: Entry) -> float:

@@ -11,10 +11,11 @@ from engverify.derive.work.deciding.roles import DECLARED, role
 from engverify.derive.work.deciding.vocabulary import names, opens_with, pattern, phrases
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Appearance, Pool
-from engverify.derive.work.records import Comparison, Gap, Place
+from engverify.derive.work.records import Comparison, Place
 from engverify.model.expressions import Number, Span
 from engverify.model.statements import Cue, Mention, Sentence, Terms
 from engverify.reading.statements.cues import RELATIONS
+from engverify.reading.statements.grammar import inside
 from engverify.reading.statements.mentions import OPPOSITE
 
 RECENT = 8
@@ -30,23 +31,14 @@ def worded_comparisons(pool: Pool, sentence: Sentence) -> Iterator[Comparison]:
     for seen in bounded:
         if seen.mention.bound != "≠" and not sentence.has("subordinator", seen.mention.lead):
             yield from reader.against_number(seen)
+    for low, high in pairwise(reader.here):
+        if low.mention is high.mention and low.mention.upper:
+            yield from reader.against_range(low, high)
     for cue in sentence.cues:
         if cue.kind in RELATIONS and not any(_leads(cue, seen.mention) for seen in bounded):
-            yield from reader.against_name(cue)
+            yield from list(reader.between_symbols(cue)) or reader.against_name(cue)
     if sentence.has("positive") and not sentence.has("negation"):
         yield from reader.against_zero()
-
-
-def unlike_comparisons(pool: Pool, sentence: Sentence) -> Iterator[Gap]:
-    """A value set against a limit of another kind: "1.33 kN, below the allowable 2.5 kN·m"."""
-    here = [seen for seen in pool.appearances if seen.sentence is sentence]
-    for left, right in pairwise(here):
-        between = sentence.plain[left.mention.span[1] : right.mention.span[0]]
-        is_compared = right.mention.bound and pattern("apposition").match(between)
-        have_dimensions = any(left.entry.measure.dim) and any(right.entry.measure.dim)
-        if is_compared and have_dimensions and not any(comparable(seen.entry, right.entry) for seen in here):
-            why = f"compares {left.entry} with a quantity of another kind"
-            yield Gap(Place(sentence, right.mention.clause), why, "Correct the units.")
 
 
 def _leads(cue: Cue, mention: Mention) -> bool:
@@ -81,7 +73,7 @@ class _Reader:
             return
         if before and self._is_amount_of_difference(before[-1], mention):
             subjects = [seen for seen in subjects if seen is not before[-1]]
-        if self._states_rule(mention, has_subject=bool(subjects)):
+        if self._states_rule(mention, has_subject=bool(subjects) or self._refers_back(mention)):
             return
         place = Place(self.sentence, mention.clause)
         own = [seen for seen in subjects if seen.mention.clause == mention.clause]
@@ -89,7 +81,7 @@ class _Reader:
             certain = bool(own) or len(subjects) == 1
             yield compared(place, (own or subjects)[-1].entry, mention.bound, limit.entry, certain=certain)
         elif subject := self._earlier_subject(limit):
-            yield compared(place, subject, mention.bound, limit.entry, certain=False)
+            yield compared(place, subject, mention.bound, limit.entry, certain=self._is_sole_referent(subject, limit))
 
     def _lays_down_bound(self, mention: Mention, subjects: list[Appearance]) -> bool:
         """In "the gap is at least 5 mm" nothing is compared; in "6 mm is at least 5 mm" something is."""
@@ -98,9 +90,36 @@ class _Reader:
         start = mention.span[0]
         if pattern("reports").search(self._text(mention.lead) + self._text((start - len("≤ "), start))):
             return False
+        if self._refers_back(mention):
+            return self.sentence.has("obligation", (mention.clause[0], start - INCLUSIVE_COMPARATOR))
         if not subjects or subjects[-1].mention.clause != mention.clause:
             return True
         return self.sentence.has("obligation", (subjects[-1].mention.span[1], start - INCLUSIVE_COMPARATOR))
+
+    def _refers_back(self, mention: Mention) -> bool:
+        """Its clause is about a quantity that came before: "which is not less than 5"."""
+        lead = self.sentence.words_in((mention.clause[0], mention.span[0]))
+        links = [cue.span for cue in self.sentence.cues if cue.kind in (*RELATIONS, "copula")]
+        is_bare = all(inside(word.span[0], links) for word in lead)
+        return is_bare and opens_with("pronouns", self.sentence.plain[mention.clause[0] :])
+
+    def _is_sole_referent(self, subject: Entry, limit: Appearance) -> bool:
+        """A bare "that" straight after the only result of its kind can mean nothing else."""
+        like = {entry for entry in self._earlier() if comparable(entry, limit.entry)}
+        is_last = self._earlier()[:1] == [subject] and subject.origin is Origin.RESULT
+        return self._refers_back(limit.mention) and is_last and like == {subject} and limit is self.here[0]
+
+    def against_range(self, low: Appearance, high: Appearance) -> Iterator[Comparison]:
+        mention, sentence = low.mention, self.sentence
+        is_reported = phrases("spans").search(self._text(mention.lead)) and not sentence.has("negation", mention.clause)
+        is_rule = sentence.has("duty", mention.clause) or sentence.has("subordinator", mention.lead)
+        if not is_reported or is_rule or Origin.RESULT in (low.entry.origin, high.entry.origin):
+            return
+        before = [seen.entry for seen in self.here if _could_be_subject(seen, low)]
+        if subject := before[-1] if before else self._earlier_subject(low):
+            place, certain = Place(sentence, mention.clause), len(before) == 1 or self._is_sole_referent(subject, low)
+            yield compared(place, subject, "≥", low.entry, certain=certain)
+            yield compared(place, subject, "≤", high.entry, certain=certain)
 
     def _states_rule(self, mention: Mention, *, has_subject: bool) -> bool:
         sentence, clause = self.sentence, mention.clause
@@ -141,6 +160,16 @@ class _Reader:
             return len(entry.name & lead) + (entry in earlier) / 2 - 2 * both_quoted
 
         return max(filter(is_plausible, candidates), key=merit, default=None)
+
+    def between_symbols(self, cue: Cue) -> Iterator[Comparison]:
+        """As in "y is not less than x"."""
+        clause = self.sentence.clause_at(cue.span[0])
+        before = pattern("symbol_before").search(self._text((clause[0], cue.span[0])))
+        after = pattern("symbol_after").match(self._text((cue.span[1], clause[1])))
+        left, right = (self.pool.named(found[1]) if found else None for found in (before, after))
+        if left and right and comparable(left, right):
+            relation = OPPOSITE[cue.kind] if self.sentence.has("negation", (clause[0], cue.span[0])) else cue.kind
+            yield compared(Place(self.sentence, clause), left, relation, right, certain=not self.pool.is_case)
 
     def against_name(self, cue: Cue) -> Iterator[Comparison]:
         """The comparator's object is a pronoun or a name: "is below it", "0.57 A below the saturation current"."""

@@ -1,0 +1,100 @@
+"""A verdict with no comparison written: each result that is left over, against the one value that can oppose it."""
+
+from __future__ import annotations
+
+from engverify.derive.work.deciding.asking import asks_whether
+from engverify.derive.work.deciding.comparing import are_counterparts, is_in_passing, is_in_words
+from engverify.derive.work.deciding.roles import NAMED, is_margin, role
+from engverify.derive.work.deciding.trials import is_threshold, leaning, oriented, sides
+from engverify.derive.work.facts.entries import Entry, Origin
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.records import Place, Trial
+from engverify.model.statements import Sentence, Verdict
+
+
+def implied_trials(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Trial]) -> list[Trial]:
+    search = _Search(pool, trials)
+    judged = [sentence for sentence in sentences if sentence.verdicts]
+    for sentence in judged:
+        if not any(trial.sentence is sentence for trial in trials):
+            search.add_for_own_values(sentence)
+    if judged:
+        search.add_for_results(judged[-1], judged[-1].verdicts[-1])
+    elif sentences and asks_whether(pool):
+        search.add_for_results(sentences[-1], None)
+    return search.found
+
+
+class _Search:
+    def __init__(self, pool: Pool, trials: list[Trial]) -> None:
+        self.pool = pool
+        self.made = trials
+        self.found: list[Trial] = []
+        self.appearances = [seen for seen in pool.appearances if not is_in_passing(seen)]
+        self.stated = list(dict.fromkeys(seen.entry for seen in reversed(self.appearances)))
+
+    @property
+    def tried(self) -> set[Entry]:
+        return sides(self.made + self.found)
+
+    def add_for_own_values(self, sentence: Sentence) -> None:
+        """The 8400 m³/h of "four fans give 8400 m³/h, which is not enough"."""
+        verdict = sentence.verdicts[-1]
+        here = [seen for seen in self.appearances if seen.sentence is sentence and self._is_side(seen.entry)]
+        seen = min(here, key=lambda each: abs(each.mention.span[1] - verdict.span[0]), default=None)
+        if seen and seen.entry not in self.tried:
+            self.found += self._against_counterpart(seen.entry, Place(sentence, seen.mention.clause), verdict)
+
+    def add_for_results(self, sentence: Sentence, verdict: Verdict | None) -> None:
+        """The verdict's main check is sought boldly, and any further ones only where the roles are plain."""
+        place = Place(sentence, sentence.clauses[0] if verdict else (0, len(sentence.plain)))
+        for result in reversed(self.pool.results):
+            if result in self.tried or result in self.pool.operands or not self._is_side(result):
+                continue
+            has_grounds = any(trial.sentence and trial.sentence.verdicts for trial in self.made + self.found)
+            has_grounds = has_grounds or bool(verdict is None and self.made)
+            found = self._against_counterpart(result, place, None if has_grounds else verdict)
+            fresh = [trial for trial in found if not self.tried.intersection(trial.sides)]
+            self.found += [trial for trial in fresh if not has_grounds or self._is_plain(trial)]
+
+    def _is_side(self, entry: Entry) -> bool:
+        pool, mention = self.pool, entry.mention
+        if entry.is_hypothetical or is_in_words(entry) or is_margin(entry, pool) or is_threshold(entry, pool):
+            return False
+        return any(entry.measure.dim) or bool(mention and mention.counted)
+
+    def _is_plain(self, trial: Trial) -> bool:
+        demand, capacity = role(trial.demand, self.pool), role(trial.capacity, self.pool)
+        return (capacity >= NAMED and demand < NAMED / 2) or (demand <= -NAMED and capacity > 0)
+
+    def _against_counterpart(self, entry: Entry, place: Place, verdict: Verdict | None) -> list[Trial]:
+        """The nearest group of candidates that has any decides, and only if it leaves no doubt."""
+        for group in self._candidates():
+            others = [other for other in group if are_counterparts(entry, other) and self._is_side(other)]
+            found = [trial for other in others if (trial := oriented(entry, other, place, self.pool, sure=False))]
+            if not found and verdict and len(others) == 1:
+                found = list(filter(None, [leaning(entry, others[0], place, verdict, self.pool)]))
+            if found:
+                return found if _is_unambiguous(found, entry) else []
+        return []
+
+    def _candidates(self) -> list[list[Entry]]:
+        """What the conclusion states and leaves, then the givens that it leaves, then the givens that it used."""
+        pool = self.pool
+        given = [entry for entry in pool.entries if entry.origin is Origin.QUESTION and not _is_option(entry)]
+        used = [entry for entry in (*self.stated, *given) if entry in pool.operands and entry.is_fact]
+        return [
+            [entry for entry in self.stated if entry not in pool.operands],
+            [entry for entry in given if entry not in pool.operands],
+            [entry for entry in dict.fromkeys(used) if entry in self.stated or role(entry, pool) <= -1],
+        ]
+
+
+def _is_option(entry: Entry) -> bool:
+    return bool(entry.mention and entry.mention.options)
+
+
+def _is_unambiguous(found: list[Trial], result: Entry) -> bool:
+    """One counterpart, or several limits from the evidence that all bear the same way."""
+    bear_one_way = len({trial.demand is result for trial in found}) == 1
+    return bear_one_way and (len(found) == 1 or all(side.origin is Origin.EVIDENCE for side in sides(found) - {result}))
