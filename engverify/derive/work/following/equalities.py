@@ -14,6 +14,7 @@ from engverify.derive.work.following.loose_ends import STATE_THE_RESULT
 from engverify.derive.work.following.tracing import judge_and_trace
 from engverify.derive.work.records import Departure, Source, Step, Trace
 from engverify.derive.work.working.chains import judge_chain
+from engverify.derive.work.working.links import has_units
 from engverify.derive.work.working.shapes import follows_formula
 from engverify.derive.work.working.steps import Site
 from engverify.derive.work.working.substitution import as_difference, is_difference, is_in_words
@@ -47,7 +48,7 @@ class Equality:
             self.links = [as_difference(link) if isinstance(link, Number) else link for link in self.links]
         has_head = len(self.links) > 1 and self._is_head(self.links[0])
         formulas, shown = self._formulas_and_working(self.links[1:] if has_head else self.links)
-        if not shown:
+        if not shown or self._equals_a_constant(formulas, shown):
             self._as_equation()
             return None
         if (first := literal(shown[0])) and (self.pool.is_case or len(shown) == 1):
@@ -68,9 +69,13 @@ class Equality:
         return is_wordlike and is_free and (self.pool.is_case or is_in_words(link))
 
     def _restates_a_definition(self) -> bool:
-        known, links = self.pool.named(self.site.mention.symbol), self.site.mention.chain.links
+        known, links = self.pool.named(self.site.mention.symbol), self.links
         if known and known.origin is Origin.NOTEBOOK:
-            return len(links) > 2 or not literal(links[-1])
+            chain = self.site.mention.chain.links
+            return len(chain) > 2 or not literal(chain[-1])
+        if known and known.origin is Origin.RESULT:
+            is_superseded = any(self.pool.named(each.symbol) is not each for each in known.inputs if each.symbol)
+            return not literal(links[1]) and (len(links) > 2 or is_superseded)  # It is worked out afresh.
         return known is not None and known.origin is Origin.EVIDENCE
 
     def _formulas_and_working(self, links: list[Expr]) -> tuple[list[Expr], list[Expr]]:
@@ -81,6 +86,12 @@ class Equality:
         if len(shown) > 1 and literal(shown[0]) and not literal(shown[-1]):
             shown.reverse()
         return formulas, shown
+
+    def _equals_a_constant(self, formulas: list[Expr], shown: list[Expr]) -> bool:
+        """`∫₀¹ x² dx = 1/3`, where the fraction is the result and no working."""
+        if self.pool.is_case or self.pool.provisions or self.is_compared or len(self.links) != 2:
+            return False
+        return bool(formulas) and shown == self.links[1:] and not has_units(shown[0])
 
     def _as_equation(self) -> None:
         if not self.is_compared:

@@ -42,6 +42,7 @@ class Follower:
             note_unreadable(sentence, self.context)
             note_unknown_labels(sentence, self.context)
             for mention in sentence.mentions:
+                self.inputs.redeclare(mention, sentence)
                 if mention in self.inputs.declared:
                     self.inputs.note_appearance(mention, sentence)
                 elif not self._is_a_name(mention, sentence):

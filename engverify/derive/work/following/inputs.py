@@ -9,7 +9,7 @@ from engverify.derive.work.following.loose_ends import used_entries
 from engverify.derive.work.records import Place, Source, Trace
 from engverify.derive.work.working.steps import Site
 from engverify.derive.work.working.substitution import as_difference, is_difference
-from engverify.model.expressions import Number, Symbol
+from engverify.model.expressions import Number, Symbol, literal
 from engverify.model.statements import Mention, Sentence
 from engverify.notation.rendering import render
 from engverify.reading.statements.cues import stems
@@ -33,6 +33,17 @@ class Inputs:
                 if number and self._is_input(number, mention, sentence) and not self._is_reassigned(mention):
                     self._declare(number, mention, sentence)
 
+    def redeclare(self, mention: Mention, sentence: Sentence) -> None:
+        """A claim may set a symbol again, once working has used it, for the working that follows."""
+        number, known = _plain_value(mention), self.pool.named(mention.symbol) if mention.symbol else None
+        if self.pool.is_case or mention in self.declared or not (number and known and _is_assignment(mention)):
+            return
+        is_changed = not rounds_to(known.value_in(number), number)
+        later = self.mentions[self.mentions.index(mention) + 1 :]
+        has_working_after = any(not literal(other.chain.links[-1]) or _is_working(other) for other in later)
+        if known.origin is Origin.DECLARED and known in used_entries(self.context) and is_changed and has_working_after:
+            self._declare(number, mention, sentence)
+
     def note_appearance(self, mention: Mention, sentence: Sentence) -> None:
         ends = (self.declared[mention], self.upper_ends.get(mention))
         self.pool.appearances += [Appearance(entry, sentence, mention) for entry in ends if entry]
@@ -42,10 +53,10 @@ class Inputs:
         appearances, used = self.pool.appearances, used_entries(self.context)
         last_working = max((index for index, seen in enumerate(appearances) if seen.entry.recipe), default=-1)
         for index, seen in enumerate(appearances):
-            if seen.mention not in self.declared:
+            if seen.entry is not self.declared.get(seen.mention):
                 continue
             place = Place(seen.sentence, seen.mention.span)
-            reads_as_result = index > last_working or _reads_as_result(seen)
+            reads_as_result = index > last_working or _reads_as_result(seen) or self._is_set_again(seen)
             if seen.entry in used or self.pool.provisions or _has_a_purpose(seen.sentence) or not reads_as_result:
                 self.context.work.inputs.append(place.text)
             else:
@@ -54,6 +65,11 @@ class Inputs:
                     "has no working, source or notebook variable to be checked against",
                     "Show its working, cite its source, or declare it with “Given:”.",
                 )
+
+    def _is_set_again(self, seen: Appearance) -> bool:
+        return any(
+            other.symbol == seen.mention.symbol for other in self._before(seen.mention) if other in self.declared
+        )
 
     def _is_input(self, number: Number, mention: Mention, sentence: Sentence) -> bool:
         pool = self.pool

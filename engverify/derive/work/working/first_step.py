@@ -133,10 +133,12 @@ class FirstStep:
         """Every number stands for one known quantity, entered as it was given."""
         operands = self.working.operands
         quantities = [number for number in numbers(self.working.tree) if number.value not in _COEFFICIENTS]
-        return len(operands) >= len(quantities) and all(
-            len(self.working.matches_for(operand)) == 1 and operand.gain == 1 and not is_constant(operand.node)
-            for operand in operands
-        )
+        # A 5 may match by chance: in a case, which holds many numbers, or beside a 2 that matches nothing.
+        may_be_chance = self.pool.is_case or bool(self.working.unmatched())
+        if may_be_chance and any(is_constant(operand.node) for operand in operands):
+            return False
+        are_as_given = all(len(self.working.matches_for(each)) == 1 and each.gain == 1 for each in operands)
+        return are_as_given and len(operands) >= len(quantities)
 
     def _may_hide_units(self) -> bool:
         """Whether some bare number could be a quantity whose unit was left off."""

@@ -63,15 +63,19 @@ class _Sum:
 
 
 def possible_steps(number: Number, known: list[Entry], pool: Pool) -> Iterator[Operand]:
-    """Each with its true unit. A step that is skipped uses something that no working has used yet."""
-    live = sorted(known[::-1], key=lambda entry: entry in pool.operands)
-    for step, parts in _steps(live[:MAX_QUANTITIES]):
-        if any(entry not in pool.operands for entry in parts) and (value := _unrounded(number, step, pool)):
-            recipe = step.recipe()
-            entry = worked_out(recipe.tree, list(recipe.operands), parts[0].at, pool.units)
-            if entry and entry.number.value and (not number.unit or alike(entry.number, number, pool.units)):
-                entry.number = as_difference(entry.number) if _subtracts(step) else entry.number
-                yield Operand(number, entry, value / entry.number.value)
+    """Each with its true unit, simplest first."""
+    newest_first = known[::-1]
+    for step, parts in _steps(sorted(newest_first, key=lambda entry: entry in pool.operands)[:MAX_QUANTITIES]):
+        value = _unrounded(number, step, pool)
+        # Unless it is plain to see, a step that was skipped uses something that no working has used yet.
+        is_plain = value is not None and len(parts) <= 2 and math.isclose(value, number.value)
+        if value is None or not (is_plain or any(entry not in pool.operands for entry in parts)):
+            continue
+        recipe = step.recipe()
+        entry = worked_out(recipe.tree, list(recipe.operands), parts[0].at, pool.units)
+        if entry and entry.number.value and (not number.unit or alike(entry.number, number, pool.units)):
+            entry.number = as_difference(entry.number) if _subtracts(step) else entry.number
+            yield Operand(number, entry, value / entry.number.value)
 
 
 def _subtracts(step: _Product | _Sum) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engverify.derive.work.facts.entries import Entry, Operand, Recipe
+from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe
 from engverify.derive.work.working.operands import Bound
 from engverify.derive.work.working.products import signed_terms
 from engverify.derive.work.working.steps import Site
@@ -31,7 +31,9 @@ def _is_followed_by_change(entry: Entry) -> bool:
 
 def without_false_zero(working: Bound, site: Site) -> Recipe | None:
     """`ΔT = 56 − 27 + 273`, as it should have been; None for working with no such fault."""
-    operand_of = {id(operand.node): operand for operand in working.operands}
+    with_units = (number for number in working.unmatched() if number.unit and number.value not in _ZEROS)
+    own = (Operand(number, Entry(number, Origin.DECLARED, site.place.at, site.pool.units)) for number in with_units)
+    operand_of = {id(operand.node): operand for operand in (*working.operands, *own)}
     for total in _outermost_sums(working.tree):
         terms = [(sign, numbers(term)) for sign, term in signed_terms(total)]
         if any(len(found) != 1 for _, found in terms):
