@@ -19,7 +19,7 @@ _USUAL_PREFIXES = (1.0, 1e3, 1e6, 1e-3)
 
 
 def with_implied_unit(result: Number, link: Expr, working: Bound, site: Site) -> Number:
-    """In the operands' own units or in SI units with a prefix, whichever holds; unchanged where a bare number may hide a unit."""
+    """The operands' own units or SI units with a prefix, whichever holds, unless a bare number may hide a unit."""
     units = site.pool.units
     value = value_of(working.tree, units)
     if (
