@@ -257,3 +257,78 @@ def test_the_input_that_flips_the_decision_soonest_is_named():
     reviewed = review_case(*water_main("2.4"), VELOCITY + "That is below the 2.4 m/s limit [2], so it is acceptable.")
     (line,) = reviewed.review.sensitivities
     assert re.search(r"0\.03 m².* moves to 0\.025 m²|0\.06 m³/s.* moves to 0\.072 m³/s", line), line
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "This is «15|5» °C below the «125|105» °C maximum [2].",
+        "That leaves «15|5» °C of margin to the «125|105» °C maximum [2], so it is OK.",
+        "The «125|105» °C maximum [2] is higher, so it passes.",
+    ],
+)
+def test_a_limit_is_on_the_result_and_not_on_its_inputs_or_its_margin(ending):
+    question = "A regulator dissipates 2.0 W in a 50 °C ambient. Is the junction temperature OK?"
+    evidence = [
+        "The junction temperature is the ambient plus 30 °C/W times the dissipation.",
+        "Maximum junction temperature: «125|105» °C.",
+    ]
+    assert_told_apart((question, evidence), "Tj = 50 + 30 × 2.0 = 110 °C [1]. " + ending)
+
+
+def test_a_target_for_something_unwanted_is_a_ceiling():
+    case = (
+        "A request makes 3 calls of «40|70» ms each. Is the objective met?",
+        [
+            "Sequential latencies add.",
+            "The latency objective is 150 ms.",
+        ],
+    )
+    assert_told_apart(case, "The latency is 3 × «40|70» = «120|210» ms [1], so the 150 ms objective [2] is met.")
+
+
+def test_within_a_lower_limit_is_above_it():
+    question = "A floor deflects «4|16» mm under its own weight. Is the vibration acceptable?"
+    evidence = [
+        "The natural frequency in Hz is 18 divided by the square root of the deflection in mm.",
+        "The natural frequency should exceed 8 Hz.",
+    ]
+    conclusion = "f = 18 / √«4|16» = «9.0|4.5» Hz [1], within the 8 Hz limit [2], so it is acceptable."
+    assert_told_apart((question, evidence), conclusion)
+
+
+def test_no_is_the_favourable_answer_to_a_question_about_trouble():
+    question = "A 30 A motor starts at «5|7» times its current. Does the start exceed the 180 A trip level?"
+    evidence = ["The starting current is the running current times the starting multiple."]
+    conclusion = "No. The starting current is «5|7» × 30 = «150|210» A [1], against a trip level of 180 A."
+    assert_told_apart((question, evidence), conclusion)
+
+
+@pytest.mark.parametrize(
+    ("areas", "loads", "ending"),
+    [
+        ("«90|60»", "«60|40»", "A second exit is required [2]."),
+        ("«60|90»", "«40|60»", "The threshold is 49 [2], so one exit suffices."),
+    ],
+)
+def test_a_threshold_decides_whether_something_is_required(areas, loads, ending):
+    question = f"A room of {areas} m² has 1 person for each 1.5 m². Is a second exit required?"
+    evidence = [
+        "The occupant load is the area divided by the area for each person.",
+        "A second exit is required where the occupant load exceeds 49.",
+    ]
+    assert_told_apart((question, evidence), f"The occupant load is {areas} / 1.5 = {loads} [1]. {ending}")
+
+
+def test_a_spacing_rounds_down():
+    question = "Bars of 113 mm² must give 520 mm² per metre. Which standard spacing should be used?"
+    evidence = [
+        "The spacing is 1000 times the bar area divided by the required area for each metre.",
+        "Standard spacings are 150, 175, 200 and 250 mm.",
+    ]
+    assert_selection_told_apart((question, evidence), "s = 1000 × 113 / 520 = 217 mm [1]. Use «200|250» mm [2].")
+
+
+def test_a_row_may_be_chosen_for_a_given_with_no_working():
+    case = "A chain lifts 42 kN. Which is the smallest chain?", [table("Diameter (mm)", [8, 10, 13, 16])]
+    assert_selection_told_apart(case, "The smallest chain is «13|10» mm [1].")

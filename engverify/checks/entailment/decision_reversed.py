@@ -37,10 +37,15 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
                 Severity.P0 if is_sure else Severity.P1,
                 statement=place.statement,
                 evidence=pins,
-                corrected="not acceptable" if ruling.favourable else "acceptable",
+                corrected=_reversed(ruling),
                 needed="Reverse the verdict, or change the design.",
                 inferred=not is_sure,
             )
+
+
+def _reversed(ruling: Ruling) -> str:
+    word = "required" if ruling.is_on_a_trigger else "acceptable"
+    return f"not {word}" if ruling.favourable else word
 
 
 def _is_due_to_wrong_step(ruling: Ruling) -> bool:

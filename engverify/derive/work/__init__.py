@@ -7,6 +7,7 @@ from engverify.derive.work.auditing.leftovers import Audit
 from engverify.derive.work.auditing.misentries import find_misentries
 from engverify.derive.work.deciding.abandoned import standing_trials
 from engverify.derive.work.deciding.answers import other_answers, unanswered, unsafe_roundings
+from engverify.derive.work.deciding.asking import with_answers_read
 from engverify.derive.work.deciding.choices import Selection
 from engverify.derive.work.deciding.corrections import affected_lines, corrected_conclusion
 from engverify.derive.work.deciding.governing import doubtful_dismissals
@@ -14,6 +15,7 @@ from engverify.derive.work.deciding.pairing import find_trials, further_trials
 from engverify.derive.work.deciding.rulings import rule_on_verdicts, tacit_rulings
 from engverify.derive.work.deciding.selecting import find_selections
 from engverify.derive.work.deciding.sensitivity import sensitivities
+from engverify.derive.work.deciding.triggers import trigger_rulings
 from engverify.derive.work.deciding.unjudged import unjudged_comparisons
 from engverify.derive.work.deciding.worded import worded_comparisons
 from engverify.derive.work.facts.pool import Pool
@@ -29,7 +31,7 @@ from engverify.reading.statements import read_statements
 
 
 def follow_work(packet: Packet, wording: Wording, set_aside: set[int]) -> Work:
-    statements, work = read_statements(packet), Work()
+    statements, work = with_answers_read(read_statements(packet)), Work()
     sentences = statements.conclusion
     pool = open_pool(packet, statements)
     solver = Solver(pool)
@@ -68,8 +70,10 @@ def _compare(pool: Pool, sentences: tuple[Sentence, ...], work: Work) -> tuple[l
 
 def _decide(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Trial], wording: Wording, work: Work) -> None:
     standing = standing_trials(pool, sentences, trials)
-    rule_on_verdicts(sentences, trials, standing, wording, work)
-    work.rulings += tacit_rulings(pool, sentences, standing, work.comparisons)
+    work.rulings = trigger_rulings(pool, sentences)
+    if not work.rulings or standing:
+        rule_on_verdicts(sentences, trials, standing, wording, work)
+        work.rulings += tacit_rulings(pool, sentences, standing, work.comparisons)
     work.gaps += unanswered(pool, sentences)
     work.other_answers = list(other_answers(pool))
     work.unsafe_roundings = list(unsafe_roundings(pool))

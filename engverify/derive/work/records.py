@@ -139,6 +139,8 @@ class Ruling:
     follows_as_written: bool
     is_direct: bool
     """The trials are in its own sentence, or it is the closing verdict."""
+    is_on_a_trigger: bool = False
+    """It says whether something is required: `favourable` is then a yes, and a trial that passes is the trigger."""
 
     @property
     def follows(self) -> bool:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from engverify.derive.work.deciding.vocabulary import pattern, phrases
 from engverify.derive.work.facts.pool import Pool
+from engverify.model.statements import Sentence, Statements
 
 
 def requests(pool: Pool) -> list[str]:
@@ -22,6 +25,32 @@ def asks_which(pool: Pool) -> bool:
 def asks_how_many_fit(pool: Pool) -> bool:
     """As in "How many cameras can it feed?", where the count rounds down."""
     return any(pattern("how_many_fit").search(each) and not phrases("least").search(each) for each in requests(pool))
+
+
+def with_answers_read(statements: Statements) -> Statements:
+    """To "Will it overflow?" or "Is a larger pipe needed?", no is the favourable answer."""
+    questions = [sentence.plain for sentence in statements.question.sentences if "?" in sentence.plain]
+    parts = [part for text in questions for part in pattern("next_request").split(text)]
+    polar = [part for part in parts if pattern("whether").search(part)]
+    if not polar or not all(map(_asks_about_trouble, polar)):
+        return statements
+    return replace(statements, conclusion=tuple(map(_with_yes_and_no_swapped, statements.conclusion)))
+
+
+def _asks_about_trouble(request: str) -> bool:
+    if phrases("avoidance").search(request):
+        return False
+    return bool(phrases("troubles").search(request) or pattern("whether_required").search(request))
+
+
+def _with_yes_and_no_swapped(sentence: Sentence) -> Sentence:
+    verdicts = (
+        replace(verdict, favourable=not verdict.favourable)
+        if phrases("yes_or_no").fullmatch(sentence.plain[slice(*verdict.span)])
+        else verdict
+        for verdict in sentence.verdicts
+    )
+    return replace(sentence, verdicts=tuple(verdicts))
 
 
 def request_for_option(pool: Pool) -> str:

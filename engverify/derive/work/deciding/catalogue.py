@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provision import Provision, labels_among
 from engverify.derive.work.records import Place
 from engverify.model.statements import Mention, Sentence, Terms
+from engverify.reading.words import any_of
 
 FEWEST_IN_PROSE = 3
 """Two values in a sentence are more often the branches of a rule than things to choose from."""
@@ -103,4 +105,6 @@ def _clues(offer: Offer, place: Place, pool: Pool) -> set[str | Mention]:
     here = [seen for seen in pool.appearances if seen.sentence is place.sentence and seen.mention.clause == place.span]
     sizes = {seen.mention for seen in here if any(e.mention in offer.sizes for e in (seen.entry, *seen.twins))}
     has_terms = offer.terms <= place.sentence.terms(place.span)
-    return {*sizes, *offer.terms} if has_terms else {*sizes}
+    clues: set[str | Mention] = {*sizes, *offer.terms} if has_terms else {*sizes}
+    is_code = re.fullmatch(r"[A-Z][\w./-]*\d\w*", offer.name)
+    return clues | {offer.name} if is_code and any_of([offer.name]).search(place.sentence.plain, *place.span) else clues

@@ -5,7 +5,7 @@ from __future__ import annotations
 from engverify.derive.work.deciding.asking import asks_whether
 from engverify.derive.work.deciding.comparing import are_counterparts, is_in_passing, is_in_words
 from engverify.derive.work.deciding.roles import NAMED, is_margin, role
-from engverify.derive.work.deciding.trials import is_threshold, leaning, oriented, sides
+from engverify.derive.work.deciding.trials import is_superseded, is_threshold, leaning, oriented, sides
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Place, Trial
@@ -48,7 +48,7 @@ class _Search:
     def add_for_results(self, sentence: Sentence, verdict: Verdict | None) -> None:
         """The verdict's main check is sought boldly, and any further ones only where the roles are plain."""
         place = Place(sentence, sentence.clauses[0] if verdict else (0, len(sentence.plain)))
-        for result in reversed(self.pool.results):
+        for result in self.pool.results[::-1] or self.stated:
             if result in self.tried or result in self.pool.operands or not self._is_side(result):
                 continue
             has_grounds = any(trial.sentence and trial.sentence.verdicts for trial in self.made + self.found)
@@ -72,9 +72,10 @@ class _Search:
         for group in self._candidates():
             others = [other for other in group if are_counterparts(entry, other) and self._is_side(other)]
             found = [trial for other in others if (trial := oriented(entry, other, place, self.pool, sure=False))]
-            if not found and verdict and len(others) == 1:
+            have_roles = all(role(side, self.pool) for side in (entry, *others))
+            if not found and verdict and len(others) == 1 and have_roles:
                 found = list(filter(None, [leaning(entry, others[0], place, verdict, self.pool)]))
-            if found:
+            if others:
                 return found if _is_unambiguous(found, entry) else []
         return []
 
@@ -83,6 +84,7 @@ class _Search:
         pool = self.pool
         given = [entry for entry in pool.entries if entry.origin is Origin.QUESTION and not _is_option(entry)]
         used = [entry for entry in (*self.stated, *given) if entry in pool.operands and entry.is_fact]
+        used = [entry for entry in used if not is_superseded(entry, pool)]
         return [
             [entry for entry in self.stated if entry not in pool.operands],
             [entry for entry in given if entry not in pool.operands],

@@ -11,7 +11,15 @@ from engverify.derive.work.deciding.implied import implied_trials
 from engverify.derive.work.deciding.parallels import parallel_trials
 from engverify.derive.work.deciding.ratios import against_unity, behind_ratio
 from engverify.derive.work.deciding.roles import HINTED, STATED, is_margin, limit_direction, role
-from engverify.derive.work.deciding.trials import is_threshold, leaning, oriented, passes, sides, subject_of
+from engverify.derive.work.deciding.trials import (
+    is_threshold,
+    last_bare_result,
+    leaning,
+    oriented,
+    passes,
+    sides,
+    subject_of,
+)
 from engverify.derive.work.deciding.vocabulary import names, phrases
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Appearance, Pool
@@ -94,7 +102,7 @@ class _Pairing:
         if seen.entry in tried or not self._is_quoted_as_limit(seen):
             return
         subject = subject_of(seen.entry, self.pool, seen.sentence, tried)
-        subject = subject or (self._last_bare_result(seen.entry) if seen.sentence.verdicts else None)
+        subject = subject or (last_bare_result(seen.entry, self.pool) if seen.sentence.verdicts else None)
         if subject and not self._passes_over_result(subject, seen.entry):
             trial = oriented(subject, seen.entry, Place(seen.sentence, seen.mention.clause), self.pool, sure=False)
             self._add(None if trial and _is_greater_requirement(trial, seen.entry) else trial)
@@ -114,7 +122,7 @@ class _Pairing:
         tried, stated = sides(self.trials), {seen.entry for seen in self.pool.appearances}
         limits = list(self._unquoted_limits(sentence))
         for limit in limits:
-            subject = subject_of(limit, self.pool, sentence) or self._last_bare_result(limit)
+            subject = subject_of(limit, self.pool, sentence) or last_bare_result(limit, self.pool)
             if subject in stated - tried and subject and subject not in self.pool.operands:
                 is_sure = len(stated) == 1 and bool(subject.name & limit.name or len(limits) == 1)
                 trial = oriented(subject, limit, Place(sentence, (0, len(sentence.plain))), self.pool)
@@ -128,12 +136,6 @@ class _Pairing:
             limits = [p.entry for p in own if p.entry and not is_threshold(p.entry, pool)]
             if not (pool.mentioned | pool.operands).intersection(limits):
                 yield from (limit for limit in limits if pool.standing(limit) > Standing.PASSED_OVER)
-
-    def _last_bare_result(self, limit: Entry) -> Entry | None:
-        """A limit with no unit could be on any bare number, but the one that the working ends in is the likeliest."""
-        last = next((result for result in reversed(self.pool.results) if not result.is_hypothetical), None)
-        is_bare = last and not (last.number.unit or limit.number.unit) and last not in self.pool.rounded
-        return last if last and is_bare and are_counterparts(last, limit) else None
 
     def _passes_over_result(self, subject: Entry, limit: Entry) -> bool:
         """Nobody works out a value in order to compare two givens."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from engverify.derive.work.deciding.asking import request_for_option
-from engverify.derive.work.deciding.roles import STATED, role
+from engverify.derive.work.deciding.roles import STATED, is_safer_smaller, role
 from engverify.derive.work.deciding.vocabulary import opens_with, phrases
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Pool
@@ -30,7 +30,7 @@ def wants_best(place: Place, pool: Pool) -> bool:
     return place.sentence.has("extreme", place.span) or any(phrases(end).search(request) for end in ("least", "most"))
 
 
-def covers_upwards(required: Entry, place: Place, pool: Pool) -> bool:
+def covers_upwards(required: Entry, chosen: Entry, place: Place, pool: Pool) -> bool:
     """Whether an option must be at least the value. A fuse under a cable's rating must be at most."""
     score = role(required, pool)
     if score >= STATED:
@@ -39,4 +39,6 @@ def covers_upwards(required: Entry, place: Place, pool: Pool) -> bool:
         is_least, is_most = (bool(phrases(end).search(text)) for end in ("least", "most"))
         if is_least or is_most:
             return is_least
+    if is_safer_smaller(required, chosen, pool):
+        return False
     return not (score > 0 and any(phrases("most").search(sentence.plain) for sentence in pool.asking))

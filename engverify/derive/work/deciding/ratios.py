@@ -11,6 +11,7 @@ from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Comparison, Place, Trial
 from engverify.model.expressions import Number
+from engverify.reading.statements.cues import stems
 
 
 def against_unity(comparison: Comparison, pool: Pool) -> Trial | None:
@@ -41,6 +42,8 @@ def behind_ratio(entry: Entry, pool: Pool) -> Trial | None:
     is_taken_further = entry in pool.operands or any(source is entry for source, _ in pool.rounded.values())
     if is_taken_further or entry.sentence is None or entry.mention is None:
         return None
+    if not entry.number.unit and entry.mention.counted and entry.name & stems("roles", "targets"):
+        return None  # "It needs 200 / 45 = 4.44 bolts" is a count, and no utilisation.
     place = Place(entry.sentence, entry.mention.clause)
     quotient = _like_parts(entry, "/")
     is_margin = entry.has_cue("margin") or entry.sentence.verdicts

@@ -7,14 +7,14 @@ from __future__ import annotations
 
 import re
 
-from engverify.derive.work.deciding.asking import asks_how_many_fit
+from engverify.derive.work.deciding.asking import asks_how_many_fit, request_for_option
 from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.deciding.vocabulary import names, opens_with, pattern, phrases
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
 from engverify.model.statements import Terms
-from engverify.reading.statements.cues import stems, term
+from engverify.reading.statements.cues import stems, term, terms_of
 from engverify.reading.words import word_lists
 
 STATED = 4.0
@@ -47,6 +47,8 @@ def _direction_of_bound(provision: Provision) -> int:
     if provision.bound in ("≤", "<"):
         return 1
     sentence = provision.sentence
+    if "?" in sentence.plain and phrases("troubles").search(sentence.plain[slice(*provision.mention.lead)]):
+        return 1  # "Does it exceed 180 A?"
     is_demanded = sentence.has("obligation", (0, provision.mention.lead[1])) and sentence.has("modal")
     # "A capacity of at least 40 kN" promises something, unless a rule demands it.
     return -1 if is_demanded or provision.is_key or not _names_capacity(provision) else 0
@@ -95,7 +97,14 @@ def is_margin(entry: Entry, pool: Pool) -> bool:
 
 def rounds_up(chosen: Entry, pool: Pool) -> bool:
     """For a count or round size that was taken from a result."""
-    return pool.rounded[chosen][1] == "ceil" and not asks_how_many_fit(pool)
+    required, rounding = pool.rounded[chosen]
+    return rounding == "ceil" and not (asks_how_many_fit(pool) or is_safer_smaller(required, chosen, pool))
+
+
+def is_safer_smaller(required: Entry, chosen: Entry, pool: Pool) -> bool:
+    """A spacing or an interval, unless it is a least one."""
+    words = required.name | chosen.name | terms_of(request_for_option(pool))
+    return bool(chosen.number.unit and words & names("spacings")) and not words & names("minimum")
 
 
 def is_asked_to_suffice(entry: Entry, pool: Pool) -> bool:
@@ -129,7 +138,8 @@ def _as_adjusted_limit(entry: Entry, pool: Pool) -> float:
 def _by_rounding(entry: Entry, pool: Pool) -> float:
     if entry not in pool.rounded:
         return 0.0
-    return NAMED if rounds_up(entry, pool) else -NAMED
+    is_needed = entry.sentence and entry.mention and _has(entry.sentence.terms(entry.mention.clause), "targets")
+    return NAMED if rounds_up(entry, pool) and not is_needed else -NAMED
 
 
 def _by_symbol(entry: Entry) -> float:
@@ -151,9 +161,11 @@ def _has(name: Terms, kind: str) -> bool:
 
 def _by_name(entry: Entry, pool: Pool) -> float:
     name = _full_name(entry, pool)
-    score = (
-        NAMED * _is_called_capacity(entry, name) - HINTED * _has(name, "demand") - WANTED * _is_called_required(name)
-    )
+    if standard := _as_standard(entry, name, pool):
+        return standard
+    score = HINTED * (bool(name & names("merits")) and not entry.is_fact)
+    score += NAMED * _is_called_capacity(entry, name, pool) - HINTED * _has(name, "demand")
+    score -= WANTED * _is_called_required(name)
     if abs(score) < NAMED:
         score += _by_worded_rules(name | {term(entry.symbol)} if len(entry.symbol) > 1 else name, pool)
     is_unbounded_result = entry.origin is Origin.RESULT and entry.mention and not entry.mention.bound
@@ -162,17 +174,35 @@ def _by_name(entry: Entry, pool: Pool) -> float:
     return score
 
 
+def _as_standard(entry: Entry, name: Terms, pool: Pool) -> float:
+    """A stated value that no working starts from is there to be compared with."""
+    if not entry.is_fact or entry.sentence is None or entry.mention is None or _feeds_a_demand(entry, pool):
+        return 0.0
+    if name & names("goals"):
+        return NAMED if entry.sentence.terms() & names("burdens") else -NAMED
+    is_maximum = entry.origin is Origin.EVIDENCE and name & names("maximum") and not _has(name, "demand")
+    if is_maximum or entry.mention.is_tolerance:
+        return NAMED
+    return -NAMED if name & names("floors") else 0.0
+
+
+def _feeds_a_demand(entry: Entry, pool: Pool) -> bool:
+    """Taking a margin from it does not count."""
+    users = (result for result in pool.entries if entry in result.inputs)
+    return any(last_operator(user) != "-" or user in pool.operands for user in users)
+
+
 def _is_called_required(name: Terms) -> bool:
     """In "the 0.1% allowed by the target" the nearer word is the one that counts."""
     return _has(name, "targets") and not name & names("allowed")
 
 
-def _is_called_capacity(entry: Entry, name: Terms) -> bool:
+def _is_called_capacity(entry: Entry, name: Terms, pool: Pool) -> bool:
     """A required strength or a minimum rating is a demand, and a loss stays one though something is enough for it."""
     if entry.origin is Origin.RESULT and (_is_called_required(name) or name & names("minimum")):
         return False
     words = name & (stems("roles", "capacity") | names("offers"))
-    return bool(words - names("praise")) or (bool(words) and not _has(name, "demand"))
+    return bool(words - names("praise")) or (bool(words) and not (_has(name, "demand") or _is_duty(entry, pool)))
 
 
 def _by_worded_rules(name: Terms, pool: Pool) -> float:
@@ -183,13 +213,13 @@ def _by_worded_rules(name: Terms, pool: Pool) -> float:
 
 def _by_context(entry: Entry, pool: Pool) -> float:
     """Where its own name is silent: what the conclusion calls it, and the words around it."""
-    if called := _has(entry.called, "capacity") - _has(entry.called, "targets"):
+    if called := _is_called_capacity(entry, entry.called, pool) - _has(entry.called, "targets"):
         return NAMED * called
     if usual := bool(pattern("usual_capacity").fullmatch(entry.symbol)) - bool(
         pattern("usual_demand").fullmatch(entry.symbol)
     ):
         return HINTED * usual
-    if _is_asked_for_as_duty(entry, pool):
+    if _is_duty(entry, pool):
         return -HINTED
     if is_asked_to_suffice(entry, pool):
         return HINTED
@@ -198,11 +228,15 @@ def _by_context(entry: Entry, pool: Pool) -> float:
     return HINTED * (_lean_of_clause(entry) or is_table_value)
 
 
-def _is_asked_for_as_duty(entry: Entry, pool: Pool) -> bool:
-    """The 620 kN of "Can it carry 620 kN?" or "Is it adequate for 620 kN?"."""
-    if entry.sentence not in pool.asking or entry.sentence is None or entry.mention is None or entry.mention.bound:
+def _is_duty(entry: Entry, pool: Pool) -> bool:
+    """The 620 kN of "Can it carry 620 kN?" or of "it is adequate for 620 kN"."""
+    if entry.origin is not Origin.QUESTION or entry.mention is None or entry.mention.bound:
         return False
-    return bool(phrases("duties").search(entry.sentence.plain[slice(*entry.mention.lead)]))
+    uses = [
+        (seen.sentence, seen.mention) for seen in pool.appearances if seen.entry is entry and seen.sentence.verdicts
+    ]
+    uses += [(sentence, entry.mention) for sentence in pool.asking if sentence is entry.sentence]
+    return any(phrases("duties").search(sentence.plain[slice(*mention.lead)]) for sentence, mention in uses)
 
 
 def _lean_of_clause(entry: Entry) -> int:
@@ -213,7 +247,9 @@ def _lean_of_clause(entry: Entry) -> int:
     if not entry.is_fact:
         return int(is_able)
     words = entry.sentence.terms(clause)
-    return (is_able or _has(words, "capacity")) - (_has(words, "demand") or bool(words & names("drains")))
+    return (is_able or _has(words, "capacity") or bool(words & names("holders"))) - (
+        _has(words, "demand") or bool(words & names("drains"))
+    )
 
 
 def _by_own_bound(entry: Entry) -> float:

@@ -37,7 +37,7 @@ def by_designation(pool: Pool, sentences: tuple[Sentence, ...]) -> Iterator[Sele
     sizes = [option.number.value for option in options.values()]
     if label.term in options and len(sizes) >= FEWEST_IN_PROSE and min(sizes) < required.value() < max(sizes):
         named = {option: term.replace(":", "").upper() for term, option in options.items()}
-        upwards, is_asked = covers_upwards(required, place, pool), wants_best(place, pool)
+        upwards, is_asked = covers_upwards(required, options[label.term], place, pool), wants_best(place, pool)
         if not is_rejected(place):
             yield Selection(place, options[label.term], required, named, upwards, is_asked, certain=False)
 
@@ -71,7 +71,7 @@ def _selections(naming: Naming, pool: Pool, trials: list[Trial]) -> list[Selecti
             values[column],
             demand,
             naming.column(column),
-            covers_upwards(demand, place, pool) or role(demand, pool) < NAMED,
+            covers_upwards(demand, values[column], place, pool) or role(demand, pool) < NAMED,
             wants_best(place, pool),
         )
         for column, demand in demands.items()
@@ -101,9 +101,17 @@ def _stated_demands(naming: Naming, pool: Pool) -> dict[int, Entry]:
     for column, value in naming.offer.values.items():
         options = naming.column(column).keys()
         needs = [each for each in results if comparable(each, value) and not each.lineage() & options]
+        needs = needs or _sole_given(value, pool)
         if needs and (value.number.unit or value not in pool.operands):
             demands[column] = governing(needs, value, pool)
     return {column: need for column, need in demands.items() if _is_column_for(column, demands, naming, pool)}
+
+
+def _sole_given(value: Entry, pool: Pool) -> list[Entry]:
+    """With nothing to work out, the demand is in the question."""
+    given = [entry for entry in pool.entries if entry.origin is Origin.QUESTION and entry not in pool.operands]
+    like = [entry for entry in given if entry.number.unit and comparable(entry, value) and role(entry, pool) <= 0]
+    return like if len(like) == 1 and value not in pool.operands and asks_which(pool) else []
 
 
 def _is_column_for(column: int, demands: dict[int, Entry], naming: Naming, pool: Pool) -> bool:

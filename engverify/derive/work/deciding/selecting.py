@@ -84,7 +84,7 @@ def _from_options(chosen: Entry, seen: Appearance, pool: Pool) -> Selection | No
     if not needs:
         return None
     place, greatest = Place(seen.sentence, seen.mention.clause), governing(needs, chosen, pool)
-    upwards, named = covers_upwards(greatest, place, pool), {option: str(option) for option in options}
+    upwards, named = covers_upwards(greatest, chosen, place, pool), {option: str(option) for option in options}
     return Selection(place, chosen, greatest if upwards else needs[0], named, upwards, wants_best(place, pool))
 
 

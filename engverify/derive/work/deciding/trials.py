@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Container
 
-from engverify.derive.work.deciding.comparing import comparable, is_in_words
+from engverify.derive.work.deciding.comparing import are_counterparts, comparable, is_in_words
+from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.deciding.roles import NAMED, STATED, is_asked_to_suffice, is_margin, limit_direction, role
 from engverify.derive.work.deciding.vocabulary import names
 from engverify.derive.work.facts.entries import Entry, Origin, Overrides
@@ -144,6 +145,13 @@ def subject_of(
     return best if best and merits[best] >= enough else None
 
 
+def last_bare_result(limit: Entry, pool: Pool) -> Entry | None:
+    """A limit with no unit could be on any bare number, but the one that the working ends in is the likeliest."""
+    last = next((result for result in reversed(pool.results) if not result.is_hypothetical), None)
+    is_bare = last and not (last.number.unit or limit.number.unit) and last not in pool.rounded
+    return last if last and is_bare and are_counterparts(last, limit) else None
+
+
 def _is_within(seen: Appearance, last_line: float) -> bool:
     return seen.sentence.pin().line <= last_line and not seen.mention.in_words
 
@@ -169,15 +177,15 @@ def _merit(entry: Entry, limit: Entry, pool: Pool, *, is_beside: bool, is_tried:
     is_result = entry.origin is Origin.RESULT
     prominence = ANY_RESULT * is_result + FINAL_RESULT * (is_result and entry not in pool.operands)
     prominence += OPPOSITE_ROLE * (role(entry, pool) * role(limit, pool) < 0)
-    # An equilibrium cant from which the deficiency is then taken is not what a limit on cant is on.
-    is_superseded = any(entry in later.inputs and _supersedes(later, entry, pool) for later in pool.results)
-    prominence += SUPERSEDED * (is_superseded and not is_tried)
+    prominence += SUPERSEDED * (is_superseded(entry, pool) and not is_tried)
     return ANY_CANDIDATE + likeness + prominence + ALREADY_TRIED * is_tried + SAME_SENTENCE * is_beside
 
 
-def _supersedes(later: Entry, entry: Entry, pool: Pool) -> bool:
-    is_stated = later.mention is not None and bool(later.mention.chain.relations)
-    return is_stated and bool(entry.number.unit) and comparable(later, entry) and not is_margin(later, pool)
+def is_superseded(entry: Entry, pool: Pool) -> bool:
+    """An ambient temperature is not what a limit is on, once the junction's has been worked out from it."""
+    later = (result for result in pool.results if entry in result.inputs and comparable(result, entry))
+    shown = (result for result in later if result.mention and result.mention.chain.relations)
+    return any((entry.number.unit or last_operator(each) == "+") and not is_margin(each, pool) for each in shown)
 
 
 def _likeness(entry: Entry, limit: Entry) -> float:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from engverify.derive.work.deciding.comparing import comparable, compared, is_in_words
-from engverify.derive.work.deciding.roles import DECLARED, role
+from engverify.derive.work.deciding.operations import last_operator
+from engverify.derive.work.deciding.roles import DECLARED, STATED, role
 from engverify.derive.work.deciding.vocabulary import names, opens_with, pattern, phrases
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Appearance, Pool
@@ -16,7 +17,7 @@ from engverify.model.expressions import Number, Span
 from engverify.model.statements import Cue, Mention, Sentence, Terms
 from engverify.reading.statements.cues import RELATIONS
 from engverify.reading.statements.grammar import inside
-from engverify.reading.statements.mentions import OPPOSITE
+from engverify.reading.statements.mentions import MIRRORED, OPPOSITE
 
 RECENT = 8
 """How many quantities back "it" or "the limit" may refer."""
@@ -71,17 +72,28 @@ class _Reader:
         subjects = [seen for seen in before if not seen.mention.bound or seen.entry.recipe] or before
         if self._lays_down_bound(mention, subjects):
             return
+        place, relation = Place(self.sentence, mention.clause), self._relation(limit)
         if before and self._is_amount_of_difference(before[-1], mention):
+            parts = [part for part in before[-1].entry.inputs if part is not limit.entry]
+            if len(parts) == 1 and len(before[-1].entry.inputs) == 2 and last_operator(before[-1].entry) == "-":
+                yield compared(place, parts[0], relation, limit.entry, certain=parts[0].origin is Origin.RESULT)
+                return
             subjects = [seen for seen in subjects if seen is not before[-1]]
         if self._states_rule(mention, has_subject=bool(subjects) or self._refers_back(mention)):
             return
-        place = Place(self.sentence, mention.clause)
         own = [seen for seen in subjects if seen.mention.clause == mention.clause]
         if subjects:
             certain = bool(own) or len(subjects) == 1
-            yield compared(place, (own or subjects)[-1].entry, mention.bound, limit.entry, certain=certain)
+            yield compared(place, (own or subjects)[-1].entry, relation, limit.entry, certain=certain)
         elif subject := self._earlier_subject(limit):
-            yield compared(place, subject, mention.bound, limit.entry, certain=self._is_sole_referent(subject, limit))
+            yield compared(place, subject, relation, limit.entry, certain=self._is_sole_referent(subject, limit))
+
+    def _relation(self, limit: Appearance) -> str:
+        """To be "within" a lower limit is to be above it."""
+        is_floor = role(limit.entry, self.pool) <= -STATED
+        if is_floor and phrases("containment").search(self._text(limit.mention.lead)) and limit.mention.bound in "≤>":
+            return MIRRORED[limit.mention.bound]
+        return limit.mention.bound
 
     def _lays_down_bound(self, mention: Mention, subjects: list[Appearance]) -> bool:
         """In "the gap is at least 5 mm" nothing is compared; in "6 mm is at least 5 mm" something is."""
@@ -90,6 +102,8 @@ class _Reader:
         start = mention.span[0]
         if pattern("reports").search(self._text(mention.lead) + self._text((start - len("≤ "), start))):
             return False
+        if not any(cue.kind in RELATIONS and _leads(cue, mention) for cue in self.sentence.cues):
+            return True  # The bound trails it: "the 105 °C maximum".
         if self._refers_back(mention):
             return self.sentence.has("obligation", (mention.clause[0], start - INCLUSIVE_COMPARATOR))
         if not subjects or subjects[-1].mention.clause != mention.clause:
