@@ -13,6 +13,7 @@ _COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
 _MONEY = re.compile(r"\$\d[\d,.]*(?![^$]*\$(?!\d))")
 _CONTINUATION = re.compile(r"[\s&]*(?:[=<>+]|\\(?:approx|leq?|geq?)\b)")
 _SIMPLE = re.compile(r"-?\d+(\.\d+)?|\w|°")
+_SCRIPT = re.compile(r"(?:\\limits)? ?([_^])")
 _Marked = list[tuple[str, int]]
 
 
@@ -105,6 +106,8 @@ class _Converter:
             return self.argument(depth)
         if name in self.facts["accents"]:
             return self.argument(depth) + self.mark(self.facts["accents"][name])
+        if name in ("int", "sum"):
+            return self.mark(self.facts["commands"][name]) + self.limits(depth)
         if name == "sqrt":
             return self.root(depth)
         if name in ("begin", "end", "tag", "label"):
@@ -120,6 +123,14 @@ class _Converter:
         is_function = name.removeprefix("arc") in data.table("symbols")["functions"] or name == "lg"
         glued = bool(before) and before[-1][0].isalnum()
         return self.mark(" " * glued + name if is_function else "\\" + name)
+
+    def limits(self, depth: int) -> _Marked:
+        """Limits are expressions, where any other subscript is part of a name."""
+        found: dict[str, _Marked] = {}
+        while script := _SCRIPT.match(self.source, self.at):
+            self.at = script.end()
+            found[script[1]] = self.mark(script[1]) + self.bracketed(depth)
+        return found.get("_", []) + found.get("^", []) + self.mark(" ")
 
     def fraction(self, depth: int, before: _Marked) -> _Marked:
         opening, above, below = self.mark("("), self.argument(depth), self.argument(depth)

@@ -82,9 +82,15 @@ def read_decimal(text: str, at: int, *, decimal_commas: bool, commas_separate: b
     whole, point, decimals = digits.partition(".")
     # Trailing zeros past an integer's third figure are not significant.
     step = 10.0 ** -len(decimals) if point else 10.0 ** max(0, len(whole) - max(3, len(whole.rstrip("0"))))
-    doubtful = thousands and match[0].count(",") == 1 and not re.search(r"\d\.\d|,\d{3},\d", text)
+    doubtful = thousands and match[0].count(",") == 1 and not _settles_the_comma(text, match[0])
     numeral = Numeral(match.end(), float(digits), step, doubtful)
     return numeral.scaled(_ten_to(match["exponent"], at), match.end()) if match["exponent"] else numeral
+
+
+def _settles_the_comma(text: str, grouped: str) -> bool:
+    """A decimal point does, unless it is only in the result and the number looks like a decimal: `4,375 m × 4 = 17.5 m`."""
+    looks_decimal = re.fullmatch(r"\d,\d(?!00)\d\d", grouped) and text.count(",") == 1
+    return bool(re.search(r"\d\.\d|,\d{3},\d", text.rpartition("=")[0] or text if looks_decimal else text))
 
 
 def figures(value: float, step: float) -> int:

@@ -9,10 +9,25 @@ from typing import Any, cast
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 from lark.lexer import Lexer
 
-from engverify.model.expressions import Binary, Call, Chain, Expr, Group, Negative, Symbol, WithUnit
+from engverify.model.errors import InputError
+from engverify.model.expressions import (
+    Binary,
+    Call,
+    Chain,
+    Expr,
+    Group,
+    Negative,
+    Number,
+    Symbol,
+    WithUnit,
+    rewrite,
+    walk,
+)
 from engverify.notation import data
 from engverify.notation.tokens import Lexeme
 
+MAX_SUMMED_NODES = 2000
+_OPERATOR_FUNCTIONS = {"∥": "parallel", "mod": "mod"}
 _BRACKET_FUNCTIONS = {"⌈": "ceil", "⌊": "floor", "|": "abs"}
 
 
@@ -36,8 +51,13 @@ class _Builder(Transformer[Token, Chain]):
         return Symbol((token.value.start, token.value.end), token.value.text)
 
     def binary(self, left: Expr, operator: Token, right: Expr) -> Expr:
+        span = left.span[0], right.span[1]
+        if function := _OPERATOR_FUNCTIONS.get(operator.value.text):
+            return Call(span, function, (left, right))
+        if operator.value.text == "//":
+            return Call(span, "floor", (Binary(span, "/", left, right),))
         sign = "*" if operator.type == "TIMES" else operator.value.text
-        return Binary((left.span[0], right.span[1]), sign, left, right)
+        return Binary(span, sign, left, right)
 
     def implicit(self, left: Expr, right: Expr) -> Expr:
         return Binary((left.span[0], right.span[1]), " ", left, right)
@@ -71,9 +91,20 @@ class _Builder(Transformer[Token, Chain]):
             inner = Call(span, "diff", (inner, Symbol((span[0], span[0]), variable)))
         return inner
 
+    def summation(self, sign: Token, term: Expr) -> Expr:
+        index, first, last = sign.value.text.split()
+        values = range(int(first), int(last) + 1)
+        if not 0 < len(values) * len(list(walk(term))) <= MAX_SUMMED_NODES:
+            raise InputError(f"The sum at column {sign.value.start + 1} is empty or past {MAX_SUMMED_NODES} terms.")
+        return Call((sign.value.start, term.span[1]), "sum", tuple(_with_value(term, index, n) for n in values))
+
     def integral(self, sign: Token, inner: Expr, differential: Token) -> Expr:
         variable = Symbol((differential.value.start, differential.value.end), differential.value.text[1:])
         return Call((sign.value.start, differential.value.end), "integrate", (inner, variable, *sign.value.limits))
+
+
+def _with_value(term: Expr, index: str, value: int) -> Expr:
+    return rewrite(term, lambda n: Number(n.span, value) if isinstance(n, Symbol) and n.name == index else None)
 
 
 @cache

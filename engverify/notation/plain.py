@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from engverify.notation.dialects import AFTER_OPERATORS, BEFORE_LATEX, Rewrite
 from engverify.notation.latex import without_latex
 
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺˙ⁿ⁽⁾ᐟ", "0123456789-+.n()/")
@@ -27,7 +28,8 @@ class Plain:
         origins: list[int] = []
         done = 0
         for match in pattern.finditer(self.text):
-            new = replacement(match)
+            if (new := replacement(match)) == match[0]:
+                continue
             pieces += [self.text[done : match.start()], new]
             origins += self.origins[done : match.start()]
             origins += [self.origins[match.start()]] * (len(new) - 1) + [self.origins[match.end() - 1]] * bool(new)
@@ -52,14 +54,17 @@ def _compatible(match: re.Match[str]) -> str:
 
 _OPERATORS = {"**": "^", "<=": "≤", ">=": "≥", "!=": "≠", "~=": "≈", "=>": "→", "->": "→", "==": "≡", "''": '"'}
 _OPERATORS |= {"<<": "<", ">>": ">", ":=": "=", "==>": "→", "-->": "→", "<=>": "→"}
-_REWRITES: tuple[tuple[re.Pattern[str], Callable[[re.Match[str]], str]], ...] = (
+_REWRITES: tuple[Rewrite, ...] = (
     (re.compile(r"(?:[⁰¹²³⁴-⁹⁻⁺˙ⁿ⁽⁾ᐟ]|(?<=⁰)[.·](?=[⁰¹²³⁴-⁹]))+"), lambda match: _exponent(match).replace("·", ".")),
     (re.compile(r"(?<=\d)[¼-¾⅐-⅞]"), lambda match: " " + _compatible(match)),
     (re.compile(r"(?<=[^\W_])[₀-₉ₐ-ₜᵢ-ᵥ]+"), lambda match: "_" + _compatible(match)),
     (re.compile(r"[¼-¾⅐-⅞₀-₉℃℉\u212a\uff01-\uff5e\U0001d400-\U0001d7ff]"), _compatible),
     (re.compile("|".join(map(re.escape, sorted(_OPERATORS, key=len, reverse=True)))), lambda m: _OPERATORS[m[0]]),
     (re.compile(r"\b(?:math|np|numpy|sympy|sp)\.log(?=\((?:[^(),]|\([^()]*\))*\))"), lambda _: "ln"),
-    (re.compile(r"\b(?:math|np|numpy|sympy|sp|ureg|u|si)\.(?=[A-Za-z])(?!\w\.)|[\u200b\ufeff]"), lambda _: ""),
+    (
+        re.compile(r"\b(?:math|np|numpy|sympy|sp|statistics|ureg|u|si)\.(?=[A-Za-z])(?!\w\.)|[\u200b\ufeff]"),
+        lambda _: "",
+    ),
     (re.compile(r"\b(sin|cos|tan)\^\(?-1\)?"), lambda match: f"a{match[1]}"),
     (re.compile(r"(?<=\d)'(?=\d{3}(?!\d|\"))"), lambda _: "_"),
     (re.compile(r"\^\(?°\)?"), lambda _: "°"),
@@ -69,8 +74,13 @@ _REWRITES: tuple[tuple[re.Pattern[str], Callable[[re.Match[str]], str]], ...] = 
 
 
 def plain(source: str) -> Plain:
-    text, origins = without_latex(source)
-    result = Plain(text.translate(_CHARACTERS), origins)
-    for pattern, replacement in _REWRITES:
-        result = result.substitute(pattern, replacement)
-    return result
+    marked = _rewritten(Plain(source, tuple(range(len(source)))), BEFORE_LATEX)
+    text, offsets = without_latex(marked.text)
+    origins = tuple(marked.origins[offset] for offset in offsets)
+    return _rewritten(Plain(text.translate(_CHARACTERS), origins), _REWRITES + AFTER_OPERATORS)
+
+
+def _rewritten(text: Plain, rewrites: tuple[Rewrite, ...]) -> Plain:
+    for pattern, replacement in rewrites:
+        text = text.substitute(pattern, replacement)
+    return text

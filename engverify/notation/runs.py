@@ -9,17 +9,18 @@ from dataclasses import dataclass, replace
 from engverify.model.errors import InputError
 from engverify.model.expressions import Chain, Span
 from engverify.notation import data
+from engverify.notation.fragments import is_fragment
 from engverify.notation.names import symbol_key
 from engverify.notation.parser import parse
 from engverify.notation.tokens import Lexeme, tokenise
 from engverify.notation.unit_text import Vocabulary, short_words
+from engverify.notation.worded import worded_equation
 
 MAX_NESTING = 40
 MAX_TOKENS = 400
 MAX_PHRASE_WORDS = 4
 _OPERATORS = ("RELATION", "TIMES", "OVER", "POWER", "SIGN")
 _ENDS_OPERAND = ("NUMBER", "NAME", "CLOSE", "UNIT", "DIFFERENTIAL")
-_STARTS_OPERAND = ("NUMBER", "NAME", "OPEN", "FUNCTION", "ROOT", "INTEGRAL", "DERIVATIVE")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +34,17 @@ class Run:
 
 
 def find_runs(text: str, vocabulary: Vocabulary, function_words: frozenset[str] = frozenset()) -> list[Run]:
-    lexemes = _with_names(_with_word_operators(tokenise(text, vocabulary)), text, vocabulary, function_words)
-    return [run for part in _split(_with_brackets_resolved(lexemes), text) for run in _parsed(part, vocabulary)]
+    return _runs_among(tokenise(text, vocabulary), text, vocabulary, function_words)
+
+
+def _runs_among(tokens: list[Lexeme], text: str, vocabulary: Vocabulary, function_words: frozenset[str]) -> list[Run]:
+    if worded := worded_equation(tokens, vocabulary):
+        start, end, chain = worded
+        before, after = (_runs_among(part, text, vocabulary, function_words) for part in (tokens[:start], tokens[end:]))
+        return [*before, Run((tokens[start].start, tokens[end - 1].end), chain), *after]
+    lexemes = _with_names(_with_word_operators(tokens), text, vocabulary, function_words)
+    runs = [run for part in _split(_with_brackets_resolved(lexemes), text) for run in _parsed(part, vocabulary)]
+    return [replace(run, chain=None) if run.chain and is_fragment(run.chain, text) else run for run in runs]
 
 
 def is_symbol_like(name: str, vocabulary: Vocabulary) -> bool:

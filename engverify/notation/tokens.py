@@ -13,7 +13,7 @@ from engverify.notation.unit_text import Vocabulary, read_unit
 
 _KINDS = {
     **dict.fromkeys("=≡≈<>≤≥≠", "RELATION"),
-    **dict.fromkeys("×·*", "TIMES"),
+    **dict.fromkeys("×·*∥", "TIMES"),
     **dict.fromkeys("([{⌈⌊", "OPEN"),
     **dict.fromkeys(")]}⌉⌋", "CLOSE"),
     **dict.fromkeys("+-", "SIGN"),
@@ -40,7 +40,11 @@ _TO_ONE = re.compile(r" ?: ?1(?![\d^]|[.,]\d)")
 _RATIO_COLON = re.compile(r"(?<=\d):(?!(?:19|20)\d\d\b)(?=\d)")
 _HYPHENATED = re.compile(r"(?:[A-Za-z]{2,}|[A-Z](?=-[a-z]{3}))(?:[-/][A-Za-z]{2,})+|[A-Za-z]+'(?:s|t|re|ve|ll)\b")
 _DERIVATIVE = re.compile(r"d(?:\^(\d))?/d([^\W\d_])(?:\^\d)?")
-_LIMITS = re.compile(r"∫_?(\([^()]*\)|[-\w./]+?)\^(\([^()]*\)|\d+(?:\.\d+)?|\w)")
+_BRACKETED = r"\((?:[^()]|\([^()]*\))*\)"
+_LIMITS = re.compile(rf"∫_?({_BRACKETED}|[-\w./]+?)\^({_BRACKETED}|\d+(?:\.\d+)?|\w)")
+_SUMMATION = re.compile(r"[Σ∑]_?\((\w) ?= ?(\d{1,4})(?:\)\^\(?| to |\.\.)(\d{1,4})\)?")
+_CODE_OPERATOR = re.compile(r"//(?= ?[\d(])|(?<= )(?:%|mod)(?= [\d(].*[=≡])")
+_SPACED_COLON = re.compile(r"(?<= ): [\d(][^;:]*[=≈]")
 _FEET_INCHES = re.compile(r"(\d+)'[- ]{0,3}(?=[\d⁄ /.]+\")")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+){2,}(?!\d*,\d)(?<!\.\d{3})")
 _DEGREE_MINUTES = re.compile(r" ?(\d+(?:\.\d+)?)'(?: ?(\d+(?:\.\d+)?)\")?")
@@ -83,7 +87,7 @@ class _Scanner:
                 continue
             lexeme = self.trailing_unit(at) or self.next_lexeme(at)
             if lexeme.kind == "OPEN":
-                self.in_arguments.append(self.last_is("FUNCTION") and self.found[-1].text in _SEVERAL_ARGUMENTS)
+                self.in_arguments.append(self.last_is("FUNCTION") and self.found[-1].text in _several_arguments())
             elif lexeme.kind == "CLOSE" and self.in_arguments:
                 self.in_arguments.pop()
             self.found.append(lexeme)
@@ -101,6 +105,8 @@ class _Scanner:
     def trailing_unit(self, at: int) -> Lexeme | None:
         """The unit of `(80 − 55) °F` or `4² m²`."""
         after_exponent = self.last_is("POWER", "NUMBER") or self.last_is("POWER", "SIGN", "NUMBER")
+        if _is_modulo(self.text, at):
+            return None
         if not (self.last_is("CLOSE") or after_exponent) or (self.text[at] not in "°%" and self.text[at - 1] != " "):
             return None
         found = read_unit(self.text, at, self.vocabulary) if self.text[at] != "/" else None
@@ -116,6 +122,10 @@ class _Scanner:
             return self.quantity(at)
         if self.last_is("NUMBER") and _RATIO_COLON.match(text, at):
             return Lexeme("OVER", "/", at, at + 1)
+        if operator := self.rare_operator(at):
+            return operator
+        if summation := _SUMMATION.match(text, at):
+            return Lexeme("SUMMATION", " ".join(summation.groups()), at, summation.end())
         if character in "$€£" and text[at + 1 : at + 2].isdigit():
             return self.money(at)
         if derivative := _DERIVATIVE.match(text, at):
@@ -126,6 +136,15 @@ class _Scanner:
             return self.identifier(match)
         return Lexeme(_KINDS.get(character, "MARK"), character, at, at + 1)
 
+    def rare_operator(self, at: int) -> Lexeme | None:
+        """`17 // 5`, `17 % 5`, and the colon of `245 kN : 28,5 cm²`, though not that of `Case 1 : 5 × 3`."""
+        if not (self.last_is("NUMBER") or self.last_is("CLOSE")):
+            return None
+        if code := _CODE_OPERATOR.match(self.text, at):
+            return Lexeme("TIMES", "//" if code[0] == "//" else "mod", at, code.end())
+        is_labelled = self.last_is("IDENTIFIER", "NUMBER") or self.last_is("WORD", "NUMBER")
+        return Lexeme("OVER", "/", at, at + 1) if _SPACED_COLON.match(self.text, at) and not is_labelled else None
+
     def glued(self, at: int) -> bool:
         return at > 0 and self.text[at - 1].isalnum()
 
@@ -135,7 +154,7 @@ class _Scanner:
         if compound and self.is_prose(compound[0]):
             return Lexeme("WORD", compound[0], at, compound.end())
         bracketed_only = data.table("symbols")["scanning"]["bracketed_only"].split()
-        function = function_names().get(name)
+        function = function_names().get(name.lower() if self.is_capitalised_call(name, end) else name)
         if function and (self.text[end : end + 1] in ("(", "[", "{") or function not in bracketed_only):
             return Lexeme("FUNCTION", function, at, end)
         if glued := re.match(r"(sin|cos|tan|ln)(?=[^\x00-\x7f]|\d|[A-Zx]$)", name):
@@ -146,6 +165,10 @@ class _Scanner:
         if subscript and not any(self.in_arguments[-1:]) and (not name.isascii() or "_" in name or len(name) < 3):
             end = subscript.end() if not re.match(r"[,;]\w+ ?=", self.text[end:]) or "," in subscript[0] else end
         return Lexeme("IDENTIFIER", self.text[at:end], at, end)
+
+    def is_capitalised_call(self, name: str, end: int) -> bool:
+        """`SQRT(`; a spreadsheet's ATAN2 takes its arguments the other way round."""
+        return self.text.startswith("(", end) and len(name) > 1 and name not in ("ATAN2", "Ln", "Lg")
 
     def is_prose(self, compound: str) -> bool:
         parts = re.split("[-/]", compound)
@@ -220,7 +243,7 @@ class _Scanner:
             return replace(number, span=(start, end + 1), unit=FOOT if mark == "'" else INCH)
         gap = re.compile(r" ?\* ?| {1,2}|-(?=[a-z]{2})|").match(self.text, end)
         assert gap, "the pattern matches the empty string"
-        found = read_unit(self.text, gap.end(), self.vocabulary)
+        found = None if _is_modulo(self.text, gap.end()) else read_unit(self.text, gap.end(), self.vocabulary)
         if found is None or (gap[0] == "-" and found[0].text in ("second", "bar")):
             return number
         return replace(number, span=(start, found[1]), unit=found[0], glued=not gap[0] or "*" in gap[0])
@@ -247,4 +270,10 @@ class _Scanner:
         )
 
 
-_SEVERAL_ARGUMENTS = ("min", "max", "atan2", "hypot", "pow", "round", "diff", "integrate")
+def _is_modulo(text: str, at: int) -> bool:
+    return bool(_CODE_OPERATOR.match(text, at))
+
+
+@cache
+def _several_arguments() -> frozenset[str]:
+    return frozenset(data.table("symbols")["scanning"]["several_arguments"].split())

@@ -126,6 +126,8 @@ class UnitSystem:
         name = senses[reading.choose(f"{spelling} in {unit.text}", Policy.SENSE, senses) if len(senses) > 1 else 0]
         if rivals := facts["rivals"].get(name):
             name = list(rivals.values())[reading.choose(f"“{spelling.removesuffix('s')}”", Policy.OPEN, list(rivals))]
+        if usual := facts["usual"].get(name):
+            name = list(usual.values())[reading.choose(f"“{name}”", Policy.DEFAULT, list(usual))]
         if name in facts["temperatures"]:
             step, datum = facts["temperatures"][name]
             return replace(self._from_pint(step), datum=datum)

@@ -10,7 +10,7 @@ from engverify.derive.arithmetic.evaluation import Evaluation
 from engverify.derive.arithmetic.functions import LOGARITHMS
 from engverify.derive.arithmetic.values import DimensionMismatch, Undefined, Value
 from engverify.model.expressions import Binary, Call, Expr, Number, Symbol, literal, numbers, rewrite, walk
-from engverify.notation import constants
+from engverify.notation import constants, data
 from engverify.notation.dimensions import (
     ANGLE,
     BIT,
@@ -201,7 +201,17 @@ def without_nodes(tree: Expr, nodes: tuple[Expr, ...]) -> Expr:
     return rewrite(tree, lambda node: Number(node.span, 1.0) if any(node is other for other in nodes) else None)
 
 
+def _change_of_antenna(evaluation: Evaluation) -> float:
+    """`6.5 dBd = 8.65 dBi`. In a sum the author adds the 2.15 dB."""
+    gains = data.table("units")["reference_gains"]
+    sides = [literal(side) for side in (evaluation.tree, evaluation.result) if side]
+    found = [gains[side.unit.text] for side in sides if side and side.unit and side.unit.text in gains]
+    return float(found[0] - found[1]) if len(found) == 2 else 0.0
+
+
 def _offset(value: Value, target: Value, evaluation: Evaluation) -> float:
+    if value.dim == DECIBEL:
+        return _change_of_antenna(evaluation)
     if value.difference or (value.datum == target.datum and not value.scaled):
         return 0.0
     reading, shift = evaluation.reading, (value.datum or 0.0) - (target.datum or 0.0)

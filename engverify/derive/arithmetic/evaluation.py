@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 from engverify.derive.arithmetic import functions
 from engverify.derive.arithmetic.values import DimensionMismatch, Undefined, Value, add
@@ -170,6 +170,11 @@ class Evaluation:
             return self._power(self._operand(node.arguments[0]), Value(1 / 2 if node.function == "sqrt" else 1 / 3))
         if node.function == "pow" and len(node.arguments) == 2:
             return self._power(self._operand(node.arguments[0]), self._of(node.arguments[1]))
+        if node.function == "prod":
+            return reduce(lambda left, right: self._product(left, right, 1), map(self._operand, node.arguments))
+        if node.function == "sumsq":
+            squares = [self._power(self._operand(argument), Value(2.0, bare=True)) for argument in node.arguments]
+            return functions.apply("sum", squares, self.reading)
         outside, self._in_logarithm = self._in_logarithm, node.function in functions.LOGARITHMS
         arguments = [self._operand(argument) for argument in node.arguments]
         self._in_logarithm = outside

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
+import statistics
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
 
 from engverify.derive.arithmetic.values import DimensionMismatch, Undefined, Value, add
 from engverify.notation.dimensions import ANGLE, NONE, RADIAN, is_pure
 from engverify.notation.readings import Policy, Reading
 
+MAX_FACTORIAL = 165
 ANGLE_QUESTION = "the angle"
 LOG_QUESTION = "“log”"
 TRIGONOMETRIC: dict[str, Callable[[float], float]] = {
@@ -23,6 +26,12 @@ TRIGONOMETRIC: dict[str, Callable[[float], float]] = {
 _INVERSE: dict[str, Callable[[float], float]] = {"asin": math.asin, "acos": math.acos, "atan": math.atan}
 _PURE: dict[str, Callable[[float], float]] = {"exp": math.exp, "sinh": math.sinh, "cosh": math.cosh, "tanh": math.tanh}
 LOGARITHMS: dict[str, Callable[[float], float]] = {"ln": math.log, "log10": math.log10, "log2": math.log2}
+_STATISTICS: dict[str, Callable[[list[float]], float]] = {
+    "mean": statistics.fmean,
+    "median": statistics.median,
+    "parallel": lambda sizes: 1 / sum(1 / size for size in sizes),
+    "mod": lambda sizes: sizes[0] % sizes[1],
+}
 # The nudge keeps 3.0000000001 from rounding up.
 _WHOLE: dict[str, Callable[[float], float]] = {
     "ceil": lambda x: math.ceil(x - 1e-9),
@@ -43,11 +52,49 @@ def apply(name: str, arguments: list[Value], reading: Reading) -> Value:
             if name == "atan2":
                 return Value(math.atan2(first.si, second.si), RADIAN)
             return replace(first, si=math.hypot(first.si, second.si), slack=first.slack + second.slack)
-        case "round", [value, digits]:
-            return replace(value, si=round(value.as_written, int(digits.si)) * value.scale)
+        case "round" | "roundup" | "rounddown", [value, *digits] if len(digits) == 1 or name != "round":
+            return _to_multiple(name, value, 10.0 ** -int(digits[0].si if digits else 0) * _step_of(value))
+        case "ceil" | "floor" | "mround", [value, step]:
+            add(value, step, 1)
+            return _to_multiple(name, value, step.si * (value.scale if step.bare else 1))
+        case "sum" | "mean" | "median" | "parallel" | "mod", [_, *_]:
+            return _of_like_values(name, arguments)
+        case "factorial" | "comb", _:
+            return _count(name, arguments)
         case _, [value]:
             return _of_one(name, value, reading)
     raise Undefined(f"{name} cannot take {len(arguments)} arguments")
+
+
+def _step_of(value: Value) -> float:
+    return 1.0 if not any(value.dim) else value.scale
+
+
+def _to_multiple(name: str, value: Value, step: float) -> Value:
+    """A spreadsheet's ROUNDUP goes away from zero, where a ceiling goes up."""
+    by_size = {"roundup": "ceil", "rounddown": "floor", "round": "round", "mround": "round"}.get(name)
+    steps = value.si / step
+    whole = math.copysign(_WHOLE[by_size](abs(steps)), steps) if by_size else _WHOLE[name](steps)
+    return replace(value, si=whole * step, slack=0.0)
+
+
+def _of_like_values(name: str, values: list[Value]) -> Value:
+    total = reduce(lambda left, right: add(left, right, 1), values)
+    if name == "sum":
+        return total
+    if len({(value.bare, value.datum) for value in values}) > 1 or total.per_decade:
+        raise Undefined(f"{name} needs values of one kind")
+    sizes = [value.si for value in values]
+    if name == "mod" and len(sizes) != 2:
+        raise Undefined("mod takes two arguments")
+    return replace(values[0], si=_STATISTICS[name](sizes), slack=max(value.slack for value in values))
+
+
+def _count(name: str, arguments: list[Value]) -> Value:
+    whole = [int(value.si) for value in arguments if value.bare and value.si % 1 == 0 and value.si <= MAX_FACTORIAL]
+    if not len(whole) == len(arguments) == (1 if name == "factorial" else 2):
+        raise Undefined(f"{name} needs whole numbers up to {MAX_FACTORIAL}")
+    return Value(float(math.factorial(*whole) if name == "factorial" else math.comb(*whole)), bare=True)
 
 
 def _with_unit_of(chosen: Value, candidates: list[Value]) -> Value:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from engverify.derive.arithmetic.functions import TRIGONOMETRIC
 from engverify.derive.arithmetic.values import Undefined
 from engverify.model.errors import InputError
 from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, WithUnit, walk
@@ -19,6 +20,24 @@ MAX_POWER = 64
 MAX_INTEGRAND_NODES = 40
 _SAMPLES = 8
 _SYMPY_NAMES = {"ln": "log", "min": "Min", "max": "Max", "ceil": "ceiling"}
+_SHARED_WITH_SYMPY = frozenset(
+    (
+        "sqrt",
+        "cbrt",
+        "exp",
+        "ln",
+        "log",
+        "ceil",
+        "floor",
+        "asin",
+        "acos",
+        "atan",
+        "sinh",
+        "cosh",
+        "tanh",
+        *TRIGONOMETRIC,
+    )
+)
 Sympy = Any
 
 
@@ -94,9 +113,11 @@ def _call(node: Call) -> Sympy:
             return sympy.Abs(value, evaluate=False)
         case "log10" | "log2", [value]:
             return sympy.log(value, int(node.function[3:]))
-        case "diff" | "integrate" | "round" | "hypot" | "pow" | "atan2" | "radians" | "degrees", _:
-            pass
-        case name, _ if len(arguments) == 1 or name in ("min", "max"):
+        case "sum", _:
+            return sympy.Add(*arguments)
+        case "parallel", [first, second]:
+            return first * second / (first + second)
+        case name, _ if (len(arguments) == 1 and name in _SHARED_WITH_SYMPY) or name in ("min", "max"):
             return getattr(sympy, _SYMPY_NAMES.get(name, name))(*arguments)
     raise Undefined(f"{node.function} cannot be applied to these symbols")
 
