@@ -19,6 +19,7 @@ _LIMITS = (
     rf"(?: {pattern_of('calculus', 'lower')} (?:\w ?= ?)?(?P<lower>\S+)"
     rf" {pattern_of('calculus', 'upper')} (?:\w ?= ?)?(?P<upper>[^\s,]+))?"
 )
+_OPERATION = rf"(?:(?P<derivative>{pattern_of('calculus', 'derivative')})|{pattern_of('calculus', 'integral')})"
 _FORMULA = r"(?P<formula>(?:(?![a-z]{5}|\b(?:of|the|at|over)\b)[^=;:,]){1,120}?)"
 
 
@@ -60,6 +61,8 @@ def _rewrites(*pairs: tuple[str, Callable[[re.Match[str]], str]]) -> tuple[Rewri
 BEFORE_LATEX = _rewrites(
     (r"\$([A-Z]{1,2})\$(\d+)|(?<=[-+*/^(=,])([A-Z]{1,2})\$(\d+)", lambda m: "".join(filter(None, m.groups()))),
     (r"\*\*", _without_bold),
+    (r"(?<![^\s(])\*([^\W\d]\w*)\*(?![^\s,)])", lambda m: m[1]),
+    (r"^>>> |(?<=[,;] )=(?=[A-Z]+[\d(])", lambda _: ""),
     (rf"\b(math\.|np\.|numpy\.)?(sin|cos|tan|SIN|COS|TAN)\(({_NUMBER})\)", _in_radians),
     (r"\b(?:PI|Pi|pi)\(\)", lambda _: "π"),
     (rf"\bLOG(?=\((?:(?![,;]){_BALANCED})*\))", lambda m: "log10" if m.string.startswith("=") else "log"),
@@ -75,14 +78,15 @@ AFTER_OPERATORS = _rewrites(
     (r"\b((?i:sum|mean|average|prod|median|min|max))\(\[([^][]*)\]\)", lambda m: f"{m[1]}({m[2]})"),
     (rf"(?<=,) ?\(([^\W\d]\w*, ?{_BALANCED}+,{_BALANCED}+)\)(?=\))", lambda m: f" {m[1]}"),
     (rf"(?<=[\w)]) +# +(?:[=≈→~] ?)?(?={_NUMBER}(?: ?\S+)?$)", _comment_as_result),
-    (r"(∫\S*) ?\(?d(\w)/(\w+(?:\^\d)?|\([^()]*(?:\([^()]*\)[^()]*)*\))\)?", lambda m: f"{m[1]} 1/{m[3]} d{m[2]}"),
+    (rf"(∫\S*?) *(\()?d(\w)/(\w+(?:\^\d)?|√?\({_BALANCED}*\))(?(2)\))", lambda m: f"{m[1]} 1/{m[4]} d{m[3]}"),
+    (r"\blog_(?!10\b|2\b)(\d+) ?\(([^()]*)\)", lambda m: f"log({m[2]}, {m[1]})"),
+    (r"(?<=^\d )@(?= [\d.]+ (\S+) = [\d.]+ \1$)|(?<=^\d\d )@(?= [\d.]+ (\S+) = [\d.]+ \2$)", lambda _: "×"),
     (r"(?<=[\w)]) ?(?:\|\||‖) ?(?=[\d(R])|(?<=Ω) ?// ?", lambda _: " ∥ "),
     (r"(?<![\w.-])(\d)([kR]|M(?=[2357]))(\d)\b(?: ?Ω)?", lambda m: f"{m[1]}.{m[3]} {m[2].strip('R')}Ω"),
     (r"(?<![\w.])(\d{1,3})!(?= ?[-+=≡/*×)]|/)", lambda m: f"factorial({m[1]})"),
     (rf"(\||\babs\()({_NUMBER}) ?[-+] ?(j? ?[\d.]+j?)( ?[kmM]?Ω)?([|)])", _magnitude),
     (
-        rf"(?i:^(?:the )?(?:(?P<derivative>{pattern_of('calculus', 'derivative')})|{pattern_of('calculus', 'integral')}))"
-        rf" {_FORMULA}{_VARIABLE}{_LIMITS}{_RESULT_FOLLOWS}",
+        rf"(?i:^(?:the )?{_OPERATION}) {_FORMULA}{_VARIABLE}{_LIMITS}{_RESULT_FOLLOWS}",
         _calculus,
     ),
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from engverify.model.expressions import Chain, Symbol, literal
+from engverify.model.expressions import Binary, Chain, Symbol, literal
 from engverify.notation.phrases import pattern_of
 
 _CONTEXT = 40
@@ -12,16 +12,35 @@ _OPERATOR_WORD = re.compile(rf"(?i:\b{pattern_of('unread', 'before')}) $")
 _TRAILING_WORD = re.compile(rf" {pattern_of('unread', 'after')}\b")
 _UNKNOWN_SIGN = re.compile(r"[\d)] ?[&∠±∓⊕⊗∘⋆★∧∨¬] ?$")
 _AFTER_NUMBER = re.compile(r"\d[^;:,.=]*$")
+_UNKNOWN_FUNCTION = re.compile(r"[A-Za-z]{3}\($")
+_WORDED_POWER = re.compile(r"[\d.]+ \w+ (?:squared|cubed)")
+_WORD = re.compile(r"[a-z]{2}")
 
 
 def is_fragment(chain: Chain, text: str) -> bool:
-    if not chain.relations or chain.relations[0] not in "=≈≡" or isinstance(chain.links[0], Symbol):
-        return False
     start, end = chain.span
     before = text[max(0, start - _CONTEXT) : start]
+    if not chain.relations:
+        # "3 metres squared" may be 3 m² or 9 m².
+        is_doubtful = start == 0 and _WORDED_POWER.fullmatch(text, start, end)
+        return bool(is_doubtful or (_is_sum(chain) and _OPERATOR_WORD.search(before)))
+    if chain.relations[0] not in "=≈≡" or isinstance(chain.links[0], Symbol):
+        return False
     if _OPERATOR_WORD.search(before) or _UNKNOWN_SIGN.search(before) or _TRAILING_WORD.match(text, end):
         return True
+    if _UNKNOWN_FUNCTION.search(before + text[start]) or _has_unknown_unit(chain, text):
+        return True
     return _equates_plain_numbers(chain) and bool(_AFTER_NUMBER.search(before))
+
+
+def _is_sum(chain: Chain) -> bool:
+    return isinstance(chain.links[0], Binary) and chain.links[0].operator in ("+", "-")
+
+
+def _has_unknown_unit(chain: Chain, text: str) -> bool:
+    """The word of `3 firkins = 123 L` counts nothing."""
+    first, second = literal(chain.links[0]), literal(chain.links[1])
+    return bool(first and second and not first.unit and _WORD.search(text, first.span[1], second.span[0]))
 
 
 def _equates_plain_numbers(chain: Chain) -> bool:

@@ -108,6 +108,10 @@ class _Converter:
             return self.argument(depth) + self.mark(self.facts["accents"][name])
         if name in ("int", "sum"):
             return self.mark(self.facts["commands"][name]) + self.limits(depth)
+        if name == "binom":
+            return self.mark("comb(") + self.argument(depth) + self.mark(", ") + self.argument(depth) + self.mark(")")
+        if name == "ang":
+            return self.argument(depth) + self.mark("°")
         if name == "sqrt":
             return self.root(depth)
         if name in ("begin", "end", "tag", "label"):

@@ -88,9 +88,9 @@ def read_decimal(text: str, at: int, *, decimal_commas: bool, commas_separate: b
 
 
 def _settles_the_comma(text: str, grouped: str) -> bool:
-    """A decimal point does, unless it is only in the result and the number looks like a decimal: `4,375 m × 4 = 17.5 m`."""
+    """A decimal point does, unless the number looks like a decimal, as in `4,375 m × 4 = 17.5 m`."""
     looks_decimal = re.fullmatch(r"\d,\d(?!00)\d\d", grouped) and text.count(",") == 1
-    return bool(re.search(r"\d\.\d|,\d{3},\d", text.rpartition("=")[0] or text if looks_decimal else text))
+    return not looks_decimal and bool(re.search(r"\d\.\d|,\d{3},\d", text))
 
 
 def figures(value: float, step: float) -> int:

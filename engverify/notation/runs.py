@@ -95,6 +95,7 @@ def _with_names(
         if word in ("a", "A", "I", "As", "An", "In", "Is", "be", "as", "At", "Do", "do", "No", "So", "It"):
             starts_phrase = _kind(lexemes, index + 1) in ("IDENTIFIER", "WORD") and is_noun(index + 1)
             in_formula = _kind(out, len(out) - 1) in ("NAME", "NUMBER") and _kind(lexemes, index + 1) != "NUMBER"
+            touches = touches or (len(word) == 1 and _is_argument(lexemes, index))
             defined = word in vocabulary.symbols or len(word) == 1
             return touches or (defined and in_formula and not starts_phrase)
         return is_symbol_like(word, vocabulary)
@@ -134,6 +135,12 @@ def _with_names(
             out.append(lexeme)
         index = last + 1
     return out
+
+
+def _is_argument(lexemes: list[Lexeme], index: int) -> bool:
+    """The A of `sin A` and `d/dt (A sin ωt)` is no article."""
+    before = index - 1 - (_kind(lexemes, index - 1) == "OPEN")
+    return _kind(lexemes, before) in ("FUNCTION", "DERIVATIVE", "INTEGRAL", "ROOT")
 
 
 def _opens_integral(before: list[Lexeme]) -> bool:
@@ -253,9 +260,13 @@ def _parsed(lexemes: list[Lexeme], vocabulary: Vocabulary) -> list[Run]:
     return [Run((body[0].start, body[-1].end), parse(body), leading)]
 
 
+def _as_name(lexeme: Lexeme) -> Lexeme:
+    return replace(lexeme, kind="NAME") if lexeme.kind == "IDENTIFIER" or lexeme.text == "∞" else lexeme
+
+
 def _with_limits(lexeme: Lexeme, vocabulary: Vocabulary) -> Lexeme:
     if lexeme.kind != "INTEGRAL" or "\n" not in lexeme.text:
         return lexeme
-    runs = [run for limit in lexeme.text.split("\n") for run in find_runs(limit, vocabulary)]
-    limits = tuple(run.chain.links[0] for run in runs if run.chain)
+    chains = [parse([_as_name(part) for part in tokenise(limit, vocabulary)]) for limit in lexeme.text.split("\n")]
+    limits = tuple(chain.links[0] for chain in chains if chain)
     return replace(lexeme, limits=limits) if len(limits) == 2 else replace(lexeme, kind="MARK")

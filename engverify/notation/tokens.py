@@ -41,7 +41,7 @@ _RATIO_COLON = re.compile(r"(?<=\d):(?!(?:19|20)\d\d\b)(?=\d)")
 _HYPHENATED = re.compile(r"(?:[A-Za-z]{2,}|[A-Z](?=-[a-z]{3}))(?:[-/][A-Za-z]{2,})+|[A-Za-z]+'(?:s|t|re|ve|ll)\b")
 _DERIVATIVE = re.compile(r"d(?:\^(\d))?/d([^\W\d_])(?:\^\d)?")
 _BRACKETED = r"\((?:[^()]|\([^()]*\))*\)"
-_LIMITS = re.compile(rf"∫_?({_BRACKETED}|[-\w./]+?)\^({_BRACKETED}|\d+(?:\.\d+)?|\w)")
+_LIMITS = re.compile(rf"∫_?({_BRACKETED}|[-\w./]+?)\^({_BRACKETED}|\d+(?:\.\d+)?|[\w∞])")
 _SUMMATION = re.compile(r"[Σ∑]_?\((\w) ?= ?(\d{1,4})(?:\)\^\(?| to |\.\.)(\d{1,4})\)?")
 _CODE_OPERATOR = re.compile(r"//(?= ?[\d(])|(?<= )(?:%|mod)(?= [\d(].*[=≡])")
 _SPACED_COLON = re.compile(r"(?<= ): [\d(][^;:]*[=≈]")
@@ -140,6 +140,8 @@ class _Scanner:
         """`17 // 5`, `17 % 5`, and the colon of `245 kN : 28,5 cm²`, though not that of `Case 1 : 5 × 3`."""
         if not (self.last_is("NUMBER") or self.last_is("CLOSE")):
             return None
+        if self.text[at - 1 : at + 2] == " X " and self.text[at + 2 : at + 3].isdigit():
+            return Lexeme("TIMES", "×", at, at + 1)
         if code := _CODE_OPERATOR.match(self.text, at):
             return Lexeme("TIMES", "//" if code[0] == "//" else "mod", at, code.end())
         is_labelled = self.last_is("IDENTIFIER", "NUMBER") or self.last_is("WORD", "NUMBER")

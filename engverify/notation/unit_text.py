@@ -86,7 +86,9 @@ class _UnitReader:
         if not slash or (noun and noun[0] in self.vocabulary.symbols):
             return None
         below = self.atom(end + slash.end())
-        if below is None or (end == at and slash[0] != "per " and below[0][0][0] not in ("°C", "°F", "K", "s", "yr")):
+        if below is None or (
+            end == at and slash[0] not in ("per ", "1/") and below[0][0][0] not in ("°C", "°F", "K", "s", "yr")
+        ):
             return None
         if end == at and below[0][0][0] in self.vocabulary.symbols:
             return None

@@ -13,6 +13,7 @@ from engverify.model.expressions import Unit
 from engverify.notation import data
 from engverify.notation.dimensions import DECIBEL, NONE, Dimension, combine, dimension
 from engverify.notation.readings import Policy, Reading
+from engverify.notation.rendering import unit_text
 
 if TYPE_CHECKING:
     from pint import UnitRegistry
@@ -121,6 +122,8 @@ class UnitSystem:
         facts = data.table("units")
         spelling, _, zero = spelling.partition(" ")
         prefix, senses = self._spellings.get(spelling, (1, (spelling,)))
+        if senses_here := facts["senses_within"].get(unit_text(unit.factors), {}).get(spelling):
+            prefix, senses = 1, senses_here
         if spelling == "mK" and len(unit.factors) == 1:
             senses = senses[::-1]
         name = senses[reading.choose(f"{spelling} in {unit.text}", Policy.SENSE, senses) if len(senses) > 1 else 0]

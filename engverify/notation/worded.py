@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from engverify.model.expressions import Chain, Number
+from engverify.model.expressions import Chain, Number, Unit
 from engverify.notation.dimensions import combine, compatible, is_pure
 from engverify.notation.names import split_product, symbol_key
 from engverify.notation.parser import parse
@@ -96,16 +96,42 @@ class _Reader:
         return found[0]
 
     def equation(self) -> _Lexemes:
-        self.skip_subject()
+        if self.take("grammar", "there_are"):
+            return self.units_in_a_unit()
+        if not self.take("grammar", "converting"):
+            self.skip_subject()
         self.start = self.at
         out = self.expression()
-        left = list(out)
+        left, target = list(out), self.target_unit()
         while relation := self.relation():
             out += [relation, *self.expression()]
+        if target and (result := out[-1].number) and len(out) == len(left) + 2:
+            out[-1] = replace(out[-1], number=replace(result, unit=result.unit or target))
         is_whole = self.next.text in (";", ".") and len(out) > len(left)
         if not is_whole or not (self.has_words or self.is_left_to_prose(left, out[len(left) :])):
             raise _NotAnEquation
         return self.with_loose_operator_settled(out)
+
+    def target_unit(self) -> Unit | None:
+        """The metres of "12 ft in metres is 3.66"."""
+        if not self.take("grammar", "into"):
+            return None
+        self.take("grammar", "article")
+        word = self.advance().text
+        if not self.vocabulary.units.knows(word):
+            raise _NotAnEquation
+        return Unit(word, ((word, 1),))
+
+    def units_in_a_unit(self) -> _Lexemes:
+        """As in "There are 5280 feet in a mile"."""
+        self.start = self.at
+        count, unit = self.advance(), self.target_unit()
+        word = self.lexemes[self.at - 1]
+        one = replace(_constant(1, word), number=Number((word.start, word.end), 1.0, unit=unit))
+        right = [Lexeme("RELATION", "=", count.end, word.start), one]
+        if self.next.text not in (";", ".") or not self.is_left_to_prose([count], right):
+            raise _NotAnEquation
+        return [count, *right]
 
     def skip_subject(self) -> None:
         """As in "The total is …", "A flow of …" and "the stress F/A …"."""
@@ -187,8 +213,27 @@ class _Reader:
             out += [_sign("*", place), _constant(float(factor), place)]
         elif (_is_percentage(out) or "⁄" in out[0].text) and self.take("grammar", "of"):
             out = _grouped([*out, _sign("*", place), *self.term()])
+        elif sign := self.take("changes"):
+            out = self.changed_by(out, _sign(sign, place))
+        elif self.counts_things(out):
+            out = _grouped([*out, _sign("*", place), self.lexemes[self.at + 2]])
+            self.at += 4
         self.has_words |= self.next is not place
         return out
+
+    def changed_by(self, change: _Lexemes, sign: Lexeme) -> _Lexemes:
+        """As in "5 less than 12". Operands stay in the order written, so that spans do."""
+        signed = [_sign(sign.text, change[0]), *change]
+        if _is_percentage(change):
+            return _grouped([*_grouped([_constant(1, change[0]), *signed]), _sign("*", sign), *self.sole_operand()])
+        return _grouped([*signed, _sign("+", sign), *self.sole_operand()])
+
+    def counts_things(self, count: _Lexemes) -> bool:
+        """As in "4 bolts at 25 kN each"."""
+        words = self.lexemes[self.at : self.at + 3]
+        if not (count[0].number and not count[0].number.unit and len(words) == 3 and words[0].text.endswith("s")):
+            return False
+        return bool(words[2].number) and phrase_at(self.lexemes, self.at + 3, "grammar") == ("each", self.at + 4)
 
     def prefixed(self) -> _Lexemes | None:
         place = self.next
@@ -230,6 +275,8 @@ class _Reader:
     def atom(self) -> _Lexemes:
         place = self.next
         if value := self.take("numbers"):
+            if self.vocabulary.units.knows(self.next.text):
+                raise _NotAnEquation  # "two hours" is read as prose.
             return [_constant(float(value), place)]
         self.advance()
         if place.kind in ("SIGN", "ROOT", "FUNCTION"):
@@ -268,5 +315,6 @@ class _Reader:
         return lexeme.kind == "OVER" and lexeme.end - lexeme.start > 1
 
     def in_order(self, out: _Lexemes, left: int, sign: str, right: int) -> _Lexemes:
-        whole = [out[left], _sign(sign, out[1]), out[right]]
-        return [*(whole if left < right else [_sign("(", out[0]), *whole, _sign(")", out[2])]), *out[3:]]
+        if left < right:
+            return [out[0], _sign(sign, out[1]), *out[2:]]
+        return [_constant(1, out[0]), _sign("/", out[0]), *_grouped(out[:1]), _sign("*", out[1]), *out[2:]]

@@ -86,7 +86,7 @@ def test_a_sound_claim_holds_and_its_flawed_twin_does_not(sound, flawed):
     assert outcome_of(flawed) == "wrong"
 
 
-@pytest.mark.parametrize("claim", ["5 kN ± 10% = 5.5 kN", "R = 10 Ω ∥ 10 Ω = 5 Ω"])
+@pytest.mark.parametrize("claim", ["5 kN ± 10% = 5.5 kN", "R = 10 Ω ⊕ 10 Ω = 5 Ω"])
 def test_an_equation_is_not_cut_at_an_unknown_operator(claim):
     assert outcome_of(claim) == "refused"
 

@@ -53,6 +53,8 @@ def to_sympy(node: Expr) -> Sympy:
             )
         case Number() | WithUnit():
             raise Undefined("it mixes units with symbols that have no value")
+        case Symbol(_, "∞"):
+            return sympy.oo
         case Symbol():
             return sympy.pi if symbol_key(node.name) == "π" else sympy.Symbol(symbol_key(node.name), positive=True)
         case Group():
