@@ -64,6 +64,10 @@ BEFORE_LATEX = _rewrites(
     (r"(?<![^\s(])\*([^\W\d]\w*)\*(?![^\s,)])", lambda m: m[1]),
     (r"^>>> |(?<=[,;] )=(?=[A-Z]+[\d(])", lambda _: ""),
     (rf"\b(math\.|np\.|numpy\.)?(sin|cos|tan|SIN|COS|TAN)\(({_NUMBER})\)", _in_radians),
+    (r"\b(?:print|float)(?=\()|(?<=[\d )])\.(?=[*^])", lambda _: ""),
+    (rf"\b(sin|cos|tan)d\(({_NUMBER})\)", lambda m: f"{m[1]}({m[2]}°)"),
+    (r"∑(?=_\{)", lambda _: "\\sum"),
+    (r"∜([\d.]+|\([^()]*\))", lambda m: f"({m[1]})^(1/4)"),
     (r"\b(?:PI|Pi|pi)\(\)", lambda _: "π"),
     (rf"\bLOG(?=\((?:(?![,;]){_BALANCED})*\))", lambda m: "log10" if m.string.startswith("=") else "log"),
     (rf"\b(?:\w+\.)?(?:Q_?|Quantity)\(({_NUMBER}), ?{_QUOTED_UNIT}\)", lambda m: f"({m[1]} {m[2]})"),
@@ -83,6 +87,7 @@ AFTER_OPERATORS = _rewrites(
     (r"(?<=^\d )@(?= [\d.]+ (\S+) = [\d.]+ \1$)|(?<=^\d\d )@(?= [\d.]+ (\S+) = [\d.]+ \2$)", lambda _: "×"),
     (r"(?<=[\w)]) ?(?:\|\||‖) ?(?=[\d(R])|(?<=Ω) ?// ?", lambda _: " ∥ "),
     (r"(?<![\w.-])(\d)([kR]|M(?=[2357]))(\d)\b(?: ?Ω)?", lambda m: f"{m[1]}.{m[3]} {m[2].strip('R')}Ω"),
+    (r"(?<![\w.-])(\d)([pnuμ])(\d) ?([FH])\b", lambda m: f"{m[1]}.{m[3]} {m[2]}{m[4]}"),
     (r"(?<![\w.])(\d{1,3})!(?= ?[-+=≡/*×)]|/)", lambda m: f"factorial({m[1]})"),
     (rf"(\||\babs\()({_NUMBER}) ?[-+] ?(j? ?[\d.]+j?)( ?[kmM]?Ω)?([|)])", _magnitude),
     (

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
-from engverify.model.expressions import Binary, Chain, Symbol, literal
+from engverify.model.expressions import Binary, Chain, Span, Symbol, literal
 from engverify.notation.phrases import pattern_of
+from engverify.notation.tokens import function_names
 
 _CONTEXT = 40
 _OPERATOR_WORD = re.compile(rf"(?i:\b{pattern_of('unread', 'before')}) $")
 _TRAILING_WORD = re.compile(rf" {pattern_of('unread', 'after')}\b")
-_UNKNOWN_SIGN = re.compile(r"[\d)] ?[&∠±∓⊕⊗∘⋆★∧∨¬] ?$")
+_UNKNOWN_SIGN = re.compile(r"(?:[\d)] ?[&∠±∓⊕⊗∘⋆★∧∨¬] ?|[§∜]|[A-Za-z]\.|[§)] \+ )$")
+_CALL = re.compile(r"\b([A-Za-z]{2,})\(((?:[^()]|\([^()]*\))*)\) ?(?=[-+*/^=≡≈→])")
 _AFTER_NUMBER = re.compile(r"\d[^;:,.=]*$")
 _UNKNOWN_FUNCTION = re.compile(r"[A-Za-z]{3}\($")
 _WORDED_POWER = re.compile(r"[\d.]+ \w+ (?:squared|cubed)")
@@ -19,6 +22,8 @@ _WORD = re.compile(r"[a-z]{2}")
 
 def is_fragment(chain: Chain, text: str) -> bool:
     start, end = chain.span
+    if any(first <= start <= last + len("= ") for first, last in _unknown_calls(text)):
+        return True
     before = text[max(0, start - _CONTEXT) : start]
     if not chain.relations:
         # "3 metres squared" may be 3 m² or 9 m².
@@ -31,6 +36,16 @@ def is_fragment(chain: Chain, text: str) -> bool:
     if _UNKNOWN_FUNCTION.search(before + text[start]) or _has_unknown_unit(chain, text):
         return True
     return _equates_plain_numbers(chain) and bool(_AFTER_NUMBER.search(before))
+
+
+@lru_cache(maxsize=8)
+def _unknown_calls(text: str) -> list[Span]:
+    """`IF(a > b, 5, 6)` and `sum(k for k in …)`, whose arguments are no claims."""
+    return [
+        call.span()
+        for call in _CALL.finditer(text)
+        if " for " in call[2] or ("," in call[2] and call[1].lower() not in function_names())
+    ]
 
 
 def _is_sum(chain: Chain) -> bool:

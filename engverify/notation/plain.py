@@ -60,9 +60,9 @@ _REWRITES: tuple[Rewrite, ...] = (
     (re.compile(r"(?<=[^\W_])[₀-₉ₐ-ₜᵢ-ᵥ]+"), lambda match: "_" + _compatible(match)),
     (re.compile(r"[¼-¾⅐-⅞₀-₉℃℉\u212a\uff01-\uff5e\U0001d400-\U0001d7ff]"), _compatible),
     (re.compile("|".join(map(re.escape, sorted(_OPERATORS, key=len, reverse=True)))), lambda m: _OPERATORS[m[0]]),
-    (re.compile(r"\b(?:math|np|numpy|sympy|sp)\.log(?=\((?:[^(),]|\([^()]*\))*\))"), lambda _: "ln"),
+    (re.compile(r"\b(?:[Mm]ath|np|numpy|sympy|sp)\.log(?=\((?:[^(),]|\([^()]*\))*\))"), lambda _: "ln"),
     (
-        re.compile(r"\b(?:math|np|numpy|sympy|sp|statistics|ureg|u|si)\.(?=[A-Za-z])(?!\w\.)|[\u200b\ufeff]"),
+        re.compile(r"\b(?:[Mm]ath|np|numpy|sympy|sp|statistics|ureg|u|si)\.(?=[A-Za-z])(?!\w\.)|[\u200b\ufeff]"),
         lambda _: "",
     ),
     (re.compile(r"\b(sin|cos|tan)\^\(?-1\)?"), lambda match: f"a{match[1]}"),

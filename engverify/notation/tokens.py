@@ -217,7 +217,7 @@ class _Scanner:
         text = self.text
         if not self.in_exponent() and (fraction := read_fraction(text, at)):
             return fraction
-        separate = any(self.in_arguments[-1:]) and not re.search(r"[,;] ", text[text.rfind("(", 0, at) :].split(")")[0])
+        separate = any(self.in_arguments[-1:]) and not re.search(r", |;", text[text.rfind("(", 0, at) :].split(")")[0])
         separate = separate or (self.in_exponent() and not self.vocabulary.decimal_commas)
         numeral = read_decimal(text, at, decimal_commas=self.vocabulary.decimal_commas, commas_separate=separate)
         if self.in_exponent():

@@ -10,6 +10,7 @@ from engverify.notation.dimensions import combine, compatible, is_pure
 from engverify.notation.names import split_product, symbol_key
 from engverify.notation.parser import parse
 from engverify.notation.phrases import phrase_at
+from engverify.notation.readings import explore
 from engverify.notation.tokens import Lexeme
 from engverify.notation.unit_text import Vocabulary
 
@@ -77,6 +78,7 @@ class _Reader:
         self.start = self.at = start
         self.vocabulary = vocabulary
         self.has_words = False
+        self.has_worded_relation = False
 
     @property
     def next(self) -> Lexeme:
@@ -98,13 +100,17 @@ class _Reader:
     def equation(self) -> _Lexemes:
         if self.take("grammar", "there_are"):
             return self.units_in_a_unit()
+        is_cell = self.next.text == "="
+        self.at += is_cell
         if not self.take("grammar", "converting"):
             self.skip_subject()
         self.start = self.at
         out = self.expression()
         left, target = list(out), self.target_unit()
         while relation := self.relation():
+            self.skip_name_of_result()
             out += [relation, *self.expression()]
+        self.has_words |= is_cell and self.has_worded_relation and len(left) > 1
         if target and (result := out[-1].number) and len(out) == len(left) + 2:
             out[-1] = replace(out[-1], number=replace(result, unit=result.unit or target))
         is_whole = self.next.text in (";", ".") and len(out) > len(left)
@@ -114,7 +120,7 @@ class _Reader:
 
     def target_unit(self) -> Unit | None:
         """The metres of "12 ft in metres is 3.66"."""
-        if not self.take("grammar", "into"):
+        if not self.take("grammar", "into", "second_operand"):
             return None
         self.take("grammar", "article")
         word = self.advance().text
@@ -128,6 +134,7 @@ class _Reader:
         count, unit = self.advance(), self.target_unit()
         word = self.lexemes[self.at - 1]
         one = replace(_constant(1, word), number=Number((word.start, word.end), 1.0, unit=unit))
+        self.has_worded_relation = True
         right = [Lexeme("RELATION", "=", count.end, word.start), one]
         if self.next.text not in (";", ".") or not self.is_left_to_prose([count], right):
             raise _NotAnEquation
@@ -149,14 +156,14 @@ class _Reader:
         return any(phrase_at(self.lexemes, index, table) for table in tables)
 
     def is_symbol(self, lexeme: Lexeme) -> bool:
-        is_constant = symbol_key(lexeme.text) == "π"
+        is_constant = symbol_key(lexeme.text) in ("π", "e")
         return lexeme.kind == "IDENTIFIER" and (
             is_constant or bool(split_product(lexeme.text, self.vocabulary.symbols))
         )
 
     def is_left_to_prose(self, left: _Lexemes, right: _Lexemes) -> bool:
         """A formula in symbols, or a conversion, whose relation alone is a word."""
-        if len(right) != 2 or right[0].end - right[0].start == 1 or right[0].text not in "=≈" or not right[1].number:
+        if len(right) != 2 or not self.has_worded_relation or right[0].text not in "=≈" or not right[1].number:
             return False
         if len(left) > 1:
             return all(lexeme.kind != "NUMBER" for lexeme in left)
@@ -164,20 +171,37 @@ class _Reader:
         if not before or not after or before.factors == after.factors:
             return False
         measure = self.vocabulary.units.measure
-        return not is_pure(measure(before).dim) and compatible(measure(before).dim, measure(after).dim)
+        fits = explore(lambda reading: compatible(measure(before, reading).dim, measure(after, reading).dim))
+        return not is_pure(measure(before).dim) and any(fit for _, fit in fits)
 
     def relation(self) -> Lexeme | None:
         start = self.at
         self.at += self.next.text == ","
         self.take("grammar", "filler")
         first = self.next
-        sign = self.advance().text if first.kind == "RELATION" and self.at == start else self.take("relations")
-        if not sign:
+        if self.at == start and first.kind == "RELATION":
+            sign = self.advance().text
+        elif sign := self.take("relations") or self.restatement(after_comma=self.at > start):
+            self.has_worded_relation = True
+        else:
             self.at = start
             return None
         hedge = self.take("grammar", "hedge", "filler")
         sign = "≈" if hedge == "hedge" and sign == "=" else sign
         return Lexeme("RELATION", sign, first.start, self.lexemes[self.at - 1].end)
+
+    def restatement(self, *, after_comma: bool) -> str:
+        if self.next.text == "→":
+            self.advance()
+            return "="
+        return "=" if after_comma and self.has_words and self.take("grammar", "restating") else ""
+
+    def skip_name_of_result(self) -> None:
+        """As in "gives a stress of 200 MPa"."""
+        start = self.at
+        if not all(self.take("grammar", kind) for kind in ("article", "quantity", "of")):
+            self.at = start
+        self.take("grammar", "hedge")
 
     def expression(self) -> _Lexemes:
         out = self.term()
@@ -188,8 +212,20 @@ class _Reader:
             elif sign := self.take("infix"):
                 self.has_words = True
                 out = self.combined(out, _sign(sign, place), self.term())
+            elif place.text == "," and phrase_at(self.lexemes, self.at + 1, "infix"):
+                self.advance()
+                out = _grouped(out) if out[1:] else out
+            elif self.names_a_thing():
+                self.advance()
             else:
                 return out
+
+    def names_a_thing(self) -> bool:
+        """The heater of "a 5 kW heater running for 3 hours"."""
+        if self.next.kind != "IDENTIFIER" or self.at != self.start + 2:
+            return False
+        following = phrase_at(self.lexemes, self.at + 1, "infix")
+        return self.lexemes[self.start].text in ("A", "a") and following is not None and following[0] == "?"
 
     def combined(self, left: _Lexemes, operator: Lexeme, right: _Lexemes) -> _Lexemes:
         if operator.kind != "SIGN" or not _is_percentage(right):
@@ -265,9 +301,11 @@ class _Reader:
             self.advance()
             items.append(self.term())
         self.at += self.next.text == ","
-        if not self.take("grammar", "conjunction", *(["second_operand"] if operation in ("*", "/", "+") else [])):
+        if not self.take("grammar", "conjunction", *(["second_operand"] if not operation.isalpha() else [])):
             raise _NotAnEquation
         items.append(self.term())
+        if operation == "-":
+            return _grouped([_sign("-", place), *_joined("+", items)])
         if operation == "difference":
             return _call("abs", place, [_joined("-", items)])
         return _call(operation, place, items) if operation.isalpha() else _grouped(_joined(operation, items))

@@ -25,6 +25,8 @@ def test_the_sound_twin_holds_and_the_flawed_one_is_wrong(twins):
         "the square root of 9 plus 16 is 5",
         "the square root of 9 + 16 = 5",
         "3 metres squared is 9 square metres",
+        "=IF(3<2,5,6) = 6",
+        "sum(k**2 for k in range(1, 4)) == 14",
         "3 firkins = 123 L",
         "(3 + 4j) * (1 - 2j) = 11 - 2j",
         "10∠30° × 2∠15° = 20∠45°",
