@@ -11,13 +11,14 @@ from engverify.notation.tokens import function_names
 
 _CONTEXT = 40
 _OPERATOR_WORD = re.compile(rf"(?i:\b{pattern_of('unread', 'before')}) $")
-_TRAILING_WORD = re.compile(rf" {pattern_of('unread', 'after')}\b")
+_TRAILING_WORD = re.compile(rf"(?<=\d)!| {pattern_of('unread', 'after')}\b")
 _UNKNOWN_SIGN = re.compile(r"(?:[\d)] ?[&∠±∓⊕⊗∘⋆★∧∨¬] ?|[§∜]|[A-Za-z]\.|[§)] \+ )$")
 _CALL = re.compile(r"\b([A-Za-z]{2,})\(((?:[^()]|\([^()]*\))*)\) ?(?=[-+*/^=≡≈→])")
 _AFTER_NUMBER = re.compile(r"\d[^;:,.=]*$")
 _UNKNOWN_FUNCTION = re.compile(r"[A-Za-z]{3}\($")
 _WORDED_POWER = re.compile(r"[\d.]+ \w+ (?:squared|cubed)")
 _WORD = re.compile(r"[a-z]{2}")
+_LAST_WORD = re.compile(r" [a-z]+\.?$")
 
 
 def is_fragment(chain: Chain, text: str) -> bool:
@@ -55,7 +56,11 @@ def _is_sum(chain: Chain) -> bool:
 def _has_unknown_unit(chain: Chain, text: str) -> bool:
     """The word of `3 firkins = 123 L` counts nothing."""
     first, second = literal(chain.links[0]), literal(chain.links[1])
-    return bool(first and second and not first.unit and _WORD.search(text, first.span[1], second.span[0]))
+    if first is None or second is None:
+        return False
+    if first.unit is None:
+        return bool(_WORD.search(text, first.span[1], second.span[0]))
+    return second.unit is None and bool(_LAST_WORD.match(text, second.span[1]))
 
 
 def _equates_plain_numbers(chain: Chain) -> bool:

@@ -14,6 +14,8 @@ _MONEY = re.compile(r"\$\d[\d,.]*(?![^$]*\$(?!\d))")
 _CONTINUATION = re.compile(r"[\s&]*(?:[=<>+]|\\(?:approx|leq?|geq?)\b)")
 _SIMPLE = re.compile(r"-?\d+(\.\d+)?|\w|°")
 _SCRIPT = re.compile(r"(?:\\limits)? ?([_^])")
+_MASKED_ORDER = re.compile(r"§[§ ]*")
+"""A root's order that was taken for a citation. The mark stays, so that the root is not read as a square one."""
 _Marked = list[tuple[str, int]]
 
 
@@ -154,6 +156,9 @@ class _Converter:
         if order := re.match(r"\[(\d+)\]", self.source[self.at :]):
             self.at += order.end()
             return self.bracketed(depth) + self.mark(f"^(1/{order[1]})")
+        if masked := _MASKED_ORDER.match(self.source, self.at):
+            self.at = masked.end()
+            return self.mark("§") + self.bracketed(depth)
         return self.mark("√") + self.bracketed(depth)
 
     def siunitx(self) -> _Marked:

@@ -44,6 +44,7 @@ _BRACKETED = r"\((?:[^()]|\([^()]*\))*\)"
 _LIMITS = re.compile(rf"∫_?({_BRACKETED}|[-\w./]+?)\^({_BRACKETED}|\d+(?:\.\d+)?|[\w∞])")
 _SUMMATION = re.compile(r"[Σ∑]_?\((\w) ?= ?(\d{1,4})(?:\)\^\(?| to |\.\.)(\d{1,4})\)?")
 _CODE_OPERATOR = re.compile(r"//(?= ?[\d(])|(?<= )(?:%|mod)(?= [\d(].*[=≡])")
+_COUNTED_PART = re.compile(r"(?<=\d)-([a-z]{4,})\b(?! ?[=(*/×)])")  # 3-phase
 _SPACED_COLON = re.compile(r"(?<= ): [\d(][^;:]*[=≈]")
 _FEET_INCHES = re.compile(r"(\d+)'[- ]{0,3}(?=[\d⁄ /.]+\")")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+){2,}(?!\d*,\d)(?<!\.\d{3})")
@@ -140,12 +141,19 @@ class _Scanner:
         """`17 // 5`, `17 % 5`, and the colon of `245 kN : 28,5 cm²`, though not that of `Case 1 : 5 × 3`."""
         if not (self.last_is("NUMBER") or self.last_is("CLOSE")):
             return None
+        if (noun := _COUNTED_PART.match(self.text, at)) and self.is_word(noun[1]):
+            return Lexeme("MARK", "-", at, at + 1)
         if self.text[at - 1 : at + 2] == " X " and self.text[at + 2 : at + 3].isdigit():
             return Lexeme("TIMES", "×", at, at + 1)
         if code := _CODE_OPERATOR.match(self.text, at):
             return Lexeme("TIMES", "//" if code[0] == "//" else "mod", at, code.end())
         is_labelled = self.last_is("IDENTIFIER", "NUMBER") or self.last_is("WORD", "NUMBER")
         return Lexeme("OVER", "/", at, at + 1) if _SPACED_COLON.match(self.text, at) and not is_labelled else None
+
+    def is_word(self, name: str) -> bool:
+        return not (
+            name in self.vocabulary.symbols or name in function_names() or name in data.table("symbols")["greek"]
+        )
 
     def glued(self, at: int) -> bool:
         return at > 0 and self.text[at - 1].isalnum()

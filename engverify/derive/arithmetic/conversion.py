@@ -52,6 +52,8 @@ class Converted:
 def convert(tree: Expr, result: Expr, units: UnitSystem, reading: Reading) -> Converted:
     evaluation = Evaluation(tree, units, reading, result)
     value, target = evaluation.value(), Evaluation(result, units, reading).value()
+    if literal(tree) and literal(result) and _mixes_kinds_of_power(spellings_in(tree) | spellings_in(result)):
+        raise Undefined("apparent and reactive power convert only through a power factor")
     empirical = evaluation.is_empirical and is_fractional(value.dim) and not compatible(value.dim, target.dim)
     if empirical or (evaluation.is_empirical and _hides_a_unit(evaluation, value, target)):
         empirical, magnitude, slack = True, value.as_written, value.slack / value.scale
@@ -70,6 +72,10 @@ def convert(tree: Expr, result: Expr, units: UnitSystem, reading: Reading) -> Co
         not (value.bare or empirical) and (not target.bare or is_pure(value.dim)),
         empirical,
     )
+
+
+def _mixes_kinds_of_power(spellings: set[str]) -> bool:
+    return all(spellings.intersection(kind.split()) for kind in data.table("units")["kinds_of_power"].values())
 
 
 def _hides_a_unit(evaluation: Evaluation, value: Value, target: Value) -> bool:
@@ -131,8 +137,10 @@ def _between_units(value: Value, target: Value, evaluation: Evaluation) -> tuple
     if not compatible(value.dim, target.dim) or (value.dim[BIT] * target.dim[BIT] < 0):
         raise DimensionMismatch(f"it gives {value.unit_name}, not {target.unit_name}")
     factor = _turn_factor(value, target, evaluation)
-    if _converts_by_hand(value, target, factor, evaluation):
+    if _changes_temperature_scale(value, target, evaluation):
         return value.as_written, value.slack / value.scale
+    if step := _unit_converted_to(value, target, factor, evaluation):
+        return value.as_written * step, value.slack / value.scale * step
     return (value.si * factor + _offset(value, target, evaluation)) / target.scale, value.slack * factor / target.scale
 
 
@@ -177,14 +185,24 @@ def _turn_factor(value: Value, target: Value, evaluation: Evaluation) -> float:
     return full if has_length and evaluation.reading.choose("a turn", Policy.EITHER, ("one", "2π")) else 1.0
 
 
-def _converts_by_hand(value: Value, target: Value, factor: float, evaluation: Evaluation) -> bool:
-    """`1944 kip-in / 12 = 162 kip-ft`: the bare numbers are exactly the conversion that the units need."""
-    if math.isclose(value.scale * factor, target.scale) or value.datum is not None:
+def _changes_temperature_scale(value: Value, target: Value, evaluation: Evaluation) -> bool:
+    """`1.8 × 20 °C + 32 = 68 °F`: the bare numbers take the one temperature exactly to the result's scale."""
+    measured = [number for number in numbers(evaluation.tree) if number.unit]
+    if value.dim != KELVIN or target.datum is None or len(measured) != 1:
         return False
+    given = Evaluation(measured[0], evaluation.units, evaluation.reading).value()
+    expected = (given.absolute().si - target.datum) / target.scale
+    return given.datum != target.datum and not literal(evaluation.tree) and math.isclose(value.as_written, expected)
+
+
+def _unit_converted_to(value: Value, target: Value, factor: float, evaluation: Evaluation) -> float | None:
+    """`1944 kip-in / 12 = 162 kip-ft`: where the bare numbers are exactly a conversion, its unit over the result's."""
+    if math.isclose(value.scale * factor, target.scale) or value.datum is not None:
+        return None
     tree = evaluation.tree
     factors: list[Expr] = [n for n in numbers(tree) if not n.unit and constants.is_conversion(n.value)]
     if not factors or not evaluation.reading.choose("bare constants", Policy.EITHER, ("coefficients", "conversions")):
-        return False
+        return None
     factors += [node for node in walk(tree) if isinstance(node, Symbol) and value.dim[ANGLE] + target.dim[ANGLE]]
     for size in range(1, MAX_CONVERSION_CONSTANTS):
         for chosen in combinations(factors[:MAX_CONVERSION_CONSTANTS], size):
@@ -193,7 +211,10 @@ def _converts_by_hand(value: Value, target: Value, factor: float, evaluation: Ev
             # 120·f/p holds the 60 of rpm together with the 2 of a pole pair.
             expected = 0.5 if any(isinstance(node, Number) and node.value == 120 for node in chosen) else 1.0
             if math.isclose(ratio, expected, rel_tol=1e-3):
-                return True
+                return 1.0
+            # The 60 of 2πnT/60 gives watts, whatever prefix the result takes.
+            if value.dim[TURN] and math.isclose(ratio * target.scale, expected, rel_tol=1e-3):
+                return 1 / target.scale
     raise DimensionMismatch("its constants do not convert its units")
 
 

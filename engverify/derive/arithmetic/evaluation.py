@@ -198,11 +198,23 @@ class Evaluation:
         if node.operator == "/" and (regrouped := self._regrouped(node)):
             return self._of(regrouped)
         left, right = self._operand(node.left), self._operand(node.right)
+        if node.operator in "+-" and self._is_markup(left, node.right):
+            right = self._product(left, right, 1)
         if node.operator in "+-":
             return add(left, right, 1 if node.operator == "+" else -1)
         if node.operator == "^":
             return self._power(left, right)
         return self._product(left, right, -1 if node.operator == "/" else 1)
+
+    def _is_markup(self, base: Value, change: Expr) -> bool:
+        """`100 + 10%`, as a calculator reads it; `1 + 10%` is a factor."""
+        is_percentage = isinstance(change, Number) and change.unit is not None and change.unit.text == "%"
+        if not is_percentage or base.datum is not None:
+            return False
+        return not is_pure(base.dim) or (base.bare and abs(base.si) > 1 and self._takes_share())
+
+    def _takes_share(self) -> bool:
+        return bool(self.reading.choose("an added percentage", Policy.DEFAULT, ("a number", "a share of the base")))
 
     def _regrouped(self, node: Binary) -> Expr | None:
         """`1/2 ρv²` and `900/5 kPa`, where what follows the divisor belongs to the whole quotient."""
@@ -296,11 +308,23 @@ class Evaluation:
 
     def _strength_root(self, base: Value, power: float) -> Value:
         """√f'c is the root of the number in psi or MPa, and keeps that unit."""
-        in_ksi = any(constants.is_listed("ksi_root_coefficients", number.value) for number in numbers(self.tree))
+        in_ksi = self._has_coefficient("ksi_root_coefficients")
         customary = math.isclose(base.scale, PSI, rel_tol=1e-6) or math.isclose(base.scale, KSI, rel_tol=1e-6)
         unit = (KSI if in_ksi and base.scale > PSI * 2 else PSI) if customary else MEGAPASCAL
+        if self._has_coefficient("psi_root_coefficients"):
+            unit = PSI
+        elif self._has_coefficient("megapascal_root_coefficients"):
+            unit = MEGAPASCAL
+        elif customary and self._has_coefficient("psi_root_ksi_coefficients") and len(numbers(self.tree)) == 2:
+            return replace(root := self._root_in(PSI, base, power), si=root.si * 1000, scale=KSI)
         if not customary and not 1 <= base.si / MEGAPASCAL <= 300:
             raise DimensionMismatch("it takes a root of a pressure")
+        return self._root_in(unit, base, power)
+
+    def _has_coefficient(self, listed: str) -> bool:
+        return any(not n.unit and constants.is_listed(listed, n.value) for n in numbers(self.tree))
+
+    def _root_in(self, unit: float, base: Value, power: float) -> Value:
         si = math.pow(base.si / unit, power) * unit
         return Value(si, PRESSURE, unit, abs(si * power * base.slack / base.si))
 

@@ -19,6 +19,8 @@ from engverify.notation.names import symbol_key
 MAX_POWER = 64
 MAX_INTEGRAND_NODES = 40
 _SAMPLES = 8
+_WIDE_RANGES = (1.0, 9.0, 1e-2, 1e2, 1e4, 1e-6, 1e7, 1e12)
+"""For a minimum or a maximum, which may change sides far from 1."""
 _SYMPY_NAMES = {"ln": "log", "min": "Min", "max": "Max", "ceil": "ceiling"}
 _SHARED_WITH_SYMPY = frozenset(
     (
@@ -133,15 +135,19 @@ def _integral(function: Sympy, variable: Sympy, limits: list[Sympy]) -> Sympy:
     return sympy.Integral(function, (variable, *limits) if limits else variable)
 
 
-def _points(names: set[Sympy], *, signed: bool) -> Iterator[dict[Sympy, Sympy]]:
+def _points(names: set[Sympy], *, signed: bool, wide: bool) -> Iterator[dict[Sympy, Sympy]]:
     import sympy
 
     generator = random.Random(0)
     ordered = sorted(names, key=str)
     for index in range(_SAMPLES * 4):
-        top = (1.0, 3.0, 9.0)[index % 3]
+        tops = _WIDE_RANGES if wide else (1.0, 3.0, 9.0)
+        top = tops[index % len(tops)]
         signs = (1, -1) if signed else (1,)
-        yield {name: sympy.Float(generator.choice(signs) * generator.uniform(0.15, top), 30) for name in ordered}
+        yield {
+            name: sympy.Float(generator.choice(signs) * generator.uniform(min(0.15, top / 2), top), 30)
+            for name in ordered
+        }
 
 
 def _number(expression: Sympy, point: dict[Sympy, Sympy]) -> float | None:
@@ -166,7 +172,8 @@ def counterexample(left: Sympy, right: Sympy, tolerance: float = 1e-9) -> str | 
         left, right = sympy.diff(left, variable), sympy.diff(right, variable)
     agreed = 0
     # Symbols stand for positive quantities, unless the claim itself takes a magnitude.
-    for point in _points(left.free_symbols | right.free_symbols, signed=left.has(sympy.Abs) or right.has(sympy.Abs)):
+    signed, wide = (left.has(*kinds) or right.has(*kinds) for kinds in ([sympy.Abs], [sympy.Min, sympy.Max]))
+    for point in _points(left.free_symbols | right.free_symbols, signed=signed, wide=wide):
         first, second = _number(left, point), _number(right, point)
         if first is None or second is None:
             continue
