@@ -150,8 +150,7 @@ class _UnitReader:
         factors, end = self.raised([(spelling, 1)], end + (spelling == "in" and self.has_full_stop(end)))
         is_longer_name = spelling[-1].isalpha() and re.match(r"_|\d|'(?!s\b)", self.text[end : end + 3])
         is_call = spelling in ("min", "sec") and self.text.startswith("(", end)
-        is_head = spelling in ("H", "L", "S") and factors[0][1] % 1 != 0  # Q = 1.38 H^2.5
-        return None if is_longer_name or is_call or is_head else (factors, end)
+        return None if is_longer_name or is_call else (factors, end)
 
     def has_full_stop(self, at: int) -> bool:
         return bool(re.match(r"\.(?:[-^/)]| [-+×*/=a-z])", self.text[at : at + 3]))
