@@ -7,7 +7,8 @@ import re
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.situation import Standing
-from engverify.derive.work.solving.vocabulary import customary_senses, names_for
+from engverify.derive.work.solving.context import initials_around, words_around
+from engverify.derive.work.solving.vocabulary import customary_senses, names_for, subscript_senses, units_for
 from engverify.model.expressions import Number, Unit
 from engverify.model.statements import Definition, Terms
 from engverify.notation.names import symbol_key
@@ -50,8 +51,23 @@ def meaning_of(symbol: str, name: Terms, pool: Pool) -> Terms:
     return name | definition_of(symbol, pool).terms if symbol else name
 
 
+def senses_of(name: str, pool: Pool) -> Terms:
+    """The words that define it, or else all that it customarily stands for."""
+    defined = definition_of(name, pool).terms
+    if _is_phrase(name) or any(map(units_for, defined)):
+        return defined
+    return defined | _customary_words(symbol_key(name))
+
+
 def measures(entry: Entry, unit: Unit | None) -> bool:
     return alike(entry.number, Number((0, 0), 1.0, unit=unit), entry.units)
+
+
+def may_measure(name: str, entry: Entry, pool: Pool) -> bool:
+    """By its dimension alone."""
+    if _is_phrase(name):
+        return any(measures(entry, unit) for word in definition_of(name, pool).terms for unit in units_for(word))
+    return any(measures(entry, unit) for _, unit in _customs(symbol_key(name)))
 
 
 def fit(name: str, entry: Entry, pool: Pool, others: set[str]) -> float:
@@ -62,7 +78,11 @@ def fit(name: str, entry: Entry, pool: Pool, others: set[str]) -> float:
     definition = definition_of(name, pool)
     if entry.symbol in others or (definition.unit and entry.number.unit and not measures(entry, definition.unit)):
         return 0.0
-    score = _by_meaning(key, definition, entry) + _by_own_symbol(key, entry) + _as_condition(entry, pool)
+    around = words_around(entry, pool)
+    score = _by_definition(definition, entry, around) + _as_condition(entry, pool)
+    score = (
+        _as_phrase(name, entry, pool, score) if _is_phrase(name) else _as_symbol(key, definition, entry, around, score)
+    )
     if entry.origin is Origin.RESULT and score > 0:
         score += _DERIVED
     is_in_words = bool(entry.mention and entry.mention.in_words)
@@ -70,6 +90,11 @@ def fit(name: str, entry: Entry, pool: Pool, others: set[str]) -> float:
     # With nothing to go by, any given may be it; dimensions then decide, or the binding stays in doubt.
     is_spare_given = entry.origin is Origin.QUESTION and not entry.symbol and not is_in_words
     return min(max(score, _LAST_RESORT * is_spare_given), BEST_WITHOUT_NAME)
+
+
+def _is_phrase(name: str) -> bool:
+    """Words that stand in a formula, as in `density × design area`."""
+    return _is_words(name) and "_" not in name
 
 
 def _is_words(name: str) -> bool:
@@ -84,38 +109,59 @@ def _parts(key: str) -> tuple[str, str, str]:
     return parts[1], parts[2], parts[3]
 
 
-def _by_meaning(key: str, definition: Definition, entry: Entry) -> float:
-    is_change, _, subscript = _parts(key)
-    score = _by_definition(definition, entry) + _by_custom(key, definition, entry)
-    if score <= 0:
-        return score
-    if is_change:
-        score = score + CONVINCING if entry.name & names_for("change") else score / 2
-    return score + _by_subscript(subscript, entry)
+def _customs(key: str) -> tuple[tuple[Terms, Unit | None], ...]:
+    return customary_senses(key) or customary_senses(_parts(key)[1])
 
 
-def _by_definition(definition: Definition, entry: Entry) -> float:
+def _by_definition(definition: Definition, entry: Entry, around: Terms) -> float:
     shared = len(definition.terms & entry.name)
     overlap = shared / (1 + len(definition.terms | entry.name))
-    return _STRONG * min(shared, _MOST_SHARED_WORDS) + overlap + _STRONG * bool(definition.unit and entry.number.unit)
+    nearby = min(len(definition.terms & around) - shared, _MOST_SHARED_WORDS)
+    score = _STRONG * min(shared, _MOST_SHARED_WORDS) + overlap + _WEAK * nearby
+    if definition.unit and any(entry.units.measure(definition.unit).dim):
+        return score + (_STRONG if entry.number.unit else -CONVINCING)
+    return score
 
 
-def _by_custom(key: str, definition: Definition, entry: Entry) -> float:
-    senses = customary_senses(_parts(key)[1])
+def _as_phrase(name: str, entry: Entry, pool: Pool, score: float) -> float:
+    if may_measure(name, entry, pool):
+        return score + (_FAIR if entry.number.unit else _SLIGHT)
+    names_a_dimension = any(map(units_for, definition_of(name, pool).terms))
+    return score + _UNLIKELY * names_a_dimension
+
+
+def _as_symbol(key: str, definition: Definition, entry: Entry, around: Terms, score: float) -> float:
+    is_change, _, subscript = _parts(key)
+    score += _by_custom(key, definition, entry, around)
+    if len(key) > 1 and (key.lower() in around or (key.isupper() and key in initials_around(entry))):
+        score += CONVINCING  # "the design pressure Pd is 16 bar", or NF for "noise figure".
+    if score > 0 and is_change:
+        score = score + CONVINCING if around & names_for("change") else score / 2
+    elif score > 0 and entry.name & names_for("increment"):
+        score /= 2
+    return score + (_by_subscript(subscript, entry, around) if score > 0 else 0.0) + _by_own_symbol(key, entry)
+
+
+def _by_custom(key: str, definition: Definition, entry: Entry, around: Terms) -> float:
+    senses = _customs(key)
     possible = [terms for terms, unit in senses if measures(entry, unit)]
     if any(terms & entry.name for terms in possible):
         return CONVINCING
+    if any(terms & around for terms in possible):
+        return _STRONG
     if possible:
         return _WEAK if entry.number.unit else _SLIGHT
     return _UNLIKELY if senses and len(key) <= _LONGEST_SYMBOL and not definition.unit else 0.0
 
 
-def _by_subscript(subscript: str, entry: Entry) -> float:
-    """The `in` of `Vin` abbreviates "input"."""
-    hint = subscript.lower().strip("'")
-    if not hint or not any(term.startswith(hint[:_ABBREVIATION]) for term in entry.name):
-        return 0.0
-    return _FAIR if len(hint) == 1 else _STRONG
+def _by_subscript(subscript: str, entry: Entry, around: Terms) -> float:
+    """The `in` of `Vin` abbreviates "input", and the `G` of `uG` stands for "permanent"."""
+    hint = subscript.lower().strip("'")[:_ABBREVIATION]
+    if subscript_senses(subscript.strip("'")) & around:
+        return _STRONG
+    if hint.isalpha() and any(term.startswith(hint) for term in entry.name):
+        return _FAIR if len(hint) == 1 else _STRONG
+    return _WEAK if len(hint) > 1 and any(term.startswith(hint) for term in around) else 0.0
 
 
 def _by_own_symbol(key: str, entry: Entry) -> float:
@@ -123,11 +169,20 @@ def _by_own_symbol(key: str, entry: Entry) -> float:
     if not entry.symbol:
         return 0.0
     subscript = _parts(key)[2]
-    is_longer_form = bool(subscript) and entry.symbol[0] == key[0] and set(subscript) <= set(entry.symbol)
-    return CONVINCING if is_longer_form or entry.symbol.lower() == key.lower() else -_STRONG
+    if entry.symbol.lower() == key.lower() or entry.symbol == f"{key}x":  # The strong axis is the one understood.
+        return CONVINCING
+    if entry.symbol[0] == key[0] and set(subscript) <= set(entry.symbol):
+        return CONVINCING if subscript else 0.0
+    return 0.0 if terms_of(entry.symbol) & _customary_words(key) else -_STRONG
+
+
+def _customary_words(key: str) -> Terms:
+    return frozenset().union(*(words for words, _ in _customs(key)))
 
 
 def _as_condition(entry: Entry, pool: Pool) -> float:
-    """The evidence's thresholds and limits are seldom inputs."""
+    """The evidence's thresholds, limits and lists of sizes are seldom inputs."""
     provision = pool.provision_of.get(entry)
+    if provision and provision.mention.options:
+        return -CONVINCING
     return _UNLIKELY if provision and provision.item and (provision.is_key or provision.bound) else 0.0

@@ -7,7 +7,8 @@ import re
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.solving.derivations import Derivation
 from engverify.derive.work.solving.stated import SAME_NAME, SAME_SYMBOL, Stated
-from engverify.derive.work.solving.vocabulary import is_in
+from engverify.derive.work.solving.vocabulary import is_in, names_for
+from engverify.model.expressions import Binary
 from engverify.reading.statements.mentions import EQUALITIES
 
 _TELLING_FIGURES = 3
@@ -21,7 +22,7 @@ def is_coincidence(stated: Stated, found: Entry, derivations: list[Derivation]) 
         return True
     if found in pool.rounded:
         return _is_picked_from_list(stated)
-    return _should_be_listed(stated) or _evades_formula(stated, found, derivations)
+    return _should_be_listed(stated, found) or _evades_formula(stated, found, derivations)
 
 
 def _is_picked_from_list(stated: Stated) -> bool:
@@ -34,14 +35,14 @@ def _is_picked_from_list(stated: Stated) -> bool:
     return is_pick and any(map(stated.is_like, pool.results))
 
 
-def _should_be_listed(stated: Stated) -> bool:
+def _should_be_listed(stated: Stated, found: Entry) -> bool:
     """Its words name a value that the evidence states, so no relation of ours may stand in for that."""
     if _is_compared(stated):
         return True
     if stated.cued("margin", "hypothetical"):
         return False
     has_fact_symbol = any(e.is_fact and stated.affinity(e) >= SAME_SYMBOL for e in stated.namesakes()[:1])
-    return has_fact_symbol or _is_picked_from_list(stated) or _is_attributed(stated)
+    return has_fact_symbol or _is_picked_from_list(stated) or _is_attributed(stated, found)
 
 
 def _is_compared(stated: Stated) -> bool:
@@ -50,7 +51,7 @@ def _is_compared(stated: Stated) -> bool:
     return stated.pool.shows_working and bool(stated.pool.results) and (is_side or stated.mention.bound in ("<", ">"))
 
 
-def _is_attributed(stated: Stated) -> bool:
+def _is_attributed(stated: Stated, found: Entry) -> bool:
     """In a conclusion that shows its working, a bare value like one that the case states is meant to be that one."""
     pool = stated.pool
     if not pool.shows_working:
@@ -59,7 +60,9 @@ def _is_attributed(stated: Stated) -> bool:
     facts = (entry for entry in pool.entries if entry.is_fact and entry.number.unit and entry not in noticed)
     unnoticed = [entry for entry in facts if pool.is_live(entry) and stated.is_like(entry)]
     is_cited = any(map(stated.cites_source_of, unnoticed))
-    if (is_cited and _CLAUSE_REFERENCE.match(stated.sentence.plain, stated.mention.span[1])) or _says_little(stated):
+    if (is_cited and _CLAUSE_REFERENCE.match(stated.sentence.plain, stated.mention.span[1])) or _says_little(
+        stated, found
+    ):
         return True
     if stated.cued("difference", "total", "ratio", "consequence") or stated.sentence.has("complement"):
         return False
@@ -67,12 +70,17 @@ def _is_attributed(stated: Stated) -> bool:
     return is_cited or (has_results and any(entry.mention and not entry.mention.is_key for entry in unnoticed))
 
 
-def _says_little(stated: Stated) -> bool:
-    """Too few digits to single out a relation, and no word for one."""
-    names_relation = stated.cued("difference", "total", "halving", "doubling", "least")
-    if names_relation or stated.sentence.has("complement") or is_in("percent", stated.number):
+def _says_little(stated: Stated, found: Entry) -> bool:
+    """Too few digits to single out a relation, and no word for one of its kind."""
+    if stated.figures >= _TELLING_FIGURES:
         return False
-    return stated.figures < _TELLING_FIGURES
+    tree = found.recipe.tree if found.recipe else None
+    is_quotient = isinstance(tree, Binary) and tree.operator == "/"
+    if is_in("percent", stated.number):
+        return not is_quotient and not all(is_in("percent", each.number) for each in found.inputs[1:])
+    if is_quotient and stated.mention.name & names_for("quotient"):
+        return False
+    return not (stated.cued("difference", "total", "halving", "doubling", "least") or stated.sentence.has("complement"))
 
 
 def _evades_formula(stated: Stated, found: Entry, derivations: list[Derivation]) -> bool:

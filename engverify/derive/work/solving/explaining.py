@@ -16,6 +16,7 @@ from engverify.derive.work.solving import relating, restating, rounding, unexpla
 from engverify.derive.work.solving.coincidences import is_coincidence
 from engverify.derive.work.solving.derivations import Derivation
 from engverify.derive.work.solving.formulas import Solver
+from engverify.derive.work.solving.readings import readings, settled
 from engverify.derive.work.solving.relating import Relation
 from engverify.derive.work.solving.stated import Stated
 from engverify.derive.work.solving.vocabulary import is_in
@@ -59,7 +60,8 @@ class Explanation:
     @cached_property
     def _derivations(self) -> list[Derivation]:
         """What the evidence's formulas give in its unit, wherever the binding is in no doubt."""
-        return [group[0] for group in self._evaluations() if len(group) == 1]
+        found = (settled(group, self._pool) for group in self._evaluations())
+        return [reading for derivation in found if derivation for reading in readings(derivation, self._pool)]
 
     def _evaluations(self) -> Iterator[list[Derivation]]:
         stated, solver, used = self._stated, self._solver, self._pool.formulas_used
@@ -98,7 +100,7 @@ class Explanation:
 
     def _as_relation(self) -> Entry | None:
         found = self._relation()
-        if found is None or is_coincidence(self._stated, found.entry, self._derivations):
+        if found is None or (not found.is_evident and is_coincidence(self._stated, found.entry, self._derivations)):
             return None
         return self._record_relation(found)
 
@@ -107,6 +109,8 @@ class Explanation:
         is_chosen = not stated.number.unit or stated.cued("rounding", "picking")
         if entry := relating.with_other_input(stated) or (rounding.rounded_choice(stated) if is_chosen else None):
             return Relation(entry)
+        if entry := relating.with_choice(stated):
+            return Relation(entry, is_evident=True)
         if found := relating.related(stated, self._solver):
             return found
         entry = rounding.rounded_choice(stated)

@@ -15,8 +15,8 @@ from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.solving import binding, implied
 from engverify.derive.work.solving.derivations import Derivation, most_plausible, taken_as, variables_of
 from engverify.derive.work.solving.evaluating import value_of
+from engverify.derive.work.solving.readings import settled
 from engverify.derive.work.solving.spelling import Speller
-from engverify.derive.work.working.substitution import is_difference
 from engverify.model.expressions import Call, Expr, Number
 from engverify.notation.names import symbol_key
 
@@ -101,10 +101,12 @@ class Solver:
         used = tuple(dict.fromkeys(formula for derivation in found for formula in derivation.formulas))
         return Derivation(entry, used, found[0].score, min(each.weakest for each in found)) if entry else None
 
+    def unused(self) -> list[Provision]:
+        return [provision for provision in self.applicable() if provision not in self.pool.formulas_used]
+
     def unused_results(self) -> list[Derivation]:
         """What each formula gives that no working has applied, where its binding is in no doubt."""
-        unused = (provision for provision in self.applicable() if provision not in self.pool.formulas_used)
-        return [derived[0] for provision in unused if len(derived := self.derive(provision)) == 1]
+        return [found for provision in self.unused() if (found := settled(self.derive(provision), self.pool))]
 
     def _sides(self, provision: Provision) -> list[tuple[Expr, Expr]]:
         chain = provision.mention.chain
@@ -153,8 +155,7 @@ class Solver:
         others = {*map(symbol_key, names), request.provision.symbol} - {"", key}
         found = self._stated_candidates(name, entries, others, request)
         if not any(each.score >= binding.BY_NAME for each in found) and len(request.path) < _MAX_DEPTH:
-            found += self._from_other_formulas(name, request)
-            found += implied.differences(name, entries, self.pool) if is_difference(key) else []
+            found += self._from_other_formulas(name, request) + implied.candidates(name, entries, self.pool)
         if key == "g" and not any(each.score >= binding.CONVINCING for each in found):
             found.append(implied.gravity(request.provision.at, self.pool))
         return _shortlist(found, _CANDIDATES_PER_SYMBOL + (request.among is not None))

@@ -1,21 +1,44 @@
-"""Inputs that a case implies without stating them: gravity, an absolute pressure, a difference of two givens."""
+"""Inputs that a case implies without stating them: an area from a diameter, a weight from a mass, a difference."""
 
 from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, pairwise
 
 from engverify.derive.work.facts.entries import Entry, Origin, alike, operand_for, worked_out
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.solving import binding
+from engverify.derive.work.solving.context import words_around
 from engverify.derive.work.solving.derivations import Derivation, taken_as
-from engverify.derive.work.solving.vocabulary import names_for
+from engverify.derive.work.solving.terms import (
+    GRAVITY,
+    LENGTH_CODE,
+    TWO,
+    Term,
+    atom,
+    chained,
+    circle,
+    circumference,
+    code_of,
+    entry_for,
+    joined,
+)
+from engverify.derive.work.solving.vocabulary import is_joined_by, names_for
+from engverify.derive.work.working.substitution import is_difference
 from engverify.model.expressions import Binary, Number
 from engverify.model.pins import Pin
+from engverify.model.statements import Terms
 from engverify.notation.constants import spelled_unit
-from engverify.notation.dimensions import PRESSURE
+from engverify.notation.dimensions import PRESSURE, dimension
 from engverify.notation.names import symbol_key
 
 _GRAVITY = Number((0, 0), 9.81, 0.01, spelled_unit("m/s^2"))
+_MASS_CODE = code_of(dimension(kilogram=1))
+# Fits, on the scale of `binding`: an implied value gives way to a stated one that has the right name.
 _EVIDENT_DIFFERENCE = 6.0
 _POSSIBLE_DIFFERENCE = 2.0
+_EVIDENT = 2.9
+_POSSIBLE = 1.0
 
 
 def gravity(at: Pin, pool: Pool) -> Derivation:
@@ -38,18 +61,94 @@ def as_absolute(entry: Entry, pool: Pool) -> Entry:
     return worked_out(total, [reading, datum], entry.at, pool.units, air.number) or entry
 
 
-def differences(name: str, entries: list[Entry], pool: Pool) -> list[Derivation]:
-    """ΔT from the only two temperatures that the question gives."""
+def candidates(name: str, entries: list[Entry], pool: Pool) -> list[Derivation]:
+    """What the symbol could be, one step from the stated values."""
+    meaning = binding.senses_of(name, pool)
+    given = [entry for entry in reversed(entries) if entry.is_fact and _is_plain_value(entry, pool)]
+    terms = [*_geometric(meaning, given, pool), *_weights(meaning, given)]
+    found = [taken_as(entry, fit) for term, fit in terms if (entry := entry_for(term, term.entries[0].at, pool.units))]
+    unit = binding.definition_of(name, pool).unit
+    found = [each for each in found if unit is None or binding.measures(each.entry, unit)]
+    is_change = is_difference(symbol_key(name)) or binding.definition_of(name, pool).terms & names_for("difference")
+    return found + (_differences(name, entries, pool) if is_change else [])
+
+
+def _is_plain_value(entry: Entry, pool: Pool) -> bool:
+    provision = pool.provision_of[entry]
+    is_limit = provision.item is not None and (provision.is_key or bool(provision.bound))
+    return bool(entry.number.unit) and not is_limit and not provision.mention.options
+
+
+def _geometric(meaning: Terms, given: list[Entry], pool: Pool) -> Iterator[tuple[Term, float]]:
+    lengths = [term for term in map(atom, given) if term.code == LENGTH_CODE]
+    diameters = [term for term in lengths if words_around(term.entries[0], pool) & names_for("round")]
+    sides = _sides([term for term in lengths if term not in diameters])
+    if meaning & names_for("radius"):
+        yield from ((joined("/", term, TWO), _EVIDENT) for term in diameters)
+    if meaning & names_for("perimeter"):
+        yield from ((circumference(term), _EVIDENT) for term in diameters)
+    if meaning & names_for("area"):
+        is_surface = bool((meaning | pool.asked_terms) & names_for("surface"))
+        yield from ((circle(term), _EVIDENT - is_surface) for term in diameters)
+        yield from ((joined("*", *group[:2]), _EVIDENT) for group in sides)
+        long = [term for term in lengths if term.entries[0].name & names_for("length")] if is_surface else []
+        yield from (
+            (joined("*", circumference(d), length), _EVIDENT) for d in diameters for length in long if d is not length
+        )
+    if meaning & names_for("volume"):
+        yield from ((chained(a, [("*", b), ("*", c)]), _POSSIBLE) for a, b, c in (g for g in sides if len(g) == 3))
+
+
+def _sides(lengths: list[Term]) -> list[list[Term]]:
+    """Runs of lengths such as "18 m by 12 m", or "115 mm wide and 360 mm deep"."""
+    runs: list[list[Term]] = [lengths[:1]]
+    for before, after in pairwise(lengths):
+        if _are_sides(before.entries[0], after.entries[0]):
+            runs[-1].append(after)
+        else:
+            runs.append([after])
+    return [run for run in runs if len(run) > 1]
+
+
+def _are_sides(first: Entry, second: Entry) -> bool:
+    if not (first.sentence and first.mention and second.mention) or first.sentence is not second.sentence:
+        return False
+    are_named = all(entry.name & names_for("side") for entry in (first, second))
+    is_one_mention = first.mention is second.mention
+    return are_named or is_one_mention or is_joined_by("sides", first.sentence, first.mention, second.mention)
+
+
+def _weights(meaning: Terms, given: list[Entry]) -> Iterator[tuple[Term, float]]:
+    terms = [atom(entry) for entry in given] if meaning & names_for("weight") else []
+    own_gravity = next((term for term in terms if term.code == GRAVITY.code and term.entries[0].symbol == "g"), GRAVITY)
+    for mass in (term for term in terms if term.code == _MASS_CODE):
+        yield joined("*", mass, own_gravity), _POSSIBLE + len(meaning & mass.entries[0].name)
+
+
+def _differences(name: str, entries: list[Entry], pool: Pool) -> list[Derivation]:
+    """ΔT from the only two temperatures that the question gives, or from its one and the evidence's."""
     base = symbol_key(name).lstrip("Δδ")
     unit = binding.definition_of(name, pool).unit
 
     def is_of_its_kind(entry: Entry) -> bool:
-        return binding.measures(entry, unit) if unit else bool(base) and binding.fit(base, entry, pool, set()) > 0
+        return binding.measures(entry, unit) if unit else bool(base) and binding.may_measure(base, entry, pool)
 
-    given = [e for e in entries if e.origin is Origin.QUESTION and e.number.unit and is_of_its_kind(e)]
-    if len(given) != 2 or not alike(given[0].number, given[1].number, pool.units):
-        return []
-    high, low = (operand_for(entry) for entry in sorted(given, key=lambda entry: -entry.value_in(given[0])))
-    entry = worked_out(Binary((0, 0), "-", high.node, low.node), [high, low], given[0].at, pool.units)
-    is_evident = unit or given[0].measure.datum is not None
-    return [taken_as(entry, _EVIDENT_DIFFERENCE if is_evident else _POSSIBLE_DIFFERENCE)] if entry else []
+    values = [entry for entry in entries if entry.is_fact and entry.number.unit and is_of_its_kind(entry)]
+    pairs = [pair for pair in combinations(values, 2) if _are_the_ends(pair, values, pool)]
+    found = (_difference(*pair) for pair in pairs)
+    is_evident = unit or any(pair[0].measure.datum is not None for pair in pairs)
+    return [taken_as(entry, _EVIDENT_DIFFERENCE if is_evident else _POSSIBLE_DIFFERENCE) for entry in found if entry]
+
+
+def _are_the_ends(pair: tuple[Entry, Entry], values: list[Entry], pool: Pool) -> bool:
+    if not alike(pair[0].number, pair[1].number, pool.units):
+        return False
+    given = {e for e in values if e.origin is Origin.QUESTION and alike(e.number, pair[0].number, pool.units)}
+    if len(given) == 1:
+        return given < set(pair) and all(_is_plain_value(entry, pool) for entry in pair)
+    return given == set(pair)
+
+
+def _difference(first: Entry, second: Entry) -> Entry | None:
+    high, low = (operand_for(entry) for entry in sorted((first, second), key=lambda entry: -entry.value_in(first)))
+    return worked_out(Binary((0, 0), "-", high.node, low.node), [high, low], first.at, first.units)

@@ -1,4 +1,4 @@
-"""Looks for a relation behind a stated number: what it may be drawn from, and how far the search may reach."""
+"""Looks for a relation of known quantities behind a stated number."""
 
 from __future__ import annotations
 
@@ -6,19 +6,22 @@ import math
 from dataclasses import dataclass
 from itertools import product
 
-from engverify.derive.work.facts.entries import Entry, Origin, alike, with_input_replaced
-from engverify.derive.work.facts.pool import Pool, rounds_to
+from engverify.derive.work.facts.entries import Entry, alike, with_input_replaced
+from engverify.derive.work.facts.pool import rounds_to
 from engverify.derive.work.solving import implied, rounding
 from engverify.derive.work.solving.derivations import Derivation
 from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.solving.relations import Search
+from engverify.derive.work.solving.scope import essentials, scope_for, with_other_rows
 from engverify.derive.work.solving.stated import Stated
+from engverify.derive.work.solving.terms import atom, entry_for, joined
 from engverify.derive.work.solving.vocabulary import is_preceded_by
+from engverify.derive.work.working.substitution import as_difference
 
-_RECENT_APPEARANCES = 5
+_FEWEST_ESSENTIALS = 2
 _SMALLEST_TELLING_COUNT = 20
-_COARSE_FIGURES = 2
 _RIVALS_TRIED = 6
+_SAME_VALUE = 0.005
 _FURTHEST_RIVAL = 5.0
 
 
@@ -27,20 +30,30 @@ class Relation:
     entry: Entry
     hidden: tuple[Derivation, ...] = ()
     """Results of the evidence's formulas that it may build on."""
+    is_evident: bool = False
+    """The conclusion's own steps lead to it, so it cannot be chance."""
 
 
 def related(stated: Stated, solver: Solver) -> Relation | None:
     """The other rows of a table come in last, so that a wrong row is reported as one."""
-    pool, recent, hidden = stated.pool, _recent(stated), solver.unused_results()
-    live = [derivation.entry for derivation in hidden] + _usable(pool, recent)
-    other_rows = [entry for entry, provision in pool.provision_of.items() if provision.siblings and entry not in live]
-    wanted = {entry for entry in live if _is_wanted(entry, pool)} | set(other_rows)
-    for entries in (live, live + other_rows) if other_rows else (live,):
-        search = Search(pool, entries, recent, stated.place.at, stated.cued)
-        if found := _search(stated, search, wanted):
-            pool.guessed.append(found)
+    hidden = solver.unused_results()
+    scope = scope_for(stated, solver, hidden)
+    for each in (scope, *with_other_rows(scope, stated.pool)):
+        if found := _search(stated, Search(stated.pool, each, stated.place.at)):
+            stated.pool.guessed.append(found)
             return Relation(found, tuple(hidden))
     return None
+
+
+def nearest_complete(stated: Stated, solver: Solver) -> Relation | None:
+    """Our own answer: the relation that uses every given and every value of the evidence that applies."""
+    hidden = solver.unused_results()
+    scope = scope_for(stated, solver, hidden)
+    needed = essentials(scope, stated)
+    if len(needed) < _FEWEST_ESSENTIALS or len(hidden) < len(solver.unused()):
+        return None
+    found = Search(stated.pool, scope, stated.place.at).nearest_using(needed, stated.number, _count_rounding(stated))
+    return Relation(found, tuple(hidden)) if found else None
 
 
 def as_absolute(stated: Stated) -> Entry | None:
@@ -65,73 +78,26 @@ def with_other_input(stated: Stated) -> Entry | None:
     return None
 
 
-def _search(stated: Stated, search: Search, wanted: set[Entry]) -> Entry | None:
-    number, pool, far_reaching = stated.number, stated.pool, _may_reach_far(stated)
-    found = search.find(number, wanted, far_reaching=far_reaching)
-    if not (stated.is_count and stated.is_whole) or (found and math.isclose(found.value(), number.value)):
+def _count_rounding(stated: Stated) -> str:
+    if not (stated.is_count and stated.is_whole):
+        return ""
+    return "floor" if rounding.direction(stated) == "floor" else "ceil"
+
+
+def _search(stated: Stated, search: Search) -> Entry | None:
+    number, pool, way = stated.number, stated.pool, _count_rounding(stated)
+    found = search.find(number) or _as_temperature_step(stated, search)
+    if not way or (found and math.isclose(found.value(), number.value)):
         return found
-    way = "floor" if rounding.direction(stated) == "floor" else "ceil"
-    latest = [entry for entry in pool.results[-1:] if entry not in pool.operands]
-    if counted := search.find(number, wanted, far_reaching=far_reaching, rounding=way, including=latest):
+    if counted := search.find(number, way, [entry for entry in pool.results[-1:] if entry not in pool.operands]):
         return counted
     return rounding.rounded_from(stated, found) if found and number.value >= _SMALLEST_TELLING_COUNT else None
 
 
-def _may_reach_far(stated: Stated) -> bool:
-    """What the case never speaks of is not derived from it, however well the digits fit."""
-    pool = stated.pool
-    if pool.shows_working and stated.figures <= _COARSE_FIGURES and stated.cued("margin"):
-        return False
-    return bool(stated.mention.symbol) or not stated.is_unheard_of or (stated.is_asked_for and not pool.results)
-
-
-def _recent(stated: Stated) -> list[Entry]:
-    """What its sentence names, what came just before, and the inputs of the last result."""
-    pool = stated.pool
-    others = (m.number for m in stated.sentence.mentions if m.number and m is not stated.mention)
-    beside = [entry for number in others if (entry := next(pool.restated_by(number), None))]
-    latest = [seen.entry for seen in reversed(pool.appearances[-_RECENT_APPEARANCES:])]
-    inputs = [source for entry in pool.results[-1:] for source in entry.inputs]
-    return list(dict.fromkeys([*beside, *latest, *inputs]))
-
-
-def _usable(pool: Pool, recent: list[Entry]) -> list[Entry]:
-    given = [entry for entry in pool.entries if entry.origin is Origin.QUESTION and entry.number.unit]
-    given = [entry for entry in given if entry in recent or _is_input(entry, pool)]
-    return [
-        entry
-        for entry in reversed(pool.entries)
-        if _is_one_value(entry) and (entry in recent or (_is_input(entry, pool) and not _is_test(entry, given, pool)))
-    ]
-
-
-def _is_one_value(entry: Entry) -> bool:
-    """Neither one of a list of sizes, nor a bare number from inside a formula."""
-    mention = entry.mention
-    if mention and mention.options:
-        return False
-    return bool(entry.number.unit or not entry.is_fact or (mention and mention.number))
-
-
-def _is_input(entry: Entry, pool: Pool) -> bool:
-    mention = entry.mention
-    return pool.is_live(entry) and not (mention and (mention.options or (mention.in_words and entry.number.value == 1)))
-
-
-def _is_test(entry: Entry, given: list[Entry], pool: Pool) -> bool:
-    """The evidence's "at 30 °C" is there to be compared with the question's temperature."""
-    is_key = entry.origin is Origin.EVIDENCE and pool.provision_of[entry].is_key and not entry.has_cue("adjustment")
-    return is_key and any(alike(entry.number, other.number, pool.units) for other in given)
-
-
-def _is_wanted(entry: Entry, pool: Pool) -> bool:
-    """Nothing has used it yet, and it is no condition or limit."""
-    if entry in pool.operands:
-        return False
-    if entry.origin is not Origin.EVIDENCE:
-        return True
-    provision = pool.provision_of[entry]
-    return not provision.is_key and not (provision.bound and any(entry.measure.dim))
+def _as_temperature_step(stated: Stated, search: Search) -> Entry | None:
+    """A quotient such as 0.61 mV / (10 mV/°C) gives degrees of difference, however they are written."""
+    step = as_difference(stated.number)
+    return search.find(step) if step != stated.number else None
 
 
 def _rivals(stated: Stated) -> list[Entry]:
@@ -140,6 +106,29 @@ def _rivals(stated: Stated) -> list[Entry]:
     earlier = [seen.entry for seen in reversed(pool.appearances)]
     cited = [p.entry for p in pool.provisions if p.entry and stated.cites(p) and pool.is_live(p.entry)]
     return [entry for entry in dict.fromkeys([*beside, *earlier, *cited]) if entry not in pool.operands][:_RIVALS_TRIED]
+
+
+def with_choice(stated: Stated) -> Entry | None:
+    """What the chosen count or size achieves: 500 lx took 44.6 luminaires, so 45 of them give 504 lx."""
+    pool, number = stated.pool, stated.number
+    for chosen, (required, _) in reversed(pool.rounded.items()):
+        for source in filter(stated.is_like, required.lineage() - {required}):
+            for above, below in (chosen, required), (required, chosen):
+                term = joined("/", joined("*", atom(source), atom(above)), atom(below))
+                entry = entry_for(term, stated.place.at, pool.units, number)
+                if (
+                    entry
+                    and rounds_to(term.value / entry.measure.scale, number)
+                    and _meets(required, chosen, source, entry)
+                ):
+                    return entry
+    return None
+
+
+def _meets(required: Entry, chosen: Entry, source: Entry, instead: Entry) -> bool:
+    """With `instead` for its source, the requirement comes to just what was chosen."""
+    value = instead.number.value * instead.measure.scale / source.measure.scale
+    return math.isclose(required.value_in(chosen, {source: value}), chosen.number.value, rel_tol=_SAME_VALUE)
 
 
 def _could_replace(rival: Entry, source: Entry) -> bool:

@@ -4,26 +4,31 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import combinations, islice
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
 
 from engverify.derive.arithmetic.agreement import agree
-from engverify.derive.work.facts.entries import Entry, Operand, Origin, worked_out
+from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.solving import families
-from engverify.derive.work.solving.terms import NOWHERE, Term, atom, code_for, is_logarithmic, joined
-from engverify.model.expressions import Call, Number
+from engverify.derive.work.solving.alternatives import source_bits
+from engverify.derive.work.solving.products import Products
+from engverify.derive.work.solving.terms import Term, atom, code_for, entry_for, is_logarithmic, joined
+from engverify.model.expressions import Number
 from engverify.model.pins import Pin
 from engverify.notation.dimensions import GAIN
 
-_MOST_CHANCE = 0.12
-"""The most matches that chance may be expected to give, among relations as good as the one found."""
+# The most matches that chance may be expected to give, among relations as good as the one found.
+_CHANCE_IF_SHORT = 0.12
+_CHANCE_IF_LONG = 0.04
 _WINDOW = 1.5
 """Candidates within this ratio of the number show how crowded its neighbourhood is."""
-_MAX_CANDIDATES = 60_000
+_NARROW_WINDOW = 0.1
+"""Sums of like values bunch together, so the crowd is also counted close by."""
+_FURTHEST_MISTAKE = 2.2
+_MAX_CANDIDATES = 20_000
 _MATCHES_TRIED = 6
-_NEAR_FAMILIES = 3
-_SHORT_FAMILIES = 6
 _UNSHOWN_ROUNDING = 0.004
 _CARRIED_ROUNDING = 0.01
 _TIE = 1.001
@@ -33,21 +38,26 @@ _Near = list[tuple[float, Term]]
 
 
 @dataclass(frozen=True, slots=True)
+class Scope:
+    """The text has just spoken of `recent`. Long relations draw on `inputs`, and ought to use `wanted`."""
+
+    entries: list[Entry]
+    recent: list[Entry] = field(default_factory=list)
+    inputs: set[Entry] = field(default_factory=set)
+    wanted: set[Entry] = field(default_factory=set)
+    named: Callable[[str], bool] = lambda _: False
+    """Whether the number's words have a cue of some kind."""
+    is_far_reaching: bool = True
+
+
+@dataclass(frozen=True, slots=True)
 class _Goal:
     number: Number
     code: int
     value: float
     tolerance: float
     rounding: str
-    wanted: set[Entry]
     including: Sequence[Entry]
-
-    def provisions_in(self, term: Term) -> int:
-        return sum(entry.origin is Origin.EVIDENCE for entry in self.wanted.intersection(term.entries))
-
-    def merit(self, term: Term) -> int:
-        """How much it uses of what an answer ought to use; the evidence counts three times a given."""
-        return len(self.wanted.intersection(term.entries)) + 2 * self.provisions_in(term)
 
     def admits(self, term: Term) -> bool:
         starts_in_decibels = all(entry.measure.dim[GAIN] for entry in term.entries[:1])
@@ -55,127 +65,144 @@ class _Goal:
         return has_required and (starts_in_decibels or not is_logarithmic(self.code))
 
 
+@dataclass(frozen=True, slots=True)
+class _Family:
+    terms: Iterable[Term]
+    is_long: bool = False
+    is_sum: bool = False
+    any_unit: bool = False
+    """A bare number may be in the unit of the values beside it."""
+
+
 class Search:
-    """`recent` are the entries that the text has just spoken of; `named` tells whether its words have a cue."""
-
-    def __init__(
-        self,
-        pool: Pool,
-        entries: list[Entry],
-        recent: list[Entry],
-        at: Pin,
-        named: Callable[[str], bool] = lambda _: False,
-    ) -> None:
-        self._units = pool.units
-        self._recent = recent
+    def __init__(self, pool: Pool, scope: Scope, at: Pin) -> None:
+        self._pool = pool
+        self._scope = scope
         self._at = at
-        self._named = named
-        self._atoms = [atom(entry) for entry in entries if entry.number.value and math.isfinite(entry.number.value)]
 
-    def find(
-        self,
-        target: Number,
-        wanted: set[Entry],
-        *,
-        far_reaching: bool,
-        rounding: str = "",
-        including: Sequence[Entry] = (),
-    ) -> Entry | None:
-        """`wanted` holds the facts that an answer ought to use. `rounding` is ceil or floor, for a count."""
-        goal = self._goal(target, wanted, rounding, including)
-        if not goal.value:
-            return None
-        found: list[tuple[int, Entry]] = []
-        for rank, family in enumerate(islice(self._families(goal), None if far_reaching else _NEAR_FAMILIES)):
-            near = _near(family, goal, any_unit=not target.unit and rank < _NEAR_FAMILIES and not rounding)
-            is_long = rank >= _SHORT_FAMILIES and not rounding
-            found += islice(self._telling(near, goal, goal.tolerance + _UNSHOWN_ROUNDING * is_long), 1)
+    def find(self, target: Number, rounding: str = "", including: Sequence[Entry] = ()) -> Entry | None:
+        """`rounding` is ceil or floor, for a count."""
+        goal = self._goal(target, rounding, including)
+        found: list[tuple[Term, Entry]] = []
+        for family in self._families(goal) if goal.value else ():
+            found += islice(self._telling(family, goal), 1)
             # A count is too coarse to tell a short relation from the full one, so the search goes on.
             if found and not rounding:
                 break
-        return max(found, key=lambda each: each[0])[1] if found else None
+        return max(found, key=lambda each: self._provisions_in(each[0]))[1] if found else None
 
-    def estimates(self, like: Number) -> list[Term]:
-        """Every product or quotient of two known quantities that has this dimension."""
-        code = code_for(like, self._units)
-        measured = [term for term in self._atoms if term.code]
-        return [t for a, b in combinations(measured, 2) for t in families.pairs(a, b) if t.code == code != a.code]
+    def nearest_using(self, needed: set[Entry], target: Number, rounding: str = "") -> Entry | None:
+        """Of the long relations that use all of these, the one that comes closest to the number."""
+        goal = self._goal(target, rounding, ())
+        if not goal.value or is_logarithmic(goal.code):
+            return None
+        products = self._products(goal, _FURTHEST_MISTAKE)
+        for family in products.plain(), products.compound():
+            if complete := [term for term in islice(family, _MAX_CANDIDATES) if needed <= set(term.entries)]:
+                best = min(complete, key=lambda term: (len(term.entries), abs(math.log(term.value / goal.value))))
+                return entry_for(best, self._at, self._pool.units, target, rounding)
+        return None
 
-    def _goal(self, target: Number, wanted: set[Entry], rounding: str, including: Sequence[Entry]) -> _Goal:
-        value = target.value * (self._units.measure(target.unit).scale if target.unit else 1)
+    @cached_property
+    def _atoms(self) -> list[Term]:
+        entries = [entry for entry in self._scope.entries if entry.number.value and math.isfinite(entry.number.value)]
+        bits = source_bits(entries, self._pool)
+        return [replace(atom(entry), sources=bits[entry]) for entry in entries]
+
+    @cached_property
+    def _inputs(self) -> list[Term]:
+        return [term for term in self._atoms if term.entries[0] in self._scope.inputs]
+
+    def _provisions_in(self, term: Term) -> int:
+        return sum(entry.origin is Origin.EVIDENCE for entry in self._scope.wanted.intersection(term.entries))
+
+    def _merit(self, term: Term) -> int:
+        """How much it uses of what an answer ought to use; the evidence counts three times a given."""
+        return len(self._scope.wanted.intersection(term.entries)) + 2 * self._provisions_in(term)
+
+    def _goal(self, target: Number, rounding: str, including: Sequence[Entry]) -> _Goal:
+        units = self._pool.units
+        value = target.value * (units.measure(target.unit).scale if target.unit else 1)
         tolerance = max(target.step / 2 / abs(target.value), 1e-9) if target.value else 1.0
         if rounding:  # The middle of the values that round to the count.
             value, tolerance = value + (0.5 if rounding == "floor" else -0.5), 0.5 / max(0.5, abs(value))
-        return _Goal(target, code_for(target, self._units), value, tolerance, rounding, wanted, including)
+        return _Goal(target, code_for(target, units), value, tolerance, rounding, including)
 
-    def _families(self, goal: _Goal) -> Iterator[Iterable[Term]]:
+    def _products(self, goal: _Goal, window: float) -> Products:
+        return Products(goal.code, self._inputs, (goal.value / window, goal.value * window), goal.rounding)
+
+    def _families(self, goal: _Goal) -> Iterator[_Family]:
         """Simplest first."""
-        near = [term for term in self._atoms if term.entries[0] in self._recent]
-        far = [term for term in self._atoms if term.entries[0] not in self._recent]
-        latest = [term for term in map(atom, self._recent) if term.code == goal.code and term.value][:2]
-        yield (term for a, b in combinations(latest, 2) for term in families.pairs(a, b))
-        yield (term for a, b in combinations(near, 2) for term in families.pairs_and_margins(a, b))
-        yield (term for a in near for term in families.singles(a, self._named))
-        yield (term for a in near for b in far for term in families.pairs_and_margins(a, b))
-        yield (term for a, b in combinations(far, 2) for term in families.pairs(a, b))
-        yield (term for a in far for term in families.singles(a, self._named))
-        yield families.sums(goal.code, self._atoms)
-        yield from self._long_families(goal)
+        scope, is_bare = self._scope, not goal.number.unit and not goal.rounding
+        by_entry = {term.entries[0]: term for term in self._atoms}
+        near = [by_entry[entry] for entry in scope.recent if entry in by_entry]
+        far = [term for term in self._atoms if term.entries[0] not in scope.recent]
+        latest = [term for term in near if term.code == goal.code][:2]
+        yield _Family(families.among(latest, families.pairs), any_unit=is_bare)
+        yield _Family(families.last_two_alike(near) if not goal.code else ())
+        yield _Family(families.among(near, families.pairs_and_margins), any_unit=is_bare)
+        yield _Family((term for a in near for term in families.singles(a, scope.named)), any_unit=is_bare)
+        if scope.is_far_reaching:
+            yield _Family(term for a in near for b in far for term in families.pairs_and_margins(a, b))
+            yield _Family(families.among(far, families.pairs))
+            yield _Family(term for a in far for term in families.singles(a, scope.named))
+            yield from self._long_families(goal, near)
 
-    def _long_families(self, goal: _Goal) -> Iterator[Iterable[Term]]:
-        """These draw only on the givens, and on what nothing has used yet."""
-        code = goal.code
-        fresh = [t for t in self._atoms if t.entries[0] in goal.wanted or t.entries[0].origin is Origin.QUESTION]
-        if not is_logarithmic(code):
-            yield families.products(code, fresh, goal.rounding)
-        if goal.rounding:
+    def _long_families(self, goal: _Goal, near: list[Term]) -> Iterator[_Family]:
+        addends = [term for term in self._atoms if term in near or term.entries[0] in self._scope.inputs]
+        yield _Family(families.sums(goal.code, addends), is_long=True, is_sum=True)
+        if is_logarithmic(goal.code):
             return
-        if not is_logarithmic(code):
-            yield families.products(code, [*fresh, *families.compounds(fresh)], "", needs_compound=True)
-        yield families.mixed(code, fresh)
-        yield families.sums_of_products(code, fresh)
+        products = self._products(goal, _WINDOW)
+        yield _Family(products.plain(), is_long=True)
+        if not goal.rounding:
+            yield _Family(products.compound(), is_long=True)
 
-    def _telling(self, near: _Near, goal: _Goal, tolerance: float) -> Iterator[tuple[int, Entry]]:
-        """The matches that are no coincidence, best first, each with how many of the evidence's values it uses."""
-        matches = [term for gap, term in near if gap <= tolerance * _TIE + _CARRIED_ROUNDING * _has_result(term)]
-        matches.sort(key=lambda term: (-goal.merit(term), len(term.entries)))
-        for term in matches[:_MATCHES_TRIED]:
-            if _chance(term, near, goal, tolerance) <= _MOST_CHANCE and (entry := self._entry_for(term, goal)):
-                yield goal.provisions_in(term), entry
+    def _telling(self, family: _Family, goal: _Goal) -> Iterator[tuple[Term, Entry]]:
+        """The matches that are no coincidence, best first."""
+        near = _near(family, goal)
+        reach = goal.tolerance * _TIE + _UNSHOWN_ROUNDING * (family.is_long and not goal.rounding)
+        matches = [(gap, term) for gap, term in near if gap <= reach + _CARRIED_ROUNDING * _has_result(term)]
+        matches.sort(key=lambda match: (-self._merit(match[1]), len(match[1].entries), match[0]))
+        most_chance = _CHANCE_IF_LONG if family.is_long and not goal.rounding else _CHANCE_IF_SHORT
+        for gap, term in matches[:_MATCHES_TRIED]:
+            tolerance = max(goal.tolerance, gap * family.is_long, _spacing(term, goal) * family.is_sum)
+            if self._chance(term, near, tolerance, family) > most_chance:
+                continue
+            entry = entry_for(term, self._at, self._pool.units, goal.number, goal.rounding)
+            if entry and entry.recipe and agree(entry.recipe.tree, goal.number, self._pool.units).fit.holds:
+                yield term, entry
 
-    def _entry_for(self, term: Term, goal: _Goal) -> Entry | None:
-        operands: list[Operand] = []
-        tree = term.build(operands)
-        tree = Call(NOWHERE, goal.rounding, (tree,)) if goal.rounding else tree
-        if not agree(tree, goal.number, self._units).fit.holds:
-            return None
-        return worked_out(tree, operands, self._at, self._units, goal.number)
+    def _chance(self, match: Term, near: _Near, tolerance: float, family: _Family) -> float:
+        merit, size = self._merit(match), math.inf if family.is_long else len(match.entries)
+        rivals = {
+            round(gap, 9) for gap, t in near if gap > tolerance and len(t.entries) <= size and self._merit(t) >= merit
+        }
+        close_by = sum(gap < _NARROW_WINDOW for gap in rivals) if family.is_sum else 0
+        return tolerance * max(len(rivals) / math.log(_WINDOW), close_by / _NARROW_WINDOW)
 
 
-def completions(result: Entry, other: Entry, like: Number, at: Pin) -> Iterator[Entry]:
+def completions(result: Entry, other: Entry, like: Number, at: Pin, pool: Pool) -> Iterator[Entry]:
     """The result times or over the other, where that has the dimension of `like`."""
-    code = code_for(like, result.units)
     for term in (joined(operator, atom(result), atom(other)) for operator in "*/"):
-        operands: list[Operand] = []
-        if term.code == code and (entry := worked_out(term.build(operands), operands, at, result.units, like)):
+        if term.code == code_for(like, pool.units) and (entry := entry_for(term, at, pool.units, like)):
             yield entry
 
 
-def _near(family: Iterable[Term], goal: _Goal, *, any_unit: bool) -> _Near:
-    """`any_unit` is for a bare number, which may be in the unit of the values beside it."""
+def _near(family: _Family, goal: _Goal) -> _Near:
     found: _Near = []
-    for term in islice(family, _MAX_CANDIDATES):
-        if term.code == goal.code or any_unit:
+    for term in islice(family.terms, _MAX_CANDIDATES):
+        if term.code == goal.code or (family.any_unit and term.entries):
             ratio = term.value / goal.value / (1 if term.code == goal.code else term.entries[0].measure.scale)
             if 1 / _WINDOW < ratio < _WINDOW and goal.admits(term):
                 found.append((abs(ratio - 1), term))
     return found
 
 
-def _chance(match: Term, near: _Near, goal: _Goal, tolerance: float) -> float:
-    merit, size = goal.merit(match), len(match.entries)
-    rivals = {round(gap, 9) for gap, t in near if gap > tolerance and len(t.entries) <= size and goal.merit(t) >= merit}
-    return len(rivals) * tolerance / math.log(_WINDOW)
+def _spacing(total: Term, goal: _Goal) -> float:
+    """Sums of whole numbers are whole, so writing one as 87.0 makes it no harder to hit."""
+    steps = (min(entry.number.step, 1.0) * entry.measure.scale for entry in total.entries)
+    return min(steps) / 2 / abs(goal.value)
 
 
 def _has_result(term: Term) -> bool:

@@ -17,7 +17,7 @@ class Speller:
         self._pool = pool
         heads = {provision.symbol for provision in pool.formulas if provision.head}
         defined = {key for key, definition in pool.definitions.items() if definition.terms or definition.unit}
-        self._whole = {provision.symbol for provision in pool.provisions if not provision.head} | (defined - heads)
+        self._whole = ({provision.symbol for provision in pool.provisions} | defined) - heads
         keys = (symbol_key(symbol.name) for p in pool.provisions if p.formula for symbol in symbols(p.formula))
         self._letters = {key for key in keys if len(key) == 1}
 

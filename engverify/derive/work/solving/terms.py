@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
 
-from engverify.derive.work.facts.entries import Entry, Operand, operand_for
+from engverify.derive.work.facts.entries import Entry, Operand, operand_for, worked_out
 from engverify.derive.work.solving.vocabulary import is_in
-from engverify.model.expressions import Binary, Expr, Group, Number, Symbol
+from engverify.model.expressions import Binary, Call, Expr, Group, Number, Symbol
+from engverify.model.pins import Pin
 from engverify.notation.constants import spelled_unit
-from engverify.notation.dimensions import ANGLE, BIT, DECIBEL, METRE, Dimension, dimension
+from engverify.notation.dimensions import ANGLE, BIT, DECIBEL, KELVIN, METRE, Dimension, dimension
 from engverify.notation.units import UnitSystem
 
 NOWHERE = (0, 0)
@@ -20,7 +21,7 @@ _SIXTHS = 6
 """Exponents are counted in sixths, so that square and cube roots stay whole."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Term:
     """A value in SI units. `code` packs its dimension into an integer that adds under multiplication."""
 
@@ -29,6 +30,14 @@ class Term:
     entries: tuple[Entry, ...]
     build: Callable[[list[Operand]], Expr]
     """Gives its working, and appends the operands of that to the list."""
+    sources: int = 0
+    """A bit for each value that it rests on."""
+
+    @property
+    def is_reading(self) -> bool:
+        """A temperature on a scale with a zero of its own, which cannot be multiplied."""
+        entry = self.entries[0] if len(self.entries) == 1 else None
+        return bool(entry and entry.measure.dim == KELVIN and entry.measure.datum and not entry.has_cue("change"))
 
     @property
     def is_share(self) -> bool:
@@ -86,7 +95,7 @@ def joined(operator: str, left: Term, right: Term) -> Term:
         case _:
             is_gain = left.code == right.code and is_logarithmic(left.code)  # dBm − dBm is dB.
             value, code = left.value - right.value, GAIN_CODE if is_gain else left.code
-    return Term(value, code, left.entries + right.entries, build)
+    return Term(value, code, left.entries + right.entries, build, left.sources | right.sources)
 
 
 def chained(first: Term, rest: Iterable[tuple[str, Term]]) -> Term:
@@ -99,3 +108,23 @@ def gap_between(first: Term, second: Term) -> Term:
 
 def circle(diameter: Term) -> Term:
     return joined("/", joined("*", _PI, joined("*", diameter, diameter)), _FOUR)
+
+
+def circumference(diameter: Term) -> Term:
+    return joined("*", _PI, diameter)
+
+
+def applied(function: str, value: float, term: Term) -> Term:
+    return Term(value, 0, term.entries, lambda operands: Call(NOWHERE, function, (term.build(operands),)), term.sources)
+
+
+def trigonometric(angle: Term) -> list[Term]:
+    functions = {"sin": math.sin, "cos": math.cos, "tan": math.tan}
+    return [applied(name, function(angle.value), angle) for name, function in functions.items()]
+
+
+def entry_for(term: Term, at: Pin, units: UnitSystem, like: Number | None = None, rounding: str = "") -> Entry | None:
+    """Its working, evaluated in full. `rounding` is ceil or floor, for a count."""
+    operands: list[Operand] = []
+    tree = term.build(operands)
+    return worked_out(Call(NOWHERE, rounding, (tree,)) if rounding else tree, operands, at, units, like)

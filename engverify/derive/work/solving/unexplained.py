@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 from engverify.derive.work.facts.entries import Entry, Origin
@@ -10,14 +11,17 @@ from engverify.derive.work.records import Gap, Source, Trace, Work
 from engverify.derive.work.solving import binding
 from engverify.derive.work.solving.derivations import Derivation
 from engverify.derive.work.solving.formulas import Solver
-from engverify.derive.work.solving.relating import Relation, related
+from engverify.derive.work.solving.relating import Relation, nearest_complete, related
 from engverify.derive.work.solving.relations import completions
 from engverify.derive.work.solving.stated import SAME_NAME, SAME_SYMBOL, Stated
+from engverify.derive.work.solving.vocabulary import names_for
 from engverify.notation.constants import is_power_of_ten
 from engverify.notation.dimensions import BIT
 from engverify.notation.numerals import figures
 from engverify.notation.rendering import render
 
+_FURTHEST_MISTAKE = 4.0
+_SAME_DIGITS = 0.005
 _PREFIX_SLIPS = (1000, 1 / 1000)
 _BYTE_SLIPS = (8, 1 / 8)
 
@@ -32,7 +36,21 @@ def intended_formula(stated: Stated, derivations: list[Derivation]) -> Derivatio
         unit_suffices = stated.number.unit and not stated.namesakes() and not stated.cued("difference")
         least_affinity = 0 if unit_suffices else 1
     unused = (each for each in derivations if each.formulas[0] not in stated.pool.formulas_used and each.weakest > 0)
-    return next((each for each in unused if stated.formula_affinity(each.entry) >= least_affinity), None)
+    named = (each for each in unused if stated.formula_affinity(each.entry) >= least_affinity)
+    return next((each for each in named if is_surely_intended(stated, each) or _is_credible(stated, each)), None)
+
+
+def _is_credible(stated: Stated, derivation: Derivation) -> bool:
+    """A guessed binding that lands far off, and by no unit's factor, is likelier our mistake than the author's."""
+    formula = derivation.formulas[0]
+    if formula.bound in ("≤", "<") and not stated.mention.name & names_for("limit") and stated.is_asked_for:
+        return False
+    ratio = abs(derivation.entry.value() / stated.number.value) if stated.number.value else 0.0
+    if not 0 < ratio < math.inf:
+        return False
+    is_sure_enough = derivation.weakest >= binding.CONVINCING and stated.formula_affinity(derivation.entry) > 0
+    is_unit_slip = abs(math.log10(ratio) - round(math.log10(ratio))) < _SAME_DIGITS
+    return is_sure_enough or is_unit_slip or 1 / _FURTHEST_MISTAKE < ratio < _FURTHEST_MISTAKE
 
 
 def is_surely_intended(stated: Stated, derivation: Derivation) -> bool:
@@ -46,14 +64,15 @@ def is_surely_intended(stated: Stated, derivation: Derivation) -> bool:
 
 
 def intended_relation(stated: Stated, solver: Solver) -> Relation | None:
-    if not stated.number.unit or stated.mention.bound or not stated.is_asked_for:
+    if not stated.is_asked_for or stated.cued("hypothetical") or (stated.mention.bound and stated.pool.shows_working):
         return None
-    return _completed_formula(stated, solver) or _with_unit_slip(stated, solver)
+    slipped = (_completed_formula(stated, solver) or _with_unit_slip(stated, solver)) if stated.number.unit else None
+    return slipped or (None if stated.pool.shows_working else nearest_complete(stated, solver))
 
 
 def record_untraced(stated: Stated, work: Work) -> Entry:
     namesakes, written = stated.namesakes(), render(stated.number)
-    misconverted = _rescaled(stated, namesakes) or _relabelled(stated)
+    misconverted = _rescaled(stated, namesakes or _last_result(stated)) or _relabelled(stated)
     entry = stated.as_entry(Origin.UNTRACED)
     stated.pool.entries.append(entry)
     if misconverted:
@@ -78,7 +97,7 @@ def _completed_formula(stated: Stated, solver: Solver) -> Relation | None:
         for hidden in solver.unused_results()
         for source in given
         if source not in hidden.entry.lineage() and stated.formula_affinity(hidden.entry)
-        for entry in completions(hidden.entry, source, stated.number, stated.place.at)
+        for entry in completions(hidden.entry, source, stated.number, stated.place.at, stated.pool)
     ]
     return found[0] if len(found) == 1 else None
 
@@ -99,6 +118,15 @@ def _with_unit_slip(stated: Stated, solver: Solver) -> Relation | None:
 def _measured_givens(pool: Pool) -> set[Entry]:
     values = (p.entry for p in pool.provisions if p.entry and not (p.item or p.is_key or p.bound or p.is_constant))
     return {entry for entry in values if entry.number.unit and pool.is_live(entry)}
+
+
+def _last_result(stated: Stated) -> list[Entry]:
+    """An answer often repeats the result before it in a handier unit, under another name."""
+    return [
+        entry
+        for entry in stated.pool.results[-1:]
+        if stated.figures > 1 and stated.number.unit and stated.is_like(entry)
+    ]
 
 
 def _rescaled(stated: Stated, namesakes: list[Entry]) -> Entry | None:

@@ -38,3 +38,19 @@ def is_followed_by(kind: str, sentence: Sentence, mention: Mention) -> bool:
 def is_preceded_by(kind: str, sentence: Sentence, mention: Mention) -> bool:
     lead = " " + sentence.plain[: mention.span[0]]
     return any(lead.endswith(f" {phrase} ") for phrase in word_lists("quantities")["before"][kind])
+
+
+def is_joined_by(kind: str, sentence: Sentence, first: Mention, second: Mention) -> bool:
+    return sentence.plain[first.span[1] : second.span[0]].strip() in word_lists("quantities")["between"][kind]
+
+
+@cache
+def subscript_senses(subscript: str) -> Terms:
+    return terms_of(word_lists("quantities")["subscripts"].get(subscript, ""))
+
+
+@cache
+def units_for(word: str) -> tuple[Unit | None, ...]:
+    """The dimensions that a word such as "pressure" can name; empty for a word that names none."""
+    senses = (sense for symbol in word_lists("quantities")["symbols"] for sense in customary_senses(symbol))
+    return tuple(dict.fromkeys(unit for words, unit in senses if word in words))
