@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
@@ -22,8 +23,9 @@ BEST_WITHOUT_NAME = 8.0
 CONVINCING = 3.0
 _STRONG = 2.0
 _FAIR = 1.25
+POSSIBLE = 0.25
+"""It is of a kind that the symbol may stand for."""
 _WEAK = 0.75
-_SLIGHT = 0.25
 _UNLIKELY = -1.5
 _DERIVED = 0.5
 _LAST_RESORT = 0.1
@@ -38,7 +40,7 @@ _PARTS = re.compile(r"(Δ?)(mdot|.)(.*)")
 
 def definition_of(name: str, pool: Pool) -> Definition:
     """What the case says of a symbol, and what its own spelling says: `rpm` is a unit, `head_loss` is words."""
-    known = pool.definitions.get(symbol_key(name), Definition())
+    known = _telling(pool.definitions.get(symbol_key(name), Definition()))
     if pool.units.knows(name) and len(name) >= _SHORTEST_UNIT_NAME:
         return Definition(known.terms, Unit(name, ((name, 1),)))
     if _is_words(name):
@@ -51,12 +53,22 @@ def meaning_of(symbol: str, name: Terms, pool: Pool) -> Terms:
     return name | definition_of(symbol, pool).terms if symbol else name
 
 
-def senses_of(name: str, pool: Pool) -> Terms:
-    """The words that define it, or else all that it customarily stands for."""
+def senses_of(name: str, pool: Pool) -> tuple[Terms, Terms]:
+    """What it is defined as, or else its first customary sense; and then its other senses."""
     defined = definition_of(name, pool).terms
-    if _is_phrase(name) or any(map(units_for, defined)):
-        return defined
-    return defined | _customary_words(symbol_key(name))
+    customs = _customs(symbol_key(name))
+    if _is_phrase(name) or any(map(units_for, defined)) or not customs:
+        return defined, frozenset()
+    return defined | customs[0][0], _customary_words(symbol_key(name))
+
+
+def could_be(name: str, number: Number, pool: Pool) -> bool:
+    """False where the symbol's unit, its definition and its customary senses all point to other dimensions."""
+    definition = definition_of(name, pool)
+    known = [unit for word in definition.terms for unit in units_for(word)]
+    known += [] if _is_phrase(name) else [unit for _, unit in _customs(symbol_key(name))]
+    units = [definition.unit] if definition.unit else known
+    return not units or any(alike(number, Number((0, 0), 1.0, unit=unit), pool.units) for unit in units)
 
 
 def measures(entry: Entry, unit: Unit | None) -> bool:
@@ -74,12 +86,14 @@ def fit(name: str, entry: Entry, pool: Pool, others: set[str]) -> float:
     """How well the entry suits the symbol; 0 or less rules it out. `others` are the formula's other symbols."""
     key = symbol_key(name)
     if entry.symbol == key:
-        return BY_NAME + _STRONG * (entry.origin is Origin.RESULT) + (pool.standing(entry) is Standing.APPLIES)
+        bonus = _STRONG * (entry.origin is Origin.RESULT) + (pool.standing(entry) is Standing.APPLIES)
+        return BY_NAME + bonus + (_as_condition(entry, pool) if _has_other_value(entry, pool) else 0.0)
     definition = definition_of(name, pool)
     if entry.symbol in others or (definition.unit and entry.number.unit and not measures(entry, definition.unit)):
         return 0.0
     around = words_around(entry, pool)
-    score = _by_definition(definition, entry, around) + _as_condition(entry, pool)
+    score = _by_definition(definition, entry, around)
+    score = (score if could_be(name, entry.number, pool) else min(score, _FAIR)) + _as_condition(entry, pool)
     score = (
         _as_phrase(name, entry, pool, score) if _is_phrase(name) else _as_symbol(key, definition, entry, around, score)
     )
@@ -90,6 +104,13 @@ def fit(name: str, entry: Entry, pool: Pool, others: set[str]) -> float:
     # With nothing to go by, any given may be it; dimensions then decide, or the binding stays in doubt.
     is_spare_given = entry.origin is Origin.QUESTION and not entry.symbol and not is_in_words
     return min(max(score, _LAST_RESORT * is_spare_given), BEST_WITHOUT_NAME)
+
+
+@lru_cache(maxsize=1024)
+def _telling(definition: Definition) -> Definition:
+    """Without the verbs, letters and digits that happened to stand beside the symbol."""
+    words = frozenset(term for term in definition.terms - names_for("idle") if len(term) > 2 and not term.isdigit())
+    return Definition(words, definition.unit)
 
 
 def _is_phrase(name: str) -> bool:
@@ -125,7 +146,7 @@ def _by_definition(definition: Definition, entry: Entry, around: Terms) -> float
 
 def _as_phrase(name: str, entry: Entry, pool: Pool, score: float) -> float:
     if may_measure(name, entry, pool):
-        return score + (_FAIR if entry.number.unit else _SLIGHT)
+        return score + (_FAIR if entry.number.unit else POSSIBLE)
     names_a_dimension = any(map(units_for, definition_of(name, pool).terms))
     return score + _UNLIKELY * names_a_dimension
 
@@ -133,7 +154,7 @@ def _as_phrase(name: str, entry: Entry, pool: Pool, score: float) -> float:
 def _as_symbol(key: str, definition: Definition, entry: Entry, around: Terms, score: float) -> float:
     is_change, _, subscript = _parts(key)
     score += _by_custom(key, definition, entry, around)
-    if len(key) > 1 and (key.lower() in around or (key.isupper() and key in initials_around(entry))):
+    if len(key) > 1 and score >= 0 and (key.lower() in around or (key.isupper() and key in initials_around(entry))):
         score += CONVINCING  # "the design pressure Pd is 16 bar", or NF for "noise figure".
     if score > 0 and is_change:
         score = score + CONVINCING if around & names_for("change") else score / 2
@@ -145,12 +166,12 @@ def _as_symbol(key: str, definition: Definition, entry: Entry, around: Terms, sc
 def _by_custom(key: str, definition: Definition, entry: Entry, around: Terms) -> float:
     senses = _customs(key)
     possible = [terms for terms, unit in senses if measures(entry, unit)]
-    if any(terms & entry.name for terms in possible):
-        return CONVINCING
-    if any(terms & around for terms in possible):
-        return _STRONG
+    words = frozenset().union(*possible)
+    if words & around:
+        is_specific = words & around - names_for("generic")
+        return (CONVINCING if words & entry.name else _STRONG) - (0.0 if is_specific else _FAIR)
     if possible:
-        return _WEAK if entry.number.unit else _SLIGHT
+        return _WEAK if entry.number.unit else POSSIBLE
     return _UNLIKELY if senses and len(key) <= _LONGEST_SYMBOL and not definition.unit else 0.0
 
 
@@ -169,7 +190,7 @@ def _by_own_symbol(key: str, entry: Entry) -> float:
     if not entry.symbol:
         return 0.0
     subscript = _parts(key)[2]
-    if entry.symbol.lower() == key.lower() or entry.symbol == f"{key}x":  # The strong axis is the one understood.
+    if entry.symbol.lower() == key.lower() or (key.isupper() and entry.symbol == f"{key}x"):  # I means Ix.
         return CONVINCING
     if entry.symbol[0] == key[0] and set(subscript) <= set(entry.symbol):
         return CONVINCING if subscript else 0.0
@@ -178,6 +199,10 @@ def _by_own_symbol(key: str, entry: Entry) -> float:
 
 def _customary_words(key: str) -> Terms:
     return frozenset().union(*(words for words, _ in _customs(key)))
+
+
+def _has_other_value(entry: Entry, pool: Pool) -> bool:
+    return any(other.symbol == entry.symbol and other is not entry for other in pool.entries)
 
 
 def _as_condition(entry: Entry, pool: Pool) -> float:

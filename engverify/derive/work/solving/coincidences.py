@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from engverify.derive.work.facts.entries import Entry, Origin, alike
+from engverify.derive.work.solving.binding import CONVINCING
 from engverify.derive.work.solving.derivations import Derivation
 from engverify.derive.work.solving.stated import SAME_NAME, SAME_SYMBOL, Stated
 from engverify.derive.work.solving.vocabulary import is_in, names_for
@@ -15,14 +16,14 @@ _TELLING_FIGURES = 3
 _CLAUSE_REFERENCE = re.compile(r" ?[(\[]?§")
 
 
-def is_coincidence(stated: Stated, found: Entry, derivations: list[Derivation]) -> bool:
-    """`derivations` are the values of the evidence's formulas, in the stated number's unit."""
+def is_coincidence(stated: Stated, found: Entry, unused: list[Derivation]) -> bool:
+    """`unused` are the values of the formulas that nothing has applied, in the stated number's unit."""
     pool = stated.pool
     if not pool.is_case and stated.namesakes() and not stated.cued("difference"):
         return True
     if found in pool.rounded:
         return _is_picked_from_list(stated)
-    return _should_be_listed(stated, found) or _evades_formula(stated, found, derivations)
+    return _should_be_listed(stated, found) or _evades_formula(stated, found, unused)
 
 
 def _is_picked_from_list(stated: Stated) -> bool:
@@ -83,12 +84,15 @@ def _says_little(stated: Stated, found: Entry) -> bool:
     return not (stated.cued("difference", "total", "halving", "doubling", "least") or stated.sentence.has("complement"))
 
 
-def _evades_formula(stated: Stated, found: Entry, derivations: list[Derivation]) -> bool:
-    """The evidence has a formula for this very quantity, and the relation merely rescales its result by a given."""
-    unused = (each.entry for each in derivations if each.formulas[0] not in stated.pool.formulas_used)
-    result = next((entry for entry in unused if stated.formula_affinity(entry) >= SAME_NAME), None)
-    if result is None:
+def _evades_formula(stated: Stated, found: Entry, unused: list[Derivation]) -> bool:
+    """The evidence has a formula for this very quantity, and the relation adds nothing from the evidence to it."""
+    is_only_answer = not stated.pool.shows_working and not stated.pool.results and not stated.cued("difference")
+    named = (each for each in unused if stated.formula_affinity(each.entry) >= SAME_NAME)
+    sure = (each for each in unused if is_only_answer and each.weakest >= CONVINCING and not each.formulas[0].bound)
+    derivation = next(named, None) or next(sure, None)
+    if derivation is None:
         return False
+    result = derivation.entry
 
     def replaces_an_input(entry: Entry) -> bool:
         return bool(entry.number.unit) and any(alike(entry.number, own.number, entry.units) for own in result.inputs)

@@ -7,8 +7,10 @@ from functools import lru_cache
 
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.provisions import Provision
 from engverify.model.expressions import Span
 from engverify.model.statements import Mention, Sentence, Terms
+from engverify.reading.statements.cues import terms_of
 
 
 def words_around(entry: Entry, pool: Pool) -> Terms:
@@ -16,11 +18,17 @@ def words_around(entry: Entry, pool: Pool) -> Terms:
     if entry.sentence is None or entry.mention is None:
         return entry.name
     words = entry.name | _terms_around(entry.sentence, entry.mention)
+    words |= terms_of(entry.number.unit.text) if entry.number.unit and entry.number.unit.text.isalpha() else set()
     provision = pool.provision_of.get(entry)
     for key in provision.keys if provision and provision.siblings else ():
         words |= _terms_around(key.sentence, key.mention)
         words = words.union(*(given.name for given in _givens_equal_to(key.mention, pool)))
     return words
+
+
+def words_for(formula: Provision) -> Terms:
+    """What its result is called, or else what its sentence has said up to it."""
+    return formula.name or _terms_around(formula.sentence, formula.mention)
 
 
 def initials_around(entry: Entry) -> str:
@@ -36,7 +44,10 @@ def _stretch(sentence: Sentence, mention: Mention) -> Span:
     later = (other for other in sentence.mentions if mention.span[1] <= other.span[0] < mention.clause[1])
     following = next(later, None)
     end = mention.clause[1] if following is None else following.lead[0]
-    return min(mention.lead[0], mention.span[0]), max(end, mention.span[1])
+    start = min(mention.lead[0], mention.span[0])
+    if not mention.name:  # "The impulse, to be used for budgets, is 220 s".
+        start = max((other.span[1] for other in sentence.mentions if other.span[1] <= start), default=0)
+    return start, max(end, mention.span[1])
 
 
 @lru_cache(maxsize=2048)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from engverify.derive.work.facts.entries import Entry, Operand, alike, in_unit, operand_for, worked_out
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
-from engverify.derive.work.solving.binding import definition_of
+from engverify.derive.work.solving.binding import could_be, definition_of, measures
 from engverify.derive.work.solving.coherence import is_coherent
-from engverify.derive.work.solving.vocabulary import is_in
+from engverify.derive.work.solving.vocabulary import has_own_senses, is_in
 from engverify.derive.work.working.substitution import substitute
 from engverify.model.expressions import (
     Binary,
@@ -27,30 +28,68 @@ from engverify.model.expressions import (
     walk,
 )
 from engverify.notation.constants import is_power_of_ten, is_structural
-from engverify.notation.dimensions import BASES, PRESSURE, is_pure, si_unit
+from engverify.notation.dimensions import BASES, PRESSURE, is_fractional, is_pure, si_unit
 from engverify.notation.readings import Reading
 
 _MILLION = 1e6
+Bound = dict[str, Entry]
 _Units = dict[str, Unit | None]
 
 
-def value_of(
-    provision: Provision, tree: Expr, bound: dict[str, Entry], pool: Pool, like: Number | None, unknown: str = ""
-) -> Entry | None:
-    """`tree` is the provision's formula, or that formula rearranged for `unknown`."""
-    if provision.sentence.has("millions") and not unknown:
-        tree = Binary(tree.span, "*", Group(tree.span, tree), Number(tree.span, _MILLION))
-    formula = _Filled(provision, tree, bound, pool, like)
-    declared = {name: definition_of(name, pool).unit for name in bound}
-    result = unknown or provision.symbol
-    own_unit = definition_of(result, pool).unit if result else provision.mention.unit_named
-    if own_unit and _has_fitted_constant(tree):
-        return formula.on_magnitudes(declared, own_unit)
-    if formula.is_coherent() or formula.has_pounds():
-        return formula.with_units() or (formula.on_magnitudes(declared, own_unit) if any(declared.values()) else None)
-    if any(declared.values()) and (own_unit or like):
-        return formula.on_magnitudes(declared, own_unit)
-    return formula.as_fitted()
+@dataclass(frozen=True)
+class Formula:
+    """`tree` is the provision's formula, or that formula rearranged for `unknown`. `like` gives the unit."""
+
+    provision: Provision
+    tree: Expr
+    pool: Pool
+    like: Number | None
+    unknown: str = ""
+
+    def value(self, bound: Bound) -> Entry | None:
+        return self.coherent_value(bound) or self.fitted_value(bound)
+
+    def coherent_value(self, bound: Bound) -> Entry | None:
+        """With the units of its inputs carried through, unless the evidence says which units it takes."""
+        filled = self._filled(bound)
+        if self._prescribes_units(bound) or not (filled.is_coherent() or filled.has_pounds()):
+            return None
+        entry = filled.with_units()
+        return entry if entry and (self.like or self._could_give(entry.number)) else None
+
+    def fitted_value(self, bound: Bound) -> Entry | None:
+        filled, declared = self._filled(bound), self._declared(bound)
+        if self._prescribes_units(bound):
+            return filled.on_magnitudes(declared, self._own_unit)
+        if self.like and not self._could_give(self.like):
+            return None
+        if any(declared.values()) and self.like:
+            return filled.on_magnitudes(declared, None)
+        return filled.as_fitted()
+
+    @cached_property
+    def _own_unit(self) -> Unit | None:
+        result = self.unknown or self.provision.symbol
+        return definition_of(result, self.pool).unit if result else self.provision.mention.unit_named
+
+    def _declared(self, bound: Bound) -> _Units:
+        return {name: definition_of(name, self.pool).unit for name in bound}
+
+    def _prescribes_units(self, bound: Bound) -> bool:
+        return bool(self._own_unit) and (any(self._declared(bound).values()) or _has_fitted_constant(self.tree))
+
+    def _could_give(self, number: Number) -> bool:
+        """With no dimensions to check, the result's own symbol has to be of the right kind."""
+        if is_fractional(self.pool.units.measure(number.unit).dim) if number.unit else False:
+            return False
+        result = self.unknown or self.provision.symbol
+        return not result or could_be(result, number, self.pool) or (self.like is None and not has_own_senses(result))
+
+    def _filled(self, bound: Bound) -> _Filled:
+        tree = self.tree
+        if self.provision.sentence.has("millions") and not self.unknown:
+            tree = Binary(tree.span, "*", Group(tree.span, tree), Number(tree.span, _MILLION))
+        return _Filled(self.provision, tree, bound, self.pool, self.like)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,17 +123,13 @@ class _Filled:
 
     def as_fitted(self) -> Entry | None:
         """A formula that names no units and whose dimensions do not work: `(1 + r)^n` for n years, or Manning's."""
-        exponents = {name: self.bound[name].number.unit for name in _exponents(self.tree) if name in self.bound}
-        if any(exponents.values()) and all(
-            is_pure(self.bound[name].measure.dim) for name in self.bound.keys() - exponents
-        ):
-            is_bare = self.like is None or self.like.unit is None
-            return self.on_magnitudes(exponents, None) if is_bare else None
-        if not _has_fractional_power(self.tree):
+        if (periods := self._periods()) and (self.like is None or self.like.unit is None):
+            return self.on_magnitudes(periods, None)
+        if self.like is None or not _has_fractional_power(self.tree):
             return None
         if not self._takes_si():
             return self.with_units()
-        result = _in_si(self.like.unit, self.pool) if self.like else None
+        result = _in_si(self.like.unit, self.pool)
         in_si = {name: _in_si(entry.number.unit, self.pool) for name, entry in self.bound.items()}
         return self.on_magnitudes(in_si, result) if result else None
 
@@ -110,6 +145,15 @@ class _Filled:
         unit = own_unit or (self.like.unit if self.like else None)
         whole = WithUnit(span, Group(span, plain), unit) if unit else plain
         return worked_out(whole, list(operands.values()), self.provision.at, self.pool.units, self.like)
+
+    def _periods(self) -> _Units:
+        """The units for an exponent that counts years or bits, and for a rate per year beside it."""
+        counted = {name: entry.number.unit for name, entry in self.bound.items() if name in _exponents(self.tree)}
+        period = next(filter(None, counted.values()), None)
+        if period is None:
+            return {}
+        per_period = Unit(f"1/{period.text}", tuple((name, -power) for name, power in period.factors))
+        return counted | {name: per_period for name, entry in self.bound.items() if measures(entry, per_period)}
 
     def _takes_si(self) -> bool:
         """Metric formulas do, but for those on material strengths, which take N/mm² and mm as they are written."""
@@ -144,7 +188,7 @@ def _exponents(tree: Expr) -> set[str]:
 def _has_fractional_power(tree: Expr) -> bool:
     has_root = any(isinstance(node, Call) and node.function == "sqrt" for node in walk(tree))
     is_whole = [number is not None and number.value % 1 == 0 for number in map(literal, _powers(tree))]
-    return not all(is_whole) or (has_root and any(n.value != 2 for n in numbers(tree)))
+    return not all(is_whole) or has_root
 
 
 def _in_declared_unit(entry: Entry, declared: Unit | None) -> Operand:

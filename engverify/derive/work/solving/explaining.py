@@ -55,17 +55,38 @@ class Explanation:
         return self._as_mistake() or unexplained.record_untraced(stated, self._work)
 
     def by_formula(self) -> Derivation | None:
+        """Its value by the evidence's formulas. Methods in words are left out, being no provisions of the case."""
+        found = self._holding()
+        return found and replace(
+            found, formulas=tuple(each for each in found.formulas if each in self._pool.provisions)
+        )
+
+    def _holding(self) -> Derivation | None:
         return next((each for each in self._derivations if self._holds(each.entry)), None)
+
+    @property
+    def _unused(self) -> list[Derivation]:
+        return [each for each in self._derivations if not self._solver.is_used(each.formulas[0])]
 
     @cached_property
     def _derivations(self) -> list[Derivation]:
         """What the evidence's formulas give in its unit, wherever the binding is in no doubt."""
-        found = (settled(group, self._pool) for group in self._evaluations())
+        found = (settled(self._nearest(group), self._pool) for group in self._evaluations())
         return [reading for derivation in found if derivation for reading in readings(derivation, self._pool)]
 
+    def _nearest(self, tied: list[Derivation]) -> list[Derivation]:
+        """Of bindings that fit equally well, those on values that its own sentence names."""
+        if len(tied) < 2:
+            return tied
+        named = set(self._stated.beside())
+        counts = [
+            sum(e in named or self._stated.affinity(e) > 0 for e in each.entry.lineage() if e.is_fact) for each in tied
+        ]
+        return [each for each, count in zip(tied, counts, strict=True) if count == max(counts)]
+
     def _evaluations(self) -> Iterator[list[Derivation]]:
-        stated, solver, used = self._stated, self._solver, self._pool.formulas_used
-        formulas = sorted(solver.applicable(), key=lambda p: (-stated.formula_affinity(p), p in used))
+        stated, solver = self._stated, self._solver
+        formulas = sorted(solver.defining(), key=lambda p: (-stated.formula_affinity(p), solver.is_used(p)))
         for provision in formulas:
             if governing := solver.governing(provision, stated.number):
                 yield [governing]
@@ -86,11 +107,11 @@ class Explanation:
         return self._record(count) if count else None
 
     def _as_formula_result(self) -> Entry | None:
-        stated, holding = self._stated, self.by_formula()
+        stated, holding = self._stated, self._holding()
         value = stated.number.value
         counted = next((d for d in self._derivations if stated.is_count and abs(d.entry.value() - value) < 1), None)
         if counted and counted.entry.value() != value and (holding is None or holding is counted):
-            self._pool.formulas_used |= dict.fromkeys(counted.formulas, counted.entry)
+            self._solver.note_use(counted, counted.entry)
             return self._record(rounding.rounded_from(stated, counted.entry))
         return self._record(holding.entry, holding) if holding else None
 
@@ -100,7 +121,7 @@ class Explanation:
 
     def _as_relation(self) -> Entry | None:
         found = self._relation()
-        if found is None or (not found.is_evident and is_coincidence(self._stated, found.entry, self._derivations)):
+        if found is None or (not found.is_evident and is_coincidence(self._stated, found.entry, self._unused)):
             return None
         return self._record_relation(found)
 
@@ -118,7 +139,7 @@ class Explanation:
 
     def _as_mistake(self) -> Entry | None:
         stated = self._stated
-        if formula := unexplained.intended_formula(stated, self._derivations):
+        if formula := unexplained.intended_formula(stated, self._unused):
             return self._record(formula.entry, formula, Fit.WRONG, unexplained.is_surely_intended(stated, formula))
         relation = unexplained.intended_relation(stated, self._solver)
         return self._record_relation(relation, Fit.WRONG) if relation else None
@@ -127,7 +148,7 @@ class Explanation:
         lineage = relation.entry.lineage()
         for hidden in relation.hidden:
             if hidden.entry in lineage:
-                self._pool.formulas_used |= dict.fromkeys(hidden.formulas, hidden.entry)
+                self._solver.note_use(hidden, hidden.entry)
         return self._record(relation.entry, None, fit, certain=fit.holds)
 
     def _record(
@@ -139,7 +160,7 @@ class Explanation:
         )
         if derivation:
             entry.symbol, entry.name = entry.symbol or found.symbol, entry.name | found.name
-            self._pool.formulas_used |= dict.fromkeys(derivation.formulas, entry)
+            self._solver.note_use(derivation, entry)
         elif found.inputs and entry.name <= stated.mention.counted:
             entry.name |= found.inputs[0].name
         self._pool.take(entry)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from engverify.derive.work.facts.entries import Entry, alike
+from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
@@ -90,7 +90,7 @@ class _Formula:
                 pool.formulas_used |= dict.fromkeys(ours.formulas, entry)
                 pool.operands |= ours.entry.lineage()
                 return []
-            if ours and self._stands_in_its_place(entry):
+            if ours and self._stands_in_its_place(entry, ours):
                 pool.formulas_used[self.provision] = entry
                 return [self._departure(entry, ours)]
         return []
@@ -160,12 +160,14 @@ class _Formula:
             return None
         return found[0] if alike(found[0].entry.number, entry.number, self.pool.units) else None
 
-    def _stands_in_its_place(self, entry: Entry) -> bool:
+    def _stands_in_its_place(self, entry: Entry, ours: Derivation) -> bool:
         accounted = set(self.pool.formulas_used.values())
         is_short_step = not entry.symbol and len(entry.inputs) <= _LONGEST_FOLLOW_ON
         if entry in accounted or entry.is_tainted or (is_short_step and accounted.intersection(entry.inputs)):
             return False
-        return self._affinity(entry) >= _RELATED
+        givens = [{e for e in result.lineage() if e.origin is Origin.QUESTION} for result in (entry, ours.entry)]
+        takes_its_inputs = len(givens[0]) > 1 and givens[0] <= givens[1] and ours.weakest >= binding.CONVINCING
+        return self._affinity(entry) + takes_its_inputs >= _RELATED
 
     def _departure(self, entry: Entry, ours: Derivation) -> Departure:
         assert entry.sentence and entry.mention and ours.entry.recipe

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
@@ -13,8 +13,10 @@ from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.solving import binding, implied
+from engverify.derive.work.solving.context import words_for
 from engverify.derive.work.solving.derivations import Derivation, most_plausible, taken_as, variables_of
-from engverify.derive.work.solving.evaluating import value_of
+from engverify.derive.work.solving.evaluating import Bound, Formula
+from engverify.derive.work.solving.methods import read_methods
 from engverify.derive.work.solving.readings import settled
 from engverify.derive.work.solving.spelling import Speller
 from engverify.model.expressions import Call, Expr, Number
@@ -28,8 +30,10 @@ _PLAUSIBLE_GAP = 0.2
 """A binding whose fits add up to this much less than the best one's is no rival to it."""
 _BARELY_FITS = 1.0
 _LEAST_FIT_IN_WORKING = -2.0
-_BY_WORDS_OF_FORMULA = 5.0
+_BY_WORDS_OF_FORMULA = 4.0
 _ATMOSPHERE_ALONE = -5.0
+
+_Binding = tuple[Derivation, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +54,8 @@ class Solver:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
         self.spellings = Speller(pool).spellings
+        self._methods = {method.provision: method.parts for method in read_methods(pool)}
+        self._methods_used: set[Provision] = set()
         self._cache: dict[tuple[object, ...], list[Derivation]] = {}
 
     def trivial_symbols(self) -> set[str]:
@@ -59,6 +65,20 @@ class Solver:
     def applicable(self) -> list[Provision]:
         situation = self.pool.situation
         return [p for p in self.pool.formulas if not p.item or situation.of(p).standing > Standing.PASSED_OVER]
+
+    def defining(self) -> list[Provision]:
+        """The formulas that give a value and set no condition, and then the methods stated in words."""
+        formulas = [provision for provision in self.applicable() if not provision.is_key]
+        return formulas + [
+            method for method, parts in self._methods.items() if self._all_apply(parts.values(), formulas)
+        ]
+
+    def note_use(self, derivation: Derivation, result: Entry) -> None:
+        self.pool.formulas_used |= {formula: result for formula in derivation.formulas if formula not in self._methods}
+        self._methods_used.update(derivation.formulas)
+
+    def is_used(self, provision: Provision) -> bool:
+        return provision in self.pool.formulas_used or provision in self._methods_used
 
     def derive(
         self, provision: Provision, like: Number | None = None, *, among: set[Entry] | None = None
@@ -79,7 +99,10 @@ class Solver:
         for left, right in self._sides(provision):
             for name in variables_of(right) + (variables_of(left) if provision.head else []):
                 stated = self.pool.named(name)
-                tree = None if stated and (among is None or stated in among) else isolated(left, right, name)
+                is_known = stated is not None and (among is None or stated in among)
+                if is_known or (among is None and not binding.could_be(name, like, self.pool)):
+                    continue
+                tree = isolated(left, right, name)
                 if tree and (found := self._evaluate(tree, replace(request, unknown=name))):
                     yield most_plausible(found) if among is None else found
 
@@ -102,7 +125,8 @@ class Solver:
         return Derivation(entry, used, found[0].score, min(each.weakest for each in found)) if entry else None
 
     def unused(self) -> list[Provision]:
-        return [provision for provision in self.applicable() if provision not in self.pool.formulas_used]
+        formulas = (provision for provision in self.applicable() if not provision.is_key)
+        return [provision for provision in formulas if provision not in self.pool.formulas_used]
 
     def unused_results(self) -> list[Derivation]:
         """What each formula gives that no working has applied, where its binding is in no doubt."""
@@ -113,7 +137,7 @@ class Solver:
         head = provision.head or (chain.links[0] if provision.symbol and chain.relations else None)
         if head is None or provision.formula is None:
             return []
-        return list(product(self.spellings(head)[:1], self.spellings(provision.formula)[:2]))
+        return list(product(self.spellings(head)[:2], self.spellings(provision.formula)[:2]))
 
     def _choice_prescribed(self, provision: Provision) -> str | None:
         pool = self.pool
@@ -128,28 +152,58 @@ class Solver:
         stated = (p.entry for p in pool.provisions if p.sentence is provision.sentence and p.entry)
         return [e for e in stated if like.unit and pool.is_live(e) and alike(e.number, like, pool.units)]
 
+    def _all_apply(self, parts: Iterable[Provision], formulas: list[Provision]) -> bool:
+        return all(self.pool.is_live(part.entry) if part.entry else part in formulas for part in parts)
+
     def _in_every_spelling(self, request: _Request) -> list[Derivation]:
-        assert request.provision.formula
-        return [found for tree in self.spellings(request.provision.formula) for found in self._evaluate(tree, request)]
+        """`RC` is R times C if both can be found, unless something goes by that very name."""
+        formula = request.provision.formula
+        assert formula
+        trees = [formula] if request.provision in self._methods else self.spellings(formula)
+        found = [self._evaluate(tree, request) for tree in sorted(trees, key=lambda tree: -len(variables_of(tree)))]
+        everything = [derivation for each in found for derivation in each]
+        if request.among is not None or len(trees) == 1:
+            return everything
+        by_name = [derivation for derivation in everything if derivation.weakest >= binding.BY_FORMULA]
+        return by_name or next((each for each in found if each and each[0].weakest >= binding.POSSIBLE), everything)
 
     def _evaluate(self, tree: Expr, request: _Request) -> list[Derivation]:
-        """Best binding first, until those that are left fit clearly worse than one whose dimensions work."""
-        names, provision = variables_of(tree), request.provision
-        found: list[Derivation] = []
-        for chosen in _ranked_bindings([self._candidates(name, names, request) for name in names]):
-            score = sum(each.score for each in chosen) / max(1, len(chosen))
-            if found and request.among is None and (found[0].score - score) * len(chosen) > _PLAUSIBLE_GAP:
-                break
-            bound = {name: each.entry for name, each in zip(names, chosen, strict=True)}
-            entry = value_of(provision, tree, bound, self.pool, request.like, request.unknown)
+        """A binding on which the dimensions work comes before any that takes the formula for a fitted one."""
+        names = variables_of(tree)
+        bindings = _ranked_bindings([self._candidates(name, names, request) for name in names])
+        formula = Formula(request.provision, tree, self.pool, request.like, request.unknown)
+        if request.among is not None:
+            return [*self._values(formula.value, names, bindings, request)]
+        plausible = [chosen for chosen in bindings if all(each.score >= binding.POSSIBLE for each in chosen)]
+        return [*self._values(formula.coherent_value, names, bindings, request)] or [
+            *self._values(formula.fitted_value, names, plausible, request)
+        ]
+
+    def _values(
+        self, value_of: Callable[[Bound], Entry | None], names: list[str], bindings: list[_Binding], request: _Request
+    ) -> Iterator[Derivation]:
+        """Best binding first, until those that are left fit clearly worse than one that gave a value."""
+        provision, best = request.provision, -math.inf
+        for chosen in bindings:
+            total = sum(each.score for each in chosen)
+            if request.among is None and best - total > _PLAUSIBLE_GAP:
+                return
+            entry = value_of({name: each.entry for name, each in zip(names, chosen, strict=True)})
             if entry and math.isfinite(entry.number.value):
+                best = max(best, total)
                 entry.symbol = symbol_key(request.unknown) if request.unknown else provision.symbol
-                entry.name = provision.name
+                entry.name = frozenset() if request.unknown else words_for(provision)
                 used = tuple(dict.fromkeys((provision, *(formula for each in chosen for formula in each.formulas))))
-                found.append(Derivation(entry, used, score, min((each.weakest for each in chosen), default=0.0)))
-        return found
+                weakest = min((each.weakest for each in chosen), default=0.0)
+                yield Derivation(entry, used, total / max(1, len(chosen)), weakest)
 
     def _candidates(self, name: str, names: list[str], request: _Request) -> list[Derivation]:
+        if part := self._methods.get(request.provision, {}).get(name):
+            return (
+                [taken_as(part.entry, binding.BY_NAME)]
+                if part.entry
+                else self._results_of(part, request, binding.BY_FORMULA)
+            )
         key = symbol_key(name)
         entries = self._available(key, request.among)
         others = {*map(symbol_key, names), request.provision.symbol} - {"", key}
@@ -185,13 +239,16 @@ class Solver:
     def _from_other_formulas(self, name: str, request: _Request) -> list[Derivation]:
         meaning = binding.definition_of(name, self.pool).terms
         found: list[Derivation] = []
-        for other in self.applicable():
-            by_words = not other.symbol and len(meaning & other.name) >= min(2, len(meaning)) > 0
-            if other not in request.path and (by_words or other.symbol == symbol_key(name)):
-                derived = self._in_every_spelling(_Request((*request.path, other), among=request.among))
-                score = _BY_WORDS_OF_FORMULA if by_words else binding.BY_FORMULA
-                found += [replace(derivation, score=score) for derivation in most_plausible(derived)]
+        for other in (other for other in self.defining() if other not in request.path):
+            if other.symbol == symbol_key(name):
+                found += self._results_of(other, request, binding.BY_FORMULA)
+            elif not other.bound and len(meaning & other.name) >= min(2, len(meaning)) > 0:
+                found += self._results_of(other, request, _BY_WORDS_OF_FORMULA + len(meaning & other.name))
         return found
+
+    def _results_of(self, other: Provision, request: _Request, score: float) -> list[Derivation]:
+        derived = self._in_every_spelling(_Request((*request.path, other), among=request.among))
+        return [replace(derivation, score=score) for derivation in most_plausible(derived)]
 
 
 def _shortlist(candidates: list[Derivation], length: int) -> list[Derivation]:
@@ -202,7 +259,8 @@ def _shortlist(candidates: list[Derivation], length: int) -> list[Derivation]:
     return ([each for each in ranked if each.score >= binding.BY_NAME] or ranked)[:length]
 
 
-def _ranked_bindings(options: list[list[Derivation]]) -> Iterator[tuple[Derivation, ...]]:
+def _ranked_bindings(options: list[list[Derivation]]) -> list[_Binding]:
     """One candidate for each symbol, no two the same, best total fit first."""
     ranked = sorted(islice(product(*options), _MAX_RANKED), key=lambda chosen: -sum(each.score for each in chosen))
-    return islice((chosen for chosen in ranked if len({each.entry for each in chosen}) == len(chosen)), _MAX_EVALUATED)
+    distinct = (chosen for chosen in ranked if len({each.entry for each in chosen}) == len(chosen))
+    return list(islice(distinct, _MAX_EVALUATED))

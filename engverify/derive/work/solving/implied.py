@@ -39,6 +39,7 @@ _EVIDENT_DIFFERENCE = 6.0
 _POSSIBLE_DIFFERENCE = 2.0
 _EVIDENT = 2.9
 _POSSIBLE = 1.0
+_FAR_FETCHED = 0.5
 
 
 def gravity(at: Pin, pool: Pool) -> Derivation:
@@ -63,9 +64,10 @@ def as_absolute(entry: Entry, pool: Pool) -> Entry:
 
 def candidates(name: str, entries: list[Entry], pool: Pool) -> list[Derivation]:
     """What the symbol could be, one step from the stated values."""
-    meaning = binding.senses_of(name, pool)
+    meaning, other_senses = binding.senses_of(name, pool)
     given = [entry for entry in reversed(entries) if entry.is_fact and _is_plain_value(entry, pool)]
     terms = [*_geometric(meaning, given, pool), *_weights(meaning, given)]
+    terms += [(term, _FAR_FETCHED) for term, _ in _geometric(other_senses - meaning, given, pool)]
     found = [taken_as(entry, fit) for term, fit in terms if (entry := entry_for(term, term.entries[0].at, pool.units))]
     unit = binding.definition_of(name, pool).unit
     found = [each for each in found if unit is None or binding.measures(each.entry, unit)]
@@ -81,7 +83,7 @@ def _is_plain_value(entry: Entry, pool: Pool) -> bool:
 
 def _geometric(meaning: Terms, given: list[Entry], pool: Pool) -> Iterator[tuple[Term, float]]:
     lengths = [term for term in map(atom, given) if term.code == LENGTH_CODE]
-    diameters = [term for term in lengths if words_around(term.entries[0], pool) & names_for("round")]
+    diameters = [term for term in lengths if _is_diameter(term.entries[0], pool)]
     sides = _sides([term for term in lengths if term not in diameters])
     if meaning & names_for("radius"):
         yield from ((joined("/", term, TWO), _EVIDENT) for term in diameters)
@@ -97,6 +99,12 @@ def _geometric(meaning: Terms, given: list[Entry], pool: Pool) -> Iterator[tuple
         )
     if meaning & names_for("volume"):
         yield from ((chained(a, [("*", b), ("*", c)]), _POSSIBLE) for a, b, c in (g for g in sides if len(g) == 3))
+
+
+def _is_diameter(entry: Entry, pool: Pool) -> bool:
+    if entry.name & names_for("diameter"):
+        return True
+    return bool(words_around(entry, pool) & names_for("round")) and not entry.name & names_for("not_round")
 
 
 def _sides(lengths: list[Term]) -> list[list[Term]]:
@@ -122,7 +130,7 @@ def _weights(meaning: Terms, given: list[Entry]) -> Iterator[tuple[Term, float]]
     terms = [atom(entry) for entry in given] if meaning & names_for("weight") else []
     own_gravity = next((term for term in terms if term.code == GRAVITY.code and term.entries[0].symbol == "g"), GRAVITY)
     for mass in (term for term in terms if term.code == _MASS_CODE):
-        yield joined("*", mass, own_gravity), _POSSIBLE + len(meaning & mass.entries[0].name)
+        yield joined("*", mass, own_gravity), _POSSIBLE + len((meaning | names_for("mass")) & mass.entries[0].name)
 
 
 def _differences(name: str, entries: list[Entry], pool: Pool) -> list[Derivation]:

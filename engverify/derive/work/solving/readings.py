@@ -35,7 +35,8 @@ def readings(derivation: Derivation, pool: Pool) -> Iterator[Derivation]:
         yield _as(derivation, entry)
     for source in (entry for entry in pool.provision_of if entry in _facts(adjusted)):
         for rival in filter(pool.is_live, alternatives_to(source, pool)):
-            if rival.number != source.number and rival not in adjusted.lineage():
+            is_as_good = pool.standing(rival) >= pool.standing(source)
+            if is_as_good and rival.number != source.number and rival not in adjusted.lineage():
                 yield _as(derivation, with_input_replaced(adjusted, source, rival))
 
 

@@ -76,6 +76,8 @@ def _same_value(stated: Stated) -> list[Entry]:
 def _is_same_kind(stated: Stated, entry: Entry) -> bool:
     """Where only one of the two has a unit, equal digits may be chance."""
     number = stated.number
+    if stated.mention.in_words and entry.is_fact and 0 < entry.number.step < 1 and stated.is_whole:
+        return False  # The "two" of "the two parts" is no factor of 2.00.
     if bool(entry.number.unit) == bool(number.unit) or (entry.recipe and not entry.number.unit):
         return True
     is_count = entry.mention and (entry.mention.in_words or entry.mention.counted)

@@ -11,7 +11,7 @@ from engverify.derive.work.solving.derivations import Derivation, variables_of
 from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.solving.relations import Scope
 from engverify.derive.work.solving.stated import Stated
-from engverify.derive.work.solving.vocabulary import is_followed_by
+from engverify.derive.work.solving.vocabulary import is_followed_by, names_for
 from engverify.model.expressions import Binary, Call, walk
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import stems
@@ -45,12 +45,19 @@ def essentials(scope: Scope, stated: Stated) -> set[Entry]:
     pool = stated.pool
     built_on = {source for entry in scope.inputs for source in entry.lineage() - {entry}}
     offered = [entry for entry in scope.entries if entry in scope.inputs & scope.wanted and entry not in built_on]
+    offered = [entry for entry in offered if not any(_is_part_of(entry, other) for other in offered)]
     needed: list[Entry] = []
     for entry in offered:
         is_rival = any(are_alternatives(entry, other, pool) for other in needed)
         if not is_rival and not _is_setting(entry, stated):
             needed.append(entry)
     return set(needed)
+
+
+def _is_part_of(result: Entry, other: Entry) -> bool:
+    """One formula's result, which another formula has taken in."""
+    own, others = ({source for source in entry.lineage() if source.is_fact} for entry in (result, other))
+    return result.origin is Origin.WORKED_OUT and own < others
 
 
 def _is_setting(entry: Entry, stated: Stated) -> bool:
@@ -60,10 +67,11 @@ def _is_setting(entry: Entry, stated: Stated) -> bool:
         return False
     if entry.number.value == 1 or (mention.bound and stated.is_like(entry)):
         return True
-    if entry.origin is Origin.EVIDENCE:
-        return False
     keys = (p.entry for p in pool.provisions if p.item and p.is_key and p.entry)
-    return not entry.number.unit or any(alike(entry.number, key.number, pool.units) for key in keys)
+    is_like_a_key = bool(entry.number.unit) and any(alike(entry.number, key.number, pool.units) for key in keys)
+    if entry.origin is Origin.EVIDENCE:
+        return is_like_a_key and bool(entry.name & names_for("limit"))
+    return is_like_a_key or not entry.number.unit
 
 
 def _reserved_symbols(solver: Solver, hidden: list[Derivation]) -> set[str]:
@@ -90,11 +98,9 @@ def _may_reach_far(stated: Stated) -> bool:
 def _recent(stated: Stated) -> list[Entry]:
     """What its sentence names, what came just before, and the inputs of the last result."""
     pool = stated.pool
-    others = (m.number for m in stated.sentence.mentions if m.number and m is not stated.mention)
-    beside = [entry for number in others if (entry := next(pool.restated_by(number), None))]
     latest = [seen.entry for seen in reversed(pool.appearances[-_RECENT_APPEARANCES:])]
     inputs = [source for entry in pool.results[-1:] for source in entry.inputs]
-    return list(dict.fromkeys([*beside, *latest, *inputs]))
+    return list(dict.fromkeys([*stated.beside(), *latest, *inputs]))
 
 
 def _usable(pool: Pool, recent: list[Entry]) -> list[Entry]:

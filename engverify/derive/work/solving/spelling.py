@@ -17,19 +17,23 @@ class Speller:
         self._pool = pool
         heads = {provision.symbol for provision in pool.formulas if provision.head}
         defined = {key for key, definition in pool.definitions.items() if definition.terms or definition.unit}
-        self._whole = ({provision.symbol for provision in pool.provisions} | defined) - heads
+        self._valued = {provision.symbol for provision in pool.provisions} - heads
+        self._defined = defined - heads
         keys = (symbol_key(symbol.name) for p in pool.provisions if p.formula for symbol in symbols(p.formula))
         self._letters = {key for key in keys if len(key) == 1}
 
     def spellings(self, formula: Expr, *, freely: bool = False) -> list[Expr]:
         """The formula split into known symbols, then into letters, then not at all."""
-        known = self._whole | {entry.symbol for entry in self._pool.entries}
+        valued = self._valued | {entry.symbol for entry in self._pool.entries}
+        known = valued | self._defined
 
         def sure(name: str) -> tuple[str, ...] | None:
             return None if symbol_key(name) in known else split_product(name, known | self._letters)
 
         def guessed(name: str) -> tuple[str, ...] | None:
-            may_be_letters = symbol_key(name) not in known and (freely or _LOOKS_LIKE_PRODUCT.fullmatch(name))
+            may_be_letters = symbol_key(name) not in (known if freely else valued) and (
+                freely or _LOOKS_LIKE_PRODUCT.fullmatch(name)
+            )
             return sure(name) or (letters(name) if may_be_letters else None)
 
         return list(dict.fromkeys(with_products_split(formula, split) for split in (sure, guessed, lambda _: None)))

@@ -77,6 +77,11 @@ class Stated:
         has_symbol = bool(result.symbol) and result.symbol == self.mention.symbol
         return SAME_SYMBOL * has_symbol + len(meaning_of(result.symbol, result.name, self.pool) & self.mention.name)
 
+    def beside(self) -> list[Entry]:
+        """What the other numbers of its sentence repeat."""
+        others = (m.number for m in self.sentence.mentions if m.number and m is not self.mention)
+        return [entry for number in others if (entry := next(self.pool.restated_by(number), None))]
+
     def namesakes(self) -> list[Entry]:
         """Known quantities of this kind that its words point to, best first."""
         found = [e for e in reversed(self.pool.entries) if self.affinity(e) and self._may_be_meant(e)]

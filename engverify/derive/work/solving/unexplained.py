@@ -26,7 +26,7 @@ _PREFIX_SLIPS = (1000, 1 / 1000)
 _BYTE_SLIPS = (8, 1 / 8)
 
 
-def intended_formula(stated: Stated, derivations: list[Derivation]) -> Derivation | None:
+def intended_formula(stated: Stated, unused: list[Derivation]) -> Derivation | None:
     """An unused formula that it should be the result of."""
     if stated.cued("hypothetical") or stated.mention.bound:
         return None
@@ -35,8 +35,7 @@ def intended_formula(stated: Stated, derivations: list[Derivation]) -> Derivatio
     else:
         unit_suffices = stated.number.unit and not stated.namesakes() and not stated.cued("difference")
         least_affinity = 0 if unit_suffices else 1
-    unused = (each for each in derivations if each.formulas[0] not in stated.pool.formulas_used and each.weakest > 0)
-    named = (each for each in unused if stated.formula_affinity(each.entry) >= least_affinity)
+    named = (each for each in unused if each.weakest > 0 and stated.formula_affinity(each.entry) >= least_affinity)
     return next((each for each in named if is_surely_intended(stated, each) or _is_credible(stated, each)), None)
 
 
@@ -60,7 +59,18 @@ def is_surely_intended(stated: Stated, derivation: Derivation) -> bool:
         e in lineage for e in pool.entries if e.is_fact and pool.is_live(e)
     )
     is_named = stated.formula_affinity(derivation.entry) >= SAME_SYMBOL
+    if pool.is_case and not is_all_there_is and _rests_on_a_choice(derivation, pool):
+        return False
     return derivation.weakest >= binding.BY_FORMULA and (is_all_there_is or is_named)
+
+
+def _rests_on_a_choice(derivation: Derivation, pool: Pool) -> bool:
+    """We chose a row or a branch, or left a factor of the evidence aside, and may have misread it."""
+    lineage = derivation.entry.lineage()
+    taken = [*derivation.formulas, *(pool.provision_of[entry] for entry in lineage if entry.is_fact)]
+    factors = (p.entry for p in pool.provisions if p.item and p.entry and p.has_cue("adjustment") and not p.is_key)
+    left_aside = (entry for entry in factors if pool.is_live(entry) and entry not in lineage | pool.operands)
+    return any(provision.siblings for provision in taken) or any(left_aside)
 
 
 def intended_relation(stated: Stated, solver: Solver) -> Relation | None:
@@ -133,7 +143,8 @@ def _rescaled(stated: Stated, namesakes: list[Entry]) -> Entry | None:
     """The same thing, out by a power of ten."""
     number = stated.number
     nonzero = (entry for entry in namesakes if entry.number.value and number.value)
-    return next((entry for entry in nonzero if is_power_of_ten(abs(entry.value_in(number) / number.value))), None)
+    ratios = ((entry, entry.value_in(number, as_written=True) / number.value) for entry in nonzero)
+    return next((entry for entry, ratio in ratios if is_power_of_ten(abs(ratio))), None)
 
 
 def _relabelled(stated: Stated) -> Entry | None:

@@ -54,3 +54,8 @@ def units_for(word: str) -> tuple[Unit | None, ...]:
     """The dimensions that a word such as "pressure" can name; empty for a word that names none."""
     senses = (sense for symbol in word_lists("quantities")["symbols"] for sense in customary_senses(symbol))
     return tuple(dict.fromkeys(unit for words, unit in senses if word in words))
+
+
+def has_own_senses(symbol: str) -> bool:
+    """It is one such as Re, whose meaning is fixed; a single letter may stand for anything."""
+    return len(symbol) > 1 and bool(customary_senses(symbol))
