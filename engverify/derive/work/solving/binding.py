@@ -25,7 +25,8 @@ _STRONG = 2.0
 _FAIR = 1.25
 POSSIBLE = 0.25
 """It is of a kind that the symbol may stand for."""
-_WEAK = 0.75
+LIKELY = 0.75
+"""It also has a unit, which is the symbol's own."""
 _UNLIKELY = -1.5
 _DERIVED = 0.5
 _LAST_RESORT = 0.1
@@ -138,7 +139,7 @@ def _by_definition(definition: Definition, entry: Entry, around: Terms) -> float
     shared = len(definition.terms & entry.name)
     overlap = shared / (1 + len(definition.terms | entry.name))
     nearby = min(len(definition.terms & around) - shared, _MOST_SHARED_WORDS)
-    score = _STRONG * min(shared, _MOST_SHARED_WORDS) + overlap + _WEAK * nearby
+    score = _STRONG * min(shared, _MOST_SHARED_WORDS) + overlap + LIKELY * nearby
     if definition.unit and any(entry.units.measure(definition.unit).dim):
         return score + (_STRONG if entry.number.unit else -CONVINCING)
     return score
@@ -154,7 +155,8 @@ def _as_phrase(name: str, entry: Entry, pool: Pool, score: float) -> float:
 def _as_symbol(key: str, definition: Definition, entry: Entry, around: Terms, score: float) -> float:
     is_change, _, subscript = _parts(key)
     score += _by_custom(key, definition, entry, around)
-    if len(key) > 1 and score >= 0 and (key.lower() in around or (key.isupper() and key in initials_around(entry))):
+    is_spelled_out = key.lower() in around and score >= 0
+    if len(key) > 1 and (is_spelled_out or (key.isupper() and key in initials_around(entry))):
         score += CONVINCING  # "the design pressure Pd is 16 bar", or NF for "noise figure".
     if score > 0 and is_change:
         score = score + CONVINCING if around & names_for("change") else score / 2
@@ -171,7 +173,7 @@ def _by_custom(key: str, definition: Definition, entry: Entry, around: Terms) ->
         is_specific = words & around - names_for("generic")
         return (CONVINCING if words & entry.name else _STRONG) - (0.0 if is_specific else _FAIR)
     if possible:
-        return _WEAK if entry.number.unit else POSSIBLE
+        return LIKELY if entry.number.unit else POSSIBLE
     return _UNLIKELY if senses and len(key) <= _LONGEST_SYMBOL and not definition.unit else 0.0
 
 
@@ -182,7 +184,7 @@ def _by_subscript(subscript: str, entry: Entry, around: Terms) -> float:
         return _STRONG
     if hint.isalpha() and any(term.startswith(hint) for term in entry.name):
         return _FAIR if len(hint) == 1 else _STRONG
-    return _WEAK if len(hint) > 1 and any(term.startswith(hint) for term in around) else 0.0
+    return LIKELY if len(hint) > 1 and any(term.startswith(hint) for term in around) else 0.0
 
 
 def _by_own_symbol(key: str, entry: Entry) -> float:

@@ -55,7 +55,7 @@ def _is_compared(stated: Stated) -> bool:
 def _is_attributed(stated: Stated, found: Entry) -> bool:
     """In a conclusion that shows its working, a bare value like one that the case states is meant to be that one."""
     pool = stated.pool
-    if not pool.shows_working:
+    if not pool.shows_working or _follows_in_its_sentence(stated, found):
         return False
     noticed = pool.operands | pool.mentioned
     facts = (entry for entry in pool.entries if entry.is_fact and entry.number.unit and entry not in noticed)
@@ -69,6 +69,12 @@ def _is_attributed(stated: Stated, found: Entry) -> bool:
         return False
     has_results = any(entry not in pool.provision_of for entry in noticed)
     return is_cited or (has_results and any(entry.mention and not entry.mention.is_key for entry in unnoticed))
+
+
+def _follows_in_its_sentence(stated: Stated, found: Entry) -> bool:
+    """ "0.610 mV, which at 10 mV/°C is 0.0610 °C"."""
+    beside = {seen.entry for seen in stated.pool.appearances if seen.sentence is stated.sentence}
+    return stated.figures >= _TELLING_FIGURES and len(found.inputs) > 1 and beside.issuperset(found.inputs)
 
 
 def _says_little(stated: Stated, found: Entry) -> bool:
@@ -93,6 +99,8 @@ def _evades_formula(stated: Stated, found: Entry, unused: list[Derivation]) -> b
     if derivation is None:
         return False
     result = derivation.entry
+    if derivation.is_in_words:  # A phrase such as "the energy for the period" may hide further givens.
+        return any(e.origin is Origin.QUESTION for e in result.lineage() - found.lineage())
 
     def replaces_an_input(entry: Entry) -> bool:
         return bool(entry.number.unit) and any(alike(entry.number, own.number, entry.units) for own in result.inputs)

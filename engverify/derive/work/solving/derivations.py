@@ -22,6 +22,8 @@ class Derivation:
     score: float
     weakest: float
     """The fit of its least certain binding."""
+    is_in_words: bool = False
+    """It rests on our reading of a method that the evidence states in words."""
 
 
 def taken_as(entry: Entry, score: float) -> Derivation:

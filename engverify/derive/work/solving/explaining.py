@@ -8,11 +8,13 @@ from dataclasses import replace
 from functools import cached_property
 
 from engverify.derive.arithmetic.agreement import Fit, agree
+from engverify.derive.arithmetic.functions import TRIGONOMETRIC
 from engverify.derive.arithmetic.slips import diagnose
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Place, Step, Work
 from engverify.derive.work.solving import relating, restating, rounding, unexplained
+from engverify.derive.work.solving.binding import CONVINCING
 from engverify.derive.work.solving.coincidences import is_coincidence
 from engverify.derive.work.solving.derivations import Derivation
 from engverify.derive.work.solving.formulas import Solver
@@ -20,7 +22,7 @@ from engverify.derive.work.solving.readings import readings, settled
 from engverify.derive.work.solving.relating import Relation
 from engverify.derive.work.solving.stated import Stated
 from engverify.derive.work.solving.vocabulary import is_in
-from engverify.model.expressions import Number
+from engverify.model.expressions import Call, Number
 from engverify.model.statements import Mention
 from engverify.notation.rendering import render
 from engverify.reading.statements.cues import stems
@@ -66,7 +68,9 @@ class Explanation:
 
     @property
     def _unused(self) -> list[Derivation]:
-        return [each for each in self._derivations if not self._solver.is_used(each.formulas[0])]
+        """Those that it could be expected to match. A method in words has to be bound convincingly."""
+        found = (each for each in self._derivations if not each.is_in_words or each.weakest >= CONVINCING)
+        return [each for each in found if not each.formulas[0].is_key and not self._solver.is_used(each.formulas[0])]
 
     @cached_property
     def _derivations(self) -> list[Derivation]:
@@ -86,7 +90,9 @@ class Explanation:
 
     def _evaluations(self) -> Iterator[list[Derivation]]:
         stated, solver = self._stated, self._solver
-        formulas = sorted(solver.defining(), key=lambda p: (-stated.formula_affinity(p), solver.is_used(p)))
+        formulas = sorted(
+            solver.defining() + solver.conditions(), key=lambda p: (-stated.formula_affinity(p), solver.is_used(p))
+        )
         for provision in formulas:
             if governing := solver.governing(provision, stated.number):
                 yield [governing]
@@ -161,7 +167,7 @@ class Explanation:
         if derivation:
             entry.symbol, entry.name = entry.symbol or found.symbol, entry.name | found.name
             self._solver.note_use(derivation, entry)
-        elif found.inputs and entry.name <= stated.mention.counted:
+        elif found.inputs and entry.name <= stated.mention.counted and not _is_trigonometric(found):
             entry.name |= found.inputs[0].name
         self._pool.take(entry)
         if entry.recipe and not is_choice:
@@ -179,7 +185,9 @@ class Explanation:
             fit,
             render(tree),
             render(number),
-            entry.shown(),
+            entry.shown(
+                None if entry.faulty else {source: source.number.value for source in entry.inputs if source.is_tainted}
+            ),
             entry,
             diagnose(tree, number, agreement, units) if agreement and agreement.sides else None,
             units_checked=True,
@@ -203,3 +211,8 @@ def _is_natural_limit(stated: Stated) -> bool:
     if mention.bound:
         return not (stated.is_count and mention.counted)
     return not (stated.is_count or stated.cued("selection") or mention.counted or mention.symbol)
+
+
+def _is_trigonometric(entry: Entry) -> bool:
+    """The tangent of an angle is not another such angle, so it takes no name from it."""
+    return bool(entry.recipe and isinstance(entry.recipe.tree, Call) and entry.recipe.tree.function in TRIGONOMETRIC)

@@ -28,6 +28,8 @@ _MAX_EVALUATED = 60
 _CANDIDATES_PER_SYMBOL = 3
 _PLAUSIBLE_GAP = 0.2
 """A binding whose fits add up to this much less than the best one's is no rival to it."""
+_COHERENCE = 2.5
+"""What it is worth, in fit, that the dimensions work."""
 _BARELY_FITS = 1.0
 _LEAST_FIT_IN_WORKING = -2.0
 _BY_WORDS_OF_FORMULA = 4.0
@@ -72,6 +74,10 @@ class Solver:
         return formulas + [
             method for method, parts in self._methods.items() if self._all_apply(parts.values(), formulas)
         ]
+
+    def conditions(self) -> list[Provision]:
+        """Formulas that only say when something applies. A conclusion may still state their values."""
+        return [provision for provision in self.applicable() if provision.is_key]
 
     def note_use(self, derivation: Derivation, result: Entry) -> None:
         self.pool.formulas_used |= {formula: result for formula in derivation.formulas if formula not in self._methods}
@@ -165,19 +171,20 @@ class Solver:
         if request.among is not None or len(trees) == 1:
             return everything
         by_name = [derivation for derivation in everything if derivation.weakest >= binding.BY_FORMULA]
-        return by_name or next((each for each in found if each and each[0].weakest >= binding.POSSIBLE), everything)
+        return by_name or next((each for each in found if each and each[0].weakest >= binding.LIKELY), everything)
 
     def _evaluate(self, tree: Expr, request: _Request) -> list[Derivation]:
-        """A binding on which the dimensions work comes before any that takes the formula for a fitted one."""
+        """It is taken for a fitted formula only on a binding that fits clearly better than any coherent one."""
         names = variables_of(tree)
         bindings = _ranked_bindings([self._candidates(name, names, request) for name in names])
         formula = Formula(request.provision, tree, self.pool, request.like, request.unknown)
         if request.among is not None:
             return [*self._values(formula.value, names, bindings, request)]
-        plausible = [chosen for chosen in bindings if all(each.score >= binding.POSSIBLE for each in chosen)]
-        return [*self._values(formula.coherent_value, names, bindings, request)] or [
-            *self._values(formula.fitted_value, names, plausible, request)
-        ]
+        coherent = [*self._values(formula.coherent_value, names, bindings, request)]
+        to_beat = coherent[0].score * len(names) + _COHERENCE if coherent else -math.inf
+        better = [chosen for chosen in bindings if sum(each.score for each in chosen) > to_beat]
+        plausible = [chosen for chosen in better if all(each.score >= binding.POSSIBLE for each in chosen)]
+        return [*self._values(formula.fitted_value, names, plausible, request)] or coherent
 
     def _values(
         self, value_of: Callable[[Bound], Entry | None], names: list[str], bindings: list[_Binding], request: _Request
@@ -195,7 +202,9 @@ class Solver:
                 entry.name = frozenset() if request.unknown else words_for(provision)
                 used = tuple(dict.fromkeys((provision, *(formula for each in chosen for formula in each.formulas))))
                 weakest = min((each.weakest for each in chosen), default=0.0)
-                yield Derivation(entry, used, total / max(1, len(chosen)), weakest)
+                yield Derivation(
+                    entry, used, total / max(1, len(chosen)), weakest, not self._methods.keys().isdisjoint(used)
+                )
 
     def _candidates(self, name: str, names: list[str], request: _Request) -> list[Derivation]:
         if part := self._methods.get(request.provision, {}).get(name):
@@ -242,9 +251,9 @@ class Solver:
         for other in (other for other in self.defining() if other not in request.path):
             if other.symbol == symbol_key(name):
                 found += self._results_of(other, request, binding.BY_FORMULA)
-            elif not other.bound and len(meaning & other.name) >= min(2, len(meaning)) > 0:
+            elif not (other.bound or other.symbol) and len(meaning & other.name) >= min(2, len(meaning)) > 0:
                 found += self._results_of(other, request, _BY_WORDS_OF_FORMULA + len(meaning & other.name))
-        return found
+        return [each for each in found if binding.could_be(name, each.entry.number, self.pool)] or found
 
     def _results_of(self, other: Provision, request: _Request, score: float) -> list[Derivation]:
         derived = self._in_every_spelling(_Request((*request.path, other), among=request.among))

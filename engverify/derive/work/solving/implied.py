@@ -40,6 +40,7 @@ _POSSIBLE_DIFFERENCE = 2.0
 _EVIDENT = 2.9
 _POSSIBLE = 1.0
 _FAR_FETCHED = 0.5
+_IN_WORDS = 1.0
 
 
 def gravity(at: Pin, pool: Pool) -> Derivation:
@@ -67,6 +68,7 @@ def candidates(name: str, entries: list[Entry], pool: Pool) -> list[Derivation]:
     meaning, other_senses = binding.senses_of(name, pool)
     given = [entry for entry in reversed(entries) if entry.is_fact and _is_plain_value(entry, pool)]
     terms = [*_geometric(meaning, given, pool), *_weights(meaning, given)]
+    terms = [(term, fit + _IN_WORDS * (" " in name)) for term, fit in terms]
     terms += [(term, _FAR_FETCHED) for term, _ in _geometric(other_senses - meaning, given, pool)]
     found = [taken_as(entry, fit) for term, fit in terms if (entry := entry_for(term, term.entries[0].at, pool.units))]
     unit = binding.definition_of(name, pool).unit

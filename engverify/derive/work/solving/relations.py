@@ -20,7 +20,7 @@ from engverify.model.pins import Pin
 from engverify.notation.dimensions import GAIN
 
 # The most matches that chance may be expected to give, among relations as good as the one found.
-_CHANCE_IF_SHORT = 0.12
+_CHANCE_IF_SHORT = 0.1
 _CHANCE_IF_LONG = 0.04
 _WINDOW = 1.5
 """Candidates within this ratio of the number show how crowded its neighbourhood is."""

@@ -47,7 +47,8 @@ def _is_credible(stated: Stated, derivation: Derivation) -> bool:
     ratio = abs(derivation.entry.value() / stated.number.value) if stated.number.value else 0.0
     if not 0 < ratio < math.inf:
         return False
-    is_sure_enough = derivation.weakest >= binding.CONVINCING and stated.formula_affinity(derivation.entry) > 0
+    is_bound = derivation.weakest >= binding.CONVINCING and not derivation.is_in_words
+    is_sure_enough = is_bound and stated.formula_affinity(derivation.entry) > 0
     is_unit_slip = abs(math.log10(ratio) - round(math.log10(ratio))) < _SAME_DIGITS
     return is_sure_enough or is_unit_slip or 1 / _FURTHEST_MISTAKE < ratio < _FURTHEST_MISTAKE
 
@@ -59,6 +60,8 @@ def is_surely_intended(stated: Stated, derivation: Derivation) -> bool:
         e in lineage for e in pool.entries if e.is_fact and pool.is_live(e)
     )
     is_named = stated.formula_affinity(derivation.entry) >= SAME_SYMBOL
+    if derivation.is_in_words:
+        return False
     if pool.is_case and not is_all_there_is and _rests_on_a_choice(derivation, pool):
         return False
     return derivation.weakest >= binding.BY_FORMULA and (is_all_there_is or is_named)
