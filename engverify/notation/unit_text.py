@@ -113,7 +113,8 @@ class _UnitReader:
             return ([(COUNT, 1)], noun.end(), True) if noun and counted and not is_greek else None
         spelling = found[0][0][0]
         spaced = " " in mark and not bracketed
-        if spaced and not separator["per"] and spelling in self.vocabulary.symbols:
+        is_radius = spelling == "r"  # Far more often than a revolution.
+        if (spaced or is_radius) and not separator["per"] and spelling in self.vocabulary.symbols:
             return None
         if separator["per"] and "per" not in mark and spelling not in ("second", "minute", "hour", "day", "year"):
             return None
