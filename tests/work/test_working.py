@@ -90,6 +90,8 @@ def test_sound_working_passes(problem, conclusion):
     [
         (TIE, "σ = 17,658 / 201.1 = 87.8 MPa [1]."),
         (TIE, "σ = 1800 × 9.81 / (π × 8²) = 87.8 MPa [1]."),
+        (TIE, "The area is 201 mm² (π × 16²/4).\nσ = 1800 × 9.81 / 201 = 87.9 MPa [1]."),
+        (LOADS, "U = 1.2D + 1.6L = 40.8 + 88 = 128.8 kN [1]."),
         (BIN, "t = 5.746 / 0.085 = 67.6 min [1]."),
         (BOLT, "T = 0.18 × 95 kN × 22 mm = 376 N·m [1]."),
         (HEATER, "Energy = 18,500 × 0.293 × 8760 / 1000 = 47,484 kWh [1]."),
@@ -105,6 +107,7 @@ def test_a_step_that_is_not_shown_needs_no_source(problem, conclusion):
     ("problem", "conclusion", "rule"),
     [
         (TIE, "σ = 17,658 / 210.1 = 84.0 MPa [1].", "untraced-number"),
+        (LOADS, "U = 1.2D + 1.6L = 44.8 + 88 = 132.8 kN [1].", "untraced-number"),
         (BIN, "t = 5.476 / 0.085 = 64.4 min [1].", "untraced-number"),
         (BOLT, "T = 0.18 × 95 kN × 27 mm = 462 N·m [1].", "untraced-number"),
         (JOIST, "M = 3.2 × 5²/8 = 3.2 × 10/8 = 4 kN·m [1].", "wrong-result"),

@@ -81,11 +81,20 @@ class Equality:
     def _formulas_and_working(self, links: list[Expr]) -> tuple[list[Expr], list[Expr]]:
         shown = [link for link in links if not self.context.free_symbols(link)]
         formulas = [link for link in links if self.context.free_symbols(link) and not is_in_words(link)]
-        if self.pool.is_case and len(shown) > 1 and _is_filled_in(shown[0], shown[1]):
+        if self.pool.is_case and len(shown) > 1 and self._is_formula_apart(shown):
             formulas.append(shown.pop(0))  # Its symbols may mean something else elsewhere in the case.
         if len(shown) > 1 and literal(shown[0]) and not literal(shown[-1]):
             shown.reverse()
         return formulas, shown
+
+    def _is_formula_apart(self, shown: list[Expr]) -> bool:
+        """Unless what follows is already part worked, as in `1.2D + 1.6L = 24 + 56`, and agrees with it."""
+        formula, working = shown[:2]
+        if not _is_filled_in(formula, working):
+            return False
+        is_part_worked = len(numbers(working)) < len(numbers(formula)) + len(symbols(formula))
+        result = next(filter(None, map(literal, shown)), None)
+        return not (is_part_worked and result and all(s.fit.holds for s in self._strictly([formula, working, result])))
 
     def _equals_a_constant(self, formulas: list[Expr], shown: list[Expr]) -> bool:
         """`∫₀¹ x² dx = 1/3`, where the fraction is the result and no working."""

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.following.afterthoughts import workings_after_results
 from engverify.derive.work.following.circles import note_circle_slips
 from engverify.derive.work.following.comparisons import compare, opposite_sides
 from engverify.derive.work.following.context import Context
@@ -41,17 +42,28 @@ class Follower:
         for sentence in self.context.sentences:
             note_unreadable(sentence, self.context)
             note_unknown_labels(sentence, self.context)
-            for mention in sentence.mentions:
-                self.inputs.redeclare(mention, sentence)
-                if mention in self.inputs.declared:
-                    self.inputs.note_appearance(mention, sentence)
-                elif not self._is_a_name(mention, sentence):
-                    self._follow_mention(mention, sentence)
+            self._follow_sentence(sentence)
         self.inputs.account_for()
         note_impostors(self.context)
         note_circle_slips(self.context)
         note_unstated_results(self.context)
         self.equations.account_for_premises()
+
+    def _follow_sentence(self, sentence: Sentence) -> None:
+        working_for = dict(workings_after_results(sentence, self.context))
+        for mention in (each for each in sentence.mentions if each not in working_for.values()):
+            self.inputs.redeclare(mention, sentence)
+            if working := working_for.get(mention):
+                self._follow_afterthought(mention, working, sentence)
+            elif mention in self.inputs.declared:
+                self.inputs.note_appearance(mention, sentence)
+            elif not self._is_a_name(mention, sentence):
+                self._follow_mention(mention, sentence)
+
+    def _follow_afterthought(self, result: Mention, working: Mention, sentence: Sentence) -> None:
+        *head, number = result.chain.links
+        site = Site(self.pool, Place(sentence, (result.span[0], working.span[1])), result)
+        Equality([*head, working.chain.links[0], number], site, self.context, self.equations, False).follow()
 
     def _is_a_name(self, mention: Mention, sentence: Sentence) -> bool:
         return len(mention.chain.links) == 1 and not mention.number and self._is_quoted(mention, sentence)

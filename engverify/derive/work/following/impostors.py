@@ -36,7 +36,8 @@ class _Suspect:
 
     def stands_for(self, given: Entry) -> bool:
         if kind := self._kind():
-            return bool(given.number.unit) and alike(given.number, kind, given.units) and self._is_near(given, kind)
+            is_alike = bool(given.number.unit) and alike(given.number, kind, given.units)
+            return is_alike and self._is_near(given, kind) and not self._is_a_multiple_of(given)
         if given.number.unit is None:
             return self._is_a_miscopied_count(given)
         is_alike = self._has_its_digits(given) if self._is_power_of_ten else self._is_near(given, None)
@@ -52,6 +53,12 @@ class _Suspect:
 
     def distance_from(self, given: Entry) -> float:
         return abs(given.number.value - self.number.value)
+
+    def _is_a_multiple_of(self, given: Entry) -> bool:
+        """The 24 of `24 + 56`, for a load of 20 kN and its factor of 1.2."""
+        factors = (entry for entry in self.site.pool.entries if entry.is_fact and not any(entry.measure.dim))
+        products = (given.number.value * factor.number.value * factor.measure.scale for factor in factors)
+        return any(math.isclose(product, self.number.value) for product in products)
 
     def _kind(self) -> Number | None:
         """Its own unit, or that of a quantity that it is added to."""

@@ -78,7 +78,18 @@ class Algebra:
         for premise in reversed(self.premises) if _names(sides[0]) else ():
             if _names(*sides) <= _names(premise.left, premise.right):
                 return self._rearrangement(place, sides, premise)
-        return self._by_substitution(place, sides)
+        return self._by_substitution(place, sides) or self._by_elimination(place, sides)
+
+    def _by_elimination(self, place: Place, sides: list[Expr]) -> Identity | None:
+        """`Q = Av; A = πD²/4; v = 4Q/(πD²)`: a premise rearranged, with the other definitions put into it."""
+        wanted = _names(*sides)
+        for premise in reversed(self.premises) if _names(sides[0]) else ():
+            others = {name: each for name, each in self.definitions.items() if each != premise and name not in wanted}
+            left, right = (_expanded(side, others) for side in (premise.left, premise.right))
+            if others and wanted == _names(left, right):
+                self.relied_on |= {each.place for name, each in others.items() if name in _names(*premise[1:])}
+                return self._rearrangement(place, sides, Premise(premise.place, left, right))
+        return None
 
     def _rearrangement(self, place: Place, sides: list[Expr], premise: Premise) -> Identity | None:
         """`σ = M/S, so S = M/σ`: solved for one symbol, it must satisfy the premise."""
@@ -111,17 +122,21 @@ class Algebra:
         definitions = self.definitions
         if not isinstance(sides[0], Symbol) or symbol_key(sides[0].name) not in definitions:
             return None
-
-        def defined_as(node: Expr) -> Expr | None:
-            premise = definitions.get(symbol_key(node.name)) if isinstance(node, Symbol) else None
-            return premise.right if premise else None
-
-        for _ in definitions:
-            sides = [rewrite(side, defined_as) for side in sides]
+        sides = [_expanded(side, definitions) for side in sides]
         if not _names(sides[-1]) <= _names(sides[0]):
             return None
         self.relied_on |= {premise.place for premise in definitions.values()}
         return _identity(place, sides)
+
+
+def _expanded(side: Expr, definitions: dict[str, Premise]) -> Expr:
+    def defined_as(node: Expr) -> Expr | None:
+        premise = definitions.get(symbol_key(node.name)) if isinstance(node, Symbol) else None
+        return premise.right if premise else None
+
+    for _ in definitions:
+        side = rewrite(side, defined_as)
+    return side
 
 
 def _in_letters(link: Expr, whole_names: set[str]) -> Expr:

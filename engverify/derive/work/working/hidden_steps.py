@@ -5,15 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe, alike, operand_for, worked_out
 from engverify.derive.work.facts.pool import Pool, rounds_to
 from engverify.derive.work.working.scales import nearest_prefix
 from engverify.derive.work.working.substitution import as_difference
 from engverify.derive.work.working.weights import GRAVITY
-from engverify.model.expressions import Binary, Expr, Number
-from engverify.notation.dimensions import CURRENT, METRE, dimension
+from engverify.model.expressions import Binary, Call, Expr, Number, numbers
+from engverify.notation.dimensions import CURRENT, METRE, RADIAN, dimension
 from engverify.notation.numerals import figures
 
 FIGURES_OF_A_ROUNDED_STEP = 3
@@ -21,6 +21,7 @@ FIGURES_OF_A_ROUNDED_STEP = 3
 MAX_QUANTITIES = 20
 _NOWHERE = (0, 0)
 _KILOGRAM = dimension(kilogram=1)
+_TRIGONOMETRY = {"sin": math.sin, "cos": math.cos, "tan": math.tan}
 _POWERS = ((2,), (3,), (1, 1), (1, -1), (1, 2), (1, 1, 1), (1, 1, -1))
 """The products that an author works in the head, simplest first."""
 
@@ -32,9 +33,10 @@ class _Product:
 
     def magnitudes(self) -> tuple[float, float]:
         """In SI units, and in the units that the quantities were given in."""
-        written = math.prod(entry.number.value**power for entry, power in self.powers)
-        written *= self.constant.value if self.constant else 1
-        return written * math.prod(entry.measure.scale**power for entry, power in self.powers), written
+        in_si = math.prod((entry.number.value * entry.measure.scale) ** power for entry, power in self.powers)
+        in_si *= self.constant.value if self.constant else 1
+        scale = math.prod(entry.measure.scale**power for entry, power in self.powers if any(entry.measure.dim))
+        return in_si, in_si / scale
 
     def recipe(self) -> Recipe:
         operands = tuple(operand_for(entry) for entry, _ in self.powers)
@@ -65,11 +67,12 @@ class _Sum:
 def possible_steps(number: Number, known: list[Entry], pool: Pool) -> Iterator[Operand]:
     """Each with its true unit, simplest first."""
     newest_first = known[::-1]
-    for step, parts in _steps(sorted(newest_first, key=lambda entry: entry in pool.operands)[:MAX_QUANTITIES]):
+    for step, parts in _steps(
+        sorted(newest_first, key=lambda entry: entry in pool.operands)[:MAX_QUANTITIES], _coefficients(pool)
+    ):
         value = _unrounded(number, step, pool)
-        # Unless it is plain to see, a step that was skipped uses something that no working has used yet.
-        is_plain = value is not None and len(parts) <= 2 and math.isclose(value, number.value)
-        if value is None or not (is_plain or any(entry not in pool.operands for entry in parts)):
+        # A long step that was skipped uses something that no working has used yet.
+        if value is None or (len(parts) > 2 and pool.operands.issuperset(parts)):
             continue
         recipe = step.recipe()
         entry = worked_out(recipe.tree, list(recipe.operands), parts[0].at, pool.units)
@@ -82,9 +85,15 @@ def _subtracts(step: _Product | _Sum) -> bool:
     return isinstance(step, _Sum) and sum(sign for _, sign in step.terms) == 0
 
 
-def _steps(live: list[Entry]) -> Iterator[tuple[_Product | _Sum, tuple[Entry, ...]]]:
+def _coefficients(pool: Pool) -> list[float]:
+    """Numbers that an author folds into a quantity: a half, or one from the evidence's formulas."""
+    written = (number for each in pool.formulas if each.formula for number in numbers(each.formula))
+    return list(dict.fromkeys([0.5, 2.0, *(number.value for number in written if number.value not in (0, 1))]))
+
+
+def _steps(live: list[Entry], coefficients: list[float]) -> Iterator[tuple[_Product | _Sum, tuple[Entry, ...]]]:
     for entry in live:
-        yield from ((product, (entry,)) for product in _idioms(entry))
+        yield from ((idiom, (entry,)) for idiom in _idioms(entry))
     for size in (2, 3):
         for parts in combinations(live, size):
             if len({entry.measure.dim for entry in parts}) == 1:
@@ -92,6 +101,8 @@ def _steps(live: list[Entry]) -> Iterator[tuple[_Product | _Sum, tuple[Entry, ..
     for powers in _POWERS:
         for parts in (combinations if len(set(powers)) == 1 else permutations)(live, len(powers)):
             yield _Product(tuple(zip(parts, powers, strict=True))), parts
+    for entry, coefficient in product(live, coefficients):
+        yield _Product(((entry, 1),), Number(_NOWHERE, coefficient)), (entry,)
 
 
 def _sums(parts: tuple[Entry, ...]) -> Iterator[_Sum]:
@@ -126,6 +137,22 @@ def _unrounded(number: Number, step: _Product | _Sum, pool: Pool) -> float | Non
     for value in values:
         if math.isclose(value, number.value) or (may_be_rounded and rounds_to(value, number)):
             return value
+    return None
+
+
+def function_of_an_angle(number: Number, known: list[Entry]) -> Operand | None:
+    """0.866 for the cosine of a given 30°, or 1.155 for its reciprocal."""
+    if number.unit or number.step >= 1 or figures(number.value, number.step) < FIGURES_OF_A_ROUNDED_STEP:
+        return None
+    angles = (entry for entry in known if entry.measure.dim == RADIAN)
+    for angle, (name, function), is_inverse in product(angles, _TRIGONOMETRY.items(), (False, True)):
+        value = function(angle.number.value * angle.measure.scale)
+        if value and rounds_to(1 / value if is_inverse else value, number):
+            operand = operand_for(angle)
+            call = Call(_NOWHERE, name, (operand.node,))
+            tree = Binary(_NOWHERE, "/", Number(_NOWHERE, 1.0), call) if is_inverse else call
+            entry = worked_out(tree, [operand], angle.at, angle.units)
+            return Operand(number, entry) if entry else None
     return None
 
 

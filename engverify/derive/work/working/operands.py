@@ -53,8 +53,8 @@ class Bound:
         return replace(
             self,
             tree=swapped(self.tree, stray, node),
-            operands=[*self.operands, replace(match, node=node)],
-            rivals=self.rivals | {id(node): [match]},
+            operands=[*(each for each in self.operands if each.node is not stray), replace(match, node=node)],
+            rivals={key: found for key, found in self.rivals.items() if key != id(stray)} | {id(node): [match]},
             strays=[other for other in self.strays if other is not stray],
         )
 

@@ -1,0 +1,33 @@
+"""Sizes that the question gives only inside a name: the 16 of "M16", and the 13 and 4 of "13S4P"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import product
+
+from engverify.derive.work.facts.entries import Entry, Operand, Origin
+from engverify.derive.work.facts.pool import Pool, rounds_to
+from engverify.model.expressions import Number
+
+_DESIGNATION = re.compile(r"\b(?=\w*[A-Za-z])[A-Za-z]*\d[\dA-Za-z]*\b")
+_DIGITS = re.compile(r"\d{1,9}")
+
+
+def designated_sizes(pool: Pool) -> Iterator[Entry]:
+    for sentence in pool.question:
+        quantities = [mention.span for mention in sentence.mentions if mention.number]
+        for name in _DESIGNATION.finditer(sentence.plain):
+            if any(start <= name.start() < end for start, end in quantities):
+                continue
+            for digits in filter(int, _DIGITS.findall(name[0])):
+                size = Number(name.span(), float(digits), 1.0)
+                yield Entry(size, Origin.QUESTION, sentence.pin(name.span()), pool.units, sentence=sentence)
+
+
+def as_size(stray: Number, sizes: list[Entry]) -> Operand | None:
+    """As named, or taken from millimetres to metres."""
+    for size, gain in product(sizes, (1.0, 1e-3)):
+        if rounds_to(size.number.value * gain, stray, exactly=True):
+            return Operand(stray, size, gain)
+    return None
