@@ -78,7 +78,7 @@ class _Converter:
                 self.at += 2
                 return self.mark(",")
             case "{":
-                inner = self.until_closed(depth + 1)
+                inner = self.with_over_as_division(self.until_closed(depth + 1))
                 return self.mark("(") + inner + self.mark(")") if re.search(r"[-+/ ]", _text(inner)) else inner
             case "_" if following[:1] in ("{", "\\"):
                 return self.mark("_") + [mark for mark in self.argument(depth) if mark[0].isalnum() or mark[0] in "./"]
@@ -144,8 +144,14 @@ class _Converter:
         if top.isdigit() and bottom.isdigit() and int(top) < int(bottom) <= 64 and _text(before[-1:]).isdigit():
             return self.mark(" ") + above + self.mark("⁄") + below
         if re.fullmatch(r"d(\^\d)?", top) and bottom.startswith("d"):
-            return above + self.mark("/") + below + self.mark(" ")
+            return [mark for mark in above + self.mark("/") + below if mark[0] != " "] + self.mark(" ")
         return opening + self.enclosed(above) + self.mark("/") + self.enclosed(below) + self.mark(")")
+
+    def with_over_as_division(self, inner: _Marked) -> _Marked:
+        over = re.search(r"\\over\b", _text(inner))
+        if over is None:
+            return inner
+        return self.enclosed(inner[: over.start()]) + self.mark("/") + self.enclosed(inner[over.end() :])
 
     def enclosed(self, inner: _Marked) -> _Marked:
         if re.fullmatch(r"[\d.]+|[^\W\d]\w*", _text(inner)):

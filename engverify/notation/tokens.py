@@ -181,6 +181,8 @@ class _Scanner:
         return self.text.startswith("(", end) and len(name) > 1 and name not in ("ATAN2", "Ln", "Lg")
 
     def is_prose(self, compound: str) -> bool:
+        if re.fullmatch(r"d\w/d\w", compound):
+            return False
         parts = re.split("[-/]", compound)
         if any(part in self.vocabulary.symbols or part in function_names() for part in parts if len(part) > 1):
             return any(part in ("min", "max", "floor", "round") for part in parts) or "-" in compound

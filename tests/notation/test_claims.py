@@ -102,3 +102,18 @@ def test_a_unit_from_the_settings_is_known(tmp_path, monkeypatch):
     (tmp_path / "engverify.toml").write_text('units = ["pallet = 800 * kilogram"]')
     assert outcome_of("3 pallets = 2.4 t") == "holds"
     assert outcome_of("3 pallets = 2.1 t") == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("sound", "flawed"),
+    [
+        ("40% = 0.4", "40% = 40"),
+        ("y = x^3; dy/dx = 3x^2", "y = x^3; dy/dx = 2x^2"),
+        (r"\frac{\partial}{\partial r}(k r^2) = 2 k r", r"\frac{\partial}{\partial r}(k r^2) = k r"),
+        (r"{12 \over 2 \cdot 3} = 2", r"{12 \over 2 \cdot 3} = 18"),
+        ("2 Ω/kft × 250 ft = 0.5 Ω", "2 Ω/kft × 250 ft = 0.6 Ω"),
+        ("100,000 kcal/h = 116.3 kW", "100,000 kcal/h = 118 kW"),
+    ],
+)
+def test_less_usual_spellings(sound, flawed):
+    assert (outcome_of(sound), outcome_of(flawed)) == ("holds", "wrong")

@@ -99,7 +99,12 @@ def _with_implied_unit(value: Value, target: Value, evaluation: Evaluation) -> t
     elif target.bare and value.dim == DECIBEL and literal(tree) and literal(evaluation.result or tree):
         return _between_units(value, replace(target, bare=False), evaluation)
     elif target.bare and is_pure(value.dim):
-        in_own_unit = value.scale != 1 and reading.choose("a bare result", Policy.EITHER, ("a ratio", "as written"))
+        is_lone_share = literal(tree) is not None and not any(value.dim)
+        in_own_unit = (
+            value.scale != 1
+            and not is_lone_share
+            and reading.choose("a bare result", Policy.EITHER, ("a ratio", "as written"))
+        )
         in_degrees = value.dim[ANGLE] and reading.choose("a bare angle", Policy.EITHER, ("radians", "degrees"))
         scale = math.pi / 180 if in_degrees else value.scale if in_own_unit and _keeps_its_unit(tree) else 1.0
     elif target.bare:
