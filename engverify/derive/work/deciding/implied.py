@@ -61,7 +61,7 @@ class _Search:
         pool, mention = self.pool, entry.mention
         if entry.is_hypothetical or is_in_words(entry) or is_margin(entry, pool) or is_threshold(entry, pool):
             return False
-        return any(entry.measure.dim) or bool(mention and mention.counted)
+        return any(entry.measure.dim) or bool(mention and mention.counted) or entry in pool.rounded
 
     def _is_plain(self, trial: Trial) -> bool:
         demand, capacity = role(trial.demand, self.pool), role(trial.capacity, self.pool)

@@ -11,7 +11,6 @@ from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Comparison, Place, Trial
 from engverify.model.expressions import Number
-from engverify.reading.statements.cues import stems
 
 
 def against_unity(comparison: Comparison, pool: Pool) -> Trial | None:
@@ -42,7 +41,7 @@ def behind_ratio(entry: Entry, pool: Pool) -> Trial | None:
     is_taken_further = entry in pool.operands or any(source is entry for source, _ in pool.rounded.values())
     if is_taken_further or entry.sentence is None or entry.mention is None:
         return None
-    if not entry.number.unit and entry.mention.counted and entry.name & stems("roles", "targets"):
+    if not entry.number.unit and entry.mention.counted - names("ratios"):
         return None  # "It needs 200 / 45 = 4.44 bolts" is a count, and no utilisation.
     place = Place(entry.sentence, entry.mention.clause)
     quotient = _like_parts(entry, "/")
@@ -65,7 +64,8 @@ def _clear_trial(parts: tuple[Entry, Entry], place: Place, pool: Pool) -> Trial 
     if trial is None:
         return None
     demand, capacity = role(trial.demand, pool), role(trial.capacity, pool)
-    return trial if demand <= 0 < capacity or demand < -NAMED else None
+    is_proportion = all(part.origin is Origin.QUESTION for part in parts) and capacity - demand < NAMED
+    return trial if (demand <= 0 < capacity or demand < -NAMED) and not is_proportion else None
 
 
 def _like_parts(entry: Entry, operator: str) -> tuple[Entry, Entry] | None:

@@ -51,7 +51,8 @@ def _direction_of_bound(provision: Provision) -> int:
         return 1  # "Does it exceed 180 A?"
     is_demanded = sentence.has("obligation", (0, provision.mention.lead[1])) and sentence.has("modal")
     # "A capacity of at least 40 kN" promises something, unless a rule demands it.
-    return -1 if is_demanded or provision.is_key or not _names_capacity(provision) else 0
+    is_condition = provision.is_key or sentence.has("subordinator", (0, provision.mention.span[0]))
+    return -1 if is_demanded or is_condition or not _names_capacity(provision) else 0
 
 
 def _direction_of_name(provision: Provision) -> int:
@@ -71,6 +72,8 @@ def _names_capacity(provision: Provision) -> bool:
 
 
 def role(entry: Entry, pool: Pool, depth: int = 0) -> float:
+    if _is_what_it_suffices_for(entry, pool):
+        return -NAMED
     if (
         sure := _by_source(entry, pool)
         or _as_adjusted_limit(entry, pool)
@@ -164,7 +167,7 @@ def _by_name(entry: Entry, pool: Pool) -> float:
     if standard := _as_standard(entry, name, pool):
         return standard
     score = HINTED * (bool(name & names("merits")) and not entry.is_fact)
-    score += NAMED * _is_called_capacity(entry, name, pool) - HINTED * _has(name, "demand")
+    score += NAMED * _is_called_capacity(entry, name) - HINTED * _has(name, "demand")
     score -= WANTED * _is_called_required(name)
     if abs(score) < NAMED:
         score += _by_worded_rules(name | {term(entry.symbol)} if len(entry.symbol) > 1 else name, pool)
@@ -197,12 +200,12 @@ def _is_called_required(name: Terms) -> bool:
     return _has(name, "targets") and not name & names("allowed")
 
 
-def _is_called_capacity(entry: Entry, name: Terms, pool: Pool) -> bool:
+def _is_called_capacity(entry: Entry, name: Terms) -> bool:
     """A required strength or a minimum rating is a demand, and a loss stays one though something is enough for it."""
     if entry.origin is Origin.RESULT and (_is_called_required(name) or name & names("minimum")):
         return False
     words = name & (stems("roles", "capacity") | names("offers"))
-    return bool(words - names("praise")) or (bool(words) and not (_has(name, "demand") or _is_duty(entry, pool)))
+    return bool(words - names("praise")) or (bool(words) and not _has(name, "demand"))
 
 
 def _by_worded_rules(name: Terms, pool: Pool) -> float:
@@ -213,7 +216,7 @@ def _by_worded_rules(name: Terms, pool: Pool) -> float:
 
 def _by_context(entry: Entry, pool: Pool) -> float:
     """Where its own name is silent: what the conclusion calls it, and the words around it."""
-    if called := _is_called_capacity(entry, entry.called, pool) - _has(entry.called, "targets"):
+    if called := _is_called_capacity(entry, entry.called) - _has(entry.called, "targets"):
         return NAMED * called
     if usual := bool(pattern("usual_capacity").fullmatch(entry.symbol)) - bool(
         pattern("usual_demand").fullmatch(entry.symbol)
@@ -229,14 +232,19 @@ def _by_context(entry: Entry, pool: Pool) -> float:
 
 
 def _is_duty(entry: Entry, pool: Pool) -> bool:
-    """The 620 kN of "Can it carry 620 kN?" or of "it is adequate for 620 kN"."""
-    if entry.origin is not Origin.QUESTION or entry.mention is None or entry.mention.bound:
+    """The 620 kN of "Can it carry 620 kN?"."""
+    if entry.sentence is None or entry.sentence not in pool.asking or entry.mention is None or entry.mention.bound:
         return False
-    uses = [
-        (seen.sentence, seen.mention) for seen in pool.appearances if seen.entry is entry and seen.sentence.verdicts
-    ]
-    uses += [(sentence, entry.mention) for sentence in pool.asking if sentence is entry.sentence]
-    return any(phrases("duties").search(sentence.plain[slice(*mention.lead)]) for sentence, mention in uses)
+    return bool(phrases("duties").search(entry.sentence.plain[slice(*entry.mention.lead)]))
+
+
+def _is_what_it_suffices_for(entry: Entry, pool: Pool) -> bool:
+    """The 450 of "the capacity is enough for 450 people", whatever other words stand before it."""
+    if entry.origin is not Origin.QUESTION or entry.sentence is None or entry.mention is None:
+        return False
+    uses = [(seen.sentence, seen.mention) for seen in pool.appearances if seen.entry is entry]
+    leads = (sentence.plain[slice(*mention.lead)] for sentence, mention in (*uses, (entry.sentence, entry.mention)))
+    return not entry.mention.bound and any(map(phrases("suffices_for").search, leads))
 
 
 def _lean_of_clause(entry: Entry) -> int:

@@ -30,7 +30,7 @@ def by_designation(pool: Pool, sentences: tuple[Sentence, ...]) -> Iterator[Sele
     """Where options come with no values, the numbers in their names are the values: EP800, EP1000 and EP1250."""
     required = next((seen.entry for seen in reversed(pool.appearances) if seen.entry.recipe), None)
     labels = [(sentence, label) for sentence in sentences for label in labels_among(sentence.words)]
-    if required is None or not labels or not asks_which(pool):
+    if required is None or not labels or not asks_which(pool) or any(cell.row for cell in pool.provisions):
         return
     sentence, label = labels[-1]
     place, options = Place(sentence, sentence.clause_at(label.span[0])), _designations(label.term, required, pool)
@@ -64,7 +64,7 @@ def _is_looked_up(naming: Naming, pool: Pool) -> bool:
 
 def _selections(naming: Naming, pool: Pool, trials: list[Trial]) -> list[Selection]:
     place, values = naming.place, naming.offer.values
-    demands = _tried_demands(naming, pool, trials) or _stated_demands(naming, pool)
+    demands = _demands(naming, pool, trials)
     selections = [
         Selection(
             place,
@@ -80,6 +80,14 @@ def _selections(naming: Naming, pool: Pool, trials: list[Trial]) -> list[Selecti
     if any(selection.best() == naming.offer.name for selection in selections):
         return [replace(selection, must_be_best=False) for selection in selections]
     return selections
+
+
+def _demands(naming: Naming, pool: Pool, trials: list[Trial]) -> dict[int, Entry]:
+    """By column. A demand that was set against one column is not held against another of the same kind."""
+    tried = _tried_demands(naming, pool, trials)
+    return {
+        column: need for column, need in _stated_demands(naming, pool).items() if need not in tried.values()
+    } | tried
 
 
 def _tried_demands(naming: Naming, pool: Pool, trials: list[Trial]) -> dict[int, Entry]:

@@ -11,6 +11,7 @@ from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Comparison, Gap, Place, Ruling, Trial, Work
 from engverify.model.expressions import Span
 from engverify.model.statements import Sentence, Verdict
+from engverify.reading.statements.mentions import EQUALITIES
 
 LEFT_TO_THE_NUMBERS = (None, Kind.WORKING, Kind.DECISION, Kind.DECLARATION)
 # A verdict mostly follows its comparison, so a comparison after it counts as further off.
@@ -31,11 +32,20 @@ def rule_on_verdicts(
                 verdict, place, under
             )
             work.rulings.append(_ruling(place, verdict, under, is_direct=is_direct))
-        elif is_numeric:
+        elif is_numeric and not _ticks_off_equation(sentence, verdict):
             why = "gives a verdict, and no demand could be matched with its limit"
             work.gaps.append(Gap(place, why, "State the comparison that decides it, and say which side is the limit."))
         if has_own or under:
             grounds.ruled_to = sentences.index(sentence)
+
+
+def _ticks_off_equation(sentence: Sentence, verdict: Verdict) -> bool:
+    """The tick of `√2 × 230 V = 325 V ✓` says only that the sum is right."""
+    before = [mention for mention in sentence.mentions if mention.span[1] <= verdict.span[0]]
+    if not before or not phrases("ticks").search(sentence.plain[slice(*verdict.span)]):
+        return False
+    relations, between = before[-1].chain.relations, (before[-1].span[1], verdict.span[0])
+    return bool(relations) and set(relations) <= set(EQUALITIES) and not sentence.words_in(between)
 
 
 def tacit_rulings(

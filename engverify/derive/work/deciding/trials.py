@@ -90,8 +90,16 @@ def _is_on_offer(stated: Entry, computed: Entry, pool: Pool) -> bool:
 
 def _are_rival_limits(first: Entry, second: Entry, pool: Pool) -> bool:
     provisions = [pool.provision_of.get(entry) for entry in (first, second)]
+    if _are_in_one_column(*provisions):
+        return True
     are_limits = all(provision and provision.item and limit_direction(provision, pool) for provision in provisions)
     return are_limits and role(first, pool) * role(second, pool) > 0
+
+
+def _are_in_one_column(first: Provision | None, second: Provision | None) -> bool:
+    if not (first and second and first.row and second.row):
+        return False
+    return first.item is not None and first.item is second.item and first.column == second.column
 
 
 def _is_strict_limit(entry: Entry, pool: Pool) -> bool:
