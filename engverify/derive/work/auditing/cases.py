@@ -94,8 +94,13 @@ def _could_govern(usage: Usage, result: Entry, side: Entry, source: Provision) -
     is_of_other_side = role(result, usage.pool) * role(side, usage.pool) < 0
     if is_of_other_side or result.lineage() & sides(usage.trials) - side.lineage():
         return False
-    is_alternative = has_any(source.sentence, "takes_smaller", "takes_larger")
-    return is_alternative or bool(result.name & side.name) or side in result.lineage()
+    if has_any(source.sentence, "takes_smaller", "takes_larger"):
+        # Of "the greater of A and B", B stands in for the side that A went into.
+        siblings = {p.entry or usage.pool.formulas_used.get(p) for p in usage.in_sentence_of(source) if p is not source}
+        if any(siblings & tried.lineage() for tried in sides(usage.trials)):
+            return bool(siblings & side.lineage())
+        return True
+    return bool(result.name & side.name) or side in result.lineage()
 
 
 def missing_second_case(usage: Usage) -> Iterator[Leftover]:

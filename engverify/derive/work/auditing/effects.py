@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import telling
+from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.deciding.trials import described, passes
 from engverify.derive.work.facts.entries import Entry, Origin, Overrides
 
@@ -33,6 +34,7 @@ def effect_of(usage: Usage, overrides: Overrides) -> Effect:
         or _flipped_trial(usage, overrides)
         or _on_result([result for result in moved if _is_asked_for(usage, result)], overrides)
         or _standing_trial(usage, overrides)
+        or _standing_margin(usage, moved, overrides)
         or _on_result(moved, overrides)
         or _on_nothing_computed(usage, overrides)
     )
@@ -67,7 +69,9 @@ def _is_asked_for(usage: Usage, result: Entry) -> bool:
 def _on_selections(usage: Usage, overrides: Overrides) -> Effect | None:
     for selection in usage.selections:
         best = selection.best(overrides)
-        if not selection.covers(selection.chosen, overrides) or (selection.must_be_best and best != selection.best()):
+        if not selection.covers(selection.chosen, overrides) or (
+            selection.must_be_best and best not in (selection.best(), selection.choice.chosen)
+        ):
             needed = selection.required.shown(overrides)
             return Effect(f"{needed} would be needed, so the choice becomes {best or 'a larger one'}", True)
     return None
@@ -85,6 +89,16 @@ def _standing_trial(usage: Usage, overrides: Overrides) -> Effect | None:
         if set(overrides) & (trial.demand.lineage() | trial.capacity.lineage()):
             return Effect(f"the check would read {described(trial, overrides)}, so the decision stands", False)
     return None
+
+
+def _standing_margin(usage: Usage, moved: list[Entry], overrides: Overrides) -> Effect | None:
+    """With no comparison written, what is "to spare" is the check: the decision stands while that keeps its sign."""
+    last = next(iter(moved), None)
+    if last is None or last_operator(last) != "-" or not last.has_cue("margin"):
+        return None
+    if last.value() * last.value(overrides) <= 0:
+        return None
+    return Effect(f"the margin would be {last.shown(overrides)}, so the decision stands", False)
 
 
 def _on_result(moved: list[Entry], overrides: Overrides) -> Effect | None:

@@ -8,6 +8,7 @@ from itertools import combinations, product
 
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import names
+from engverify.derive.work.deciding.roles import STATED, role
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.solving.terms import LENGTH_CODE, Term, atom, circle, is_logarithmic
 
@@ -35,7 +36,7 @@ def estimates(usage: Usage, limit: Entry) -> list[float]:
 def _factors(usage: Usage, limit: Entry, idle: set[Entry]) -> list[Term]:
     pool = usage.pool
     known = [e for e in pool.entries if e in usage.relied_on or (e in idle and e is not limit and pool.is_live(e))]
-    terms = [atom(entry) for entry in known if not entry.measure.datum]
+    terms = [atom(entry) for entry in known if not entry.measure.datum and abs(role(entry, pool)) < STATED]
     # A factor that was used is already in the results, and a count in the evidence is seldom a count of ours.
     terms = [t for t in terms if t.code or (t.entries[0] in idle and t.entries[0].origin is Origin.QUESTION)]
     areas = [circle(t) for t in terms if t.code == LENGTH_CODE and names("diameter") & t.entries[0].name]

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import math
+
 from engverify.derive.work.auditing.cases import adds_to_used
 from engverify.derive.work.auditing.rivals import rival_of
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import is_included, telling
+from engverify.derive.work.auditing.words import has_any, is_included, telling
+from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
-from engverify.model.expressions import symbols
+from engverify.model.expressions import Number, symbols
 from engverify.reading.statements.cues import term
+
+SAME_UNIT = 0.02
+"""A month of 30 days, or a year of 360, is this near the unit of that name."""
 
 
 def is_excused(usage: Usage, provision: Provision) -> bool:
@@ -34,7 +40,23 @@ def _is_set_aside(usage: Usage, provision: Provision) -> bool:
 
 
 def _is_coefficient_or_option(usage: Usage, provision: Provision) -> bool:
-    return provision.is_constant or bool(provision.mention.options) or usage.is_option(provision)
+    return (
+        provision.is_constant
+        or _defines_a_unit(usage, provision)
+        or bool(provision.mention.options)
+        or usage.is_option(provision)
+    )
+
+
+def _defines_a_unit(usage: Usage, provision: Provision) -> bool:
+    """ "Take a year as 8760 h", where the case has values in years."""
+    entry = provision.entry
+    if entry is None or not any(entry.measure.dim) or provision.bound:
+        return False
+    units = {e.number.unit for e in usage.pool.entries if e.number.unit != entry.number.unit and comparable(e, entry)}
+    is_equated = any(other.mention.in_words for other in usage.in_sentence_of(provision))  # "One centistoke is …"
+    named = (unit for unit in units if unit and (is_equated or term(unit.text) in provision.sentence.terms()))
+    return any(math.isclose(entry.value_in(Number((0, 0), 1.0, unit=unit)), 1, rel_tol=SAME_UNIT) for unit in named)
 
 
 def _does_not_apply(usage: Usage, provision: Provision) -> bool:
@@ -90,6 +112,8 @@ def _is_dormant(usage: Usage, provision: Provision) -> bool:
     """
     if usage.standing(provision) is not Standing.DORMANT or rival_of(usage, provision):
         return False
+    if _is_met_by_evidence(usage, provision):
+        return False
     used = [other for other in usage.in_item_of(provision) if other.is_payload and usage.is_used(other)]
     if any(other.sentence is provision.sentence for other in used):
         return False
@@ -97,6 +121,17 @@ def _is_dormant(usage: Usage, provision: Provision) -> bool:
     is_denied = any(sentence.has("negation") for sentence in usage.citing(provision))
     is_optional = provision.has_cue("permission") and not provision.bound
     return has_own_case or is_denied or is_optional or _has_true_condition(provision)
+
+
+def _is_met_by_evidence(usage: Usage, provision: Provision) -> bool:
+    """A site report, and not the question, says that "water seeps parallel to the face"."""
+    own = provision.item.number if provision.item else None
+    groups = (group for number, group in usage.pool.sentences_of.items() if number not in (own, *usage.set_aside))
+    reports = (
+        s for group in groups for s in group if not has_any(s, "modal", "subordinator", "negation") and not s.mentions
+    )
+    wanted = telling(frozenset(word.term for word in provision.marks))
+    return len(wanted) > 1 and any(2 * len(wanted & report.terms()) >= len(wanted) for report in reports)
 
 
 def _has_true_condition(provision: Provision) -> bool:

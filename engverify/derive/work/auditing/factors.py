@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from engverify.derive.work.auditing.effects import UNKNOWN, Effect, effect_of, worst
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any, names
+from engverify.derive.work.auditing.words import has_any, names, phrases
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import limit_direction
 from engverify.derive.work.deciding.trials import passes, subject_of
@@ -32,7 +32,18 @@ def is_factor(usage: Usage, provision: Provision, entry: Entry) -> bool:
         return adjusts and not is_limit and provision.sentence.has("addition", provision.mention.clause)
     if is_limit:
         return subject_of(entry, usage.pool) is None and (adjusts or bool(entry.number.unit))
+    if is_idle_property(usage, provision):
+        return False
     return adjusts or bool(entry.symbol) or (_looks_like_factor(entry) and _stands_alone(usage, provision))
+
+
+def is_idle_property(usage: Usage, provision: Provision) -> bool:
+    """The Cs of a soil report, where the method is a formula with no Cs and nothing calls it a factor."""
+    symbol, sentence = provision.symbol, provision.sentence
+    if not symbol or not usage.pool.formulas_used or has_any(sentence, "adjustment", "modal"):
+        return False
+    inputs = {symbol_key(s.name) for p in usage.pool.formulas if p.formula for s in symbols(p.formula)}
+    return symbol not in inputs and not symbol.startswith(phrases("factor_symbols"))
 
 
 def _is_missing_input(usage: Usage, provision: Provision, entry: Entry) -> bool:
@@ -101,7 +112,13 @@ def unused_factor(usage: Usage, provision: Provision, entry: Entry) -> Leftover 
         return None
     at = usage.line_of(entry)
     if not any(entry.measure.dim):
-        return Leftover(provision, Role.FACTOR, at, *worst_effect(usage, entry))
+        effect = worst_effect(usage, entry)
+        is_terse = usage.is_cited(provision) and not usage.pool.shows_working and not usage.selections
+        if is_terse and effect.changes_answer is False:
+            return None  # Nothing shows that it was left out, and the answer holds with it.
+        # "At least 1.4 on ultimate and 1.25 on yield" sets two checks, where "1.1 and 1.25" are two factors in one.
+        is_further_check = provision.bound and any(s.bound and usage.is_used(s) for s in provision.siblings)
+        return Leftover(provision, Role.LIMIT if is_further_check else Role.FACTOR, at, *effect)
     # An added load is a term left out; an added allowance is a margin left out.
     is_margin = provision.mention.is_tolerance or provision.sentence.terms(provision.mention.clause) & names("margin")
     return Leftover(provision, Role.FACTOR if is_margin else Role.CASE, at)

@@ -10,7 +10,7 @@ from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, names
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import limit_direction, role
-from engverify.derive.work.facts.entries import Entry, computed_number
+from engverify.derive.work.facts.entries import Entry, Origin, computed_number
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Leftover, Role
@@ -57,11 +57,25 @@ def _other_branch(usage: Usage, provision: Provision, used: Provision) -> Leftov
 
 
 def _as_limit(usage: Usage, provision: Provision, limit: Entry) -> Leftover | None:
+    if base := _capped_capacity(usage, provision, limit):
+        return Leftover(provision, Role.FACTOR, usage.line_of(base), *effect_of(usage, {base: limit.value_in(base)}))
     # A result takes its role as a ceiling or a floor from the formula that it is on record for.
     usage.pool.formulas_used[provision] = limit
     leftover = unchecked_limit(usage, provision, limit)
     del usage.pool.formulas_used[provision]
     return leftover
+
+
+def _capped_capacity(usage: Usage, provision: Provision, limit: Entry) -> Entry | None:
+    """The P_o of "the strength shall not exceed 0.80 P_o", where the conclusion's capacity rests on all of it."""
+    measured = [source for source in limit.inputs if any(source.measure.dim)]
+    if provision.bound != "≤" or len(measured) != 1 or measured[0].origin is not Origin.RESULT:
+        return None
+    base = measured[0]
+    is_cut = comparable(base, limit) and limit.value_in(base) < base.value()
+    feeds_only_capacity = any(base in t.capacity.lineage() - t.demand.lineage() for t in usage.trials)
+    is_capped_otherwise = any(formula.sentence is provision.sentence for formula in usage.pool.formulas_used)
+    return base if is_cut and feeds_only_capacity and not is_capped_otherwise else None
 
 
 def _gives_a_stated_result(usage: Usage, provision: Provision) -> bool:
@@ -111,7 +125,8 @@ def _as_further_case(usage: Usage, provision: Provision, result: Entry, parallel
     if not sign or (value - parallel.value()) * sign > 0:
         return Leftover(provision, Role.FORMULA, usage.line_of(parallel), *effect_of(usage, {parallel: value}))
     if not usage.pool.shows_working and usage.is_cited(provision):
-        return None  # The conclusion states only the governing case, and it is the right one.
+        usage.tacit_results.append(result)  # The conclusion states only the governing case, and it is the right one.
+        return None
     return Leftover(
         provision, Role.FORMULA, usage.last_line, f"it gives {result.shown()}, so {parallel} still governs", False
     )

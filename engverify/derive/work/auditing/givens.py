@@ -9,7 +9,7 @@ from engverify.derive.work.auditing.effects import UNKNOWN, Effect, effect_of, w
 from engverify.derive.work.auditing.factors import is_multiplier, worst_effect
 from engverify.derive.work.auditing.limits import by_estimate, is_capacity
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any, is_included, names, telling
+from engverify.derive.work.auditing.words import has_any, is_included, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
@@ -32,13 +32,15 @@ def ignored_givens(usage: Usage) -> Iterator[Leftover]:
 
 def _idle_factors(usage: Usage) -> list[Provision]:
     bare = (p for p in usage.pool.provisions if p.entry and not (p.item or p.entry.number.unit or p.is_constant))
-    return [p for p in bare if p.name & names("factor") and not usage.is_noticed(p) and p.entry not in usage.keyed]
+    return [p for p in bare if not p.mention.options and not usage.is_noticed(p) and p.entry not in usage.keyed]
 
 
 def _is_set_aside(usage: Usage, given: Provision, entry: Entry) -> bool:
     """The question waives it, or it only picks out the thing that the evidence describes: a "460 V" motor."""
     if given.sentence.has("exclusion", given.mention.clause) or is_included(given.sentence, given.mention):
         return True
+    if any(usage.is_noticed(other) for other in usage.in_sentence_of(given) if other.mention is given.mention):
+        return True  # The 400 of a "400/5 A" transformer.
     others = (p.entry for p in usage.pool.provisions if p.entry and (p.item or usage.is_noticed(p)))
     return any(comparable(other, entry) and math.isclose(other.value_in(entry), entry.value()) for other in others)
 
@@ -63,11 +65,9 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
 
 
 def _ignored_factor(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
-    if (
-        not is_multiplier(given, entry)
-        or _is_discussed(usage, given)
-        or worst_effect(usage, entry).changes_answer is False
-    ):
+    if not is_multiplier(given, entry) or _is_discussed(usage, given):
+        return None
+    if not usage.rules_naming(given) and worst_effect(usage, entry).changes_answer is False:
         return None
     return Leftover(given, Role.FACTOR, usage.last_line)
 

@@ -30,7 +30,8 @@ class Audit(Usage):
         return misuses.reversed_conditions(self)
 
     def leftovers(self) -> Iterator[Leftover]:
-        unused = _one_for_each_cause(self._unused_provisions())
+        found = list(self._unused_provisions())
+        unused = _one_for_each_cause(each for each in found if not self.is_taken_tacitly(each.provision))
         yield from unused
         for find in (dropped_results, untested_ranges, unmet_restrictions, missing_second_case):
             yield from find(self)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from engverify.derive.work.auditing.estimates import estimates
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any, is_prohibition, names, telling
+from engverify.derive.work.auditing.words import has_any, names, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import NAMED, limit_direction, role
 from engverify.derive.work.deciding.trials import described, is_threshold, oriented, passes, sides, subject_of
@@ -29,9 +29,16 @@ def unchecked_limit(usage: Usage, provision: Provision, limit: Entry) -> Leftove
         return None
     fails_anyway = _admits_failure(usage) and not all(map(passes, usage.trials))
     at = usage.line_of(subject) if subject.origin is Origin.RESULT else usage.last_line
+    if not passes(trial) and _is_guess(subject, limit):
+        return Leftover(provision, Role.LIMIT, usage.last_line)
     case = _own_load_case(usage, provision, subject)
     effect = f"the check would read {described(trial, case)}"
     return Leftover(provision, Role.LIMIT, at, effect, not passes(trial, case) and not fails_anyway, subject)
+
+
+def _is_guess(subject: Entry, limit: Entry) -> bool:
+    """Any count or ratio would fit a bare limit."""
+    return not (limit.number.unit or telling(subject.name & limit.name) or subject.symbol)
 
 
 def _own_load_case(usage: Usage, limit: Provision, subject: Entry) -> Overrides:
@@ -78,9 +85,7 @@ def _is_of_another_kind(subject: Entry, limit: Entry) -> bool:
 def _stated_direction(usage: Usage, provision: Provision) -> int:
     """What its own comparator says, or else a rule such as "it shall be below the minimum rupture pressure"."""
     if provision.bound:
-        direction = limit_direction(provision, usage.pool)
-        is_turned = provision.bound in ("<", ">") and is_prohibition(provision.sentence)
-        return -direction if is_turned else direction * provision.has_cue("modal")
+        return limit_direction(provision, usage.pool) * provision.has_cue("modal")
     name = telling(provision.mention.name)
     for lesser, greater in usage.pool.worded_limits:
         lean = len(name & greater) - len(name & lesser)

@@ -12,6 +12,7 @@ _FINDERS = (
     signs.lost_in_difference,
     signs.double_negative,
     signs.against_convention,
+    signs.flipped_in_signed_sum,
     signs.against_wording,
     signs.reversed_difference,
     scales.in_wrong_unit,

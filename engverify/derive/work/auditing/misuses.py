@@ -24,8 +24,14 @@ def inapplicable(usage: Usage) -> Iterator[Misuse]:
         if not is_payload or applicability.standing > Standing.PASSED_OVER:
             continue
         has_both = applicability.instead and _is_taken_up(usage, applicability.instead)
-        if usage.is_adopted(provision) and not has_both and not usage.is_option(provision):
+        if usage.is_adopted(provision) and not has_both and not _is_tried_as_option(usage, provision):
             yield _misuse(usage, provision, applicability)
+
+
+def _is_tried_as_option(usage: Usage, provision: Provision) -> bool:
+    """Any row of a table of sizes may be tried, but only in the column that applies."""
+    beside = (cell for cell in provision.siblings if cell.row is provision.row)
+    return usage.is_option(provision) and not any(usage.standing(cell) is Standing.APPLIES for cell in beside)
 
 
 def _misuse(usage: Usage, provision: Provision, applicability: Applicability) -> Misuse:

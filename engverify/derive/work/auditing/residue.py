@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from engverify.derive.work.auditing.alternatives import is_called_for_instead
 from engverify.derive.work.auditing.effects import UNKNOWN, Effect, could_overturn, effect_of, worst
 from engverify.derive.work.auditing.excuses import is_waived
-from engverify.derive.work.auditing.factors import is_multiplier, worst_effect
+from engverify.derive.work.auditing.factors import is_idle_property, is_multiplier, worst_effect
 from engverify.derive.work.auditing.givens import effect_as_further_term, is_amount
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, telling
 from engverify.derive.work.deciding.comparing import comparable
-from engverify.derive.work.facts.entries import Entry, Origin
+from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.records import Leftover, Role
 
@@ -28,7 +28,7 @@ def unexplained_values(usage: Usage) -> Iterator[Leftover]:
 
 
 def _is_accounted_for(usage: Usage, provision: Provision, entry: Entry) -> bool:
-    if provision.row or entry in usage.relied_on_tacitly() or is_waived(usage, provision):
+    if provision.row or usage.is_taken_tacitly(provision) or is_waived(usage, provision):
         return True
     is_advice = provision.has_cue("advice") and not provision.has_cue("modal")
     is_step = provision.sentence.has("rounding", provision.mention.lead)
@@ -36,7 +36,7 @@ def _is_accounted_for(usage: Usage, provision: Provision, entry: Entry) -> bool:
     describes_options = any(mention.options for mention in provision.sentence.mentions)
     if is_advice or is_step or describes_options or _is_condition(usage, provision):
         return True
-    return _is_known_value(usage, entry) or _is_folded_in(usage, provision, entry)
+    return usage.is_repeated(entry) or usage.is_given(entry) or _is_folded_in(usage, provision, entry)
 
 
 def _is_folded_in(usage: Usage, provision: Provision, entry: Entry) -> bool:
@@ -63,19 +63,19 @@ def _is_condition(usage: Usage, provision: Provision) -> bool:
     return has_other_figures or has_any(provision.sentence, "validity", "modal", "subordinator")
 
 
-def _is_known_value(usage: Usage, entry: Entry) -> bool:
-    """The question or the conclusion has the same value, so it only says what the item is about."""
-    known = (e for e in usage.pool.entries if e.origin is Origin.QUESTION or e in usage.relied_on | usage.mentioned)
-    return any(comparable(other, entry) and math.isclose(other.value_in(entry), entry.value()) for other in known)
-
-
 def _leftover(usage: Usage, provision: Provision, entry: Entry) -> Leftover | None:
     if not any(entry.measure.dim):
-        if not is_multiplier(provision, entry) or _is_alternative_to_used(usage, provision):
+        if (
+            not is_multiplier(provision, entry)
+            or is_idle_property(usage, provision)
+            or _is_alternative_to_used(usage, provision)
+        ):
             return None
         return Leftover(provision, Role.FACTOR, usage.last_line, *_guessed(worst_effect(usage, entry)))
     if given := _given_that_differs(usage, provision, entry):
         return Leftover(provision, Role.CONDITION, usage.last_line, other=given)
+    if usage.rules_naming(provision) and any(map(usage.is_used, provision.siblings)):
+        return Leftover(provision, Role.CASE, usage.last_line)  # "Check shear and crushing", and only shear was.
     used = [e for e in usage.pool.entries if e in usage.relied_on and e.is_fact and comparable(e, entry)]
     if beside := [e for e in used if usage.pool.provision_of[e].item is provision.item]:
         return _in_place_of(usage, provision, entry, beside)

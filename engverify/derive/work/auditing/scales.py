@@ -6,6 +6,7 @@ import math
 
 from engverify.derive.work.auditing.signs import Slips, formulas_behind
 from engverify.derive.work.auditing.sums import sums_in, terms_in
+from engverify.derive.work.auditing.usage import PERCENT
 from engverify.derive.work.auditing.words import names
 from engverify.derive.work.facts.entries import Entry, Operand, Origin, alike, in_unit
 from engverify.derive.work.facts.pool import Pool
@@ -15,7 +16,6 @@ from engverify.notation.dimensions import CYCLE, KELVIN, PRESSURE, TURN
 
 ROUNDED_CONVERSION = 0.03
 SAME_SCALE = 0.01
-PERCENT = 0.01
 ABSOLUTE_ZEROS = (273.15, 459.67)
 
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from engverify.derive.work.auditing.effects import effect_of
-from engverify.derive.work.auditing.limits import trial_of, unchecked_limit
+from engverify.derive.work.auditing.limits import is_capacity, trial_of, unchecked_limit
 from engverify.derive.work.auditing.rivals import rival_of
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import is_followed_by
 from engverify.derive.work.deciding.operations import last_operator
-from engverify.derive.work.deciding.roles import role
 from engverify.derive.work.deciding.trials import sides
 from engverify.derive.work.facts.entries import Entry, Origin, operand_for, worked_out
 from engverify.derive.work.facts.provisions import Provision
@@ -21,7 +20,9 @@ def scaled_limit(usage: Usage, provision: Provision) -> Entry | None:
     share, mention = provision.entry, provision.mention
     if share is None or any(share.measure.dim) or not provision.bound:
         return None
-    is_share = mention.in_words or is_followed_by("share", provision.sentence, mention.span[1])
+    # In "at least 0.01 and at most 0.08 of the area" the last bound speaks for both.
+    bounds = (m for m in provision.sentence.mentions if m.bound and m.span >= mention.span and m.number)
+    is_share = mention.in_words or any(is_followed_by("share", provision.sentence, m.span[1]) for m in bounds)
     if not is_share or not (base := _base_of(usage, provision)):
         return None
     operands = [operand_for(share), operand_for(base)]
@@ -33,13 +34,15 @@ def scaled_limit(usage: Usage, provision: Provision) -> Entry | None:
 
 
 def _base_of(usage: Usage, share: Provision) -> Entry | None:
-    words = share.sentence.terms((share.mention.span[1], share.mention.clause[1]))
+    sentence, (_, end) = share.sentence, share.mention.span
+    words = sentence.terms((end, share.mention.clause[1])) or sentence.terms((end, len(sentence.plain)))
     named = (e for e in usage.pool.entries if any(e.measure.dim) and e.name & words)
     bases = [entry for entry in named if usage.pool.is_live(entry) and entry.sentence is not share.sentence]
     sums = [result for result in usage.answers if last_operator(result) == "+" and set(result.inputs) <= set(bases)]
     if sums and share.sentence.has("summing", (share.mention.span[1], share.mention.clause[1])):
         return sums[-1]
-    return max(bases, key=lambda entry: (len(entry.name & words), entry.origin is Origin.RESULT), default=None)
+    idle = [given.entry for given in usage.idle_givens]
+    return max(bases, key=lambda e: (len(e.name & words), e in idle, e.origin is Origin.RESULT), default=None)
 
 
 def unapplied_limit(usage: Usage, provision: Provision) -> Entry | None:
@@ -64,7 +67,7 @@ def _derates(usage: Usage, provision: Provision, limit: Entry) -> bool:
     """The conclusion took the whole of a capacity, of which only this share may be used."""
     base = limit.inputs[1]
     is_cut = provision.bound in ("≤", "<") and limit.value() < base.value()
-    return is_cut and _is_used(usage, base) and role(base, usage.pool) > 0
+    return is_cut and _is_used(usage, base) and is_capacity(usage, base)
 
 
 def _is_used(usage: Usage, base: Entry) -> bool:

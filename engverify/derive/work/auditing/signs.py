@@ -12,7 +12,7 @@ from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.solving import binding
-from engverify.model.expressions import Binary, Span, Symbol, walk
+from engverify.model.expressions import Binary, Expr, Negative, Span, Symbol, walk
 from engverify.model.statements import Sentence, Terms
 from engverify.notation.dimensions import TEMPERATURE
 
@@ -80,6 +80,23 @@ def _is_case_described(given: Entry, convention: Sentence, clause: Span) -> bool
 
 def _roots(text: str) -> set[str]:
     return {word[:ROOT_LENGTH] for word in re.findall(r"[a-z]+", text.lower()) if len(word) >= ROOT_LENGTH}
+
+
+def flipped_in_signed_sum(result: Entry, pool: Pool) -> Slips:
+    """With D = +20 and W = −46, `0.9D + W` is not `−0.9 × 20 + (−46)`: signed values are added as they stand."""
+    trees = [used.formula for used in formulas_behind(result, pool) if used.formula]
+    if not trees or any(_subtracts(tree) for tree in trees):
+        return
+    for terms in sums_in(result):
+        signed = [(sign, o.entry) for sign, operands in terms for o in operands if any(o.entry.measure.dim)]
+        lead = next((sign for sign, source in signed if source.is_fact and source.number.value < 0), None)
+        for sign, source in signed if lead else ():
+            if sign != lead and source.is_fact and not source.measure.datum:
+                yield f"{source} is entered with its sign reversed", source
+
+
+def _subtracts(formula: Expr) -> bool:
+    return any(isinstance(n, Negative) or (isinstance(n, Binary) and n.operator == "-") for n in walk(formula))
 
 
 def against_wording(result: Entry, pool: Pool) -> Slips:

@@ -10,7 +10,7 @@ from engverify.derive.work.auditing.words import has_any, telling
 from engverify.derive.work.deciding.choices import Selection
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.trials import sides
-from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
@@ -20,6 +20,8 @@ from engverify.model.expressions import numbers
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence, Terms
 from engverify.reading.statements.grammar import inside
+
+PERCENT = 0.01
 
 
 class Usage:
@@ -43,6 +45,7 @@ class Usage:
         self.relied_on = {source for entry in (*self.answers, *sides(trials)) for source in entry.lineage()}
         self.mentioned = pool.mentioned
         self.last_line = sentences[-1].pin()
+        self.tacit_results: list[Entry] = []
         self._entered = [n.value for result in self.answers if result.recipe for n in numbers(result.recipe.tree)]
 
     def is_used(self, provision: Provision) -> bool:
@@ -50,14 +53,40 @@ class Usage:
             return provision in self.pool.formulas_used
         if provision.entry in self.relied_on:
             return True
-        if provision.mention.in_words and provision.entry and 0 < (value := provision.entry.number.value) != 1:
-            # "Half" is entered as 0.5 or as a division by 2.
+        entry = provision.entry
+        if entry is None or entry in self.pool.operands:
+            return entry is not None
+        value = entry.number.value
+        if _is_fraction(provision, entry):  # "Half" is entered as 0.5 or as a division by 2, and 1:12 as 12.
             return any(math.isclose(n, value) or math.isclose(n * value, 1) for n in self._entered)
-        return provision.entry in self.pool.operands
+        # "The limit is 80%", and then 0.80 in the working, whatever else 0.80 may match.
+        return entry in self.mentioned and entry.measure.scale == PERCENT and self._times_entered(entry) > 0
 
-    def relied_on_tacitly(self) -> set[Entry]:
-        """Limits that the audit itself found to be met, and so added to the trials."""
-        return {source for side in sides(self.trials) for source in side.lineage()}
+    def is_taken_tacitly(self, provision: Provision) -> bool:
+        """It went into a check or a case that the conclusion does not show, and that the audit found to hold."""
+        return any(provision.entry in entry.lineage() for entry in (*sides(self.trials), *self.tacit_results))
+
+    def is_repeated(self, entry: Entry) -> bool:
+        """Another sentence states the same value for the same thing, and the conclusion took that one."""
+        taken = (e for e in self.relied_on | self.mentioned if e.is_fact and e.sentence is not entry.sentence)
+        for other in (other for other in taken if _are_equal(other, entry)):
+            if other.symbol and entry.symbol:
+                is_same = other.symbol == entry.symbol
+            else:
+                is_same = (other in self.relied_on and any(entry.measure.dim)) or bool(telling(other.name & entry.name))
+            # φ = 0.75 does not stand for λ = 0.75 too, unless the working has 0.75 twice.
+            if is_same or self._times_entered(entry) > 1:
+                return True
+        return False
+
+    def is_given(self, entry: Entry) -> bool:
+        """The question has the same value, so it only says what its item is about."""
+        givens = (e for e in self.pool.entries if e.origin is Origin.QUESTION and e.number.unit)
+        return any(_are_equal(given, entry) for given in givens)
+
+    def _times_entered(self, entry: Entry) -> int:
+        forms = (entry.number.value, entry.number.value * entry.measure.scale)
+        return sum(any(math.isclose(number, form) for form in forms) for number in self._entered)
 
     def is_noticed(self, provision: Provision) -> bool:
         return self.is_used(provision) or provision.entry in self.mentioned
@@ -133,6 +162,15 @@ class Usage:
         """Quantities of the question that neither the working nor any condition looked at."""
         givens = filter(_is_given_quantity, self.pool.provisions)
         return [given for given in givens if not self.is_noticed(given) and given.entry not in self.keyed]
+
+
+def _are_equal(first: Entry, second: Entry) -> bool:
+    return comparable(first, second) and math.isclose(first.value_in(second), second.value())
+
+
+def _is_fraction(provision: Provision, entry: Entry) -> bool:
+    is_ratio = not entry.number.step and not entry.number.unit and entry.number.value < 1
+    return (provision.mention.in_words or is_ratio) and 0 < entry.number.value != 1
 
 
 def _is_rule_in_words(sentence: Sentence) -> bool:

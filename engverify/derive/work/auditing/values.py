@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import math
-
 from engverify.derive.work.auditing.cases import is_further_case
 from engverify.derive.work.auditing.factors import is_acknowledged, is_factor, unused_factor
 from engverify.derive.work.auditing.limits import is_capacity, is_outdone, named_and_untried, trial_of, unchecked_limit
 from engverify.derive.work.auditing.rivals import unmentioned_rival
 from engverify.derive.work.auditing.shares import unapplied_limit, unapplied_share
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any, telling
-from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.auditing.words import has_any
 from engverify.derive.work.deciding.roles import limit_direction
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.provisions import Provision
@@ -25,7 +22,7 @@ def unused_value(usage: Usage, provision: Provision, entry: Entry) -> Leftover |
         return unapplied_share(usage, provision, limit)
     if rival := unmentioned_rival(usage, provision, entry):
         return rival
-    if _repeats_used_value(usage, entry):
+    if usage.is_repeated(entry):
         return None
     is_mentioned, adjusts = entry in usage.mentioned, is_factor(usage, provision, entry)
     if limit_direction(provision, usage.pool) and not adjusts:
@@ -55,14 +52,6 @@ def _repeats_given(usage: Usage, provision: Provision) -> bool:
         return False
     givens = (given.entry for given in usage.pool.provisions if not given.item)
     return any(given and given.number.unit and str(given) == str(provision.entry) for given in givens)
-
-
-def _repeats_used_value(usage: Usage, entry: Entry) -> bool:
-    named_alike = {other for other in usage.mentioned if telling(other.name & entry.name)}
-    others = (
-        other for other in usage.relied_on | named_alike if other.is_fact and other.sentence is not entry.sentence
-    )
-    return any(comparable(other, entry) and math.isclose(other.value_in(entry), entry.value()) for other in others)
 
 
 def _branch_taken(usage: Usage, provision: Provision) -> Provision | None:
