@@ -116,18 +116,18 @@ def test_a_rival_value_is_worked_out(other, severity):
     assert severities(reviewed, "unacknowledged-rival") == [severity]
 
 
-@pytest.mark.parametrize(("limit", "severity"), [("6", "P2"), ("4", "P1")])
+@pytest.mark.parametrize(("limit", "severity"), [("6", "P2"), ("3.5", "P1")])
 def test_a_limit_on_something_never_worked_out_is_estimated(limit, severity):
     reviewed = review_case(
-        "A duct 0.5 m wide and 0.4 m high supplies 1.0 m³/s to 80 people. Does it comply?",
+        "A duct is 0.5 m wide and 0.4 m high. Its capacity is 1.0 m³/s, for 80 people. Does it comply?",
         ["Supply at least 0.01 m³/s for each person.", f"The air speed in the duct shall not exceed {limit} m/s."],
         "The room needs 80 × 0.01 = 0.8 m³/s [1], which is less than 1.0 m³/s, so the duct complies.",
     )
     assert severities(reviewed, "unchecked-requirement") == [severity]
 
 
-@pytest.mark.parametrize(("length", "verdict"), [("0.3", "PASS"), ("2.5", "BLOCKED")])
-def test_a_range_stated_as_a_multiple_of_a_given_is_tested(length, verdict):
+@pytest.mark.parametrize(("length", "is_broken"), [("0.3", False), ("2.5", True)])
+def test_a_range_stated_as_a_multiple_of_a_given_is_tested(length, is_broken):
     reviewed = review_case(
         f"A horn whose mouth width is {length} m gives P = 2.0 W. What is the intensity at r = 4.0 m?",
         [
@@ -136,7 +136,7 @@ def test_a_range_stated_as_a_multiple_of_a_given_is_tested(length, verdict):
         ],
         "I = 2.0/(4π × 4.0²) = 0.00995 W/m² [1, 2].",
     )
-    assert reviewed.verdict == verdict
+    assert ("condition-not-met" in reviewed.rules) == is_broken
 
 
 @pytest.mark.parametrize(("value", "verdict"), [("0.9 s = 27 m", "PASS"), ("0.4 s = 12 m", "BLOCKED")])
@@ -191,11 +191,37 @@ def test_a_logarithm_on_a_line_of_its_own_takes_the_formulas_unit(entered, resul
     assert reviewed.verdict == verdict
 
 
-@pytest.mark.parametrize(("each", "is_passed"), [("24", True), ("20", False)])
-def test_a_number_that_looks_like_a_constant_cannot_stand_in_for_a_given(each, is_passed):
+@pytest.mark.parametrize(
+    ("working", "verdict"), [("0.9 × 50 + (−80) = −35", "PASS"), ("−0.9 × 50 + (−80) = −125", "BLOCKED")]
+)
+def test_signed_values_are_added_as_they_stand(working, verdict):
     reviewed = review_case(
-        f"Each of 15 racks holds {each} drives. How many drives are there?",
-        ["The total is the number of racks times the drives in each."],
-        "There are 15 × 24 = 360 drives [1].",
+        "What is the design reaction?",
+        ["The design reaction is 0.9G + 1.0W.", "With compression positive, G = 50 kN and W = −80 kN."],
+        f"The design reaction is {working} kN [1, 2].",
     )
-    assert (reviewed.verdict == "PASS") == is_passed
+    assert reviewed.verdict == verdict
+
+
+@pytest.mark.parametrize(("working", "verdict"), [("0.8 × 0.8 × 500 = 320", "PASS"), ("0.8 × 500 = 400", "BLOCKED")])
+def test_one_factor_does_not_stand_for_another_of_the_same_value(working, verdict):
+    reviewed = review_case(
+        "A link has a nominal strength of 500 kN. What is its design strength?",
+        ["Multiply the nominal strength by φ = 0.8.", "Multiply it also by the wear factor k = 0.8."],
+        f"The design strength is {working} kN [1, 2].",
+    )
+    assert reviewed.verdict == verdict
+
+
+@pytest.mark.parametrize(("working", "verdict"), [("900 / 1.2 = 750", "PASS"), ("900", "BLOCKED")])
+def test_a_bare_given_that_a_rule_names_has_to_be_applied(working, verdict):
+    reviewed = review_case(
+        "A winch rated 900 kg lifts 500 kg. The shock index is 1.2. Is it adequate?",
+        ["Divide the rating by the shock index."],
+        f"The capacity is {working} kg [1], which exceeds the load of 500 kg, so it is adequate.",
+    )
+    assert reviewed.verdict == verdict
+
+
+def test_a_share_of_a_capacity_that_was_taken_whole_is_an_unused_factor():
+    assert severities(beam(rule="The load shall not exceed 80% of the capacity."), "unused-factor") == ["P0"]

@@ -11,10 +11,12 @@ from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, is_prohibition, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, in_unit
-from engverify.derive.work.facts.keys import HOLDS
+from engverify.derive.work.facts.keys import HOLDS, KeyTest
 from engverify.derive.work.facts.provision import Key, Provision
 from engverify.derive.work.facts.situation import Applicability, Standing
 from engverify.derive.work.records import Leftover, Misuse, Role
+from engverify.model.pins import Pin
+from engverify.model.statements import Mention
 
 ADJACENT = 3
 """Words fewer than this many characters apart have nothing between them."""
@@ -29,20 +31,26 @@ class Condition(NamedTuple):
     """The result or value that depends on it; None for a statement of scope, which governs the whole answer."""
 
 
-class Outcome(NamedTuple):
-    subject: Entry
-    holds: bool
-
-
 def broken_conditions(usage: Usage) -> Iterator[Misuse]:
     for condition in _open_conditions(usage):
-        outcome = _tested(usage, condition)
-        if outcome and not outcome.holds:
-            stated, subject = condition.stated, outcome.subject
+        test = _tested(usage, condition)
+        if test and not test.holds:
+            stated, subject = condition.stated, test.subject
             why = f"the value here is {subject.shown()}, and the source says “{stated.sentence.text.content}”"
             applicability = Applicability(Standing.PASSED_OVER, why, (subject.at,))
             yield Misuse(stated, applicability, usage.line_of(condition.user or subject), "", None)
             return
+
+
+def ranges_met(usage: Usage) -> Iterator[tuple[Provision, KeyTest, Pin]]:
+    """Each range that holds, with the provision that it governs and the line that rests on it."""
+    pool = usage.pool
+    for used in (p for p in pool.provisions if p.item and usage.is_used(p) and not p.is_constant):
+        at = usage.line_of(used.entry or pool.formulas_used[used])
+        yield from ((used, test, at) for test in pool.situation.range_tests(used) if test.holds)
+    for condition in _open_conditions(usage):
+        if (test := _tested(usage, condition)) and test.holds:
+            yield condition.stated, test, usage.line_of(condition.user or test.subject)
 
 
 def untested_ranges(usage: Usage) -> Iterator[Leftover]:
@@ -86,19 +94,23 @@ def _states_scope(stated: Provision) -> bool:
     return stated.has_cue("validity") or bool(phrase_pattern("scope").search(stated.sentence.plain, *lead))
 
 
-def _tested(usage: Usage, condition: Condition) -> Outcome | None:
+def _tested(usage: Usage, condition: Condition) -> KeyTest | None:
     stated, key = condition.stated, condition.key
     if test := usage.pool.situation.test(key):
-        return Outcome(test.subject, test.holds) if test.subject not in _keyed(usage) else None
+        return test if test.subject not in _keyed(usage) else None
     threshold = scaled_limit(usage, stated) or stated.entry
     subject = threshold and (_by_symbol(usage, stated, threshold) or _lone_idle_given(usage, stated, threshold))
     if not threshold or not subject:
         return None
-    value, upper = subject.value_in(threshold), stated.mention.upper
-    if upper:
-        top = in_unit(upper.value, upper.unit, threshold.number.unit, threshold.units)
-        return Outcome(subject, (HOLDS["≥"](value, threshold.value()) and HOLDS["≤"](value, top)) != key.excludes)
-    return Outcome(subject, HOLDS[stated.mention.bound](value, threshold.value()) != key.excludes)
+    return KeyTest(key, _is_within(subject, stated.mention, threshold) != key.excludes, subject, certain=False)
+
+
+def _is_within(subject: Entry, limit: Mention, threshold: Entry) -> bool:
+    value = subject.value_in(threshold)
+    if limit.upper is None:
+        return HOLDS[limit.bound](value, threshold.value())
+    top = in_unit(limit.upper.value, limit.upper.unit, threshold.number.unit, threshold.units)
+    return HOLDS["≥"](value, threshold.value()) and HOLDS["≤"](value, top)
 
 
 def _keyed(usage: Usage) -> set[Entry]:

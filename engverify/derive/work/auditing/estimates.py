@@ -36,7 +36,8 @@ def estimates(usage: Usage, limit: Entry) -> list[float]:
 def _factors(usage: Usage, limit: Entry, idle: set[Entry]) -> list[Term]:
     pool = usage.pool
     known = [e for e in pool.entries if e in usage.relied_on or (e in idle and e is not limit and pool.is_live(e))]
-    terms = [atom(entry) for entry in known if not entry.measure.datum and abs(role(entry, pool)) < STATED]
+    limits = {entry for entry in known if entry.origin is Origin.EVIDENCE and abs(role(entry, pool)) >= STATED}
+    terms = [atom(entry) for entry in known if not entry.measure.datum and entry not in limits]
     # A factor that was used is already in the results, and a count in the evidence is seldom a count of ours.
     terms = [t for t in terms if t.code or (t.entries[0] in idle and t.entries[0].origin is Origin.QUESTION)]
     areas = [circle(t) for t in terms if t.code == LENGTH_CODE and names("diameter") & t.entries[0].name]

@@ -74,7 +74,8 @@ def _capped_capacity(usage: Usage, provision: Provision, limit: Entry) -> Entry 
     base = measured[0]
     is_cut = comparable(base, limit) and limit.value_in(base) < base.value()
     feeds_only_capacity = any(base in t.capacity.lineage() - t.demand.lineage() for t in usage.trials)
-    is_capped_otherwise = any(formula.sentence is provision.sentence for formula in usage.pool.formulas_used)
+    others = (formula for formula in usage.pool.formulas_used if formula.sentence is provision.sentence)
+    is_capped_otherwise = any(usage.standing(formula) > Standing.PASSED_OVER for formula in others)
     return base if is_cut and feeds_only_capacity and not is_capped_otherwise else None
 
 

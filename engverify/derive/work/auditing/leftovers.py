@@ -7,15 +7,17 @@ from itertools import chain, islice
 
 from engverify.derive.work.auditing import alternatives, misuses
 from engverify.derive.work.auditing.cases import dropped_results, missing_second_case
-from engverify.derive.work.auditing.conditions import broken_conditions, unmet_restrictions, untested_ranges
+from engverify.derive.work.auditing.conditions import broken_conditions, ranges_met, unmet_restrictions, untested_ranges
 from engverify.derive.work.auditing.excuses import is_excused
 from engverify.derive.work.auditing.formulas import unused_formula
 from engverify.derive.work.auditing.givens import ignored_givens
 from engverify.derive.work.auditing.residue import unexplained_values
-from engverify.derive.work.auditing.stand_ins import displaced_values
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.values import unused_value
+from engverify.derive.work.facts.keys import KeyTest
+from engverify.derive.work.facts.provision import Provision
 from engverify.derive.work.records import Leftover, Misuse, Role
+from engverify.model.pins import Pin
 
 
 class Audit(Usage):
@@ -29,6 +31,9 @@ class Audit(Usage):
     def reversed_conditions(self) -> Iterator[Misuse]:
         return misuses.reversed_conditions(self)
 
+    def ranges_met(self) -> Iterator[tuple[Provision, KeyTest, Pin]]:
+        return ranges_met(self)
+
     def leftovers(self) -> Iterator[Leftover]:
         found = list(self._unused_provisions())
         unused = _one_for_each_cause(each for each in found if not self.is_taken_tacitly(each.provision))
@@ -38,7 +43,7 @@ class Audit(Usage):
         # A skipped check or a wrong row leaves other values idle too, and those are not further faults.
         is_explained = bool(unused) or any(self.misuses()) or any(self.misnamed())
         if self.pool.is_case and not is_explained:
-            yield from islice(chain(displaced_values(self), ignored_givens(self), unexplained_values(self)), 1)
+            yield from islice(chain(ignored_givens(self), unexplained_values(self)), 1)
 
     def _unused_provisions(self) -> Iterator[Leftover]:
         for provision in self.pool.provisions:
