@@ -15,6 +15,7 @@ from engverify.derive.work.records import Misuse
 from engverify.model.expressions import symbols
 from engverify.model.statements import Terms
 from engverify.notation.names import symbol_key
+from engverify.reading.statements.cues import RELATIONS
 
 
 def misnamed(usage: Usage) -> Iterator[Misuse]:
@@ -54,15 +55,27 @@ def _is_prescribed(usage: Usage, idle: Provision, used: Provision) -> bool:
 
 
 def _is_commanded(provision: Provision) -> bool:
-    return bool(phrase_pattern("to_be_used").search(provision.sentence.plain, *provision.mention.clause))
+    sentence = provision.sentence
+    span = provision.mention.clause if len(sentence.mentions) > 1 else (0, len(sentence.plain))
+    return bool(phrase_pattern("to_be_used").search(sentence.plain, *span))
 
 
 def is_called_for_instead(usage: Usage, used: Provision, idle: Provision) -> bool:
+    if _demands_more_checks(usage):
+        return False
+    if _is_commanded(used) and not _is_commanded(idle):
+        return True
     if used.is_conditional and usage.standing(used) is Standing.APPLIES and used.marks:
         return True
     # In sentences of their own, "the capacity is 75 kN" and "it buckles at 62 kN" may both hold.
     is_contrast = used.sentence is idle.sentence or bool(used.symbol and idle.symbol) or not usage.trials
     return is_contrast and _support(usage, used, idle) > _support(usage, idle, used)
+
+
+def _demands_more_checks(usage: Usage) -> bool:
+    """One rule sets more limits than the conclusion made checks, so a second strength may be for one of them."""
+    counts = (sum(cue.kind in RELATIONS for cue in rule.cues) for rule in usage.evidence_sentences("modal"))
+    return max(counts, default=0) > len(usage.trials) > 0
 
 
 def _support(usage: Usage, provision: Provision, other: Provision) -> int:

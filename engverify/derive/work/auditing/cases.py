@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.usage import Usage
@@ -73,13 +74,12 @@ def dropped_results(usage: Usage) -> Iterator[Leftover]:
     kept = pool.operands | sides(usage.trials) | set(pool.rounded)
     dropped = [result for result in usage.answers if result.recipe and result not in kept]
     for trial in filter(passes, usage.trials):
-        for side in (side for side in (trial.demand, trial.capacity) if side.recipe):
-            for result in dropped:
-                source, swap = _source_of(usage, result), {side: result.value_in(side)}
-                if source and _could_govern(usage, result, side, source) and not passes(trial, swap):
-                    effect = f"{result} was worked out and dropped; with it {effect_of(usage, swap).text}"
-                    yield Leftover(source, Role.CASE, result.at, effect, True)
-                    return
+        for side, result in product((trial.demand, trial.capacity), dropped):
+            source, swap = _source_of(usage, result), {side: result.value_in(side)}
+            if source and _could_govern(usage, result, side, source) and not passes(trial, swap):
+                effect = f"{result} was worked out and dropped; with it {effect_of(usage, swap).text}"
+                yield Leftover(source, Role.CASE, result.at, effect, True)
+                return
 
 
 def _source_of(usage: Usage, result: Entry) -> Provision | None:
@@ -91,6 +91,8 @@ def _source_of(usage: Usage, result: Entry) -> Provision | None:
 def _could_govern(usage: Usage, result: Entry, side: Entry, source: Provision) -> bool:
     if not comparable(result, side) or not any(result.measure.dim):
         return False
+    if not side.recipe and not (source.formula and side in result.lineage()):
+        return False  # A stated value gives way only to what the evidence's formula makes of it.
     is_of_other_side = role(result, usage.pool) * role(side, usage.pool) < 0
     if is_of_other_side or result.lineage() & sides(usage.trials) - side.lineage():
         return False

@@ -99,8 +99,10 @@ def _tested(usage: Usage, condition: Condition) -> KeyTest | None:
     if test := usage.pool.situation.test(key):
         return test if test.subject not in _keyed(usage) else None
     threshold = scaled_limit(usage, stated) or stated.entry
-    subject = threshold and (_by_symbol(usage, stated, threshold) or _lone_idle_given(usage, stated, threshold))
-    if not threshold or not subject:
+    if threshold is None:
+        return None
+    subjects = (find(usage, stated, threshold) for find in (_by_symbol, _by_formula, _lone_idle_given))
+    if not (subject := next(filter(None, subjects), None)):
         return None
     return KeyTest(key, _is_within(subject, stated.mention, threshold) != key.excludes, subject, certain=False)
 
@@ -129,6 +131,13 @@ def _by_symbol(usage: Usage, stated: Provision, threshold: Entry) -> Entry | Non
     lead = stated.sentence.plain[stated.mention.lead[0] : stated.mention.span[0]]
     named = (usage.pool.named(word) for word in reversed(re.findall(r"\w+", lead)) if word.lower() != "a")
     return next((entry for entry in named if entry and comparable(entry, threshold)), None)
+
+
+def _by_formula(usage: Usage, stated: Provision, threshold: Entry) -> Entry | None:
+    """The Bi of "only if Bi = hL/k is less than 0.1", which we work out."""
+    formulas = (p for p in usage.in_sentence_of(stated) if p.formula and p.mention.span[1] == stated.mention.lead[0])
+    derived = [derivation for formula in formulas for derivation in usage.solver.derive(formula)]
+    return derived[0].entry if len(derived) == 1 and comparable(derived[0].entry, threshold) else None
 
 
 def _lone_idle_given(usage: Usage, stated: Provision, threshold: Entry) -> Entry | None:

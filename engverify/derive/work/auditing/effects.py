@@ -94,9 +94,9 @@ def _standing_trial(usage: Usage, overrides: Overrides) -> Effect | None:
 def _standing_margin(usage: Usage, moved: list[Entry], overrides: Overrides) -> Effect | None:
     """With no comparison written, what is "to spare" is the check: the decision stands while that keeps its sign."""
     last = next(iter(moved), None)
-    if last is None or last_operator(last) != "-" or not last.has_cue("margin"):
+    if last is None or last_operator(last) != "-" or not (last.has_cue("margin") or last.has_cue("difference")):
         return None
-    if last.value() * last.value(overrides) <= 0:
+    if not any(sentence.verdicts for sentence in usage.sentences) or last.value() * last.value(overrides) <= 0:
         return None
     return Effect(f"the margin would be {last.shown(overrides)}, so the decision stands", False)
 

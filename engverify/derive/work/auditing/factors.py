@@ -42,8 +42,7 @@ def is_idle_property(usage: Usage, provision: Provision) -> bool:
     symbol, sentence = provision.symbol, provision.sentence
     if not symbol or not usage.pool.formulas_used or has_any(sentence, "adjustment", "modal"):
         return False
-    inputs = {symbol_key(s.name) for p in usage.pool.formulas if p.formula for s in symbols(p.formula)}
-    return symbol not in inputs and not symbol.startswith(phrases("factor_symbols"))
+    return symbol not in usage.formula_inputs and not symbol.startswith(phrases("factor_symbols"))
 
 
 def _is_missing_input(usage: Usage, provision: Provision, entry: Entry) -> bool:
@@ -128,6 +127,8 @@ def worst_effect(usage: Usage, factor: Entry) -> Effect:
     """Its direction is unknown, so it is tried against the design."""
     if not usage.trials or (usage.pool.asked("asks_value") and not usage.selections):
         return UNKNOWN
+    if factor.symbol in usage.formula_inputs:
+        return UNKNOWN  # A formula says how it enters, and that need not be as a plain multiplier.
     multiplier = _worst_multiplier(factor)
     effects = (effect_of(usage, {t.demand: t.demand.value() * multiplier}) for t in usage.trials if passes(t))
     return worst(effects, default=Effect("the design fails anyway", False))

@@ -65,11 +65,21 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
 
 
 def _ignored_factor(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
+    if _is_pair_counted_once(usage, given, entry):
+        return Leftover(given, Role.FACTOR, usage.last_line)
     if not is_multiplier(given, entry) or _is_discussed(usage, given):
         return None
     if not usage.rules_naming(given) and worst_effect(usage, entry).changes_answer is False:
         return None
     return Leftover(given, Role.FACTOR, usage.last_line)
+
+
+def _is_pair_counted_once(usage: Usage, given: Provision, entry: Entry) -> bool:
+    """A "two-core" cable, a rule that the drop "shall include both cores", and working with no 2 in it."""
+    if entry.number.value != 2 or not usage.pool.shows_working or usage.is_entered(2):
+        return False
+    counted = telling(given.mention.counted)
+    return any(rule.has("both") and counted & rule.terms() for rule in usage.evidence_sentences("modal"))
 
 
 def is_amount(entry: Entry) -> bool:

@@ -16,7 +16,7 @@ from engverify.notation.dimensions import GAIN
 
 WIDEST_DISAGREEMENT = 5
 """Values further apart than this factor are of different things."""
-SAME_VALUE = 0.004
+ROUNDED_CONVERSION = 0.004
 
 # What makes two values alike: each word shared by their names counts 1.
 SAME_SYMBOL = 9.0
@@ -52,11 +52,17 @@ def rival_of(usage: Usage, provision: Provision) -> Entry | None:
         if other.entry and _could_rival(provision, other)
     }
     same_things = (other for other, score in likeness.items() if score >= SAME_THING)
-    if any(math.isclose(other.value_in(entry), entry.value(), rel_tol=SAME_VALUE) for other in same_things):
+    if any(_agree(other, entry) for other in same_things):
         return None
     best = max(likeness, key=likeness.__getitem__, default=None)
     needed = RIVAL_IF_CITED if usage.is_cited(provision) else RIVAL_IF_UNCITED
     return best if best and likeness[best] >= needed else None
+
+
+def _agree(first: Entry, second: Entry) -> bool:
+    """Only a change of unit excuses a small gap: 99.9% and 99.95% are far apart."""
+    tolerance = ROUNDED_CONVERSION if first.number.unit != second.number.unit else 1e-9
+    return math.isclose(first.value_in(second), second.value(), rel_tol=tolerance)
 
 
 def _could_rival(provision: Provision, other: Provision) -> bool:

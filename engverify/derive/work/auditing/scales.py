@@ -11,7 +11,7 @@ from engverify.derive.work.auditing.words import names
 from engverify.derive.work.facts.entries import Entry, Operand, Origin, alike, in_unit
 from engverify.derive.work.facts.pool import Pool
 from engverify.model.expressions import Call, Number, Unit, numbers, walk
-from engverify.notation.constants import is_conversion, is_structural
+from engverify.notation.constants import is_conversion, is_power_of_ten, is_structural
 from engverify.notation.dimensions import CYCLE, KELVIN, PRESSURE, TURN
 
 ROUNDED_CONVERSION = 0.03
@@ -57,6 +57,9 @@ def _units_wanted(source: Entry, result: Entry, pool: Pool) -> list[Unit]:
         formulas = [formula for formula, whole in pool.formulas_used.items() if result in whole.lineage()]
     items = [formula.item for formula in formulas if formula.item]
     named = [unit for item in items for sentence in pool.sentences_of[item.number] for unit in sentence.units_named]
+    for unit in (formula.mention.unit_named for formula in formulas):
+        if unit in named:  # "The bulge in metres is …" says nothing of the distances that go into it.
+            named.remove(unit)
     return [unit for unit in named if any(source.measure.dim) and alike(source.number, _one(unit), pool.units)]
 
 
@@ -73,9 +76,14 @@ def _is_as_stated(operand: Operand) -> bool:
     return operand.gain == 1 and not operand.offset
 
 
+def _is_rescaled(operand: Operand) -> bool:
+    """As stated, or under another prefix: 5800 for 5.8 GHz."""
+    return is_power_of_ten(operand.gain) and not operand.offset
+
+
 def _is_unconverted(operand: Operand, wanted: list[Unit]) -> bool:
     source, node = operand.entry, operand.node
-    if node.unit or not (_is_as_stated(operand) or (operand.offset and source.measure.datum)):
+    if node.unit or not (_is_rescaled(operand) or (operand.offset and source.measure.datum)):
         return False
     return not any(math.isclose(source.value_in(_one(unit)), node.value, rel_tol=ROUNDED_CONVERSION) for unit in wanted)
 

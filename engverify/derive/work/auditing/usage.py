@@ -16,9 +16,10 @@ from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Trial
 from engverify.derive.work.solving.formulas import Solver
-from engverify.model.expressions import numbers
+from engverify.model.expressions import numbers, symbols
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence, Terms
+from engverify.notation.names import symbol_key
 from engverify.reading.statements.grammar import inside
 
 PERCENT = 0.01
@@ -58,9 +59,13 @@ class Usage:
             return entry is not None
         value = entry.number.value
         if _is_fraction(provision, entry):  # "Half" is entered as 0.5 or as a division by 2, and 1:12 as 12.
-            return any(math.isclose(n, value) or math.isclose(n * value, 1) for n in self._entered)
+            return self.is_entered(value)
         # "The limit is 80%", and then 0.80 in the working, whatever else 0.80 may match.
         return entry in self.mentioned and entry.measure.scale == PERCENT and self._times_entered(entry) > 0
+
+    def is_entered(self, factor: float) -> bool:
+        """Some working multiplies or divides by it."""
+        return any(math.isclose(n, factor) or math.isclose(n * factor, 1) for n in self._entered)
 
     def is_taken_tacitly(self, provision: Provision) -> bool:
         """It went into a check or a case that the conclusion does not show, and that the audit found to hold."""
@@ -116,9 +121,12 @@ class Usage:
         return [sentence for sentence in self.sentences if provision.item and provision.item.number in sentence.cited]
 
     def is_option(self, provision: Provision) -> bool:
-        """It is in a table that the conclusion chose a size from."""
-        options = (self.pool.provision_of[option] for selection in self.selections for option in selection.options)
-        return bool(provision.row) and any(option.row and option.item is provision.item for option in options)
+        """It is among the sizes that the conclusion chose from, or in their table."""
+        options = [option for selection in self.selections for option in selection.options]
+        cells = (cell for option in options if (cell := self.pool.provision_of.get(option)) and cell.row)
+        return provision.entry in options or (
+            bool(provision.row) and any(cell.item is provision.item for cell in cells)
+        )
 
     def standing(self, provision: Provision) -> Standing:
         return self.pool.situation.of(provision).standing
@@ -150,6 +158,10 @@ class Usage:
         users = [result.at for result in self.pool.results if entry and entry in result.lineage()]
         stated = [seen.sentence.pin(seen.mention.span) for seen in self.pool.appearances if seen.entry is entry]
         return min([*users, *stated], key=lambda pin: pin.line, default=self.last_line)
+
+    @cached_property
+    def formula_inputs(self) -> set[str]:
+        return {symbol_key(symbol.name) for p in self.pool.formulas if p.formula for symbol in symbols(p.formula)}
 
     @cached_property
     def keyed(self) -> set[Entry]:
