@@ -74,8 +74,8 @@ def _capped_capacity(usage: Usage, provision: Provision, limit: Entry) -> Entry 
     base = measured[0]
     is_cut = comparable(base, limit) and limit.value_in(base) < base.value()
     feeds_only_capacity = any(base in t.capacity.lineage() - t.demand.lineage() for t in usage.trials)
-    others = (formula for formula in usage.pool.formulas_used if formula.sentence is provision.sentence)
-    is_capped_otherwise = any(usage.standing(formula) > Standing.PASSED_OVER for formula in others)
+    fellows = (source for result in usage.answers if base in result.inputs for source in result.inputs)
+    is_capped_otherwise = any(source.sentence is provision.sentence for source in fellows)
     return base if is_cut and feeds_only_capacity and not is_capped_otherwise else None
 
 

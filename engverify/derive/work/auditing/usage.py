@@ -56,12 +56,20 @@ class Usage:
             return True
         entry = provision.entry
         if entry is None or entry in self.pool.operands:
-            return entry is not None
+            return entry is not None and not self._is_only_a_twin(provision, entry)
         value = entry.number.value
         if _is_fraction(provision, entry):  # "Half" is entered as 0.5 or as a division by 2, and 1:12 as 12.
             return self.is_entered(value)
         # "The limit is 80%", and then 0.80 in the working, whatever else 0.80 may match.
         return entry in self.mentioned and entry.measure.scale == PERCENT and self._times_entered(entry) > 0
+
+    def _is_only_a_twin(self, provision: Provision, entry: Entry) -> bool:
+        """φ and k are both 0.8 and both apply, and the working has one 0.8."""
+        if not entry.symbol or any(entry.measure.dim) or entry.number.value == 1 or self._times_entered(entry) != 1:
+            return False
+        twins = (e for e in self.relied_on if e.is_fact and e.symbol not in ("", entry.symbol) and _are_equal(e, entry))
+        applies = self.standing(provision) is Standing.APPLIES
+        return applies and any(self.pool.standing(twin) is Standing.APPLIES for twin in twins)
 
     def is_entered(self, factor: float) -> bool:
         """Some working multiplies or divides by it."""
