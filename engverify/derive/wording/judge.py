@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from engverify.derive.wording.asides import aside, is_limitation, is_remedy
+from engverify.derive.wording.confirming import disowned, unconfirmed
 from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.force import Force, force_of
 from engverify.derive.wording.limits import changed_standing
@@ -47,7 +48,13 @@ def _clause(claim: Phrase, ruling: Ruling, setting: Setting) -> Clause:
 
 
 def _judge(claim: Phrase, setting: Setting) -> Ruling:
-    if premise := false_premise(claim, setting):
+    ruling = _first_ruling(claim, setting)
+    is_unexamined = ruling.kind is Kind.WORKING and not ruling.sources
+    return (unconfirmed(claim, setting) if is_unexamined else None) or ruling
+
+
+def _first_ruling(claim: Phrase, setting: Setting) -> Ruling:
+    if premise := false_premise(claim, setting) or disowned(claim):
         return premise
     if setting.is_declared(claim):
         return _declaration(claim, setting)

@@ -11,10 +11,13 @@ from engverify.derive.wording.phrases import Link, Phrase
 from engverify.derive.wording.records import Kind
 from engverify.derive.wording.setting import Ruling, Setting
 from engverify.derive.wording.standing import Provision, provisions_meant, sets_aside
-from engverify.derive.wording.vocabulary import pattern
+from engverify.derive.wording.vocabulary import pattern, stems
+from engverify.reading.citations import without_citations
 
 # Small whole numbers are everywhere, so they tie nothing to anything.
 _COMMONPLACE = frozenset({0.0, 1.0, 2.0, 3.0, 4.0})
+_MARK = re.compile(r"\d+\.\d+|\d{2,}|\w+_\w+")
+_A_FRACTION = re.compile(r"/ ?[234]\b(?![.,]\d)|\b0\.(?:5|25|75|33|66|67)|[½⅓⅔¼¾]|\\frac")
 
 
 def at_odds_with_working(claim: Phrase, setting: Setting) -> Ruling | None:
@@ -26,6 +29,8 @@ def at_odds_with_working(claim: Phrase, setting: Setting) -> Ruling | None:
         return Ruling(Kind.UNDECIDED, why)
     if claim.has_value or not setting.evidence:
         return None
+    if rejected := _uses_the_method_it_rejects(claim, setting):
+        return rejected
     if sets_aside(claim):
         return _uses_what_it_sets_aside(claim, setting)
     return None if claim.negated else _invokes_in_vain(claim, setting)
@@ -88,6 +93,52 @@ def _uses_what_it_sets_aside(claim: Phrase, setting: Setting) -> Ruling | None:
     return None
 
 
+def _uses_the_method_it_rejects(claim: Phrase, setting: Setting) -> Ruling | None:
+    """As in "the formula does not apply", where only one can be meant and the working follows it."""
+    rejects = claim.has("scope.inapplicable") or (claim.negated and claim.has("working.selecting"))
+    if not rejects or not any(word.stem in stems("working.methods") for word in claim.subject):
+        return None
+    cited = setting.cited(claim)
+    formulas = [each for each in setting.provisions if "=" in each[0].phrase.sentence.content]
+    meant = [each for each in formulas if not cited or each[0].item in cited]
+    if len(meant) != 1 or not _follows(meant[0], claim, setting):
+        return None
+    return Ruling(Kind.UNDECIDED, "The working follows it all the same.", meant[0][:1])
+
+
+def _follows(formula: Provision, claim: Phrase, setting: Setting) -> bool:
+    """Working outside the clause's sentence cites the formula's item, or has all of its constants."""
+    working = [each for each in setting.phrases if "=" in each.text.content and each.sentence is not claim.sentence]
+    if any(formula[0].item in setting.cited_nearby(phrase) for phrase in working):
+        return True
+    constants = set(_MARK.findall(formula[0].phrase.sentence.content.partition("=")[2]))
+    return bool(constants) and constants <= {mark for each in working for mark in _MARK.findall(each.text.content)}
+
+
+def _leaves_no_mark(claim: Phrase, setting: Setting) -> bool:
+    """An adjustment that is said to apply has to show in the working: by a fraction, figure or symbol."""
+    if not {word.stem for word in claim.subject} & stems("working.adjusting"):
+        return False
+    working = " ".join(each.text.content for each in setting.phrases if "=" in each.text.content)
+    if claim.stems & stems("working.fractions"):
+        return not _A_FRACTION.search(without_citations(working))
+    cited = setting.cited_nearby(claim)
+    passage = " ".join(text.content for item in cited for text in item.passage.sentences)
+    is_cited_again = any(
+        each.has_value and each.sentence is not claim.sentence and set(cited) & set(setting.cited_nearby(each))
+        for each in setting.phrases
+    )
+    marks = set(_MARK.findall(passage))
+    has_a_table = any(item.passage.tables for item in cited)
+    return (
+        bool(marks)
+        and not is_cited_again
+        and not has_a_table
+        and "%" not in passage
+        and marks.isdisjoint(_MARK.findall(working))
+    )
+
+
 def _invokes_in_vain(claim: Phrase, setting: Setting) -> Ruling | None:
     """The clause says that a provision applies, though the question rules it out or the working ignores it."""
     invoking = pattern("working.invoking").search(claim.prose, claim.verb_at or 0)
@@ -100,6 +151,8 @@ def _invokes_in_vain(claim: Phrase, setting: Setting) -> Ruling | None:
     if all(reaches_this_case(provision[0].phrase, setting) is False for provision in provisions):
         why = "The question puts this case outside that provision."
         return Ruling(Kind.FALSE_PREMISE, why, provisions[0][:1], decisive=False)
+    if setting.shows_working and _leaves_no_mark(claim, setting):
+        return Ruling(Kind.UNDECIDED, "Nothing in the working applies it.", provisions[0][:1])
     if (
         setting.shows_working
         and force_of(claim) is not Force.REQUIRED

@@ -27,6 +27,8 @@ def imposed(claim: Phrase, setting: Setting) -> Ruling | None:
     topic = claim.heavy or _sentence_topic(claim, setting)
     own = topic - setting.question_stems - {word.stem for word in claim.words if word.name}
     provisions = _spoken_of(claim, own or (topic if claim.has_value else own), setting)
+    if not claim.heavy and not claim.has_value and (quoted := _quoted_in_sentence(claim, setting)):
+        provisions, topic = quoted, frozenset()
     if not provisions or not all(map(_is_optional, provisions)):
         return None
     source = provisions[0][0]
@@ -176,6 +178,12 @@ def _spoken_of(claim: Phrase, topic: frozenset[str], setting: Setting) -> list[P
         if (best := max(scores, default=(0, False)))[0]:
             return [provision for provision, score in zip(provisions, scores, strict=True) if score == best]
     return []
+
+
+def _quoted_in_sentence(claim: Phrase, setting: Setting) -> list[Provision]:
+    """The cited provisions whose figure the clause before gives: "… the 0.9 that it suggests, but does not require"."""
+    earlier = [each for each in setting.before(claim)[:1] if each.sentence is claim.sentence]
+    return [each for each in _cited(claim, setting) if any(_shares_a_number(phrase, each) for phrase in earlier)]
 
 
 def _shares_a_number(claim: Phrase, provision: Provision) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,9 @@ from engverify.reading.cases.evidence import read_evidence
 from engverify.reading.cases.passages import read_passage, split_sentences
 from engverify.reading.cases.rows import Form, Row, read_rows
 from engverify.reading.cases.sections import Role, section_name, sort_rows
+
+# A dash before anything but an equation or a word may be the minus sign of a wrapped sum.
+_LIST_MARKER = re.compile(r"\s*(?:\d{1,2}[.)]\s+|•\s*|[-*]\s+(?=[^\W\d]\S*\s*=|[A-Za-z]{3,} [a-z]))(?=\S)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +51,13 @@ def has_case_sections(lines: Sequence[Pin]) -> bool:
 
 
 def read_claim(lines: Sequence[Pin]) -> Passage:
-    """A claim is not Markdown: it is only divided into sentences."""
+    """A claim is not Markdown: it is only divided into list items and sentences."""
     paragraphs: list[list[Row]] = [[]]
+    is_a_list = sum(bool(_LIST_MARKER.match(pin.quote)) for pin in lines) > 1
     for pin in lines:
-        if pin.quote.strip():
+        if is_a_list and (marker := _LIST_MARKER.match(pin.quote)):
+            paragraphs.append([Row(Form.PROSE, pin.quote[marker.end() :].strip(), pin)])
+        elif pin.quote.strip():
             paragraphs[-1].append(Row(Form.PROSE, pin.quote.strip(), pin))
         else:
             paragraphs.append([])

@@ -19,7 +19,7 @@ _SYMBOL = r"[^\s=,:;]{1,24}"
 _EQUATION_START = re.compile(rf"(?:\$+|\\[\[(])? ?{_SYMBOL}(?:,\w+| {_SYMBOL}(?<![a-z]{{3}}))? ?(?:=|≈|:=)")
 _LABEL_START = re.compile(r"[A-Z][\w ()/'-]{0,30}: ")
 _OPEN_END = re.compile(r"(?:[=≈+×·/÷−<>≤≥(\[,&^–]|(?<![A-Za-z])\*|\s[-x]|\w-)$")
-_OPERATOR_START = re.compile(r"[=≈×·÷/<>≤≥)\]^]|[-+*−x] ")
+_OPERATOR_START = re.compile(r"[=≈×·÷/<>≤≥)\]^]|[-+*−] |x (?![=≈<>≤≥]|is )")
 _STOP = re.compile(r"[.?!]+[\"”’')\]]*(?=\s)")
 
 

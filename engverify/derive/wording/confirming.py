@@ -1,0 +1,120 @@
+"""Clauses that read like narration and yet assert something: they stand only if the case bears them out."""
+
+from __future__ import annotations
+
+import re
+
+from engverify.derive.wording.echoes import echo
+from engverify.derive.wording.figures import figures_in
+from engverify.derive.wording.force import ADVISORY, Force, force_of, is_attributed
+from engverify.derive.wording.margins import has_margin_language
+from engverify.derive.wording.phrases import Link, Phrase, Word
+from engverify.derive.wording.records import Kind
+from engverify.derive.wording.remarks import narrates
+from engverify.derive.wording.setting import Ruling, Setting
+from engverify.derive.wording.vocabulary import narration, pattern, stems, synonyms
+
+
+def disowned(claim: Phrase) -> Ruling | None:
+    """As in "it is false that 2 + 2 = 4", where to check the relation would prove the opposite of the claim."""
+    denial = claim.has("scope.denials") or _denies_its_relation(claim)
+    if not denial or claim.is_negated_at(denial.start()) or claim.has("working.suppositions") or claim.condition:
+        return None
+    return Ruling(Kind.UNDECIDED, "It denies a statement. Say what does hold, and that can be checked.")
+
+
+def _denies_its_relation(claim: Phrase) -> re.Match[str] | None:
+    if not re.search(r"\d[^=<>≤≥]*[=<>≤≥]|[<>≤≥]", claim.text.content):
+        return None
+    return claim.has("scope.doubts") or re.search(r"(?i)^not \d|(?:\bnot|n't) [=<>≤≥]", claim.text.content)
+
+
+def unconfirmed(claim: Phrase, setting: Setting) -> Ruling | None:
+    """What becomes of a clause with no number that was taken for part of the working, if it is more than that."""
+    if claim.has_value or claim.verb_at is None or not setting.question or not setting.computes:
+        return None
+    if _is_a_closing_remark(claim, setting) and not _sums_up(claim, setting):
+        why = "It comes after the working, and neither that nor a source shows it."
+    elif _is_a_ground(claim, setting) and _brings_in_a_circumstance(claim, setting):
+        why = "The question does not say so."
+    else:
+        return None
+    return echo(claim, setting, is_ground=False) or Ruling(Kind.UNDECIDED, why)
+
+
+def _is_a_closing_remark(claim: Phrase, setting: Setting) -> bool:
+    """A sentence of its own, with no reason, citation or later figure to tie it to the working."""
+    is_alone = len(setting.sentence_of(claim)) == 1 and claim.link is Link.NONE and not setting.cited(claim)
+    return is_alone and not any(later.has_value for later in setting.phrases[setting.phrases.index(claim) :])
+
+
+def _sums_up(claim: Phrase, setting: Setting) -> bool:
+    """It tells again what was done or found, and passes no judgement that the working did not."""
+    if claim.has("asides.speakers") or claim.has("margins.slim") or has_margin_language(claim):
+        return True
+    if claim.has("working.judging") and not _is_about_a_named_value(claim):
+        return False
+    lays_down = is_attributed(claim) and force_of(claim) not in (None, Force.OPTIONAL, *ADVISORY)
+    if lays_down or (claim.has("scope.inapplicable") and not claim.stems & stems("working.chores")):
+        return _names_a_provision(claim, setting)
+    if claim.has("working.agreeing") and not claim.negated and not claim.has("working.disagreeing"):
+        return _sources_share_a_figure(setting)
+    if claim.has("working.including"):
+        return _is_borne_out(claim, setting)
+    if claim.stems & (narration("talk") | stems("working.chores")) or narrates(claim) or claim.negated:
+        return not setting.novel(claim.predicate[-1:]) or narrates(claim)
+    found = setting.label_stems | narration("quantities") | narration("counts")
+    return not claim.subject or bool(claim.has("working.hazards")) or any(w.stem in found for w in claim.predicate)
+
+
+def _is_about_a_named_value(claim: Phrase) -> bool:
+    """As in "the fouled value is the conservative choice"."""
+    return len(claim.subject) > 1 and claim.subject[-1].stem in narration("talk") and bool(claim.heavy)
+
+
+def _is_borne_out(claim: Phrase, setting: Setting) -> bool:
+    """What is said to be included is in the working, and what is said not to be applied is not."""
+    thing = {word.stem for word in claim.subject if not word.light} or {word.stem for word in claim.subject}
+    is_worked = thing <= frozenset().union(*(each.stems for each in setting.before(claim)))
+    is_provided_for = any(thing <= source.sentence_stems for source in setting.evidence)
+    return not is_worked and not is_provided_for if claim.has("grammar.negators") else is_worked or is_provided_for
+
+
+def _names_a_provision(claim: Phrase, setting: Setting) -> bool:
+    """It says which provision is meant: "the limit" could be any, and so could one named by the thing designed."""
+    return bool(claim.heavy - setting.question_stems) or any(not word.light for word in claim.subject)
+
+
+def _worked_stems(claim: Phrase, setting: Setting) -> frozenset[str]:
+    return setting.question_stems.union(*(each.stems for each in setting.before(claim)))
+
+
+def _sources_share_a_figure(setting: Setting) -> bool:
+    items: dict[tuple[float, str], set[int]] = {}
+    for source in setting.evidence:
+        for figure in figures_in(source.phrase):
+            items.setdefault((figure.value, figure.unit), set()).add(source.item.number if source.item else 0)
+    return any(len(numbers) > 1 for numbers in items.values())
+
+
+def _is_a_ground(claim: Phrase, setting: Setting) -> bool:
+    """Something is drawn from it, and it is drawn from nothing."""
+    first, *rest = setting.sentence_of(claim)
+    return claim is first and any(each.link is Link.CONSEQUENCE for each in rest[:1])
+
+
+def _brings_in_a_circumstance(claim: Phrase, setting: Setting) -> bool:
+    """A question would mention what is there, so only the absence of a thing may be taken from its silence."""
+    if re.search(rf"\bnot {pattern('grammar.privatives').pattern}", claim.prose):
+        return True
+    predicate = [word for word in claim.words if word.start > (claim.verb_at or 0) and not word.negated]
+    unasked = {
+        word.stem for word in predicate if not word.light and not word.name and not _is_given(word, claim, setting)
+    }
+    return len(unasked) > 1 and any(
+        unasked <= source.sentence_stems and source.phrase.has_value for source in setting.evidence
+    )
+
+
+def _is_given(word: Word, claim: Phrase, setting: Setting) -> bool:
+    return not _worked_stems(claim, setting).isdisjoint({word.stem, *synonyms().get(word.stem, ())})
