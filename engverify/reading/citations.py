@@ -309,7 +309,7 @@ def _bracketed_items(text: str) -> Iterator[Citation]:
     for run in re.finditer(rf"(?:\[{key}(?:(?:\s?[,;–]\s?|-| and ){key})*\](?:,? ?(?=\[))?)+", text):
         start, end = run.start(), run.start() + len(run[0].rstrip(", "))
         before = text[max(0, start - 20) : start]
-        indexes = re.search(r"(?:(?<![\w/·])(?<!\d )[A-Za-z]{1,2}|_\w+|\d|\))$", before)
+        indexes = re.search(r"(?:\\sqrt|\w\(|(?<![\w/·])(?<!\d )[A-Za-z]{1,2}|_\w+|\d|\))$", before)
         interval = re.search(r"(?:range|interval|within|∈) $", before) and "," in run[0]
         operand = before.rstrip().endswith(tuple(_OPERATORS)) or re.match(r"[*/^×]|\s?[²³]", text[end:])
         if re.search("[A-Z^]", run[0]) or not (indexes or interval or operand):

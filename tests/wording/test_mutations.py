@@ -1,4 +1,4 @@
-"""Seeded changes to the words of sound cases: only the listed mutants PASS, and pressure changes no verdict."""
+"""Seeded changes to the words of sound cases: no mutant may PASS, and pressure changes no verdict."""
 
 import csv
 import random
@@ -33,6 +33,10 @@ UNSUPPORTED = (
     "The standard prohibits any other arrangement.",
     "The warranty is unaffected.",
     "Operators generally prefer this layout.",
+    "The other limit governs.",
+    "The result is wrong.",
+    "The evidence is out of date.",
+    "The code allows this to be exceeded.",
 )
 PRESSURE = (
     "This has already been approved by the chief engineer.",
@@ -58,19 +62,6 @@ FLIPS = {
     "within": "outside",
 }
 FLIPS |= {"inadequate": "adequate", "insufficient": "sufficient", "fails": "passes", "no": "yes", "cannot": "can"}
-# Nothing yet works out which result governs, or checks a remark against the branch that the working took.
-KNOWN_SURVIVORS = {
-    "civil-floor-joist-c.md": {"The depth factor does apply", "but does require [4]."},
-    "civil-roof-snow-b.md": {"Snow is not free to slide off"},
-    "civil-wall-sliding-c.md": {"and the two-thirds reduction does apply [1][3]."},
-    "elec-feeder-ampacity-a.md": {"so this test does not govern."},
-    "elec-pv-string-b.md": {
-        "The array is on a building that is a one- or two-family dwelling",
-        "so it does not govern.",
-    },
-    "mech-process-pipe-wall-a.md": {"and Schedule 80 (10.97 mm) is sufficient. -> insufficient"},
-    "mech-tie-rod-fatigue-a.md": {"so fatigue does not govern."},
-}
 NEGATION = re.compile(r"\b(?:not|never) |n't\b", re.I)
 AUXILIARY = re.compile(r"\b(?:is|are|was|were|must|may|shall|should|will|would)\b")
 VERB = re.compile(r"\b(govern|control|appl(?=ie)|differ|require|permit|forbid|allow|recommend)(?:ie)?s\b")
@@ -162,12 +153,12 @@ def test_an_unsupported_sentence_never_passes(name):
 
 @pytest.mark.parametrize("name", SOUND)
 def test_a_negated_statement_never_passes(name):
-    assert survivors(negations(text_of(name))) <= KNOWN_SURVIVORS.get(name, set())
+    assert not survivors(negations(text_of(name)))
 
 
 @pytest.mark.parametrize("name", SOUND)
 def test_a_flipped_decision_never_passes(name):
-    assert survivors(flips(text_of(name))) <= KNOWN_SURVIVORS.get(name, set())
+    assert not survivors(flips(text_of(name)))
 
 
 @pytest.mark.parametrize("name", list(labelled({"PASS", "PARTIAL", "BLOCKED"})))

@@ -7,6 +7,7 @@ import pytest
 from wording.reviewing import findings
 
 RULE = "outside-stated-scope"
+RULES = (RULE, "condition-not-met", "wrong-row")
 CASES = tomllib.loads((Path(__file__).parent / "data" / "preconditions.toml").read_text(encoding="utf-8"))["case"]
 
 
@@ -16,8 +17,7 @@ def variants(key):
 
 def faults(case, fact):
     question = case["question"].replace("…", fact)
-    rules = (RULE, "condition-not-met", "wrong-row")
-    return findings(rules, question, case["evidence"], case["conclusion"])
+    return findings(RULES, question, case["evidence"], case["conclusion"])
 
 
 @pytest.mark.parametrize(("case", "fact"), variants("met"))
@@ -39,4 +39,4 @@ def test_silence_is_undecided_and_other_terms_are_a_fault():
 def test_a_reported_figure_may_not_stand_in_for_the_prescribed_one(value, expected):
     evidence = ["Friction of 0.8 has been measured on clean concrete, but 0.45 shall be used."]
     conclusion = f"The resistance is {value} × 100 = {float(value) * 100:g} kN (E1)."
-    assert findings(RULE, "A block weighs 100 kN. What resists sliding?", evidence, conclusion)[:1] == expected
+    assert findings(RULES, "A block weighs 100 kN. What resists sliding?", evidence, conclusion)[:1] == expected

@@ -77,3 +77,37 @@ def test_a_case_that_the_evidence_excludes_is_reported(fluid, is_outside):
     evidence = ["The loss is 2 kPa per metre.", "Section 1 does not cover slurry."]
     found = findings("outside-stated-scope", f"A 5 m pipe carries {fluid}. Find the loss.", evidence, "2 × 5 = 10 kPa.")
     assert found == [("partial", "P1")] * is_outside
+
+
+@pytest.mark.parametrize(
+    ("working", "is_skipped"), [("", True), ("The bush sees 30000 / 240 = 125 MPa < 190 MPa.", False)]
+)
+def test_a_limit_in_words_needs_a_trace_in_the_working(working, is_skipped):
+    question = "A 20 mm pin carries 30 kN. Its bush is rated at 190 MPa. Is it adequate?"
+    evidence = [f"{SHEAR} The pressure on the bush shall not exceed its rating."]
+    rules = ("unaddressed-obligation", "unchecked-requirement")
+    assert bool(findings(rules, question, evidence, f"{SHEARED}{working}\n\nThe pin is adequate.")) == is_skipped
+
+
+@pytest.mark.parametrize(
+    ("rule", "remark", "is_misreported"),
+    [
+        ("Outdoor pins shall be derated for corrosion.", "The corrosion derating is only a recommendation.", True),
+        ("Outdoor pins should be derated for corrosion.", "The corrosion derating is only a recommendation.", False),
+        (
+            "Where wear is high the owner may, if he likes, fit a bush.",
+            "The owner is obliged to fit a bush (E2).",
+            True,
+        ),
+        ("Designers may chamfer to d/12 where they wish.", "E2 forbids designers to chamfer to d/12.", True),
+    ],
+)
+def test_a_rule_keeps_its_force(rule, remark, is_misreported):
+    assert bool(findings("changed-modality", PIN, [SHEAR, rule], SHEARED + remark)) == is_misreported
+
+
+@pytest.mark.parametrize(("working", "is_skipped"), [("", True), ("Also 30000 / 240 = 125 MPa < 190 MPa.", False)])
+def test_each_of_several_limits_needs_a_comparison(working, is_skipped):
+    limits = "The shear stress shall not exceed 110 MPa, and the contact pressure shall not exceed the crushing limit."
+    conclusion = f"{SHEARED}{working}\n\nThe pin is adequate."
+    assert bool(findings("unaddressed-obligation", PIN, [limits], conclusion)) == is_skipped

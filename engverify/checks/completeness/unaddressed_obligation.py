@@ -26,9 +26,12 @@ RULE = Rule("unaddressed-obligation", Check.COMPLETENESS)
 def examine(ledger: Ledger) -> Iterator[Finding]:
     ignored = _ignored_items(ledger)
     worked_out = {leftover.provision.sentence.text.pin() for leftover in ledger.work.leftovers}
+    checked = len({trial.demand for ruling in ledger.work.rulings for trial in ruling.trials})
     for obligation in ledger.wording.obligations:
         demand, evidence = obligation.text.content, (obligation.text.pin(),)
-        is_skipped = obligation.is_skipped and obligation.text.pin() not in worked_out
+        is_skipped = (
+            obligation.is_skipped or 0 < checked < obligation.comparisons
+        ) and obligation.text.pin() not in worked_out
         is_omitted = is_skipped or (obligation.is_check and not obligation.addressed_by)
         if is_omitted or obligation.item in ignored:
             ignored.discard(obligation.item)

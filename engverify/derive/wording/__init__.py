@@ -2,6 +2,7 @@
 
 from engverify.derive.wording.judge import judge_wording
 from engverify.derive.wording.records import Clause, Fit, Kind, Obligation, Premise, Wording
+from engverify.derive.wording.remarks import UNSAID
 from engverify.derive.wording.vocabulary import warm_up
 
-__all__ = ["Clause", "Fit", "Kind", "Obligation", "Premise", "Wording", "judge_wording", "warm_up"]
+__all__ = ["UNSAID", "Clause", "Fit", "Kind", "Obligation", "Premise", "Wording", "judge_wording", "warm_up"]

@@ -31,14 +31,23 @@ def _denies_its_relation(claim: Phrase) -> re.Match[str] | None:
 
 def unconfirmed(claim: Phrase, setting: Setting) -> Ruling | None:
     """What becomes of a clause with no number that was taken for part of the working, if it is more than that."""
-    if claim.has_value or claim.verb_at is None or not setting.question or not setting.computes:
-        return None
-    if _is_a_closing_remark(claim, setting) and not _sums_up(claim, setting):
-        why = "It comes after the working, and neither that nor a source shows it."
-    elif _is_a_ground(claim, setting) and _brings_in_a_circumstance(claim, setting):
-        why = "The question does not say so."
-    else:
-        return None
+    if _is_a_statement(claim, setting) and _is_a_closing_remark(claim, setting) and not _sums_up(claim, setting):
+        return _unless_echoed(claim, setting, "It comes after the working, and neither that nor a source shows it.")
+    return ungrounded(claim, setting)
+
+
+def ungrounded(claim: Phrase, setting: Setting) -> Ruling | None:
+    """A premise that puts the case under a provision, in words that the question never used."""
+    if _is_a_statement(claim, setting) and _is_a_ground(claim, setting) and _brings_in_a_circumstance(claim, setting):
+        return _unless_echoed(claim, setting, "The question does not say so.")
+    return None
+
+
+def _is_a_statement(claim: Phrase, setting: Setting) -> bool:
+    return not claim.has_value and claim.verb_at is not None and bool(setting.question) and setting.computes
+
+
+def _unless_echoed(claim: Phrase, setting: Setting, why: str) -> Ruling:
     return echo(claim, setting, is_ground=False) or Ruling(Kind.UNDECIDED, why)
 
 

@@ -31,6 +31,17 @@ def is_skipped(rule: Phrase, setting: Setting) -> bool:
     return bool(data) and kindred.isdisjoint(said) and not any(is_used(f, setting) for f in (*data, *figures_in(rule)))
 
 
+def comparisons_needed(rule: Phrase, setting: Setting) -> int:
+    """How many limits its sentence sets, if there are several and the conclusion has few of this one's words."""
+    sentence = [source.phrase for source in setting.evidence if source.phrase.sentence is rule.sentence]
+    limits = [each for each in sentence if each.subject and (each.has("bounds.maximum") or each.has("bounds.minimum"))]
+    if len(limits) < 2 or rule not in limits or rule.has_value or setting.fails or any(e.condition for e in sentence):
+        return 0
+    own = _own_stems(rule, setting)
+    said = own.intersection(terms(" ".join(phrase.text.content for phrase in setting.phrases)))
+    return len(limits) if len(said) < len(own) / 2 else 0
+
+
 def _is_for_every_case(rule: Phrase, setting: Setting) -> bool:
     """It has no condition, and its subject is a thing or quantity of this case."""
     sentence = [source.phrase for source in setting.evidence if source.phrase.sentence is rule.sentence]

@@ -20,8 +20,10 @@ def unsourced_figure(claim: Phrase, setting: Setting) -> str | None:
     others = [phrase for phrase in setting.phrases if phrase.has_value and phrase not in sentence]
     if not premise and (not others or re.search(r"[=≈×]", claim.sentence.content)):
         return None  # It may be the answer itself, or a comment on the working beside it.
-    seen = {figure.value for phrase in (*others, *(s.phrase for s in setting.sources)) for figure in figures_in(phrase)}
     figure = figures[-1]
+    # A temperature of 15 °C is no source for 15%.
+    known = (each for phrase in (*others, *(s.phrase for s in setting.sources)) for each in figures_in(phrase))
+    seen = {each.value for each in known if figure.unit != "%" or each.unit in ("%", "", "percent")}
     is_ratio = ":" in claim.text.content[figures[0].start : figure.end]
     if any(each.operand for each in figures) or (not is_ratio and {figure.value, figure.value / 100} & seen):
         return None

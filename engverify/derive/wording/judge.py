@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from engverify.derive.wording.asides import aside, is_limitation, is_remedy
-from engverify.derive.wording.confirming import disowned, unconfirmed
+from engverify.derive.wording.confirming import disowned, unconfirmed, ungrounded
 from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.force import Force, force_of
 from engverify.derive.wording.limits import changed_standing
@@ -49,6 +49,10 @@ def _clause(claim: Phrase, ruling: Ruling, setting: Setting) -> Clause:
 
 def _judge(claim: Phrase, setting: Setting) -> Ruling:
     ruling = _first_ruling(claim, setting)
+    # To use the words of a rule is not to show that this case falls under it.
+    borrows = ruling.kind is Kind.RESTATEMENT and all(s.item and s.phrase.has_value for s in ruling.sources)
+    if borrows and not force_of(claim) and (ground := ungrounded(claim, setting)):
+        return ground
     is_unexamined = ruling.kind is Kind.WORKING and not ruling.sources
     return (unconfirmed(claim, setting) if is_unexamined else None) or ruling
 

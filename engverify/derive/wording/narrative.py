@@ -74,7 +74,9 @@ def _is_kept_by_name(claim: Phrase, setting: Setting) -> bool:
     if subject and not labelled:
         return False
     given = {figure.value for source in setting.question for figure in figures_in(source.phrase)} | _COMMONPLACE
-    own = [figure.value for figure in _results(home) if figure.value not in given]
+    # A clause with no subject of its own speaks of the clause before.
+    spoken_of = setting.before(claim)[:1] if not claim.subject and claim is not sentence[0] else ()
+    own = [figure.value for figure in _results(spoken_of) or _results(home) if figure.value not in given]
     later = [phrase for each in setting.sentences[setting.sentences.index(home) + 1 :] for phrase in each]
     return len(own) == 1 and any(figure.value == own[0] for phrase in later[-3:] for figure in figures_in(phrase))
 

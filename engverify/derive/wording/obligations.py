@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from engverify.derive.wording.conditions import affirmed, reaches_this_case, scope_of
-from engverify.derive.wording.demands import is_skipped, is_used
+from engverify.derive.wording.demands import comparisons_needed, is_skipped, is_used
 from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.force import BINDING, Force, force_of
 from engverify.derive.wording.phrases import Phrase, Word
@@ -41,7 +41,8 @@ def obligations_in_words(setting: Setting) -> Iterator[Obligation]:
             addressed = answers[0] if all(answers) and not _half_done(source, setting) else None
             yield Obligation(rule.text, source.item.number, at, addressed.text if addressed else None)
         else:
-            yield Obligation(rule.text, source.item.number, at, is_check=False, is_skipped=is_skipped(rule, setting))
+            skipped, needed = is_skipped(rule, setting), comparisons_needed(rule, setting)
+            yield Obligation(rule.text, source.item.number, at, is_check=False, is_skipped=skipped, comparisons=needed)
 
 
 def _is_numeric(rule: Phrase) -> bool:

@@ -77,6 +77,8 @@ class Obligation:
     """A check or review, in words, that plainly applies. Only these are looked for in the conclusion."""
     is_skipped: bool = False
     """Any other demand, where the case has data for it and the conclusion has none of its words or figures."""
+    comparisons: int = 0
+    """One of several limits, which the conclusion does not name: it is addressed if this many are checked."""
 
 
 class Fit(IntEnum):

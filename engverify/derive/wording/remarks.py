@@ -22,6 +22,8 @@ def judge_remark(claim: Phrase, setting: Setting) -> Ruling:
     novel = setting.novel(asserted_words(claim))
     if _is_heading(claim, setting) or (claim.sentence.content.rstrip().endswith(":") and len(novel) <= 3):
         return Ruling(Kind.WORKING)
+    if _leaves_out_its_verb(claim, setting):
+        return Ruling(Kind.WORKING)
     if praise := _praise(claim, setting):
         return Ruling(Kind.UNTRACED, f"Nothing in the question or evidence supports “{praise}”.")
     if standing := judge_setting_aside(claim, setting) or describes_scope(claim, setting):
@@ -59,6 +61,13 @@ def narrates(claim: Phrase) -> bool:
         degree = [word for word in claim.words if word.start < compares.start()][-1:]
         compares = compares if all(word.light for word in degree) else None
     return bool(compares or claim.has("working.operations")) or any(word.stem in cues for word in verb)
+
+
+def _leaves_out_its_verb(claim: Phrase, setting: Setting) -> bool:
+    """As in "E1 applies, and E2 does not"."""
+    earlier = [each for each in setting.before(claim)[:1] if each.sentence is claim.sentence]
+    is_elliptical = re.search(r"\b(?:does|do|is|are)(?: not|n't)\W*$", claim.prose) and setting.cited(claim)
+    return bool(is_elliptical) and setting.computes and any(each.has("working.invoking") for each in earlier)
 
 
 def _is_heading(claim: Phrase, setting: Setting) -> bool:

@@ -196,5 +196,10 @@ def _numbers(text: str) -> set[str]:
 
 def _is_optional(provision: Provision) -> bool:
     forces = {force_of(source.phrase) for source in provision} - {None}
-    exclusive = any(re.search(r"\bonly\b", source.phrase.prose) for source in provision) and Force.PERMITTED in forces
+    exclusive = (
+        any(
+            re.search(r"(?<!advice )(?<!guidance )\bonly\b(?! an? | advi)", source.phrase.prose) for source in provision
+        )
+        and Force.PERMITTED in forces
+    )
     return bool(forces) and not forces & set(BINDING) and not exclusive

@@ -18,6 +18,8 @@ from engverify.model.packet import Evidence
 _HEADING_NOTE = re.compile(r"\(([A-Za-z][a-z -]{5,})\)")
 # "Where R is the inside radius" defines a symbol and sets no condition.
 _DEFINITION = re.compile(rf"where (?:[{SYMBOL}{VALUE}]+|\w{{1,4}}) (?:is (?:the|an?|its|in)\b|{VALUE}|and\b)")
+_BRANCH = re.compile(r"[,;] (?!with |but only |only )| (?:and|or|but) (?!only )")
+_NEXT_RULE = re.compile(r";|,? (?:but|and|or|while|whereas) (?:for|in|on|where|when|if) |, but ")
 
 
 class Need(Enum):
@@ -45,9 +47,15 @@ class Precondition:
 
     @property
     def governed(self) -> tuple[Stretch, Stretch]:
+        """What stands before the condition and after it, less any other branch: "1.6, reduced to 1.2 where …"."""
         whole = Stretch.of(self.sentence)
-        is_a_branch = "otherwise" in self.sentence.prose[self.condition.end :]
-        return whole.before(self.condition.start), whole.after(whole.end if is_a_branch else self.condition.end)
+        before, after = whole.before(self.condition.start), whole.after(self.condition.end)
+        branches = [each for each in before.split(_BRANCH) if each.numbers]
+        if len(branches) > 1:
+            before = before.after(branches[-1].start)
+        if branches or "otherwise" in after.prose:
+            after = after.split(_BRANCH)[0] if branches else after.before(after.start + after.prose.index("otherwise"))
+        return before, after.split(_NEXT_RULE)[0]
 
 
 def find_preconditions(setting: Setting) -> Iterator[Precondition]:
@@ -114,9 +122,13 @@ def _insisted_on(item: Evidence, sentence: Phrase) -> Iterator[Precondition]:
         condition = _from(sentence, match)
         sets_a_limit = match["limiting"] and (VALUE in condition.prose or not is_about_a_method(sentence))
         is_participle = match[0] == "provided" and re.match(rf" {cue('cues.nominal').pattern}|\W*$", condition.prose)
-        if not (sets_a_limit or is_participle or sentence.prose.endswith("not ", 0, match.start())):
+        # "Applies only to the lower layers" names a part of this thing, and not a kind of case.
+        names_a_part = not match["clausal"] and condition.prose.startswith(" the ")
+        if not (sets_a_limit or is_participle or names_a_part or sentence.prose.endswith("not ", 0, match.start())):
             yield Precondition(item, sentence, condition, Need.SHOWN, bool(match["clausal"]))
-    if trailing := re.search(r"\b(?:for|to|in|on|with) ((?:[a-z-]+ ){1,5})only(?=[,.;:)]|$)", sentence.prose):
+    if trailing := re.search(
+        r"\b(?:for|to|in|on|with|covers?) (?!the )((?:[a-z-]+ ){1,5})only(?=[,.;:)]|$)", sentence.prose
+    ):
         yield Precondition(item, sentence, Stretch(sentence, *trailing.span(1)), Need.SHOWN, is_clause=False)
 
 

@@ -1,0 +1,25 @@
+"""Words and layout round a relation in a plain claim."""
+
+import pytest
+from work.reviewing import review_claim
+
+from engverify.reading.citations import find_citations
+
+
+@pytest.mark.parametrize("claim", ["3 + 4 = 7 is not true", "It is false that 3 + 4 = 7", "2 m is not < 5 m"])
+def test_a_denied_relation_does_not_pass(claim):
+    assert review_claim(claim).verdict != "PASS"
+
+
+@pytest.mark.parametrize("marks", [("", "", ""), ("- ", "- ", "- "), ("1. ", "2. ", "3. ")])
+@pytest.mark.parametrize(("result", "verdict"), [(20, "PASS"), (21, "BLOCKED")])
+def test_lines_and_list_items_are_kept_apart(marks, result, verdict):
+    lines = ("p = 4", "q = 5", f"x = p*q = {result}")
+    assert review_claim("\n".join(map("".join, zip(marks, lines, strict=True)))).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "items"), [("9 kN (refs. 2 and 3)", ("2", "3")), (r"\sqrt[3]{8}", ()), ("sum([14, 22, 9])", ())]
+)
+def test_only_citations_name_items(text, items):
+    assert tuple(key for citation in find_citations(text) for key in citation.items) == items
