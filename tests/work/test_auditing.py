@@ -225,3 +225,42 @@ def test_a_bare_given_that_a_rule_names_has_to_be_applied(working, verdict):
 
 def test_a_share_of_a_capacity_that_was_taken_whole_is_an_unused_factor():
     assert severities(beam(rule="The load shall not exceed 80% of the capacity."), "unused-factor") == ["P0"]
+
+
+@pytest.mark.parametrize(("working", "verdict"), [("4.2 + 0.35 = 4.55", "PASS"), ("4.2 + 350 = 354.2", "BLOCKED")])
+def test_terms_of_a_sum_share_one_unit(working, verdict):
+    reviewed = review_case(
+        "A mast is 4.2 m tall and stands on a plinth of 350 mm. What is the overall height?",
+        ["The overall height is the sum of the mast and the plinth."],
+        f"The overall height is {working} m [1].",
+    )
+    assert reviewed.verdict == verdict
+
+
+@pytest.mark.parametrize(("other", "is_rival"), [("99.5", False), ("99.7", True)])
+def test_close_percentages_are_rivals(other, is_rival):
+    reviewed = review_case(
+        "The plant's measured availability is 99.8%. Does it meet its commitments?",
+        ["Plant availability shall be at least 99.5%.", f"Plant availability shall be at least {other}%."],
+        "The availability of 99.8% is above the required 99.5% [1, 2], so the plant meets its commitments.",
+    )
+    assert ("unacknowledged-rival" in reviewed.rules) == is_rival
+
+
+@pytest.mark.parametrize(("working", "verdict"), [("2 × 50 × 0.02 = 2.0", "PASS"), ("50 × 0.02 = 1.0", "BLOCKED")])
+def test_both_of_a_pair_are_counted(working, verdict):
+    reviewed = review_case(
+        "A two-wire loop has a route length of 50 m. What is its resistance?",
+        ["The cable has 0.02 Ω/m in each wire. The resistance shall include both wires."],
+        f"The resistance is {working} Ω [1].",
+    )
+    assert reviewed.verdict == verdict
+
+
+def test_a_given_converted_to_the_wrong_prefix_is_misentered():
+    reviewed = review_case(
+        "The frequency f is 2.4 GHz. What is the loss?",
+        ["The loss in dB is 40 + 20 log10(f), with f in GHz."],
+        "The loss is 40 + 20 log10(2400) = 107.6 dB [1].",
+    )
+    assert reviewed.verdict == "BLOCKED"

@@ -3,6 +3,9 @@
 It is worked out where it can be: P0 if the answer changes, P2 if it stands, and P1 if it cannot be computed. A
 requirement whose condition is false here, or that the question excludes, draws no finding.
 
+Any other number in the evidence or the question needs a reason not to matter: it repeats a value that was used, it is
+a condition or is already included, the answer is made of nothing of its kind, or the decision stands when it is tried.
+
 Bad:
     Evidence:   A stair shall be at least 44 in wide.
     Conclusion: The minimum width is 180 × 0.2 = 36 in.

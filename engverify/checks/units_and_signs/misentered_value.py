@@ -1,7 +1,8 @@
 """A value enters the working with the wrong sign, unit or zero.
 
 Among them: a negative temperature that loses its sign, a deduction that is added, megahertz in a formula that takes
-gigahertz, a percentage beside a plain fraction, and gauge pressure where the evidence takes absolute.
+gigahertz, a percentage beside a plain fraction, minutes added to seconds, 273 added to a temperature difference, and
+gauge pressure where the evidence takes absolute.
 
 Bad:
     Question:   Temperatures run from −25 °C to +40 °C.

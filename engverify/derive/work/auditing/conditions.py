@@ -6,17 +6,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engverify.derive.work.auditing.shares import scaled_limit
+from engverify.derive.work.auditing.shares import is_worded_range, scaled_limit
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, is_prohibition, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
-from engverify.derive.work.facts.entries import Entry, in_unit
+from engverify.derive.work.facts.entries import Entry, Origin, in_unit
 from engverify.derive.work.facts.keys import HOLDS, KeyTest
 from engverify.derive.work.facts.provision import Key, Provision
 from engverify.derive.work.facts.situation import Applicability, Standing
 from engverify.derive.work.records import Leftover, Misuse, Role
 from engverify.model.pins import Pin
 from engverify.model.statements import Mention
+from engverify.notation.dimensions import METRE
 
 ADJACENT = 3
 """Words fewer than this many characters apart have nothing between them."""
@@ -73,7 +74,7 @@ def _open_conditions(usage: Usage) -> Iterator[Condition]:
                 yield Condition(by_mention[key.mention], key, owner.entry or pool.formulas_used[owner])
     for mention, stated in by_mention.items():
         key = Key(mention, stated.sentence, mention.bound in ("<", ">") and is_prohibition(stated.sentence))
-        is_unowned_range = stated.is_key and key.is_range and mention not in owned
+        is_unowned_range = (stated.is_key or is_worded_range(stated)) and key.is_range and mention not in owned
         if is_unowned_range and _stands_alone(usage, stated) and (key.excludes or _states_scope(stated)):
             yield Condition(stated, key, None)
 
@@ -83,7 +84,9 @@ def _stands_alone(usage: Usage, stated: Provision) -> bool:
     if not stated.item or stated.item.number in usage.set_aside:
         return False
     is_dismissed = any(sentence.has("dismissal") for sentence in usage.citing(stated))
-    return not is_dismissed and not any(other.is_payload for other in usage.in_sentence_of(stated))
+    return not is_dismissed and not any(
+        other.is_payload and other is not stated for other in usage.in_sentence_of(stated)
+    )
 
 
 def _states_scope(stated: Provision) -> bool:
@@ -96,9 +99,10 @@ def _states_scope(stated: Provision) -> bool:
 
 def _tested(usage: Usage, condition: Condition) -> KeyTest | None:
     stated, key = condition.stated, condition.key
-    if test := usage.pool.situation.test(key):
+    scaled = scaled_limit(usage, stated)
+    if not scaled and (test := usage.pool.situation.test(key)):
         return test if test.subject not in _keyed(usage) else None
-    threshold = scaled_limit(usage, stated) or stated.entry
+    threshold = scaled or stated.entry
     if threshold is None:
         return None
     subjects = (find(usage, stated, threshold) for find in (_by_symbol, _by_formula, _lone_idle_given))
@@ -143,7 +147,14 @@ def _by_formula(usage: Usage, stated: Provision, threshold: Entry) -> Entry | No
 def _lone_idle_given(usage: Usage, stated: Provision, threshold: Entry) -> Entry | None:
     """A given that serves no other purpose, and that shares a word with the condition."""
     words = telling(stated.sentence.terms(stated.mention.clause))
-    givens = [given.entry for given in usage.idle_givens if given.entry and given.name & words]
+    givens = [
+        given.entry
+        for given in usage.idle_givens
+        if given.entry and given.name & words and given.entry not in threshold.inputs
+    ]
+    # "Below half the critical frequency" is said of the other frequency; of lengths there are too many to say so.
+    if threshold.inputs and not givens and threshold.measure.dim != METRE:
+        givens = [entry for entry in usage.pool.entries if entry.origin is Origin.QUESTION]
     fitting = [given for given in givens if comparable(given, threshold) and given not in threshold.inputs]
     return fitting[0] if len(fitting) == 1 else None
 

@@ -6,6 +6,7 @@ import math
 
 from engverify.derive.work.auditing.cases import adds_to_used
 from engverify.derive.work.auditing.rivals import rival_of
+from engverify.derive.work.auditing.shares import is_worded_range
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, is_included, telling
 from engverify.derive.work.deciding.comparing import comparable
@@ -67,7 +68,8 @@ def _does_not_apply(usage: Usage, provision: Provision) -> bool:
 def _is_condition(usage: Usage, provision: Provision) -> bool:
     """It says when something else applies."""
     keys = (key for other in usage.pool.provisions if not other.row for key in other.keys)
-    return provision.is_key or _is_subject_of_range(provision) or any(key.mention is provision.mention for key in keys)
+    is_range = is_worded_range(provision) or _is_subject_of_range(provision)
+    return provision.is_key or is_range or any(key.mention is provision.mention for key in keys)
 
 
 def _is_subject_of_range(provision: Provision) -> bool:

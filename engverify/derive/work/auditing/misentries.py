@@ -16,6 +16,7 @@ _FINDERS = (
     signs.against_wording,
     signs.reversed_difference,
     scales.in_wrong_unit,
+    scales.mixed_in_sum,
     scales.offset_on_difference,
     scales.radians_as_cycles,
     scales.mislabelled_result,

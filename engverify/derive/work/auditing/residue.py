@@ -10,6 +10,7 @@ from engverify.derive.work.auditing.effects import UNKNOWN, Effect, could_overtu
 from engverify.derive.work.auditing.excuses import is_waived
 from engverify.derive.work.auditing.factors import is_idle_property, is_multiplier, worst_effect
 from engverify.derive.work.auditing.givens import effect_as_further_term, is_amount
+from engverify.derive.work.auditing.shares import is_worded_range
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, telling
 from engverify.derive.work.deciding.comparing import comparable
@@ -53,7 +54,7 @@ def _is_condition(usage: Usage, provision: Provision) -> bool:
     keys = (key for other in usage.pool.provisions for key in other.keys)
     if any(key.mention is provision.mention for key in keys):
         return True
-    if provision.mention.subject or provision.mention.upper:
+    if provision.mention.subject or provision.mention.upper or is_worded_range(provision):
         return True
     if not (provision.is_key and provision.bound):
         return False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import pairwise
 
 from engverify.derive.work.auditing.signs import Slips, formulas_behind
 from engverify.derive.work.auditing.sums import sums_in, terms_in
@@ -12,7 +13,7 @@ from engverify.derive.work.facts.entries import Entry, Operand, Origin, alike, i
 from engverify.derive.work.facts.pool import Pool
 from engverify.model.expressions import Call, Number, Unit, numbers, walk
 from engverify.notation.constants import is_conversion, is_power_of_ten, is_structural
-from engverify.notation.dimensions import CYCLE, KELVIN, PRESSURE, TURN
+from engverify.notation.dimensions import CYCLE, GAIN, KELVIN, PRESSURE, TURN
 
 ROUNDED_CONVERSION = 0.03
 SAME_SCALE = 0.01
@@ -110,6 +111,28 @@ def _is_percentage_beside_fraction(operand: Operand, result: Entry) -> bool:
     if is_in_percent or any(n.value in (PERCENT, 1 / PERCENT) or n.unit for n in _written_numbers(result)):
         return False
     return any(not o.entry.number.unit and o.node.value < 1 and _is_addend(o, result) for o in _operands(result))
+
+
+def mixed_in_sum(result: Entry, pool: Pool) -> Slips:
+    """`12 + 90` for 12 min and 90 s."""
+    traced = _traced_quantities(result, pool)
+    for terms in sums_in(result):
+        lone = (term.lone for term in terms if term.lone in traced and term.lone)
+        bare = [
+            operand
+            for operand in lone
+            if not operand.node.unit and _is_as_stated(operand) and _is_linear(operand.entry)
+        ]
+        for first, other in pairwise(bare):
+            one, another = first.entry.measure, other.entry.measure
+            if one.dim == another.dim and not math.isclose(one.scale, another.scale, rel_tol=ROUNDED_CONVERSION):
+                yield f"{first.entry} and {other.entry} are combined without a change of unit", other.entry
+
+
+def _is_linear(entry: Entry) -> bool:
+    """Not a level in decibels, nor a reading from a datum."""
+    measure = entry.measure
+    return any(measure.dim) and not measure.dim[GAIN] and measure.datum is None
 
 
 def offset_on_difference(result: Entry, pool: Pool) -> Slips:

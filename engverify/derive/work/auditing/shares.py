@@ -33,6 +33,12 @@ def scaled_limit(usage: Usage, provision: Provision) -> Entry | None:
     return limit
 
 
+def is_worded_range(provision: Provision) -> bool:
+    """ "It holds only below half the critical frequency" limits a method, and not the design."""
+    is_bounding_word = provision.mention.in_words and bool(provision.bound)
+    return is_bounding_word and provision.has_cue("validity") and not provision.has_cue("modal")
+
+
 def _base_of(usage: Usage, share: Provision) -> Entry | None:
     sentence, (_, end) = share.sentence, share.mention.span
     words = sentence.terms((end, share.mention.clause[1])) or sentence.terms((end, len(sentence.plain)))
@@ -42,7 +48,12 @@ def _base_of(usage: Usage, share: Provision) -> Entry | None:
     if sums and share.sentence.has("summing", (share.mention.span[1], share.mention.clause[1])):
         return sums[-1]
     idle = [given.entry for given in usage.idle_givens]
-    return max(bases, key=lambda e: (len(e.name & words), e in idle, e.origin is Origin.RESULT), default=None)
+    first = {word.term for word in sentence.words_in((end, len(sentence.plain)))[:1]}
+
+    def merit(base: Entry) -> tuple[int, bool, bool, bool]:
+        return len(base.name & words), bool(base.name & first), base in idle, base.origin is Origin.RESULT
+
+    return max(bases, key=merit, default=None)
 
 
 def unapplied_limit(usage: Usage, provision: Provision) -> Entry | None:
