@@ -38,8 +38,9 @@ def broken_conditions(usage: Usage) -> Iterator[Misuse]:
         if test and not test.holds:
             stated, subject = condition.stated, test.subject
             why = f"the value here is {subject.shown()}, and the source says “{stated.sentence.text.content}”"
-            applicability = Applicability(Standing.PASSED_OVER, why, (subject.at,))
-            yield Misuse(stated, applicability, usage.line_of(condition.user or subject), "", None)
+            applicability = Applicability(Standing.PASSED_OVER, why, (stated.at, subject.at))
+            governed = (p for p in usage.pool.provisions if condition.key in p.keys and usage.is_adopted(p))
+            yield Misuse(next(governed, stated), applicability, usage.line_of(condition.user or subject), "", None)
             return
 
 
