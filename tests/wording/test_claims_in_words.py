@@ -1,7 +1,7 @@
-"""Words and layout round a relation in a plain claim."""
+"""Words, layout and citations round a relation."""
 
 import pytest
-from work.reviewing import review_claim
+from work.reviewing import review_claim, review_text
 
 from engverify.reading.citations import find_citations
 
@@ -23,3 +23,12 @@ def test_lines_and_list_items_are_kept_apart(marks, result, verdict):
 )
 def test_only_citations_name_items(text, items):
     assert tuple(key for citation in find_citations(text) for key in citation.items) == items
+
+
+@pytest.mark.parametrize(("source", "is_unconfirmed"), [("EN 1111:2001", True), ("EN 2222:2020", False)])
+def test_the_standard_that_is_demanded_has_to_be_the_one_used(source, is_unconfirmed):
+    reviewed = review_text(
+        "## Question\nThe vent shall be designed to EN 2222:2020. The room has 30 cells. What airflow is needed?\n"
+        f"## Evidence\n1. {source}, §8: Each cell needs 0.5 L/s.\n## Conclusion\n30 × 0.5 = 15 L/s [1].\n"
+    )
+    assert ("wrong-standard" in reviewed.rules) == is_unconfirmed

@@ -99,6 +99,7 @@ def test_a_limit_in_words_needs_a_trace_in_the_working(working, is_skipped):
             "The owner is obliged to fit a bush (E2).",
             True,
         ),
+        ("The derated load must never be exceeded.", "The derated figure is only a guide.", True),
         ("Designers may chamfer to d/12 where they wish.", "E2 forbids designers to chamfer to d/12.", True),
     ],
 )

@@ -36,6 +36,8 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
         needed = f"Work the answer to {governing.name}."
         if check.displaced:
             yield RULE.contradicted(f"{message}, and its own rule was passed over.", at, evidence=lines, needed=needed)
+        elif check.unconfirmed:
+            yield RULE.partial(f"{message}, and nothing shows that the two agree.", at, evidence=lines, needed=needed)
         elif governing.evidence_relied_on:
             yield RULE.partial(f"{message}; the two are mixed without comment.", at, evidence=lines, needed=needed)
         else:

@@ -55,6 +55,8 @@ class StandardCheck:
     rival: Basis | None = None
     displaced: bool = False
     """The evidence has the governing code's own rule, and the conclusion uses the rival's in its place."""
+    unconfirmed: bool = False
+    """The two are not known to be rivals, but the one that is demanded is nowhere in the evidence."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +124,16 @@ def check_standards(packet: Packet, uses: Sequence[Use], mentions: Sequence[Ment
             yield StandardCheck(governing, mention.at, rival, displaced)
         if not rivals and governing.relied_on_at:
             yield StandardCheck(governing, mention.at)
+        elif not rivals and _is_stood_in_for(mention, governing, others, uses):
+            yield StandardCheck(governing, mention.at, others.pop(), unconfirmed=True)
+
+
+def _is_stood_in_for(mention: Mention, governing: Basis, others: Sequence[Basis], uses: Sequence[Use]) -> bool:
+    """The work has to be done to one standard, and every source that it relies on is one other."""
+    is_demanded = source_words("worked_to").search(mention.clause.content[: mention.reference.start])
+    if not is_demanded or governing.uses or len(others) != 1:
+        return False
+    return bool(others[0].uses) and all(use in others[0].uses for use in uses if use.relied_on)
 
 
 def _is_rival(other: Basis, governing: Basis) -> bool:

@@ -239,7 +239,13 @@ def _dismissal_is_backed(claim: Phrase, setting: Setting) -> bool:
         qualified = (
             phrase.condition or phrase.negated or phrase.has("scope.dismissals") or phrase.has("asides.limitations")
         )
-        on_topic = topic & source.sentence_stems and len(topic & source.passage_stems) >= len(topic) / 2
+        # "It is waived for …" speaks of the sentence before.
+        refers_back = phrase.prose.startswith(("it ", "this ")) and phrase.has("scope.dismissals")
+        on_topic = (
+            (refers_back or topic & source.sentence_stems)
+            and topic
+            and len(topic & source.passage_stems) >= len(topic) / 2
+        )
         if qualified and on_topic and force_of(phrase) is not Force.FORBIDDEN:
             return True
     if claim.has("working.irrelevance") and heavy and all(_is_idle(stem, setting) for stem in heavy):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from engverify.derive.wording.conditions import demanded, reaches_this_case
-from engverify.derive.wording.force import ADVISORY, BINDING, Force, force_of, is_attributed
+from engverify.derive.wording.force import BINDING, Force, force_of, is_attributed
 from engverify.derive.wording.limits import is_plain_advice
 from engverify.derive.wording.phrases import CITATION, Link, Phrase
 from engverify.derive.wording.records import Kind
@@ -26,7 +26,9 @@ def imposed(claim: Phrase, setting: Setting) -> Ruling | None:
         return None
     topic = claim.heavy or _sentence_topic(claim, setting)
     own = topic - setting.question_stems - {word.stem for word in claim.words if word.name}
-    provisions = _spoken_of(claim, own or (topic if claim.has_value else own), setting)
+    provisions = _spoken_of(claim, own, setting)
+    if not provisions and (claim.has_value or (is_attributed(claim) and setting.cited(claim))):
+        provisions = _spoken_of(claim, topic, setting)
     if not claim.heavy and not claim.has_value and (quoted := _quoted_in_sentence(claim, setting)):
         provisions, topic = quoted, frozenset()
     if not provisions or not all(map(_is_optional, provisions)):
@@ -59,9 +61,9 @@ def _repeats(claim: Phrase, provision: Provision) -> bool:
 
 def softened(claim: Phrase, setting: Setting) -> Ruling | None:
     """The clause calls a rule mere advice, where what the evidence says of that matter binds."""
-    if force_of(claim) not in (*ADVISORY, Force.OPTIONAL) or not claim.has("force.belittling") or claim.has_value:
+    if force_of(claim) in BINDING or not claim.has("force.belittling") or claim.has_value or _is_denied(claim):
         return None
-    topic = _topic(claim) - stems("force.belittling")
+    topic = _topic(claim) - stems("force.belittling") or frozenset(w.stem for w in claim.subject) - narration("talk")
     provisions = _spoken_of(claim, topic, setting) if topic else _cited(claim, setting)
     # Advice on the same matter, anywhere in the evidence, may be what is meant.
     if any(_is_optional(each) and topic & each[0].sentence_stems for each in setting.provisions):
@@ -71,6 +73,11 @@ def softened(claim: Phrase, setting: Setting) -> Ruling | None:
         return None
     why = "The source has it as mandatory; the conclusion reports it as advice."
     return Ruling(Kind.CHANGED_MODALITY, why, provisions[0][:1])
+
+
+def _is_denied(claim: Phrase) -> bool:
+    """As in "it is a limit, not a recommendation"."""
+    return all(claim.is_negated_at(match.start()) for match in pattern("force.belittling").finditer(claim.prose))
 
 
 def sets_aside(claim: Phrase) -> bool:

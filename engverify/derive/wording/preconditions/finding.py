@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache
 
@@ -19,6 +19,7 @@ _HEADING_NOTE = re.compile(r"\(([A-Za-z][a-z -]{5,})\)")
 # "Where R is the inside radius" defines a symbol and sets no condition.
 _DEFINITION = re.compile(rf"where (?:[{SYMBOL}{VALUE}]+|\w{{1,4}}) (?:is (?:the|an?|its|in)\b|{VALUE}|and\b)")
 _BRANCH = re.compile(r"[,;] (?!with |but only |only )| (?:and|or|but) (?!only )")
+_DENIED_VERB = re.compile(r" (?:that|which|and) (?:do|does|are|is) not [a-z]+(?: to| by| with)?,?(?= [a-z])")
 _NEXT_RULE = re.compile(r";|,? (?:but|and|or|while|whereas) (?:for|in|on|where|when|if) |, but ")
 
 
@@ -125,11 +126,22 @@ def _insisted_on(item: Evidence, sentence: Phrase) -> Iterator[Precondition]:
         # "Applies only to the lower layers" names a part of this thing, and not a kind of case.
         names_a_part = not match["clausal"] and condition.prose.startswith(" the ")
         if not (sets_a_limit or is_participle or names_a_part or sentence.prose.endswith("not ", 0, match.start())):
-            yield Precondition(item, sentence, condition, Need.SHOWN, bool(match["clausal"]))
+            yield from _with_exclusion(Precondition(item, sentence, condition, Need.SHOWN, bool(match["clausal"])))
     if trailing := re.search(
         r"\b(?:for|to|in|on|with|covers?) (?!the )((?:[a-z-]+ ){1,5})only(?=[,.;:)]|$)", sentence.prose
     ):
         yield Precondition(item, sentence, Stretch(sentence, *trailing.span(1)), Need.SHOWN, is_clause=False)
+
+
+def _with_exclusion(precondition: Precondition) -> Iterator[Precondition]:
+    """As in "only for slabs that do not carry partitions", which asks for slabs and excludes partitions."""
+    condition = precondition.condition
+    denials = list(_DENIED_VERB.finditer(condition.phrase.prose, condition.start, condition.end))
+    if precondition.is_clause or not denials:
+        yield precondition
+        return
+    yield replace(precondition, condition=condition.before(denials[0].start()))
+    yield replace(precondition, condition=condition.after(denials[-1].end()), need=Need.ABSENT)
 
 
 def _excluded(item: Evidence, sentence: Phrase) -> Iterator[Precondition]:
