@@ -56,6 +56,19 @@ SIGN = (
     "A sign of 340 kg hangs from a bracket 1.35 m long. What is the moment at the wall?",
     "The moment is the weight times the length of the bracket.",
 )
+STOPS = (
+    "A line stopped three times, for 8 min, 4 min and 48 s. How long was it stopped?",
+    "The stopped time is the sum of the stops.",
+)
+SWELL = (
+    "A deck 2400 mm wide gains 7 percentage points of moisture. How much does it swell?",
+    "The timber swells by 0.35% of its width for each percentage point gained.",
+)
+KIT = (
+    "A kit holds a pump of 46 kg, a motor of 73 kg, a frame of 119 kg and a guard of 17 kg. What is its mass?",
+    "The mass of a kit is the sum of its parts.",
+)
+PARTS = "The parts are listed below [1].\n\n- Pump: 46 kg\n- Motor: 73 kg\n- Frame: 119 kg\n- Guard: 17 kg\n"
 MOMENT = "M = 3.2 × 5²/8 = 10 kN·m [1].\n"
 
 
@@ -76,6 +89,10 @@ def reviewed(problem, conclusion):
         (SAG, "The change of grade is 4.0 + 1.5 = 5.5% [1]."),
         (TOWER, "The range is 18 / 1.8 = 10 K [1]."),
         (DUCT, "ΔT = 344 − 287 = 57 K [1].\nGrowth = 17e-6 × 22,000 × 57 = 21.3 mm."),
+        (STOPS, "The line was stopped for 8 + 4 + 48/60 = 12.8 min [1]."),
+        (SWELL, "It swells by 2400 × 7 × 0.0035 = 58.8 mm [1]."),
+        (KIT, PARTS + "- Total: 255 kg"),
+        (KIT, "The mass is 46 + 73 + 119 + 17 = 255 kg [1].\nMotor > 46 kg."),
         (SIGN, "M = 340 × 9.81 × 1.35 = 4503 N·m [1]."),
         (LOADS, "U = 1.2(34) + 1.6(55) = 40.8 + 88 = 128.8 kN [1]."),
     ],
@@ -115,6 +132,9 @@ def test_a_step_that_is_not_shown_needs_no_source(problem, conclusion):
         (OIL, "Re = 870 × 2.2 × 35 / 0.029 = 2,310,000 [1].", "unit-slip"),
         (FAN, "P = 1.5 × 650 / 68 = 14.3 W [1].", "unit-slip"),
         (DUCT, "ΔT = 71 − 14 + 273 = 330 K [1].\nGrowth = 17e-6 × 22,000 × 330 = 123 mm.", "unit-slip"),
+        (STOPS, "The line was stopped for 8 + 4 + 48 = 60 min [1].", "unit-slip"),
+        (SWELL, "It swells by 2400 × 7 × 0.035 = 588 mm [1].", "misconverted-value"),
+        (KIT, "The mass is 46 + 73 + 119 + 17 = 255 kg [1].\nMotor > 119 kg.", "false-comparison"),
         (SIGN, "M = 340 × 1.35 = 459 N·m [1].", "unit-slip"),
         (JOIST, "M = 3.2 × 6²/8 = 14.4 kN·m [1].\nσ = 14.4 × 10⁶ / 244,000 = 59.0 MPa.", "departs-from-formula"),
         (TIE, "σ = 1800 × 9.81 / (π × 16²) = 22.0 MPa [1].", "departs-from-formula"),
@@ -126,6 +146,10 @@ def test_flawed_working_is_blocked(problem, conclusion, rule):
     result = reviewed(problem, conclusion)
     assert result.verdict == "BLOCKED", result
     assert rule in result.rules, result
+
+
+def test_a_wrong_total_under_a_list_does_not_pass():
+    assert reviewed(KIT, PARTS + "- Total: 265 kg").verdict != "PASS"
 
 
 def test_a_unit_slip_in_a_bare_ratio_is_no_accusation():

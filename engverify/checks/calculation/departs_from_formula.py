@@ -1,7 +1,8 @@
 """The working is not the formula that it claims to apply.
 
 Right arithmetic on the wrong formula is wrong. The evidence's formula is evaluated on our own binding of its symbols
-and set against the conclusion's result.
+and set against the conclusion's result. A number that stands in place of an unused given is reported here too, and so
+is a diameter squared as a radius.
 
 Bad:
     Evidence:   M = wL²/8

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from engverify.derive.arithmetic.agreement import Fit
-from engverify.derive.work.facts.entries import Entry, Origin
+from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool, rounds_to
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.following.context import Context
@@ -21,6 +21,7 @@ from engverify.derive.work.working.substitution import as_difference, is_differe
 from engverify.model.expressions import Expr, Number, Symbol, literal, numbers, symbols
 from engverify.notation.names import symbol_key
 from engverify.notation.rendering import render
+from engverify.reading.statements.cues import terms_of
 from engverify.reading.statements.mentions import head_symbol
 
 _POWERS_IN_A_NAME = (2, 3)
@@ -42,7 +43,7 @@ class Equality:
 
     def follow(self) -> Entry | None:
         match self.links:
-            case [Symbol(_, name)] if known := self.pool.named(name):
+            case [Symbol(_, name)] if known := self.pool.named(name) or self._called(name):
                 return self.context.note_appearance(known, self.site)
         if self._is_a_difference():
             self.links = [as_difference(link) if isinstance(link, Number) else link for link in self.links]
@@ -54,6 +55,21 @@ class Equality:
         if (first := literal(shown[0])) and (self.pool.is_case or len(shown) == 1):
             return self._stated(first, shown, formulas)
         return self._worked(shown, formulas, has_head)
+
+    def _called(self, words: str) -> Entry | None:
+        """The one given or result that `Altitude` names in `Altitude > 1500 m`."""
+        terms = terms_of(words.replace("_", " "))
+        if not (self.is_compared and terms and is_in_words(self.links[0])):
+            return None
+        others = [number for link in self.site.mention.chain.links if (number := literal(link))]
+        found = [
+            entry
+            for entry in self.pool.entries
+            if entry.origin in (Origin.QUESTION, Origin.DECLARED, Origin.RESULT)
+            and terms <= entry.name
+            and all(alike(entry.number, other, self.pool.units) for other in others)
+        ]
+        return found[0] if len(found) == 1 else None
 
     def _is_a_difference(self) -> bool:
         return self.site.is_difference if len(self.links) > 1 else is_difference(self.site.mention.symbol)

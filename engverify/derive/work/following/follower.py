@@ -16,6 +16,7 @@ from engverify.derive.work.following.equations import Equations
 from engverify.derive.work.following.impostors import note_impostors
 from engverify.derive.work.following.inputs import Inputs
 from engverify.derive.work.following.loose_ends import note_unknown_labels, note_unreadable, note_unstated_results
+from engverify.derive.work.following.totals import column_sum
 from engverify.derive.work.records import Place, Work
 from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.working.steps import Site
@@ -57,13 +58,18 @@ class Follower:
                 self._follow_afterthought(mention, working, sentence)
             elif mention in self.inputs.declared:
                 self.inputs.note_appearance(mention, sentence)
+            elif mention.number and (terms := column_sum(mention, sentence, self.context)):
+                self._follow_links([terms, mention.number], mention, Place(sentence, mention.span))
             elif not self._is_a_name(mention, sentence):
                 self._follow_mention(mention, sentence)
 
     def _follow_afterthought(self, result: Mention, working: Mention, sentence: Sentence) -> None:
         *head, number = result.chain.links
-        site = Site(self.pool, Place(sentence, (result.span[0], working.span[1])), result)
-        Equality([*head, working.chain.links[0], number], site, self.context, self.equations, False).follow()
+        place = Place(sentence, (result.span[0], working.span[1]))
+        self._follow_links([*head, working.chain.links[0], number], result, place)
+
+    def _follow_links(self, links: list[Expr], mention: Mention, place: Place) -> None:
+        Equality(links, Site(self.pool, place, mention), self.context, self.equations, is_compared=False).follow()
 
     def _is_a_name(self, mention: Mention, sentence: Sentence) -> bool:
         return len(mention.chain.links) == 1 and not mention.number and self._is_quoted(mention, sentence)

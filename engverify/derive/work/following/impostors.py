@@ -20,6 +20,7 @@ from engverify.derive.work.working.scales import nearest_prefix
 from engverify.derive.work.working.steps import Site
 from engverify.model.expressions import Number, numbers, rewrite
 from engverify.notation import constants
+from engverify.notation.dimensions import METRE
 from engverify.notation.rendering import render
 
 NEAREST_MISCOPY = 1.6
@@ -65,6 +66,9 @@ class _Suspect:
         if self.number.unit:
             return self.number
         working = self.judged.working
+        for step in (each for each in working.operands if each.node is self.number and each.gain == 1):
+            if step.entry.number.unit and step.entry.measure.dim != METRE:  # A case has many idle lengths.
+                return step.entry.number
         for term in fellow_terms(self.number, working.tree):
             for operand in (each for each in working.operands if each.node is term and each.gain == 1):
                 if any(operand.entry.measure.dim) and not operand.entry.measure.datum:

@@ -12,13 +12,14 @@ from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
 from engverify.model.expressions import Number, Unit
 from engverify.notation import constants
-from engverify.notation.dimensions import CYCLE, GAIN, LENGTH, METRE, RADIAN, TURN
+from engverify.notation.dimensions import CYCLE, GAIN, LENGTH, METRE, RADIAN, TURN, dimension
 from engverify.notation.numerals import figures
 from engverify.notation.units import Measure
 
 MAX_UNIT_CHANGES = 40
 _HALVED = (METRE, RADIAN)
 """A diameter is entered as its radius, and an angle as its half."""
+_TIME_UNITS = (1e-3, 1, 60, 3600, 86_400, 31_536_000)
 _PER_CENT = 0.01
 _DECIBELS_PER_DECADE = (10, 20)
 _NEAR_PREFIXES = tuple(1000.0**power for power in range(-2, 3))
@@ -32,6 +33,7 @@ class Change(IntEnum):
     NONE = 0
     CONVERTED = 1
     ADAPTED = 2
+    FAR_FETCHED = 3
 
 
 class Form(NamedTuple):
@@ -106,12 +108,22 @@ def forms_of_a_quantity(entry: Entry, sign: float, *, is_round: bool = False) ->
         yield from (Form(Change.ADAPTED, sign / per_decade) for per_decade in _DECIBELS_PER_DECADE)
     for gain in _unit_changes(entry.number.unit, measure) if entry.number.unit else ():
         if not is_round or gain == measure.scale:
-            yield Form(Change.CONVERTED, sign * gain)
+            yield Form(Change.FAR_FETCHED if _changes_twice(gain, entry) else Change.CONVERTED, sign * gain)
     if measure.datum:
         for gain in {1.0, measure.scale, measure.scale / 1000}:
             yield Form(Change.CONVERTED, gain, measure.datum / measure.scale * gain)
     if measure.dim in _HALVED and not is_round:
         yield from (Form(Change.ADAPTED, gain / 2) for gain in (1.0, measure.scale))
+
+
+def _changes_twice(gain: float, entry: Entry) -> bool:
+    """A span of time, turned into another unit and then given a prefix: 30 days as 0.0005."""
+    is_span = entry.measure.dim == dimension(second=1)
+    return is_span and not constants.is_power_of_ten(gain) and not _is_plain_time_ratio(gain, entry)
+
+
+def _is_plain_time_ratio(gain: float, entry: Entry) -> bool:
+    return any(math.isclose(entry.measure.scale / gain, seconds, rel_tol=1e-3) for seconds in _TIME_UNITS)
 
 
 def _is_round(number: Number) -> bool:

@@ -13,6 +13,7 @@ from engverify.derive.work.facts.entries import Operand, Origin, Recipe, operand
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.working.forms import is_constant
 from engverify.derive.work.working.operands import Bound, is_coefficient
+from engverify.derive.work.working.products import fellow_terms
 from engverify.derive.work.working.scales import is_power_of_1000
 from engverify.derive.work.working.steps import Site, value_of
 from engverify.derive.work.working.substitution import as_difference
@@ -171,9 +172,18 @@ def _readings(operand: Operand, working: Bound, site: Site) -> list[Operand | No
     for match in working.matches_for(operand):
         for reading in _readings_of(match, operand.node, is_factor, site):
             found.setdefault(reading.node.unit if reading else None, reading)
-    if is_constant(operand.node):
+    if is_constant(operand.node) and not _is_added_to_its_like(operand, working):
         found.setdefault(None, None)
     return list(found.values())
+
+
+def _is_added_to_its_like(operand: Operand, working: Bound) -> bool:
+    """In `12 + 6 + 90` for outages of 12 min, 6 min and 90 s, the 90 is that outage and no constant."""
+    dim = operand.entry.measure.dim
+    if operand.gain != 1 or operand.node.value == 1 or not any(dim) or operand.entry.measure.datum:
+        return False
+    terms = (term for term in fellow_terms(operand.node, working.tree) if isinstance(term, Number))
+    return any(entry and entry.measure.dim == dim for entry in map(working.entry_of, terms))
 
 
 def _readings_of(match: Operand, node: Number, is_factor: bool, site: Site) -> Iterator[Operand | None]:

@@ -34,7 +34,7 @@ class Bound:
     """Numbers that are no listed constant, and convert a unit of this working."""
 
     unconfirmed: list[Number] = field(default_factory=list)
-    """Numbers taken for a step that is not shown, on their digits alone."""
+    """Numbers taken for a step that is not shown, which could be chance."""
 
     def unmatched(self) -> list[Number]:
         """Constants and strays, apart from exponents."""

@@ -11,12 +11,18 @@ from engverify.derive.work.facts.entries import Entry, Operand
 from engverify.derive.work.working.conversions import converts_a_unit, in_another_unit
 from engverify.derive.work.working.designations import as_size, designated_sizes
 from engverify.derive.work.working.forms import forms_of_a_quantity, is_constant
-from engverify.derive.work.working.hidden_steps import evident_step, function_of_an_angle, possible_steps
+from engverify.derive.work.working.hidden_steps import (
+    FIGURES_OF_A_ROUNDED_STEP,
+    evident_step,
+    function_of_an_angle,
+    possible_steps,
+)
 from engverify.derive.work.working.inferred_units import check_units
 from engverify.derive.work.working.operands import Bound
 from engverify.derive.work.working.steps import Site
 from engverify.model.expressions import Binary, Number
 from engverify.notation import constants
+from engverify.notation.numerals import figures
 
 MAX_NUMBERS_SOUGHT = 4
 MAX_STEPS_TRIED = 4
@@ -36,6 +42,8 @@ def with_strays_explained(working: Bound, result: Number | None, site: Site) -> 
             working = working.with_conversion(stray)
         elif result and (as_rate := _with_its_whole_unit(stray, working, result, site)):
             working = as_rate
+    if any(_has_digits_of_a_ratio(stray, parts, site) for stray in working.strays):
+        return working
     if result is not None:
         working = _confirmed_by_units(working, parts, result, site) or working
     return _on_digits_alone(working, parts, site) if working.strays else working
@@ -47,6 +55,14 @@ def _parts_at_hand(site: Site) -> list[Entry]:
     limits = (each for each in pool.provisions if each.bound and each.item and each.item.number not in cited)
     unraised = {limit.entry for limit in limits} - pool.mentioned
     return [entry for entry in pool.entries if pool.is_live(entry) and entry.number.value and entry not in unraised]
+
+
+def _has_digits_of_a_ratio(stray: Number, parts: list[Entry], site: Site) -> bool:
+    """0.025 beside an unused 0.25% is a slip, whatever else could be made to give it."""
+    ratios = (entry for entry in parts if entry.measure.scale == _PER_CENT and not any(entry.measure.dim))
+    unused = (entry for entry in ratios if entry not in site.pool.operands)
+    is_fraction = not stray.unit and stray.value < 1
+    return is_fraction and any(constants.is_power_of_ten(stray.value / entry.number.value) for entry in unused)
 
 
 def _with_its_whole_unit(stray: Number, working: Bound, result: Number, site: Site) -> Bound | None:
@@ -73,7 +89,8 @@ def _confirmed_by_units(working: Bound, parts: list[Entry], result: Number, site
         for number, meaning in zip(sought, meanings, strict=True):
             candidate = candidate.with_match(number, meaning) if meaning else candidate
         if any(meanings) and not candidate.strays and _is_confirmed(candidate, result, site):
-            return candidate
+            found = (each for each in candidate.operands[len(working.operands) :] if len(each.entry.inputs) > 1)
+            return replace(candidate, unconfirmed=[each.node for each in found if _is_rounded(each)])
     return _with_right_dimensions(working, parts, result, site)
 
 
@@ -112,16 +129,29 @@ def _doubtful_numbers(working: Bound) -> Iterator[Number]:
 
 def _meanings(number: Number, working: Bound, parts: list[Entry], site: Site) -> list[Operand | None]:
     """None leaves a number as it was, which a stray cannot be."""
-    pool = site.pool
+    pool, taken = site.pool, {operand.entry for operand in working.operands if operand.node is not number}
     if any(number is stray for stray in working.strays):
-        return [*islice(possible_steps(number, parts, pool), MAX_STEPS_TRIED)]
-    taken = {operand.entry for operand in working.operands if operand.node is not number}
+        found = possible_steps(number, parts, pool)
+        return [*islice((step for step in found if not _may_be_chance(step, taken)), MAX_STEPS_TRIED)]
     free = [entry for entry in parts if entry not in taken]
     # A short number comes out of many steps, so the step has to use something that would else go unused.
     is_ordinary = number.value == 2 or constants.is_power_of_ten(number.value)
     steps = () if is_ordinary else possible_steps(number, parts, pool)
     telling = (step for step in steps if any(each in free and each not in pool.operands for each in step.entry.inputs))
     return [None, *islice(_exact_forms(number, free), 1), *islice(telling, MAX_STEPS_TRIED)]
+
+
+def _may_be_chance(step: Operand, taken: set[Entry]) -> bool:
+    """Rounded to three figures, 393 is some stress over some factor; the units cannot tell it from a miscopy."""
+    inputs = step.entry.inputs
+    if not _is_rounded(step) or figures(step.node.value, step.node.step) > FIGURES_OF_A_ROUNDED_STEP:
+        return False
+    is_scaled = any(step.entry.measure.dim) and any(each.measure.dim == step.entry.measure.dim for each in inputs)
+    return _is_a_product(step.entry) and (is_scaled or (len(inputs) > 1 and not taken.isdisjoint(inputs)))
+
+
+def _is_rounded(step: Operand) -> bool:
+    return not math.isclose(step.gain * step.entry.value(), step.node.value)
 
 
 def _exact_forms(number: Number, entries: list[Entry]) -> Iterator[Operand]:
