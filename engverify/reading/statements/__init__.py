@@ -8,7 +8,7 @@ from engverify.model.packet import Packet, Passage
 from engverify.model.pins import Text
 from engverify.model.statements import Section, Statements
 from engverify.reading.statements.definitions import read_definitions
-from engverify.reading.statements.roles import with_roles
+from engverify.reading.statements.roles import with_meanings, with_roles
 from engverify.reading.statements.sentences import read_sentence
 from engverify.reading.statements.tables import read_table, rows_as_sentences
 from engverify.reading.statements.vocabulary import read_vocabulary
@@ -35,7 +35,9 @@ def read_statements(packet: Packet) -> Statements:
     in_order = tuple(sorted([*packet.conclusion.sentences, *rows], key=lambda text: text.pin().line))
     conclusion = section(Passage(in_order), states_formulas=False)
     stated = [sentence for part in (question, *evidence.values()) for sentence in part.sentences]
-    return Statements(question, evidence, conclusion.sentences, read_definitions(stated, vocabulary))
+    definitions = read_definitions(stated, vocabulary)
+    evidence = {number: with_meanings(part, definitions) for number, part in evidence.items()}
+    return Statements(question, evidence, conclusion.sentences, definitions)
 
 
 def _with_continuations(sentences: tuple[Text, ...]) -> list[Text]:

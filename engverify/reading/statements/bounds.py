@@ -14,6 +14,8 @@ _MOST_WORDS_AFTER_COMPARATOR = 6
 _FURTHEST_TRAILING_COMPARATOR = 24
 """Characters after the number."""
 _BREAKS_COMPARISON = re.compile(rf"[:§]|\b{either('arithmetic')}\b")
+_ASIDE = re.compile(r"(?<= not), [^,;]+, (?:[a-z]+ )?$")
+"""As in "shall not, in service, exceed"."""
 _ONLY_WITHIN = re.compile(either("only_within"))
 _MULTIPLE = re.compile(r" times|% of|(?<=%) of")
 
@@ -40,9 +42,13 @@ def _reaches_across(gap: Span, sentence: Sentence, prose: str) -> bool:
 
 def _is_denied(comparator: int, clause: Span, sentence: Sentence) -> bool:
     """The "not" of "is not needed where it exceeds 5" stops at the "where"."""
-    cues = sentence.found("negation", (clause[0], comparator))
-    negations = [cue for cue in cues if sentence.plain[slice(*cue.span)].lower() not in listed("denying_prefixes")]
-    return len(negations) % 2 == 1 and not sentence.has("subordinator", (negations[-1].span[1], comparator))
+    text = sentence.plain
+    aside = _ASIDE.search(text[:comparator])
+    start = sentence.clause_at(aside.start() - 1)[0] if aside else clause[0]
+    start = max([start, *(cue.span[1] for cue in sentence.found("subordinator", (start, comparator)))])
+    words = [text[slice(*cue.span)].lower() for cue in sentence.found("negation", (start, comparator))]
+    negations = [word for word in words if word not in listed("denying_prefixes")]
+    return len(negations) % 2 == 1 or any(word in listed("renews_denial") for word in negations)
 
 
 def _trailing_bound(end: int, sentence: Sentence, prose: str) -> str:

@@ -24,7 +24,7 @@ _LEADING_CLAUSE_ENDS = re.compile(
 _TRAILING_CLAUSE_ENDS = re.compile(
     rf";|, (?:{either('ends_trailing_condition')}|{either('resumes_exception')})\b|{_NEXT_BRANCH}"
 )
-_PHRASE_ENDS = re.compile(rf"[;:,)]| {either('coordinators')} (?=\S*#|{either('opens_next_branch')}\b)")
+_PHRASE_ENDS = re.compile(rf"[;:,)]|(?<=  )\(#| {either('coordinators')} (?=\S*#|{either('opens_next_branch')}\b)")
 _DEFINITION = re.compile(
     rf"{either('defines_symbols')} (?:(?![a-z]{{3}}|it )\S+ +|and )+(?:is|are) {either('follows_defined_symbol')} "
 )

@@ -55,7 +55,8 @@ def find_cues(prose: str) -> tuple[Cue, ...]:
         """The "up to" of "rounded up to", the "no" of "no more than", the "at" of "at least"."""
         if cue.kind in RELATIONS:
             return inside(cue.span[0], roundings)
-        return cue.kind in ("negation", "preposition") and inside(cue.span[0], set_phrases)
+        longer = [span for span in set_phrases if span != cue.span]
+        return cue.kind in ("negation", "preposition") and inside(cue.span[0], longer)
 
     return tuple(cue for cue in cues if not is_part_of_another(cue))
 

@@ -24,6 +24,7 @@ _MOST_WORDS_AFTER = 4
 _SHORTEST_WORD = 3
 _RESULT_UNIT = re.compile(rf"\bin (?=\S+,? {either('states_result')} (?:[a-z]+ ){{0,3}}$)")
 _RELATIVE_CLAUSE = re.compile(rf" (?:{either('opens_relative_clause')} )?{either('relative_subjects')}\b")
+_PREDICATE = re.compile(" is the ")
 _PLUS_OR_MINUS = re.compile(rf"{either('plus_or_minus')} ?$")
 _NAME_BEFORE = re.compile(rf"(?<![\w'/])([^\W\d](?:[\w']|[,;](?=\w))*) (?:{either('assigning')} )?$")
 
@@ -164,7 +165,8 @@ def _result_unit(plain: str, start: int, vocabulary: Vocabulary) -> Unit | None:
 
 
 def _with_relative_clause(mention: Mention, sentence: Sentence) -> Mention:
-    """As in "the 95 N·m that the fan needs"."""
-    if not _RELATIVE_CLAUSE.match(sentence.plain, mention.span[1]):
+    """As in "the 95 N·m that the fan needs", and "140 MPa is the least stress allowed"."""
+    is_subject = not mention.name and _PREDICATE.match(sentence.plain, mention.span[1])
+    if not is_subject and not _RELATIVE_CLAUSE.match(sentence.plain, mention.span[1]):
         return mention
     return replace(mention, name=mention.name | sentence.terms((mention.span[1], mention.clause[1])))

@@ -12,14 +12,16 @@ from dataclasses import replace
 from itertools import groupby
 
 from engverify.model.expressions import Number, Span, Symbol
-from engverify.model.statements import Mention, Section, Sentence
+from engverify.model.statements import Definition, Mention, Section, Sentence, Terms
 from engverify.notation.dimensions import NONE
 from engverify.notation.names import symbol_key
 from engverify.notation.runs import is_symbol_like
 from engverify.notation.unit_text import Vocabulary
 from engverify.reading.statements.clauses import subordinate_clauses
-from engverify.reading.statements.cues import OPPOSITE, RELATIONS
+from engverify.reading.statements.criteria import with_criteria
+from engverify.reading.statements.cues import RELATIONS, terms_of
 from engverify.reading.statements.grammar import either, inside
+from engverify.reading.words import word_lists
 
 _CASE_OPENS = re.compile(rf"\b{either('keys_an_assignment')} $", re.IGNORECASE)
 _OPERATION = re.compile(rf"\b{either('before_operand')} $")
@@ -27,12 +29,31 @@ _MULTIPLE = re.compile(r" times|(?<=%) of")
 _ALTERNATIVE = re.compile(rf"\b{either('alternative')}\b")
 _NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
 _VERB_OF_VALUE = re.compile(rf" {either('after_subject')}\b")
+_FIRM_LIMIT = re.compile(rf"\b{either('before_firm_limit')} .*\b{either('firm_comparators')} ")
 _BARE_JOINT = re.compile(rf",? (?:{either('list_joints')} )?")
 _SYMBOL_LIMITED = re.compile(rf"(?<![\w'/])([^\W\d][\w']*)(?: {either('before_range')})* $")
 
 
 def with_roles(section: Section, vocabulary: Vocabulary) -> Section:
     return replace(section, sentences=tuple(_Roles(sentence, vocabulary).settled() for sentence in section.sentences))
+
+
+def with_meanings(section: Section, definitions: dict[str, Definition]) -> Section:
+    """A key on a symbol is named for what the symbol stands for: the question may give only "the thickness"."""
+
+    def named(mention: Mention) -> Mention:
+        if not (mention.is_key and mention.symbol):
+            return mention
+        defined = definitions.get(mention.symbol, Definition()).terms
+        return replace(mention, name=mention.name | (defined or _customary(mention.symbol)))
+
+    sentences = (replace(each, mentions=tuple(map(named, each.mentions))) for each in section.sentences)
+    return replace(section, sentences=tuple(sentences))
+
+
+def _customary(symbol: str) -> Terms:
+    meanings: str = word_lists("quantities")["symbols"].get(symbol, "")
+    return terms_of(" ".join(meaning.partition(":")[0] for meaning in meanings.split("|")))
 
 
 class _Roles:
@@ -51,8 +72,8 @@ class _Roles:
         self._mark(self._governs_nothing, is_key=False)
         self._mark(self._continues_condition, is_key=True)
         self._alternate()
-        self._turn_prohibition()
-        return replace(self._sentence, mentions=tuple(map(self._with_subject, self._mentions)))
+        mentions = with_criteria(self._mentions, self._sentence)
+        return replace(self._sentence, mentions=tuple(map(self._with_subject, mentions)))
 
     def _mark(self, test: Callable[[int], bool], *, is_key: bool) -> None:
         for index, mention in enumerate(self._mentions):
@@ -100,19 +121,21 @@ class _Roles:
         return self._text[slice(*self._gap_before(index + 1))] == ": "
 
     def _is_subject_after_phrase(self, index: int) -> bool:
-        """The 1.3 of "for existing structures 1.3 may be used"."""
+        """The 1.3 of "for existing structures 1.3 may be used", and of "and on flatter slopes 1.3"."""
         mention = self._mentions[index]
         follows_noun = any(word.span[1] + 1 == mention.span[0] for word in self._sentence.words)
         is_like_a_value = all(self._kind(value) == self._kind(mention) for value in self._values())
-        is_subject = bool(_VERB_OF_VALUE.match(self._text, mention.span[1])) and not _is_range(mention)
-        return follows_noun and is_like_a_value and is_subject
+        ends_branch = self._values(0, index) and self._text[: mention.span[0]].endswith("s ")
+        stands_free = ends_branch or _VERB_OF_VALUE.match(self._text, mention.span[1])
+        return follows_noun and is_like_a_value and bool(stands_free) and not _is_range(mention)
 
     def _limits_the_subject(self, index: int) -> bool:
         """As in "Spans of 6 m or less take 1.1"."""
         mention, following = self._mentions[index], self._values(index + 1)
         if not _is_range(mention) or mention.chain.relations or not following:
             return False
-        start = self._text.rfind(";", 0, mention.span[0]) + 1
+        is_one_clause = following[0].clause == mention.clause  # "…, and above 30 °C it is 1.2"
+        start = mention.clause[0] if is_one_clause else self._text.rfind(";", 0, mention.span[0]) + 1
         is_subject = not self._sentence.has("verb", (start, mention.span[0]))
         return is_subject and self._sentence.has("verb", (mention.span[1], following[0].span[0]))
 
@@ -125,7 +148,8 @@ class _Roles:
         if _OPERATION.search(self._text[:start]):
             return True
         is_required = sentence.has("modal", (mention.clause[0], start)) and not self._values()
-        return is_required and bool(mention.upper or _MULTIPLE.match(self._text, end))
+        is_firm = mention.bound and _FIRM_LIMIT.search(self._text, mention.lead[0], start)
+        return is_required and bool(mention.upper or is_firm or _MULTIPLE.match(self._text, end))
 
     def _has_an_alternative(self, index: int) -> bool:
         """The 30 of "shall fly for 30 min by day or 45 min at night" is a value, since the 45 is."""
@@ -145,14 +169,6 @@ class _Roles:
             return False
         is_apart = _NEW_STATEMENT.search(self._text, mention.span[1], later[0].span[0])
         return bool(is_apart) and self._kind(later[0]) == self._kind(mention)
-
-    def _turn_prohibition(self) -> None:
-        """ "Spans of more than 8 m are not permitted" sets a limit of 8 m."""
-        bounded = [mention for mention in self._mentions if mention.bound in OPPOSITE]
-        if len(self._mentions) != 1 or not bounded or self._sentence.has("subordinator"):
-            return
-        if self._sentence.has("prohibited", (bounded[0].span[1], len(self._text))):
-            self._mentions = [replace(bounded[0], bound=OPPOSITE[bounded[0].bound], is_key=False)]
 
     def _continues_condition(self, index: int) -> bool:
         """As in "at 450 MHz and 40 °C", and "for a factor of 1.15 or more, or with a rise of 40 °C or less"."""

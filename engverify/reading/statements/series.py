@@ -10,6 +10,7 @@ from engverify.model.statements import Mention, Sentence
 from engverify.reading.statements.grammar import either, listed
 
 _LIST_JOINT = re.compile(rf",? ?(?:{either('list_joints')} )?")
+_OPEN_A_CASE = ("preposition", "subordinator", "fallback")
 _FEWEST_IN_A_LIST = 3
 """Unless the sentence says that they are options."""
 
@@ -61,8 +62,9 @@ def _continues_list(last: Mention, mention: Mention, sentence: Sentence) -> bool
     if not last.number or not mention.number or last.upper or last.chain.relations or mention.chain.relations:
         return False
     end = mention.span[1]
-    if last.is_key and not mention.is_key and sentence.has("preposition", (end, end + len(" f"))):
-        return False  # "1.43 for 3, 1.54 for 4"
+    has_own_case = any(sentence.has(kind, (end, end + len(" f"))) for kind in _OPEN_A_CASE)
+    if last.is_key and not mention.is_key and has_own_case:
+        return False  # "1.43 for 3, 1.54 for 4"; "where it exceeds 5, and 1.1 otherwise"
     are_alike = last.number.unit in (None, mention.number.unit) and last.in_words == mention.in_words
     return are_alike and bool(_LIST_JOINT.fullmatch(sentence.plain[last.span[1] : mention.span[0]]))
 

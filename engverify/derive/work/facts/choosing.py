@@ -45,7 +45,7 @@ def _by_default(provision: Provision, scores: Scores) -> Applicability | None:
         is_silent = not any(score.hard or score.soft > 0 or score.is_denied for score in scores.values())
         return Applicability(Standing.OPEN) if is_silent else None
     branches = [score for sibling, score in scores.items() if sibling is not fallback]
-    if any(map(_is_borne_out, branches)):
+    if any(_is_borne_out(sibling, score) for sibling, score in scores.items() if sibling is not fallback):
         return None
     if provision is fallback:
         return Applicability(Standing.OPEN if any(map(_is_in_doubt, branches)) else Standing.APPLIES)
@@ -56,10 +56,12 @@ def _by_default(provision: Provision, scores: Scores) -> Applicability | None:
     return Applicability(Standing.PASSED_OVER, "the question does not describe that case", instead=fallback)
 
 
-def _is_borne_out(branch: Score) -> bool:
+def _is_borne_out(provision: Provision, branch: Score) -> bool:
     """ "Carries goods" does not bear out "carries people": most words must be met, and the last among them."""
     if branch.hard or branch.is_untested:
         return branch.hard > 0
+    if provision.is_any_of and not branch.is_denied:
+        return len(branch.met) > 1 or (bool(branch.met) and not provision.has_cue("subordinator"))
     ends_met = bool(branch.met) and branch.met[-1] == list(branch.words)[-1]
     return ends_met and not branch.is_denied and len(branch.met) >= len(branch.unmet)
 

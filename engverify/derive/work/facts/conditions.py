@@ -28,6 +28,9 @@ _OPENING_MARGIN = 3
 _FALLBACK_REACH = len(", and otherwise")
 _NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
 _BRACKET = re.compile(r" \([^\W\d]")
+_MEMBER = r"[a-z-]+(?: [a-z-]+)?"
+_REST_OF_LIST = re.compile(rf"(?:, {_MEMBER})+,? {either('list_joints')} {_MEMBER}")
+_ANY_OF = re.compile(rf"[a-z], {_MEMBER},? {either('list_joints')} [a-z]|[a-z] {either('alternative')} [a-z]")
 _BARE_OR = re.compile(rf" {either('alternative')} ")
 
 
@@ -112,6 +115,9 @@ def _attach_to_branch(provision: Provision) -> None:
     own = listed or own_part(provision)
     conditions = [listed] if listed else _conditions_in(sentence, own)
     worded = (conditions[0][0], max(conditions[-1][1], provision.mention.span[0])) if conditions else own
+    if not listed and (rest := _REST_OF_LIST.match(sentence.plain, worded[1], own[1])):
+        worded = worded[0], rest.end()
+    provision.is_any_of = bool(_ANY_OF.search(sentence.plain, *worded))
     labels = labels_among(sentence.words_in(own))
     provision.marks = _telling([*sentence.words_in(listed or worded), *labels])
     provision.keys = _keys_in(sentence, own)
@@ -124,7 +130,8 @@ def _attach_to_branch(provision: Provision) -> None:
 
 
 def _telling(words: list[Word]) -> list[Word]:
-    return [word for word in dict.fromkeys(words) if word.term not in condition_words("filler")]
+    idle = condition_words("filler") | condition_words("comparing")
+    return [word for word in dict.fromkeys(words) if word.term not in idle]
 
 
 def _is_qualified(provision: Provision) -> bool:
@@ -171,6 +178,11 @@ def _settle_group(group: list[Provision], *, is_look_up: bool) -> None:
 
 def _settle_exception(rule: Provision, exception: Provision) -> None:
     """A rule followed by its exception is for all other cases."""
+    if exception.sentence.has("replacing", exception.mention.lead) and not rule.is_conditional:
+        # "Use 1.5 instead of 1.2 in seismic areas"
+        rule.marks, rule.keys, exception.marks, exception.keys = exception.marks, exception.keys, [], []
+        rule.is_conditional = exception.is_fallback = True
+        return
     is_denied = any(word.negated for word in rule.marks) or any(key.excludes for key in rule.keys)
     if is_denied and not (exception.marks or exception.keys or exception.is_fallback):
         # "1.5 unless it carries people, in which case 2.0"; "1.6 without a damper and 1.2 with one"
@@ -189,6 +201,7 @@ def _is_substitute(rule: Provision, exception: Provision) -> bool:
     if rule.sentence is not sentence:
         return rule.has_cue("substitution") or sentence.has("anaphor") or have_one_name(rule, exception)
     gap = rule.mention.span[1], start
-    if sentence.plain[slice(*gap)] == " (":
+    restates_limit = rule.mention.bound and exception.mention.bound and not _telling(sentence.words_in(gap))
+    if restates_limit or sentence.plain[slice(*gap)] == " (":
         return True
     return sentence.has("substitution", gap) and not _BARE_OR.fullmatch(sentence.plain, *gap)

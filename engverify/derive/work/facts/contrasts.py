@@ -24,6 +24,16 @@ def condition_words(key: str) -> Terms:
     return frozenset(map(term, word_lists("conditions")["words"][key].split()))
 
 
+def with_kindred(name: Terms) -> Terms:
+    """The name, with the other words for any measure that it speaks of."""
+    return name.union(*(group for group in _measures() if group & name))
+
+
+@cache
+def _measures() -> list[Terms]:
+    return [frozenset(map(term, group.split())) for group in word_lists("conditions")["measures"]["groups"]]
+
+
 def contrasts_between(phrases: Iterable[Terms]) -> list[Contrast]:
     """The questions that the phrases answer in different ways."""
     phrases = list(phrases)

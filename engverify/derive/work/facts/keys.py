@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from engverify.derive.work.facts.contrasts import condition_words
+from engverify.derive.work.facts.contrasts import condition_words, with_kindred
 from engverify.derive.work.facts.entries import Entry, Origin, alike, in_unit
 from engverify.derive.work.facts.provision import Key
 from engverify.model.expressions import Binary, Expr, Group, Number, Symbol
@@ -192,7 +192,9 @@ def _subjects_of_point(key: Key, number: Number, affinities: dict[Entry, int]) -
     related = [entry for entry, affinity in affinities.items() if affinity or _has_unit(number)]
     fitting = [entry for entry in affinities if _fits(key, entry) and (entry in related or is_telling(entry))]
     top = max(affinities.values(), default=0)
-    return fitting or [entry for entry in related if affinities[entry] == top]
+    # "At a water temperature of 25 °C" is not met by the air's.
+    is_named_elsewhere = top and not any(affinities[entry] for entry in fitting)
+    return fitting if fitting and not is_named_elsewhere else [e for e in related if affinities[e] == top]
 
 
 def _unnamed_subjects(key: Key, number: Number, candidates: list[Entry]) -> list[Entry]:
@@ -209,16 +211,17 @@ def _affinity(key: Key, entry: Entry) -> int:
     mention = key.mention
     if mention.symbol and entry.symbol == mention.symbol:
         return _SAME_SYMBOL
-    name = mention.name or _name_before(key)
+    name = _name(key)
     counted = mention.counted & entry.mention.counted if entry.mention else frozenset()
     return len(name & entry.name) + len(counted) + len(mention.counted & entry.name)
 
 
-def _name_before(key: Key) -> Terms:
+def _name(key: Key) -> Terms:
     """In "for 4-6 conductors, and 0.7 for 7-9" only the first key says what is counted."""
     number = key.mention.number
     like = (m for m in key.sentence.mentions if m.is_key and number and m.number and m.number.unit == number.unit)
-    return next((mention.name for mention in like if mention.name), frozenset())
+    names = (with_kindred(mention.name) - condition_words("comparing") for mention in (key.mention, *like))
+    return next(filter(None, names), frozenset())
 
 
 def _fits(key: Key, subject: Entry) -> bool:
@@ -230,7 +233,9 @@ def _fits(key: Key, subject: Entry) -> bool:
         above, below = _ends(key)
         fits = HOLDS[above](value, low.value) and HOLDS[below](value, top)
     else:
-        fits = HOLDS[bound](value, low.value) if bound else math.isclose(value, low.value, rel_tol=_SAME_POINT)
+        is_rounded = subject.recipe or subject.number.unit != low.unit
+        is_same = math.isclose(value, low.value, rel_tol=_SAME_POINT) if is_rounded else HOLDS["="](value, low.value)
+        fits = HOLDS[bound](value, low.value) if bound else is_same
     return fits != key.excludes
 
 

@@ -57,6 +57,8 @@ class Provision:
     siblings: list[Provision] = field(default_factory=list)
     """Alternatives to it, itself included: the other rows of its table, or branches of its rule."""
     is_conditional: bool = False
+    is_any_of: bool = False
+    """Its marks list cases, and one is enough: "for hospitals, schools or theatres"."""
     is_fallback: bool = False
     """It is for "other" cases."""
     instead_of: list[Provision] = field(default_factory=list)

@@ -18,6 +18,7 @@ _WRONG_NUMBER = -9
 _WRONG_LABEL = -3
 _UNMENTIONED = -0.05
 """Of two branches that fit equally, the one that asks for less wins."""
+_SHORTEST_LOOSE_MATCH = 7
 _LOOSER_STEP = -0.5
 """Less than one word: "up to 400 kHz in fast mode" is still for a fast mode at 100 kHz."""
 
@@ -104,8 +105,13 @@ class _Scorer:
         return points
 
     def _agreement(self, term: str, is_denied: bool) -> float:
-        agreement = (term in self._affirmed) - (term in self._setting.denied)
+        agreement = _is_among(term, self._affirmed) - _is_among(term, self._setting.denied)
         return (-agreement if is_denied else agreement) or _UNMENTIONED
+
+
+def _is_among(term: str, terms: set[str]) -> bool:
+    """The stemmer leaves "radiographed" and "radiography" a letter apart."""
+    return term in terms or (len(term) >= _SHORTEST_LOOSE_MATCH and (term[:-1] in terms or f"{term}i" in terms))
 
 
 def _key_points(found: KeyTest, rivals: list[KeyTest]) -> int:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 
-from engverify.derive.work.facts.contrasts import contrasts_between
+from engverify.derive.work.facts.contrasts import condition_words, contrasts_between
 from engverify.derive.work.facts.entries import alike
 from engverify.derive.work.facts.provision import Provision
 from engverify.model.statements import Section, Terms
 from engverify.notation.units import UnitSystem
 from engverify.reading.statements.cues import term
-from engverify.reading.statements.grammar import either
+from engverify.reading.statements.grammar import either, inside
 
 _ARTICLE = re.compile(rf"\b{either('articles')} |: ", re.IGNORECASE)
+_PLURAL = re.compile(r"[^sui]s$")
 _CONDITION_FOLLOWS = re.compile(r" (?:[a-z]+ ){0,2}")
 
 
@@ -40,7 +41,20 @@ def is_look_up(section: Section) -> bool:
 def have_one_name(first: Provision, second: Provision) -> bool:
     """As in "Motors take a factor of 1.2 and engines a factor of 1.5", where the subjects say which applies."""
     is_factor_or_limit = bool(first.bound) or (first.entry is not None and not first.entry.number.unit)
-    return is_factor_or_limit and bool(_own_name(first)) and _own_name(first) == _own_name(second)
+    is_named_alike = bool(_own_name(first)) and _own_name(first) == _own_name(second)
+    return is_factor_or_limit and (is_named_alike or _are_for_kinds_of_one_thing(first, second))
+
+
+def _are_for_kinds_of_one_thing(first: Provision, second: Provision) -> bool:
+    """As in "Standing ropes need 3.0, running ropes 3.5": each subject is the same plural, differently qualified."""
+    plurals = [_qualified_plurals(provision) for provision in (first, second)]
+    return bool(plurals[0] & plurals[1] - condition_words("filler")) and first.mention.name != second.mention.name
+
+
+def _qualified_plurals(provision: Provision) -> Terms:
+    sentence = provision.sentence
+    words = sentence.words_in(provision.mention.lead)[1:2]
+    return frozenset(word.term for word in words if _PLURAL.search(sentence.plain[slice(*word.span)]))
 
 
 def _own_name(provision: Provision) -> Terms:
@@ -111,7 +125,9 @@ def _is_named_anew(first: Provision, second: Provision) -> bool:
 def _stands_in(provision: Provision) -> bool:
     """It is not named, but given in place of the one before: "Otherwise it is 1.1", "For steel it is 2"."""
     sentence, (start, end) = provision.sentence, provision.mention.lead
-    return any(not sentence.words_in((cue.span[1], end)) for cue in sentence.found("anaphor", (start, end)))
+    changes = [cue.span for cue in sentence.found("substitution", (start, end))]
+    rests = (sentence.words_in((cue.span[1], end)) for cue in sentence.found("anaphor", (start, end)))
+    return any(all(inside(word.span[0], changes) for word in rest) for rest in rests)
 
 
 def _bound_opposite_ways(first: Provision, second: Provision) -> bool:
