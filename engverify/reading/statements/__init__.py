@@ -7,8 +7,8 @@ import re
 from engverify.model.packet import Packet, Passage
 from engverify.model.pins import Text
 from engverify.model.statements import Section, Statements
-from engverify.reading.statements.definitions import read_definitions
-from engverify.reading.statements.roles import with_meanings, with_roles
+from engverify.reading.statements.definitions import read_definitions, with_meanings
+from engverify.reading.statements.roles import with_roles
 from engverify.reading.statements.sentences import read_sentence
 from engverify.reading.statements.tables import read_table, rows_as_sentences
 from engverify.reading.statements.vocabulary import read_vocabulary

@@ -15,7 +15,7 @@ _BRACKET_OR_BREAK = re.compile(rf"[()\[\]]|[;→—]|, |(?<= )[-–](?= )|\b{eit
 _CONTENT = re.compile(r"[\w#]")
 _NEXT_BRANCH = (
     rf"(?<!between)(?:,| {either('coordinators')}) (?:[a-z]+ ){{0,3}}# +(?:[a-z]+ ){{0,2}}"
-    rf"{either('opens_branch_condition')}\b"
+    rf"{either('opens_branch_condition')}\b|, # +{either('opens_listed_condition')} "
 )
 _LEADING_CLAUSE_ENDS = re.compile(
     rf"[;:]|, (?!\w+ or\b|{either('coordinators')}\b)| {either('ends_leading_condition')}\b"
@@ -25,9 +25,7 @@ _TRAILING_CLAUSE_ENDS = re.compile(
     rf";|, (?:{either('ends_trailing_condition')}|{either('resumes_exception')})\b|{_NEXT_BRANCH}"
 )
 _PHRASE_ENDS = re.compile(rf"[;:,)]|(?<=  )\(#| {either('coordinators')} (?=\S*#|{either('opens_next_branch')}\b)")
-_DEFINITION = re.compile(
-    rf"{either('defines_symbols')} (?:(?![a-z]{{3}}|it )\S+ +|and )+(?:is|are) {either('follows_defined_symbol')} "
-)
+_DEFINITION = re.compile(rf"{either('defines_symbols')} (?:(?![a-z]{{3}}|it )\S+ +|and )+(?:is|are) (?=[a-z])")
 _RESUMPTION = re.compile(rf"{either('resumes_exception')} #")
 _CONTRAST = re.compile(rf"(?<=, ){either('contrasts_after_comma')}")
 _NUMBER_BEFORE, _NUMBER_AFTER = re.compile(r"# +$"), re.compile(r" #")
@@ -54,7 +52,7 @@ def find_conditions(prose: str, cues: tuple[Cue, ...]) -> tuple[Span, ...]:
     found: list[Span] = []
     for cue in cues:
         if cue.kind == "subordinator":
-            if not any(pattern.match(prose, cue.span[0]) for pattern in (_DEFINITION, _RESUMPTION, _CONTRAST)):
+            if _opens_conditional_clause(prose, cue, cues):
                 found.append(_subordinate_clause(prose, cue, verbs))
         elif _opens_conditional_phrase(prose, cue, cues, verbs):
             found.append(_phrase(prose, cue, verbs))
@@ -70,6 +68,15 @@ def subordinate_clauses(sentence: Sentence, within: Span | None = None) -> list[
 def _end_of(ending: re.Pattern[str], prose: str, start: int) -> int:
     stop = ending.search(prose, start)
     return stop.start() if stop else len(prose)
+
+
+def _opens_conditional_clause(prose: str, cue: Cue, cues: tuple[Cue, ...]) -> bool:
+    """ "where R is the radius" defines a symbol, and "where R is below 5 m" sets a condition."""
+    start = cue.span[0]
+    if definition := _DEFINITION.match(prose, start):
+        following = {other.kind for other in cues if other.span[0] == definition.end()}
+        return bool(following & {*RELATIONS, "negation"}) or prose.startswith("between", definition.end())
+    return not _RESUMPTION.match(prose, start) and not _CONTRAST.match(prose, start)
 
 
 def _subordinate_clause(prose: str, cue: Cue, verbs: list[Span]) -> Span:

@@ -30,5 +30,7 @@ def with_criteria(mentions: list[Mention], sentence: Sentence) -> list[Mention]:
 def _with_named_bound(mention: Mention, sentence: Sentence) -> Mention:
     if mention.bound or mention.upper or mention.is_key or mention.options:
         return mention
-    named = [bound for kind, bound in (("names_floor", "≥"), ("names_ceiling", "≤")) if sentence.has(kind, mention.lead)]
+    named = [
+        bound for kind, bound in (("names_floor", "≥"), ("names_ceiling", "≤")) if sentence.has(kind, mention.lead)
+    ]
     return replace(mention, bound=named[0]) if len(named) == 1 else mention

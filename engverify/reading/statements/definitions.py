@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from engverify.model.expressions import Span, Unit
-from engverify.model.statements import Definition, Sentence
+from engverify.model.statements import Definition, Mention, Section, Sentence, Terms
 from engverify.notation.names import symbol_key
 from engverify.notation.runs import is_symbol_like
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.reading.statements.cues import function_words, terms_of
 from engverify.reading.statements.grammar import either, inside, listed
+from engverify.reading.words import word_lists
 
 _SYMBOL = re.compile(r"(?<![\w'°/·^-])[^\W\d](?:[\w']|,(?=\w))*(?![\w'])")
 _DEFINING = rf"(?: {either('defining')} (?=[a-z]{{3}})| (?={either('opens_definition')} )|: )"
 _MEANING = re.compile(rf"(?: \([^()=]*\))?,?{_DEFINING}([^,;.=(]*)")
 _MEANING_ENDS = re.compile(rf" {either('ends_definition')} ")
 _FELLOW_SYMBOLS = r"(?:(?:,| and) [^\W\d][\w']{0,5}(?=,| and| in| are))*"
-_UNIT_AFTER = re.compile(rf"{_FELLOW_SYMBOLS}(?: is| are| both)? (?:in |\(|\[)")
+_UNIT_AFTER = re.compile(rf"{_FELLOW_SYMBOLS}(?: {either('before_unit')})* (?:in |\(|\[)")
 _UNIT_BEFORE = re.compile(rf"\bin (\S+),? (?:{either('states_formula')} )?$")
 _NOUN_BEFORE = re.compile(r"((?:[A-Za-z][a-z-]{2,} ){1,4})(?:is |of |\()?$")
 _OPERATOR = re.compile(r" ?[-+*/×·^]|\(")
@@ -34,6 +36,24 @@ def read_definitions(sentences: Iterable[Sentence], vocabulary: Vocabulary) -> d
             known, new = found.get(key, Definition()), _definition(sentence.plain, symbol.span(), vocabulary)
             found[key] = Definition(known.terms | new.terms, known.unit or new.unit)
     return found
+
+
+def with_meanings(section: Section, definitions: dict[str, Definition]) -> Section:
+    """A key on a symbol is named for what the symbol stands for: the question may give only "the thickness"."""
+
+    def named(mention: Mention) -> Mention:
+        if not (mention.is_key and mention.symbol):
+            return mention
+        defined = definitions.get(mention.symbol, Definition()).terms
+        return replace(mention, name=mention.name | (defined or customary_meanings(mention.symbol)))
+
+    sentences = (replace(each, mentions=tuple(map(named, each.mentions))) for each in section.sentences)
+    return replace(section, sentences=tuple(sentences))
+
+
+def customary_meanings(symbol: str) -> Terms:
+    meanings: str = word_lists("quantities")["symbols"].get(symbol, "")
+    return terms_of(" ".join(meaning.partition(":")[0] for meaning in meanings.split("|")))
 
 
 def _symbols(sentence: Sentence, vocabulary: Vocabulary) -> Iterator[re.Match[str]]:
@@ -61,6 +81,8 @@ def _noun_before(text: str, start: int, vocabulary: Vocabulary) -> str:
     """The "wall thickness" of "for the wall thickness t"."""
     noun = _NOUN_BEFORE.search(text[max(0, start - _LONGEST_NOUN_PHRASE) : start])
     words = noun[1].split() if noun else []
+    if words and words[-1] in listed("list_joints"):  # "K is the loss coefficient and v the velocity"
+        return ""
     stops = [i for i, word in enumerate(words[:-1]) if word.lower() in function_words() or vocabulary.units.knows(word)]
     return " ".join(words[stops[-1] + 1 :] if stops else words)
 
@@ -69,6 +91,7 @@ def _unit(text: str, symbol: Span, meaning_end: int, vocabulary: Vocabulary) -> 
     """From "t in mm", "t is the thickness (mm)" or "the thickness in mm is t = …"."""
     opening = _UNIT_AFTER.match(text, symbol[1]) or _UNIT_AFTER.match(text, meaning_end)
     found = read_unit(text, opening.end(), vocabulary) if opening else None
-    if found is None and (earlier := _UNIT_BEFORE.search(text[: symbol[0]])):
+    is_result = not _OPERATOR.match(text, symbol[1])  # In "the squat in metres is Cb × V²" it is not Cb's.
+    if found is None and is_result and (earlier := _UNIT_BEFORE.search(text[: symbol[0]])):
         found = read_unit(text, earlier.start(1), vocabulary)
     return found[0] if found else None

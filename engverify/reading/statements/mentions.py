@@ -17,7 +17,7 @@ from engverify.reading.statements.grammar import either, inside, listed
 from engverify.reading.statements.products import with_formula_symbols
 from engverify.reading.statements.series import with_lists, with_ranges
 
-__all__ = ["EQUALITIES", "MIRRORED", "OPPOSITE", "head_symbol", "read_mentions"]
+__all__ = ["EQUALITIES", "MIRRORED", "OPPOSITE", "as_limit", "head_symbol", "read_mentions"]
 
 EQUALITIES = ("=", "≈", "≡")
 _MOST_WORDS_AFTER = 4
@@ -36,7 +36,7 @@ def read_mentions(
     taken_to = 0
     for index, run in enumerate(runs):
         assert run.chain
-        chain = with_formula_symbols(run.chain, vocabulary) if states_formulas else run.chain
+        chain = with_formula_symbols(run.chain, prose, vocabulary) if states_formulas else run.chain
         following = runs[index + 1].span[0] if index + 1 < len(runs) else len(prose)
         counted = _words_after(prose, run.span[1], following)
         mention = _from_notation(Mention(run.span, chain, bound=run.leading.strip("=≈≡")), sentence, states_formulas)
@@ -72,15 +72,21 @@ def _from_notation(mention: Mention, sentence: Sentence, states_formulas: bool) 
     if len(links) == 1 and (pair := _dashed_range(links[0], sentence.plain)):
         return replace(mention, chain=Chain(pair[:1]), number=pair[0], upper=pair[1])
     in_words = sentence.plain[mention.span[0]].isalpha() and isinstance(links[0], Number)
-    last_equal = next((index for index, relation in enumerate(relations) if relation not in EQUALITIES), len(relations))
     symbol = symbol_key(head_symbol(links[0])) if relations else ""
-    mention = replace(mention, number=literal(links[last_equal]), symbol=symbol, in_words=in_words)
-    is_inequality = last_equal < len(relations) and relations[last_equal] in MIRRORED
-    return _as_limit(mention, last_equal) if states_formulas and is_inequality else mention
+    mention = replace(mention, number=literal(links[_last_equal(relations)]), symbol=symbol, in_words=in_words)
+    return as_limit(mention) if states_formulas else mention
 
 
-def _as_limit(mention: Mention, compared: int) -> Mention:
-    """In a source, `x ≤ 5`, `5 ≥ x` and `2 < x < 5` set limits on x. `compared` is the link before the sign."""
+def _last_equal(relations: tuple[str, ...]) -> int:
+    """The index of the last link that equals the first."""
+    return next((index for index, relation in enumerate(relations) if relation not in EQUALITIES), len(relations))
+
+
+def as_limit(mention: Mention) -> Mention:
+    """In a source, `x ≤ 5`, `5 ≥ x` and `2 < x < 5` set limits on x."""
+    compared = _last_equal(mention.chain.relations)
+    if not MIRRORED.keys() & mention.chain.relations[compared : compared + 1]:
+        return mention
     links, relation = mention.chain.links, mention.chain.relations[compared]
     first, last, middle_symbol = literal(links[0]), literal(links[-1]), symbol_key(head_symbol(links[1]))
     if first and last and len(links) == 3 and compared == 0:
@@ -153,6 +159,8 @@ def _symbol_before(lead: str) -> str:
     if match is None:
         return ""
     name = match[1]
+    if lead[: match.start()].endswith(" in "):  # "the cant in mm is" names a unit.
+        return ""
     is_word = name.isalpha() and name.isascii() and name[1:].islower() and len(name) >= _SHORTEST_WORD
     return "" if is_word or name.lower() in function_words() or name.endswith((",", "'s")) else symbol_key(name)
 

@@ -9,7 +9,7 @@ from functools import cache
 
 from engverify.model.expressions import Chain, Number, Span, Symbol, literal, numbers
 from engverify.model.statements import Cue, Sentence
-from engverify.notation.dimensions import NONE, compatible
+from engverify.notation.dimensions import NONE, compatible, dimension
 from engverify.notation.runs import Run, is_symbol_like
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.reading.statements.clauses import subordinate_clauses
@@ -18,6 +18,7 @@ from engverify.reading.statements.grammar import either, inside, listed
 from engverify.reading.words import any_of, word_lists
 
 _SHORTEST_SPELLED_UNIT = 3
+_MASS = dimension(kilogram=1)
 _SYMBOL_BEFORE = re.compile(r"(?<![\w'])([^\W\d][\w']*) (?:is )?$")
 _SYMBOL_AFTER = re.compile(r" (?:[a-z]{3,} ){0,3}([^\W\d][\w']*)(?=[,.;]|$)")
 _COUNTED_NOUN = re.compile(rf" (?!{either('after_pronoun_one')})[a-z]")
@@ -114,4 +115,6 @@ def _is_conversion(left: Number, right: Number, vocabulary: Vocabulary) -> bool:
     if left.unit is None:
         return right.unit.text == "%" and abs(left.value * 100 - right.value) <= max(1.0, right.step)
     before, after = vocabulary.units.measure(left.unit), vocabulary.units.measure(right.unit)
+    if {left.unit.text, right.unit.text} & set(listed("mass_or_force")) and _MASS in (before.dim, after.dim):
+        return True
     return (before.dim != NONE or left.value == 1) and compatible(before.dim, after.dim)

@@ -2,23 +2,34 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from engverify.model.expressions import Binary, Chain, Expr, Number, Unit, WithUnit, numbers, rewrite, symbols, walk
 from engverify.notation.symbol_reading import as_symbols
 from engverify.notation.unit_text import Vocabulary
+from engverify.reading.statements.grammar import either
+
+_EXPLAINED = re.compile(
+    rf"\b{either('introduces_symbol')} ([B-Z]) {either('follows_introduced_symbol')} |[a-z] ([B-Z]) [a-z]{{4,}},"
+)
+"""The H of "and H in metres", and the L of "of length L metres,"."""
 
 
-def with_formula_symbols(chain: Chain, vocabulary: Vocabulary) -> Chain:
-    return replace(chain, links=tuple(_with_symbols(link, vocabulary) for link in chain.links))
+def with_formula_symbols(chain: Chain, prose: str, vocabulary: Vocabulary) -> Chain:
+    """`prose` is the rest of the sentence, which may say what a letter stands for."""
+    explained = frozenset(match[1] or match[2] for match in _EXPLAINED.finditer(prose))
+    return replace(chain, links=tuple(_with_symbols(link, explained, vocabulary) for link in chain.links))
 
 
-def _with_symbols(link: Expr, vocabulary: Vocabulary) -> Expr:
+def _with_symbols(link: Expr, explained: frozenset[str], vocabulary: Vocabulary) -> Expr:
     is_formula = any(symbol.name != "π" for symbol in symbols(link)) or sum(n.glued for n in numbers(link)) > 1
     products = [node for node in walk(link) if isinstance(node, Binary) and node.operator in "*/ "]
 
     def is_product(number: Number, unit: Unit) -> bool:
         spellings = [spelling for spelling, _ in unit.factors]
+        if explained.issuperset(spellings) and (is_formula or unit.factors[0][1] != 1):
+            return True
         unknown = [spelling for spelling in spellings if spelling not in vocabulary.symbols]
         if not is_formula:
             return not unknown and number.glued

@@ -12,16 +12,15 @@ from dataclasses import replace
 from itertools import groupby
 
 from engverify.model.expressions import Number, Span, Symbol
-from engverify.model.statements import Definition, Mention, Section, Sentence, Terms
+from engverify.model.statements import Mention, Section, Sentence
 from engverify.notation.dimensions import NONE
 from engverify.notation.names import symbol_key
 from engverify.notation.runs import is_symbol_like
 from engverify.notation.unit_text import Vocabulary
 from engverify.reading.statements.clauses import subordinate_clauses
 from engverify.reading.statements.criteria import with_criteria
-from engverify.reading.statements.cues import RELATIONS, terms_of
+from engverify.reading.statements.cues import RELATIONS
 from engverify.reading.statements.grammar import either, inside
-from engverify.reading.words import word_lists
 
 _CASE_OPENS = re.compile(rf"\b{either('keys_an_assignment')} $", re.IGNORECASE)
 _OPERATION = re.compile(rf"\b{either('before_operand')} $")
@@ -30,30 +29,13 @@ _ALTERNATIVE = re.compile(rf"\b{either('alternative')}\b")
 _NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
 _VERB_OF_VALUE = re.compile(rf" {either('after_subject')}\b")
 _FIRM_LIMIT = re.compile(rf"\b{either('before_firm_limit')} .*\b{either('firm_comparators')} ")
+_PLURAL_BEFORE = re.compile(r"[^sui]s $")
 _BARE_JOINT = re.compile(rf",? (?:{either('list_joints')} )?")
 _SYMBOL_LIMITED = re.compile(rf"(?<![\w'/])([^\W\d][\w']*)(?: {either('before_range')})* $")
 
 
 def with_roles(section: Section, vocabulary: Vocabulary) -> Section:
     return replace(section, sentences=tuple(_Roles(sentence, vocabulary).settled() for sentence in section.sentences))
-
-
-def with_meanings(section: Section, definitions: dict[str, Definition]) -> Section:
-    """A key on a symbol is named for what the symbol stands for: the question may give only "the thickness"."""
-
-    def named(mention: Mention) -> Mention:
-        if not (mention.is_key and mention.symbol):
-            return mention
-        defined = definitions.get(mention.symbol, Definition()).terms
-        return replace(mention, name=mention.name | (defined or _customary(mention.symbol)))
-
-    sentences = (replace(each, mentions=tuple(map(named, each.mentions))) for each in section.sentences)
-    return replace(section, sentences=tuple(sentences))
-
-
-def _customary(symbol: str) -> Terms:
-    meanings: str = word_lists("quantities")["symbols"].get(symbol, "")
-    return terms_of(" ".join(meaning.partition(":")[0] for meaning in meanings.split("|")))
 
 
 class _Roles:
@@ -64,6 +46,7 @@ class _Roles:
     def settled(self) -> Sentence:
         self._pair_lists()
         self._mark(self._is_named_case, is_key=True)
+        self._mark(self._is_subject_of_key, is_key=True)
         self._mark(self._heads_an_entry, is_key=True)
         self._mark(self._is_subject_after_phrase, is_key=False)
         self._mark(self._limits_the_subject, is_key=True)
@@ -113,6 +96,13 @@ class _Roles:
         is_assignment = mention.number is not None and mention.chain.relations == ("=",)
         return is_assignment and bool(_CASE_OPENS.search(self._text[: mention.span[0]])) and len(self._values()) > 1
 
+    def _is_subject_of_key(self, index: int) -> bool:
+        """The `h/b` of "for h/b up to 4"."""
+        mention, later = self._mentions[index], self._mentions[index + 1 : index + 2]
+        if mention.number or mention.chain.relations or not later or not (later[0].is_key and _is_range(later[0])):
+            return False
+        return any(start < mention.span[0] and later[0].span[0] < end for start, end in self._sentence.conditions)
+
     def _heads_an_entry(self, index: int) -> bool:
         """The 30 °C of "30 °C: 1.05"."""
         mention, later = self._mentions[index], self._mentions[index + 1 : index + 2]
@@ -125,7 +115,7 @@ class _Roles:
         mention = self._mentions[index]
         follows_noun = any(word.span[1] + 1 == mention.span[0] for word in self._sentence.words)
         is_like_a_value = all(self._kind(value) == self._kind(mention) for value in self._values())
-        ends_branch = self._values(0, index) and self._text[: mention.span[0]].endswith("s ")
+        ends_branch = self._values(0, index) and _PLURAL_BEFORE.search(self._text[: mention.span[0]])
         stands_free = ends_branch or _VERB_OF_VALUE.match(self._text, mention.span[1])
         return follows_noun and is_like_a_value and bool(stands_free) and not _is_range(mention)
 

@@ -18,7 +18,7 @@ from engverify.reading.citations import Kind, cited_items, find_citations
 from engverify.reading.statements.clauses import find_clauses, find_conditions
 from engverify.reading.statements.content import find_words
 from engverify.reading.statements.cues import find_cues, function_words
-from engverify.reading.statements.grammar import CITATION_MARK, NOTATION_MARK, either, inside, masked
+from engverify.reading.statements.grammar import CITATION_MARK, NOTATION_MARK, either, inside, listed, masked
 from engverify.reading.statements.labels import find_labels
 from engverify.reading.statements.mentions import read_mentions
 from engverify.reading.statements.phrasing import with_worded_quantities
@@ -51,7 +51,7 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
     phrases = [label.span for label in labels if " " in written.text[slice(*label.span)]]
     notation = masked(written.text, phrases, CITATION_MARK)
     without_places = masked(written.text, _with_prepositions(phrases, written.text, vocabulary), CITATION_MARK)
-    runs = find_runs(without_places, vocabulary, function_words())
+    runs = find_runs(without_places, vocabulary, function_words().union(listed("never_names")))
     maths = [run for run in runs if _is_maths(run, notation, vocabulary)]
     prose = masked(notation, map(_notation_span, maths), NOTATION_MARK)
     cues = find_cues(prose)
@@ -98,7 +98,7 @@ def _is_maths(run: Run, text: str, vocabulary: Vocabulary) -> bool:
         return bool(_FREE_DIGIT.search(written))
     if any(numbers(link) for link in run.chain.links) or " / " in written:
         return True
-    if _is_quotient_of_symbols(run.span, text, vocabulary):
+    if _is_quotient_of_symbols(run.span, text, vocabulary) or _is_product_of_symbols(run.span, text):
         return True
     return bool(_SIGN_OF_SYMBOLS.search(written)) and ("/" in written or " - " in written)
 
@@ -112,6 +112,12 @@ def _is_quotient_of_symbols(span: Span, text: str, vocabulary: Vocabulary) -> bo
         return not text[: span[0]].endswith(("in ", "(", "["))
     is_unit = all(map(vocabulary.units.knows, sides))
     return not is_unit and not "".join(sides).isupper() and bool(_GIVES_FORMULA.search(text[: span[0]]))
+
+
+def _is_product_of_symbols(span: Span, text: str) -> bool:
+    """The `ρ c Δv` of "the surge is ρ c Δv": a Greek letter tells it from a row of abbreviations."""
+    written = text[slice(*span)]
+    return " " in written and not written.isascii() and bool(_GIVES_FORMULA.search(text[: span[0]]))
 
 
 def _with_prepositions(labels: list[Span], text: str, vocabulary: Vocabulary) -> list[Span]:

@@ -15,6 +15,7 @@ from engverify.notation.plain import plain
 from engverify.notation.runs import is_symbol_like
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.reading.statements.grammar import either
+from engverify.reading.statements.mentions import as_limit
 from engverify.reading.statements.sentences import read_sentence
 from engverify.reading.words import stem
 
@@ -118,6 +119,7 @@ def _symbol_in(head: Sentence, vocabulary: Vocabulary) -> str:
 def _headed(
     mention: Mention, head: Sentence, row_head: Sentence | None, row_unit: Unit | None, vocabulary: Vocabulary
 ) -> Mention:
+    mention = as_limit(mention)
     heads = [head, row_head] if row_head else [head]
     unit = next((found for part in heads if (found := _unit_in(part, vocabulary))), row_unit if row_head else None)
 

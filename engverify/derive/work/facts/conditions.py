@@ -119,7 +119,9 @@ def _attach_to_branch(provision: Provision) -> None:
         worded = worded[0], rest.end()
     provision.is_any_of = bool(_ANY_OF.search(sentence.plain, *worded))
     labels = labels_among(sentence.words_in(own))
-    provision.marks = _telling([*sentence.words_in(listed or worded), *labels])
+    changes = [cue.span for cue in sentence.found("substitution")]
+    words = (word for word in sentence.words_in(listed or worded) if not inside(word.span[0], changes))
+    provision.marks = _telling([*words, *labels])
     provision.keys = _keys_in(sentence, own)
     provision.is_conditional = bool(conditions or labels or provision.keys) or _is_qualified(provision)
     opening = conditions[0] if conditions else (own[0], own[0] + _FALLBACK_REACH)
@@ -168,7 +170,9 @@ def _settle_group(group: list[Provision], *, is_look_up: bool) -> None:
     """What shows only when the branches are seen together."""
     if sum(any(map(_is_count_in_passing, branch.keys)) for branch in group) < 2:
         for branch in group:
-            branch.keys = [key for key in branch.keys if not _is_count_in_passing(key)]
+            # "with one end fixed" counts, beside "with both ends fixed".
+            elsewhere = {word.term for other in group if other is not branch for word in other.marks}
+            branch.keys = [k for k in branch.keys if not _is_count_in_passing(k) or k.mention.counted & elsewhere]
     are_contrasted = contrasts_between(frozenset(word.term for word in branch.marks) for branch in group)
     for earlier, later in pairwise(group):
         if is_look_up or are_contrasted or have_one_name(earlier, later):
@@ -178,7 +182,8 @@ def _settle_group(group: list[Provision], *, is_look_up: bool) -> None:
 
 def _settle_exception(rule: Provision, exception: Provision) -> None:
     """A rule followed by its exception is for all other cases."""
-    if exception.sentence.has("replacing", exception.mention.lead) and not rule.is_conditional:
+    gap = rule.mention.span[1], exception.mention.span[0]
+    if rule.sentence is exception.sentence and rule.sentence.has("replacing", gap) and not rule.is_conditional:
         # "Use 1.5 instead of 1.2 in seismic areas"
         rule.marks, rule.keys, exception.marks, exception.keys = exception.marks, exception.keys, [], []
         rule.is_conditional = exception.is_fallback = True

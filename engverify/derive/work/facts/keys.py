@@ -14,6 +14,7 @@ from engverify.model.expressions import Binary, Expr, Group, Number, Symbol
 from engverify.model.statements import Terms
 from engverify.notation.dimensions import METRE
 from engverify.reading.statements.cues import terms_of
+from engverify.reading.statements.definitions import customary_meanings
 
 HOLDS: dict[str, Callable[[float, float], bool]] = {
     "≤": lambda a, b: a <= b or math.isclose(a, b),
@@ -193,7 +194,7 @@ def _subjects_of_point(key: Key, number: Number, affinities: dict[Entry, int]) -
     fitting = [entry for entry in affinities if _fits(key, entry) and (entry in related or is_telling(entry))]
     top = max(affinities.values(), default=0)
     # "At a water temperature of 25 °C" is not met by the air's.
-    is_named_elsewhere = top and not any(affinities[entry] for entry in fitting)
+    is_named_elsewhere = key.mention.name and top and not any(affinities[entry] for entry in fitting)
     return fitting if fitting and not is_named_elsewhere else [e for e in related if affinities[e] == top]
 
 
@@ -213,7 +214,8 @@ def _affinity(key: Key, entry: Entry) -> int:
         return _SAME_SYMBOL
     name = _name(key)
     counted = mention.counted & entry.mention.counted if entry.mention else frozenset()
-    return len(name & entry.name) + len(counted) + len(mention.counted & entry.name)
+    is_customary = bool(name & customary_meanings(entry.symbol))  # `H = 0.18 m` is a head.
+    return (len(name & entry.name) or is_customary) + len(counted) + len(mention.counted & entry.name)
 
 
 def _name(key: Key) -> Terms:

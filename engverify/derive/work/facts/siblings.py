@@ -97,7 +97,7 @@ def _are_both_needed(first: Provision, second: Provision) -> bool:
     sentence = first.sentence
     if second.sentence is not sentence:
         return False
-    are_compared = any(sentence.has(kind, first.mention.lead) for kind in ("takes_larger", "takes_smaller"))
+    are_compared = any(sentence.has(kind, (0, first.mention.span[0])) for kind in ("takes_larger", "takes_smaller"))
     return are_compared or sentence.has("cumulative", second.mention.lead)
 
 
@@ -113,7 +113,7 @@ def _are_branches_of_a_formula(first: Provision, second: Provision) -> bool:
 def _has_trailing_condition(provision: Provision) -> bool:
     sentence, end = provision.sentence, provision.mention.span[1]
     is_followed = any(_CONDITION_FOLLOWS.fullmatch(sentence.plain[end:start]) for start, _ in sentence.conditions)
-    return is_followed or sentence.has("fallback", (end, end + len(" a")))
+    return is_followed or any(sentence.has(kind, (end, end + len(" a"))) for kind in ("fallback", "preposition"))
 
 
 def _is_named_anew(first: Provision, second: Provision) -> bool:

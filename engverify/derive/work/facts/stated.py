@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.provision import Provision
-from engverify.model.expressions import Binary, Expr, Number, Symbol, literal, numbers, symbols
+from engverify.model.expressions import Binary, Expr, Number, Symbol, literal, numbers, symbols, ungrouped
 from engverify.model.packet import Evidence
 from engverify.model.statements import Mention, Sentence, Terms
 from engverify.notation.names import symbol_key
@@ -103,20 +103,22 @@ class _Reader:
 
     def _is_formula(self, link: Expr) -> bool:
         repeats_head = [symbol_key(symbol.name) for symbol in symbols(link)] == [self.mention.symbol]
-        if repeats_head or link is self.mention.subject:
+        is_definition = isinstance(link, Symbol) and " " in link.name  # `k = friction loss`
+        if repeats_head or is_definition or link is self.mention.subject:
             return False
         return len(self.mention.chain.links) > 1 or not (isinstance(link, Symbol) or self._is_a_name(link))
 
     def _is_a_name(self, link: Expr) -> bool:
         """A unit such as `m³/kg`, or a designation such as `C25/30`."""
-        text = self.sentence.plain[slice(*link.span)]
+        start, end = ungrouped(link).span
+        text = self.sentence.plain[start:end]
         if _DESIGNATION.fullmatch(text):
             return True
         found = read_unit(text, 0, Vocabulary(self.units))
         if not found or found[1] < len(text):
             return False
-        # `m/s` and `V/A` could be formulas, unless they follow "in".
-        return len(found[0].factors[0][0]) > 1 or "^" in text or self.sentence.plain[: link.span[0]].endswith("in ")
+        # `m/s` and `V/A` could be formulas, unless they follow "in" or stand in brackets.
+        return len(found[0].factors[0][0]) > 1 or "^" in text or self.sentence.plain[:start].endswith(("in ", "("))
 
     def _formula(self, link: Expr) -> Provision:
         links, symbol = self.mention.chain.links, self.mention.symbol
