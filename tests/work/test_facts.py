@@ -1,7 +1,7 @@
 """Reading a source's values, limits and conditions, and telling which of them apply."""
 
 import pytest
-from reviewing import review_case, review_claim, review_text
+from work.reviewing import review_case, review_claim, review_text
 
 
 def design_load(setting, rule, factor):
@@ -222,7 +222,7 @@ LOOK_UPS = {
     ),
     "open end of range": (
         "The thickness is 40 mm.",
-        "The factor is 1.1 for t ≤ 16 mm, 1.15 for 16 < t < 40 mm and 1.2 for 40 ≤ t ≤ 63 mm, where t is the thickness.",
+        "The factor is 1.1 for t ≤ 16 mm, 1.15 for 16 < t < 40 mm and 1.2 for 40 ≤ t ≤ 63 mm.",
         "1.2",
         "1.15",
     ),

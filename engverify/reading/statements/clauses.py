@@ -25,7 +25,7 @@ _TRAILING_CLAUSE_ENDS = re.compile(
     rf";|, (?:{either('ends_trailing_condition')}|{either('resumes_exception')})\b|{_NEXT_BRANCH}"
 )
 _PHRASE_ENDS = re.compile(rf"[;:,)]|(?<=  )\(#| {either('coordinators')} (?=\S*#|{either('opens_next_branch')}\b)")
-_DEFINITION = re.compile(rf"{either('defines_symbols')} (?:(?![a-z]{{3}}|it )\S+ +|and )+(?:is|are) (?=[a-z])")
+_DEFINITION = re.compile(rf"{either('defines_symbols')} (?:(?![a-z]{{3,}} |it )\S+ +|and )+(?:is|are) (?=[a-z])")
 _RESUMPTION = re.compile(rf"{either('resumes_exception')} #")
 _CONTRAST = re.compile(rf"(?<=, ){either('contrasts_after_comma')}")
 _NUMBER_BEFORE, _NUMBER_AFTER = re.compile(r"# +$"), re.compile(r" #")

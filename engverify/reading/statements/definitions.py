@@ -24,6 +24,7 @@ _UNIT_AFTER = re.compile(rf"{_FELLOW_SYMBOLS}(?: {either('before_unit')})* (?:in
 _UNIT_BEFORE = re.compile(rf"\bin (\S+),? (?:{either('states_formula')} )?$")
 _NOUN_BEFORE = re.compile(r"((?:[A-Za-z][a-z-]{2,} ){1,4})(?:is |of |\()?$")
 _OPERATOR = re.compile(r" ?[-+*/×·^]|\(")
+_RELATION = re.compile(r" ?[=≈≥≤]")
 _LONGEST_NOUN_PHRASE = 60
 """Characters."""
 
@@ -34,7 +35,10 @@ def read_definitions(sentences: Iterable[Sentence], vocabulary: Vocabulary) -> d
         for symbol in _symbols(sentence, vocabulary):
             key = symbol_key(symbol[0])
             known, new = found.get(key, Definition()), _definition(sentence.plain, symbol.span(), vocabulary)
-            found[key] = Definition(known.terms | new.terms, known.unit or new.unit)
+            # In "s = 0.1 + 0.005 t in m³/kg" the unit is not t's.
+            is_in_formula = any(m.span[0] < symbol.start() < m.span[1] for m in sentence.mentions if not m.number)
+            unit = None if is_in_formula else new.unit
+            found[key] = Definition(known.terms | new.terms, known.unit or unit)
     return found
 
 
@@ -91,7 +95,7 @@ def _unit(text: str, symbol: Span, meaning_end: int, vocabulary: Vocabulary) -> 
     """From "t in mm", "t is the thickness (mm)" or "the thickness in mm is t = …"."""
     opening = _UNIT_AFTER.match(text, symbol[1]) or _UNIT_AFTER.match(text, meaning_end)
     found = read_unit(text, opening.end(), vocabulary) if opening else None
-    is_result = not _OPERATOR.match(text, symbol[1])  # In "the squat in metres is Cb × V²" it is not Cb's.
+    is_result = bool(_RELATION.match(text, symbol[1]))  # In "the squat in metres is Cb × V²" it is not Cb's.
     if found is None and is_result and (earlier := _UNIT_BEFORE.search(text[: symbol[0]])):
         found = read_unit(text, earlier.start(1), vocabulary)
     return found[0] if found else None

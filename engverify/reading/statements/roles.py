@@ -29,6 +29,7 @@ _ALTERNATIVE = re.compile(rf"\b{either('alternative')}\b")
 _NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
 _VERB_OF_VALUE = re.compile(rf" {either('after_subject')}\b")
 _FIRM_LIMIT = re.compile(rf"\b{either('before_firm_limit')} .*\b{either('firm_comparators')} ")
+_WORD_THEN_AND = re.compile(rf" [a-z]+ {either('list_joints')} ")
 _PLURAL_BEFORE = re.compile(r"[^sui]s $")
 _BARE_JOINT = re.compile(rf",? (?:{either('list_joints')} )?")
 _SYMBOL_LIMITED = re.compile(rf"(?<![\w'/])([^\W\d][\w']*)(?: {either('before_range')})* $")
@@ -52,6 +53,7 @@ class _Roles:
         self._mark(self._limits_the_subject, is_key=True)
         self._mark(self._is_what_is_laid_down, is_key=False)
         self._mark(self._has_an_alternative, is_key=False)
+        self._mark(self._repeats_the_limit, is_key=False)
         self._mark(self._governs_nothing, is_key=False)
         self._mark(self._continues_condition, is_key=True)
         self._alternate()
@@ -137,7 +139,8 @@ class _Roles:
             return False
         if _OPERATION.search(self._text[:start]):
             return True
-        is_required = sentence.has("modal", (mention.clause[0], start)) and not self._values()
+        stands_alone = all(value.clause != mention.clause for value in self._values())
+        is_required = sentence.has("modal", (mention.clause[0], start)) and stands_alone
         is_firm = mention.bound and _FIRM_LIMIT.search(self._text, mention.lead[0], start)
         return is_required and bool(mention.upper or is_firm or _MULTIPLE.match(self._text, end))
 
@@ -151,6 +154,14 @@ class _Roles:
         is_main_clause = self._sentence.has("verb", (0, mention.span[0])) and not self._sentence.has("verb", gap)
         has_own_condition = any(start >= other.span[1] for start, _ in self._sentence.conditions)
         return is_main_clause and has_own_condition and bool(_ALTERNATIVE.search(self._text, *gap))
+
+    def _repeats_the_limit(self, index: int) -> bool:
+        """The 6 of "not less than 7 for people and not less than 6 for goods"."""
+        mention, previous = self._mentions[index], self._mentions[index - 1]
+        if not index or previous.is_key or not mention.bound or previous.clause == mention.clause:
+            return False
+        has_own_case = self._sentence.has("preposition", (mention.span[1], mention.span[1] + len(" f")))
+        return has_own_case and (previous.bound, self._kind(previous)) == (mention.bound, self._kind(mention))
 
     def _governs_nothing(self, index: int) -> bool:
         """The 1.5 s of "drivers react in 1.5 s, but the design value is 2.5 s"."""
@@ -172,11 +183,14 @@ class _Roles:
         if _is_range(key) and _is_range(mention):
             is_listed = bool(mention.subject and key.subject) and self._sentence.has("validity")
             return is_listed or (bool(self._values(0, index)) and bool(_ALTERNATIVE.search(between)))
-        if mention.chain.relations or mention.counted or not mention.number.unit:
+        opens_sentence = not self._sentence.has("verb", (0, mention.span[0]))  # "At 22 °C supply and 34 °C return"
+        if mention.chain.relations or not mention.number.unit or (mention.counted and not opens_sentence):
             return False
         is_followed_by_verb = self._sentence.has("verb", (mention.span[1], mention.span[1] + len(" is")))
         has_other_value = len(self._values()) > 1
-        return bool(_BARE_JOINT.fullmatch(between)) and has_other_value and not is_followed_by_verb
+        is_parallel = key.counted and mention.counted and _WORD_THEN_AND.fullmatch(between)
+        is_joined = is_parallel or (not mention.counted and _BARE_JOINT.fullmatch(between))
+        return bool(is_joined) and has_other_value and not is_followed_by_verb
 
     def _alternate(self) -> None:
         """Two kinds of quantity in turn are a table on one line: "30 °C, 1.05; 40 °C, 1.15"."""

@@ -7,7 +7,7 @@ import re
 from engverify.derive.work.facts.contrasts import condition_words, contrasts_between
 from engverify.derive.work.facts.entries import alike
 from engverify.derive.work.facts.provision import Provision
-from engverify.model.statements import Section, Terms
+from engverify.model.statements import Section, Sentence, Terms
 from engverify.notation.units import UnitSystem
 from engverify.reading.statements.cues import term
 from engverify.reading.statements.grammar import either, inside
@@ -96,9 +96,18 @@ def _are_both_needed(first: Provision, second: Provision) -> bool:
     """As in "0.80 for tolerance and a further 0.85 for age", and "the greater of 110% of one and 25% of all"."""
     sentence = first.sentence
     if second.sentence is not sentence:
-        return False
-    are_compared = any(sentence.has(kind, (0, first.mention.span[0])) for kind in ("takes_larger", "takes_smaller"))
+        # "The wet distance is 115% of the dry distance" builds on the sentence that gave the dry one.
+        is_share = second.sentence.plain.startswith(" of ", second.mention.span[1])
+        base = second.sentence.terms((second.mention.span[1], second.mention.clause[1]))
+        return is_share and bool(base) and base <= sentence.terms((0, _first_verb(sentence)))
+    are_compared = any(
+        sentence.has(kind, (0, first.mention.span[0])) for kind in ("takes_larger", "takes_smaller", "both")
+    )
     return are_compared or sentence.has("cumulative", second.mention.lead)
+
+
+def _first_verb(sentence: Sentence) -> int:
+    return next((cue.span[0] for cue in sentence.found("verb")), 0)
 
 
 def _are_branches_of_a_formula(first: Provision, second: Provision) -> bool:

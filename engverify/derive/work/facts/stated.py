@@ -63,6 +63,14 @@ class _Reader:
             if mention.upper:
                 provision.bound = "≤" if number is mention.upper else "≥"
             yield provision
+            yield from self._namesakes(number)
+
+    def _namesakes(self, number: Number) -> Iterator[Provision]:
+        """`m2 = m3 = 0.80` gives the value to both."""
+        links, relations = self.mention.chain.links, self.mention.chain.relations
+        if set(relations) == {"="} and all(isinstance(link, Symbol) for link in links[:-1]):
+            for symbol in (symbol_key(each.name) for link in links[1:-1] for each in symbols(link)):
+                yield replace(self._provision(), entry=self._entry(number, symbol), symbol=symbol)
 
     def working(self) -> Iterator[Provision]:
         """Its formulas and their coefficients."""
