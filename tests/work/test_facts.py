@@ -374,7 +374,7 @@ def test_the_axis_that_a_rule_asks_for_governs():
     def slenderness(working):
         return review_case(
             "A strut has L = 3000 mm. What is its slenderness?",
-            ["The slenderness is L/r, with the least radius r.", "The section has r_x = 60 mm and r_y = 25 mm."],
+            ["The slenderness is λ = L/r, with the least radius r.", "The section has r_x = 60 mm and r_y = 25 mm."],
             f"The slenderness is {working} [1, 2].",
         )
 
