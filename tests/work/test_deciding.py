@@ -332,3 +332,22 @@ def test_a_spacing_rounds_down():
 def test_a_row_may_be_chosen_for_a_given_with_no_working():
     case = "A chain lifts 42 kN. Which is the smallest chain?", [table("Diameter (mm)", [8, 10, 13, 16])]
     assert_selection_told_apart(case, "The smallest chain is «13|10» mm [1].")
+
+
+def test_the_full_rating_does_not_stand_in_for_a_reduced_one():
+    question = "A hoist rated 900 kg works outdoors. Can it lift a «600|800» kg skip?"
+    evidence = ["Outdoors, multiply the rating by 0.75."]
+    conclusion = "Outdoors 900 × 0.75 = 675 kg [1]. The «600|800» kg skip is under the 900 kg rating, so it is OK."
+    assert_told_apart((question, evidence), conclusion)
+
+
+def test_what_a_thing_is_enough_for_is_the_demand():
+    question = "A roof of 200 m² drains to a tank of «9|7» m³. Is the tank large enough?"
+    evidence = ["The runoff is the area times a depth of 0.04 m."]
+    conclusion = "The runoff is 200 × 0.04 = 8.0 m³ [1]. The «9|7» m³ tank is large enough for that 8.0 m³."
+    assert_told_apart((question, evidence), conclusion)
+
+
+def test_a_tick_after_an_equation_needs_no_limit():
+    assert review_claim("√3 × 400 V = 693 V ✓").verdict == "PASS"
+    assert review_claim("√3 × 400 V = 639 V ✓").rules == {"wrong-result"}

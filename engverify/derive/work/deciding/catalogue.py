@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from engverify.derive.work.facts.branches import between_semicolons
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provision import Provision, labels_among
@@ -85,7 +86,9 @@ def _listed(provision: Provision) -> Offer | None:
     payloads = [mention for mention in numbers if not mention.is_key] or numbers
     if provision.entry is None or payloads[-1:] != [provision.mention]:
         return None
-    labels = labels_among(sentence.words_in(clause))[-1:]
+    # In "FF-160, 160 m³/h; FF-230, 230 m³/h" the label stands in a clause of its own.
+    entry_span = between_semicolons(provision) if sentence.plain.count(";") >= FEWEST_IN_PROSE - 1 else clause
+    labels = labels_among(sentence.words_in(entry_span))[-1:]
     sizes = [] if labels else [m for m in numbers if m is not provision.mention and not m.bound][-1:]
     spans = [label.span for label in labels] + [size.span for size in sizes]
     terms = frozenset(label.term for label in labels)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engverify.derive.work.deciding.comparing import are_parallel
+from engverify.derive.work.deciding.comparing import are_parallel, comparable
+from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.deciding.trials import passes, sides
 from engverify.derive.work.deciding.vocabulary import phrases
 from engverify.derive.work.facts.entries import Entry
@@ -20,6 +21,7 @@ def parallel_trials(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Tr
         if result in taken or result.is_hypothetical or result.sentence is None or result.mention is None:
             continue
         own = Place(result.sentence, result.mention.clause)
+        yield from (replace(model, capacity=result, certain=False) for model in trials if _derates(result, model))
         for model in trials:
             if (trial := _in_place_of(result, model)) and model.place:
                 is_later = sentences.index(own.sentence) > sentences.index(model.place.sentence)
@@ -28,6 +30,15 @@ def parallel_trials(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Tr
                     yield replace(trial, place=own)
                 elif passes(trial) or _speaks_of_all(sentences[sentences.index(model.place.sentence) :]):
                     yield trial
+
+
+def _derates(result: Entry, model: Trial) -> bool:
+    """Once a rating has been reduced, to be under the full rating is not enough."""
+    rating = model.capacity
+    is_scaled = rating in result.inputs and last_operator(result) in ("*", "/") and bool(rating.number.unit)
+    if not is_scaled or not comparable(result, rating) or model.demand in result.lineage():
+        return False
+    return passes(model) and result.value_in(rating) < rating.value()
 
 
 def _in_place_of(result: Entry, model: Trial) -> Trial | None:

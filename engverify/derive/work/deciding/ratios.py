@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.operations import PER_CENT, two_parts
-from engverify.derive.work.deciding.roles import NAMED, role
+from engverify.derive.work.deciding.roles import NAMED, is_called_margin, role
 from engverify.derive.work.deciding.trials import oriented
 from engverify.derive.work.deciding.vocabulary import names
 from engverify.derive.work.facts.entries import Entry, Origin
@@ -45,7 +45,7 @@ def behind_ratio(entry: Entry, pool: Pool) -> Trial | None:
         return None  # "It needs 200 / 45 = 4.44 bolts" is a count, and no utilisation.
     place = Place(entry.sentence, entry.mention.clause)
     quotient = _like_parts(entry, "/")
-    is_margin = entry.has_cue("margin") or entry.sentence.verdicts
+    is_margin = is_called_margin(entry) or entry.sentence.verdicts
     parts = quotient or (_like_parts(entry, "-") if is_margin else None)
     if parts is None:
         return None

@@ -5,31 +5,39 @@ A role is a score: positive for a ceiling, negative for a floor, and the larger 
 
 from __future__ import annotations
 
-import re
-
 from engverify.derive.work.deciding.asking import asks_how_many_fit, request_for_option
+from engverify.derive.work.deciding.hints import (
+    DECLARED,
+    HINTED,
+    NAMED,
+    by_symbol,
+    by_words,
+    is_asked_to_suffice,
+    is_what_it_suffices_for,
+)
 from engverify.derive.work.deciding.operations import last_operator
-from engverify.derive.work.deciding.vocabulary import names, opens_with, pattern, phrases
+from engverify.derive.work.deciding.vocabulary import names, opens_with, phrases
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
-from engverify.model.statements import Terms
-from engverify.reading.statements.cues import stems, term, terms_of
-from engverify.reading.words import word_lists
+from engverify.reading.statements.cues import stems, terms_of
+
+__all__ = [
+    "DECLARED",
+    "HINTED",
+    "NAMED",
+    "STATED",
+    "is_asked_to_suffice",
+    "is_called_margin",
+    "is_margin",
+    "is_safer_smaller",
+    "limit_direction",
+    "role",
+    "rounds_up",
+]
 
 STATED = 4.0
 """A source lays it down as a limit."""
-DECLARED = 3.0
-"""The conclusion does: "the span must be at most 4.2 m"."""
-BY_SYMBOL = 2.5
-NAMED = 2.0
-"""It is called a capacity, a rating or the like."""
-WANTED = 1.5
-"""It is called required, or said to be needed."""
-BY_RULE = 1.25
-"""For each word of its name on one side of a rule such as "the uplift shall not exceed the weight"."""
-HINTED = 1.0
-MOST_RULE_WORDS = 2
 INHERITED_SHARE = 0.6
 DEEPEST_INHERITANCE = 4
 
@@ -72,17 +80,16 @@ def _names_capacity(provision: Provision) -> bool:
 
 
 def role(entry: Entry, pool: Pool, depth: int = 0) -> float:
-    if _is_what_it_suffices_for(entry, pool):
+    if is_what_it_suffices_for(entry, pool):
         return -NAMED
     if (
         sure := _by_source(entry, pool)
         or _as_adjusted_limit(entry, pool)
         or _by_rounding(entry, pool)
-        or _by_symbol(entry)
+        or by_symbol(entry)
     ):
         return sure
-    score = (_by_name(entry, pool) or _by_context(entry, pool)) + _by_own_bound(entry)
-    score = score or _by_extreme(entry, pool)
+    score = by_words(entry, pool)
     if abs(score) < NAMED and depth < DEEPEST_INHERITANCE:
         if share := _as_share_of_limit(entry, pool):
             return share
@@ -95,7 +102,17 @@ def is_margin(entry: Entry, pool: Pool) -> bool:
     """The gap between a result and its limit, which is no demand itself."""
     if last_operator(entry) != "-" or entry in pool.operands or entry.mention is None or entry.mention.chain.relations:
         return False
-    return entry.has_cue("margin") or any(abs(role(source, pool)) >= STATED for source in entry.inputs)
+    return is_called_margin(entry) or any(abs(role(source, pool)) >= STATED for source in entry.inputs)
+
+
+def is_called_margin(entry: Entry) -> bool:
+    """ "Which leaves 170 m" is one, unless the sentence goes on to compare it."""
+    sentence, mention = entry.sentence, entry.mention
+    if sentence is None or mention is None:
+        return False
+    is_remark = not mention.chain.relations and mention is sentence.mentions[-1] and not mention.counted
+    ends = (found.end() for found in phrases("leftovers").finditer(sentence.plain, *mention.lead))
+    return entry.has_cue("margin") or (is_remark and any(not sentence.words_in((end, mention.span[0])) for end in ends))
 
 
 def rounds_up(chosen: Entry, pool: Pool) -> bool:
@@ -108,12 +125,6 @@ def is_safer_smaller(required: Entry, chosen: Entry, pool: Pool) -> bool:
     """A spacing or an interval, unless it is a least one."""
     words = required.name | chosen.name | terms_of(request_for_option(pool))
     return bool(chosen.number.unit and words & names("spacings")) and not words & names("minimum")
-
-
-def is_asked_to_suffice(entry: Entry, pool: Pool) -> bool:
-    """The 40 mm of "Is a 40 mm shaft enough?"."""
-    sentence = entry.sentence
-    return sentence is not None and sentence in pool.asking and bool(sentence.terms() & stems("roles", "adequacy"))
 
 
 def _by_source(entry: Entry, pool: Pool) -> float:
@@ -141,139 +152,10 @@ def _as_adjusted_limit(entry: Entry, pool: Pool) -> float:
 def _by_rounding(entry: Entry, pool: Pool) -> float:
     if entry not in pool.rounded:
         return 0.0
-    is_needed = entry.sentence and entry.mention and _has(entry.sentence.terms(entry.mention.clause), "targets")
+    is_needed = (
+        entry.sentence and entry.mention and entry.sentence.terms(entry.mention.clause) & stems("roles", "targets")
+    )
     return NAMED if rounds_up(entry, pool) and not is_needed else -NAMED
-
-
-def _by_symbol(entry: Entry) -> float:
-    patterns = word_lists("cues")["roles"]
-    is_capacity, is_demand = (
-        re.search(patterns[side], entry.symbol) for side in ("capacity_symbols", "demand_symbols")
-    )
-    return BY_SYMBOL * (bool(is_capacity) - bool(is_demand))
-
-
-def _full_name(entry: Entry, pool: Pool) -> Terms:
-    definition = pool.definitions.get(entry.symbol)
-    return entry.name | definition.terms if definition else entry.name
-
-
-def _has(name: Terms, kind: str) -> bool:
-    return bool(name & stems("roles", kind))
-
-
-def _by_name(entry: Entry, pool: Pool) -> float:
-    name = _full_name(entry, pool)
-    if standard := _as_standard(entry, name, pool):
-        return standard
-    score = HINTED * (bool(name & names("merits")) and not entry.is_fact)
-    score += NAMED * _is_called_capacity(entry, name) - HINTED * _has(name, "demand")
-    score -= WANTED * _is_called_required(name)
-    if abs(score) < NAMED:
-        score += _by_worded_rules(name | {term(entry.symbol)} if len(entry.symbol) > 1 else name, pool)
-    is_unbounded_result = entry.origin is Origin.RESULT and entry.mention and not entry.mention.bound
-    if is_unbounded_result and entry.has_cue("modal") and score > -NAMED:
-        score -= WANTED
-    return score
-
-
-def _as_standard(entry: Entry, name: Terms, pool: Pool) -> float:
-    """A stated value that no working starts from is there to be compared with."""
-    if not entry.is_fact or entry.sentence is None or entry.mention is None or _feeds_a_demand(entry, pool):
-        return 0.0
-    if name & names("goals"):
-        return NAMED if entry.sentence.terms() & names("burdens") else -NAMED
-    is_maximum = entry.origin is Origin.EVIDENCE and name & names("maximum") and not _has(name, "demand")
-    if is_maximum or entry.mention.is_tolerance:
-        return NAMED
-    return -NAMED if name & names("floors") else 0.0
-
-
-def _feeds_a_demand(entry: Entry, pool: Pool) -> bool:
-    """Taking a margin from it does not count."""
-    users = (result for result in pool.entries if entry in result.inputs)
-    return any(last_operator(user) != "-" or user in pool.operands for user in users)
-
-
-def _is_called_required(name: Terms) -> bool:
-    """In "the 0.1% allowed by the target" the nearer word is the one that counts."""
-    return _has(name, "targets") and not name & names("allowed")
-
-
-def _is_called_capacity(entry: Entry, name: Terms) -> bool:
-    """A required strength or a minimum rating is a demand, and a loss stays one though something is enough for it."""
-    if entry.origin is Origin.RESULT and (_is_called_required(name) or name & names("minimum")):
-        return False
-    words = name & (stems("roles", "capacity") | names("offers"))
-    return bool(words - names("praise")) or (bool(words) and not _has(name, "demand"))
-
-
-def _by_worded_rules(name: Terms, pool: Pool) -> float:
-    own = name - stems("roles", "generic")
-    lean = sum(len(own & greater) - len(own & lesser) for lesser, greater in pool.worded_limits)
-    return BY_RULE * max(-MOST_RULE_WORDS, min(MOST_RULE_WORDS, lean))
-
-
-def _by_context(entry: Entry, pool: Pool) -> float:
-    """Where its own name is silent: what the conclusion calls it, and the words around it."""
-    if called := _is_called_capacity(entry, entry.called) - _has(entry.called, "targets"):
-        return NAMED * called
-    if usual := bool(pattern("usual_capacity").fullmatch(entry.symbol)) - bool(
-        pattern("usual_demand").fullmatch(entry.symbol)
-    ):
-        return HINTED * usual
-    if _is_duty(entry, pool):
-        return -HINTED
-    if is_asked_to_suffice(entry, pool):
-        return HINTED
-    provision = pool.provision_of.get(entry)
-    is_table_value = bool(provision and provision.row and provision.column)
-    return HINTED * (_lean_of_clause(entry) or is_table_value)
-
-
-def _is_duty(entry: Entry, pool: Pool) -> bool:
-    """The 620 kN of "Can it carry 620 kN?"."""
-    if entry.sentence is None or entry.sentence not in pool.asking or entry.mention is None or entry.mention.bound:
-        return False
-    return bool(phrases("duties").search(entry.sentence.plain[slice(*entry.mention.lead)]))
-
-
-def _is_what_it_suffices_for(entry: Entry, pool: Pool) -> bool:
-    """The 450 of "the capacity is enough for 450 people", whatever other words stand before it."""
-    if entry.origin is not Origin.QUESTION or entry.sentence is None or entry.mention is None:
-        return False
-    uses = [(seen.sentence, seen.mention) for seen in pool.appearances if seen.entry is entry]
-    leads = (sentence.plain[slice(*mention.lead)] for sentence, mention in (*uses, (entry.sentence, entry.mention)))
-    return not entry.mention.bound and any(map(phrases("suffices_for").search, leads))
-
-
-def _lean_of_clause(entry: Entry) -> int:
-    if entry.sentence is None or entry.mention is None:
-        return 0
-    clause = entry.mention.clause
-    is_able = bool(phrases("ability").search(entry.sentence.plain[slice(*clause)]))
-    if not entry.is_fact:
-        return int(is_able)
-    words = entry.sentence.terms(clause)
-    return (is_able or _has(words, "capacity") or bool(words & names("holders"))) - (
-        _has(words, "demand") or bool(words & names("drains"))
-    )
-
-
-def _by_own_bound(entry: Entry) -> float:
-    if entry.origin is not Origin.RESULT or entry.mention is None or not entry.has_cue("obligation"):
-        return 0.0
-    return {"≤": DECLARED, "≥": -DECLARED}.get(entry.mention.bound, 0.0)
-
-
-def _by_extreme(entry: Entry, pool: Pool) -> float:
-    """A computed minimum is mostly a requirement; a computed maximum is nearly as often a demand as a limit."""
-    if entry.origin is not Origin.RESULT:
-        return 0.0
-    name = _full_name(entry, pool)
-    is_most = bool(name & names("maximum")) or entry.symbol.endswith("max")
-    is_least = bool(name & names("minimum")) or entry.symbol.endswith("min")
-    return HINTED / 2 * is_most - HINTED * is_least
 
 
 def _as_share_of_limit(entry: Entry, pool: Pool) -> float:

@@ -124,7 +124,8 @@ def is_threshold(entry: Entry, pool: Pool) -> bool:
 def _is_all_that_is_demanded(provision: Provision, pool: Pool) -> bool:
     """The range of "the dose shall be between 1 and 3 g/m³" is the condition of nothing."""
     sentence, mention = provision.sentence, provision.mention
-    has_payload = any(other.is_payload for other in pool.provisions if other.sentence is sentence)
+    earlier = (p for p in pool.provisions if p.sentence is sentence and p.mention.span[0] < mention.clause[1])
+    has_payload = any(other.is_payload for other in earlier)
     is_demanded = sentence.has("modal", mention.lead) and not sentence.has("subordinator", (0, mention.span[0]))
     return is_demanded and bool(mention.upper) and not has_payload
 

@@ -1,0 +1,180 @@
+"""What the words and symbols around a quantity suggest of its role, each weighed as in `roles.py`."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from engverify.derive.work.deciding.operations import last_operator
+from engverify.derive.work.deciding.vocabulary import names, pattern, phrases
+from engverify.derive.work.facts.entries import Entry, Origin, alike
+from engverify.derive.work.facts.pool import Pool
+from engverify.model.statements import Mention, Terms
+from engverify.reading.statements.cues import stems, term
+from engverify.reading.words import word_lists
+
+DECLARED = 3.0
+"""The conclusion does: "the span must be at most 4.2 m"."""
+BY_SYMBOL = 2.5
+NAMED = 2.0
+"""It is called a capacity, a rating or the like."""
+WANTED = 1.5
+"""It is called required, or said to be needed."""
+BY_RULE = 1.25
+"""For each word of its name on one side of a rule such as "the uplift shall not exceed the weight"."""
+HINTED = 1.0
+MOST_RULE_WORDS = 2
+
+
+def by_words(entry: Entry, pool: Pool) -> float:
+    score = (_by_name(entry, pool) or _by_context(entry, pool)) + _by_own_bound(entry)
+    return score or _by_extreme(entry, pool)
+
+
+def is_asked_to_suffice(entry: Entry, pool: Pool) -> bool:
+    """The 40 mm of "Is a 40 mm shaft enough?"."""
+    sentence = entry.sentence
+    return sentence is not None and sentence in pool.asking and bool(sentence.terms() & stems("roles", "adequacy"))
+
+
+def by_symbol(entry: Entry) -> float:
+    patterns = word_lists("cues")["roles"]
+    is_capacity, is_demand = (
+        re.search(patterns[side], entry.symbol) for side in ("capacity_symbols", "demand_symbols")
+    )
+    return BY_SYMBOL * (bool(is_capacity) - bool(is_demand))
+
+
+def _full_name(entry: Entry, pool: Pool) -> Terms:
+    definition = pool.definitions.get(entry.symbol)
+    return entry.name | definition.terms if definition else entry.name
+
+
+def _has(name: Terms, kind: str) -> bool:
+    return bool(name & stems("roles", kind))
+
+
+def _by_name(entry: Entry, pool: Pool) -> float:
+    name = _full_name(entry, pool)
+    if standard := _as_standard(entry, name, pool):
+        return standard
+    score = HINTED * (bool(name & names("merits")) and not entry.is_fact)
+    score += NAMED * _is_called_capacity(entry, name) - HINTED * _has(name, "demand")
+    score -= WANTED * _is_called_required(name)
+    if entry.is_fact and score == -HINTED and _is_called_capacity(entry, entry.called):
+        return NAMED  # A tabulated "working pressure" that the conclusion calls the rating.
+    if abs(score) < NAMED:
+        score += _by_worded_rules(name | {term(entry.symbol)} if len(entry.symbol) > 1 else name, pool)
+    is_unbounded_result = entry.origin is Origin.RESULT and entry.mention and not entry.mention.bound
+    if is_unbounded_result and entry.has_cue("modal") and score > -NAMED:
+        score -= WANTED
+    return score
+
+
+def _as_standard(entry: Entry, name: Terms, pool: Pool) -> float:
+    """A stated value that no working starts from is there to be compared with."""
+    if not entry.is_fact or entry.sentence is None or entry.mention is None or _feeds_a_demand(entry, pool):
+        return 0.0
+    if name & names("goals"):
+        return NAMED if entry.sentence.terms() & names("burdens") else -NAMED
+    is_maximum = entry.origin is Origin.EVIDENCE and name & names("maximum") and not _has(name, "demand")
+    if is_maximum or entry.mention.is_tolerance:
+        return NAMED
+    return -NAMED if name & names("floors") else 0.0
+
+
+def _feeds_a_demand(entry: Entry, pool: Pool) -> bool:
+    """Taking a margin from it does not count."""
+    users = (result for result in pool.entries if entry in result.inputs)
+    return any(last_operator(user) != "-" or user in pool.operands for user in users)
+
+
+def _is_called_required(name: Terms) -> bool:
+    """In "the 0.1% allowed by the target" the nearer word is the one that counts."""
+    return _has(name, "targets") and not name & names("allowed")
+
+
+def _is_called_capacity(entry: Entry, name: Terms) -> bool:
+    """A required strength or a minimum rating is a demand, and a loss stays one though something is enough for it."""
+    if entry.origin is Origin.RESULT and (_is_called_required(name) or name & names("minimum")):
+        return False
+    words = name & (stems("roles", "capacity") | names("offers"))
+    return bool(words - names("praise")) or (bool(words) and not _has(name, "demand"))
+
+
+def _by_worded_rules(name: Terms, pool: Pool) -> float:
+    own = name - stems("roles", "generic")
+    lean = sum(len(own & greater) - len(own & lesser) for lesser, greater in pool.worded_limits)
+    return BY_RULE * max(-MOST_RULE_WORDS, min(MOST_RULE_WORDS, lean))
+
+
+def _by_context(entry: Entry, pool: Pool) -> float:
+    """Where its own name is silent: what the conclusion calls it, and the words around it."""
+    if called := _is_called_capacity(entry, entry.called) - _has(entry.called, "targets"):
+        return NAMED * called
+    if usual := bool(pattern("usual_capacity").fullmatch(entry.symbol)) - bool(
+        pattern("usual_demand").fullmatch(entry.symbol)
+    ):
+        return HINTED * usual
+    if _is_duty(entry, pool):
+        return -HINTED
+    if is_asked_to_suffice(entry, pool):
+        return HINTED
+    provision = pool.provision_of.get(entry)
+    is_table_value = bool(provision and provision.row and provision.column)
+    return HINTED * (_lean_of_clause(entry) or is_table_value)
+
+
+def _is_duty(entry: Entry, pool: Pool) -> bool:
+    """The 620 kN of "Can it carry 620 kN?"."""
+    if entry.sentence is None or entry.sentence not in pool.asking or entry.mention is None or entry.mention.bound:
+        return False
+    return bool(phrases("duties").search(entry.sentence.plain[slice(*entry.mention.lead)]))
+
+
+def is_what_it_suffices_for(entry: Entry, pool: Pool) -> bool:
+    """The 450 of "the capacity is enough for 450 people", whatever other words stand before it."""
+    uses = [(seen.sentence, seen.mention) for seen in pool.appearances if seen.entry is entry]
+    if entry.origin is Origin.QUESTION and entry.sentence and entry.mention and not entry.mention.bound:
+        uses.append((entry.sentence, entry.mention))
+    else:
+        # Alone, "it is fine for 960 kg" states a capacity.
+        uses = [(sentence, mention) for sentence, mention in uses if _follows_its_like(entry, mention, pool)]
+    return any(phrases("suffices_for").search(sentence.plain[slice(*mention.lead)]) for sentence, mention in uses)
+
+
+def _follows_its_like(entry: Entry, mention: Mention, pool: Pool) -> bool:
+    return any(
+        before.mention.clause == mention.clause and alike(before.entry.number, entry.number, pool.units)
+        for before, seen in pairwise(pool.appearances)
+        if seen.mention is mention and before.sentence is seen.sentence
+    )
+
+
+def _lean_of_clause(entry: Entry) -> int:
+    if entry.sentence is None or entry.mention is None:
+        return 0
+    clause = entry.mention.clause
+    is_able = bool(phrases("ability").search(entry.sentence.plain[slice(*clause)]))
+    if not entry.is_fact:
+        return int(is_able)
+    words = entry.sentence.terms(clause)
+    return (is_able or _has(words, "capacity") or bool(words & names("holders"))) - (
+        _has(words, "demand") or bool(words & names("drains"))
+    )
+
+
+def _by_own_bound(entry: Entry) -> float:
+    if entry.origin is not Origin.RESULT or entry.mention is None or not entry.has_cue("obligation"):
+        return 0.0
+    return {"≤": DECLARED, "≥": -DECLARED}.get(entry.mention.bound, 0.0)
+
+
+def _by_extreme(entry: Entry, pool: Pool) -> float:
+    """A computed minimum is mostly a requirement; a computed maximum is nearly as often a demand as a limit."""
+    if entry.origin is not Origin.RESULT:
+        return 0.0
+    name = _full_name(entry, pool)
+    is_most = bool(name & names("maximum")) or entry.symbol.endswith("max")
+    is_least = bool(name & names("minimum")) or entry.symbol.endswith("min")
+    return HINTED / 2 * is_most - HINTED * is_least
