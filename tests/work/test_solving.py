@@ -132,6 +132,13 @@ BESIDE_WORKING = {
         "10,000",
         "10,800",
     ),
+    "total of a list": (
+        "A panel feeds 12 lamps of 45 W, 3 fans of 220 W and 2 heaters of 750 W. What is the connected load?",
+        ["The connected load is the sum over all circuits."],
+        "Lamps: 12 × 45 = 540 W. Fans: 3 × 220 = 660 W. Heaters: 2 × 750 = 1500 W. Connected load: {} W [1].",
+        "2700",
+        "2600",
+    ),
     "temperature step": (
         "A 4 mV/°C probe feeds a meter that resolves 0.5 V in 2000 steps. What temperature is one step?",
         ["One step is the range divided by the number of steps."],
@@ -157,6 +164,15 @@ def test_a_bare_number_beside_working_passes_only_if_right(kind):
     assert flawed.verdict != "PASS", flawed
 
 
+def test_a_cited_formula_corrects_a_number_beside_other_working():
+    result = review_case(
+        "A rectangular weir is 2.4 m wide. The crest is at 10.20 m and the water at 10.65 m. Can it pass 1.4 m³/s?",
+        ["Use Q = 1.7 B H^1.5, where B is the width."],
+        "H = 10.65 − 10.20 = 0.45 m. The capacity is 1.52 m³/s [1], so it can pass 1.4 m³/s.",
+    )
+    assert "1.23 m³/s" in [fault.corrected for fault in result.faults], result
+
+
 def test_a_factor_cannot_be_taken_back_out_of_a_formula():
     result = review_case(
         "A bolt has d = 16 mm. What embedment depth is needed?",
@@ -170,7 +186,8 @@ def test_a_percentage_is_no_difference_of_two_factors():
     result = review_case(
         "A load of 20 A runs for 5 h. What capacity is required?",
         ["The duty shall be multiplied by a margin of 1.10 and an ageing factor of 1.30."],
-        "The capacity is 20 × 5 × 1.10 × 1.30 = 143 Ah [1]. New cells deliver 20% more, so 143 × 0.80 = 114 Ah is required.",
+        "The capacity is 20 × 5 × 1.10 × 1.30 = 143 Ah [1]. "
+        "New cells deliver 20% more, so 143 × 0.80 = 114 Ah is required.",
     )
     assert result.verdict != "PASS", result
 

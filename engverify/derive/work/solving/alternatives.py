@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
 
@@ -34,6 +36,20 @@ def source_bits(entries: list[Entry], pool: Pool) -> dict[Entry, int]:
     bits: dict[Entry, int] = {}
     lineages = {entry: entry.lineage() for entry in entries}
     for source in dict.fromkeys([*entries, *(source for lineage in lineages.values() for source in lineage)]):
-        shared = (bit for other, bit in bits.items() if are_alternatives(source, other, pool))
+        shared = (
+            bit for other, bit in bits.items() if _are_twins(source, other) or are_alternatives(source, other, pool)
+        )
         bits[source] = next(shared, 1 << len(bits))
     return {entry: sum({bits[source] for source in lineage}) for entry, lineage in lineages.items()}
+
+
+def _are_twins(first: Entry, second: Entry) -> bool:
+    """One value, stated twice."""
+    if (
+        not (first.is_fact and second.is_fact)
+        or first.measure.dim != second.measure.dim
+        or first.sentence is second.sentence
+    ):
+        return False
+    is_same_value = math.isclose(first.number.value * first.measure.scale, second.number.value * second.measure.scale)
+    return is_same_value and (not any(first.measure.dim) or bool(first.name & second.name))

@@ -173,7 +173,7 @@ def _by_custom(key: str, definition: Definition, entry: Entry, around: Terms) ->
         is_specific = words & around - names_for("generic")
         return (CONVINCING if words & entry.name else _STRONG) - (0.0 if is_specific else _FAIR)
     if possible:
-        return LIKELY if entry.number.unit else POSSIBLE
+        return LIKELY if any(entry.measure.dim) else POSSIBLE
     return _UNLIKELY if senses and len(key) <= _LONGEST_SYMBOL and not definition.unit else 0.0
 
 

@@ -85,6 +85,8 @@ def _says_little(stated: Stated, found: Entry) -> bool:
     is_quotient = isinstance(tree, Binary) and tree.operator == "/"
     if is_in("percent", stated.number):
         return not is_quotient and not all(is_in("percent", each.number) for each in found.inputs[1:])
+    if stated.mention.symbol and not is_quotient and all(each.origin is Origin.QUESTION for each in found.inputs):
+        return False  # An input made ready for a formula: `d2 = 12 km` from 20 km and 8 km.
     if is_quotient and stated.mention.name & names_for("quotient"):
         return False
     return not (stated.cued("difference", "total", "halving", "doubling", "least") or stated.sentence.has("complement"))

@@ -70,7 +70,14 @@ class Explanation:
     def _unused(self) -> list[Derivation]:
         """Those that it could be expected to match. A method in words has to be bound convincingly."""
         found = (each for each in self._derivations if not each.is_in_words or each.weakest >= CONVINCING)
-        return [each for each in found if not each.formulas[0].is_key and not self._solver.is_used(each.formulas[0])]
+        return [each for each in found if not each.formulas[0].is_key and not self._is_applied(each)]
+
+    def _is_applied(self, derivation: Derivation) -> bool:
+        """Written working is tied to its formula only at the end, so until then its result has to show it."""
+        value = derivation.entry.value()
+        earlier = (entry.value_in(derivation.entry) for entry in self._pool.results if self._stated.is_like(entry))
+        is_stated = any(math.isclose(each, value, rel_tol=_UNSHOWN_ROUNDING) for each in earlier)
+        return is_stated or self._solver.is_used(derivation.formulas[0])
 
     @cached_property
     def _derivations(self) -> list[Derivation]:
@@ -136,7 +143,7 @@ class Explanation:
         is_chosen = not stated.number.unit or stated.cued("rounding", "picking")
         if entry := relating.with_other_input(stated) or (rounding.rounded_choice(stated) if is_chosen else None):
             return Relation(entry)
-        if entry := relating.with_choice(stated):
+        if entry := relating.with_choice(stated) or relating.column_total(stated):
             return Relation(entry, is_evident=True)
         if found := relating.related(stated, self._solver):
             return found

@@ -218,10 +218,16 @@ class Solver:
         others = {*map(symbol_key, names), request.provision.symbol} - {"", key}
         found = self._stated_candidates(name, entries, others, request)
         if not any(each.score >= binding.BY_NAME for each in found) and len(request.path) < _MAX_DEPTH:
+            if request.among is None and self._has_formula(key, request):
+                found = [each for each in found if not each.entry.is_fact or each.score >= binding.BEST_WITHOUT_NAME]
             found += self._from_other_formulas(name, request) + implied.candidates(name, entries, self.pool)
         if key == "g" and not any(each.score >= binding.CONVINCING for each in found):
             found.append(implied.gravity(request.provision.at, self.pool))
         return _shortlist(found, _CANDIDATES_PER_SYMBOL + (request.among is not None))
+
+    def _has_formula(self, key: str, request: _Request) -> bool:
+        """Then no fact stands for the symbol on the strength of a word or two."""
+        return any(other.symbol == key and not other.bound and other not in request.path for other in self.applicable())
 
     def _available(self, key: str, among: frozenset[Entry] | None) -> list[Entry]:
         def is_available(entry: Entry) -> bool:

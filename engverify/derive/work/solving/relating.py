@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from itertools import product
+from itertools import accumulate, islice, product
 
 from engverify.derive.work.facts.entries import Entry, alike, with_input_replaced
 from engverify.derive.work.facts.pool import rounds_to
@@ -22,6 +22,8 @@ _FEWEST_ESSENTIALS = 2
 _SMALLEST_TELLING_COUNT = 20
 _RIVALS_TRIED = 6
 _SAME_VALUE = 0.005
+_SHORTEST_COLUMN = 3
+_TELLING_FIGURES = 3
 _FURTHEST_RIVAL = 5.0
 
 
@@ -122,6 +124,18 @@ def with_choice(stated: Stated) -> Entry | None:
                     and _meets(required, chosen, source, entry)
                 ):
                     return entry
+    return None
+
+
+def column_total(stated: Stated) -> Entry | None:
+    """The sum of the like values that stand just before it, as at the foot of a table."""
+    number, pool = stated.number, stated.pool
+    listed = dict.fromkeys(seen.entry for seen in reversed(pool.appearances) if stated.is_like(seen.entry))
+    totals = accumulate(map(atom, listed), lambda total, term: joined("+", term, total))
+    for total in islice(totals, _SHORTEST_COLUMN - 1, None) if stated.figures >= _TELLING_FIGURES else ():
+        entry = entry_for(total, stated.place.at, pool.units, number)
+        if entry and rounds_to(entry.number.value, number):
+            return entry
     return None
 
 

@@ -67,7 +67,7 @@ def _same_value(stated: Stated) -> list[Entry]:
     number, pool, lead = stated.number, stated.pool, stated.mention.lead
     approximate = stated.sentence.has("approximate", lead) or "~" in stated.sentence.plain[slice(*lead)]
     found = list(pool.restated_by(number, approximate=approximate))
-    if found or number.value <= 0:
+    if found or (number.value <= 0 and not pool.has_cue("sign")):
         return found
     opposites = pool.restated_by(replace(number, value=-number.value))
     return [entry for entry in opposites if entry.is_fact or stated.cued("difference")]

@@ -14,6 +14,7 @@ from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.solving.relating import Relation, nearest_complete, related
 from engverify.derive.work.solving.relations import completions
 from engverify.derive.work.solving.stated import SAME_NAME, SAME_SYMBOL, Stated
+from engverify.derive.work.solving.terms import GRAVITY, code_for, code_of
 from engverify.derive.work.solving.vocabulary import names_for
 from engverify.notation.constants import is_power_of_ten
 from engverify.notation.dimensions import BIT
@@ -28,15 +29,27 @@ _BYTE_SLIPS = (8, 1 / 8)
 
 def intended_formula(stated: Stated, unused: list[Derivation]) -> Derivation | None:
     """An unused formula that it should be the result of."""
-    if stated.cued("hypothetical") or stated.mention.bound:
+    if stated.cued("hypothetical") or _is_a_limit(stated):
         return None
     if stated.pool.shows_working:
         least_affinity = SAME_NAME
     else:
         unit_suffices = stated.number.unit and not stated.namesakes() and not stated.cued("difference")
         least_affinity = 0 if unit_suffices else 1
-    named = (each for each in unused if each.weakest > 0 and stated.formula_affinity(each.entry) >= least_affinity)
+
+    def is_named(derivation: Derivation) -> bool:
+        is_cited = bool(stated.number.unit) and stated.cites(derivation.formulas[0]) and not stated.cued("margin")
+        return stated.formula_affinity(derivation.entry) >= least_affinity or (is_cited and derivation is unused[0])
+
+    named = (each for each in unused if each.weakest > 0 and is_named(each))
     return next((each for each in named if is_surely_intended(stated, each) or _is_credible(stated, each)), None)
+
+
+def _is_a_limit(stated: Stated) -> bool:
+    """ "At least 2.3 m" is the answer only where nothing has been worked out before it."""
+    return bool(stated.mention.bound) and (
+        stated.pool.shows_working or stated.mention.bound in "<>" or not stated.pool.is_case
+    )
 
 
 def _is_credible(stated: Stated, derivation: Derivation) -> bool:
@@ -77,7 +90,7 @@ def _rests_on_a_choice(derivation: Derivation, pool: Pool) -> bool:
 
 
 def intended_relation(stated: Stated, solver: Solver) -> Relation | None:
-    if not stated.is_asked_for or stated.cued("hypothetical") or (stated.mention.bound and stated.pool.shows_working):
+    if not stated.is_asked_for or stated.cued("hypothetical") or _is_a_limit(stated):
         return None
     slipped = (_completed_formula(stated, solver) or _with_unit_slip(stated, solver)) if stated.number.unit else None
     return slipped or (None if stated.pool.shows_working else nearest_complete(stated, solver))
@@ -151,13 +164,17 @@ def _rescaled(stated: Stated, namesakes: list[Entry]) -> Entry | None:
 
 
 def _relabelled(stated: Stated) -> Entry | None:
-    """The same digits, in another unit of the same kind."""
+    """The same digits, in another unit of the same kind; or a mass written as a force."""
     for entry in reversed(stated.pool.entries) if stated.number.unit else ():
         known = entry.number
         has_same_digits = known.value == stated.number.value and figures(known.value, known.step) > 1
-        if has_same_digits and known.unit and stated.is_like(entry):
+        if has_same_digits and known.unit and (stated.is_like(entry) or _is_its_mass(stated, entry)):
             return entry
     return None
+
+
+def _is_its_mass(stated: Stated, entry: Entry) -> bool:
+    return code_of(entry.measure.dim) + GRAVITY.code == code_for(stated.number, stated.pool.units)
 
 
 def _misquotes(stated: Stated, namesake: Entry) -> bool:
