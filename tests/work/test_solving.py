@@ -139,6 +139,13 @@ BESIDE_WORKING = {
         "2700",
         "2600",
     ),
+    "given that the sign convention makes negative": (
+        "A 4 t winch stands 3.5 m port of the centreline. What is its heeling moment?",
+        ["Offsets are positive starboard of the centreline and negative port of it. Moment is mass times offset."],
+        "The offset is {0} m. The moment is {1} t·m [1].",
+        "−3.5 −14.0",
+        "3.5 14.0",
+    ),
     "temperature step": (
         "A 4 mV/°C probe feeds a meter that resolves 0.5 V in 2000 steps. What temperature is one step?",
         ["One step is the range divided by the number of steps."],
@@ -159,7 +166,7 @@ BESIDE_WORKING = {
 @pytest.mark.parametrize("kind", BESIDE_WORKING)
 def test_a_bare_number_beside_working_passes_only_if_right(kind):
     question, evidence, conclusion, right, wrong = BESIDE_WORKING[kind]
-    sound, flawed = (review_case(question, evidence, conclusion.format(number)) for number in (right, wrong))
+    sound, flawed = (review_case(question, evidence, conclusion.format(*each.split())) for each in (right, wrong))
     assert sound.verdict == "PASS", sound
     assert flawed.verdict != "PASS", flawed
 

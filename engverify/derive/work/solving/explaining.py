@@ -44,6 +44,8 @@ class Explanation:
         """Records what it is. None for a number word that asserts nothing, as in "two checks"."""
         stated = self._stated
         matches = restating.restatements(stated)
+        if matches and (signed := restating.with_lost_sign(stated, matches[0])):
+            return self._record(signed, fit=Fit.WRONG, certain=False)
         if matches and not restating.names_another(stated, matches):
             return restating.record_restatement(stated, matches, self._work)
         if _is_figure_of_speech(stated):

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 
-from engverify.derive.work.facts.entries import Entry, Origin, Recipe, operand_for
+from engverify.derive.work.facts.entries import Entry, Origin, Recipe, operand_for, worked_out
+from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Source, Trace, Work
 from engverify.derive.work.solving.stated import SAME_NAME, Stated, is_constant
-from engverify.derive.work.solving.vocabulary import is_followed_by, is_in
+from engverify.derive.work.solving.vocabulary import is_followed_by, is_in, names_for
+from engverify.model.expressions import Negative
+from engverify.model.statements import Terms
 from engverify.notation.numerals import figures
 from engverify.notation.rendering import render
 
@@ -45,6 +49,23 @@ def surely_names_another(stated: Stated, matches: list[Entry]) -> bool:
     if meant is None or not _has_symbol_of(stated, meant) or any(_has_symbol_of(stated, e) for e in matches):
         return False
     return all(e.symbol or (e.is_fact and meant.is_fact and not stated.affinity(e)) for e in matches)
+
+
+def with_lost_sign(stated: Stated, source: Entry) -> Entry | None:
+    """The evidence counts "20 in forward" as negative, and it is repeated as a plain 20 in with no such word."""
+    if source.origin is not Origin.QUESTION or min(stated.number.value, source.number.value) <= 0:
+        return None
+    if not source.name & _negative_directions(stated.pool) - stated.sentence.terms() or stated.sentence.has("sign"):
+        return None
+    operand = operand_for(source)
+    return worked_out(Negative((0, 0), operand.node), [operand], source.at, source.units, stated.number)
+
+
+def _negative_directions(pool: Pool) -> Terms:
+    """The "forward" of "positive aft of the datum and negative forward of it"."""
+    conventions = (sentence for group in pool.sentences_of.values() for sentence in group if sentence.has("sign"))
+    pairs = (pair for sentence in conventions for pair in pairwise(sentence.words))
+    return frozenset(after.term for word, after in pairs if word.term in names_for("negative")) & names_for("direction")
 
 
 def record_restatement(stated: Stated, matches: list[Entry], work: Work) -> Entry:
