@@ -146,6 +146,13 @@ BESIDE_WORKING = {
         "−3.5 −14.0",
         "3.5 14.0",
     ),
+    "margin with the digits of a sum": (
+        "A bus has 4 masters and 9 slaves, each drawing 6 mA. Is the 100 mA supply adequate?",
+        ["The load shall not exceed the supply."],
+        "There are 4 + 9 = 13 nodes, drawing 13 × 6 = 78 mA [1]. The 100 mA supply is adequate, with {} mA to spare.",
+        "22",
+        "13",
+    ),
     "temperature step": (
         "A 4 mV/°C probe feeds a meter that resolves 0.5 V in 2000 steps. What temperature is one step?",
         ["One step is the range divided by the number of steps."],

@@ -12,7 +12,7 @@ from engverify.derive.arithmetic.functions import TRIGONOMETRIC
 from engverify.derive.arithmetic.slips import diagnose
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
-from engverify.derive.work.records import Place, Step, Work
+from engverify.derive.work.records import Gap, Place, Step, Work
 from engverify.derive.work.solving import relating, restating, rounding, unexplained
 from engverify.derive.work.solving.binding import CONVINCING
 from engverify.derive.work.solving.coincidences import is_coincidence
@@ -44,10 +44,8 @@ class Explanation:
         """Records what it is. None for a number word that asserts nothing, as in "two checks"."""
         stated = self._stated
         matches = restating.restatements(stated)
-        if matches and (signed := restating.with_lost_sign(stated, matches[0])):
-            return self._record(signed, fit=Fit.WRONG, certain=False)
         if matches and not restating.names_another(stated, matches):
-            return restating.record_restatement(stated, matches, self._work)
+            return self._restated(matches)
         if _is_figure_of_speech(stated):
             return None
         if _is_natural_limit(stated):
@@ -55,7 +53,7 @@ class Explanation:
         if derived := self._as_count() or self._as_formula_result() or self._as_prescribed() or self._as_relation():
             return derived
         if matches and not restating.surely_names_another(stated, matches):
-            return restating.record_restatement(stated, matches, self._work)
+            return self._restated(matches)
         return self._as_mistake() or unexplained.record_untraced(stated, self._work)
 
     def by_formula(self) -> Derivation | None:
@@ -64,6 +62,15 @@ class Explanation:
         return found and replace(
             found, formulas=tuple(each for each in found.formulas if each in self._pool.provisions)
         )
+
+    def _restated(self, matches: list[Entry]) -> Entry:
+        stated = self._stated
+        if signed := restating.with_lost_sign(stated, matches[0]):
+            return self._record(signed, fit=Fit.WRONG, certain=False)
+        if restating.belies_its_result(stated, matches[0]):
+            why = "is not the value of the table from which the result beside it follows"
+            self._work.gaps.append(Gap(stated.place, why, "State the value that was used."))
+        return restating.record_restatement(stated, matches, self._work)
 
     def _holding(self) -> Derivation | None:
         return next((each for each in self._derivations if self._holds(each.entry)), None)

@@ -28,6 +28,7 @@ from engverify.notation.dimensions import GAIN, LENGTH
 
 _SAME_VALUE = 2e-3
 _LARGEST_CHANGE = 0.5
+_LARGEST_FACTOR = 2.0
 # How many quantities a sum may be drawn from, and how many it may have.
 _ADDENDS, _MOST_ADDED = 9, 6
 
@@ -37,7 +38,8 @@ def singles(term: Term, named: Callable[[str], bool]) -> Iterator[Term]:
     if _is_angle(term):
         yield from trigonometric(term)
     yield from (joined(operator, term, TWO) for operator, cue in (("/", "halving"), ("*", "doubling")) if named(cue))
-    yield joined("/", ONE, term)
+    if term.code or term.value > _LARGEST_FACTOR or named("dividing"):
+        yield joined("/", ONE, term)
     if term.code == 0 and named("complement"):
         yield from (joined("-", ONE, term), joined("-", term, ONE), joined("+", ONE, term))
     if term.code and named("weighing"):

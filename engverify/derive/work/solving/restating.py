@@ -12,12 +12,13 @@ from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Source, Trace, Work
 from engverify.derive.work.solving.stated import SAME_NAME, Stated, is_constant
 from engverify.derive.work.solving.vocabulary import is_followed_by, is_in, names_for
-from engverify.model.expressions import Negative
+from engverify.model.expressions import Binary, Negative, walk
 from engverify.model.statements import Terms
 from engverify.notation.numerals import figures
 from engverify.notation.rendering import render
 
 _SAME_DIGITS = 0.03
+_ASIDES = ("hypothetical", "contrast", "dismissal", "rejection", "against")
 
 
 def restatements(stated: Stated) -> list[Entry]:
@@ -27,7 +28,7 @@ def restatements(stated: Stated) -> list[Entry]:
     if found and stated.is_count and found[0].recipe and found[0].number.value != stated.number.value:
         return []  # A count is chosen from a result, and has to round the right way.
     is_margin = is_followed_by("margin", stated.sentence, stated.mention)
-    if is_margin and not any(entry.recipe or stated.affinity(entry) for entry in found):
+    if is_margin and not any(_may_be_margin(entry) or stated.affinity(entry) for entry in found):
         return []
     return found
 
@@ -61,6 +62,17 @@ def with_lost_sign(stated: Stated, source: Entry) -> Entry | None:
     return worked_out(Negative((0, 0), operand.node), [operand], source.at, source.units, stated.number)
 
 
+def belies_its_result(stated: Stated, source: Entry) -> bool:
+    """It is put forward as the basis of a result in its sentence, which follows from another row of the table."""
+    pool, sentence = stated.pool, stated.sentence
+    row = pool.provision_of.get(source)
+    if row is None or pool.is_live(source) or any(map(sentence.has, _ASIDES)):
+        return False
+    results = (entry for entry in pool.results if entry.sentence is sentence)
+    used = {each for result in results for each in result.lineage()} - pool.mentioned
+    return any(sibling.entry in used for sibling in row.siblings)
+
+
 def _negative_directions(pool: Pool) -> Terms:
     """The "forward" of "positive aft of the datum and negative forward of it"."""
     conventions = (sentence for group in pool.sentences_of.values() for sentence in group if sentence.has("sign"))
@@ -82,6 +94,13 @@ def record_restatement(stated: Stated, matches: list[Entry], work: Work) -> Entr
         work.traces.append(Trace(stated.place, Source.RESTATED, render(number), source))
     cited = [match for match in matches if stated.cites_source_of(match)]
     return stated.appear_as(entry, tuple(cited or matches))
+
+
+def _may_be_margin(entry: Entry) -> bool:
+    """A result with something taken off in it, or one that is only converted or rounded."""
+    nodes = walk(entry.recipe.tree) if entry.recipe else ()
+    operators = {node.operator for node in nodes if isinstance(node, Binary)}
+    return entry.recipe is not None and ("-" in operators or "/" in operators or not operators)
 
 
 def _same_value(stated: Stated) -> list[Entry]:
