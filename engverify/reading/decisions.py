@@ -227,7 +227,8 @@ def _with_negation(text: str, decision: Decision) -> Decision:
 
 def _is_asserted(text: str, decision: Decision) -> bool:
     # In "so that passes", "that" is the subject.
-    if _pattern("context", "conditions").search(_clause_before(text, decision.start).removesuffix("that ")):
+    clause = _pattern("context", "avowals").sub("", _clause_before(text, decision.start))
+    if _pattern("context", "conditions").search(clause.removesuffix("that ")):
         return False
     words = _words_before(text, decision.start)
     while words and words[-1] in _entries("context", "fillers"):

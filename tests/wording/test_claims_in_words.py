@@ -4,6 +4,7 @@ import pytest
 from work.reviewing import review_claim, review_text
 
 from engverify.reading.citations import find_citations
+from engverify.reading.decisions import find_decisions
 
 
 @pytest.mark.parametrize("claim", ["3 + 4 = 7 is not true", "It is false that 3 + 4 = 7", "2 m is not < 5 m"])
@@ -32,3 +33,8 @@ def test_the_standard_that_is_demanded_has_to_be_the_one_used(source, is_unconfi
         f"## Evidence\n1. {source}, §8: Each cell needs 0.5 L/s.\n## Conclusion\n30 × 0.5 = 15 L/s [1].\n"
     )
     assert ("wrong-standard" in reviewed.rules) == is_unconfirmed
+
+
+def test_an_avowal_is_a_verdict_and_an_instruction_is_not():
+    assert [each.favourable for each in find_decisions("We confirm that the tie is adequate.")] == [True]
+    assert not find_decisions("Please confirm that the tie is adequate.")
