@@ -1,0 +1,1 @@
+"""Reads notebooks and scripts: their cells, code, comments, Markdown and saved outputs."""
