@@ -13,6 +13,7 @@ from engverify.artifacts import Artifact
 from engverify.checks import internal_error
 from engverify.model.errors import InputError
 from engverify.model.findings import Check
+from engverify.model.notebook import Notebook
 from engverify.model.packet import Packet, Variable
 from engverify.model.review import Review
 from engverify.report import Report
@@ -57,8 +58,10 @@ def verify(
 def verify_artifact(
     artifact: Artifact, settings: Settings, mode: str | None = None, namespace: Mapping[str, object] | None = None
 ) -> Report:
-    is_case = artifact.is_case_file or gather.looks_like_case(artifact.text)
+    is_case = not artifact.notebook and (artifact.is_file or gather.looks_like_case(artifact.text))
     blind = is_case if mode is None else mode == Mode.BLIND
+    if blind and artifact.notebook:
+        raise InputError(f"{artifact.file}: a blind review never sees code, so it cannot audit a notebook or script")
     options = gather.GatherOptions(
         sources=settings.sources,
         as_quoted=settings.as_quoted,
@@ -67,10 +70,7 @@ def verify_artifact(
         unit_definitions=settings.unit_definitions,
         variables=() if blind else _variables(namespace),
     )
-    read = gather.gather_case if is_case else gather.gather_claim
-    gathered = read(
-        artifact.text, file=artifact.file, first_line=artifact.first_line, cell=artifact.cell, options=options
-    )
+    gathered = _gather(artifact, options, is_case=is_case)
     packet = gathered.packet
     try:
         review, isolation = _review_blind(packet, settings.budget) if blind else (_review_direct(packet), None)
@@ -80,11 +80,11 @@ def verify_artifact(
     moved = moved_quotes(review.findings, lambda name: _read_again(name, artifact, gathered.source_files))
     findings = sorted((*review.findings, *moved), key=lambda finding: finding.check)
     question = " ".join(sentence.content for sentence in packet.question.sentences)
-    title = gathered.title or question or artifact.text.strip()
+    title = gathered.title or question or artifact.text.strip() or artifact.file
     intake = Intake(
-        target=artifact.file if artifact.is_case_file else title if is_case else artifact.text.strip(),
+        target=artifact.file if artifact.is_file else title if is_case else artifact.text.strip(),
         title=title,
-        slug=slug(Path(artifact.file).stem if artifact.is_case_file else title),
+        slug=slug(Path(artifact.file).stem if artifact.is_file else title),
         question=question,
         file=artifact.file,
         cell=artifact.cell,
@@ -102,6 +102,13 @@ def verify_artifact(
     return Report(
         Record(intake, replace(review, findings=tuple(findings))), tuple(path.resolve() for path in protected if path)
     )
+
+
+def _gather(artifact: Artifact, options: gather.GatherOptions, *, is_case: bool) -> gather.Gathered:
+    if artifact.notebook:
+        return gather.gather_notebook(artifact.notebook, options=options)
+    read = gather.gather_case if is_case else gather.gather_claim
+    return read(artifact.text, file=artifact.file, first_line=artifact.first_line, cell=artifact.cell, options=options)
 
 
 def _with_place(error: InputError, artifact: Artifact) -> InputError:
@@ -139,12 +146,31 @@ def _review_blind(packet: Packet, budget: float) -> tuple[Review, Isolation]:
 
 def _read_again(name: str, artifact: Artifact, source_files: Mapping[str, Path]) -> Iterator[Lines]:
     paths = [source_files[name]] if name in source_files else []
-    if name == artifact.file:
+    if artifact.notebook and not paths:
+        yield from _cells_again(artifact, artifact.notebook)
+    elif name == artifact.file:
         # A pipe can be read only once, and a cell's text lives nowhere else.
-        if artifact.is_case_file and artifact.path and not artifact.path.is_fifo():
+        if artifact.is_file and artifact.path and not artifact.path.is_fifo():
             paths.append(artifact.path)
         else:
-            yield dict(enumerate(artifact.text.split("\n"), start=artifact.first_line))
+            yield _numbered(artifact.text, artifact.first_line, artifact.cell)
     for path in paths:
         with suppress(OSError, UnicodeDecodeError):  # A file that has gone holds none of its quotes.
-            yield dict(enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1))
+            yield _numbered(path.read_text(encoding="utf-8-sig"))
+
+
+def _numbered(text: str, first_line: int = 1, cell: int | None = None) -> Lines:
+    return {(cell, number): line for number, line in enumerate(text.split("\n"), start=first_line)}
+
+
+def _cells_again(artifact: Artifact, notebook: Notebook) -> Iterator[Lines]:
+    with suppress(InputError):
+        if artifact.is_file and artifact.path and not artifact.path.is_fifo():
+            text, digest = artifacts.read_text(artifact.path)
+            notebook = notebook if digest == artifact.sha256 else artifacts.as_notebook(text, artifact.file)
+        yield {
+            (pin.cell, pin.line): pin.quote
+            for cell in notebook.cells
+            for pin in cell.lines
+            if pin.file == artifact.file
+        }

@@ -8,14 +8,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+from typing import NoReturn
 
 from engverify.model.errors import InputError
+from engverify.model.notebook import Notebook
 from engverify.settings import AnyPath
 
 CLAIM_FILE = "<claim>"
 MAX_FILE_BYTES = 2_000_000
+MAX_NOTEBOOK_BYTES = 200_000_000
+"""Most of a notebook can be images."""
 CASE_SUFFIXES = (".md", ".markdown", ".txt")
-_UNSUPPORTED = {".ipynb": "notebooks", ".py": "scripts"}
+CODE_SUFFIXES = (".ipynb", ".py")
 _LINE_END = re.compile(r"\r\n?")
 
 
@@ -29,8 +33,9 @@ class Artifact:
     cell: int | None = None
     path: Path | None = None
     """The file that holds the text, which no report may replace."""
-    is_case_file: bool = False
+    is_file: bool = False
     notes: tuple[str, ...] = ()
+    notebook: Notebook | None = None
 
 
 def from_text(text: str, *, file: str = CLAIM_FILE, first_line: int = 1, path: Path | None = None) -> Artifact:
@@ -48,19 +53,27 @@ def from_file(name: AnyPath) -> Artifact:
     suffix = path.suffix.lower()
     if os.path.isdir(path):
         raise InputError(f"{path}: is a folder; name one case in it, or run `engverify check` on the folder")
-    text, digest = read_text(path) if suffix in CASE_SUFFIXES else _refuse(path)
+    if suffix not in (*CASE_SUFFIXES, *CODE_SUFFIXES):
+        _refuse(path)
+    text, digest = read_text(path)
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
-    return Artifact(text, digest, portable_name(path), path=path, is_case_file=True)
+    file = portable_name(path)
+    if suffix in CASE_SUFFIXES:
+        return Artifact(text, digest, file, path=path, is_file=True)
+    return Artifact("", digest, file, path=path, is_file=True, notebook=as_notebook(text, file))
 
 
-def _refuse(path: Path) -> tuple[str, str]:
+def as_notebook(text: str, file: str) -> Notebook:
+    from engverify.reading.notebooks.files import read_notebook, read_script
+
+    return read_notebook(text, file) if file.lower().endswith(".ipynb") else read_script(text, file)
+
+
+def _refuse(path: Path) -> NoReturn:
     if not os.path.lexists(path):
-        hint = "" if path.suffix.lower() in _UNSUPPORTED else "; a claim goes after --claim"
-        raise InputError(f"{path}: no such file or folder{hint}")
-    if kind := _UNSUPPORTED.get(path.suffix.lower()):
-        raise InputError(f"{path}: {kind} are not supported as targets; check their claims with %verify or --claim")
-    raise InputError(f"{path}: not a case file ({', '.join(CASE_SUFFIXES)})")
+        raise InputError(f"{path}: no such file or folder; a claim goes after --claim")
+    raise InputError(f"{path}: not a case, notebook or script ({', '.join((*CASE_SUFFIXES, *CODE_SUFFIXES))})")
 
 
 def from_claim_or_path(given: AnyPath) -> Artifact:
@@ -69,7 +82,7 @@ def from_claim_or_path(given: AnyPath) -> Artifact:
 
 def names_a_file(text: str) -> bool:
     """A claim may end in a file's name ("… per spec.md"), so a name with spaces has to exist."""
-    if not text.isprintable() or not text.lower().endswith((*CASE_SUFFIXES, *_UNSUPPORTED, "/")):
+    if not text.isprintable() or not text.lower().endswith((*CASE_SUFFIXES, *CODE_SUFFIXES, "/")):
         return False
     return os.path.lexists(text) or not re.search(r"[\s=]|/$", text)
 
@@ -97,19 +110,20 @@ def files_in(folder: Path, sources: Sequence[Path]) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder, onerror=refuse):
         folders[:] = sorted(name for name in folders if is_searched(Path(parent, name)))
         for name in sorted(files):
-            if not name.startswith(".") and name.lower().endswith((".md", ".markdown", *_UNSUPPORTED)):
+            if not name.startswith(".") and name.lower().endswith((".md", ".markdown", *CODE_SUFFIXES)):
                 yield Path(parent, name)
 
 
 def read_text(path: Path) -> tuple[str, str]:
     """The text, with `\\n` for every line end, and the hash of the bytes."""
+    limit = MAX_NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else MAX_FILE_BYTES
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+    if len(data) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit // 10**6} MB")
     try:
         return _LINE_END.sub("\n", data.decode("utf-8-sig")), sha256(data).hexdigest()
     except UnicodeDecodeError as error:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engverify.library.librarian import Librarian
 from engverify.model.errors import InputError
+from engverify.model.notebook import Notebook
 from engverify.model.packet import Evidence, Packet, Passage, Variable
 from engverify.model.pins import Pin
 from engverify.reading.cases.case import has_case_sections, read_case, read_claim
@@ -59,6 +60,10 @@ def gather_case(
     evidence = tuple(librarian.with_original(item, as_quoted=options.as_quoted) for item in case.evidence)
     packet = _packet(case.conclusion, case.question, evidence, options)
     return Gathered(packet, case.withheld_lines, case.title, librarian.opened)
+
+
+def gather_notebook(notebook: Notebook, *, options: GatherOptions) -> Gathered:
+    return Gathered(replace(_packet(Passage(), Passage(), (), options), notebook=notebook), (), "", {})
 
 
 def _lines(text: str, file: str, first_line: int, cell: int | None) -> list[Pin]:

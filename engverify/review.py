@@ -25,7 +25,7 @@ def review(packet: Packet) -> Review:
     return Review(
         findings,
         _scope(ledger),
-        inputs=tuple(ledger.work.inputs),
+        inputs=(*ledger.work.inputs, *ledger.audit.inputs),
         corrected_conclusion=tuple(ledger.work.corrected),
         sensitivities=tuple(ledger.work.sensitivities),
         clarifying_question=_clarifying_question(packet, findings),
@@ -43,6 +43,8 @@ def warm_up() -> None:
 
 def _scope(ledger: Ledger) -> str:
     packet, work = ledger.packet, ledger.work
+    if packet.notebook:
+        return ledger.audit.summary
     counts = {access: sum(item.access is access for item in packet.evidence) for access in Access}
     if not packet.evidence and not packet.question.sentences:
         if work.identities and not work.steps:
@@ -66,7 +68,7 @@ def _scope(ledger: Ledger) -> str:
 def _clarifying_question(packet: Packet, findings: tuple[Finding, ...]) -> str:
     """Asked only where the input is too vague to be false."""
     is_decided = any(f.statement and f.outcome in (Outcome.VERIFIED, Outcome.CONTRADICTED) for f in findings)
-    if is_decided or packet.evidence or any(f.rule == "ambiguous-notation" for f in findings):
+    if is_decided or packet.evidence or packet.notebook or any(f.rule == "ambiguous-notation" for f in findings):
         return ""
     claim = " ".join(sentence.content for sentence in packet.conclusion.sentences)[:80]
     return (

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
+from engverify.model.notebook import Notebook
 from engverify.model.pins import Pin, Text
 
 
@@ -70,3 +71,5 @@ class Packet:
     unit_definitions: tuple[str, ...] = ()
     jurisdiction: str = ""
     editions: tuple[str, ...] = ()
+    notebook: Notebook | None = None
+    """For an audit, which is never blind."""

@@ -9,7 +9,8 @@ from engverify.model.pins import Pin
 
 RULE_NAME = "quote-moved"
 
-Lines = Mapping[int, str]
+Lines = Mapping[tuple[int | None, int], str]
+"""By cell and line."""
 
 
 def moved_quotes(findings: Iterable[Finding], lines_of: Callable[[str], Iterable[Lines]]) -> Iterator[Finding]:
@@ -25,7 +26,7 @@ def moved_quotes(findings: Iterable[Finding], lines_of: Callable[[str], Iterable
     for name, pins in pins_by_file.items():
         files = list(lines_of(name))
         for pin in pins:
-            if not any(pin.quote.strip() in lines.get(pin.line, "") for lines in files):
+            if not any(pin.quote.strip() in lines.get((pin.cell, pin.line), "") for lines in files):
                 yield _moved(pin)
                 break
 

@@ -1,0 +1,42 @@
+"""What the audit of a notebook found, by topic, for the checks to examine."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from engverify.model.pins import Pin, Text
+
+
+class Certainty(Enum):
+    HOLDS = auto()
+    NOTED = auto()
+    """A qualification that changes no number."""
+    UNDECIDED = auto()
+    SUSPECTED = auto()
+    PROVED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    certainty: Certainty
+    at: Pin
+    message: str
+    evidence: tuple[Pin, ...] = ()
+    working: str = ""
+    corrected: str | None = None
+    needed: str = ""
+    affects: tuple[Pin, ...] = ()
+    inferred: bool = False
+
+
+@dataclass
+class Audit:
+    steps: list[Observation] = field(default_factory=list)
+    """Assignments that were re-derived, and those that could not be."""
+    unit_labels: list[Observation] = field(default_factory=list)
+    unlike_units: list[Observation] = field(default_factory=list)
+    angles: list[Observation] = field(default_factory=list)
+    temperatures: list[Observation] = field(default_factory=list)
+    inputs: list[Text] = field(default_factory=list)
+    summary: str = ""

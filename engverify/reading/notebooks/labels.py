@@ -1,0 +1,105 @@
+"""The unit that a comment, a printed label or a variable's name gives a plain number."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from engverify.model.expressions import Unit
+from engverify.notation.plain import plain
+from engverify.notation.unit_text import Vocabulary, read_unit
+from engverify.notation.units import UnitSystem
+from engverify.reading.words import any_of, word_lists
+
+PURE = Unit("", ())
+_BRACKETED = re.compile(r"\[([^][]+)\]|\(((?:[^()]|\([^()]*\))+)\)")
+_PIECES = re.compile(r"[,;#:]| [-–] ")
+_IN_UNIT = re.compile(r"(?:^|\s)in (?:units of )?(.+)")
+_UNIT_GOES_ON = re.compile(r"[\w/^*·-]| ?/| per | (?:of )?[\w-]+(?: \w+)?(?: ?/| per )")
+_CAPTION_END = re.compile(r"(?:\[([^][]+)\]|\(([^()]+)\)| in (\S+?))\s*[:=]?\s*$")
+
+
+@cache
+def label_words(name: str) -> frozenset[str]:
+    listed = word_lists("notebooks")["labels"][name]
+    return frozenset(listed.split() if isinstance(listed, str) else listed)
+
+
+@cache
+def _respellings() -> re.Pattern[str]:
+    return any_of(word_lists("notebooks")["respelled"])
+
+
+def _normalised(text: str) -> str:
+    respelled = word_lists("notebooks")["respelled"]
+    return plain(_respellings().sub(lambda found: respelled.get(found[0], found[0]), text)).text
+
+
+def _leading(text: str, units: UnitSystem) -> tuple[Unit, str] | None:
+    """The unit that the text opens with, and the rest."""
+    text = _normalised(text).strip()
+    found = read_unit(re.sub(r"^1/", "per ", text), 0, Vocabulary(units, uses_inches=False))
+    if found is None:
+        return None
+    shift = len("per ") - len("1/") if text.startswith("1/") else 0
+    return Unit(text[: found[1] - shift], found[0].factors), text[found[1] - shift :]
+
+
+def _whole(text: str, units: UnitSystem) -> Unit | None:
+    text = text.strip(" .\"'")
+    if text.lower() in label_words("pure"):
+        return PURE
+    found = _leading(text, units)
+    return found[0] if found and not found[1] else None
+
+
+def in_comment(comment: str, units: UnitSystem) -> Unit | None:
+    if whole := _whole(comment, units):
+        return whole
+    found = (unit for part in _parts(comment) if (unit := _whole(part, units)) and _stands_beside_words(unit))
+    return next(found, None) or _opening(comment, units)
+
+
+def _parts(comment: str) -> Iterator[str]:
+    pieces = _PIECES.split(comment)
+    yield from (pieces[0], re.split(r" [(\[]", pieces[0])[0])
+    yield from (found[1] or found[2] for found in _BRACKETED.finditer(comment))
+    yield from pieces[1:]
+    yield from (_BRACKETED.sub("", found[1]) for piece in pieces if (found := _IN_UNIT.search(piece)))
+
+
+def _stands_beside_words(unit: Unit) -> bool:
+    return len(unit.text) != 1 or not unit.text.isalpha() or unit.text in label_words("letters")
+
+
+def _opening(comment: str, units: UnitSystem) -> Unit | None:
+    """ "kN at the base"."""
+    found = _leading(comment, units)
+    if found is None or _UNIT_GOES_ON.match(found[1]):
+        return None
+    is_word = len(found[0].text) == 1 or found[0].text.lower() in label_words("also_words") or len(found[0].text) > 4
+    return None if is_word and found[0].text.isalpha() else found[0]
+
+
+def after_value(text: str, units: UnitSystem) -> Unit | None:
+    """The unit printed straight after a value."""
+    found = _leading(re.sub(r"^\s?\[([^][]+)\]", r"\1", text.partition("\n")[0]), units)
+    if found is None or _UNIT_GOES_ON.match(found[1]) or re.match(r" ?[=:]", found[1]):
+        return None
+    return found[0]
+
+
+def before_value(text: str, units: UnitSystem) -> Unit | None:
+    """ "Velocity (m/s): "."""
+    found = _CAPTION_END.search(text)
+    unit = _whole(next(filter(None, found.groups())), units) if found else None
+    return unit if unit and _stands_beside_words(unit) else None
+
+
+def in_name(name: str, units: UnitSystem) -> Unit | None:
+    *before, last = name.split("_")
+    listed = word_lists("notebooks")["suffixes"]
+    is_compound = any(part in listed["not_after"].split() or part in listed["units"].split() for part in before)
+    is_compound |= len(before) > 1 and units.knows(before[-1])
+    return _whole(last, units) if before and last in listed["units"].split() and not is_compound else None
