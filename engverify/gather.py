@@ -11,8 +11,10 @@ from engverify.model.errors import InputError
 from engverify.model.notebook import Notebook
 from engverify.model.packet import Evidence, Packet, Passage, Variable
 from engverify.model.pins import Pin
+from engverify.notation.units import unit_system
 from engverify.reading.cases.case import has_case_sections, read_case, read_claim
 from engverify.reading.cases.rows import pinned_lines
+from engverify.reading.notebooks.claims import cited_claims
 
 MOST_CHARACTERS = 200_000
 LONGEST_LINE = 10_000
@@ -63,7 +65,11 @@ def gather_case(
 
 
 def gather_notebook(notebook: Notebook, *, options: GatherOptions) -> Gathered:
-    return Gathered(replace(_packet(Passage(), Passage(), (), options), notebook=notebook), (), "", {})
+    librarian = Librarian(options.sources, options.editions)
+    cited = [Passage((text,)) for text in cited_claims(notebook, unit_system(options.unit_definitions))]
+    claims = tuple(_packet(claim, Passage(), librarian.cited_by(claim), options) for claim in cited)
+    packet = replace(_packet(Passage(), Passage(), (), options), notebook=notebook, claims=claims)
+    return Gathered(packet, (), "", librarian.opened)
 
 
 def _lines(text: str, file: str, first_line: int, cell: int | None) -> list[Pin]:

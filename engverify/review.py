@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from engverify.checks import internal_error, rule_modules, run_checks
+from engverify.checks.calculation import undecided_step
 from engverify.derive import wording
 from engverify.derive.ledger import Ledger, derive
 from engverify.model.errors import InputError
@@ -21,10 +24,10 @@ def review(packet: Packet) -> Review:
         raise
     except Exception as error:  # A fault of ours must block the verdict, not end the batch.
         return Review(tuple(internal_error(check, "Reading the input", error) for check in Check), "nothing checked")
-    findings = run_checks(ledger)
+    findings = _with_claims(run_checks(ledger), packet.claims) if packet.claims else run_checks(ledger)
     return Review(
         findings,
-        _scope(ledger),
+        _audit_scope(ledger, findings) if packet.notebook else _scope(ledger),
         inputs=(*ledger.work.inputs, *ledger.audit.inputs),
         corrected_conclusion=tuple(ledger.work.corrected),
         sensitivities=tuple(ledger.work.sensitivities),
@@ -41,10 +44,43 @@ def warm_up() -> None:
         review(Packet(Passage((Text.on_line(claim, Pin("", 1)),))))
 
 
+def _with_claims(own: tuple[Finding, ...], claims: tuple[Packet, ...]) -> tuple[Finding, ...]:
+    cited = [finding for claim in claims for finding in _cited_claim(claim)]
+    # A standard that is cited twenty times and is not in the sources is one gap.
+    by_remedy: dict[str, list[Finding]] = {}
+    for finding in (each for each in cited if each.outcome is Outcome.BLOCKED):
+        by_remedy.setdefault(finding.needed or finding.message, []).append(finding)
+    unopened = [
+        replace(first, affects=tuple(each.at for each in rest if each.at)) for first, *rest in by_remedy.values()
+    ]
+    examined = [each for each in (*own, *cited) if each.outcome not in (Outcome.NOT_APPLICABLE, Outcome.BLOCKED)]
+    examined += [*unopened, *(each for each in own if each.outcome is Outcome.BLOCKED)]
+    idle = [each for each in own if each.check not in {row.check for row in examined}]
+    return (*examined, *idle)
+
+
+def _cited_claim(claim: Packet) -> list[Finding]:
+    try:
+        findings = review(claim).findings
+    except InputError as error:
+        at = claim.conclusion.sentences[0].pin()
+        return [undecided_step.RULE.unverifiable(f"This citation could not be checked: {error}", at)]
+    # Until its source is opened, nothing else about the claim can be decided.
+    return [each for each in findings if each.outcome is Outcome.BLOCKED] or list(findings)
+
+
+def _audit_scope(ledger: Ledger, findings: tuple[Finding, ...]) -> str:
+    """It leads with what matters most."""
+    errors, doubts = (
+        sum(each.material and each.outcome is kind for each in findings)
+        for kind in (Outcome.CONTRADICTED, Outcome.PARTIAL)
+    )
+    lead = f"{errors or 'no'} error{'s' * (errors != 1)}" + f", {doubts} suspected" * bool(doubts)
+    return f"{lead}; {ledger.audit.summary}"
+
+
 def _scope(ledger: Ledger) -> str:
     packet, work = ledger.packet, ledger.work
-    if packet.notebook:
-        return ledger.audit.summary
     counts = {access: sum(item.access is access for item in packet.evidence) for access in Access}
     if not packet.evidence and not packet.question.sentences:
         if work.identities and not work.steps:

@@ -73,3 +73,5 @@ class Packet:
     editions: tuple[str, ...] = ()
     notebook: Notebook | None = None
     """For an audit, which is never blind."""
+    claims: tuple[Packet, ...] = ()
+    """What the notebook says on a source's authority, each with the passages that it cites."""

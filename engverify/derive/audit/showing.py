@@ -7,6 +7,7 @@ from engverify.model.pins import Pin
 from engverify.notation.numerals import show
 
 _MOST_LINES_LISTED = 12
+_MOST_NAMES_LISTED = 8
 
 
 def name_of(node: Node, otherwise: str = "The value") -> str:
@@ -15,6 +16,12 @@ def name_of(node: Node, otherwise: str = "The value") -> str:
     ):
         node = node.arguments[0]
     return f"`{node.name}`" if node.op is Op.NAME else otherwise
+
+
+def listed(nodes: list[Node]) -> str:
+    names = list(dict.fromkeys(f"`{node.name}`" for node in nodes))
+    rest = len(names) - _MOST_NAMES_LISTED
+    return ", ".join(names[:_MOST_NAMES_LISTED]) + f" and {rest} more" * (rest > 0)
 
 
 def number_text(value: Raw | None, factor: float = 1.0, figures: int = 4) -> str:

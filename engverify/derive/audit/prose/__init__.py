@@ -1,0 +1,1 @@
+"""Sets what a notebook says against what it calculates."""

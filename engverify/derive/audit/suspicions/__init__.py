@@ -1,0 +1,1 @@
+"""Errors that keep their dimensions. The code alone seldom proves them, so most are suspicions."""
