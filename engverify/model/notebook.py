@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from engverify.model.pins import Pin
+from engverify.model.variable import Variable
 
 
 class OutputKind(StrEnum):
@@ -30,6 +31,11 @@ class Cell:
     is_code: bool
     outputs: tuple[Output, ...] = ()
     execution_count: int | None = None
+    values: tuple[Variable, ...] = ()
+    """What a kernel held after it: every cell's in a replay, and only the last one's in a live session."""
+    outputs_known: bool = True
+    """False for a live session's cell whose latest run has not been saved."""
+    replay_error: str = ""
 
     @property
     def source(self) -> str:

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from engverify.model.notebook import Notebook
 from engverify.model.pins import Pin, Text
+from engverify.model.variable import Variable as Variable
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,15 +50,6 @@ class Evidence:
     """For an unopened source: where it was looked for, and how to unblock."""
     remarks: tuple[str, ...] = ()
     """The author's comments on the item, such as its relevance. They are not evidence."""
-
-
-@dataclass(frozen=True, slots=True)
-class Variable:
-    """A copy of a notebook variable. `unit` pairs pint's unit names with their exponents; None is a plain number."""
-
-    name: str
-    magnitude: float
-    unit: tuple[tuple[str, float], ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
