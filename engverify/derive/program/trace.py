@@ -44,6 +44,12 @@ class Node:
     """A forallpeople value, which picks its own prefix when shown."""
     supplied: bool = False
     """Its value came from a saved output or a kernel, and not from us."""
+    error: float = 0.0
+    """How far it may be off, in its own unit, through the rounding of saved outputs that it rests on."""
+    is_unit: bool = False
+    """Made of units alone, such as `kN / m`."""
+    is_drawing: bool = False
+    """A figure or a part of one."""
 
     def lineage(self) -> set[Node]:
         found, pending = {self}, [self]
