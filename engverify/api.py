@@ -32,14 +32,16 @@ def verify(
     jurisdiction: str | None = None,
     editions: str | Iterable[str] | None = None,
     budget: float | None = None,
+    run: bool = False,
     variables: Mapping[str, object] | None = None,
 ) -> Report:
-    """Check a claim, the text of a case, or a case file.
+    """Check a claim, the text of a case, a case file, a notebook or a script.
 
     `mode` is "direct" or "blind"; unless it is given, a claim is checked directly and a case blind.
     `sources` are the folders that hold cited documents, and `as_quoted` accepts a case's quotes of those that are
-    not there. `budget` is the seconds that a blind kernel may take. `variables`, such as `globals()`, are the values
-    that a direct check may look up. What is not given comes from `engverify.toml`.
+    not there. `budget` is the seconds that a blind kernel may take, or the replay of a notebook that `run` asks for.
+    `variables`, such as `globals()`, are the values that a direct check may look up. What is not given
+    comes from `engverify.toml`.
 
     Raises `InputError` when the input cannot be used.
     """
@@ -50,7 +52,7 @@ def verify(
     if mode not in (None, *Mode):
         raise InputError(f"mode must be 'direct' or 'blind', not {mode!r}")
     settings = load_settings(
-        sources=sources, as_quoted=as_quoted, jurisdiction=jurisdiction, editions=editions, budget=budget
+        sources=sources, as_quoted=as_quoted, jurisdiction=jurisdiction, editions=editions, budget=budget, run=run
     )
     return verify_artifact(artifacts.from_claim_or_path(claim_or_path), settings, mode, variables)
 
@@ -62,13 +64,15 @@ def verify_artifact(
     blind = is_case if mode is None else mode == Mode.BLIND
     if blind and artifact.notebook:
         raise InputError(f"{artifact.file}: a blind review never sees code, so it cannot audit a notebook or script")
+    if settings.run and artifact.notebook:
+        artifact = _replayed(artifact, artifact.notebook, settings.budget)
     options = gather.GatherOptions(
         sources=settings.sources,
         as_quoted=settings.as_quoted,
         jurisdiction=settings.jurisdiction,
         editions=settings.editions,
         unit_definitions=settings.unit_definitions,
-        variables=() if blind else _variables(namespace),
+        variables=() if blind or artifact.notebook else _variables(namespace),
     )
     gathered = _gather(artifact, options, is_case=is_case)
     packet = gathered.packet
@@ -82,7 +86,7 @@ def verify_artifact(
     question = " ".join(sentence.content for sentence in packet.question.sentences)
     title = gathered.title or question or artifact.text.strip() or artifact.file
     intake = Intake(
-        target=artifact.file if artifact.is_file else title if is_case else artifact.text.strip(),
+        target=artifact.file if artifact.is_file else title if is_case or artifact.notebook else artifact.text.strip(),
         title=title,
         slug=slug(Path(artifact.file).stem if artifact.is_file else title),
         question=question,
@@ -102,6 +106,14 @@ def verify_artifact(
     return Report(
         Record(intake, replace(review, findings=tuple(findings))), tuple(path.resolve() for path in protected if path)
     )
+
+
+def _replayed(artifact: Artifact, notebook: Notebook, budget: float) -> Artifact:
+    from engverify.replay import replayed
+
+    if not artifact.is_file or artifact.path is None:
+        raise InputError("--run replays a saved file; save the notebook and name it, as in `%verify calc.ipynb --run`")
+    return replace(artifact, notebook=replayed(notebook, artifact.path.parent, budget))
 
 
 def _gather(artifact: Artifact, options: gather.GatherOptions, *, is_case: bool) -> gather.Gathered:
@@ -147,7 +159,7 @@ def _review_blind(packet: Packet, budget: float) -> tuple[Review, Isolation]:
 def _read_again(name: str, artifact: Artifact, source_files: Mapping[str, Path]) -> Iterator[Lines]:
     paths = [source_files[name]] if name in source_files else []
     if artifact.notebook and not paths:
-        yield from _cells_again(artifact, artifact.notebook)
+        yield from _cells_again(name, artifact, artifact.notebook)
     elif name == artifact.file:
         # A pipe can be read only once, and a cell's text lives nowhere else.
         if artifact.is_file and artifact.path and not artifact.path.is_fifo():
@@ -163,14 +175,9 @@ def _numbered(text: str, first_line: int = 1, cell: int | None = None) -> Lines:
     return {(cell, number): line for number, line in enumerate(text.split("\n"), start=first_line)}
 
 
-def _cells_again(artifact: Artifact, notebook: Notebook) -> Iterator[Lines]:
+def _cells_again(name: str, artifact: Artifact, notebook: Notebook) -> Iterator[Lines]:
     with suppress(InputError):
         if artifact.is_file and artifact.path and not artifact.path.is_fifo():
             text, digest = artifacts.read_text(artifact.path)
             notebook = notebook if digest == artifact.sha256 else artifacts.as_notebook(text, artifact.file)
-        yield {
-            (pin.cell, pin.line): pin.quote
-            for cell in notebook.cells
-            for pin in cell.lines
-            if pin.file == artifact.file
-        }
+        yield {(pin.cell, pin.line): pin.quote for cell in notebook.cells for pin in cell.lines if pin.file == name}

@@ -7,9 +7,11 @@ import os
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 from pathlib import Path
 
 from engverify import artifacts, gather
@@ -23,6 +25,10 @@ from engverify.report import Report, as_text, saving, seals
 from engverify.report.escaping import markdown, plain
 from engverify.report.phrases import DISCLAIMER
 from engverify.settings import Settings
+
+FEWEST_IN_PARALLEL = 8
+"""Below this, starting the workers costs more than they save."""
+_BAR_WIDTH = 20
 
 
 class Exit(IntEnum):
@@ -46,26 +52,58 @@ def check(options: Namespace) -> Exit:
 
     printer = _Printer(options.format or "text")
     worst = Exit.PASSED
-    for number, job in enumerate(jobs, start=1):
-        printer.progress(f"[{number}/{len(jobs)}] {job.target}")
-        worst = max(worst, _run(job, settings, options, printer))
+    with _mapper(_workers(jobs, options)) as apply:
+        results = apply(partial(_verified, settings=settings, mode=options.mode), jobs)
+        for done, job in enumerate(jobs):
+            printer.progress(f"{_bar(done / len(jobs))} {done}/{len(jobs)} {job.target}")
+            worst = max(worst, _delivered(job, next(results), options, printer))
     printer.summary()
     return worst
 
 
-def _run(job: Job, settings: Settings, options: Namespace, printer: _Printer) -> Exit:
+def _workers(jobs: list[Job], options: Namespace) -> int:
+    files = sum(isinstance(job.work, Path) for job in jobs)
+    is_worth_it = files >= FEWEST_IN_PARALLEL or options.run
+    return max(1, min(len(jobs), options.jobs or ((os.cpu_count() or 1) if is_worth_it else 1)))
+
+
+@contextmanager
+def _mapper(workers: int) -> Iterator[Callable[..., Iterator[Report | str]]]:
+    if workers == 1:
+        yield map
+        return
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(workers)
+    try:
+        yield pool.map
+    except BrokenExecutor:
+        raise InputError("a worker process was killed; the results above stand. Try again with --jobs 1") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _bar(share: float) -> str:
+    return f"[{'#' * round(share * _BAR_WIDTH):<{_BAR_WIDTH}}]"
+
+
+def _verified(job: Job, settings: Settings, mode: str | None) -> Report | str:
+    """The report, or why there is none."""
     try:
         if isinstance(job.work, InputError):
             raise job.work
         artifact = artifacts.from_file(job.work) if isinstance(job.work, Path) else job.work
-        report = verify_artifact(artifact, settings, options.mode)
+        return verify_artifact(artifact, settings, mode)
     except InputError as error:
-        printer.unusable(job.target, str(error))
-        return Exit.UNUSABLE
+        return str(error)
     except Exception as error:  # A fault of ours on one target must not end the batch.
-        printer.unusable(job.target, f"stopped on an internal error ({type(error).__name__}: {error})")
-        return Exit.UNUSABLE
+        return f"stopped on an internal error ({type(error).__name__}: {error})"
 
+
+def _delivered(job: Job, report: Report | str, options: Namespace, printer: _Printer) -> Exit:
+    if isinstance(report, str):
+        printer.unusable(job.target, report)
+        return Exit.UNUSABLE
     printer.result(job.target, report)
     if options.report is not None:
         try:
@@ -73,8 +111,11 @@ def _run(job: Job, settings: Settings, options: Namespace, printer: _Printer) ->
         except InputError as error:
             _tell(f"engverify: {error}")
             return Exit.UNUSABLE
-    failed = report.status is Outcome.CONTRADICTED if options.fail_on else report.verdict is not Verdict.PASS
-    return Exit.NOT_PASSED if failed else Exit.PASSED
+    return Exit.NOT_PASSED if fails(report, options.fail_on) else Exit.PASSED
+
+
+def fails(report: Report, fail_on: str | None) -> bool:
+    return report.status is Outcome.CONTRADICTED if fail_on else report.verdict is not Verdict.PASS
 
 
 def _jobs(kind: str, given: str, settings: Settings) -> Iterable[Job]:
@@ -87,7 +128,7 @@ def _jobs(kind: str, given: str, settings: Settings) -> Iterable[Job]:
             return [Job(given, Path(given))]
         if jobs := list(_jobs_in(Path(given), settings)):
             return jobs
-        raise InputError(f"{given}: the folder holds no case (.md)")
+        raise InputError(f"{given}: the folder holds no case, notebook or script")
     except InputError as error:
         return [Job(given, error)]
 
@@ -96,13 +137,13 @@ def _jobs_in(folder: Path, settings: Settings) -> Iterator[Job]:
     for path in artifacts.files_in(folder, settings.sources):
         if seals.saved_report(path):
             _tell(f"Skipped {path}: it is a saved report")
-        elif path.name.lower() == "readme.md" and not _is_case(path):
+        elif path.name.lower() == "readme.md" and not is_case(path):
             _tell(f"Skipped {path}: it is not a case")
         else:
             yield Job(str(path), path)
 
 
-def _is_case(path: Path) -> bool:
+def is_case(path: Path) -> bool:
     try:
         return gather.looks_like_case(artifacts.read_text(path)[0])
     except InputError:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 import sys
-from argparse import REMAINDER, SUPPRESS, Action, ArgumentParser, Namespace
+from argparse import REMAINDER, SUPPRESS, Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
@@ -61,9 +61,9 @@ def _parse(arguments: Sequence[str]) -> Namespace:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     check = commands.add_parser(
         "check",
-        help="check claims, case files and folders of cases",
+        help="check claims, cases, notebooks, scripts and folders",
         usage="engverify check [TARGET ...] [--claim TEXT]... [--claims-from FILE] [options]",
-        description="Check claims and cases. A TARGET is a case (.md) or a folder of them.",
+        description="A TARGET is a case (.md), a notebook (.ipynb), a script (.py) or a folder of them.",
         epilog="Exit status: 0 if all PASS, 1 if some are PARTIAL or BLOCKED, 2 if some input was unusable.",
         allow_abbrev=False,
     )
@@ -72,6 +72,7 @@ def _parse(arguments: Sequence[str]) -> Namespace:
     check.add_argument("--claims-from", action=_Input, metavar="FILE", help="a file with one independent claim a line")
     add_review_options(check)
     check.add_argument("--fail-on", choices=("contradicted",), help="exit 1 only for work that was shown to be wrong")
+    check.add_argument("--jobs", type=_count, metavar="N", help="how many files to check at once (default: one a core)")
     explain = commands.add_parser("explain", help="say what a rule looks for, with examples")
     explain.add_argument("rule", nargs="?", metavar="RULE", help="as a finding names it (default: list every rule)")
     explain.add_argument("--format", choices=("text", "md"), default="text", help="md gives the page docs/rules.md")
@@ -95,8 +96,14 @@ def _parse_check(parser: ArgumentParser, arguments: list[str]) -> Namespace:
         parser.error("argument --blind: not allowed with argument --direct")
     if not options.inputs:
         hint = f" ('{options.report}' was taken as the path of --report)" if options.report else ""
-        parser.error(f"nothing to check{hint}: give a case file, a folder, --claim or --claims-from")
+        parser.error(f"nothing to check{hint}: give a file, a folder, --claim or --claims-from")
     return options
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
 
 
 class _Input(Action):

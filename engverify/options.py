@@ -25,9 +25,15 @@ def add_review_options(parser: ArgumentParser) -> list[Action]:
         ),
         add("--sources", action="append", metavar="DIR", help="a folder of cited documents (default: ./sources)"),
         add("--as-quoted", action="store_true", help="accept a case's quotes of documents that are not in the sources"),
+        add("--run", action="store_true", help="also run a notebook or script, in a fresh kernel on a scratch copy"),
         add("--jurisdiction", metavar="NAME", help="where the work must comply"),
         add("--edition", action="append", metavar="TEXT", help='an edition that governs, such as "ACI 318-19"'),
-        add("--budget", type=float, metavar="SECONDS", help="the time that each blind kernel may take (default: 60)"),
+        add(
+            "--budget",
+            type=float,
+            metavar="SECONDS",
+            help="the time that each blind kernel or --run may take (default: 60)",
+        ),
         add("--format", choices=("text", "md", "json"), help="how to print the result"),
         add(
             "--report",
@@ -46,4 +52,5 @@ def settings_from(options: Namespace) -> Settings:
         jurisdiction=options.jurisdiction,
         editions=options.edition,
         budget=options.budget,
+        run=options.run,
     )

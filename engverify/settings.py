@@ -26,6 +26,8 @@ class Settings:
     editions: tuple[str, ...] = ()
     budget: float = 60.0
     as_quoted: bool = False
+    run: bool = False
+    """Never from a settings file, which may have come with the notebook."""
 
 
 def load_settings(
@@ -35,6 +37,7 @@ def load_settings(
     jurisdiction: str | None = None,
     editions: str | Iterable[str] | None = None,
     budget: float | None = None,
+    run: bool = False,
 ) -> Settings:
     """The nearest settings file at or above the working folder, with each option that is given in its place."""
     file = next((path for path in _candidate_files() if os.path.isfile(path)), None)
@@ -50,6 +53,7 @@ def load_settings(
         saved,
         sources=folders,
         as_quoted=as_quoted,
+        run=run,
         jurisdiction=saved.jurisdiction if jurisdiction is None else jurisdiction,
         budget=saved.budget if budget is None else _seconds(budget, "budget"),
     )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from IPython.core.error import UsageError
 from IPython.core.magic import needs_local_scope, no_var_expand
 
+from engverify.magics.history import start_recording, stop_recording
 from engverify.magics.questions import allow_questions, restore_help
 from engverify.model.errors import InputError
 
@@ -17,10 +18,12 @@ if TYPE_CHECKING:
 
 def load_ipython_extension(shell: Any) -> None:
     def verify(line: str, cell: str | None = None, local_ns: Mapping[str, object] | None = None) -> Report:
-        """Check a claim, a case file, or a case typed in the cell, and return the report.
+        """Check a claim, a file, a case typed in the cell, or the calculation so far, and return the report.
 
             %verify w = 5 kN/m; L = 6 m; M = wL²/8 = 22.5 kN·m
             %verify case.md --direct
+            %verify calc.ipynb
+            %verify
 
             %%verify --blind
             Question: ...
@@ -33,9 +36,10 @@ def load_ipython_extension(shell: Any) -> None:
           --direct, --blind      check here, or in a confined kernel that never sees the reasoning
           --sources DIR          a folder of cited documents (default: ./sources); may be repeated
           --as-quoted            accept a case's quotes of documents that are not in the sources
+          --run                  also run a saved notebook or script, in a fresh kernel on a scratch copy
           --jurisdiction NAME    where the work must comply
           --edition TEXT         an edition that governs, such as "ACI 318-19"; may be repeated
-          --budget SECONDS       the time that the blind kernel may take
+          --budget SECONDS       the time that the blind kernel or --run may take
           --format text|md|json  show the report in that form instead of its card
           --report [PATH]        save it (default: outputs/<slug>-verification.ipynb)
         """
@@ -53,9 +57,11 @@ def load_ipython_extension(shell: Any) -> None:
         decorate(verify)
     shell.register_magic_function(verify, magic_kind="line_cell", magic_name="verify")
     allow_questions(shell)
+    start_recording(shell)
 
 
 def unload_ipython_extension(shell: Any) -> None:
     restore_help(shell)
+    stop_recording(shell)
     for magics in shell.magics_manager.magics.values():
         magics.pop("verify", None)

@@ -29,7 +29,7 @@ class Origin:
 
 
 def locate(shell: Any, line: str, body: str | None) -> Origin:
-    notebook = _notebook_path(shell)
+    notebook = notebook_path(shell)
     inputs = shell.history_manager.input_hist_raw if shell.history_manager else []
     # The magic may be inside a function that an earlier cell defined.
     for count in range(len(inputs) - 1, 0, -1):
@@ -39,7 +39,7 @@ def locate(shell: Any, line: str, body: str | None) -> Origin:
         origin = _line_magic_in(source, line) if body is None else _cell_magic_in(source, body)
         if origin is None:
             continue
-        if notebook and (cell := _saved_cell(notebook, _running_cell_id(shell), source)):
+        if notebook and (cell := _saved_cell(notebook, running_cell_id(shell), source)):
             return replace(
                 origin, file=portable_name(notebook), cell=cell, notebook=notebook, notes=(_MARKDOWN_UNSEEN,)
             )
@@ -72,13 +72,13 @@ def _cell_magic_in(source: str, body: str) -> Origin | None:
     return Origin(line=source.count("\n", 0, source.index("%%verify")) + 2)
 
 
-def _running_cell_id(shell: Any) -> str | None:
+def running_cell_id(shell: Any) -> str | None:
     request = shell.get_parent() if hasattr(shell, "get_parent") else None  # Terminal IPython has no requests.
     cell_id = (request or {}).get("metadata", {}).get("cellId")
     return cell_id if isinstance(cell_id, str) else None
 
 
-def _notebook_path(shell: Any) -> Path | None:
+def notebook_path(shell: Any) -> Path | None:
     """Jupyter Server and VS Code each tell the kernel its notebook."""
     for name in (shell.user_ns.get("__vsc_ipynb_file__"), os.environ.get("JPY_SESSION_NAME")):
         if type(name) is str and name.endswith(".ipynb"):
@@ -91,14 +91,20 @@ def _notebook_path(shell: Any) -> Path | None:
 
 def _saved_cell(notebook: Path, cell_id: str | None, source: str) -> int | None:
     """A pin may name the saved cell only while that cell holds the text that ran."""
-    if cell_id is None:
-        return None
+    number, saved = _cells_by_id(notebook).get(cell_id or "", (None, ""))
+    return number if saved.rstrip() == source.rstrip() else None
+
+
+def saved_cell_numbers(notebook: Path) -> dict[str, int]:
+    return {cell_id: number for cell_id, (number, _) in _cells_by_id(notebook).items()}
+
+
+def _cells_by_id(notebook: Path) -> dict[str, tuple[int, str]]:
     try:
         status = notebook.stat()
-        number, saved = _saved_cells(notebook.resolve(), status.st_mtime_ns, status.st_size)[cell_id]
+        return _saved_cells(notebook.resolve(), status.st_mtime_ns, status.st_size)
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return None
-    return number if saved.rstrip() == source.rstrip() else None
+        return {}
 
 
 @lru_cache(maxsize=1)

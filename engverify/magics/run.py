@@ -21,7 +21,7 @@ from engverify.report.escaping import plain
 def run(shell: Any, line: str, body: str | None, namespace: Mapping[str, object]) -> Report:
     options, claim = arguments.split(line, claim_expected=body is None)
     origin = locate(shell, line, body)
-    artifact = _artifact(claim, body, origin, namespace)
+    artifact = _artifact(claim, body, origin, namespace) if claim or body is not None else _so_far(shell)
     report = verify_artifact(artifact, settings_from(options), options.mode, namespace)
 
     if options.format:
@@ -40,14 +40,18 @@ def run(shell: Any, line: str, body: str | None, namespace: Mapping[str, object]
 def _artifact(claim: str, body: str | None, origin: Origin, namespace: Mapping[str, object]) -> Artifact:
     if body is not None and claim:
         raise InputError(f"the %%verify line takes only options; move '{claim}' to the line below")
-    if body is None and not claim:
-        raise InputError("%verify needs a claim or a case file, as in `%verify 2 m × 3 m = 6 m²`")
     name = claim[1:-1] if claim[:1] in "\"'" and claim[:1] == claim[-1:] else claim
     if artifacts.names_a_file(name):
         return artifacts.from_file(name)
     text = placeholders.fill(claim if body is None else body, namespace, origin.file, origin.line)
     artifact = artifacts.from_text(text, file=origin.file, first_line=origin.line, path=origin.notebook)
     return replace(artifact, cell=origin.cell, notes=origin.notes)
+
+
+def _so_far(shell: Any) -> Artifact:
+    from engverify.magics.session import calculation_so_far
+
+    return calculation_so_far(shell, shell.user_ns)
 
 
 def _show(shell: Any, report: Report) -> None:

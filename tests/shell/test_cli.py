@@ -71,8 +71,8 @@ def test_a_folder_accounts_for_everything_in_it(cli):
     run = cli("check", ".", "--direct", "--format", "json")
     results = {Path(each["target"]).as_posix(): each.get("verdict") or each["error"] for each in run.objects}
     assert list(results) == ["b.md", "calc.ipynb", "calc.py", "notes.md", "deep/a.md"]
-    assert "notebooks are not supported" in results["calc.ipynb"]
-    assert "scripts are not supported" in results["calc.py"]
+    assert "not a notebook" in results["calc.ipynb"]
+    assert results["calc.py"] == "BLOCKED"
     assert "no conclusion" in results["notes.md"]
     assert (run.code, run.err.count("Skipped")) == (2, 2)
 

@@ -114,7 +114,7 @@ def test_a_file_a_report_and_a_format(run):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ("%verify", "needs a claim"),
+        ("%verify", "nothing has been calculated"),
         ("%verify 2 m +", "In[1]:1"),
         ("%verify gone.md", "no such file"),
         ("%verify --prove tests pass", "unknown option --prove"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from engverify.derive.audit import steps
+from engverify.derive.audit import replays, steps
 from engverify.derive.audit.inputs import account_for_inputs
 from engverify.derive.audit.prose import arithmetic, captions, formulas, verdicts
 from engverify.derive.audit.prose.quoted import Quotes
@@ -33,6 +33,7 @@ def audit_notebook(notebook: Notebook, packet: Packet) -> Audit:
     with_units = sum(node in inference.confirmed or hasattr(node.value, "units") for node in followed)
     audit.summary = f"{len(followed)} of {len(calculated)} steps re-derived, {with_units} with units"
     study = Study(notebook, cells, trace, inference, inference.units)
+    audit.replays = list(replays.failures(notebook))
     _compare_with_text(study, audit)
     _look_for_slips(study, audit)
     if unsourced := account_for_inputs(study, packet, audit):

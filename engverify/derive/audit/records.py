@@ -48,5 +48,6 @@ class Audit:
     wrong_ends: list[Observation] = field(default_factory=list)
     changed_inputs: list[Observation] = field(default_factory=list)
     unsourced: list[Observation] = field(default_factory=list)
+    replays: list[Observation] = field(default_factory=list)
     inputs: list[Text] = field(default_factory=list)
     summary: str = ""

@@ -215,10 +215,8 @@ def _reversed_tests(study: Study) -> Iterator[Observation]:
         left, right = test.arguments
         sense = _sense(left, right, study)
         if right.op is Op.LITERAL and not sense:
-            sense = (
-                (is_named(left, "utilisation")
-                and right.value == 1)
-                or -(is_named(left, "safety_factor") and left.arguments[0].op is not Op.LITERAL)
+            sense = (is_named(left, "utilisation") and right.value == 1) or -(
+                is_named(left, "safety_factor") and left.arguments[0].op is not Op.LITERAL
             )
         says = _says(branch)
         if sense and says is not None and ((test.name[0] == "<") == (sense > 0)) != says:
