@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from engverify.derive.audit.records import Certainty, Observation
 from engverify.derive.audit.showing import number_text
 from engverify.derive.audit.units.inference import Inference
-from engverify.derive.program.trace import Binding, Node, Op, Trace
+from engverify.derive.program.trace import Binding, Field, Node, Op, Trace
+from engverify.model.pins import Pin
 from engverify.notation.rendering import tidy
 
 _MOST_NAMES_LISTED = 6
@@ -17,32 +18,24 @@ _MOST_NAMES_LISTED = 6
 
 def is_input(binding: Binding) -> bool:
     """Typed in, with no other variable in it."""
-    pending = list(binding.node.arguments)
+    return all(node.op is not Op.OPAQUE and (node.op is not Op.NAME or node.is_unit) for node in terms(binding.node))
+
+
+def terms(assigned: Node) -> Iterator[Node]:
+    """The nodes of its own expression, down to the variables in it."""
+    pending, seen = list(assigned.arguments), set[Node]()
     while pending:
         node = pending.pop()
-        if node.op is Op.OPAQUE or (node.op is Op.NAME and not _is_unit(node)):
-            return False
-        pending += () if node.op is Op.NAME else node.arguments
-    return True
-
-
-def _is_unit(node: Node) -> bool:
-    return node.op is Op.UNIT or (
-        node.op is not Op.OPAQUE and bool(node.arguments) and all(map(_is_unit, node.arguments))
-    )
+        if node not in seen:
+            seen.add(node)
+            yield node
+            pending += () if node.op is Op.NAME else node.arguments
 
 
 def top_level(trace: Trace) -> list[Binding]:
-    """One for each assignment outside functions: its last run."""
+    """One for each assignment outside functions: its last run. Figures, and names for units, are left out."""
     last = {each.site: each for each in trace.bindings if not each.function and not isinstance(each.statement, ast.For)}
-    return [each for each in last.values() if each.node.value is None or not _is_alias_of_unit(each.node)]
-
-
-def _is_alias_of_unit(node: Node) -> bool:
-    return (
-        all(source.op in (Op.UNIT, Op.NAME, Op.OPERATOR) for source in node.lineage())
-        and node.arguments[0].op is not Op.NAME
-    )
+    return [each for each in last.values() if not each.node.is_unit and not each.node.is_drawing]
 
 
 def rederived(steps: list[Binding], inference: Inference) -> Iterator[Observation]:
@@ -51,31 +44,64 @@ def rederived(steps: list[Binding], inference: Inference) -> Iterator[Observatio
         if node.value is not None and not node.supplied:
             estimate = inference.estimates[node]
             unit = f" {tidy(estimate.unit.text)}" if estimate and estimate.unit else ""
-            formula = f" = {ast.unparse(binding.expression)}" if binding.expression else ""
+            formula = _formula(binding)
             result = f" = {text}{unit}".rstrip() if (text := number_text(node.value)) else ""
             yield Observation(
                 Certainty.HOLDS, node.at, f"`{node.name}` re-derives.", working=f"{node.name}{formula}{result}"
             )
 
 
+def _formula(binding: Binding) -> str:
+    try:
+        return f" = {ast.unparse(binding.expression)}" if binding.expression else ""
+    except (RecursionError, ValueError):
+        return ""
+
+
 def unfollowed(steps: list[Binding], trace: Trace) -> Iterator[Observation]:
     """One observation for each cause, so that a real error is not buried among gaps."""
+    causes = _causes(trace)
+    gaps: dict[str, list[Node | Pin]] = defaultdict(list)
+    for mishap in trace.skipped:
+        gaps[mishap.why].append(mishap.at)
+    for node in (*(binding.node for binding in steps), *_outcomes(trace)):
+        if node in causes and not node.is_drawing:
+            gaps[causes[node]].append(node)
+    yield from (_gap(cause, places) for cause, places in gaps.items())
+    assumed = {mishap.why: mishap.at for mishap in reversed(trace.assumed)}
+    for what, at in assumed.items():
+        yield Observation(Certainty.UNDECIDED, at, f"The audit assumes that {what}.", needed="Confirm it.")
+
+
+def _outcomes(trace: Trace) -> Iterator[Node]:
+    """Values that are shown or tested, which need not have been assigned."""
+    for display in trace.displays:
+        yield from (part.node for part in display.words.parts if isinstance(part, Field) and part.node.op is not Op.NAME)
+    yield from (branch.test for branch in trace.branches if branch.taken is None)
+    yield from trace.unknown_calls
+
+
+def _causes(trace: Trace) -> dict[Node, str]:
+    """For each value that we did not derive, the first thing that stood in the way."""
     causes: dict[Node, str] = {}
     for node in trace.nodes:
-        inherited = next((causes[source] for source in node.arguments if source in causes), "")
         if node.supplied or node.value is None:
-            causes[node] = inherited or node.name
-    by_cause: dict[str, list[Node]] = defaultdict(list)
-    for binding in steps:
-        if binding.node in causes:
-            by_cause[causes[binding.node]].append(binding.node)
-    for cause, nodes in by_cause.items():
-        names = list(dict.fromkeys(f"`{node.name}`" for node in nodes))
-        listed = ", ".join(names[:_MOST_NAMES_LISTED]) + " and more" * (len(names) > _MOST_NAMES_LISTED)
-        yield Observation(
-            Certainty.UNDECIDED,
-            nodes[0].at,
-            f"Could not follow {cause}, so these were not re-derived: {listed}.",
-            affects=tuple(dict.fromkeys(node.at for node in nodes[1:])),
-            needed="Check these by other means.",
-        )
+            inherited = next((causes[source] for source in node.arguments if source in causes and not source.supplied), "")
+            causes[node] = inherited or node.name or "a step"
+    return causes
+
+
+def _gap(cause: str, places: list[Node | Pin]) -> Observation:
+    lines = list(dict.fromkeys(each.at if isinstance(each, Node) else each for each in places))
+    named = [each for each in places if isinstance(each, Node) and each.op is Op.NAME]
+    lost, taken = _listed(each for each in named if not each.supplied), _listed(each for each in named if each.supplied)
+    message = f"Could not follow {cause}" + f", so these were not re-derived: {lost}" * bool(lost)
+    message += f". Checking went on from what was saved for {taken}" * bool(taken)
+    return Observation(
+        Certainty.UNDECIDED, lines[0], f"{message}.", affects=tuple(lines[1:]), needed="Check these by other means."
+    )
+
+
+def _listed(nodes: Iterable[Node]) -> str:
+    names = list(dict.fromkeys(f"`{node.name}`" for node in nodes))
+    return ", ".join(names[:_MOST_NAMES_LISTED]) + " and more" * (len(names) > _MOST_NAMES_LISTED)

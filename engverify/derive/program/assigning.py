@@ -1,19 +1,16 @@
-"""Binds names, changes elements, and forgets what an unfollowed step may have changed."""
+"""Binds names, and changes elements and attributes."""
 
 from __future__ import annotations
 
 import ast
-import re
 
-from engverify.derive.program import builtins, operators
+from engverify.derive.program import builtins, objects, operators
 from engverify.derive.program.expressions import Evaluator
+from engverify.derive.program.limits import Unfollowable, require_size
 from engverify.derive.program.machine import Machine
+from engverify.derive.program.rounding import with_magnitude
 from engverify.derive.program.trace import Binding, Node, Op, Raw
-from engverify.derive.program.values import Function, Named, Unfollowable, Value, is_array, raw
-from engverify.reading.notebooks.code import Code
-
-_ASSIGNED_NAME = re.compile(r"\b([^\W\d]\w*)\s*(?:,[\w\s,]*)?[-+*/]?=(?!=)")
-_CHANGING_METHODS = ("append", "extend", "insert", "pop", "remove", "sort", "update", "clear", "ito", "fill", "reverse")
+from engverify.derive.program.values import Named, Object, Value, is_array, magnitude_of, raw
 
 
 class Assigner:
@@ -40,19 +37,19 @@ class Assigner:
     def assign(self, target: ast.expr, value: Value, expression: ast.expr | None = None) -> None:
         match target:
             case ast.Name(id=name):
-                self._bind(name, value, expression)
+                self.bind(name, value, expression)
             case ast.Tuple(elts=parts) | ast.List(elts=parts):
                 self._unpack(parts, value, expression)
             case ast.Subscript(value=whole, slice=index):
                 self._set_element(self.evaluator.value(whole), self.evaluator.value(index), value)
-            case ast.Attribute(value=owner):
-                self.machine.opaque("an attribute of an object", self.evaluator.value(owner), value)
+            case ast.Attribute(value=owner, attr=name):
+                self._set_attribute(self.evaluator.value(owner), name, value)
             case _:
                 raise Unfollowable("a starred assignment")
 
     def _unpack(self, parts: list[ast.expr], value: Value, expression: ast.expr | None) -> None:
         if isinstance(value, Named) or (isinstance(value, Node) and value.value is None):
-            items = [self.machine.opaque(value.path if isinstance(value, Named) else value.name, value) for _ in parts]
+            items = [self.machine.part_of(value, value.path if isinstance(value, Named) else value.name) for _ in parts]
         else:
             items = builtins.items_of(self.machine, value)
         is_spelled_out = isinstance(expression, ast.Tuple) and len(expression.elts) == len(parts)
@@ -61,71 +58,64 @@ class Assigner:
                 part, item, expression.elts[index] if isinstance(expression, ast.Tuple) and is_spelled_out else None
             )
 
-    def _bind(self, name: str, value: Value, expression: ast.expr | None) -> None:
+    def bind(self, name: str, value: Value, expression: ast.expr | None = None) -> None:
         machine, statement = self.machine, self.statement
         scope = machine.globals if name in machine.scope.global_names else machine.scope
         if isinstance(value, Node):
             value = machine.node(Op.NAME, name, value.value, [value])
-            if value.value is None and not machine.loops and (machine.at, name) in machine.supplied:
-                value.value, value.supplied = machine.supplied[machine.at, name], True
+            if machine.supplied or machine.altered:
+                self._override(value)
             last_line = statement.lineno if isinstance(statement, ast.For) else statement.end_lineno or 0
             comment = machine.code.comments.get(last_line) or machine.code.comments.get(statement.lineno, "")
             binding = Binding(value, machine.code, statement, expression, comment, scope.function, bool(machine.loops))
             machine.trace.bindings.append(binding)
         scope.variables[name] = value
 
+    def _override(self, node: Node) -> None:
+        machine, site = self.machine, (node.at, node.name)
+        if node.value is None and site in machine.supplied:
+            node.value, node.error, node.supplied = machine.supplied[site].value, machine.supplied[site].error, True
+            if hasattr(node.value, "units") and machine.registry and node.value is not None:
+                node.value = machine.registry.Quantity(node.value.magnitude, str(node.value.units))
+            node.auto_scaled = machine.uses_auto_scaling and hasattr(node.value, "units")
+        elif node.value is not None and site in machine.altered:
+            node.value = with_magnitude(node.value, machine.altered[site])
+
     def _set_element(self, whole: Value, index: Value, value: Value) -> None:
         if isinstance(whole, list | dict):
             whole[raw(index)] = value
+            if isinstance(index, slice):
+                self.machine.budget.charge(len(whole))
+                require_size(len(whole))
+        elif isinstance(whole, Object):
+            self.machine.forget(whole, f"an element of {whole.name}")
         elif isinstance(whole, Node):
+            self._forget_views(whole)
             changed = self.machine.compute(Op.CALL, "array", _with_element, whole, index, value)
             self.machine.replace(whole, lambda _: changed)
 
-    def doubt(self, syntax: ast.AST, why: str, seen: frozenset[Function] = frozenset()) -> None:
-        for part in ast.walk(syntax):
-            match part:
-                case ast.Name(id=name, ctx=ast.Store() | ast.Del()) if not seen and not _is_local_to(syntax, name):
-                    self._bind(name, self.machine.opaque(why, *self._held(name)), None)
-                case ast.FunctionDef(name=name) | ast.ClassDef(name=name) if not seen:
-                    self.machine.scope.variables[name] = self.machine.opaque(why)
-                case ast.Global(names=names):
-                    self.machine.globals.variables |= {name: self.machine.opaque(why) for name in names}
-                case ast.Subscript(ctx=ast.Store() | ast.Del()):
-                    self._forget_root(part, why)
-                case ast.Attribute(attr=method) if method in _CHANGING_METHODS:
-                    self._forget_root(part, why)
-                case ast.Call(func=ast.Name(id=name)):
-                    self._doubt_call(name, why, seen)
+    def _forget_views(self, array: Node) -> None:
+        """A slice of an array shares its elements, so a change to either is a change to both."""
+        import numpy
 
-    def _doubt_call(self, name: str, why: str, seen: frozenset[Function]) -> None:
-        for held in self._held(name):
-            if isinstance(held, Function) and held not in seen:
-                self.machine.show_unknown()
-                self.doubt(held.syntax, why, seen | {held})
+        variables = self.machine.scope.variables
+        for name, held in variables.items() if is_array(array) else ():
+            is_other = is_array(held) and held.value is not array.value
+            if is_other and numpy.may_share_memory(magnitude_of(held.value), magnitude_of(array.value)):
+                variables[name] = self.machine.opaque("a change through a slice of an array", held)
 
-    def doubt_unparsed(self, code: Code) -> None:
-        for name in _ASSIGNED_NAME.findall(code.cell.source):
-            self.machine.at = code.cell.lines[0]
-            self.machine.globals.variables[name] = self.machine.opaque("a cell with a syntax error")
-
-    def _held(self, name: str) -> list[Value]:
-        return [scope.variables[name] for scope in self.machine.scope.chain() if name in scope.variables][:1]
-
-    def _forget_root(self, syntax: ast.expr, why: str) -> None:
-        while isinstance(syntax, ast.Subscript | ast.Attribute):
-            syntax = syntax.value
-        for held in self._held(syntax.id) if isinstance(syntax, ast.Name) else ():
-            if not isinstance(held, Named):
-                self.machine.forget(held, why)
-
-
-def _is_local_to(syntax: ast.AST, name: str) -> bool:
-    """A comprehension's variable."""
-    loops = (part for part in ast.walk(syntax) if isinstance(part, ast.comprehension))
-    return any(isinstance(part, ast.Name) and part.id == name for loop in loops for part in ast.walk(loop.target))
+    def _set_attribute(self, owner: Value, name: str, value: Value) -> None:
+        if isinstance(owner, Object):
+            objects.set_attribute(self.machine, owner, name, value)
+        elif is_array(owner):
+            self.machine.forget(owner, f".{name}")
+        else:
+            self.machine.has_own_base_units |= name == "default_system"
+            self.machine.opaque("an attribute of an object", owner, value)
 
 
 def _with_element(array: Raw, index: Raw, value: Raw) -> Raw:
+    operators.element(array, index)
     changed = array.copy()
     changed[index] = value
     return changed

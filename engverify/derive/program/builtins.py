@@ -7,10 +7,11 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
-from engverify.derive.program import formatting, libraries, operators
+from engverify.derive.program import formatting, libraries, operators, rounding
+from engverify.derive.program.limits import Unfollowable, require_turns
 from engverify.derive.program.machine import Machine
-from engverify.derive.program.trace import Channel, Node, Op
-from engverify.derive.program.values import MOST_TURNS, Unfollowable, Value, is_array, nodes_in, raw
+from engverify.derive.program.trace import Channel, Mishap, Node, Op
+from engverify.derive.program.values import Object, Value, element_count, is_array, nodes_in, raw
 from engverify.reading.notebooks.code import LINE_MAGIC
 
 _OF_NUMBERS: dict[str, Callable[..., Any]] = {
@@ -28,19 +29,18 @@ def items_of(machine: Machine, value: Value) -> list[Value]:
     match value:
         case list() | tuple() | str():
             items = list(value)
+        case Object(is_class=False, parent=Object(fields=tuple() as fields)):
+            items = [value.attributes[name] for name in fields]
         case dict():
             items = [machine.wrapped(key) for key in value]
         case Node() if is_array(value):
-            _require_turns(len(raw(value)))
+            require_turns(len(raw(value)))
             items = [machine.wrapped(each, value) for each in raw(value)]
         case _:
             raise Unfollowable(value.name if isinstance(value, Node) else "a loop over something unknown")
+    machine.budget.charge(len(items))
+    machine.budget.step()
     return items
-
-
-def _require_turns(count: int) -> None:
-    if count > MOST_TURNS:
-        raise Unfollowable(f"a loop of more than {MOST_TURNS:,} turns")
 
 
 def call(machine: Machine, name: str, arguments: list[Value], options: dict[str, Value], invoke: Invoke) -> Value:
@@ -83,7 +83,8 @@ def _ordered(machine: Machine, name: str, arguments: list[Value], options: dict[
     # The choice consumes every candidate, though only one is kept.
     machine.node(Op.CALL, name, None, nodes_in(keys))
     is_descending = name == "max" or bool(raw(options.get("reverse")))
-    order = sorted(range(len(items)), key=lambda index: raw(keys[index]), reverse=is_descending)
+    order = sorted(range(len(items)), key=raw(keys).__getitem__, reverse=is_descending)
+    rounding.require_clear_order([keys[index] for index in order if isinstance(keys[index], Node)])
     if name == "sorted":
         return [items[index] for index in order]
     return items[order[0]] if items else options["default"]
@@ -92,9 +93,12 @@ def _ordered(machine: Machine, name: str, arguments: list[Value], options: dict[
 def _of_collections(
     machine: Machine, name: str, arguments: list[Value], options: dict[str, Value], invoke: Invoke
 ) -> Value:
+    if name == "len":
+        sized = arguments[0]
+        return machine.node(Op.CALL, "len", len(sized if isinstance(sized, list | tuple | dict) else raw(sized)))
     if name == "range":
         turns = range(*raw(arguments))
-        _require_turns(len(turns))
+        require_turns(len(turns))
         return [machine.node(Op.ELEMENT, "range", turn) for turn in turns]
     if name == "dict":
         pairs = [each.items() if isinstance(each, dict) else items_of(machine, each) for each in arguments]
@@ -107,14 +111,18 @@ def _of_collections(
         return list(zip(*(items_of(machine, each) for each in arguments), strict=False))
     items, rest = items_of(machine, arguments[0]) if arguments else [], [*arguments[1:], *options.values()]
     match name:
-        case "len":
-            return machine.node(Op.CALL, "len", len(items))
         case "enumerate":
             return [(machine.node(Op.ELEMENT, "range", turn), item) for turn, item in enumerate(items, *raw(rest))]
         case "sum":
             terms = [*rest, *items] or [machine.wrapped(0)]
-            return reduce(lambda total, term: operators.apply(machine, ast.Add(), total, term), terms)
+            return reduce(lambda total, term: _plus(machine, total, term), terms)
     return tuple(items) if name == "tuple" else items[::-1] if name == "reversed" else items
+
+
+def _plus(machine: Machine, total: Value, term: Value) -> Value:
+    machine.budget.charge(element_count(total))
+    machine.budget.step()
+    return operators.apply(machine, ast.Add(), total, term)
 
 
 def _outside_python(machine: Machine, name: str, arguments: list[Value]) -> Value:
@@ -122,8 +130,11 @@ def _outside_python(machine: Machine, name: str, arguments: list[Value]) -> Valu
     if what == "%pylab":
         machine.starred.insert(0, "pylab")
     elif name != LINE_MAGIC or what in ("%run", "%store", "%reset"):
+        machine.trace.skipped.append(Mishap(machine.at, what))
         for variable, held in machine.globals.variables.items():
-            if isinstance(held, Node | list | dict):
+            if isinstance(held, Node | list | tuple | dict | str | Object):
                 machine.globals.variables[variable] = machine.opaque(what, held)
     machine.show_unknown()
-    return machine.opaque(what)
+    result = machine.opaque(what)
+    result.is_drawing = name == LINE_MAGIC and arguments[0] in libraries.listed("settings")
+    return result

@@ -3,18 +3,33 @@
 from __future__ import annotations
 
 import ast
-import operator
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Protocol
 
-from engverify.derive.program import builtins, formatting, libraries, methods, operators, quantities
+from engverify.derive.program import builtins, formatting, functions, libraries, methods, objects, operators, quantities
+from engverify.derive.program.limits import OutOfSteps, Unfollowable, require_size
 from engverify.derive.program.machine import Machine
 from engverify.derive.program.trace import Branch, Node, Op
-from engverify.derive.program.values import Function, Named, Scope, Unfollowable, Value, nodes_in, raw
+from engverify.derive.program.values import (
+    Function,
+    Named,
+    Object,
+    Scope,
+    Value,
+    element_count,
+    is_array,
+    nodes_in,
+    raw,
+)
 
 WOULD_RAISE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, RecursionError)
 """What our own containers raise where the notebook's code is wrong, or does something that we do not model."""
+
+
+def reason_for(error: Exception) -> str:
+    is_ours = isinstance(error, Unfollowable | OutOfSteps)
+    return str(error) if is_ours else f"a step that fails here ({type(error).__name__})"
 
 
 class Statements(Protocol):
@@ -22,26 +37,38 @@ class Statements(Protocol):
 
     def assign(self, target: ast.expr, value: Value) -> None: ...
 
-    def define(self, syntax: ast.Lambda) -> Function: ...
-
     def call(self, function: Function, arguments: list[Value], options: dict[str, Value]) -> Value: ...
 
     def doubt(self, syntax: ast.AST, why: str) -> None: ...
+
+    def doubt_calls(self, functions: list[Function], why: str) -> None: ...
 
 
 class Evaluator:
     def __init__(self, machine: Machine, statements: Statements) -> None:
         self.machine = machine
         self.statements = statements
+        self._discarded: ast.expr | None = None
+
+    def effect(self, syntax: ast.expr) -> Value:
+        """Of an expression that stands as a statement."""
+        self._discarded = syntax
+        return self.value(syntax)
 
     def value(self, syntax: ast.expr) -> Value:
-        self.machine.step()
+        self.machine.budget.step()
         try:
-            return self._of(syntax)
+            value = self._of(syntax)
         except (Unfollowable, *WOULD_RAISE) as error:
-            why = str(error) if isinstance(error, Unfollowable) else f"it fails here ({type(error).__name__})"
+            why = reason_for(error)
             self.statements.doubt(syntax, why)
+            if isinstance(syntax, ast.Call):
+                self.machine.show_unknown()
             return self.machine.opaque(why, *self.inputs(syntax))
+        if not isinstance(value, Node) and not isinstance(syntax, ast.Name | ast.Attribute):
+            self.machine.budget.charge(element_count(value))
+        is_unsized = id(value) in self.machine.unsized
+        return self.machine.opaque("a list that an unfollowed step changed", value) if is_unsized else value
 
     def inputs(self, syntax: ast.AST) -> list[Value]:
         names = {part.id for part in ast.walk(syntax) if isinstance(part, ast.Name)}
@@ -64,7 +91,7 @@ class Evaluator:
             case ast.Call():
                 return self._call(syntax)
             case ast.Attribute(value=owner, attr=name):
-                return methods.attribute(machine, self.value(owner), name)
+                return self._attribute(self.value(owner), name)
             case ast.Subscript(value=whole, slice=index):
                 return self._element(self.value(whole), self.value(index))
             case ast.Compare() | ast.BoolOp() | ast.IfExp():
@@ -74,11 +101,16 @@ class Evaluator:
             case ast.FormattedValue(value=inner, format_spec=spec):
                 return formatting.written(machine, self.value(inner), raw(self.value(spec)) if spec else "")
             case ast.Lambda():
-                return self.statements.define(syntax)
+                return functions.define(machine, syntax, self.value)
             case ast.NamedExpr(target=target, value=inner):
                 self.statements.assign(target, self.value(inner))
                 return self.value(target)
         return self._collection(syntax)
+
+    def _attribute(self, owner: Value, name: str) -> Value:
+        if isinstance(owner, Object):
+            return objects.attribute(self.machine, owner, name, self.statements.call)
+        return methods.attribute(self.machine, owner, name)
 
     def _lookup(self, name: str) -> Value:
         machine = self.machine
@@ -92,8 +124,10 @@ class Evaluator:
 
     def _collection(self, syntax: ast.expr) -> Value:
         match syntax:
-            case ast.List(elts=items) | ast.Set(elts=items):
+            case ast.List(elts=items):
                 return self._spread(items)
+            case ast.Set(elts=items):
+                return list({raw(item): item for item in self._spread(items)}.values())
             case ast.Tuple(elts=items):
                 return tuple(self._spread(items))
             case ast.Dict(keys=keys, values=values):
@@ -115,6 +149,7 @@ class Evaluator:
             is_starred = isinstance(item, ast.Starred)
             value = self.value(item.value if isinstance(item, ast.Starred) else item)
             values += builtins.items_of(self.machine, value) if is_starred else [value]
+            require_size(len(values))
         return values
 
     def _comprehension(self, item: ast.expr, loops: list[ast.comprehension]) -> list[Value]:
@@ -140,7 +175,7 @@ class Evaluator:
                 return quantities.parsed(self.machine, index)
             case list() | tuple() | dict() | str():
                 return whole[raw(index)]
-        element = self.machine.compute(Op.ELEMENT, "", operator.getitem, whole, index)
+        element = self.machine.compute(Op.ELEMENT, "", operators.element, whole, index)
         element.arguments = element.arguments[:1]
         return element
 
@@ -178,21 +213,41 @@ class Evaluator:
         for keyword in syntax.keywords:
             value = self.value(keyword.value)
             options |= {keyword.arg: value} if keyword.arg else value
-        return self._invoke(function, arguments, options)
+        result = self._invoke(function, arguments, options)
+        if _is_unknown(result) and not isinstance(function, Function | Object):
+            self._doubt_handed(function, result, [*arguments, *options.values()], syntax is self._discarded)
+        return result
+
+    def _doubt_handed(self, function: Value, result: Node, handed: list[Value], is_for_effect: bool) -> None:
+        """A library may call a function that it is handed. If its result is unused, it may fill a list instead."""
+        self.statements.doubt_calls([each for each in handed if isinstance(each, Function)], result.name)
+        if is_for_effect and libraries.may_change_arguments(function):
+            self.machine.trace.unknown_calls += [result] * any(nodes_in(handed))
+            for each in handed:
+                if isinstance(each, list | dict | Object) or is_array(each):
+                    self.machine.forget(each, result.name)
 
     def _invoke(self, function: Value, arguments: list[Value], options: dict[str, Value] | None = None) -> Value:
         machine, options = self.machine, options or {}
         match function:
             case Function():
                 return self.statements.call(function, arguments, options)
+            case Object():
+                return objects.instantiate(machine, function, arguments, options, self.statements.call)
             case Named(path, None) if path.startswith("builtins."):
                 name = path.removeprefix("builtins.")
                 if name in builtins.NAMES:
                     return builtins.call(machine, name, arguments, options, self._invoke)
             case Named(path, None):
-                return libraries.call(machine, path, arguments, options)
+                made = objects.from_library(path, arguments, options)
+                return made or libraries.call(machine, path, arguments, options)
             case Named(name, owner):
                 return methods.call(machine, owner, name, arguments, options)
-        machine.show_unknown()
+        if not (isinstance(function, Node) and function.is_drawing):
+            machine.show_unknown()
         what = next((node.name for node in nodes_in(function)), "a call")
-        return machine.opaque(what, function, *arguments, *options.values())
+        return machine.part_of(function, what, *arguments, *options.values())
+
+
+def _is_unknown(value: Value) -> bool:
+    return isinstance(value, Node) and value.op is Op.OPAQUE and not value.is_drawing

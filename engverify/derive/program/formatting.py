@@ -6,30 +6,44 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from string import Formatter
 
+from engverify.derive.program.limits import ELEMENTS_IN_A_STEP, Unfollowable, require_size
 from engverify.derive.program.machine import Machine
 from engverify.derive.program.trace import Field, Node, Raw, Words
-from engverify.derive.program.values import Function, Named, Unfollowable, Value, require_size
+from engverify.derive.program.values import Function, Named, Object, Value, element_count
 
-_PERCENT_FIELD = re.compile(r"%(?:\((\w+)\))?([-+ #0]*\d*(?:\.\d*)?[a-zA-Z%])")
+_PERCENT_FIELD = re.compile(r"%(?:\((\w+)\))?([-+ #0]{0,5}+\d*+(?:\.\d*+)?[a-zA-Z%])")
+_MOST_WRITTEN = 100
 _HUGE_WIDTH = re.compile(r"\d{4}")
 
 
 def written(machine: Machine, value: Value, spec: str = "") -> str | Words:
+    machine.budget.step()
     match value:
         case str():
             return _attempt(lambda text: format(text, spec), value, spec) or value
         case Words():
             return value
         case Node():
-            text = None if value.auto_scaled else _attempt(lambda number: format(number, spec), value.value, spec)
+            machine.budget.charge(min(element_count(value), _MOST_WRITTEN) * ELEMENTS_IN_A_STEP)
+            is_written = not value.auto_scaled and element_count(value) < _MOST_WRITTEN
+            text = _attempt(lambda number: format(number, spec), value.value, spec) if is_written else None
             return Words((Field(value, spec, text),))
-        case list() | tuple() if len(value) < 100 and not any(isinstance(each, list | dict) for each in value):
-            items = (repr(each) if isinstance(each, str) else written(machine, each) for each in value)
+        case list() | tuple() if len(value) < _MOST_WRITTEN:
+            items = (_inside(machine, each) for each in value)
             opening, closing = "[]" if isinstance(value, list) else "()"
-            return joined([opening, joined(items, ", "), closing])
-        case Function() | Named() | dict() | list() | tuple():
+            return joined([opening, joined(items, ", "), "," * (closing == ")" and len(value) == 1), closing])
+        case dict() if len(value) < _MOST_WRITTEN:
+            entries = (joined([f"{key!r}: ", _inside(machine, each)]) for key, each in value.items())
+            return joined(["{", joined(entries, ", "), "}"])
+        case Function() | Named() | Object() | dict() | list() | tuple():
             return Words((Field(machine.opaque("a value that is no number"), spec, None),))
     return str(value)
+
+
+def _inside(machine: Machine, value: Value) -> str | Words:
+    if isinstance(value, Words):
+        return joined(["'", value, "'"])
+    return repr(value) if isinstance(value, str) else written(machine, value)
 
 
 def _attempt(write: Callable[[Raw], str], value: Raw | None, spec: str) -> str | None:
@@ -47,13 +61,15 @@ def as_words(text: str | Words) -> Words:
 
 def joined(pieces: Iterable[str | Words], separator: str = "") -> str | Words:
     parts: list[str | Field] = []
+    size = 0
     for index, piece in enumerate(pieces):
+        size += len(separator) + element_count(piece)
+        require_size(size)
         for part in (separator * bool(index), *as_words(piece).parts):
             if isinstance(part, str) and parts and isinstance(parts[-1], str):
                 parts[-1] += part
             elif part:
                 parts.append(part)
-    require_size(sum(len(part) if isinstance(part, str) else 1 for part in parts))
     return Words(tuple(parts)) if any(isinstance(part, Field) for part in parts) else "".join(map(str, parts))
 
 

@@ -8,25 +8,30 @@ import operator
 from collections.abc import Callable
 
 from engverify.derive.program import formatting
+from engverify.derive.program.limits import LARGEST_INTEGER_BITS, Unfollowable, require_size
 from engverify.derive.program.machine import Machine
 from engverify.derive.program.trace import Node, Op, Raw, Words
-from engverify.derive.program.values import (
-    LARGEST_INTEGER_BITS,
-    Unfollowable,
-    Value,
-    is_array,
-    magnitude_of,
-    raw,
-    require_size,
-)
+from engverify.derive.program.values import Value, magnitude_of, raw
 
 
 def power(base: Raw, exponent: Raw) -> Raw:
     magnitude = magnitude_of(base)
-    is_exact = isinstance(magnitude, int) and isinstance(exponent, int)
-    if is_exact and magnitude.bit_length() * abs(exponent) > LARGEST_INTEGER_BITS:
+    times = exponent.m_as("") if hasattr(exponent, "units") else exponent
+    is_exact = isinstance(magnitude, int) and isinstance(times, int)
+    if is_exact and magnitude.bit_length() * abs(times) > LARGEST_INTEGER_BITS:
         raise Unfollowable("a number past the limit")
     return base**exponent
+
+
+def element(array: Raw, index: Raw) -> Raw:
+    """Lists of indices can pick far more elements than the array has."""
+    import numpy
+
+    parts = index if isinstance(index, tuple) else (index,)
+    picks = [numpy.size(part) for part in parts if numpy.ndim(part) and numpy.asarray(part).dtype.kind != "b"]
+    shape = numpy.shape(magnitude_of(array))
+    require_size(math.prod(picks) * (max(shape) if picks and len(shape) > len(picks) else 1))
+    return array[index]
 
 
 _OPERATORS: dict[type[ast.AST], tuple[str, Callable[..., Raw]]] = {
@@ -68,7 +73,6 @@ def apply(machine: Machine, sign: ast.AST, *operands: Value) -> Value:
         return joined
     if name in _NEEDS_LIKE_SIDES and _mixes_auto_scaled_with_bare(operands):
         return machine.opaque("a forallpeople value beside a bare number", *operands)
-    require_size(_broadcast_size(operands))
     return machine.compute(Op.OPERATOR, name, function, *operands)
 
 
@@ -94,11 +98,6 @@ def _on_sequences(machine: Machine, name: str, operands: tuple[Value, ...]) -> V
             require_size(len(sequence) * times)
             return sequence * times
     return None
-
-
-def _broadcast_size(operands: tuple[Value, ...]) -> int:
-    shapes = {magnitude_of(each.value).shape for each in operands if is_array(each)}
-    return math.prod(math.prod(shape) for shape in shapes) if any(len(shape) > 1 for shape in shapes) else 1
 
 
 def _mixes_auto_scaled_with_bare(operands: tuple[Value, ...]) -> bool:

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import math
 import re
 from functools import cache
 from typing import Any
 
+from engverify.derive.program.limits import Unfollowable, checked
 from engverify.derive.program.machine import Machine
 from engverify.derive.program.trace import Node, Op, Raw
-from engverify.derive.program.values import Unfollowable, Value, raw
+from engverify.derive.program.values import Value, raw
 from engverify.notation import data
 
 REGISTRY = "pint.registry"
 """The path that stands for any unit registry."""
-_UNSAFE_POWER = re.compile(
-    r"(\*\*|\^)(?!\s*\(?\s*-?\s*\d{1,2}(\.\d+|/\d)?\s*\)?(?!\s*[\d(^]|\s*\*\*))|\)\s*(\*\*|\^).*\)\s*(\*\*|\^)"
-)
+_POWER = re.compile(r"\*\* *(\( *)?[-+]? *(\d{1,2}+(?:\.\d*+)?)(?(1)(?: */ *\d)? *\))(?![\w.]| *\*\*)")
+_LARGEST_POWER_IN_ALL = 1_000
+_DEFINITION = re.compile(r" *(?P<name>\w+) *=(?P<value>[^=;@\n]+)(?:=[\w =]+)?")
+_MOST_DEFINITIONS = 20
+_LARGEST_SCALE = 1e40
 _LONGEST_UNIT = 200
 
 
@@ -34,7 +38,13 @@ def registry(machine: Machine) -> Any:
 
 def safe(text: Raw) -> Raw:
     """pint evaluates powers in a unit's text, and hangs on a tower of them."""
-    if isinstance(text, str) and (len(text) > _LONGEST_UNIT or _UNSAFE_POWER.search(text)):
+    from pint.util import string_preprocessor
+
+    if not isinstance(text, str):
+        return text
+    spelled = string_preprocessor(text[:_LONGEST_UNIT])
+    powers = [max(1.0, float(found[2])) for found in _POWER.finditer(spelled)]
+    if len(text) > _LONGEST_UNIT or len(powers) != spelled.count("**") or math.prod(powers) > _LARGEST_POWER_IN_ALL:
         raise Unfollowable("a unit past the limit")
     return text
 
@@ -58,7 +68,23 @@ def quantity(machine: Machine, *arguments: Value) -> Node:
 def define(machine: Machine, line: Value) -> None:
     """A notebook's own units must not outlive it, so it gets a registry to itself."""
     machine.registry = machine.registry or _new_registry()
-    machine.compute(Op.CALL, "define", lambda text: machine.registry.define(safe(text)) or 0, line)
+    machine.definitions += 1
+
+    def add(text: str) -> int:
+        found = _DEFINITION.fullmatch(safe(text))
+        if not found or machine.definitions > _MOST_DEFINITIONS:
+            raise Unfollowable("a definition of a unit")
+        # Each definition may raise the last to a power, so the scale is bounded at every one.
+        if "[" not in found["value"]:
+            size = machine.registry.Quantity(checked(machine.registry.parse_expression(found["value"])))
+            is_circular = found["name"] in found["value"].split()
+            if is_circular or not 1 / _LARGEST_SCALE < abs(checked(size.to_root_units()).magnitude) < _LARGEST_SCALE:
+                raise Unfollowable("a unit past the limit")
+        machine.registry.define(text)
+        return 0
+
+    if machine.compute(Op.CALL, "define", add, line).value is None:
+        machine.assume("no unit is changed by this definition")
 
 
 def auto_scaled_unit(machine: Machine, name: str) -> Node | None:
@@ -66,7 +92,7 @@ def auto_scaled_unit(machine: Machine, name: str) -> Node | None:
     if spelling is None:
         return None
     node = machine.node(Op.UNIT, name, registry(machine).Quantity(1.0, spelling))
-    node.auto_scaled = True
+    node.auto_scaled = machine.uses_auto_scaling = True
     return node
 
 
@@ -75,6 +101,8 @@ def converted(machine: Machine, owner: Node, method: str, arguments: list[Value]
     if owner.auto_scaled:
         return owner
     name = method.replace("ito", "to")
+    if name == "to_base_units" and machine.has_own_base_units:
+        raise Unfollowable("base units in a system of the notebook's choice")
     targets = [unit(machine, raw(each)) if isinstance(each, str) else each for each in arguments]
 
     def convert(value: Raw, *units: Raw) -> Raw:

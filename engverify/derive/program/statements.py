@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 import ast
+import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from engverify.derive.program import builtins, formatting, libraries, operators
+from engverify.derive.program import builtins, formatting, functions, libraries, objects, operators
 from engverify.derive.program.assigning import Assigner
-from engverify.derive.program.expressions import WOULD_RAISE, Evaluator
+from engverify.derive.program.doubting import Doubter
+from engverify.derive.program.expressions import WOULD_RAISE, Evaluator, reason_for
+from engverify.derive.program.limits import DEEPEST_CALL, MOST_TURNS, OutOfSteps, Unfollowable
 from engverify.derive.program.machine import Machine
 from engverify.derive.program.trace import Channel, Mishap, Node
-from engverify.derive.program.values import (
-    DEEPEST_CALL,
-    MOST_STEPS,
-    MOST_TURNS,
-    Function,
-    Named,
-    OutOfSteps,
-    Scope,
-    Unfollowable,
-    Value,
-)
+from engverify.derive.program.values import Function, Scope, Value
 from engverify.reading.notebooks.code import Code
 
 _JUMPS = (ast.Return, ast.Break, ast.Continue)
@@ -36,16 +31,19 @@ class Executor:
         self.machine = machine
         self.evaluator = Evaluator(machine, self)
         self.assigner = Assigner(machine, self.evaluator)
-        self.assign, self.doubt = self.assigner.assign, self.assigner.doubt
+        self.doubter = Doubter(machine, self.assigner.bind)
+        self.assign, self.doubt, self.doubt_calls = self.assigner.assign, self.doubter.doubt, self.doubter.doubt_calls
         self.depth = 0
 
     def run_cell(self, code: Code) -> None:
         machine = self.machine
         machine.code = machine.running = code
-        machine.steps = 0
-        if code.error:
-            machine.trace.skipped.append(Mishap(code.error[0], f"a syntax error: {code.error[1]}"))
-            self.assigner.doubt_unparsed(code)
+        machine.at = machine.cause = code.cell.lines[0]
+        if code.error or code.is_foreign:
+            at, why = code.error or (machine.at, f"a %%{code.magic} cell")
+            machine.trace.skipped.append(Mishap(at, f"a syntax error ({why})" if code.error else why))
+            self.doubter.doubt_unparsed(code)
+            machine.show_unknown()
         with warnings.catch_warnings(action="ignore"):
             for statement in code.body:
                 self._top_level(statement, is_last=statement is code.body[-1])
@@ -54,19 +52,23 @@ class Executor:
 
     def _top_level(self, statement: ast.stmt, *, is_last: bool) -> None:
         machine = self.machine
+        machine.budget.start_statement()
         try:
             result = self._run(statement)
-        except OutOfSteps:
-            machine.steps = 0
-            self._skip(statement, f"more than {MOST_STEPS:,} steps")
-        except (Unfollowable, _Jump) as reason:
-            self._skip(statement, str(reason) if isinstance(reason, Unfollowable) else "a jump out of place")
-        else:
             if is_last and result is not None:
                 machine.show(Channel.RESULT, formatting.as_words(formatting.written(machine, result)))
+        except (OutOfSteps, Unfollowable, RecursionError) as error:
+            self._skip(statement, reason_for(error))
+        except _Jump as jump:
+            self._skip(statement, f"a {jump.kind.__name__.lower()} statement")
+
+    def _go_to(self, statement: ast.stmt) -> None:
+        machine = self.machine
+        machine.at, self.assigner.statement = machine.code.pin(statement.lineno), statement
+        machine.cause = machine.cause if self.depth else machine.at
 
     def _skip(self, statement: ast.stmt, why: str) -> None:
-        self.machine.at, self.assigner.statement = self.machine.code.pin(statement.lineno), statement
+        self._go_to(statement)
         self.machine.trace.skipped.append(Mishap(self.machine.at, why))
         self.machine.opaque(why, *self.evaluator.inputs(statement))
         self.doubt(statement, why)
@@ -78,12 +80,12 @@ class Executor:
 
     def _run(self, statement: ast.stmt) -> Value:
         """The value of an expression statement, and None for any other."""
-        self.machine.step()
-        self.machine.at, self.assigner.statement = self.machine.code.pin(statement.lineno), statement
+        self.machine.budget.step()
+        self._go_to(statement)
         try:
-            return self.evaluator.value(statement.value) if isinstance(statement, ast.Expr) else self._act(statement)
+            return self.evaluator.effect(statement.value) if isinstance(statement, ast.Expr) else self._act(statement)
         except (Unfollowable, *WOULD_RAISE) as error:
-            why = str(error) if isinstance(error, Unfollowable) else f"it fails here ({type(error).__name__})"
+            why = reason_for(error)
             # Whether it jumps is unknown too, so the loop or function round it cannot be followed either.
             if self._may_jump_out(statement):
                 raise Unfollowable(why) from None
@@ -108,22 +110,26 @@ class Executor:
             case ast.For() | ast.While():
                 self._loop(statement)
             case ast.FunctionDef(name=name):
-                is_plain = not statement.decorator_list
-                machine.scope.variables[name] = self.define(statement) if is_plain else machine.opaque(f"{name}()")
+                machine.scope.variables[name] = functions.define(machine, statement, value)
             case ast.Return(value=result):
                 raise _Jump(ast.Return, value(result) if result else None)
-            case ast.Break() | ast.Continue():
+            case ast.Break() | ast.Continue() | ast.Raise():
                 raise _Jump(type(statement))
             case ast.Import() | ast.ImportFrom():
-                self._import(statement)
+                libraries.bring_in(machine, statement)
             case ast.Assert():
                 self.evaluator.test(statement)
             case ast.Global(names=names):
                 machine.scope.global_names.update(names)
-            case ast.Try(body=body) if all(isinstance(part, ast.Import | ast.ImportFrom) for part in body):
-                self._block(body)
-            case ast.ClassDef(name=name):
-                machine.scope.variables[name] = machine.opaque(f"the class {name}")
+            case ast.Try():
+                self._try(statement)
+            case ast.With():
+                self._with(statement)
+            case ast.ClassDef():
+                self._class(statement)
+            case ast.Delete(targets=targets) if all(isinstance(target, ast.Name) for target in targets):
+                for target in targets:
+                    machine.scope.variables.pop(ast.unparse(target), None)
             case ast.Pass():
                 pass
             case _:
@@ -136,7 +142,7 @@ class Executor:
         machine.loops += 1
         try:
             for turn in range(MOST_TURNS + 1):
-                machine.at, self.assigner.statement = machine.code.pin(loop.lineno), loop
+                self._go_to(loop)
                 if not self._goes_on(loop, items, turn):
                     break
                 if self._breaks(loop.body):
@@ -161,61 +167,99 @@ class Executor:
         try:
             self._block(body)
         except _Jump as jump:
-            if jump.kind is ast.Return:
+            if jump.kind in (ast.Return, ast.Raise):
                 raise
             return jump.kind is ast.Break
         return False
 
-    def _import(self, statement: ast.Import | ast.ImportFrom) -> None:
-        machine = self.machine
-        for alias in statement.names:
-            if isinstance(statement, ast.Import):
-                path = alias.name if alias.asname else alias.name.partition(".")[0]
-                machine.scope.variables[alias.asname or path] = Named(path)
-            elif alias.name == "*":
-                machine.starred.insert(0, statement.module or "")
-            else:
-                known = libraries.member(machine, statement.module or "", alias.name)
-                machine.scope.variables[alias.asname or alias.name] = known or Named(f"{statement.module}.{alias.name}")
+    def _try(self, statement: ast.Try) -> None:
+        try:
+            with self._attempt(statement):
+                self._block(statement.body)
+            self._block(statement.orelse)
+        except _Jump:
+            self._block(statement.finalbody)
+            raise
+        self._block(statement.finalbody)
 
-    def define(self, syntax: ast.FunctionDef | ast.Lambda) -> Function:
-        spec = syntax.args
-        optional = [*zip(reversed([*spec.posonlyargs, *spec.args]), reversed(spec.defaults), strict=False)]
-        optional += [
-            (name, default) for name, default in zip(spec.kwonlyargs, spec.kw_defaults, strict=True) if default
-        ]
-        defaults = {parameter.arg: self.evaluator.value(default) for parameter, default in optional}
-        name = syntax.name if isinstance(syntax, ast.FunctionDef) else "lambda"
-        return Function(name, syntax, defaults, self.machine.scope, self.machine.code)
+    @contextmanager
+    def _attempt(self, statement: ast.Try) -> Iterator[None]:
+        """No handler runs if every step of the body has a value. Otherwise one may have."""
+        trace = self.machine.trace
+        nodes, mismatches, displays = len(trace.nodes), len(trace.mismatches), len(trace.displays)
+        jump = None
+        try:
+            yield
+        except _Jump as caught:
+            jump = caught
+        may_raise = any(node.value is None for node in trace.nodes[nodes:]) or (jump and jump.kind is ast.Raise)
+        if statement.handlers and may_raise and not all(map(_is_import, statement.body)):
+            del trace.mismatches[mismatches:], trace.displays[displays:]
+            raise Unfollowable("a try statement whose body may fail")
+        if any(map(_is_import, statement.body)) and any(map(_sets_a_name, statement.handlers)):
+            self.machine.assume("the imports in this try statement succeed")
+        if jump:
+            raise jump
+
+    def _with(self, statement: ast.With) -> None:
+        for item in statement.items:
+            manager = self.evaluator.value(item.context_expr)
+            why = f"{objects.last_name(item.context_expr)}()"
+            if item.optional_vars:
+                self.assign(item.optional_vars, self.machine.part_of(manager, why))
+            if objects.last_name(item.context_expr) not in libraries.listed("plain_contexts"):
+                # One that is handed names as text may set those variables.
+                texts = (part.value for part in ast.walk(item.context_expr) if isinstance(part, ast.Constant))
+                self.doubter.doubt_names({name for text in texts for name in _listed_names(text)}, why)
+                self.machine.assume(f"`with {why}` changes nothing in its block")
+        self._block(statement.body)
+        self.machine.show_unknown()
+
+    def _class(self, statement: ast.ClassDef) -> None:
+        machine, outer = self.machine, self.machine.scope
+        bases = [self.evaluator.value(base) for base in statement.bases if objects.last_name(base) != "object"]
+        machine.scope = inner = Scope(parent=outer, function=statement.name, is_class=True)
+        try:
+            self._block(statement.body)
+        finally:
+            machine.scope = outer
+        try:
+            outer.variables[statement.name] = objects.new_class(statement, bases, inner.variables)
+        except Unfollowable as reason:
+            outer.variables[statement.name] = machine.opaque(str(reason))
 
     def call(self, function: Function, arguments: list[Value], options: dict[str, Value]) -> Value:
-        machine, syntax = self.machine, function.syntax
-        if self.depth >= DEEPEST_CALL or any(isinstance(part, ast.Yield) for part in ast.walk(syntax)):
-            raise Unfollowable(f"{function.name}()")
+        machine = self.machine
+        if self.depth >= DEEPEST_CALL:
+            raise Unfollowable(f"{function.name}(), whose calls go more than {DEEPEST_CALL} deep")
         outer = machine.scope, machine.code, machine.at, self.assigner.statement
-        machine.scope = Scope(_parameters(function, arguments, options), function.scope, function.name)
+        machine.scope = Scope(functions.parameters(function, arguments, options), function.scope, function.name)
         machine.code, self.depth = function.code, self.depth + 1
         try:
-            if isinstance(syntax, ast.Lambda):
-                return self.evaluator.value(syntax.body)
-            self._block(syntax.body)
-        except _Jump as jump:
-            return jump.value
+            return functions.decorated_result(machine, function, self._body(function))
         finally:
             machine.scope, machine.code, machine.at, self.assigner.statement = outer
             self.depth -= 1
+
+    def _body(self, function: Function) -> Value:
+        if isinstance(function.syntax, ast.Lambda):
+            return self.evaluator.value(function.syntax.body)
+        try:
+            self._block(function.syntax.body)
+        except _Jump as jump:
+            if jump.kind is ast.Raise:
+                raise Unfollowable(f"{function.name}(), which raises an error here") from None
+            return jump.value
         return None
 
 
-def _parameters(function: Function, arguments: list[Value], options: dict[str, Value]) -> dict[str, Value]:
-    spec = function.syntax.args
-    positional = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
-    names = {*positional, *(parameter.arg for parameter in spec.kwonlyargs)}
-    values = function.defaults | dict(zip(positional, arguments, strict=False)) | options
-    if names - values.keys():
-        raise Unfollowable(f"{function.name}() with an argument missing")
-    if spec.vararg:
-        values[spec.vararg.arg] = tuple(arguments[len(positional) :])
-    if spec.kwarg:
-        values[spec.kwarg.arg] = {name: value for name, value in options.items() if name not in names}
-    return values
+def _is_import(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Import | ast.ImportFrom)
+
+
+def _sets_a_name(handler: ast.ExceptHandler) -> bool:
+    return any(isinstance(part, ast.Assign) for part in ast.walk(handler))
+
+
+def _listed_names(text: object) -> list[str]:
+    return re.findall(r"\w+", text) if isinstance(text, str) and re.fullmatch(r"[\w, ]+", text) else []

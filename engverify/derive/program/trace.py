@@ -16,6 +16,14 @@ Site = tuple[Pin, str]
 """An assignment: its line, and the name that it binds."""
 
 
+@dataclass(frozen=True, slots=True)
+class Rounded:
+    """A value that is known only to within `error`, in its own unit."""
+
+    value: Raw
+    error: float = 0.0
+
+
 class Op(Enum):
     LITERAL = auto()
     CONSTANT = auto()
@@ -117,6 +125,8 @@ class Display:
     words: Words
     code: Code
     at: Pin
+    cause: Pin
+    """The cell's own statement that led to it; `at` may be in a function that another cell defines."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -144,6 +154,10 @@ class Trace:
     branches: list[Branch] = field(default_factory=list)
     skipped: list[Mishap] = field(default_factory=list)
     """Statements and cells that were not followed."""
+    unknown_calls: list[Node] = field(default_factory=list)
+    """Calls that stand as statements and were handed numbers: each may be a check, such as `require(u < 1)`."""
+    assumed: list[Mishap] = field(default_factory=list)
+    """Where the code alone does not settle what happened, as with a widget that may have been moved."""
     mismatches: list[Mishap] = field(default_factory=list)
     """Operations on quantities whose dimensions do not allow them."""
     after: dict[Code, dict[str, Node]] = field(default_factory=dict)

@@ -3,30 +3,16 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from engverify.derive.program.limits import MOST_ELEMENTS, Unfollowable, require_size
 from engverify.derive.program.trace import Field, Node, Raw, Words
 from engverify.reading.notebooks.code import Code
 
-MOST_STEPS = 200_000
-"""Statements and expressions evaluated in one cell."""
-MOST_TURNS = 5_000
-MOST_ELEMENTS = 100_000
-DEEPEST_CALL = 30
-LARGEST_INTEGER_BITS = 2_000
-
 Value = Any
-"""A Node, str, Words, None, list, tuple, dict, slice, Function or Named. Dict keys are raw."""
-
-
-class Unfollowable(Exception):
-    """The message says what could not be followed."""
-
-
-class OutOfSteps(Exception):
-    pass
+"""A Node, str, Words, None, list, tuple, dict, slice, Function, Object or Named. Dict keys are raw."""
 
 
 @dataclass(eq=False)
@@ -34,6 +20,7 @@ class Scope:
     variables: dict[str, Value] = field(default_factory=dict)
     parent: Scope | None = None
     function: str = ""
+    is_class: bool = False
     global_names: set[str] = field(default_factory=set)
 
     def chain(self) -> Iterator[Scope]:
@@ -50,6 +37,32 @@ class Function:
     defaults: dict[str, Value]
     scope: Scope
     code: Code
+    decorator: str = ""
+    """One whose effect we know, such as `property`."""
+    is_followed: bool = True
+    bound: tuple[Value, ...] = ()
+    """The `self` of a method."""
+
+
+@dataclass(eq=False)
+class Object:
+    """A class, an instance or a namespace."""
+
+    name: str
+    attributes: dict[str, Value] = field(default_factory=dict)
+    parent: Object | None = None
+    """An instance's class, or a class's base."""
+    is_class: bool = False
+    fields: tuple[str, ...] | None = None
+    """Of a dataclass or a named tuple."""
+    is_open: bool = False
+    """It has a base that we cannot see, or was changed by a step that we did not follow."""
+
+    def chain(self) -> Iterator[Object]:
+        owner: Object | None = self
+        while owner:
+            yield owner
+            owner = owner.parent
 
 
 @dataclass(frozen=True)
@@ -60,33 +73,65 @@ class Named:
     owner: Value = None
 
 
-def raw(value: Value) -> Raw:
-    """Without its history. Raises where any part of it is not known."""
-    match value:
-        case Node(value=None):
-            raise Unfollowable(value.name)
-        case Node():
-            return value.value
-        case Words() if value.text is not None:
-            return value.text
-        case list() | tuple():
-            return type(value)(map(raw, value))
-        case dict():
-            return {key: raw(each) for key, each in value.items()}
-        case Function() | Named() | Words():
-            raise Unfollowable("a value that is no number")
-    return value
+def raw(value: Value, instead: Mapping[Node, Raw] | None = None) -> Raw:
+    """Without its history. Raises where any part of it is not known. `instead` gives other values for some nodes."""
+    size = 0
+
+    def plain(part: Value) -> Raw:
+        nonlocal size
+        # A list can hold one list many times over, so its own length says little.
+        size += element_count(part) if isinstance(part, Node) else 1
+        require_size(size / 2)
+        match part:
+            case Node(value=None):
+                raise Unfollowable(part.name)
+            case Node():
+                return instead[part] if instead and part in instead else part.value
+            case Words() if part.text is not None and not any(node.error for node in nodes_in(part)):
+                return part.text
+            case list() | tuple():
+                return type(part)(map(plain, part))
+            case dict():
+                return {key: plain(each) for key, each in part.items()}
+            case Function() | Named() | Words() | Object():
+                raise Unfollowable("a value that is no number")
+        return part
+
+    return plain(value)
 
 
-def nodes_in(value: Value, depth: int = 0) -> Iterator[Node]:
+def nodes_in(value: Value) -> Iterator[Node]:
+    pending, opened = [value], set[int]()
+    for _ in range(2 * MOST_ELEMENTS):
+        if not pending:
+            return
+        part = pending.pop()
+        if isinstance(part, Node):
+            yield part
+        elif id(part) not in opened:
+            opened.add(id(part))
+            pending += reversed(_contents(part))
+
+
+def _contents(value: Value) -> list[Value]:
     match value:
-        case Node():
-            yield value
         case Words():
-            yield from (part.node for part in value.parts if isinstance(part, Field))
-        case list() | tuple() | dict() if depth < 4:
-            for each in value.values() if isinstance(value, dict) else value:
-                yield from nodes_in(each, depth + 1)
+            return [part.node for part in value.parts if isinstance(part, Field)]
+        case list() | tuple():
+            return list(value)
+        case dict():
+            return list(value.values())
+        case Object():
+            return list(value.attributes.values())
+    return []
+
+
+def element_count(value: Value) -> int:
+    if isinstance(value, Node):
+        return int(getattr(magnitude_of(value.value), "size", 1))
+    if isinstance(value, Words):
+        return sum(len(part) if isinstance(part, str) else 1 for part in value.parts)
+    return len(value) if isinstance(value, str | list | tuple | dict) else 1
 
 
 def magnitude_of(value: Raw) -> Raw:
@@ -95,8 +140,3 @@ def magnitude_of(value: Raw) -> Raw:
 
 def is_array(value: Value) -> bool:
     return isinstance(value, Node) and bool(getattr(magnitude_of(value.value), "ndim", 0))
-
-
-def require_size(count: float) -> None:
-    if count > MOST_ELEMENTS:
-        raise Unfollowable(f"more than {MOST_ELEMENTS:,} elements")

@@ -21,12 +21,14 @@ def read_script(text: str, file: str) -> Notebook:
 def read_notebook(text: str, file: str) -> Notebook:
     try:
         saved = _as_version_4(json.loads(text))
-        _require_python(saved.get("metadata", {}), file)
+        metadata = saved.get("metadata", {})
+        _require_python(metadata, file)
         numbered = enumerate(saved["cells"], start=1)
-        return Notebook(tuple(cell for number, each in numbered if (cell := _cell(each, file, number))))
+        cells = tuple(cell for number, each in numbered if (cell := _cell(each, file, number)))
+        return Notebook(cells, is_python_2=_is_python_2(metadata))
     except json.JSONDecodeError as error:
         raise InputError(f"{file}:{error.lineno}: not a notebook, since its JSON is damaged ({error.msg})") from None
-    except (AttributeError, LookupError, TypeError, RecursionError):
+    except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
         raise InputError(f"{file}: not a notebook that Jupyter can open") from None
 
 
@@ -35,8 +37,17 @@ def _as_version_4(saved: dict[str, Any]) -> dict[str, Any]:
         return saved
     import nbformat  # Slow to import, and needed only to convert.
 
-    converted: dict[str, Any] = nbformat.convert(nbformat.from_dict(saved), 4)
+    try:
+        converted: dict[str, Any] = nbformat.convert(nbformat.from_dict(saved), 4)
+    except nbformat.ValidationError as error:
+        raise ValueError from error
     return converted
+
+
+def _is_python_2(metadata: dict[str, Any]) -> bool:
+    """Format 3 records no version, and is mostly from the days of Python 2."""
+    version = str(metadata.get("language_info", {}).get("version", ""))
+    return version.startswith("2") or (not version and metadata.get("orig_nbformat", 4) < 4)
 
 
 def _require_python(metadata: dict[str, Any], file: str) -> None:
