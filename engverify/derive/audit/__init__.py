@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from engverify.derive.audit import replays, steps
 from engverify.derive.audit.inputs import account_for_inputs
+from engverify.derive.audit.outputs import compare_outputs, follow_notebook
 from engverify.derive.audit.prose import arithmetic, captions, formulas, verdicts
 from engverify.derive.audit.prose.quoted import Quotes
 from engverify.derive.audit.records import Audit, Certainty, Observation
@@ -11,17 +12,16 @@ from engverify.derive.audit.study import Study
 from engverify.derive.audit.suspicions import changed_inputs, twins
 from engverify.derive.audit.suspicions.governing import Governing
 from engverify.derive.audit.units.inference import Inference
-from engverify.derive.program import follow_program
 from engverify.model.notebook import Notebook
 from engverify.model.packet import Packet
 from engverify.notation.units import unit_system
-from engverify.reading.notebooks.code import read_code
 
 
 def audit_notebook(notebook: Notebook, packet: Packet) -> Audit:
     audit = Audit()
-    cells = [read_code(cell) for cell in notebook.cells if cell.is_code]
-    trace = follow_program(cells)
+    program = follow_notebook(notebook)
+    cells, trace = program.cells, program.trace
+    audit.outputs = compare_outputs(program)
     inference = Inference(notebook, trace, unit_system(packet.unit_definitions), audit)
     audit.unlike_units += [
         Observation(Certainty.PROVED, mismatch.at, f"{mismatch.why}.", needed="Correct the formula.")

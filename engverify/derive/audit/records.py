@@ -34,6 +34,7 @@ class Observation:
 class Audit:
     steps: list[Observation] = field(default_factory=list)
     """Assignments that were re-derived, and those that could not be."""
+    outputs: list[Observation] = field(default_factory=list)
     unit_labels: list[Observation] = field(default_factory=list)
     unlike_units: list[Observation] = field(default_factory=list)
     angles: list[Observation] = field(default_factory=list)

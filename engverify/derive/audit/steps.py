@@ -76,7 +76,9 @@ def unfollowed(steps: list[Binding], trace: Trace) -> Iterator[Observation]:
 def _outcomes(trace: Trace) -> Iterator[Node]:
     """Values that are shown or tested, which need not have been assigned."""
     for display in trace.displays:
-        yield from (part.node for part in display.words.parts if isinstance(part, Field) and part.node.op is not Op.NAME)
+        yield from (
+            part.node for part in display.words.parts if isinstance(part, Field) and part.node.op is not Op.NAME
+        )
     yield from (branch.test for branch in trace.branches if branch.taken is None)
     yield from trace.unknown_calls
 
@@ -86,7 +88,9 @@ def _causes(trace: Trace) -> dict[Node, str]:
     causes: dict[Node, str] = {}
     for node in trace.nodes:
         if node.supplied or node.value is None:
-            inherited = next((causes[source] for source in node.arguments if source in causes and not source.supplied), "")
+            inherited = next(
+                (causes[source] for source in node.arguments if source in causes and not source.supplied), ""
+            )
             causes[node] = inherited or node.name or "a step"
     return causes
 
