@@ -43,28 +43,8 @@ class Cell:
 
 
 @dataclass(frozen=True, slots=True)
-class Variable:
-    """A copy of a notebook variable. `unit` pairs pint's unit names with their exponents; None is a plain number."""
-
-    name: str
-    magnitude: float
-    unit: tuple[tuple[str, float], ...] | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Snapshot:
-    """The variables that a kernel held after a cell."""
-
-    cell: int
-    """An index into `Notebook.cells`."""
-    variables: tuple[Variable, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class Notebook:
     """Cells that hold no text are left out; each pin has its cell's number. A script is one cell with no number."""
 
     cells: tuple[Cell, ...]
-    snapshots: tuple[Snapshot, ...] = ()
-    """From a live kernel or a replay. They are treated like saved outputs."""
     is_python_2: bool = False

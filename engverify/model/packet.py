@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from engverify.model.notebook import Notebook
-from engverify.model.notebook import Variable as Variable
 from engverify.model.pins import Pin, Text
 from engverify.model.variable import Variable as Variable
 

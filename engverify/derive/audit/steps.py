@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from engverify.derive.audit.records import Certainty, Observation
-from engverify.derive.audit.showing import number_text
+from engverify.derive.audit.showing import listed, number_text
 from engverify.derive.audit.units.inference import Inference
 from engverify.derive.program.trace import Binding, Field, Node, Op, Trace
 from engverify.model.pins import Pin
 from engverify.notation.rendering import tidy
-
-_MOST_NAMES_LISTED = 6
 
 
 def is_input(binding: Binding) -> bool:
@@ -98,14 +96,9 @@ def _causes(trace: Trace) -> dict[Node, str]:
 def _gap(cause: str, places: list[Node | Pin]) -> Observation:
     lines = list(dict.fromkeys(each.at if isinstance(each, Node) else each for each in places))
     named = [each for each in places if isinstance(each, Node) and each.op is Op.NAME]
-    lost, taken = _listed(each for each in named if not each.supplied), _listed(each for each in named if each.supplied)
-    message = f"Could not follow {cause}" + f", so these were not re-derived: {lost}" * bool(lost)
-    message += f". Checking went on from what was saved for {taken}" * bool(taken)
+    lost, taken = [each for each in named if not each.supplied], [each for each in named if each.supplied]
+    message = f"Could not follow {cause}" + f", so these were not re-derived: {listed(lost)}" * bool(lost)
+    message += f". Checking went on from what was saved for {listed(taken)}" * bool(taken)
     return Observation(
         Certainty.UNDECIDED, lines[0], f"{message}.", affects=tuple(lines[1:]), needed="Check these by other means."
     )
-
-
-def _listed(nodes: Iterable[Node]) -> str:
-    names = list(dict.fromkeys(f"`{node.name}`" for node in nodes))
-    return ", ".join(names[:_MOST_NAMES_LISTED]) + " and more" * (len(names) > _MOST_NAMES_LISTED)

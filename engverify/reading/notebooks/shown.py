@@ -9,7 +9,7 @@ _DIGITS = r"(?:\d{1,3}(?:[,_]\d{3})++(?!\d)|\d++)(?:\.\d*+)?|\.\d++"
 _TIMES_TEN = "[eE][-+]?\\d{1,3}+|\u00d710⁻?[⁰¹²³⁴-⁹]{1,3}+"
 _REAL = rf"(?:(?:{_DIGITS})(?:{_TIMES_TEN})?|nan\b|inf\b)"
 _SCALAR = rf"[-+]? ?{_REAL}(?:j| ?[-+] ?{_REAL}j)?"
-NUMBER = rf"(?:\({_SCALAR}\)|{_SCALAR}%?|True|False)"
+NUMBER = rf"(?:\({_SCALAR}\)|{_SCALAR}|True|False)"
 _ROW = r"\[(?:[-+\d.,ej\s]|nan|inf|True|False)*+\]"
 ARRAY = rf"(?:{_ROW}|\[(?:{_ROW}[\s,]*+)++\])"
 _UNIT_WORD = r"(?:[^\W\d]|[°%‰Ω])[\w°⁻]*+"
@@ -17,7 +17,7 @@ _UNIT_POWER = r"(?:\*\*|\^) ?-?\d++(?:\.\d++)?"
 UNIT = rf"(?: ?(?:{_UNIT_WORD}|{_UNIT_POWER}|1 ?/|[/·⋅()]|\*(?!\*))){{0,24}}?"
 """As little as will do, since words may follow it."""
 
-_VALUE = re.compile(rf"\s*+(?:(?P<array>{ARRAY})|(?P<number>{NUMBER}))(?P<unit>{UNIT})\s*")
+_VALUE = re.compile(rf"\s*+(?:(?P<array>{ARRAY})|(?P<number>{NUMBER}(?:%$)?))(?P<unit>{UNIT})\s*")
 _PART = re.compile(rf"(?P<sign>[-+]?) ?(?P<real>{_REAL})(?P<imaginary>j?)")
 _ELEMENT = re.compile(rf"True|False|[-+]?{_REAL}(?:j| *[-+]{_REAL}j)?")
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
