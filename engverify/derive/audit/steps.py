@@ -13,6 +13,8 @@ from engverify.derive.program.trace import Binding, Field, Node, Op, Trace
 from engverify.model.pins import Pin
 from engverify.notation.rendering import tidy
 
+_HEADERS = (ast.For, ast.With)
+
 
 def is_input(binding: Binding) -> bool:
     """Typed in, with no other variable in it."""
@@ -32,7 +34,9 @@ def terms(assigned: Node) -> Iterator[Node]:
 
 def top_level(trace: Trace) -> list[Binding]:
     """One for each assignment outside functions: its last run. Figures, and names for units, are left out."""
-    last = {each.site: each for each in trace.bindings if not each.function and not isinstance(each.statement, ast.For)}
+    last = {
+        each.site: each for each in trace.bindings if not each.function and not isinstance(each.statement, _HEADERS)
+    }
     return [each for each in last.values() if not each.node.is_unit and not each.node.is_drawing]
 
 

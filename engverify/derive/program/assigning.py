@@ -27,7 +27,9 @@ class Assigner:
         if isinstance(statement, ast.AugAssign):
             before = self.evaluator.value(statement.target)
             value = operators.apply(self.machine, statement.op, before, value)
-            if isinstance(before, list) or is_array(before):
+            if isinstance(before, list) and isinstance(value, list):
+                before[:], value = value, before
+            elif isinstance(before, list) or is_array(before):
                 self.machine.replace(before, lambda _: value)
             self.assign(statement.target, value)
             return

@@ -11,7 +11,7 @@ from engverify.derive.program import formatting, libraries, operators, rounding
 from engverify.derive.program.limits import Unfollowable, require_turns
 from engverify.derive.program.machine import Machine
 from engverify.derive.program.trace import Channel, Mishap, Node, Op
-from engverify.derive.program.values import Object, Value, element_count, is_array, nodes_in, raw
+from engverify.derive.program.values import Object, Once, Value, element_count, is_array, nodes_in, raw
 from engverify.reading.notebooks.code import LINE_MAGIC
 
 _OF_NUMBERS: dict[str, Callable[..., Any]] = {
@@ -29,6 +29,8 @@ def items_of(machine: Machine, value: Value) -> list[Value]:
     match value:
         case list() | tuple() | str():
             items = list(value)
+            if isinstance(value, Once):
+                value.clear()
         case Object(is_class=False, parent=Object(fields=tuple() as fields)):
             items = [value.attributes[name] for name in fields]
         case dict():
@@ -104,11 +106,10 @@ def _of_collections(
         pairs = [each.items() if isinstance(each, dict) else items_of(machine, each) for each in arguments]
         return {raw(key): value for each in pairs for key, value in each} | options
     if name == "map":
-        return [
-            invoke(arguments[0], list(row)) for row in zip(*(items_of(machine, e) for e in arguments[1:]), strict=False)
-        ]
+        rows = zip(*(items_of(machine, each) for each in arguments[1:]), strict=False)
+        return Once(invoke(arguments[0], list(row)) for row in rows)
     if name == "zip":
-        return list(zip(*(items_of(machine, each) for each in arguments), strict=False))
+        return Once(zip(*(items_of(machine, each) for each in arguments), strict=False))
     items, rest = items_of(machine, arguments[0]) if arguments else [], [*arguments[1:], *options.values()]
     match name:
         case "enumerate":

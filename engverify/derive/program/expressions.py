@@ -15,6 +15,7 @@ from engverify.derive.program.values import (
     Function,
     Named,
     Object,
+    Once,
     Scope,
     Value,
     element_count,
@@ -67,8 +68,7 @@ class Evaluator:
             return self.machine.opaque(why, *self.inputs(syntax))
         if not isinstance(value, Node) and not isinstance(syntax, ast.Name | ast.Attribute):
             self.machine.budget.charge(element_count(value))
-        is_unsized = id(value) in self.machine.unsized
-        return self.machine.opaque("a list that an unfollowed step changed", value) if is_unsized else value
+        return self.machine.current(value)
 
     def inputs(self, syntax: ast.AST) -> list[Value]:
         names = {part.id for part in ast.walk(syntax) if isinstance(part, ast.Name)}
@@ -137,8 +137,10 @@ class Evaluator:
                 return table
             case ast.Slice(lower=lower, upper=upper, step=step):
                 return slice(*(raw(self.value(part)) if part else None for part in (lower, upper, step)))
-            case ast.ListComp(elt=item, generators=loops) | ast.GeneratorExp(elt=item, generators=loops):
+            case ast.ListComp(elt=item, generators=loops):
                 return self._comprehension(item, loops)
+            case ast.GeneratorExp(elt=item, generators=loops):
+                return Once(self._comprehension(item, loops))
             case ast.DictComp(key=key, value=value, generators=loops):
                 return {raw(k): v for k, v in self._comprehension(ast.Tuple([key, value]), loops)}
         raise Unfollowable(f"Python's {type(syntax).__name__}")
@@ -208,6 +210,8 @@ class Evaluator:
         return taken
 
     def _call(self, syntax: ast.Call) -> Value:
+        if isinstance(syntax.func, ast.Name) and syntax.func.id == "super":
+            return objects.inherited(self.machine.scope.method)
         function, arguments = self.value(syntax.func), self._spread(syntax.args)
         options: dict[str, Value] = {}
         for keyword in syntax.keywords:

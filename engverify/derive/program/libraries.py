@@ -14,7 +14,7 @@ from engverify.derive.program.machine import Machine
 from engverify.derive.program.quantities import REGISTRY
 from engverify.derive.program.rounding import with_magnitude
 from engverify.derive.program.trace import Channel, Node, Op, Raw
-from engverify.derive.program.values import Named, Value, magnitude_of, nodes_in, raw
+from engverify.derive.program.values import Named, Value, element_count, is_array, magnitude_of, nodes_in, raw
 from engverify.notation import data
 
 _CONSTANTS = {"pi": math.pi, "e": math.e, "tau": math.tau, "inf": math.inf, "nan": math.nan}
@@ -25,6 +25,8 @@ _MARKUP = ("Markdown", "Latex", "Math", "HTML")
 _SILENT_MODULES = ("matplotlib", "warnings", "handcalcs", "pint", "forallpeople", "numpy", "math")
 _OPTIONS = frozenset(["dtype", "axis", "deg", "decimals", "num", "endpoint", "rel_tol", "abs_tol", "ddof"])
 _NUMBER_TYPES = ("float", "float32", "float64", "double", "int", "int64", "complex", "complex128", "bool")
+_OF_POLYNOMIALS = ("polyfit", "polyval", "roots")
+_HIGHEST_DEGREE = 20
 _LARGEST_MACHINE_INTEGER = 2**63
 
 
@@ -52,6 +54,9 @@ def bring_in(machine: Machine, statement: ast.Import | ast.ImportFrom) -> None:
 
 def _bring_in_all(machine: Machine, module: str) -> None:
     """It replaces names that were set before it: `e = 40` is lost to `from math import *`."""
+    if module.rpartition(".")[2] in listed("unit_modules") and module not in machine.starred:
+        machine.starred.append("forallpeople")
+        machine.assume(f"names such as `kN` from {module} are forallpeople's units")
     machine.starred = [module, *(other for other in machine.starred if other != module)]
     if listed(data.table("python")["aliases"].get(module, module)):
         for name in _CONSTANTS.keys() & machine.scope.variables.keys():
@@ -93,7 +98,7 @@ def call(machine: Machine, path: str, arguments: list[Value], options: dict[str,
     if name in listed(library):
         return _numeric(machine, library, name, arguments, options)
     if library == "numpy" and name in _ARRAY_MAKERS:
-        require_plain_call(name, arguments, options)
+        require_plain_call(machine, name, arguments, options)
         return machine.compute(Op.CALL, name, _array_maker(name), *arguments, **_without_type(options))
     if library == "pint":
         machine.has_own_base_units |= "system" in options
@@ -122,7 +127,7 @@ def _numeric(machine: Machine, library: str, name: str, arguments: list[Value], 
     usual = usual_name(name)
     if usual not in ("abs", "min", "max", "sum", "array") and any(node.auto_scaled for node in nodes_in(arguments)):
         return machine.opaque(f"{name}() of a forallpeople value, which follows its display prefix", *arguments)
-    require_plain_call(name, arguments, options)
+    require_plain_call(machine, name, arguments, options)
     function = reduce(getattr, name.replace("trapz", "trapezoid").split("."), import_module(library))
 
     def apply(*operands: Raw, **named: Raw) -> Raw:
@@ -141,12 +146,18 @@ def _inexact(operand: Raw, *, every: bool) -> Raw:
     return with_magnitude(operand, float(magnitude)) if is_unbounded else operand
 
 
-def require_plain_call(name: str, arguments: list[Value], options: dict[str, Value]) -> None:
+def require_plain_call(machine: Machine, name: str, arguments: list[Value], options: dict[str, Value]) -> None:
     """Later parameters name an array to overwrite, a shape, a type or a count of repeats."""
     counts = data.table("python")["most_arguments"]
     most = next((int(count) for count, names in counts.items() if name in names.split()), 1)
     if options.keys() - _OPTIONS or len(arguments) > most or any(isinstance(each, str) for each in arguments):
+        for target in filter(is_array, [options.get("out"), *arguments[most:]]):
+            machine.forget(target, f"an option of {name}()")
         raise Unfollowable(f"an option of {name}()")
+    if name in _OF_POLYNOMIALS:
+        degree = raw(options.get("deg", arguments[-1])) if name == "polyfit" else element_count(arguments[0])
+        if degree > _HIGHEST_DEGREE:
+            raise Unfollowable(f"a polynomial of a degree over {_HIGHEST_DEGREE}")
     digits = options.get("decimals", arguments[1] if name in ("round", "around") and arguments[1:] else None)
     if digits is not None:
         require_size(abs(raw(digits)))

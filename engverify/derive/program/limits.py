@@ -11,6 +11,7 @@ MOST_STEPS = 200_000
 MOST_STEPS_IN_ALL = 1_000_000
 MOST_SECONDS = 30.0
 """Of processor time. The steps run out long before, unless each is unusually slow."""
+_STEPS_BETWEEN_CLOCKS = 32
 ELEMENTS_IN_A_STEP = 20
 MOST_TURNS = 5_000
 MOST_ELEMENTS = 100_000
@@ -30,7 +31,7 @@ class OutOfSteps(Exception):
 
 class Budget:
     def __init__(self) -> None:
-        self._spent = self._spent_before = 0
+        self._spent = self._spent_before = self._calls = 0
         self._deadline = time.thread_time() + MOST_SECONDS
 
     def start_statement(self) -> None:
@@ -41,8 +42,10 @@ class Budget:
         self._spent += 1 + elements // ELEMENTS_IN_A_STEP
 
     def step(self) -> None:
-        self._spent += 1
-        if self._spent > MOST_STEPS_IN_ALL or time.thread_time() > self._deadline:
+        self._spent, self._calls = self._spent + 1, self._calls + 1
+        if not self._calls % _STEPS_BETWEEN_CLOCKS and time.thread_time() > self._deadline:
+            self._spent += MOST_STEPS_IN_ALL
+        if self._spent > MOST_STEPS_IN_ALL:
             raise OutOfSteps("code past the limit on a whole notebook's work")
         if self._spent - self._spent_before > MOST_STEPS:
             raise OutOfSteps(f"a statement of more than {MOST_STEPS:,} steps")
@@ -60,7 +63,7 @@ def require_turns(count: int) -> None:
 
 def require_small_product(operands: list[Any]) -> None:
     """A column and a row broadcast to a table, which must be refused before it is made."""
-    shapes = {_shape(operand) for operand in operands}
+    shapes = {_shape(operand) for operand in operands if not isinstance(operand, float | int)}
     dimensions = max(map(len, shapes), default=0)
     if dimensions > MOST_DIMENSIONS:
         raise Unfollowable(f"an array of more than {MOST_DIMENSIONS} dimensions")
@@ -77,6 +80,8 @@ def _shape(operand: Any) -> tuple[int, ...]:
 
 def checked(value: Any) -> Any:
     """A result, if it is a number or an array and within the limits."""
+    if isinstance(value, float):
+        return value
     magnitude = getattr(value, "magnitude", value)
     if isinstance(magnitude, int) and magnitude.bit_length() > LARGEST_INTEGER_BITS:
         raise Unfollowable("a number past the limit")

@@ -31,7 +31,9 @@ class Machine:
         self.starred: list[str] = []
         """Modules whose names are all in scope, latest first."""
         self.loops = 0
-        self.unsized: dict[int, list[Value]] = {}
+        self._successors: dict[int, Callable[[str], Value]] = {}
+        """For each array or quantity that was changed in place."""
+        self._unsized: dict[int, list[Value]] = {}
         """Lists that a step which was not followed may have grown or shrunk."""
         self.registry: Any = None
         """The pint registry, once the notebook has defined units of its own."""
@@ -67,9 +69,9 @@ class Machine:
             operands = [raw(each, instead) for each in inputs]
             limits.require_small_product(operands)
             self.budget.charge(sum(map(element_count, inputs)))
-            return self._reduced(limits.checked(function(*operands, **raw(options))), sources)
+            return self._reduced(limits.checked(function(*operands, **(raw(options) if options else {}))), sources)
 
-        sources = list(nodes_in(inputs))
+        sources = [node for each in inputs for node in nodes_in(each)]
         try:
             value = evaluate({})
             error = rounding.error_of(name, value, sources, evaluate)
@@ -110,12 +112,23 @@ class Machine:
 
     def replace(self, old: Value, new: Callable[[str], Value]) -> None:
         """After a change in place, in every variable that holds the same object."""
+        if isinstance(old, Node) and _is_same_object(old, old):
+            self._successors[id(old.value)] = new
         for scope in self.scope.chain():
             self.budget.charge(len(scope.variables))
             for name, held in list(scope.variables.items()):
                 is_shared = isinstance(old, Node) and isinstance(held, Node) and _is_same_object(old, held)
                 if held is old or is_shared:
                     scope.variables[name] = new(name)
+
+    def current(self, value: Value) -> Value:
+        """What has become of something read from a list, a dict or an object."""
+        while isinstance(value, Node) and id(value.value) in self._successors:
+            self.budget.charge(1)
+            before, value = value, self._successors[id(value.value)](value.name)
+            if value.value is before.value:
+                break
+        return self.opaque("a list that an unfollowed step changed", value) if id(value) in self._unsized else value
 
     def forget(self, changed: Value, why: str) -> None:
         """It was changed in a way that we did not follow."""
@@ -128,7 +141,7 @@ class Machine:
         elif isinstance(changed, list):
             # Whatever else holds it must not find it empty, or of a known length.
             changed[:] = [unknown] * max(1, len(changed))
-            self.unsized[id(changed)] = changed
+            self._unsized[id(changed)] = changed
         self.replace(changed, lambda _: unknown)
 
 

@@ -45,7 +45,7 @@ def call(machine: Machine, owner: Value, name: str, arguments: list[Value], opti
         case Node() if name == "tolist":
             return machine.wrapped(raw(owner).tolist(), owner)
         case Node():
-            libraries.require_plain_call(name, [owner, *arguments], options)
+            libraries.require_plain_call(machine, name, [owner, *arguments], options)
             usual = libraries.usual_name(name)
             return machine.compute(
                 Op.CALL,

@@ -61,9 +61,22 @@ def attribute(machine: Machine, owner: Object, name: str, call: Call) -> Value:
     return call(method, [], {}) if found.decorator == "property" else method
 
 
+def inherited(method: Function | None) -> Object:
+    """What `super()` gives in a method: the methods above its class, bound to its `self`."""
+    owner = method.bound[0] if method and method.bound else None
+    classes = list(owner.chain()) if isinstance(owner, Object) else []
+    for index, kind in enumerate(classes):
+        own = kind.attributes.get(method.name) if method else None
+        if method and isinstance(own, Function) and own.syntax is method.syntax:
+            above = {name: held for each in classes[:index:-1] for name, held in each.attributes.items()}
+            plain = {name: held for name, held in above.items() if isinstance(held, Function) and not held.decorator}
+            return Object("super()", {name: replace(held, bound=(owner,)) for name, held in plain.items()})
+    raise Unfollowable("super()")
+
+
 def set_attribute(machine: Machine, owner: Object, name: str, value: Value) -> None:
-    inherited = (each.attributes[name] for each in owner.chain() if each is not owner and name in each.attributes)
-    if any(isinstance(each, Function) for each in inherited):
+    above = (each.attributes[name] for each in owner.chain() if each is not owner and name in each.attributes)
+    if any(isinstance(each, Function) for each in above):
         machine.forget(owner, f"the setter of {name}")
     else:
         owner.attributes[name] = value

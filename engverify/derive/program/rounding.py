@@ -12,7 +12,21 @@ from engverify.derive.program.values import is_array, magnitude_of
 _TOO_ROUGH = "a step that needs more digits than a saved output shows"
 _MOST_ROUNDED_INPUTS = 30
 _HAVE_POLES = ("/", "**", "pow", "tan")
-_MIX_ELEMENTS = ("@", "diff", "dot", "cross", "std", "var", "interp", "trapz", "trapezoid", "prod", "linalg")
+_MIX_ELEMENTS = (
+    "@",
+    "diff",
+    "dot",
+    "cross",
+    "std",
+    "var",
+    "interp",
+    "trapz",
+    "trapezoid",
+    "prod",
+    "linalg",
+    "poly",
+    "roots",
+)
 """Nudging a whole array one way does not bound these."""
 
 
@@ -22,10 +36,12 @@ def with_magnitude(value: Raw, magnitude: Raw) -> Raw:
 
 def error_of(name: str, result: Raw, inputs: list[Node], again: Callable[[Mapping[Node, Raw]], Raw]) -> float:
     """Each input is nudged both ways by its own error, and the effects are added, so that none can cancel."""
-    rounded = [node for node in dict.fromkeys(inputs) if node.error]
+    rounded = list({node: None for node in inputs if node.error})
+    if not rounded:
+        return 0.0
     if len(rounded) > _MOST_ROUNDED_INPUTS or (name.startswith(_MIX_ELEMENTS) and any(map(is_array, rounded))):
         raise Unfollowable(_TOO_ROUGH)
-    if rounded and _is_truth(result):
+    if _is_truth(result):
         _require_settled(result, rounded, again)
         return 0.0
     error = sum(_effect(name, result, node, again) for node in rounded)

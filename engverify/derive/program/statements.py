@@ -210,8 +210,9 @@ class Executor:
             if objects.last_name(item.context_expr) not in libraries.listed("plain_contexts"):
                 # One that is handed names as text may set those variables.
                 texts = (part.value for part in ast.walk(item.context_expr) if isinstance(part, ast.Constant))
-                self.doubter.doubt_names({name for text in texts for name in _listed_names(text)}, why)
-                self.machine.assume(f"`with {why}` changes nothing in its block")
+                for name in dict.fromkeys(name for text in texts for name in _listed_names(text)):
+                    self.assigner.bind(name, self.machine.opaque(why))
+                self.machine.assume(f"`with {why}` changes only the variables that it names")
         self._block(statement.body)
         self.machine.show_unknown()
 
@@ -234,7 +235,7 @@ class Executor:
             raise Unfollowable(f"{function.name}(), whose calls go more than {DEEPEST_CALL} deep")
         outer = machine.scope, machine.code, machine.at, self.assigner.statement
         machine.scope = Scope(functions.parameters(function, arguments, options), function.scope, function.name)
-        machine.code, self.depth = function.code, self.depth + 1
+        machine.code, machine.scope.method, self.depth = function.code, function, self.depth + 1
         try:
             return functions.decorated_result(machine, function, self._body(function))
         finally:
@@ -262,4 +263,4 @@ def _sets_a_name(handler: ast.ExceptHandler) -> bool:
 
 
 def _listed_names(text: object) -> list[str]:
-    return re.findall(r"\w+", text) if isinstance(text, str) and re.fullmatch(r"[\w, ]+", text) else []
+    return re.findall(r"\w+", text) if isinstance(text, str) and re.fullmatch(r"\w++(?:, ?\w++)*", text) else []

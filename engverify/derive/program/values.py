@@ -21,6 +21,8 @@ class Scope:
     parent: Scope | None = None
     function: str = ""
     is_class: bool = False
+    method: Function | None = None
+    """The function being run, for `super()`."""
     global_names: set[str] = field(default_factory=set)
 
     def chain(self) -> Iterator[Scope]:
@@ -65,6 +67,10 @@ class Object:
             owner = owner.parent
 
 
+class Once(list[Value]):
+    """A generator, a `zip` or a `map`, which a loop empties."""
+
+
 @dataclass(frozen=True)
 class Named:
     """A module or something in it, by its dotted path. With an `owner`, it is that value's method."""
@@ -75,6 +81,8 @@ class Named:
 
 def raw(value: Value, instead: Mapping[Node, Raw] | None = None) -> Raw:
     """Without its history. Raises where any part of it is not known. `instead` gives other values for some nodes."""
+    if isinstance(value, Node) and value.value is not None and not instead:
+        return value.value
     size = 0
 
     def plain(part: Value) -> Raw:
@@ -101,6 +109,12 @@ def raw(value: Value, instead: Mapping[Node, Raw] | None = None) -> Raw:
 
 
 def nodes_in(value: Value) -> Iterator[Node]:
+    if isinstance(value, Node):
+        return iter((value,))
+    return _nodes_inside(value)
+
+
+def _nodes_inside(value: Value) -> Iterator[Node]:
     pending, opened = [value], set[int]()
     for _ in range(2 * MOST_ELEMENTS):
         if not pending:

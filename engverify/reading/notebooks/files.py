@@ -11,6 +11,7 @@ from engverify.model.errors import InputError
 from engverify.model.notebook import Cell, Notebook, Output, OutputKind
 from engverify.reading.cases.rows import pinned_lines
 
+_OLD_OUTPUT_TYPES = {"pyout": "execute_result", "pyerr": "error"}
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -33,21 +34,33 @@ def read_notebook(text: str, file: str) -> Notebook:
 
 
 def _as_version_4(saved: dict[str, Any]) -> dict[str, Any]:
+    """Formats 2 and 3 hold their cells in worksheets. They are from the days of Python 2, and name no version."""
     if saved["nbformat"] >= 4:
         return saved
-    import nbformat  # Slow to import, and needed only to convert.
+    cells = [cell for sheet in saved["worksheets"] for cell in sheet["cells"]]
+    language = saved.get("metadata", {}).get("language", "python")
+    version = saved.get("metadata", {}).get("language_info", {}).get("version", "2")
+    return {"cells": map(_upgraded, cells), "metadata": {"language_info": {"name": language, "version": version}}}
 
-    try:
-        converted: dict[str, Any] = nbformat.convert(nbformat.from_dict(saved), 4)
-    except nbformat.ValidationError as error:
-        raise ValueError from error
-    return converted
+
+def _upgraded(cell: dict[str, Any]) -> dict[str, Any]:
+    if cell["cell_type"] == "heading":
+        return {"cell_type": "markdown", "source": f"{'#' * min(6, cell.get('level', 1))} {_joined(cell['source'])}"}
+    if cell["cell_type"] != "code":
+        return cell
+    outputs = [_upgraded_output(output) for output in cell.get("outputs", ())]
+    return cell | {"source": cell.get("input", ""), "outputs": outputs, "execution_count": cell.get("prompt_number")}
+
+
+def _upgraded_output(output: dict[str, Any]) -> dict[str, Any]:
+    if output["output_type"] == "stream":
+        return output | {"name": output.get("stream", "stdout")}
+    forms = {"text/plain": output.get("text", ""), "text/latex": output.get("latex")}
+    return output | {"output_type": _OLD_OUTPUT_TYPES.get(output["output_type"], "display_data"), "data": forms}
 
 
 def _is_python_2(metadata: dict[str, Any]) -> bool:
-    """Format 3 records no version, and is mostly from the days of Python 2."""
-    version = str(metadata.get("language_info", {}).get("version", ""))
-    return version.startswith("2") or (not version and metadata.get("orig_nbformat", 4) < 4)
+    return str(metadata.get("language_info", {}).get("version", "")).startswith("2")
 
 
 def _require_python(metadata: dict[str, Any], file: str) -> None:
@@ -62,7 +75,8 @@ def _cell(saved: dict[str, Any], file: str, number: int) -> Cell | None:
         return None
     lines = tuple(pinned_lines(source, file, 1, number))
     outputs = tuple(_outputs(saved.get("outputs", ())))
-    return Cell(lines, saved["cell_type"] == "code", outputs, saved.get("execution_count"))
+    count = saved.get("execution_count")
+    return Cell(lines, saved["cell_type"] == "code", outputs, count if isinstance(count, int) else None)
 
 
 def _outputs(saved: list[dict[str, Any]]) -> Iterator[Output]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-_DIGITS = r"(?:\d{1,3}(?:[,_]\d{3})++(?!\d)|\d++)(?:\.\d*+)?|\.\d++"
+_DIGITS = r"(?:\d{1,3}(?:[,_]\d{3})++(?!\d)|\d++)(?:\.\d++|\.(?=[eE][-+]\d|j|[-+]\d))?|\.\d++"
 _TIMES_TEN = "[eE][-+]?\\d{1,3}+|\u00d710⁻?[⁰¹²³⁴-⁹]{1,3}+"
 _REAL = rf"(?:(?:{_DIGITS})(?:{_TIMES_TEN})?|nan\b|inf\b)"
 _SCALAR = rf"[-+]? ?{_REAL}(?:j| ?[-+] ?{_REAL}j)?"
