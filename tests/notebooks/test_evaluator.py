@@ -62,8 +62,8 @@ FOLLOWED = [
     """,
     "from collections import namedtuple\nP = namedtuple('P', 'x y'); p = P(1, y=5); a, b = p; c = p.y * a",
     "from types import SimpleNamespace\ns = SimpleNamespace(fy=355); s.g = 1.1; x = s.fy / s.g",
-    PINT
-    + "p = Q_(3, 'bar') + 20 * ureg.kPa; p.ito('psi'); x = p.magnitude; t = Q_(20, 'degC').to('K'); print(f'{p:.1f~P}')",
+    PINT + "p = Q_(3, 'bar') + 20 * ureg.kPa; p.ito('psi'); x = p.magnitude; t = Q_(20, 'degC').to('K')\n"
+    "print(f'{p:.1f~P}')",
     PINT + "ureg.define('bag = 25 * kg'); x = (4 * ureg.bag).to('kg').magnitude; y = ureg('3 m^2/s').m_as('cm²/s')",
 ]
 # What we do not follow must come out unknown, and never wrong.
@@ -79,7 +79,8 @@ PARTLY_FOLLOWED = [
     "import functools\nn = 0\ndef f(a, b):\n    global n\n    n += 1\nfunctools.reduce(f, [1, 2, 3]); x = n",
     "import os\nclass A:\n    v = 1\n    def set(self): self.v = 2\na = A()\nif os.sep: a.set()\nx = a.v",
     "import os\ndef fill(t): t[0] = 9\nrow = [1]\nif os.sep: fill(row)\nx = row[0]",
-    "def outer():\n    n = 1\n    def inner():\n        nonlocal n\n        n = 2\n    inner()\n    return n\nx = outer()",
+    "def outer():\n    n = 1\n    def inner():\n        nonlocal n\n        n = 2\n    inner()\n    return n\n"
+    "x = outer()",
     "def f(a):\n    if a < 0: raise ValueError\n    return a\ntry:\n    x = f(-1)\nexcept ValueError:\n    x = 7",
     "class A:\n    @property\n    def v(self): return self._v\n    @v.setter\n    def v(self, n): self._v = 2 * n\n"
     "a = A(); a.v = 2; x = a.v",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -263,4 +262,6 @@ def _sets_a_name(handler: ast.ExceptHandler) -> bool:
 
 
 def _listed_names(text: object) -> list[str]:
-    return re.findall(r"\w+", text) if isinstance(text, str) and re.fullmatch(r"\w++(?:, ?\w++)*", text) else []
+    """As in "b, t" or "b, t=thickness"."""
+    names = [item.partition("=")[0].strip() for item in text.split(",")] if isinstance(text, str) else []
+    return names if all(name.isidentifier() for name in names) else []
