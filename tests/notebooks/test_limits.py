@@ -16,7 +16,7 @@ from engverify.reading.notebooks.files import read_notebook
 from engverify.review import review
 
 SETUP = (
-    "import math, pint\nimport numpy as np\nu = pint.UnitRegistry()\ncolumn = np.ones((50000, 1)); row = np.ones(50000)"
+    "import math, pint\nimport numpy as np\nu = pint.UnitRegistry()\ncolumn = np.ones((50000, 1))\nrow = np.ones(50000)"
 )
 TOO_MUCH = [
     "x = 0\nwhile True:\n    x += 1",
@@ -77,8 +77,8 @@ def follow(*sources):
 @pytest.fixture
 def few_steps(monkeypatch):
     follow(SETUP, "x = 1 * u.m")
-    monkeypatch.setattr(limits, "MOST_STEPS", 20_000)
-    monkeypatch.setattr(limits, "MOST_STEPS_IN_ALL", 60_000)
+    monkeypatch.setattr(limits, "MOST_STEPS", 8_000)
+    monkeypatch.setattr(limits, "MOST_STEPS_IN_ALL", 30_000)
 
 
 @pytest.mark.parametrize("source", TOO_MUCH, ids=lambda source: source[:50])

@@ -194,6 +194,22 @@ def test_variables_that_a_with_block_is_handed_by_name_come_from_its_report():
         assert (value and value.m_as("mm^2")) == area
 
 
+def test_a_root_is_taken_from_its_saved_output():
+    first = Ran("from scipy.optimize import fsolve\nz = fsolve(lambda z: z * z - 2, 1)\nprint(z)", "[1.41421356]")
+    assert certainties(observed(first, Ran("print(f'{10 * z[0]:.2f} m')", "14.14 m"))) == {"HOLDS"}
+    assert stale(first, Ran("print(f'{10 * z[0]:.2f} m')", "17.32 m"))
+
+
+def test_a_default_format_may_round_a_ratio():
+    source = "ureg.formatter.default_format = '.2f~P'\nprint(2 * ureg.m / (3 * ureg.m))"
+    assert certainties(observed(SETUP, Ran(source, "0.67"))) == {"HOLDS"}
+
+
+def test_a_count_on_the_edge_of_rounding_is_only_suspected():
+    cell = Ran("import math\nprint('bars', math.ceil(6*m / (300*mm)))", "bars 21")
+    assert certainties(observed(STRUCTURAL, cell)) == {"SUSPECTED"}
+
+
 def test_each_value_says_how_far_it_may_be_off():
     followed = follow_notebook(notebook_of(SETUP, Ran("a = solve()\nprint(f'{a:.1f}')", "2.5"), "b = 4 * a"))
     b = followed.trace.after[followed.cells[-1]]["b"]
