@@ -78,7 +78,7 @@ def follow(*sources):
 def few_steps(monkeypatch):
     follow(SETUP, "x = 1 * u.m")
     monkeypatch.setattr(limits, "MOST_STEPS", 8_000)
-    monkeypatch.setattr(limits, "MOST_STEPS_IN_ALL", 30_000)
+    monkeypatch.setattr(limits, "MOST_STEPS_IN_ALL", 60_000)
 
 
 @pytest.mark.parametrize("source", TOO_MUCH, ids=lambda source: source[:50])

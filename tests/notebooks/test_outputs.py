@@ -107,6 +107,11 @@ def test_an_edited_input_is_one_finding_that_names_it():
     assert (finding.check, finding.corrected) == (5, "84.38")
 
 
+def test_a_size_picked_by_a_branch_is_stale_for_the_same_cause():
+    power = Ran("P = 2.5 * flow\nprint(f'P {P:.2f}')", "P 7.50")
+    assert len(stale("flow = 6.0", power, Ran("motor = 10 if P < 9 else 20\nprint('motor', motor)", "motor 10"))) == 1
+
+
 def test_separate_causes_are_separate_findings():
     cells = Ran("a = 2\nprint('A', a * 3.5)", "A 10.5"), Ran("b = 4\nprint('B', b * 1.5)", "B 7.5")
     assert len(stale(*cells)) == 2
