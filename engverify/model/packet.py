@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
+from engverify.model.notebook import Notebook
 from engverify.model.pins import Pin, Text
+from engverify.model.variable import Variable as Variable
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,15 +53,6 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
-class Variable:
-    """A copy of a notebook variable. `unit` pairs pint's unit names with their exponents; None is a plain number."""
-
-    name: str
-    magnitude: float
-    unit: tuple[tuple[str, float], ...] | None = None
-
-
-@dataclass(frozen=True, slots=True)
 class Packet:
     """A one-line claim is a packet with a conclusion and no question."""
 
@@ -70,3 +63,7 @@ class Packet:
     unit_definitions: tuple[str, ...] = ()
     jurisdiction: str = ""
     editions: tuple[str, ...] = ()
+    notebook: Notebook | None = None
+    """For an audit, which is never blind."""
+    claims: tuple[Packet, ...] = ()
+    """What the notebook says on a source's authority, each with the passages that it cites."""
