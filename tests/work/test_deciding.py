@@ -351,3 +351,13 @@ def test_what_a_thing_is_enough_for_is_the_demand():
 def test_a_tick_after_an_equation_needs_no_limit():
     assert review_claim("√3 × 400 V = 693 V ✓").verdict == "PASS"
     assert review_claim("√3 × 400 V = 639 V ✓").rules == {"wrong-result"}
+
+
+def test_the_limit_among_several_is_the_strictest():
+    question = "A 20 mm pipe has hangers «1.9|1.5» m apart. Is that acceptable?"
+    evidence = ["The span shall not exceed 80 times the diameter.", "The span shall not exceed 2.0 m."]
+    conclusion = (
+        "The diameter allows 80 × 20 = 1600 mm [1], and the overall cap is 2.0 m [2]. "
+        "The span of «1.9|1.5» m is greater than the limit and is not acceptable."
+    )
+    assert_told_apart((question, evidence), conclusion)

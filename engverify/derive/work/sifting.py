@@ -18,12 +18,7 @@ def record_audit(audit: Audit, pool: Pool, work: Work) -> None:
     work.departures = [departure for departure in work.departures if not dropped & set(departure.evidence[1:])]
     work.used = [p for p in pool.provisions if p.item and audit.is_used(p) and not p.is_constant]
     work.feeds_answer = audit.relied_on
-    work.in_range = [
-        (provision, test, audit.line_of(provision.entry or pool.formulas_used[provision]))
-        for provision in work.used
-        for test in pool.situation.range_tests(provision)
-        if test.holds
-    ]
+    work.in_range = list(audit.ranges_met())
 
 
 def _well_founded(leftovers: list[Leftover], pool: Pool, work: Work) -> list[Leftover]:

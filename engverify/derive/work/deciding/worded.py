@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from engverify.derive.work.deciding.comparing import comparable, compared, is_in_words
 from engverify.derive.work.deciding.operations import last_operator
-from engverify.derive.work.deciding.roles import DECLARED, STATED, role
+from engverify.derive.work.deciding.roles import DECLARED, NAMED, STATED, role
 from engverify.derive.work.deciding.vocabulary import names, opens_with, pattern, phrases
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Appearance, Pool
@@ -229,6 +229,10 @@ class _Reader:
             and (not named or entry.name & named or abs(role(entry, self.pool)) >= DECLARED)
         ]
         objects.sort(key=lambda entry: -len(entry.name & named))
+        ceilings = [entry for entry in recent if comparable(entry, subject) and role(entry, self.pool) >= NAMED]
+        if named == names("limit") and objects and objects[0] in ceilings:
+            # Of several, "the limit" is the strictest.
+            return [min(ceilings, key=lambda entry: entry.value_in(subject))]
         count = 2 if opens_with("both", self._text(span)) else 1
         return [entry for entry in objects[:count] if math.isfinite(entry.value())]
 
