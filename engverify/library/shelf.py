@@ -15,7 +15,7 @@ from engverify.library.clauses import clause_lines, lines_like, read_lines
 from engverify.library.documents import Document, open_document
 from engverify.model.packet import Passage
 from engverify.reading.citations import Kind
-from engverify.reading.references import Reference, source_words
+from engverify.reading.references import Reference, find_references, source_words
 from engverify.reading.words import terms
 
 LONGEST_PASSAGE = 20_000
@@ -28,6 +28,12 @@ class Opened:
     document: Document
     title: str
     passage: Passage
+    clause: str = ""
+    """As `clause_lines` takes it: "192.111", "1926.502(b)(1)", "table 3.3". Empty where the text has no number."""
+    lines: tuple[int, ...] = ()
+    """Indexes into the document's lines."""
+    score: float = 0.0
+    """From a search: the share of the words sought, weighted by rarity, that the passage and its headings have."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +63,7 @@ class Shelf:
         """With no clause to go by, `quoted` sentences find the place in a long document."""
         if reference.kind is Kind.LINK:
             return Unopened("Links are not followed. Save a copy in a source folder and cite it by its file name.")
-        named = [document for document in self.documents if _is_meant(document, reference)]
+        named = self.named_by(reference)
         current = [document for document in named if document.identity.is_edition(reference.edition)]
         if reference.edition and any(document.identity.edition for document in current):
             current = [document for document in current if document.identity.edition]
@@ -76,6 +82,31 @@ class Shelf:
         if len({document.content.sha256 for document in holders if document.content}) > 1:
             return Unopened(f"It could be any of {_names(holders)}. Name the document and edition, or the file.", False)
         return _read(holders[0], clauses, quoted)
+
+    def named_by(self, reference: Reference) -> list[Document]:
+        """Every document that the reference could mean, in any edition."""
+        return [document for document in self.documents if _is_meant(document, reference)]
+
+    def search(self, text: str, within: Document | None = None, limit: int = 5) -> list[Opened]:
+        """The clauses, paragraphs and tables that best match the words of `text`, best first."""
+        wanted = set(terms(text))
+        found: list[Opened] = []
+        for document in [within] if within else self.documents:
+            if content := document.content:
+                lines = lines_like(content, range(len(content.lines)), [text])
+                title, passage = read_lines(content, document.name, lines, "")
+                shared = wanted & set(terms(" ".join(content.lines[index] for index in lines)))
+                found += (
+                    [Opened(document, title, passage, "", tuple(lines), len(shared) / len(wanted))] if lines else []
+                )
+        return sorted(found, key=lambda opened: -opened.score)[:limit]
+
+    def referred_to(self, opened: Opened, limit: int = 8) -> list[Opened]:
+        """The other clauses and tables of its own document that the passage refers to, in the order of mention."""
+        references = (found for text in opened.passage.sentences for found in find_references(text.content))
+        clauses = dict.fromkeys(clause for found in references if not found.name for clause in found.clauses)
+        read = (_read(opened.document, [clause], ()) for clause in clauses if not _missing(opened.document, [clause]))
+        return [found for found in read if isinstance(found, Opened) and found.lines != opened.lines][:limit]
 
     def _why_absent(self, reference: Reference, named: list[Document], current: list[Document]) -> str:
         if not self._folders:
@@ -141,4 +172,4 @@ def _read(document: Document, clauses: Sequence[str], quoted: Sequence[str]) -> 
         return Unopened(
             f"Opened {document.name}, which has no such text there. Add a copy with the clause in it.", False
         )
-    return Opened(document, title, passage)
+    return Opened(document, title, passage, ", ".join(clauses), tuple(indexes))
