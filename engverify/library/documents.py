@@ -3,27 +3,18 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
-from engverify.library.identity import Identity, identify
-from engverify.library.outline import Clause, read_outline
+from engverify.library.content import READER_VERSION, Content, Place, UnreadableError
+from engverify.library.identity import Identity, identify, names_in_head
+from engverify.library.outline import read_outline
 from engverify.reading.cases.rows import split_lines
 
+__all__ = ["READER_VERSION", "Content", "Document", "UnreadableError", "open_document", "read_bytes", "read_content"]
+
 LARGEST_FILE = 50_000_000
-
-
-@dataclass(frozen=True)
-class Content:
-    lines: tuple[str, ...]
-    markdown: bool
-    sha256: str
-
-    @cached_property
-    def clauses(self) -> tuple[Clause, ...]:
-        return read_outline(self.lines, markdown=self.markdown)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,41 +28,36 @@ class Document:
     """Why there is no content."""
 
 
-def _text(data: bytes, *, markdown: bool) -> Content:
-    return Content(tuple(split_lines(data.decode("utf-8-sig"))), markdown, hashlib.sha256(data).hexdigest())
+def read_bytes(path: Path) -> bytes:
+    """Raises `UnreadableError`."""
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise UnreadableError(f"it is over the limit of {LARGEST_FILE // 1_000_000} MB; divide it")
+        return path.read_bytes()
+    except OSError as error:
+        raise UnreadableError(f"it cannot be read ({error.strerror})") from None
 
 
-def _markdown(data: bytes) -> Content:
-    return _text(data, markdown=True)
+def read_content(suffix: str, data: bytes) -> Content:
+    """Depends on nothing but its arguments and `READER_VERSION`. Raises `UnreadableError`."""
+    if suffix.lower() not in (".md", ".markdown", ".txt"):
+        raise UnreadableError(f"{suffix or 'such'} files cannot be read yet; save the clause as .md or .txt")
+    try:
+        lines = tuple(split_lines(data.decode("utf-8-sig")))
+    except UnicodeDecodeError:
+        raise UnreadableError("it is not UTF-8 text; save it as UTF-8") from None
+    places = tuple(Place(index + 1) for index in range(len(lines)))
+    clauses = read_outline(lines, markdown=suffix.lower() != ".txt")
+    return Content(hashlib.sha256(data).hexdigest(), lines, places, clauses, names=tuple(names_in_head(lines)))
 
 
-def _plain_text(data: bytes) -> Content:
-    return _text(data, markdown=False)
-
-
-_READERS: dict[str, Callable[[bytes], Content]] = {".md": _markdown, ".markdown": _markdown, ".txt": _plain_text}
-
-
-@lru_cache(maxsize=64)
-def _content(suffix: str, data: bytes) -> Content:
-    """Keyed by the bytes themselves, so a changed file is never answered from memory."""
-    return _READERS[suffix](data)
+# Keyed by the bytes themselves, so a changed file is never answered from memory.
+_remembered_content = lru_cache(maxsize=64)(read_content)
 
 
 def open_document(path: Path, name: str) -> Document:
-    suffix = path.suffix.lower()
     try:
-        if suffix not in _READERS:
-            problem = (
-                f"{suffix or 'such'} files cannot be read yet, only Markdown and text; save the clause as .md or .txt"
-            )
-        elif path.stat().st_size > LARGEST_FILE:
-            problem = f"it is over the limit of {LARGEST_FILE // 1_000_000} MB; divide it"
-        else:
-            content = _content(suffix, path.read_bytes())
-            return Document(path, name, identify(path.stem, content.lines), content)
-    except UnicodeDecodeError:
-        problem = "it is not UTF-8 text; save it as UTF-8"
-    except OSError as error:
-        problem = f"it cannot be read ({error.strerror})"
-    return Document(path, name, identify(path.stem), None, problem)
+        content = _remembered_content(path.suffix, read_bytes(path))
+    except UnreadableError as problem:
+        return Document(path, name, identify(path.stem), None, str(problem))
+    return Document(path, name, identify(path.stem, content.names), content)

@@ -36,13 +36,13 @@ class Identity:
         return bool(wanted) and wanted <= own
 
 
-def identify(file_stem: str, lines: Sequence[str] = ()) -> Identity:
-    names = [*_names_in_head(lines), file_stem]
+def identify(file_stem: str, own_names: Sequence[str] = ()) -> Identity:
+    names = [*own_names, file_stem]
     editions = (_edition(name) for name in names)
     return Identity(tuple(names), next((edition for edition in editions if edition), ""))
 
 
-def _names_in_head(lines: Sequence[str]) -> list[str]:
+def names_in_head(lines: Sequence[str]) -> list[str]:
     head = [re.sub(r"[*`]|^\s*[->] ", "", line[:300]).strip() for line in lines[:_HEAD_LINES] if line.strip()]
     title = next((line.lstrip("# ") for line in head if line.startswith("# ")), "")
     if not title and head and head[0] != "---":

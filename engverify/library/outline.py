@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from engverify.library.content import Clause
+
 _NUMBER = r"(?:[A-Z]{1,3}[-.]?)?\d+[A-Za-z]?(?:[.-]\d+[A-Za-z]?)*"
 _CAPTION = re.compile(rf"(?i:(table|figure|annex|appendix))\s+({_NUMBER}|[A-Z]\b)(?:\s*[:.—–-](?!\d)|\s+[A-Z(]|\s*$)")
 _NUMBERED = re.compile(
@@ -40,14 +42,6 @@ _BELOW_HEADINGS = 7
 
 
 @dataclass(frozen=True, slots=True)
-class Clause:
-    number: str
-    """In lower case, with its kind where it has one: "4.2", "table 4.3". Empty for a heading with no number."""
-    title: str
-    lines: range
-
-
-@dataclass(frozen=True, slots=True)
 class _Start:
     index: int
     number: str
@@ -64,7 +58,8 @@ def read_outline(lines: Sequence[str], *, markdown: bool) -> tuple[Clause, ...]:
         while unclosed and not _contains(starts[unclosed[-1]], start):
             ends[unclosed.pop()] = start.index
         unclosed.append(position)
-    return tuple(Clause(s.number, s.title, _extent(lines, s, end)) for s, end in zip(starts, ends, strict=True))
+    extents = [_extent(lines, start, end) for start, end in zip(starts, ends, strict=True)]
+    return tuple(Clause(s.number, s.title, at.start, at.stop) for s, at in zip(starts, extents, strict=True))
 
 
 def _bare(line: str) -> str:

@@ -17,6 +17,10 @@ class Pin:
     page: int | None = None
     clause: str = ""
     sha256: str = ""
+    printed_page: str = ""
+    sheet: str = ""
+    sheet_cell: str = ""
+    """Such as "B7". `cell` is a notebook's."""
 
 
 @dataclass(frozen=True, slots=True)
