@@ -71,6 +71,7 @@ def verify_artifact(
         as_quoted=settings.as_quoted,
         jurisdiction=settings.jurisdiction,
         editions=settings.editions,
+        documents=settings.documents,
         unit_definitions=settings.unit_definitions,
         variables=() if blind or artifact.notebook else _variables(namespace),
     )

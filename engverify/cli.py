@@ -12,6 +12,7 @@ from typing import Any
 
 from engverify.model.errors import InputError
 from engverify.options import add_review_options
+from engverify.sources.arguments import add_sources_arguments
 
 _EXIT_UNUSABLE = 2
 _EXIT_INTERRUPTED = 130
@@ -24,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Redirected output is UTF-8 on every platform; a terminal that lacks a character gets its escape.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
-        return _explain(options) if options.command == "explain" else _check(options)
+        return {"check": _check, "explain": _explain, "sources": _sources}[options.command](options)
     except InputError as error:
         from engverify.report.escaping import plain
 
@@ -42,6 +43,12 @@ def _check(options: Namespace) -> int:
     from engverify.batch import check
 
     return int(check(options))
+
+
+def _sources(options: Namespace) -> int:
+    from engverify.sources.command import run
+
+    return run(options)
 
 
 def _explain(options: Namespace) -> int:
@@ -76,6 +83,7 @@ def _parse(arguments: Sequence[str]) -> Namespace:
     explain = commands.add_parser("explain", help="say what a rule looks for, with examples")
     explain.add_argument("rule", nargs="?", metavar="RULE", help="as a finding names it (default: list every rule)")
     explain.add_argument("--format", choices=("text", "md"), default="text", help="md gives the page docs/rules.md")
+    add_sources_arguments(commands.add_parser("sources", help="list, search, show or fetch source documents"), _count)
 
     if arguments and arguments[0] == "check":
         return _parse_check(check, list(arguments[1:]))

@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from engverify.library.descriptions import Description
 from engverify.library.librarian import Librarian
+from engverify.library.shelf import Shelf
 from engverify.model.errors import InputError
 from engverify.model.notebook import Notebook
 from engverify.model.packet import Evidence, Packet, Passage, Variable
@@ -28,6 +30,7 @@ class GatherOptions:
     editions: tuple[str, ...] = ()
     unit_definitions: tuple[str, ...] = ()
     variables: tuple[Variable, ...] = ()
+    documents: tuple[Description, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +52,7 @@ def gather_claim(
     conclusion = read_claim(_lines(text, file, first_line, cell))
     if not conclusion.sentences:
         raise InputError(f"{file}: the claim is empty.")
-    librarian = Librarian(options.sources, options.editions)
+    librarian = _librarian(options)
     evidence = librarian.cited_by(conclusion)
     return Gathered(_packet(conclusion, Passage(), evidence, options), (), "", librarian.opened)
 
@@ -58,18 +61,22 @@ def gather_case(
     text: str, *, file: str, first_line: int = 1, cell: int | None = None, options: GatherOptions
 ) -> Gathered:
     case = read_case(_lines(text, file, first_line, cell))
-    librarian = Librarian(options.sources, options.editions)
+    librarian = _librarian(options)
     evidence = tuple(librarian.with_original(item, as_quoted=options.as_quoted) for item in case.evidence)
     packet = _packet(case.conclusion, case.question, evidence, options)
     return Gathered(packet, case.withheld_lines, case.title, librarian.opened)
 
 
 def gather_notebook(notebook: Notebook, *, options: GatherOptions) -> Gathered:
-    librarian = Librarian(options.sources, options.editions)
+    librarian = _librarian(options)
     cited = [Passage((text,)) for text in cited_claims(notebook, unit_system(options.unit_definitions))]
     claims = tuple(_packet(claim, Passage(), librarian.cited_by(claim), options) for claim in cited)
     packet = replace(_packet(Passage(), Passage(), (), options), notebook=notebook, claims=claims)
     return Gathered(packet, (), "", librarian.opened)
+
+
+def _librarian(options: GatherOptions) -> Librarian:
+    return Librarian(Shelf(options.sources, options.documents, options.jurisdiction), options.editions)
 
 
 def _lines(text: str, file: str, first_line: int, cell: int | None) -> list[Pin]:

@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
+from engverify.library.descriptions import Description, read_descriptions
 from engverify.model.errors import InputError
 
 FILE_NAME = "engverify.toml"
 MAX_BUDGET = 86_400.0
-_KEYS = ("budget", "editions", "jurisdiction", "sources", "units")
+_KEYS = ("budget", "documents", "editions", "jurisdiction", "sources", "units")
 
 AnyPath = str | os.PathLike[str]
 
@@ -28,6 +29,7 @@ class Settings:
     as_quoted: bool = False
     run: bool = False
     """Never from a settings file, which may have come with the notebook."""
+    documents: tuple[Description, ...] = ()
 
 
 def load_settings(
@@ -91,6 +93,7 @@ def _read(file: Path) -> Settings:
         jurisdiction=jurisdiction,
         editions=_strings(table.get("editions", []), f"{file}: editions", "ACI 318-19"),
         budget=_seconds(table.get("budget", Settings().budget), f"{file}: budget"),
+        documents=read_descriptions(table.get("documents", {}), f"{file}: documents"),
     )
 
 

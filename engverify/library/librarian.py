@@ -16,8 +16,8 @@ from engverify.reading.references import Reference, find_references, is_anonymou
 class Librarian:
     """Serves one review, and remembers which files it opened for it."""
 
-    def __init__(self, folders: Sequence[Path], editions: Sequence[str]) -> None:
-        self._shelf = Shelf(folders)
+    def __init__(self, shelf: Shelf, editions: Sequence[str]) -> None:
+        self._shelf = shelf
         self._declared = [read_source(edition) for edition in editions]
         self.opened: dict[str, Path] = {}
 

@@ -119,7 +119,7 @@ def test_a_form_feed_does_not_shift_line_numbers(folder):
         ("ACI 318-19 §4.1", ".pdf files cannot be read yet"),
         ("latin.md", "not UTF-8"),
         ("EN 1993-1-1 §4.1", "matches EN 1993-1-1"),
-        ("https://example.org/cover.md", "Links are not followed"),
+        ("https://example.org/cover.md", "engverify sources fetch https://example.org/cover.md"),
     ],
 )
 def test_what_cannot_be_opened_says_what_was_tried(folder, reference, tried):

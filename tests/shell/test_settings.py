@@ -36,7 +36,7 @@ def test_an_option_takes_the_place_of_its_setting():
     [
         ("budget = ", "Invalid value"),
         ('edition = ["A"]', "unknown setting 'edition'; did you mean 'editions'"),
-        ("[zzz]", "the settings are budget, editions"),
+        ("[zzz]", "the settings are budget, documents, editions"),
         ('sources = "codes"', "sources must be a list of text"),
         ('sources = ["gone"]', "'gone' is not a folder"),
         ("editions = [2019]", "editions must be a list of text"),

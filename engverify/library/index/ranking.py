@@ -1,0 +1,116 @@
+"""Ranks pieces for a search. Rarity is counted in the documents searched, so the rest of the cache has no say."""
+
+from __future__ import annotations
+
+import heapq
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Generic, TypeVar
+
+from engverify.library.index.entries import Extent
+from engverify.reading.words import terms
+
+K = TypeVar("K")
+
+_MOST_WORDS = 40
+_WORD = re.compile(r"\d+(?:[.,]\d+)+|[^\W_]+")
+# A claimed value may be the very thing that is wrong, so it must not choose the passage that will judge it.
+_NUMBER_WEIGHT = 0.4
+_SHORT_WORD_WEIGHT = 0.5
+_HEADING_WEIGHT = 0.85
+_PHRASE_WEIGHT = 0.3
+_USUAL_LENGTH = 400
+_LENGTH_PENALTY = 0.12
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    words: tuple[str, ...]
+    phrases: tuple[tuple[int, int], ...]
+    """The indexes of words that stand side by side."""
+
+    @property
+    def expressions(self) -> list[str]:
+        """For FTS5: each word in the text, each word in the headings, then each phrase anywhere."""
+        words = [f'{column}: "{word}"' for column in ("text", "headings") for word in self.words]
+        return words + [f'"{self.words[first]} {self.words[second]}"' for first, second in self.phrases]
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    """One document's answer to `Query.expressions`."""
+
+    rows: Sequence[Sequence[int]]
+    extents: Sequence[Extent]
+
+
+@dataclass(frozen=True)
+class Hit(Generic[K]):
+    document: K
+    lines: range
+    share: float
+    """Of the words sought, weighted by rarity."""
+
+
+def read_query(text: str) -> Query:
+    written = _WORD.findall(unicodedata.normalize("NFKC", text).lower())
+    spellings: dict[tuple[str, ...], str] = {}
+    for word in written:
+        if terms(word):
+            spellings.setdefault(terms(word), word)
+    words = tuple(spellings.values())[:_MOST_WORDS]
+    places = {terms(word): index for index, word in enumerate(words)}
+    pairs = ((terms(first), terms(second)) for first, second in pairwise(written))
+    phrases = ((places[first], places[second]) for first, second in pairs if first in places and second in places)
+    return Query(words, tuple(dict.fromkeys(phrases))[:_MOST_WORDS])
+
+
+def best_hits(query: Query, matches: Mapping[K, Matches], limit: int) -> list[Hit[K]]:
+    weights = _weights(query, list(matches.values()))
+    ranked: list[tuple[float, Hit[K]]] = []
+    for document, found in matches.items():
+        shares, bonuses = _shares(query, found, weights), _phrase_bonuses(query, found, weights)
+        ranks = {row: (share + bonuses[row]) * _brevity(found.extents[row][2]) for row, share in shares.items()}
+        for row in heapq.nlargest(limit, sorted(ranks), key=ranks.__getitem__):
+            ranked.append((ranks[row], Hit(document, range(*found.extents[row][:2]), min(1.0, shares[row]))))
+    return [hit for _, hit in heapq.nlargest(limit, ranked, key=lambda pair: pair[0])]
+
+
+def _weights(query: Query, matches: Sequence[Matches]) -> list[float]:
+    """They add up to 1."""
+    pieces = sum(len(found.extents) for found in matches)
+    weights = []
+    for index, word in enumerate(query.words):
+        holders = max(1, sum(len(found.rows[index]) for found in matches))
+        kind = _NUMBER_WEIGHT if word[0].isdigit() else _SHORT_WORD_WEIGHT if len(word) < 3 else 1.0
+        weights.append(kind * math.log(1 + (pieces + 1) / holders))
+    return [weight / sum(weights) for weight in weights]
+
+
+def _shares(query: Query, found: Matches, weights: Sequence[float]) -> dict[int, float]:
+    shares: dict[int, float] = defaultdict(float)
+    for index, weight in enumerate(weights):
+        in_text = found.rows[index]
+        for row in in_text:
+            shares[row] += weight
+        for row in set(found.rows[len(query.words) + index]).difference(in_text):
+            shares[row] += weight * _HEADING_WEIGHT
+    return shares
+
+
+def _phrase_bonuses(query: Query, found: Matches, weights: Sequence[float]) -> dict[int, float]:
+    bonuses: dict[int, float] = defaultdict(float)
+    for (first, second), rows in zip(query.phrases, found.rows[2 * len(query.words) :], strict=True):
+        for row in rows:
+            bonuses[row] += _PHRASE_WEIGHT * (weights[first] + weights[second]) / 2
+    return bonuses
+
+
+def _brevity(length: int) -> float:
+    """A long piece holds more of any words by chance."""
+    return 1 / (1 + _LENGTH_PENALTY * math.log(1 + length / _USUAL_LENGTH))

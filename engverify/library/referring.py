@@ -1,0 +1,59 @@
+"""What a passage refers to: "Table 3", "§192.111", "paragraph (b)(2) of this section"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engverify.library.clauses import clause_lines
+from engverify.library.content import Content
+from engverify.library.opening import Opened, Unopened, exhibit_within, open_in, open_lines
+from engverify.model.pins import Text
+from engverify.reading.references import Reference, find_references, source_words
+
+_PATH = r"(?:\(\w{1,5}\) ?)+"
+_MORE_PATHS = rf"(?:(?:, ?(?:and |or )?|and |or |through ){_PATH})*"
+
+
+def clauses_referred_to(opened: Opened) -> Iterator[Reference]:
+    """One reference for each clause."""
+    cells = (cell for table in opened.passage.tables for row in (table.header, *table.rows) for cell in row)
+    for text in (*opened.passage.sentences, *cells):
+        relative = list(_relative(text, opened.clause))
+        absolute = [
+            replace(reference, clauses=(clause,))
+            for reference in find_references(text.content)
+            if not _is_another_document(reference)
+            and not any(near.start <= reference.start < near.end for near in relative)
+            for clause in reference.clauses
+        ]
+        yield from sorted((*relative, *absolute), key=lambda reference: reference.start)
+
+
+def open_from(opened: Opened, clause: str) -> Opened | Unopened:
+    """A table of the passage's own section comes before any other of that number."""
+    content = opened.document.content
+    if content and " " in clause and (own := exhibit_within(content, clause, _section_lines(content, opened))):
+        return open_lines(opened.document, content, own, clause)
+    return open_in(opened.document, [clause])
+
+
+def _is_another_document(reference: Reference) -> bool:
+    """As in "Table 3 of the pump manual". A capitalised word before a clause, as in "See Table 3", names none."""
+    return reference.kind is None and bool(source_words("document_words").search(reference.name))
+
+
+def _relative(text: Text, cited: str) -> Iterator[Reference]:
+    pattern = (
+        rf"(?i:{source_words('subparagraphs').pattern}) ({_PATH}{_MORE_PATHS})(?:of (?:§ ?|[Ss]ection )(\d[\w.-]*\w))?"
+    )
+    for match in re.finditer(pattern, text.content):
+        section = match[2] or (text.pin(match.start()).clause or cited).split("(")[0]
+        for path in re.findall(_PATH, match[1]):
+            yield Reference(*match.span(), clauses=(section + path.replace(" ", ""),))
+
+
+def _section_lines(content: Content, opened: Opened) -> list[int]:
+    section = re.split("[(,]", opened.clause)[0]
+    return clause_lines(content, section) if section else []

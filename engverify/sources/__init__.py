@@ -1,0 +1,1 @@
+"""`engverify sources`: lists, searches, shows and fetches source documents."""
