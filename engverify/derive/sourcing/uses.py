@@ -98,18 +98,17 @@ def numbers_in(passage: Passage) -> set[float]:
 
 
 def find_uses(packet: Packet) -> tuple[Use, ...]:
-    clauses = list(clauses_of(packet.conclusion))
     sources = [read_source(item.source.content) if item.source else None for item in packet.evidence]
+    passages = (packet.question, *(item.passage for item in packet.evidence))
+    things = {term for passage in passages for text in texts_of(passage) for term in terms(text.content)}
     citing: list[list[Text]] = [[] for _ in packet.evidence]
-    for clause in clauses:
-        by_label = cited_items(clause.content, packet.evidence)
-        if source_words("all_items").search(clause.content) and (
-            len(packet.evidence) <= 2 or "both" not in clause.content.lower()
-        ):
-            by_label = packet.evidence
+    for clause in clauses_of(packet.conclusion):
+        cites_all = _cites_all(clause.content, len(packet.evidence))
+        by_label = packet.evidence if cites_all else cited_items(clause.content, packet.evidence)
         by_name = _named(clause.content, packet.evidence, sources)
         for index, item in enumerate(packet.evidence):
-            if item in by_label or index in by_name or (item.source and item.source.pin() in clause.lines):
+            is_named = index in by_name or (item.source and _is_called(clause.content, item.source.content, things))
+            if item in by_label or is_named or (item.source and item.source.pin() in clause.lines):
                 citing[index].append(clause)
     numbers = [numbers_in(item.passage) for item in packet.evidence]
     used = numbers_in(packet.conclusion) - numbers_in(packet.question)
@@ -121,6 +120,24 @@ def find_uses(packet: Packet) -> tuple[Use, ...]:
         relying = tuple(clause for clause in citing[index] if clause not in aside)
         uses.append(Use(item, sources[index], relying, aside, marked, bool(own & used)))
     return tuple(uses)
+
+
+def _cites_all(clause: str, count: int) -> bool:
+    """As in "all three sources"; "both sources" does not say which two of three."""
+    found = re.search(rf"(?i)\b(both|all)(?: of)?(?: the)?(?: \w+)? {source_words('all_items').pattern}", clause)
+    return bool(found) and (count <= 2 or "both" not in clause.lower())
+
+
+def _is_called(text: str, source: str, things: set[str]) -> bool:
+    """By the noun that ends its title, as in "the tender", unless that also names a thing of the case."""
+    title = re.split(r"[,(:]", without_citations(source))[0]
+    nouns = [word for word in title.split() if word.isalpha() and terms(word)]
+    if not nouns:
+        return False
+    pair = " ".join(nouns[-2:])
+    if len(nouns) > 1 and not things.issuperset(terms(pair)) and re.search(rf"(?i)\b{pair}\b", text):
+        return True
+    return things.isdisjoint(terms(nouns[-1])) and bool(re.search(rf"(?i)\b(?:the|our|per) {nouns[-1]}\b", text))
 
 
 def clauses_overlap(first: str, second: str) -> bool:

@@ -11,6 +11,7 @@ from engverify.model.packet import Evidence, Passage
 from engverify.model.pins import Pin
 from engverify.reading.cases.evidence import read_evidence
 from engverify.reading.cases.passages import read_passage, split_sentences
+from engverify.reading.cases.pointers import with_citations_spelled_out
 from engverify.reading.cases.rows import Form, Row, read_rows
 from engverify.reading.cases.sections import Role, section_name, sort_rows
 
@@ -29,14 +30,14 @@ class Case:
 
 def read_case(lines: Sequence[Pin]) -> Case:
     sections = sort_rows(read_rows(lines))
-    conclusion = read_passage(sections.rows[Role.CONCLUSION])
+    evidence, introduction = read_evidence(sections.rows[Role.EVIDENCE])
+    question = read_passage([*sections.rows[Role.QUESTION], *introduction])
+    conclusion = read_passage(with_citations_spelled_out(sections.rows[Role.CONCLUSION], evidence, question))
     if not conclusion.sentences and not conclusion.tables:
         raise InputError(
             f"{lines[0].file}: the case has no conclusion to verify. "
             "Write it under a 'Conclusion' heading or after 'Conclusion:'."
         )
-    evidence, introduction = read_evidence(sections.rows[Role.EVIDENCE])
-    question = read_passage([*sections.rows[Role.QUESTION], *introduction])
     return Case(sections.title, question, evidence, conclusion, _line_numbers(sections.rows[Role.REASONING]))
 
 

@@ -10,6 +10,7 @@ from engverify.model.errors import InputError
 from engverify.model.packet import Evidence, Table
 from engverify.model.pins import Text
 from engverify.reading.cases.item_heads import Span, is_bare_reference, split_field, split_head, split_label
+from engverify.reading.cases.labels import number_of, told_apart, with_series_labelled
 from engverify.reading.cases.passages import joined, read_passage
 from engverify.reading.cases.rows import Form, Row
 from engverify.reading.cases.vocabulary import is_field, phrases
@@ -35,7 +36,7 @@ class _Draft:
 
 def read_evidence(rows: Sequence[Row]) -> tuple[tuple[Evidence, ...], list[Row]]:
     """The items, and the rows that merely introduce them."""
-    paragraphs = list(_paragraphs(rows))
+    paragraphs = list(_paragraphs(with_series_labelled(rows)))
     introduction: list[Row] = []
     if len(paragraphs) > 1 and _is_introduction(paragraphs[0], paragraphs[1][0]):
         introduction = paragraphs.pop(0)
@@ -52,7 +53,7 @@ def read_evidence(rows: Sequence[Row]) -> tuple[tuple[Evidence, ...], list[Row]]
     drafts = [draft for draft in drafts if not draft.is_empty or draft.label or names_a_document(draft.title)]
     if len(drafts) > MOST_ITEMS:
         raise InputError(f"{rows[0].pin.file}: {len(drafts)} evidence items; the limit is {MOST_ITEMS}.")
-    return _merged([_finish(draft, position) for position, draft in enumerate(drafts, 1)]), introduction
+    return told_apart(_merged([_finish(draft, position) for position, draft in enumerate(drafts, 1)])), introduction
 
 
 def _paragraphs(rows: Sequence[Row]) -> Iterator[list[Row]]:
@@ -221,6 +222,9 @@ def _table_items(table: Table) -> list[_Draft]:
             re.fullmatch(r"\d{1,3}|[A-Z]", cell) or ((label := split_label(cell + ". ")) and not label.rest)
             for cell in cells
         )
+        # Beside a column of sources, "Ref" holds labels of any form.
+        is_keyed = is_field(head, "label") and any(is_field(other, "source") for other in heads[1:])
+        labelled |= is_keyed and len(set(cells)) == len(cells) and not any(" " in cell for cell in cells)
         if index == 0 and labelled and (is_field(head, "label") or not head or not cells or not cells[0].isdigit()):
             columns[index] = "label"
         else:
@@ -272,9 +276,8 @@ def _finish(draft: _Draft, position: int) -> Evidence:
         ]
     elif not source:
         source = _take_source(draft)
-    digits = re.search(r"\d+", draft.label)
     return Evidence(
-        number=int(digits[0]) if digits else position,
+        number=number_of(draft.label, position),
         label=f"Item {draft.label or position}" if re.fullmatch(r"\d*|[A-Z]", draft.label) else draft.label,
         at=draft.opener.pin,
         passage=read_passage(draft.body),

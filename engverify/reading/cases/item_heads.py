@@ -13,13 +13,20 @@ from engverify.reading.words import terms
 
 _LONGEST_SOURCE = 220
 _WORDED = (
-    r"(?i:(?:evidence item|evidence|source|item|reference|ref\.?|exhibit|passage|excerpt) ?#?) ?(?:E?\d{1,3}|[A-Z])"
+    r"(?i:(?:evidence item|evidence|source|item|reference|ref\.?|exhibit|passage|excerpt|extract|doc(?:ument|\.)?) ?#?)"
+    r" ?(?:[ES]?\d{1,3}|[A-Z])"
 )
 _LABEL = re.compile(
     rf"(?:(?P<worded>{_WORDED}|E[Vv]?-?\d{{1,3}})(?![\w'’]|\.\d)|[\[(](?P<wrapped>{_WORDED}|E\d{{1,3}})[\])]"
     r"|(?P<bare>\[\^?[A-Za-z]{0,3}\d{1,3}\]|\[[A-Z]\]|\(\d{1,2}\)"
     r"|[SR]\d{1,2}(?=[:.]| [(—–])|[A-H](?=[.)] )|\d{1,2}(?=[.)] )))"
     r"(?P<gap>\s*(?:[:.)]|[—–-](?=\s)|—)?\s*)"
+)
+_KEYED = re.compile(r"(\[[\^@]?[A-Za-z][\w.-]{0,23}\])\s*(?:[:.]|[—–-](?=\s))?\s*")
+# "Supply licence, 2020, Schedule 2": a title of any kind, with a date or a numbered part.
+_CATALOGUED = re.compile(
+    r"[A-Z][^,=:]{4,80}(?:, [^,=:]{1,30})*?, (?:(?:\d\d? )?(?:[A-Z][a-z]{2,8} )?(?:19|20)\d\d|(?i:schedule) \d+)"
+    r"(?:, [A-Za-z. ]{1,20}[\w.]{0,8})*"
 )
 _QUOTE = '"“'
 
@@ -44,10 +51,28 @@ class Head:
 
 def split_label(text: str) -> Label | None:
     match = _LABEL.match(text)
-    if not match or re.match(r"[=≈×*/+<>≤≥]", rest := text[match.end() :]):
+    if not match:
+        return _keyed_label(text)
+    if re.match(r"[=≈×*/+<>≤≥]", rest := text[match.end() :]):
         return None
     set_off = bool(match["gap"].strip() or not match["worded"] or not rest or rest[0] in "([")
     return Label(match["worded"] or match["wrapped"] or match["bare"], rest, not match["bare"], set_off)
+
+
+def _keyed_label(text: str) -> Label | None:
+    """As in "[DS] Pump datasheet: …", but not "[datasheet] …", where the brackets hold the source itself."""
+    keyed = _KEYED.match(text)
+    if not keyed:
+        return None
+    rest = text[keyed.end() :]
+    is_a_mark = re.fullmatch(r"\[(?:[\^@].*|[a-z]|[ivx]+|[IVX]+|[A-Z]{1,4}[-.]?\d\d?)\]", keyed[1])
+    if (
+        (is_a_mark and not _is_source(keyed[1][1:-1]))
+        or _leading_source(rest, hide_maths(rest))
+        or is_bare_reference(rest)
+    ):
+        return Label(keyed[1], rest, worded=False, set_off=True)
+    return None
 
 
 def split_field(text: str) -> tuple[str, str] | None:
@@ -151,7 +176,13 @@ def _is_source(phrase: str) -> bool:
     # "Typical values" says where a value is from; "Typical yield strength" says what it is.
     about_what = terms(source_words("origins").sub("", source_words("anonymous").sub("", phrase)))
     vague = short and bool(source_words("anonymous").search(phrase)) and not about_what
-    return names_a_document(phrase) or designated or vague or (short and is_given(phrase))
+    return (
+        names_a_document(phrase)
+        or bool(_CATALOGUED.fullmatch(phrase))
+        or designated
+        or vague
+        or (short and is_given(phrase))
+    )
 
 
 def _states_something(phrase: str) -> bool:

@@ -35,6 +35,7 @@ def hide_maths(text: str) -> str:
 
 
 def plain(text: str) -> str:
+    text = re.sub(r"\\\[(\d\d?)\\\]|<sup>\[(\w{1,4})\]</sup>", r"[\1\2]", text)  # Citations, not maths.
     text = _CODE_OR_MATHS.sub(lambda match: (match["code"] or match[0]).translate(_HIDE), text)
     text = re.sub(r"\\([*_#`|<>~.+-])", lambda match: match[1].translate(_HIDE), text)
     text = _LINK.sub(lambda match: match[1] if match[2].startswith("#") else f"{match[1]} ({match[2]})", text)
