@@ -53,8 +53,7 @@ def gather_claim(
     if not conclusion.sentences:
         raise InputError(f"{file}: the claim is empty.")
     librarian = _librarian(options)
-    evidence = librarian.cited_by(conclusion)
-    return Gathered(_packet(conclusion, Passage(), evidence, options), (), "", librarian.opened)
+    return Gathered(_claim_packet(conclusion, librarian, options), (), "", librarian.opened)
 
 
 def gather_case(
@@ -70,7 +69,7 @@ def gather_case(
 def gather_notebook(notebook: Notebook, *, options: GatherOptions) -> Gathered:
     librarian = _librarian(options)
     cited = [Passage((text,)) for text in cited_claims(notebook, unit_system(options.unit_definitions))]
-    claims = tuple(_packet(claim, Passage(), librarian.cited_by(claim), options) for claim in cited)
+    claims = tuple(_claim_packet(claim, librarian, options) for claim in cited)
     packet = replace(_packet(Passage(), Passage(), (), options), notebook=notebook, claims=claims)
     return Gathered(packet, (), "", librarian.opened)
 
@@ -89,6 +88,11 @@ def _lines(text: str, file: str, first_line: int, cell: int | None) -> list[Pin]
                 f"{file}:{pin.line}: {len(pin.quote):,} characters on a line; the limit is {LONGEST_LINE:,}."
             )
     return lines
+
+
+def _claim_packet(claim: Passage, librarian: Librarian, options: GatherOptions) -> Packet:
+    cited, consulted = librarian.for_claim(claim)
+    return replace(_packet(claim, Passage(), cited, options), is_claim=True, consulted=consulted)
 
 
 def _packet(conclusion: Passage, question: Passage, evidence: tuple[Evidence, ...], options: GatherOptions) -> Packet:

@@ -81,6 +81,8 @@ def _audit_scope(ledger: Ledger, findings: tuple[Finding, ...]) -> str:
 
 def _scope(ledger: Ledger) -> str:
     packet, work = ledger.packet, ledger.work
+    if any(judged.is_found for judged in ledger.citing.judged):
+        return "claim against a passage found by search, not cited"
     counts = {access: sum(item.access is access for item in packet.evidence) for access in Access}
     if not packet.evidence and not packet.question.sentences:
         if work.identities and not work.steps:
@@ -104,7 +106,8 @@ def _scope(ledger: Ledger) -> str:
 def _clarifying_question(packet: Packet, findings: tuple[Finding, ...]) -> str:
     """Asked only where the input is too vague to be false."""
     is_decided = any(f.statement and f.outcome in (Outcome.VERIFIED, Outcome.CONTRADICTED) for f in findings)
-    if is_decided or packet.evidence or packet.notebook or any(f.rule == "ambiguous-notation" for f in findings):
+    is_specific = any(f.rule in ("ambiguous-notation", "undecided-passage") for f in findings)
+    if is_decided or packet.evidence or packet.notebook or is_specific:
         return ""
     claim = " ".join(sentence.content for sentence in packet.conclusion.sentences)[:80]
     return (

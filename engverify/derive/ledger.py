@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from engverify.derive.audit import audit_notebook
 from engverify.derive.audit.records import Audit
+from engverify.derive.citing import Citing, judge_citing, narrowed
 from engverify.derive.sourcing import Sourcing, derive_sourcing
 from engverify.derive.wording import Wording, judge_wording
 from engverify.derive.work import follow_work
@@ -20,10 +21,23 @@ class Ledger:
     wording: Wording
     work: Work
     audit: Audit
+    citing: Citing
 
 
 def derive(packet: Packet) -> Ledger:
-    sourcing, wording = derive_sourcing(packet), judge_wording(packet)
-    set_aside = {use.item.number for use in sourcing.uses if use.context_only}
+    sourcing = derive_sourcing(packet)
     audit = audit_notebook(packet.notebook, packet) if packet.notebook else Audit()
-    return Ledger(packet, sourcing, wording, follow_work(packet, wording, set_aside), audit)
+    citing = judge_citing(packet)
+    if citing.judged and packet.evidence:
+        return Ledger(packet, sourcing, Wording(), Work(), audit, citing)
+    followed = narrowed(packet)
+    wording = judge_wording(followed)
+    work = follow_work(followed, wording, {use.item.number for use in sourcing.uses if use.context_only})
+    if citing.judged and not _stands_by_itself(work):
+        return Ledger(packet, sourcing, Wording(), Work(), audit, citing)
+    return Ledger(packet, sourcing, wording, work, audit, Citing())
+
+
+def _stands_by_itself(work: Work) -> bool:
+    """A claim that its own figures or the notebook's variables decide is not about whatever a search turns up."""
+    return bool(work.steps or work.comparisons or work.identities or any(trace.origin for trace in work.traces))

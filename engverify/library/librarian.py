@@ -2,15 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engverify.library.shelf import Opened, Shelf, Unopened
-from engverify.model.packet import Access, Evidence, Passage
+from engverify.model.packet import Access, Evidence, Passage, Reach
+from engverify.model.pins import Text
 from engverify.reading.cases.passages import texts_of
+from engverify.reading.citations import Kind
 from engverify.reading.codes import same_document
-from engverify.reading.references import Reference, find_references, is_anonymous, is_attribution, is_given, read_source
+from engverify.reading.references import (
+    Reference,
+    find_references,
+    is_anonymous,
+    is_attribution,
+    is_given,
+    read_source,
+    source_words,
+)
+from engverify.reading.words import any_of, terms, word_lists
+
+if TYPE_CHECKING:
+    from engverify.library.holdings import Document
+
+MOST_FOUND = 10
+_MOST_ROWS_TRIED = 3
+_FEWEST_WORDS = 3
+_WORKING = re.compile(r"[=≈].*[\d)] ?[×*·/+^]|[×*·/+^] ?[\d(].*[=≈]|[<>≤≥]")
+
+Consulted = tuple[Opened, Reach]
+
+
+@dataclass(frozen=True, slots=True)
+class _Citation:
+    source: Text
+    reference: Reference
+    found: Opened | Unopened
 
 
 class Librarian:
@@ -21,21 +51,85 @@ class Librarian:
         self._declared = [read_source(edition) for edition in editions]
         self.opened: dict[str, Path] = {}
 
-    def cited_by(self, claim: Passage) -> tuple[Evidence, ...]:
-        """One item for each reference in the claim, pinned to where the claim makes it."""
-        items: dict[tuple[str, str, tuple[str, ...]], Evidence] = {}
+    def for_claim(self, claim: Passage) -> tuple[tuple[Evidence, ...], tuple[Evidence, ...]]:
+        """One item for each reference, pinned to where the claim makes it; and the other passages to consult."""
+        citations = self._citations(claim)
+        words = _without(claim, citations)
+        cited: list[Evidence] = []
+        consulted: list[Consulted] = []
+        for number, citation in enumerate(citations, start=1):
+            item, others = self._cited(number, citation, words)
+            cited.append(item)
+            consulted += others
+        if not citations and _may_report_a_source(claim):
+            consulted = self._search(words)
+        return tuple(cited), tuple(self._evidence(*each, claim) for each in consulted)
+
+    def _citations(self, claim: Passage) -> list[_Citation]:
+        found: dict[tuple[str, str, tuple[str, ...]], _Citation] = {}
         for sentence in claim.sentences:
-            for reference in find_references(sentence.content):
+            for reference in self._references(sentence.content, is_report=_may_report_a_source(claim)):
                 key = (reference.name, reference.edition, reference.clauses)
-                if key not in items and is_attribution(sentence.content, reference):
+                if key not in found:
                     source = sentence.slice(reference.start, reference.end)
-                    item = Evidence(len(items) + 1, f"Source {len(items) + 1}", source.pin(), Passage(), source=source)
-                    match self._open(reference, ()):
-                        case Opened(_, title, passage):
-                            items[key] = replace(item, passage=passage, title=title, access=Access.OPENED)
-                        case Unopened(tried):
-                            items[key] = replace(item, access=Access.UNOPENED, tried=tried)
-        return tuple(items.values())
+                    found[key] = _Citation(source, reference, self._open(reference, ()))
+        citations = list(found.values())
+        return [each for each in citations if not self._names_a_thing(each, citations, claim)]
+
+    def _references(self, text: str, *, is_report: bool) -> list[Reference]:
+        """Those that any reader would see, and names that only the library shows to be documents."""
+        written = [reference for reference in find_references(text) if is_attribution(text, reference)]
+        if any(reference.name for reference in written) or not (is_report or written):
+            return written
+        named = self._shelf.mentioned_in(text)[:1]
+        if not named or not written:
+            return written or named
+        (name,) = named
+        return [_in_document(reference, name, text) for reference in written]
+
+    def _names_a_thing(self, citation: _Citation, citations: list[_Citation], claim: Passage) -> bool:
+        """ "AS160" and "ASTM A53" look like standards. As the name of a row, each is what the claim is about."""
+        reference = citation.reference
+        if reference.kind is not Kind.STANDARD or reference.clauses or self._shelf.named_by(reference):
+            return False
+        if _is_introduced_as_source(citation.source, claim):
+            return False
+        opened = [each.found for each in citations if isinstance(each.found, Opened)]
+        if opened:
+            return True
+        hits = self._shelf.search(_without(claim, []), limit=_MOST_ROWS_TRIED)
+        labels = (row[0].content for hit in hits for table in hit.passage.tables for row in table.rows)
+        return any(_squeezed(citation.source.content) in _squeezed(label) for label in labels)
+
+    def _cited(self, number: int, citation: _Citation, words: str) -> tuple[Evidence, list[Consulted]]:
+        source, found = citation.source, citation.found
+        item = Evidence(number, f"Source {number}", source.pin(), Passage(), source=source, access=Access.OPENED)
+        if isinstance(found, Opened):
+            return replace(item, passage=found.passage, title=found.title), self._around(found, words)
+        # What is cited is too long to read whole, so it is searched.
+        hits = self._search(words, found.document, found.lines) if found.document else []
+        if not hits:
+            return replace(item, access=Access.UNOPENED, tried=found.tried), []
+        (best, _), *rest = hits
+        self.opened[best.document.name] = best.document.path
+        return replace(item, passage=best.passage, title=best.title, reach=Reach.FOUND), rest
+
+    def _around(self, cited: Opened, words: str) -> list[Consulted]:
+        """What the clause refers to, where else its document speaks of the subject, and its other editions."""
+        referred = [(found, Reach.REFERRED) for found in self._shelf.referred_to(cited)]
+        editions = (
+            self._shelf.open_clause(other, cited.clause) for other in self._shelf.other_editions(cited.document)
+        )
+        rivals = [(found, Reach.OTHER_EDITION) for found in editions if isinstance(found, Opened)]
+        return referred + self._search(words, cited.document) + rivals
+
+    def _search(self, words: str, within: Document | None = None, lines: Collection[int] = ()) -> list[Consulted]:
+        return [(hit, Reach.FOUND) for hit in self._shelf.search(words, within, MOST_FOUND, lines)]
+
+    def _evidence(self, found: Opened, reach: Reach, claim: Passage) -> Evidence:
+        self.opened[found.document.name] = found.document.path
+        at = claim.sentences[0].pin()
+        return Evidence(0, found.document.name, at, found.passage, found.title, access=Access.OPENED, reach=reach)
 
     def with_original(self, item: Evidence, *, as_quoted: bool) -> Evidence:
         """An item that only names its source takes the library's text as its passage."""
@@ -58,3 +152,41 @@ class Librarian:
         if isinstance(found, Opened):
             self.opened[found.document.name] = found.document.path
         return found
+
+
+def _in_document(clause: Reference, name: Reference, text: str) -> Reference:
+    """Joins "Table 3" to "EPANET", and takes in the name where the two stand together."""
+    start, end = min(clause.start, name.start), max(clause.end, name.end)
+    is_adjacent = not terms(text[min(clause.end, name.end) : max(clause.start, name.start)])
+    span = (start, end) if is_adjacent else (clause.start, clause.end)
+    return replace(name, start=span[0], end=span[1], clauses=clause.clauses)
+
+
+def _is_introduced_as_source(source: Text, claim: Passage) -> bool:
+    """As in "per ASTM A53", "ASTM A53 requires" and "(ASTM A53)"."""
+    before, _, after = _without(claim, []).partition(source.content)
+    is_attributed = any(not terms(before[match.end() :]) for match in source_words("attributions").finditer(before))
+    stands_apart = not terms(after) or after.startswith((":", ")"))
+    return (
+        is_attributed
+        or stands_apart
+        or bool(any_of(word_lists("citing")["phrases"]["reporting"]).match(after.lstrip()))
+    )
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\s-]", "", name).casefold()
+
+
+def _without(claim: Passage, citations: Sequence[_Citation]) -> str:
+    words = " ".join(sentence.content for sentence in claim.sentences)
+    for citation in citations:
+        words = words.replace(citation.source.content, " ")
+    return words
+
+
+def _may_report_a_source(claim: Passage) -> bool:
+    """One sentence with a subject in words. Arithmetic needs no source, so it never waits for the index."""
+    if len(claim.sentences) != 1 or _WORKING.search(claim.sentences[0].content):
+        return False
+    return sum(len(stem) > 2 and stem.isalpha() for stem in terms(claim.sentences[0].content)) >= _FEWEST_WORDS

@@ -32,6 +32,17 @@ class Access(StrEnum):
     UNOPENED = "unopened"
 
 
+class Reach(StrEnum):
+    """How a library passage came to be opened."""
+
+    CITED = "cited"
+    FOUND = "found"
+    """By a search for the claim's words."""
+    REFERRED = "referred"
+    """The cited clause refers to it."""
+    OTHER_EDITION = "other_edition"
+
+
 @dataclass(frozen=True, slots=True)
 class Evidence:
     """One item of a case's evidence, or one library passage that a claim cites."""
@@ -50,6 +61,7 @@ class Evidence:
     """For an unopened source: where it was looked for, and how to unblock."""
     remarks: tuple[str, ...] = ()
     """The author's comments on the item, such as its relevance. They are not evidence."""
+    reach: Reach = Reach.CITED
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,3 +79,6 @@ class Packet:
     """For an audit, which is never blind."""
     claims: tuple[Packet, ...] = ()
     """What the notebook says on a source's authority, each with the passages that it cites."""
+    is_claim: bool = False
+    consulted: tuple[Evidence, ...] = ()
+    """For a claim: passages that it does not cite, and that may bear on it."""

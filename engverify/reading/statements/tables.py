@@ -40,7 +40,7 @@ def read_table(
     common_unit = _unit_introduced(table, sentences, vocabulary)
 
     def unit_of(row: Row) -> Unit | None:
-        return common_unit if unit_column is None else _whole_unit(row[unit_column].plain, vocabulary)
+        return common_unit if unit_column is None else whole_unit(row[unit_column].plain, vocabulary)
 
     return Grid(header, tuple(tuple(_headed_cells(row, header, unit_of(row), vocabulary)) for row in rows))
 
@@ -73,7 +73,7 @@ def rows_as_sentences(table: Table, vocabulary: Vocabulary) -> Iterator[Text]:
     for row in table.rows:
         line, previous = "", ""
         for head, cell in zip(heads, row, strict=False):
-            text, unit = cell.content.strip(), _unit_in(head, vocabulary)
+            text, unit = cell.content.strip(), unit_in(head, vocabulary)
             if text:
                 line += _joint(line, previous, text, head, vocabulary) + text
                 previous = text
@@ -86,7 +86,7 @@ def _joint(line: str, previous: str, text: str, head: Sentence, vocabulary: Voca
     """What stands between the line so far, which ends with the cell `previous`, and the next cell."""
     if not line:
         return ""
-    if previous[-1].isdigit() and _whole_unit(plain(text).text, vocabulary):
+    if previous[-1].isdigit() and whole_unit(plain(text).text, vocabulary):
         return " "
     awaits_result = _WORKING.search(previous) and not re.search(r"[=<>≤≥]", previous)
     if awaits_result and _STARTS_WITH_NUMBER.match(text):
@@ -95,19 +95,19 @@ def _joint(line: str, previous: str, text: str, head: Sentence, vocabulary: Voca
     return (", " if ":" in line else ": ") + label
 
 
-def _whole_unit(text: str, vocabulary: Vocabulary) -> Unit | None:
+def whole_unit(text: str, vocabulary: Vocabulary) -> Unit | None:
     found = read_unit(text.strip(), 0, vocabulary)
     return found[0] if found and found[1] == len(text.strip()) else None
 
 
-def _unit_in(head: Sentence, vocabulary: Vocabulary) -> Unit | None:
+def unit_in(head: Sentence, vocabulary: Vocabulary) -> Unit | None:
     for opening in re.finditer(r"[(\[]|, |\bin |/ ", head.plain):
         found = read_unit(head.plain, opening.end(), vocabulary)
         if found and head.plain[found[1] :].strip()[:1] in ("", ")", "]", ","):
             return found[0]
     if stem("percentage") in head.terms() or head.plain.strip().startswith("%"):
         return Unit("%", (("%", 1),))
-    return _whole_unit(head.plain, vocabulary) if len(head.plain) > 1 else None
+    return whole_unit(head.plain, vocabulary) if len(head.plain) > 1 else None
 
 
 def _symbol_in(head: Sentence, vocabulary: Vocabulary) -> str:
@@ -121,7 +121,7 @@ def _headed(
 ) -> Mention:
     mention = as_limit(mention)
     heads = [head, row_head] if row_head else [head]
-    unit = next((found for part in heads if (found := _unit_in(part, vocabulary))), row_unit if row_head else None)
+    unit = next((found for part in heads if (found := unit_in(part, vocabulary))), row_unit if row_head else None)
 
     def with_unit(number: Number | None) -> Number | None:
         return replace(number, unit=unit) if number and not number.unit and not mention.in_words else number

@@ -1,0 +1,75 @@
+"""Sets a claim against real passages: first which sentence, row or formula it is about, then whether it holds."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from engverify.derive.citing.choosing import decide, decide_cited, is_about, undecided
+from engverify.derive.citing.claims import read_claim
+from engverify.derive.citing.desk import Desk
+from engverify.derive.citing.excerpts import excerpts_of, likeliest, term_weights
+from engverify.derive.citing.qualifying import exceptions_to, excused, rivals_of
+from engverify.derive.citing.records import Citing, Judged, Result
+from engverify.derive.citing.statements import judge_statement
+from engverify.derive.citing.vocabulary import rough_terms
+from engverify.model.packet import Access, Evidence, Packet, Passage
+from engverify.notation.units import unit_system
+
+__all__ = ["Citing", "judge_citing", "narrowed"]
+
+_MOST_FOLLOWED = 12
+"""Sentences and rows of one passage that a claim's own working is followed against."""
+
+
+def judge_citing(packet: Packet) -> Citing:
+    """Empty where the claim is not a plain statement about a passage, and is left to be followed as a case is."""
+    sentences = packet.conclusion.sentences
+    if not packet.is_claim or len(sentences) != 1 or any(item.access is not Access.OPENED for item in packet.evidence):
+        return Citing()
+    if not packet.evidence and not packet.consulted:
+        return Citing()
+    claim = read_claim(sentences[0], packet.evidence, unit_system(packet.unit_definitions))
+    if claim.shows_working:
+        return Citing()
+    desk = Desk(claim, (*packet.evidence, *packet.consulted))
+    judged = _judge(desk, names_a_source=bool(packet.evidence))
+    if judged is None:
+        return Citing()
+    judged = replace(excused(desk, judged), is_found=not desk.cited)
+    return Citing((judged,), tuple(rivals_of(desk, judged)), tuple(exceptions_to(desk, judged)))
+
+
+def _judge(desk: Desk, *, names_a_source: bool) -> Judged | None:
+    claim = desk.claim
+    if not claim.figures:
+        judged = judge_statement(claim, desk.cited or desk.others, desk.weights)
+        is_decided = judged and judged.result is not Result.UNDECIDED
+        return judged if is_decided or (names_a_source and len(desk.cited or desk.others) > _MOST_FOLLOWED) else None
+    judged = desk.by_formula() or (decide_cited(claim, desk.cited_matches, desk.other_matches) if desk.cited else None)
+    if not judged and not desk.cited and desk.other_matches and (names_a_source or is_about(desk.other_matches[0])):
+        judged = decide(claim, desk.other_matches)
+    if not judged and names_a_source:
+        nearest = tuple(each.pin for each in likeliest(desk.cited or desk.others, desk.weights, 2))
+        return replace(undecided(claim, "The passage gives no value of that kind."), evidence=nearest)
+    if judged and claim.is_denied and judged.result is not Result.UNDECIDED:
+        return replace(judged, result=Result.UNDECIDED, why=f"The claim is a denial. {judged.why}", corrected=None)
+    return judged
+
+
+def narrowed(packet: Packet) -> Packet:
+    """For a claim with its own working: each long passage is cut to what the claim's words are about."""
+    if not packet.is_claim:
+        return packet
+    wanted = rough_terms(" ".join(sentence.content for sentence in packet.conclusion.sentences))
+    return replace(packet, evidence=tuple(_narrowed(item, wanted) for item in packet.evidence))
+
+
+def _narrowed(item: Evidence, wanted: frozenset[str]) -> Evidence:
+    excerpts = excerpts_of(item)
+    if len(excerpts) <= _MOST_FOLLOWED:
+        return item
+    kept = likeliest(excerpts, term_weights(wanted, excerpts), _MOST_FOLLOWED)
+    texts = {text for each in kept for text in (*each.leads, *each.texts)}
+    sentences = tuple(text for text in item.passage.sentences if text in texts or "=" in text.content)
+    tables = tuple(table for table in item.passage.tables if any(each.table is table for each in kept))
+    return replace(item, passage=Passage(sentences, tables))

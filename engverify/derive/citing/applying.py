@@ -1,0 +1,221 @@
+"""Works a source's formula with a claim's figures. Symbols are bound first, and the result is compared after."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from engverify.derive.arithmetic.agreement import Agreement, agree
+from engverify.derive.citing.claims import Claim
+from engverify.derive.citing.comparing import direction, paired
+from engverify.derive.citing.figures import Figure, read
+from engverify.derive.citing.formulas import Formula, Meaning, key_of
+from engverify.derive.citing.offers import Offer
+from engverify.derive.citing.records import Judged, Result, place_of
+from engverify.derive.citing.vocabulary import says
+from engverify.model.errors import InputError
+from engverify.model.expressions import Binary, Expr, Group, Number, Symbol, Unit, WithUnit, numbers, rewrite
+from engverify.model.pins import Pin
+from engverify.notation import constants
+from engverify.notation.rendering import quantity, render
+
+LookUp = Callable[[Meaning, str, Figure], Offer | None]
+"""From a symbol's meaning and name, and the claim's result, to the table's value for the claim's case."""
+_NAMING_REACH = 28
+"""Characters between a figure and the words that name it."""
+
+
+@dataclass
+class _Binding:
+    values: dict[str, Number] = field(default_factory=dict)
+    used: list[Figure] = field(default_factory=list)
+    pins: list[Pin] = field(default_factory=list)
+    is_guessed: bool = False
+
+    def bind(self, symbol: str, figure: Figure) -> None:
+        self.values[symbol] = figure.number
+        self.used.append(figure)
+
+
+def apply_formula(claim: Claim, formula: Formula, look_up: LookUp, units_used: Sequence[Unit]) -> Judged | None:
+    """None where the claim does not give the formula's inputs."""
+    formula = _with_quotients_named(formula, claim)
+    if (result := _result(claim, formula)) is None:
+        return None
+    binding = _bound(claim, formula, result, look_up)
+    if not binding.used or set(formula.inputs) - set(binding.values):
+        return None
+    tree = _substituted(formula, binding, result, claim, units_used)
+    try:
+        agreement = agree(tree, result.number, claim.units) if tree else None
+    except InputError:
+        return None
+    if not tree or not agreement or not agreement.sides:
+        return None
+    return _judged(claim, formula, binding, result, tree, agreement)
+
+
+def _with_quotients_named(formula: Formula, claim: Claim) -> Formula:
+    """The W/S of "3.6 (W/S)^0.5" is one input, unless the claim has a figure for each."""
+    has_one_each = len(claim.figures) > len(formula.inputs)
+
+    def joined(node: Expr) -> Expr | None:
+        match node:
+            case Group(span, Binary(_, "/", Symbol(_, above), Symbol(_, below))) if not has_one_each:
+                return Symbol(span, f"{above}/{below}")
+        return None
+
+    return replace(formula, tree=rewrite(formula.tree, joined))
+
+
+def _result(claim: Claim, formula: Formula) -> Figure | None:
+    named = [figure for figure in claim.figures if figure.symbol and key_of(figure.symbol) == formula.result]
+    free = [figure for figure in claim.figures if key_of(figure.symbol) not in formula.inputs]
+    unit = formula.result_unit
+    fitting = [figure for figure in free if not unit or _fits(figure.number, unit, claim)]
+    stated = [figure for figure in fitting if not claim.is_circumstance(figure)]
+    return next(reversed(named or stated or fitting), None)
+
+
+def _fits(number: Number, unit: Unit, claim: Claim) -> bool:
+    return (
+        paired(
+            replace(number, value=1.0, unit=_absolute(unit)), replace(number, unit=_absolute(number.unit)), claim.units
+        )
+        is not None
+    )
+
+
+def _absolute(unit: Unit | None) -> Unit | None:
+    """Without "gauge": a formula's pressure has the datum that its source gives it."""
+    return unit and Unit(unit.text, tuple((name.partition(" ")[0], power) for name, power in unit.factors))
+
+
+def _bound(claim: Claim, formula: Formula, result: Figure, look_up: LookUp) -> _Binding:
+    """By symbol, then by the words of the definition, then from a table, and last by elimination."""
+    binding = _Binding()
+
+    def free() -> list[Figure]:
+        return [figure for figure in claim.figures if figure is not result and figure not in binding.used]
+
+    def unbound() -> list[str]:
+        return [symbol for symbol in formula.inputs if symbol not in binding.values]
+
+    for figure in free():
+        if figure.symbol and key_of(figure.symbol) in unbound():
+            binding.bind(key_of(figure.symbol), figure)
+    fits = [(_naming(claim, figure, formula.meaning(name)), name, figure) for name in unbound() for figure in free()]
+    for fit, symbol, figure in sorted(fits, key=lambda each: -each[0]):
+        if fit > 0 and symbol in unbound() and figure in free():
+            binding.bind(symbol, figure)
+    for symbol in unbound() if binding.used else ():
+        if offer := look_up(formula.meaning(symbol), symbol, result):
+            binding.values[symbol] = offer.figure.number
+            binding.pins.append(offer.pin)
+    for symbol in unbound():
+        unit = formula.meaning(symbol).unit
+        fitting = [figure for figure in free() if not unit or _fits(figure.number, unit, claim)]
+        is_explained = symbol in formula.meanings or "/" in symbol
+        if len(fitting) == 1 and (unit or (is_explained and len(unbound()) == 1)):
+            binding.bind(symbol, fitting[0])
+            binding.is_guessed = True
+    return binding
+
+
+def _naming(claim: Claim, figure: Figure, meaning: Meaning) -> float:
+    """How well the words beside a figure name a symbol."""
+    if meaning.unit and not _fits(figure.number, meaning.unit, claim):
+        return 0.0
+    fit = 0.0
+    for word in (word for word in claim.reading.words if word.term in meaning.terms):
+        nearest = min(claim.figures, key=lambda other: claim.distance(word, other))
+        if nearest is figure and claim.distance(word, figure) <= _NAMING_REACH:
+            fit += 1 / len(meaning.terms)
+    return fit if meaning.unit or not figure.number.unit or fit >= 1 / 4 else 0.0
+
+
+def _substituted(
+    formula: Formula, binding: _Binding, result: Figure, claim: Claim, used: Sequence[Unit]
+) -> Expr | None:
+    """A formula with a fitted constant takes bare numbers, in the units that its source works in."""
+    values = dict(binding.values)
+    is_fitted = any(not number.unit and not constants.is_structural(number.value) for number in numbers(formula.tree))
+    is_fitted |= any("/" in symbol for symbol in values)
+    for symbol, number in binding.values.items() if is_fitted else ():
+        if number.unit:
+            unit = formula.meaning(symbol).unit or _usual_unit(number, used, formula.result_unit, claim)
+            pair = paired(replace(number, unit=unit), number, claim.units) if unit else None
+            if pair is None:
+                return None
+            values[symbol] = Number(number.span, pair.stated)
+    tree = rewrite(formula.tree, lambda node: values.get(node.name) if isinstance(node, Symbol) else None)
+    if is_fitted and result.number.unit:
+        unit = formula.result_unit or _usual_unit(result.number, used, None, claim)
+        return WithUnit(tree.span, Group(tree.span, tree), unit) if unit else None
+    return tree
+
+
+def _usual_unit(number: Number, used: Sequence[Unit], result: Unit | None, claim: Claim) -> Unit | None:
+    """The unit that the source's other passages use for such a quantity, else the claim's if it is of their system."""
+    assert number.unit
+
+    def is_metric(unit: Unit) -> bool:
+        return math.isclose(math.log10(claim.units.measure(unit).scale) % 1, 0, abs_tol=1e-6)
+
+    own = claim.units.measure(number.unit)
+    alike = Counter(unit for unit in used if _fits(number, unit, claim) and "/" not in unit.text)
+    if any(math.isclose(claim.units.measure(unit).scale, own.scale) for unit in alike):
+        return number.unit
+    systems = Counter(is_metric(unit) for unit in ([result] if result else used))
+    if systems and systems.most_common(1)[0][0] == is_metric(number.unit):
+        return number.unit
+    return alike.most_common(1)[0][0] if alike else None
+
+
+def _judged(
+    claim: Claim, formula: Formula, binding: _Binding, result: Figure, tree: Expr, agreement: Agreement
+) -> Judged:
+    assert agreement.sides
+    computed, holds = agreement.sides.computed, agreement.fit.holds
+    working = f"{render(tree)} = {quantity(computed, result.number.unit)}"
+    if (limit := _limit_reached(claim, formula, result, computed)) is not None:
+        computed, holds = limit, math.isclose(limit, result.number.value, abs_tol=result.number.step / 2)
+        working += f", limited to {quantity(limit, result.number.unit)}"
+    value = quantity(computed, result.number.unit)
+    why = f"The formula in {place_of(formula.pin)} gives {value}" + ("." if holds else f", not {result.written}.")
+    outcome = Result.COMPUTED if holds else Result.MISCOMPUTED
+    if claim.verdict is not None and not holds:
+        outcome, why = (
+            _as_a_limit(claim, formula, result, computed),
+            f"{why.rpartition(', not')[0]}, against {result.written}.",
+        )
+    elif claim.verdict is False:
+        outcome = Result.UNDECIDED
+    evidence = (formula.pin, *binding.pins)
+    corrected = value if outcome is Result.MISCOMPUTED else None
+    return Judged(claim.text, outcome, why, evidence, corrected, working, is_inferred=binding.is_guessed)
+
+
+def _as_a_limit(claim: Claim, formula: Formula, result: Figure, computed: float) -> Result:
+    """ "A load factor of 3.5 meets the rule", where the formula gives the least that is allowed."""
+    lead = " ".join(text.content for text in formula.excerpt.leads[-1:]).rstrip(":—– ")
+    sign = direction(next((each.bound for each in reversed(read(f"{lead} 1.5", claim.units).figures)), ""))
+    if not sign:
+        return Result.UNDECIDED
+    complies = (result.number.value - computed) * sign > 0
+    return Result.COMPUTED if complies == claim.verdict else Result.MISCOMPUTED
+
+
+def _limit_reached(claim: Claim, formula: Formula, result: Figure, computed: float) -> float | None:
+    """From "…, except that n need not be more than 3.8", in the formula's sentence or the next."""
+    sentences = formula.excerpt.item.passage.sentences
+    following = sentences[sentences.index(formula.text) :][:2] if formula.text in sentences else ()
+    for text in (each for each in following if each.pin().clause == formula.text.pin().clause):
+        for figure in read(text.content, claim.units).figures:
+            pair = paired(result.number, figure.number, claim.units)
+            is_a_cap = says("caps_formula", text.content[: figure.span[0]])
+            if pair and is_a_cap and (pair.stated - computed) * direction(figure.bound) > 0:
+                return pair.stated
+    return None

@@ -1,0 +1,121 @@
+"""From all the matches to one judgement: the best match decides, if no other is as good and says otherwise."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engverify.derive.citing.claims import Claim
+from engverify.derive.citing.comparing import same_value
+from engverify.derive.citing.matching import Match
+from engverify.derive.citing.records import Judged, Result, place_of
+from engverify.derive.citing.values import judge_match, stated
+from engverify.model.packet import Reach
+
+LEAST_COVERAGE = {Reach.CITED: 0.45, Reach.REFERRED: 0.6, Reach.FOUND: 0.6, Reach.OTHER_EDITION: 0.45}
+"""The share of a claim's words that a passage must have for the claim to be about it."""
+FEWEST_WORDS_FOUND = 3
+_LEAST_FOUND = 0.5
+TO_APPROVE, TO_ACCUSE = 0.015, 0.03
+"""How far the best match must lead one that would decide the other way."""
+_CLEARLY_BETTER = 0.25
+_SURELY_ABOUT = 0.75
+_NEAREST_SHOWN = 3
+
+
+def is_about(match: Match) -> bool:
+    reach = match.offer.excerpt.item.reach
+    has_enough_words = reach is not Reach.FOUND or (match.shared >= FEWEST_WORDS_FOUND and match.score >= _LEAST_FOUND)
+    return match.coverage >= LEAST_COVERAGE[reach] and has_enough_words and not match.obstacle
+
+
+def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
+    best = ranked[0]
+    if not is_about(best):
+        why = best.obstacle or "it has too few of the claim's words"
+        return undecided(
+            claim, f"The nearest value is {stated(best.offer)} in {place_of(best.offer.pin)}, but {why}.", ranked
+        )
+    judged = judge_match(claim, best)
+    lead = TO_APPROVE if judged.result.holds else TO_ACCUSE
+    for other in ranked[1:]:
+        if best.score - other.score > lead:
+            break
+        if (
+            other.figure is best.figure
+            and not other.obstacle
+            and judge_match(claim, other).result.holds != judged.result.holds
+        ):
+            choices = " or ".join(f"{stated(each.offer)} in {place_of(each.offer.pin)}" for each in (best, other))
+            return undecided(claim, f"It could be about {choices}.", [best, other])
+    if judged.result.holds:
+        return _with_other_figures(claim, judged, ranked)
+    return _with_origin(claim, judged, ranked) if judged.result is Result.MISSTATED else judged
+
+
+def undecided(claim: Claim, why: str, nearest: Sequence[Match] = ()) -> Judged:
+    pins = dict.fromkeys(match.offer.pin for match in nearest)
+    return Judged(claim.text, Result.UNDECIDED, why, tuple(pins)[:_NEAREST_SHOWN])
+
+
+def _with_other_figures(claim: Claim, judged: Judged, ranked: Sequence[Match]) -> Judged:
+    """Every other figure of the claim chooses the value, describes the subject, or is judged in its turn."""
+    best = ranked[0]
+    for figure in claim.figures:
+        if figure is best.figure or figure in best.keys:
+            continue
+        own = [
+            match for match in ranked if match.figure is figure and is_about(match) and match.offer is not best.offer
+        ]
+        beside = [match for match in own if match.offer.text is best.offer.text]
+        if claim.is_circumstance(figure) and not beside:
+            continue
+        if not own:
+            return undecided(claim, f"{judged.why} Nothing there bears on {figure.written}.", [best])
+        further = judge_match(claim, (beside or own)[0])
+        if not further.result.holds:
+            return further if beside else replace(further, result=Result.UNDECIDED, corrected=None)
+        judged = replace(judged, evidence=tuple(dict.fromkeys((*judged.evidence, *further.evidence))))
+    return judged
+
+
+def _with_origin(claim: Claim, judged: Judged, ranked: Sequence[Match]) -> Judged:
+    """Names the row or sentence that the wrong figure was probably taken from."""
+    best = ranked[0]
+    for other in ranked[1:]:
+        if other.figure is best.figure and other.has_unit and same_value(other.figure, other.offer.figure, claim.units):
+            if other.offer.pin == best.offer.pin or other.coverage < best.coverage / 2:
+                continue
+            why = f"{judged.why} {other.figure.written} is on line {other.offer.pin.line}, for another case."
+            return replace(judged, why=why, evidence=(*judged.evidence, other.offer.pin))
+    return judged
+
+
+def decide_cited(claim: Claim, cited: Sequence[Match], elsewhere: Sequence[Match]) -> Judged | None:
+    """The cited clause decides, unless another clause of its document is plainly the claim's subject."""
+    here = decide(claim, cited) if cited else None
+    there = decide(claim, elsewhere) if elsewhere and is_about(elsewhere[0]) else None
+    if there is None:
+        return here
+    is_about_cited = bool(cited) and is_about(cited[0])
+    if is_about_cited and elsewhere[0].score - cited[0].score < _CLEARLY_BETTER:
+        return here
+    if elsewhere[0].offer.excerpt.item.reach is Reach.REFERRED and not is_about_cited:
+        return there
+    if here and is_about_cited and not here.result.holds:
+        return replace(here, evidence=tuple(dict.fromkeys((*here.evidence, *there.evidence))))
+    return _misplaced(claim, here, there, cited, elsewhere[0])
+
+
+def _misplaced(claim: Claim, here: Judged | None, there: Judged, cited: Sequence[Match], match: Match) -> Judged | None:
+    is_also_cited = any(judge_match(claim, each).result.holds and each.coverage > 0 for each in cited[:_NEAREST_SHOWN])
+    if there.result.holds:
+        if is_also_cited:  # The clause has the value, and in other words: that is no ground to accuse.
+            return here
+        why = f"The cited clause does not say so. {there.why}"
+        return replace(there, result=Result.WRONG_CLAUSE, why=why, corrected=place_of(match.offer.pin))
+    if there.result is Result.UNDECIDED:
+        return there if not here or here.result.holds else here
+    why = f"The cited clause is about something else. {there.why}"
+    is_sure = match.coverage >= _SURELY_ABOUT and match.coverage - (cited[0].coverage if cited else 0) > _CLEARLY_BETTER
+    return replace(there, why=why, result=there.result if is_sure else Result.UNDECIDED)

@@ -1,0 +1,111 @@
+"""A one-line claim without its citation: its subject, its figures, and what it says of them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from engverify.derive.citing.figures import Figure, Reading, read
+from engverify.derive.citing.vocabulary import phrases, says
+from engverify.model.expressions import numbers
+from engverify.model.packet import Evidence
+from engverify.model.pins import Text
+from engverify.model.statements import Word
+from engverify.notation.units import UnitSystem
+from engverify.reading.statements.cues import RELATIONS
+
+_NOUN_FOLLOWS = re.compile(r"[ -](?!(?:of|in|at|for|per|to|and|or|is|are|on|from|by|max\w*|min\w*)\b)[A-Za-z]{2}")
+_COMMA = 12
+_DENIAL_REACH = 14
+"""Characters from a "not" to the verdict or comparator that it turns."""
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    text: Text
+    reading: Reading
+    units: UnitSystem
+
+    @property
+    def prose(self) -> str:
+        return self.reading.text
+
+    @property
+    def figures(self) -> tuple[Figure, ...]:
+        return self.reading.figures
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return self.reading.terms
+
+    @cached_property
+    def shows_working(self) -> bool:
+        """It has an equation or a comparison of its own, which is followed as in any case."""
+        chains = [mention.chain for mention in self.reading.sentence.mentions]
+        has_operation = any(
+            mention.number is None and len([n for link in mention.chain.links for n in numbers(link)]) > 1
+            for mention in self.reading.sentence.mentions
+        )
+        is_worked = any(
+            len(chain.links) > 2 or sum(bool(numbers(link)) for link in chain.links) > 1 for chain in chains
+        )
+        return is_worked or (has_operation and "=" in self.prose)
+
+    @cached_property
+    def _verdicts(self) -> list[tuple[int, bool]]:
+        found = [
+            (m.start(), name == "approval")
+            for name in ("approval", "disapproval")
+            for m in phrases(name).finditer(self.prose)
+        ]
+        return sorted(found)
+
+    @cached_property
+    def verdict(self) -> bool | None:
+        """Whether it says that a value complies; None where it only reports the source."""
+        if not self._verdicts:
+            return None
+        start, favourable = self._verdicts[0]
+        return favourable != any(0 <= start - end <= _DENIAL_REACH for end in self._denials)
+
+    @cached_property
+    def _denials(self) -> list[int]:
+        return [match.end() for match in phrases("negation").finditer(self.prose)]
+
+    @cached_property
+    def is_denied(self) -> bool:
+        """As in "the limit is not 30 in". A "not" that turns a comparator, or is in a side clause, denies nothing."""
+        sentence = self.reading.sentence
+        has_comparator = any(cue.kind in RELATIONS for cue in sentence.cues) and any(f.bound for f in self.figures)
+        for end in self._denials:
+            clause = re.split(r"[,;:]", self.prose[:end])[-1]
+            turns_verdict = any(0 <= start - end <= _DENIAL_REACH for start, _ in self._verdicts)
+            is_main = re.search(
+                r"(?i)(?:\b(?:is|are|does|do|need|shall|must|may|should|will) not|n't|cannot|never)$", clause
+            )
+            if is_main and not (turns_verdict or has_comparator or says("subordinating", clause)):
+                return True
+        return False
+
+    def describes(self, figure: Figure) -> bool:
+        """The figure says what the subject is, as in "a 4,000 lb airplane"."""
+        before = self.prose[: figure.span[0]].split()[-1:]
+        is_attribute = bool(_NOUN_FOLLOWS.match(self.prose, figure.span[1]))
+        return is_attribute and (self.prose[figure.span[1]] == "-" or says("articles", "".join(before)))
+
+    def is_circumstance(self, figure: Figure) -> bool:
+        return figure.is_key or self.describes(figure)
+
+    def distance(self, word: Word, figure: Figure) -> int:
+        """In characters; a comma between them sets them further apart."""
+        between = self.prose[min(word.span[1], figure.span[1]) : max(word.span[0], figure.span[0])]
+        return len(between) + _COMMA * len(re.findall(r"[,;]| and ", between))
+
+
+def read_claim(text: Text, cited: Sequence[Evidence], units: UnitSystem) -> Claim:
+    prose = text.content
+    for name in sorted((item.source.content for item in cited if item.source), key=len, reverse=True):
+        prose = prose.replace(name, "§")
+    return Claim(text, read(prose, units), units)

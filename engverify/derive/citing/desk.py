@@ -1,0 +1,116 @@
+"""One claim, with the passages that were opened for it laid out: their excerpts, values and formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from engverify.derive.citing.applying import apply_formula
+from engverify.derive.citing.choosing import TO_ACCUSE
+from engverify.derive.citing.claims import Claim
+from engverify.derive.citing.excerpts import Excerpt, excerpts_of, likeliest, term_weights
+from engverify.derive.citing.figures import Figure, read
+from engverify.derive.citing.formulas import Formula, Meaning, formulas_in
+from engverify.derive.citing.interpolating import interpolated
+from engverify.derive.citing.matching import Match, matches
+from engverify.derive.citing.offers import Offer, offers_of
+from engverify.derive.citing.records import Judged
+from engverify.model.packet import Evidence, Reach
+
+_MOST_CITED, _MOST_OTHERS = 48, 16
+"""Excerpts that are read in full."""
+_FOUND_FORMULA_COVERAGE = 0.6
+_NEARLY_AS_GOOD = 0.05
+
+
+class Desk:
+    def __init__(self, claim: Claim, items: Sequence[Evidence]) -> None:
+        self.claim = claim
+        self._by_item = [excerpts_of(item) for item in items]
+        # A search finds the cited clause again, and one paragraph under two headings.
+        unique: dict[tuple[str, int | None, int, str], Excerpt] = {}
+        for each in (excerpt for excerpts in self._by_item for excerpt in excerpts):
+            unique.setdefault((each.pin.file, each.pin.page, each.pin.line, each.content), each)
+        self.excerpts = list(unique.values())
+        self.cited = self.reached(Reach.CITED)
+        self.others = self.reached(Reach.FOUND, Reach.REFERRED)
+        self.weights = term_weights(claim.terms, self.excerpts)
+
+    def reached(self, *reaches: Reach) -> list[Excerpt]:
+        return [each for each in self.excerpts if each.item.reach in reaches]
+
+    @cached_property
+    def cited_matches(self) -> list[Match]:
+        return self.matches_in(self.cited, _MOST_CITED)
+
+    @cached_property
+    def other_matches(self) -> list[Match]:
+        return self.matches_in(self.others, _MOST_OTHERS)
+
+    def matches_in(self, excerpts: Sequence[Excerpt], count: int = _MOST_OTHERS) -> list[Match]:
+        return _matches(self.claim, likeliest(excerpts, self.weights, count), self.weights)
+
+    def by_formula(self) -> Judged | None:
+        """Where the claim gives a formula's inputs. Of several such formulas, its words must choose one."""
+        if len(self.claim.figures) < 2:
+            return None
+        passages = [each for each in self._by_item if each and (each[0].item.reach is Reach.CITED or not self.cited)]
+        formulas = [formula for excerpts in passages for formula in formulas_in(excerpts, self.claim)]
+        formulas = [each for each in formulas if self.cited or self._coverage(each) >= _FOUND_FORMULA_COVERAGE]
+        if not formulas:
+            return None
+        read_already = (
+            read(each.content, self.claim.units) for each in likeliest(self.excerpts, self.weights, _MOST_OTHERS)
+        )
+        units = [figure.number.unit for each in read_already for figure in each.figures if figure.number.unit]
+        tried = [(self._fit(each), apply_formula(self.claim, each, self._look_up, units)) for each in formulas]
+        applied = sorted(((fit, judged) for fit, judged in tried if judged), key=lambda each: -each[0])
+        if not applied or self._is_stated_outright(applied[0][0]):
+            return None
+        results = {judged.result for fit, judged in applied if applied[0][0] - fit <= _NEARLY_AS_GOOD}
+        return applied[0][1] if len(results) == 1 else None
+
+    def _coverage(self, formula: Formula) -> float:
+        named = (formula.meaning(symbol).terms | {symbol.lower()} for symbol in (formula.result, *formula.inputs))
+        return self._share(formula.excerpt.terms.union(*named))
+
+    def _fit(self, formula: Formula) -> float:
+        is_cited_itself = formula.pin.clause.startswith("equation")
+        return self._coverage(formula) + self._share(formula.excerpt.own_terms) / 2 + is_cited_itself
+
+    def _share(self, terms: frozenset[str]) -> float:
+        return sum(weight for stem, weight in self.weights.items() if stem in terms) / (sum(self.weights.values()) or 1)
+
+    def _is_stated_outright(self, fit: float) -> bool:
+        """A row or sentence fits the claim's words better than the formula does, and has its other figures."""
+        best = next(iter(self.cited_matches if self.cited else self.other_matches), None)
+        return bool(
+            best
+            and not best.obstacle
+            and (best.keys or best.coverage > fit + _NEARLY_AS_GOOD)
+            and best.coverage >= min(1, fit)
+        )
+
+    def _look_up(self, meaning: Meaning, symbol: str, result: Figure) -> Offer | None:
+        """The claim is put again, as if it were about this symbol."""
+        prose = self.claim.prose
+        question = f"{prose[: result.span[0]]}§{prose[result.span[1] :]}; {meaning.words} is 1.5"
+        claim = Claim(self.claim.text, read(question, self.claim.units), self.claim.units)
+        tables = [
+            each
+            for each in self.excerpts
+            if meaning.terms and meaning.terms <= each.terms and each.item.reach is not Reach.FOUND
+        ]
+        ranked = [
+            match
+            for match in _matches(claim, tables, term_weights(claim.terms, tables))
+            if match.figure is claim.figures[-1] and match.has_unit and not match.obstacle
+            if all(match.offer.strength(stem) for stem in meaning.terms) and match.offer.column != 0
+        ]
+        values = {match.offer.figure.number.value for match in ranked if ranked[0].score - match.score <= TO_ACCUSE}
+        return ranked[0].offer if len(values) == 1 else None
+
+
+def _matches(claim: Claim, excerpts: Sequence[Excerpt], weights: dict[str, float]) -> list[Match]:
+    offers = [offer for excerpt in excerpts for offer in offers_of(excerpt, claim.units)]
+    return matches(claim, [*offers, *interpolated(claim, offers)], weights)

@@ -1,0 +1,123 @@
+"""Divides a passage into what a claim can be about: a sentence under its lead-ins, or a row under its heads."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from engverify.derive.citing.vocabulary import rough_terms, says
+from engverify.model.packet import Evidence, Table
+from engverify.model.pins import Pin, Text
+
+_LONGEST_HEADING = 8
+"""Words."""
+_LEADS_ON = (":", "—", "–", "--")
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    item: Evidence
+    texts: tuple[Text, ...]
+    """One sentence, or the cells of one row."""
+    leads: tuple[Text, ...] = ()
+    """The sentences that it completes, outermost first."""
+    setting: tuple[Text, ...] = ()
+    """Headings, and the sentences before it in its paragraph."""
+    table: Table | None = None
+    group: tuple[Text, ...] = ()
+    """Rows above it that have only a first cell: a group's name, or the units."""
+    is_exception: bool = False
+
+    @property
+    def pin(self) -> Pin:
+        return next((text for text in self.texts if text.content), self.texts[0]).pin()
+
+    @cached_property
+    def content(self) -> str:
+        return " | ".join(text.content for text in self.texts)
+
+    @cached_property
+    def own_terms(self) -> frozenset[str]:
+        heads = self.table.header if self.table else ()
+        return frozenset[str]().union(*(rough_terms(text.content) for text in (*self.texts, *self.group, *heads)))
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        around = (rough_terms(text.content) for text in (*self.leads, *self.setting))
+        return self.own_terms.union(rough_terms(self.item.title), *around)
+
+
+def excerpts_of(item: Evidence) -> list[Excerpt]:
+    sentences = list(_sentences(item))
+    return sentences + [row for table in item.passage.tables for row in _rows(item, table, sentences)]
+
+
+def _sentences(item: Evidence) -> Iterator[Excerpt]:
+    earlier: list[Text] = []
+    for text in item.passage.sentences:
+        above = [other for other in earlier if _is_within(text.pin().clause, other.pin().clause)]
+        leads = _leads(text, above, earlier)
+        before = [other for other in above[-2:] if other.pin().clause == text.pin().clause]
+        setting = [other for other in above if other not in leads and (_is_heading(other) or other in before)]
+        is_exception = any(says("exception", each.content[:24]) for each in (text, *leads))
+        yield Excerpt(item, (text,), leads, tuple(setting[-4:]), is_exception=is_exception)
+        earlier = [*above, text]
+
+
+def _is_within(clause: str, outer: str) -> bool:
+    return clause == outer or not outer or (clause.startswith(outer) and clause[len(outer)] in "(. ")
+
+
+def _leads(text: Text, above: list[Text], earlier: list[Text]) -> tuple[Text, ...]:
+    """The last sentence of each enclosing clause, and one in its own clause that opens a list that it is in."""
+    last = {other.pin().clause: other for other in above if other.pin().clause != text.pin().clause}
+    leads = [other for other in last.values() if not _is_heading(other) and not other.content.endswith(".")]
+    own = [other for other in above if other.pin().clause == text.pin().clause]
+    opener = next((other for other in reversed(own) if other.content.endswith(_LEADS_ON)), None)
+    if opener and (earlier[-1] is opener or not says("binding", text.content)) and not _is_heading(opener):
+        leads.append(opener)
+    return tuple(leads)
+
+
+def _is_heading(text: Text) -> bool:
+    words = text.content.split()
+    is_rule = says("binding", text.content) or re.search(r"\d|\b(?:is|are|may|should|for|if)\b\W*$", text.content)
+    return len(words) <= _LONGEST_HEADING and not is_rule and text.content.endswith((".", ":"))
+
+
+def _place(pin: Pin) -> tuple[int, int]:
+    return pin.page or 0, pin.line
+
+
+def _rows(item: Evidence, table: Table, sentences: Sequence[Excerpt]) -> Iterator[Excerpt]:
+    cells = [cell for row in (table.header, *table.rows) for cell in row]
+    above = [each for each in sentences if cells and _place(each.pin) <= _place(cells[0].pin())][-1:]
+    leads = tuple(text for each in above for text in (*each.leads, *each.texts))
+    setting = tuple(text for each in above for text in each.setting)
+    group: tuple[Text, ...] = ()
+    for row in table.rows:
+        filled = [cell for cell in row if cell.content.strip()]
+        if len(filled) == 1 and len(table.header) > 1:
+            group = (filled[0],)
+        elif filled:
+            yield Excerpt(item, row, leads, setting, table, group)
+
+
+def term_weights(wanted: frozenset[str], excerpts: Sequence[Excerpt]) -> dict[str, float]:
+    """A word that few excerpts have tells them apart. One that none has may be a paraphrase, so it weighs less."""
+    counts = Counter(stem for excerpt in excerpts for stem in excerpt.terms & wanted)
+    most = math.log(2 + len(excerpts))
+    return {stem: 1 + math.log((1 + len(excerpts)) / counts[stem]) / most if counts[stem] else 1.0 for stem in wanted}
+
+
+def likeliest(excerpts: Sequence[Excerpt], weights: dict[str, float], count: int) -> list[Excerpt]:
+    def overlap(excerpt: Excerpt) -> float:
+        return sum(
+            weight * (1 + (stem in excerpt.own_terms)) for stem, weight in weights.items() if stem in excerpt.terms
+        )
+
+    return sorted(excerpts, key=overlap, reverse=True)[:count]

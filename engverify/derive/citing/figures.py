@@ -1,0 +1,200 @@
+"""The figures and words of one sentence or cell, from the statement reader. Offsets are in the text as written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from engverify.derive.citing.tidying import Edit, Taken, Tidied, tidy
+from engverify.derive.citing.vocabulary import meanings, name_term, phrases, rough_terms, says
+from engverify.model.errors import InputError
+from engverify.model.expressions import Number, Span, Unit
+from engverify.model.pins import Pin, Text
+from engverify.model.statements import Mention, Sentence, Word
+from engverify.notation.unit_text import Vocabulary
+from engverify.notation.units import COUNT, UnitSystem
+from engverify.reading.statements.cues import MIRRORED, term
+from engverify.reading.statements.sentences import read_sentence
+
+_FURTHEST_TWIN = 20
+"""Characters after its figure: "4 feet high (1.2 m)"."""
+_UN_WORD = re.compile(r"\b[Uu]n(?!i|der)([a-z]{3,}ed)\b")
+_PER = re.compile(r" (?:per|an?|each) (\w+)$")
+_NEXT_WORDS = re.compile(r"\.?,? \(?(?:[a-z]+ ){0,2}$")
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    span: Span
+    written: str
+    number: Number
+    twins: tuple[Number, ...] = ()
+    """The same value as the text also gives it, in other units."""
+    upper: Number | None = None
+    bound: str = ""
+    tolerance: Number | None = None
+    symbol: str = ""
+    is_key: bool = False
+    """It says when something applies."""
+    is_ratio: bool = False
+    in_words: bool = False
+
+    @property
+    def numbers(self) -> tuple[Number, ...]:
+        return self.number, *self.twins
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    text: str
+    sentence: Sentence
+    figures: tuple[Figure, ...]
+    words: tuple[Word, ...]
+
+    @property
+    def terms(self) -> frozenset[str]:
+        return frozenset(word.term for word in self.words)
+
+
+@lru_cache(maxsize=4096)
+def read(text: str, units: UnitSystem) -> Reading:
+    tidied = tidy(text)
+    sentence = _sentence(tidied.text, units)
+    figures = _figures(text, tidied, sentence, units)
+    return Reading(text, sentence, tuple(figures), tuple(sorted(_words(text, tidied, sentence, figures), key=_start)))
+
+
+def _start(word: Word) -> int:
+    return word.span[0]
+
+
+def vocabulary_of(units: UnitSystem) -> Vocabulary:
+    return Vocabulary(units, frozenset(), uses_inches=True, decimal_commas=False)
+
+
+def _sentence(text: str, units: UnitSystem) -> Sentence:
+    """A line of a source that is past the reader's limits states nothing; it is no fault of the claim."""
+    line = Text.on_line(text, Pin("", 1))
+    try:
+        return read_sentence(line, vocabulary_of(units), (), states_formulas=True)
+    except InputError:
+        return Sentence(line, "", ())
+
+
+def _as_written(span: Span, tidied: Tidied, sentence: Sentence) -> Span:
+    start, end = sentence.source_span(span)
+    last = tidied.origins[min(end, len(tidied.text)) - 1]
+    replaced = next((edit.span[1] for edit in tidied.edits if edit.span[0] == last and edit.replacement), last + 1)
+    return tidied.origins[start], replaced
+
+
+def _figures(text: str, tidied: Tidied, sentence: Sentence, units: UnitSystem) -> list[Figure]:
+    figures: list[Figure] = []
+    for mention in sentence.mentions:
+        if mention.number is None or _is_pronoun(mention):
+            continue
+        span = _as_written((mention.number.span[0], (mention.upper or mention.number).span[1]), tidied, sentence)
+        if mention.is_tolerance and figures and figures[-1].number.unit and span[0] - figures[-1].span[1] < 30:
+            whole = figures[-1].span[0], span[1]
+            figures[-1] = replace(figures[-1], tolerance=mention.number, written=text[slice(*whole)], is_key=False)
+        else:
+            figures.append(_figure(text, span, mention, mention.number, tidied.edits, units))
+    return [_with_named_bound(figure, figures, text) for figure in figures]
+
+
+def _is_pronoun(mention: Mention) -> bool:
+    number = mention.number
+    return bool(mention.in_words and number and number.value == 1 and not number.unit and not mention.bound)
+
+
+def _figure(
+    text: str, span: Span, mention: Mention, number: Number, edits: tuple[Edit, ...], units: UnitSystem
+) -> Figure:
+    is_ratio = any(edit.kind is Taken.RATIO and edit.span[0] == span[0] for edit in edits)
+    written, bound = text[slice(*span)], mention.bound
+    if is_ratio and re.search(r"\D1$", written) and says("steepness", text[: span[0]]):
+        bound = MIRRORED.get(bound, "")  # Run to rise: 2:1 is steeper than 3:1.
+    if bound == ">" and says("waiving", text[max(0, span[0] - 30) : span[0]]):
+        bound = "≤"  # "need not be more than"
+    twins = [
+        twin.number
+        for edit in edits
+        if edit.kind is Taken.TWIN and 0 <= edit.span[0] - span[1] + 1 <= _FURTHEST_TWIN and not mention.upper
+        if not re.search(r"\d", text[span[1] : edit.span[0]])
+        for twin in read(edit.content, units).figures[:1]
+    ]
+    number = replace(number, step=0.0 if is_ratio else number.step, comma_is_doubtful=False)
+    numbers = (*_without_counts(number), *twins)
+    return Figure(
+        span,
+        written,
+        numbers[0],
+        numbers[1:],
+        mention.upper,
+        bound,
+        symbol=mention.symbol if mention.chain.relations else "",
+        is_key=mention.is_key,
+        is_ratio=is_ratio,
+        in_words=mention.in_words,
+    )
+
+
+def _without_counts(number: Number) -> tuple[Number, ...]:
+    """ "5,000 lb per worker" is a force, and "4 hours a day" is also a time."""
+    unit = number.unit
+    if unit is None:
+        return (number,)
+    factors = tuple(factor for factor in unit.factors if factor[0] != COUNT)
+    per = _PER.search(unit.text)
+    shorter = unit.text[: per.start()] if per else unit.text
+    if factors != unit.factors:
+        return (replace(number, unit=Unit(shorter, factors) if factors else None),)
+    if per and says("periods", per[1]):
+        return number, replace(number, unit=Unit(shorter, factors[:-1]))
+    return (number,)
+
+
+def _with_named_bound(figure: Figure, figures: list[Figure], text: str) -> Figure:
+    """From "34 inches minimum", or from "the minimum height is 34 inches"."""
+    if figure.bound or figure.upper or figure.tolerance:
+        return figure
+    start = max((other.span[1] for other in figures if other.span[1] <= figure.span[0]), default=0)
+    end = min((other.span[0] for other in figures if other.span[0] >= figure.span[1]), default=len(text))
+    after = re.sub(r" ?\([^()]*\d[^()]*\)", "", text[figure.span[1] : end])
+    trailing = [
+        (match.start(), bound)
+        for name, bound in (("floor", "≥"), ("ceiling", "≤"), ("or_more", "≥"), ("or_less", "≤"))
+        for match in phrases(name).finditer(after)
+        if _NEXT_WORDS.match(after[: match.start()])
+        and not re.search(r"\b(?:of|the|and|for|an?) ", after[: match.start()])
+    ]
+    if trailing:
+        return replace(figure, bound=min(trailing)[1])
+    before = (
+        re.sub(r"^[^,;]{0,30}?(?:mum|min|max)\b", "", text[start : figure.span[0]]) if start else text[: figure.span[0]]
+    )
+    return figure if figure.is_key and start else replace(figure, bound=named_bound(before))
+
+
+def named_bound(text: str) -> str:
+    """The direction that "minimum" or "maximum" gives, where the text has only one of them."""
+    floor, ceiling = says("floor", text), says("ceiling", text)
+    return "" if floor == ceiling else "≥" if floor else "≤"
+
+
+def _words(text: str, tidied: Tidied, sentence: Sentence, figures: list[Figure]) -> Iterator[Word]:
+    denied = {match.start(): match[1] for match in _UN_WORD.finditer(text)}
+    for word in sentence.words:
+        span = _as_written(word.span, tidied, sentence)
+        stem, negated = (term(denied[span[0]]), True) if span[0] in denied else (word.term, word.negated)
+        yield from (Word(meaning, span, negated) for meaning in meanings(stem))
+    yield from (Word(name_term(edit.content), edit.span) for edit in tidied.edits if edit.kind is Taken.NAME)
+    for mention in sentence.mentions:
+        if mention.number is None:  # Prose that the reader took for notation, such as "walking/working".
+            span = _as_written(mention.span, tidied, sentence)
+            yield from (Word(stem, span) for stem in rough_terms(text[slice(*span)]))
+    for figure in figures:
+        per = _PER.search(figure.written)
+        yield from (Word(stem, figure.span) for stem in rough_terms(f"{figure.symbol} {per[1] if per else ''}"))

@@ -1,0 +1,144 @@
+"""The formulas of a passage, and what the passage says that their symbols stand for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from engverify.derive.citing.cells import head_units
+from engverify.derive.citing.claims import Claim
+from engverify.derive.citing.excerpts import Excerpt
+from engverify.derive.citing.figures import read
+from engverify.derive.citing.vocabulary import meanings, rough_terms
+from engverify.model.errors import InputError
+from engverify.model.expressions import Binary, Call, Expr, Symbol, Unit, rewrite, symbols, ungrouped
+from engverify.model.pins import Pin, Text
+from engverify.model.statements import Sentence
+from engverify.notation.names import split_product, symbol_key
+from engverify.notation.plain import plain
+from engverify.notation.unit_text import Vocabulary
+from engverify.notation.units import UnitSystem
+from engverify.reading.statements.definitions import read_definitions
+from engverify.reading.statements.mentions import head_symbol
+from engverify.reading.statements.sentences import read_sentence
+
+_OPERATION = re.compile(r"[=÷×√^]|[\w)] ?/ ?[\w(]|\d ?\+")
+_DEFINITION = re.compile(
+    r"(?<![\w/])([^\W\d][\w']{0,9}(?:/[A-Z])?) ?(?:=|\bis) (?:the |an? )?([A-Za-z][A-Za-z-]{2,}\b[^;=]*?)"
+    r"(?=[;.] |[;.]?$|,(?: and)? \S+ (?:=|is) )"
+)
+_UNIT_OF_RESULT = re.compile(r"^(.*?\b[^\W\d]\w{0,5}) ?\(([a-z. ]{2,})\)(?= ?=)")
+_HYPHENATED_SUBSCRIPT = re.compile(r"(?<=[A-Za-zΔ_][a-z])-(?=(?:max|min|nom)\b)")
+_CONSTANTS = ("π", "e")
+
+
+@dataclass(frozen=True, slots=True)
+class Meaning:
+    terms: frozenset[str] = frozenset()
+    unit: Unit | None = None
+    words: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    excerpt: Excerpt
+    text: Text
+    tree: Expr
+    result: str
+    """Its symbol, if it has one."""
+    result_unit: Unit | None
+    meanings: dict[str, Meaning]
+
+    @property
+    def pin(self) -> Pin:
+        return self.text.pin(max(0, self.text.content.find("=")))
+
+    @property
+    def inputs(self) -> list[str]:
+        return list(dict.fromkeys(each.name for each in symbols(self.tree) if each.name not in _CONSTANTS))
+
+    def meaning(self, symbol: str) -> Meaning:
+        return self.meanings.get(symbol, Meaning())
+
+
+def key_of(symbol: str) -> str:
+    return symbol_key(_HYPHENATED_SUBSCRIPT.sub("", symbol))
+
+
+def formulas_in(excerpts: Sequence[Excerpt], claim: Claim) -> Iterator[Formula]:
+    """`excerpts` are those of one passage."""
+    texts = [(each, text) for each in excerpts for text in each.texts if _OPERATION.search(plain(text.content).text)]
+    if not texts:
+        return
+    prose = [_prepared(each.content) for each in excerpts if not each.table]
+    defined = _meanings(prose, claim.units)
+    known = frozenset(defined) | {key_of(figure.symbol) for figure in claim.figures if figure.symbol}
+    vocabulary = Vocabulary(claim.units, known, uses_inches=True, decimal_commas=False)
+    for excerpt, text in texts:
+        written = _prepared(text.content)
+        named = _UNIT_OF_RESULT.match(written)
+        head = head_units(f"({named[2]})", claim.units) if named else None
+        sentence = _sentence(named[1] + written[named.end() :] if named and head else written, vocabulary)
+        for mention in sentence.mentions if sentence else ():
+            links = mention.chain.links
+            tree = _with_products(links[-1], known)
+            if mention.number is None and isinstance(ungrouped(tree), Binary | Call) and _is_algebra(tree, known):
+                result = key_of(head_symbol(links[0])) if len(links) > 1 else ""
+                unit = head.unit if head else defined.get(result, Meaning()).unit or mention.unit_named
+                yield Formula(excerpt, text, tree, result, unit, defined)
+
+
+def _prepared(text: str) -> str:
+    return _HYPHENATED_SUBSCRIPT.sub("", plain(text).text)
+
+
+def _sentence(text: str, vocabulary: Vocabulary) -> Sentence | None:
+    try:
+        return read_sentence(Text.on_line(text, Pin("", 1)), vocabulary, (), states_formulas=True)
+    except InputError:
+        return None
+
+
+def _is_algebra(tree: Expr, known: frozenset[str]) -> bool:
+    """Words with a stroke between them are no formula."""
+    names = [symbol.name for symbol in symbols(tree)]
+    return bool(names) and all(name in known or len(name) <= 3 for name in names)
+
+
+def _with_products(tree: Expr, known: frozenset[str]) -> Expr:
+    def split(node: Expr) -> Expr | None:
+        if not isinstance(node, Symbol):
+            return None
+        key = key_of(node.name)
+        parts = (key,) if key in known else split_product(node.name, known) or (key,)
+        factors: list[Expr] = [Symbol(node.span, key_of(part)) for part in parts]
+        return reduce(lambda left, right: Binary(node.span, "*", left, right), factors)
+
+    return rewrite(tree, split)
+
+
+def _meanings(prose: Sequence[str], units: UnitSystem) -> dict[str, Meaning]:
+    """The statement reader's definitions, and those of a list such as "S = Yield strength in psi"."""
+    found: dict[str, Meaning] = {}
+    for text in prose:
+        for symbol, words in _DEFINITION.findall(text):
+            if _looks_like_symbol(symbol):
+                head = head_units(re.split(r" determined| in accordance", words)[0], units)
+                name = re.split(r"[(,§]| in | determined| that ", words)[0]
+                found.setdefault(key_of(symbol), Meaning(rough_terms(name), head.unit if head else None, name.strip()))
+    vocabulary = Vocabulary(units, frozenset(found), uses_inches=True, decimal_commas=False)
+    sentences = (read(text, units).sentence for text in prose if re.search(r"\b(?:where|with)\b", text))
+    for symbol, definition in read_definitions(sentences, vocabulary).items():
+        terms = frozenset(meaning for stem in definition.terms for meaning in meanings(stem))
+        if definition.unit or (terms and len(symbol) == 1):
+            found.setdefault(symbol, Meaning(terms, definition.unit))
+    return found
+
+
+def _looks_like_symbol(name: str) -> bool:
+    return (
+        name not in ("it", "It", "This", "this")
+        and not re.fullmatch(r"[A-Za-z][a-z]{5,}|[a-z]*[aeiou][a-z]*[^xnm\W]", name)
+    ) or len(name) == 1

@@ -1,0 +1,158 @@
+"""Which of a source's values a claim's figure is about. The words and the other figures decide, never its own value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from engverify.derive.citing.claims import Claim
+from engverify.derive.citing.comparing import admits, direction, pairs, same_value
+from engverify.derive.citing.figures import Figure
+from engverify.derive.citing.offers import ANOTHERS, EARLIER, SHARED, Offer
+from engverify.derive.citing.vocabulary import NAME_MARK, opposites, says
+from engverify.model.packet import Reach
+from engverify.model.statements import Word
+
+# A score is the share of the claim's words that are about the value, plus or minus these.
+_KEY_MET, _KEY_FAILED = 0.25, -0.4
+_OTHER_LABEL, _OTHER_KIND = -0.5, -0.15
+_SAME_DIRECTION = 0.05
+_UNSAID_WORDS = -0.05
+_EXCEPTION, _COMMENTARY, _CONDITION, _KEY_COLUMN = -0.08, -0.1, -0.08, -0.04
+_CIRCUMSTANCE, _NO_UNIT = -0.3, -0.2
+_OPPOSITE_POLARITY = 0.45
+_ATTACHED = 10
+"""Characters between a figure and a word that belongs to it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    figure: Figure
+    """The claim's."""
+    offer: Offer
+    score: float
+    coverage: float
+    """The share of the claim's words that the excerpt has anywhere."""
+    shared: int
+    keys: tuple[Figure, ...]
+    """The claim's other figures that meet the offer's conditions."""
+    obstacle: str
+    """Why the offer is for some other case than the claim's."""
+    has_unit: bool
+
+
+def matches(claim: Claim, offers: Sequence[Offer], weights: dict[str, float]) -> list[Match]:
+    """Best first."""
+    found = [match for figure in claim.figures for offer in offers if (match := _match(claim, figure, offer, weights))]
+    return sorted(found, key=lambda match: -match.score)
+
+
+def _match(claim: Claim, figure: Figure, offer: Offer, weights: dict[str, float]) -> Match | None:
+    has_unit = bool(pairs(figure, offer.figure, claim.units))
+    if not has_unit and not _may_lack_unit(figure, offer):
+        return None
+    met, failed = _keys(claim, figure, offer)
+    label, kind = _other_label(claim, offer), _other_kind(claim, offer)
+    total = sum(weights.values()) or 1.0
+    present = [stem for stem in weights if offer.strength(stem)]
+    score = sum(weights[stem] * strength for stem, strength in _strengths(claim, figure, offer).items()) / total
+    score += _KEY_MET * bool(met) + _KEY_FAILED * bool(failed) + _OTHER_LABEL * bool(label) + _OTHER_KIND * bool(kind)
+    score += _NO_UNIT * (not has_unit) + sum(_leanings(claim, figure, offer))
+    obstacle = f"it is not for {failed[0].written}" if failed else label or kind
+    coverage = (sum(weights[stem] for stem in present) + len(met)) / (total + len(met)) if weights or met else 1.0
+    return Match(figure, offer, score, coverage, len(present) + len(met), tuple(met), obstacle, has_unit)
+
+
+def _may_lack_unit(figure: Figure, offer: Offer) -> bool:
+    """A column may not say its unit."""
+    return (
+        offer.column is not None
+        and offer.figure.number.unit is None
+        and not offer.figure.is_ratio
+        and not figure.is_ratio
+    )
+
+
+def _strengths(claim: Claim, figure: Figure, offer: Offer) -> dict[str, float]:
+    found: dict[str, float] = {}
+    for word in claim.reading.words:
+        same, opposite = (offer.near.get((word.term, word.negated == agrees), 0.0) for agrees in (True, False))
+        strength = max(same, opposite * _OPPOSITE_POLARITY)
+        if strength and _belongs_to_another(word, figure, claim):
+            strength = SHARED if same else strength
+        found[word.term] = max(found.get(word.term, 0.0), strength)
+    return found
+
+
+def _belongs_to_another(word: Word, figure: Figure, claim: Claim) -> bool:
+    nearest = min(claim.figures, key=lambda other: claim.distance(word, other))
+    return (
+        nearest is not figure
+        and claim.distance(word, nearest) <= _ATTACHED
+        and bool(pairs(nearest, figure, claim.units))
+    )
+
+
+def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
+    """What decides between offers that the claim's words fit equally: the plain rule comes first."""
+    yield _UNSAID_WORDS * len(offer.own_terms - claim.terms) / (len(offer.own_terms) + 2)
+    yield _SAME_DIRECTION * direction(figure.bound) * direction(offer.figure.bound)
+    yield _EXCEPTION * offer.excerpt.is_exception
+    yield _COMMENTARY * says("commentary", offer.text.content[:40])
+    yield _CONDITION * offer.is_condition + _KEY_COLUMN * (offer.column == 0)
+    if len(claim.figures) > 1:
+        yield _CIRCUMSTANCE * (claim.describes(figure) + figure.is_key) / 2
+    if figure.is_ratio != offer.figure.is_ratio and not figure.number.unit and not offer.figure.number.unit:
+        yield _NO_UNIT / 2
+
+
+def meets(value: Figure, key: Figure, claim: Claim) -> bool:
+    return same_value(value, key, claim.units) if _is_exact(key, value) else bool(admits(key, value, claim.units))
+
+
+def _is_exact(key: Figure, value: Figure) -> bool:
+    is_open = key.bound or key.upper or key.tolerance
+    return not is_open or (bool(value.bound) and direction(value.bound) == direction(key.bound))
+
+
+def _keys(claim: Claim, figure: Figure, offer: Offer) -> tuple[list[Figure], list[Figure]]:
+    """The claim's other figures that meet a figure of their kind beside the offer, and those that meet none."""
+    met: list[Figure] = []
+    failed: list[Figure] = []
+    for value in (other for other in claim.figures if other is not figure):
+        own, around = ([key for key in keys if pairs(value, key, claim.units)] for keys in (offer.keys, offer.around))
+        keys = own or [key for key in around if key is not offer.other_end]
+        if _meets_keys(value, keys, claim, is_row=offer.column is not None):
+            met.append(value)
+        elif (keys and claim.is_circumstance(value) and (own or any(key.is_key for key in keys))) or (
+            own and offer.column is not None
+        ):
+            failed.append(value)
+    return met, failed
+
+
+def _meets_keys(value: Figure, keys: list[Figure], claim: Claim, *, is_row: bool) -> bool:
+    """ "Over 50 up to 200" is one key with two ends."""
+    is_band = len(keys) == 2 and direction(keys[0].bound) * direction(keys[1].bound) < 0 and is_row
+    return (all if is_band else any)(meets(value, key, claim) for key in keys)
+
+
+def _other_label(claim: Claim, offer: Offer) -> str:
+    """The claim says "Class 3" or names a model, and the offer is for others."""
+    labels = {stem for stem, _ in offer.near if ":" in stem or stem.startswith(NAME_MARK)}
+    for stem in (stem for stem in claim.terms if offer.strength(stem) <= ANOTHERS):
+        family = NAME_MARK if stem.startswith(NAME_MARK) else stem.partition(":")[0] + ":" if ":" in stem else None
+        others = [label for label in labels - claim.terms if family and label.startswith(family)]
+        is_unconfirmed = family == NAME_MARK and offer.excerpt.item.reach is Reach.FOUND and not offer.strength(stem)
+        if is_unconfirmed or (others and (family != NAME_MARK or offer.own_terms.intersection(others))):
+            return f"it is not for {stem.lstrip(NAME_MARK).replace(':', ' ').upper()}"
+    return ""
+
+
+def _other_kind(claim: Claim, offer: Offer) -> str:
+    """The claim says "horizontal", and the offer "vertical"."""
+    for word in claim.reading.words:
+        rivals = [stem for stem in opposites(word.term) - claim.terms if stem in offer.own_terms]
+        if rivals and offer.strength(word.term) < EARLIER and not word.negated:
+            return f"it does not speak of “{claim.prose[slice(*word.span)]}”"
+    return ""

@@ -1,0 +1,187 @@
+"""Each value that an excerpt states, with the words and figures that say what it is for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from engverify.derive.citing.cells import cell_reading, key_labels
+from engverify.derive.citing.comparing import direction, pairs
+from engverify.derive.citing.excerpts import Excerpt
+from engverify.derive.citing.figures import Figure, Reading, named_bound, read
+from engverify.derive.citing.vocabulary import phrases, says
+from engverify.model.expressions import Span
+from engverify.model.pins import Pin, Text
+from engverify.model.statements import Word
+from engverify.notation.units import UnitSystem
+
+# How surely a word is about a value, by where it stands.
+OWN, SHARED, LEAD_IN, HEADING, EARLIER, ANOTHERS = 1.0, 0.85, 0.85, 0.75, 0.55, 0.35
+_FADING = 0.0006
+"""For each character between a word and the value."""
+_MOST_FADING = 0.12
+_LONGEST_LABEL = 12
+"""Words; a longer cell is a remark on its row and not the row's name."""
+
+
+@dataclass(eq=False)
+class Offer:
+    excerpt: Excerpt
+    text: Text
+    figure: Figure
+    near: dict[tuple[str, bool], float] = field(default_factory=dict)
+    """For each term, and whether it is denied: how surely it is about this value."""
+    own_terms: set[str] = field(default_factory=set)
+    """Those that tell it from its neighbours."""
+    keys: list[Figure] = field(default_factory=list)
+    """The figures that choose it: the rest of its row, or of its part of the sentence."""
+    around: list[Figure] = field(default_factory=list)
+    """The other figures of its sentence, lead-ins and heads."""
+    implied_bound: str = ""
+    other_end: Figure | None = None
+    """The 38 in of "34 in minimum and 38 in maximum"."""
+    is_condition: bool = False
+    column: int | None = None
+
+    @property
+    def pin(self) -> Pin:
+        return self.text.pin(self.figure.span[0])
+
+    @property
+    def pins(self) -> tuple[Pin, ...]:
+        leads = (lead.pin() for lead in self.excerpt.leads[-1:])
+        return tuple(dict.fromkeys((self.pin, self.excerpt.pin, *leads)))
+
+    def strength(self, stem: str) -> float:
+        return max(self.near.get((stem, False), 0.0), self.near.get((stem, True), 0.0))
+
+    def add(self, words: Iterable[Word], strength: float, *, is_own: bool = False) -> None:
+        for word in words:
+            key = word.term, word.negated
+            self.near[key] = max(self.near.get(key, 0.0), strength)
+            if is_own:
+                self.own_terms.add(word.term)
+
+
+def offers_of(excerpt: Excerpt, units: UnitSystem) -> list[Offer]:
+    offers = list(_in_row(excerpt, units) if excerpt.table else _in_sentence(excerpt, units))
+    for offer in offers:
+        _add_surroundings(offer, units)
+    return offers
+
+
+def _in_sentence(excerpt: Excerpt, units: UnitSystem) -> Iterator[Offer]:
+    """An item of a list also offers its lead-in's values: "0.50 must be used for— (1) pipe in a station"."""
+    (text,) = excerpt.texts
+    reading = read(text.content, units)
+    yield from _in_text(excerpt, text, reading, units)
+    for lead in excerpt.leads[-1:]:
+        for offer in _in_text(excerpt, lead, read(lead.content, units), units):
+            if not any(pairs(offer.figure, figure, units) and not figure.is_key for figure in reading.figures):
+                offer.add(reading.words, OWN, is_own=True)
+                offer.around += reading.figures
+                yield offer
+
+
+def _in_text(excerpt: Excerpt, text: Text, reading: Reading, units: UnitSystem) -> Iterator[Offer]:
+    for figure in reading.figures:
+        others = [other for other in reading.figures if other is not figure]
+        alike = [other for other in others if pairs(figure, other, units)]
+        other_end = next((other for other in alike if _are_two_ends(figure, other, reading)), None)
+        rivals = [other for other in alike if other is not other_end]
+        part = _part_of(figure, rivals, reading.text)
+        first = min(each.span[0] for each in (figure, *rivals))
+        offer = Offer(excerpt, text, figure, around=others, other_end=other_end, is_condition=figure.is_key)
+        offer.keys = [other for other in others if part[0] <= other.span[0] < part[1] and other is not other_end]
+        for word in reading.words:
+            is_own = part[0] <= word.span[0] < part[1]
+            gap = max(figure.span[0] - word.span[1], word.span[0] - figure.span[1], 0)
+            strength = (
+                OWN - min(_MOST_FADING, gap * _FADING) if is_own else SHARED if word.span[0] < first else ANOTHERS
+            )
+            offer.add([word], strength, is_own=is_own)
+        yield offer
+
+
+def _are_two_ends(figure: Figure, other: Figure, reading: Reading) -> bool:
+    start, end = min(figure.span[1], other.span[1]), max(figure.span[0], other.span[0])
+    between = [word for word in reading.words if start <= word.span[0] < end]
+    return direction(figure.bound) * direction(other.bound) < 0 and len(between) <= 1
+
+
+def _part_of(figure: Figure, rivals: Sequence[Figure], text: str) -> Span:
+    """The stretch of the sentence that is about this figure and not about another of its kind."""
+    before = max((other.span[1] for other in rivals if other.span[1] <= figure.span[0]), default=None)
+    after = min((other.span[0] for other in rivals if other.span[0] >= figure.span[1]), default=None)
+    start = 0 if before is None else _divide(text, before, figure.span[0])
+    return start, len(text) if after is None else _divide(text, figure.span[1], after)
+
+
+def _divide(text: str, start: int, end: int) -> int:
+    """Where the words of one figure give way to those of the next."""
+    gap = text[start:end]
+    joints = [
+        match.start()
+        for match in phrases("joints").finditer(gap)
+        if not re.match(r"or (?:more|less)", gap[match.start() :])
+    ]
+    commas = [match.start() for match in re.finditer(r", ", gap)]
+    strong = [match.start() for match in re.finditer(r";|\. ", gap)] or [at for at in commas if at + 2 in joints]
+    return start + (strong or joints or commas or [len(gap) // 2])[-1]
+
+
+def _in_row(excerpt: Excerpt, units: UnitSystem) -> Iterator[Offer]:
+    assert excerpt.table
+    heads = [read(head.content, units) for head in excerpt.table.header]
+    cells = [cell_reading(excerpt, column, units) for column in range(min(len(heads), len(excerpt.texts)))]
+    for column, cell in enumerate(cells):
+        for offer in _in_text(excerpt, excerpt.texts[column], cell, units):
+            offer.column, offer.is_condition = column, offer.is_condition and len(cell.figures) > 1
+            offer.is_condition |= column == 0 and bool(offer.figure.upper or offer.figure.bound or cell.words)
+            offer.figure = replace(offer.figure, bound=offer.figure.bound or named_bound(heads[column].text))
+            offer.add(heads[column].words, OWN, is_own=True)
+            offer.around += heads[column].figures
+            _add_rest_of_row(offer, cells, heads)
+            yield offer
+
+
+def _add_rest_of_row(offer: Offer, cells: Sequence[Reading], heads: Sequence[Reading]) -> None:
+    for column, (cell, head) in enumerate(zip(cells, heads, strict=False)):
+        if column == offer.column:
+            continue
+        is_label = column == 0 or (not cell.figures and len(cell.words) <= _LONGEST_LABEL)
+        offer.add(cell.words, OWN if is_label else ANOTHERS if cell.figures else EARLIER, is_own=column == 0)
+        offer.add(key_labels(cell, head), OWN)
+        offer.add(head.words, HEADING if column == 0 or len(cells) == 2 else ANOTHERS)
+        offer.keys += cell.figures if not cell.words or column == 0 else ()
+
+
+def _add_surroundings(offer: Offer, units: UnitSystem) -> None:
+    excerpt = offer.excerpt
+    for text in excerpt.group:
+        offer.add(read(text.content, units).words, OWN)
+    for lead in excerpt.leads:
+        if lead is not offer.text:
+            offer.add(read(lead.content, units).words, LEAD_IN)
+            offer.around += read(lead.content, units).figures
+    for text in excerpt.setting:
+        words = read(text.content, units).words
+        offer.add(words, HEADING if len(words) <= _LONGEST_LABEL // 2 else EARLIER)
+    offer.add(read(excerpt.item.title, units).words, HEADING)
+    _add_bound(offer, units)
+
+
+def _add_bound(offer: Offer, units: UnitSystem) -> None:
+    """A lead-in may give it: "shall be no greater than:", "with a minimum cover as follows:"."""
+    figure, excerpt = offer.figure, offer.excerpt
+    lead = excerpt.leads[-1].content if excerpt.leads and excerpt.leads[-1] is not offer.text else ""
+    if lead and not (figure.bound or figure.upper or figure.tolerance or offer.is_condition):
+        completed = read(f"{lead.rstrip(':—– ')} 1.5", units).figures
+        is_key_column = offer.column == 0
+        offer.figure = replace(figure, bound=completed[-1].bound if completed and not is_key_column else "")
+    head = excerpt.table.header[offer.column].content if excerpt.table and offer.column is not None else ""
+    for words in (offer.text.content, head, lead, excerpt.item.title):
+        floor, ceiling = says("implied_floor", words), says("implied_ceiling", words)
+        if floor != ceiling and not offer.implied_bound:
+            offer.implied_bound = "≥" if floor else "≤"

@@ -1,0 +1,64 @@
+"""What else bears on a judged claim: the clause's exceptions, and other documents or editions that disagree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engverify.derive.citing.choosing import is_about
+from engverify.derive.citing.desk import Desk
+from engverify.derive.citing.excerpts import Excerpt
+from engverify.derive.citing.matching import Match
+from engverify.derive.citing.records import Judged, Remark, Result, place_of
+from engverify.derive.citing.values import judge_match, stated
+from engverify.derive.citing.vocabulary import says
+from engverify.model.packet import Reach
+
+_FEWEST_WORDS_OF_EXCEPTION = 2
+_AS_GOOD = 0.1
+"""A passage elsewhere is on the same subject if its score is this close to the deciding one's."""
+_MOST_NOTED = 3
+
+
+def _exceptions(desk: Desk, judged: Judged) -> list[Excerpt]:
+    """Those of the deciding line's own clause, other than the one that decided."""
+    if not judged.evidence or judged.result is Result.UNDECIDED:
+        return []
+    deciding = judged.evidence[0]
+    in_clause = (each for each in desk.excerpts if (each.pin.file, each.pin.clause) == (deciding.file, deciding.clause))
+    return [each for each in in_clause if each.is_exception and not _decided_by(each, desk)]
+
+
+def _decided_by(excerpt: Excerpt, desk: Desk) -> bool:
+    return any(match.offer.excerpt is excerpt for match in (desk.cited_matches or desk.other_matches)[:1])
+
+
+def excused(desk: Desk, judged: Judged) -> Judged:
+    """A claim that describes an excepted case is not decided by the rule."""
+    best = (desk.cited_matches or desk.other_matches)[:1]
+    for exception in _exceptions(desk, judged) if best else ():
+        described = (desk.claim.terms & exception.own_terms) - best[0].offer.excerpt.terms
+        if len(described) >= _FEWEST_WORDS_OF_EXCEPTION and says("relief", exception.content):
+            why = f"{judged.why} But the claim may fall under an exception: “{exception.content}”"
+            evidence = (*judged.evidence, exception.pin)
+            return replace(judged, result=Result.UNDECIDED, why=why, evidence=evidence, corrected=None)
+    return judged
+
+
+def exceptions_to(desk: Desk, judged: Judged) -> Iterator[Remark]:
+    for exception in _exceptions(desk, judged)[:_MOST_NOTED]:
+        why = f"The clause has an exception, which the claim does not invoke: “{exception.content}”"
+        yield Remark(judged.claim, why, (exception.pin,))
+
+
+def rivals_of(desk: Desk, judged: Judged) -> Iterator[Remark]:
+    if judged.result is not Result.STATED or not (ranked := desk.cited_matches or desk.other_matches):
+        return
+    best_in_file: dict[str, Match] = {}
+    for match in (*ranked, *desk.other_matches, *desk.matches_in(desk.reached(Reach.OTHER_EDITION))):
+        best_in_file.setdefault(match.offer.pin.file, match)
+    for match in list(best_in_file.values())[1:]:
+        is_on_subject = is_about(match) and ranked[0].score - match.score <= _AS_GOOD
+        if is_on_subject and judge_match(desk.claim, match).result in (Result.MISSTATED, Result.WRONG_UNIT):
+            why = f"{place_of(match.offer.pin)} gives {stated(match.offer)} instead."
+            yield Remark(judged.claim, why, (match.offer.pin,), is_material=not desk.cited)

@@ -1,0 +1,97 @@
+"""Takes out of a sentence what published standards write and the statement reader would take for working.
+
+"42 inches (1.1 m)" is one value, "1:12" is a number, and "(b)(1)" and "1/4-28" are names.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+
+from engverify.derive.citing.vocabulary import DESIGNATION, phrases
+from engverify.model.expressions import Span
+
+_NUMBER = r"(?:\d[\d,]*(?:\.\d+)?|\.\d+)"
+_TWIN = re.compile(
+    rf"(?:\d|\b[a-z]+-[a-z]+|\b(?:one|two|three|four|five|six|eight|ten))[^\d(),;:=×*+]{{0,28}}?"
+    rf"(?P<whole> ?[(\[](?P<twin>[-−]?{_NUMBER}(?: ?[^\d\s()\[\]=×*+][^()\[\]=×*+]{{0,22}})?)[)\]])"
+)
+_RATIO = re.compile(rf"(?<![\w:.])({_NUMBER}) ?(?::|-to-| to (?=1\b(?![.,/]\d))) ?((?!0\d){_NUMBER})(?![\w:]|\.\d)")
+_PARAGRAPH_MARKS = re.compile(
+    r"(?:(?<=paragraph )|(?<=paragraphs ))(?:\(\w{1,4}\)(?:,? (?:and |or |through )?(?=\())?)+"
+    r"|(?<![\w)])(?:\((?:[a-z]|\d{1,2}|[ivx]{2,4})\))+(?= [\w(])|\((?:[Rr]efs?\.|[Ss]ee) [^()]*\)"
+)
+_SPELLED_AND_WRITTEN = re.compile(r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|[a-z]+ty) \((\d+)\)")
+_BY = re.compile(r"(?<=[A-Za-z\"]) [x×] (?=\d)")
+_POINT_OF_UNIT = re.compile(r"(?<=\d (?:ft|in|lb))\.(?=-| [a-z])|(?<=\d lbs)\.")
+
+
+class Taken(Enum):
+    TWIN = auto()
+    RATIO = auto()
+    NAME = auto()
+    NOISE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    span: Span
+    kind: Taken
+    replacement: str = ""
+    content: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Tidied:
+    text: str
+    origins: tuple[int, ...]
+    """For each character, and for the end, its offset in the sentence as written."""
+    edits: tuple[Edit, ...]
+
+
+@cache
+def _cross_references() -> re.Pattern[str]:
+    """The bare clause numbers of "shall comply with 405.2 and 502"."""
+    number = r"\d{2,4}(?:\.\d+)*(?:\(\w+\))*(?![\w%°]|[.,]\d)"
+    ends = r"(?=[.,;:)]|$| (?:and|or|shall|for|of|through|where|to|that|provided|except|are|is|in the)\b)"
+    series = rf"{number}(?:(?:,? (?:and|or|through)|,) {number})*"
+    return re.compile(rf"(?i:{phrases('referring').pattern}) (?P<numbers>{series}){ends}")
+
+
+def tidy(written: str) -> Tidied:
+    edits: list[Edit] = []
+    for edit in _edits(written):
+        if not any(edit.span[0] < other.span[1] and other.span[0] < edit.span[1] for other in edits):
+            edits.append(edit)
+    edits.sort(key=lambda edit: edit.span)
+    text, position = "", 0
+    origins: list[int] = []
+    for edit in edits:
+        start, end = edit.span
+        text += written[position:start] + edit.replacement
+        origins += [*range(position, start), *[start] * len(edit.replacement)]
+        position = end
+    return Tidied(text + written[position:], (*origins, *range(position, len(written) + 1)), tuple(edits))
+
+
+def _edits(text: str) -> Iterator[Edit]:
+    """Where two overlap, the first wins."""
+    for match in _SPELLED_AND_WRITTEN.finditer(text):
+        yield Edit(match.span(), Taken.NOISE, match[1])
+    for match in DESIGNATION.finditer(text):
+        yield Edit(match.span(), Taken.NAME, "§", match[0])
+    for match in _cross_references().finditer(text):
+        yield Edit(match.span("numbers"), Taken.NOISE, "§")
+    for match in _PARAGRAPH_MARKS.finditer(text):
+        yield Edit(match.span(), Taken.NOISE)
+    for match in _TWIN.finditer(text):
+        yield Edit(match.span("whole"), Taken.TWIN, content=match["twin"])
+    for match in _RATIO.finditer(text):
+        above, below = (float(part.replace(",", "")) for part in match.groups())
+        if below and (":" in match[0] or above > below):
+            yield Edit(match.span(), Taken.RATIO, f"{above / below:.9f}", match[0])
+    yield from (Edit(match.span(), Taken.NOISE, ", ") for match in _BY.finditer(text) if "=" not in text)
+    yield from (Edit(match.span(), Taken.NOISE) for match in _POINT_OF_UNIT.finditer(text))

@@ -1,0 +1,146 @@
+"""Judges a claim's figure against the one value of the source that it was matched to."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from engverify.derive.citing.claims import Claim
+from engverify.derive.citing.comparing import admits, direction, pairs, same_number, same_value
+from engverify.derive.citing.figures import Figure
+from engverify.derive.citing.matching import Match
+from engverify.derive.citing.offers import Offer
+from engverify.derive.citing.records import Judged, Result, place_of
+from engverify.derive.citing.vocabulary import says
+from engverify.notation.rendering import quantity
+
+_BOUND_WORDS = {"≤": "at most ", "≥": "at least ", "<": "less than ", ">": "more than ", "": ""}
+
+
+def judge_match(claim: Claim, match: Match) -> Judged:
+    figure, offer = match.figure, match.offer
+    if not match.has_unit:
+        figure = replace(figure, number=replace(figure.number, unit=None), twins=())
+    if _is_about_compliance(claim, figure, offer):
+        result, why = _compliance(claim, figure, offer)
+    else:
+        result, why = _report(claim, figure, offer)
+    if not match.has_unit and not (result.holds and _unit_is_named(match)):
+        result, why = Result.UNDECIDED, f"gives {stated(offer)}, and the table does not say in what unit"
+    message = f"{place_of(offer.pin)} {why}: “{_quote(offer)}”"
+    corrected = None if result.holds or result is Result.UNDECIDED else stated(offer)
+    return Judged(claim.text, result, message, offer.pins, corrected, _conversion(claim, figure, offer))
+
+
+def _unit_is_named(match: Match) -> bool:
+    """The unit stands somewhere in the table's heads, or in the text above it."""
+    unit, excerpt = match.figure.number.unit, match.offer.excerpt
+    texts = (*excerpt.leads, *excerpt.group, *excerpt.texts, *(excerpt.table.header if excerpt.table else ()))
+    words = {word.strip("().,[]:").lower() for text in texts for word in text.content.split()}
+    return bool(unit and unit.text.lower() in words)
+
+
+def stated(offer: Offer) -> str:
+    ends = sorted(filter(None, (offer.figure, offer.other_end)), key=lambda figure: figure.span)
+    return " and ".join(_BOUND_WORDS[figure.bound] + figure.written for figure in ends)
+
+
+def _quote(offer: Offer) -> str:
+    excerpt = offer.excerpt
+    if excerpt.table and offer.column is not None:
+        row = f"{excerpt.texts[0].content}, " if offer.column else ""
+        return f"{row}{excerpt.table.header[offer.column].content}: {offer.text.content}"
+    return excerpt.content if offer.text in excerpt.texts else f"{offer.text.content} {excerpt.content}"
+
+
+def _conversion(claim: Claim, figure: Figure, offer: Offer) -> str:
+    found = pairs(figure, offer.figure, claim.units)
+    if not found or not found[0].is_converted:
+        return ""
+    return f"{offer.figure.written} = {quantity(found[0].stated, figure.number.unit)}"
+
+
+def _is_about_compliance(claim: Claim, figure: Figure, offer: Offer) -> bool:
+    """ "A 40 in rail is OK" and "a rail may be 40 in" test a value. "The limit is 40 in" reports one."""
+    if (figure.bound and not claim.describes(figure)) or figure.upper or figure.tolerance:
+        return claim.verdict is False
+    is_limited = offer.figure.bound or offer.figure.upper or offer.figure.tolerance
+    is_permitted = says("permission", claim.prose) and bool(is_limited) and offer.column is None
+    return claim.verdict is not None or is_permitted
+
+
+def _compliance(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str]:
+    limits = filter(None, (offer.figure, offer.other_end))
+    tests = [admits(limit, figure, claim.units, offer.implied_bound) for limit in limits]
+    is_the_limit = same_value(figure, offer.figure, claim.units)
+    if None in tests and not is_the_limit:
+        if offer.column is None and says("binding", offer.text.content) and claim.verdict is not False:
+            return Result.MISSTATED, f"requires {stated(offer)}, not {figure.written}"
+        return Result.UNDECIDED, f"gives {stated(offer)}, and does not say whether that is a minimum or a maximum"
+    complies = False not in tests
+    result = Result.STATED if complies == (claim.verdict is not False) else Result.MISSTATED
+    return result, f"sets {stated(offer)}, which {figure.written} {'meets' if complies else 'does not meet'}"
+
+
+def _report(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str]:
+    source = offer.figure
+    if figure.upper:
+        is_same = _same_range(claim, figure, offer)
+    elif source.upper or source.tolerance:
+        is_same = _is_in_band(claim, figure, source)
+    else:
+        is_same = same_value(figure, source, claim.units, roughly=says("approximate", claim.prose))
+    if not is_same:
+        is_slip = math.isclose(figure.number.value, _as_printed(source)) and figure.number.unit != source.number.unit
+        return Result.WRONG_UNIT if is_slip else Result.MISSTATED, f"gives {stated(offer)}, not {figure.written}"
+    if figure.tolerance and not same_number(figure.tolerance, source.tolerance, claim.units):
+        return Result.MISSTATED, f"gives {stated(offer)}, not {figure.written}"
+    if direction(figure.bound) * direction(source.bound) < 0 and not _is_other_side(claim, offer):
+        return Result.MISSTATED, f"sets {stated(offer)}, not {_BOUND_WORDS[figure.bound]}{figure.written}"
+    if says("binding", claim.prose) and _only_advises(offer) and not says("advising", claim.prose):
+        return Result.UNDECIDED, f"recommends {stated(offer)}, and does not require it"
+    return Result.STATED, f"gives {stated(offer)}"
+
+
+def _is_other_side(claim: Claim, offer: Offer) -> bool:
+    """ "Spans over 6 m are not allowed" says what "at most 6 m" says."""
+    return says("rejecting", claim.prose) != says("rejecting", offer.text.content) and (
+        any(figure.bound in ("<", ">") for figure in (*claim.figures, offer.figure))
+    )
+
+
+def _as_printed(source: Figure) -> float:
+    """Before a column's scale was applied."""
+    first = source.written.split()[0].replace(",", "")
+    return float(first) if first.replace(".", "", 1).isdigit() else source.number.value
+
+
+def _only_advises(offer: Offer) -> bool:
+    rule = " ".join(text.content for text in (*offer.excerpt.leads, offer.text))
+    return says("advising", rule) and not says("binding", rule)
+
+
+def _ends(source: Figure, other_end: Figure | None) -> list[Figure]:
+    """The low and the high end of a range, a band or a pair of limits."""
+    plain = replace(source, upper=None, tolerance=None)
+    if source.upper:
+        return [plain, replace(plain, number=source.upper, twins=())]
+    if source.tolerance and source.tolerance.unit in (None, source.number.unit):
+        values = (source.number.value + sign * source.tolerance.value for sign in (-1, 1))
+        return [replace(plain, number=replace(source.number, value=value), twins=()) for value in values]
+    return sorted((source, other_end), key=lambda end: -direction(end.bound)) if other_end else []
+
+
+def _same_range(claim: Claim, figure: Figure, offer: Offer) -> bool:
+    ours, theirs = _ends(figure, None), _ends(offer.figure, offer.other_end)
+    return bool(theirs) and all(same_value(a, b, claim.units) for a, b in zip(ours, theirs, strict=True))
+
+
+def _is_in_band(claim: Claim, figure: Figure, source: Figure) -> bool:
+    """A limit is one end of the band. A plain value is a tolerance's nominal, or anywhere in a range."""
+    ends = _ends(source, None)
+    if figure.bound and ends:
+        return same_value(figure, ends[direction(figure.bound) < 0], claim.units)
+    if source.tolerance:
+        return same_value(figure, source, claim.units)
+    return bool(admits(source, figure, claim.units)) or any(same_value(figure, end, claim.units) for end in ends)

@@ -1,0 +1,75 @@
+"""The terms by which a claim and a source's sentence are compared."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, lru_cache
+
+from engverify.reading.statements.cues import TOKEN, function_words, term
+from engverify.reading.words import any_of, word_lists
+
+DESIGNATION = re.compile(
+    r"(?<![\w.^/])(?:[A-Z][A-Za-z]{0,5}-?\d[A-Za-z\d]*(?:-[A-Z\d][A-Za-z\d]*)*(?![\w']|\.\d| ?=)"
+    r"|(?:\d{1,2}/\d{1,2}|# ?\d{1,2}) ?- ?\d\d(?![\w/.]))"
+)
+"""A model, grade or thread size: `CS5P-220M`, `A-286`, `1/4-28`."""
+NAME_MARK = "@"
+
+
+@cache
+def phrases(name: str) -> re.Pattern[str]:
+    return any_of(word_lists("citing")["phrases"][name])
+
+
+def says(name: str, text: str) -> bool:
+    return bool(phrases(name).search(text))
+
+
+def phrases_in(name: str, text: str) -> set[str]:
+    return {phrase.lower() for phrase in phrases(name).findall(text)}
+
+
+@cache
+def _synonyms() -> dict[str, str]:
+    groups = [group.split() for group in word_lists("citing")["synonyms"]]
+    return {term(word): term(group[0]) for group in groups for word in group}
+
+
+@cache
+def _empty() -> frozenset[str]:
+    return frozenset(map(term, word_lists("citing")["empty"].split()))
+
+
+@cache
+def _abbreviations() -> dict[str, list[str]]:
+    return {term(short): list(map(term, full.split())) for short, full in word_lists("citing")["abbreviations"].items()}
+
+
+@lru_cache(maxsize=20_000)
+def meanings(stem: str) -> tuple[str, ...]:
+    """What one of the reader's terms counts as: nothing, its synonym, or itself and the words that it abbreviates."""
+    if stem in _empty() or stem.isdigit():
+        return ()
+    return tuple(_synonyms().get(each, each) for each in (stem, *_abbreviations().get(stem, ())))
+
+
+def name_term(designation: str) -> str:
+    return NAME_MARK + re.sub(r"[ #-]", "", designation).lower()
+
+
+@lru_cache(maxsize=8192)
+def rough_terms(text: str) -> frozenset[str]:
+    """Without reading the sentence, which is too slow for every line of a long clause."""
+    words = (word for word in TOKEN.findall(text) if word[0].isalpha() and word.lower() not in function_words())
+    stems = {meaning for word in words for meaning in meanings(term(word))}
+    return frozenset(stems | set(map(name_term, DESIGNATION.findall(text))))
+
+
+@cache
+def _contrasts() -> dict[str, frozenset[str]]:
+    groups = [rough_terms(group) for group in word_lists("citing")["contrasts"]]
+    return {member: group - {member} for group in groups for member in group}
+
+
+def opposites(stem: str) -> frozenset[str]:
+    return _contrasts().get(stem, frozenset())
