@@ -48,6 +48,7 @@ class Audit:
     ignored: list[Observation] = field(default_factory=list)
     wrong_ends: list[Observation] = field(default_factory=list)
     changed_inputs: list[Observation] = field(default_factory=list)
+    counted_twice: list[Observation] = field(default_factory=list)
     unsourced: list[Observation] = field(default_factory=list)
     replays: list[Observation] = field(default_factory=list)
     inputs: list[Text] = field(default_factory=list)

@@ -16,22 +16,6 @@ from engverify.notation.rendering import tidy
 _HEADERS = (ast.For, ast.With)
 
 
-def is_input(binding: Binding) -> bool:
-    """Typed in, with no other variable in it."""
-    return all(node.op is not Op.OPAQUE and (node.op is not Op.NAME or node.is_unit) for node in terms(binding.node))
-
-
-def terms(assigned: Node) -> Iterator[Node]:
-    """The nodes of its own expression, down to the variables in it."""
-    pending, seen = list(assigned.arguments), set[Node]()
-    while pending:
-        node = pending.pop()
-        if node not in seen:
-            seen.add(node)
-            yield node
-            pending += () if node.op is Op.NAME else node.arguments
-
-
 def top_level(trace: Trace) -> list[Binding]:
     """One for each assignment outside functions: its last run. Figures, and names for units, are left out."""
     last = {

@@ -4,133 +4,160 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
+from itertools import pairwise
 
+from engverify.derive.audit.nodes import is_quantity, shown_variable
+from engverify.derive.audit.outputs import Followed
+from engverify.derive.audit.roles import is_named, role_terms
 from engverify.derive.audit.units import estimates
 from engverify.derive.audit.units.estimates import Estimate
 from engverify.derive.audit.units.inference import Inference
-from engverify.derive.program.trace import Field, Node, Op, Trace
+from engverify.derive.program.trace import Binding, Display, Field, Node, Trace
 from engverify.model.errors import InputError
-from engverify.model.notebook import Cell, Notebook
+from engverify.model.notebook import Cell
 from engverify.model.packet import Passage
 from engverify.model.statements import Sentence, Terms
 from engverify.notation.names import symbol_key
 from engverify.notation.unit_text import Vocabulary
 from engverify.notation.units import UnitSystem
 from engverify.reading.notebooks.code import Code
-from engverify.reading.notebooks.markdown import read_markdown
+from engverify.reading.notebooks.markdown import read_markdown, text_phrases
 from engverify.reading.statements.cues import terms_of
 from engverify.reading.statements.sentences import read_sentence
-from engverify.reading.words import word_lists
 
-_NAME_PIECE = re.compile(r"[A-Z]{2,}(?![a-z])|FoS|[A-Z]?[a-z]+|[A-Z]")
 _CAPTION = re.compile(r"[^,;.\n]*$")
+_LONGEST_CAPTION = 200
 
 
 @dataclass(frozen=True, eq=False)
 class Prose:
-    """A Markdown cell, and the variables that its reader has just been shown."""
+    """A Markdown cell, and the code cells on either side of it."""
 
     cell: Cell
     passage: Passage
     sentences: tuple[Sentence, ...]
     above: Code | None
     below: Code | None
+    first_heading: int | None
+    """The line from which it is under a newer heading than the code above; 0 if an earlier cell opened that."""
+
+    def follows_code(self, sentence: Sentence) -> bool:
+        """No heading stands between the code above and the sentence."""
+        return self.above is not None and (self.first_heading is None or sentence.pin().line < self.first_heading)
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    notebook: Notebook
-    cells: list[Code]
-    trace: Trace
+    followed: Followed
     inference: Inference
-    units: UnitSystem
+
+    @property
+    def cells(self) -> list[Code]:
+        return self.followed.cells
+
+    @property
+    def trace(self) -> Trace:
+        return self.followed.trace
+
+    @property
+    def units(self) -> UnitSystem:
+        return self.inference.units
 
     @cached_property
     def prose(self) -> list[Prose]:
-        found, remaining, above = [], iter(self.cells), None
-        below = next(remaining, None)
-        for cell in self.notebook.cells:
+        found, remaining = [], iter(self.cells)
+        above, below, is_new_section = None, next(remaining, None), False
+        for cell in self.followed.notebook.cells:
             if cell.is_code:
-                above, below = below, next(remaining, None)
-            else:
-                passage = read_markdown(cell)
-                found.append(Prose(cell, passage, self._sentences(passage), above, below))
+                above, below, is_new_section = below, next(remaining, None), False
+                continue
+            heading = 0 if is_new_section else next((at.line for at in cell.lines if at.quote.startswith("#")), None)
+            is_new_section = heading is not None
+            passage = read_markdown(cell)
+            found.append(Prose(cell, passage, tuple(self._sentences(passage)), above, below, heading))
         return found
 
-    def _sentences(self, passage: Passage) -> tuple[Sentence, ...]:
-        found = []
+    def _sentences(self, passage: Passage) -> Iterator[Sentence]:
         for text in passage.sentences:
             with suppress(InputError):  # Past a limit of the notation, a sentence is no quoted result.
-                found.append(read_sentence(text, self.vocabulary, (), states_formulas=False))
-        return tuple(found)
+                yield read_sentence(text, self.vocabulary, (), states_formulas=False)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        plain = (each for each in self.trace.bindings if not each.function and each.node.arguments[0].op is not Op.UNIT)
-        uses_inches = any(re.search(r"\b(?:inch|psi|ksi|ft)\b", cell.source) for cell in self.notebook.cells)
-        return Vocabulary(self.units, frozenset(symbol_key(each.name) for each in plain), uses_inches)
+        names = (each.name for each in self.trace.bindings if not each.function and not each.node.is_unit)
+        uses_inches = any(text_phrases("inch_units").search(cell.source) for cell in self.followed.notebook.cells)
+        return Vocabulary(self.units, frozenset(map(symbol_key, names)), uses_inches)
+
+    @cached_property
+    def order(self) -> dict[Node, int]:
+        """When each value was computed."""
+        return {node: index for index, node in enumerate(self.trace.nodes)}
+
+    def cell_of(self, node: Node) -> Code | None:
+        position = self.followed.positions.get(node.at)
+        return None if position is None else self.cells[position]
+
+    def binding_of(self, node: Node) -> Binding | None:
+        return self.inference.labels.bindings.get(node)
+
+    def bindings_in(self, code: Code | None) -> list[Binding]:
+        return self._bindings.get(code, []) if code else []
+
+    @cached_property
+    def _bindings(self) -> dict[Code, list[Binding]]:
+        found = defaultdict(list)
+        for binding in self.trace.bindings:
+            found[binding.code].append(binding)
+        return found
+
+    def displays_in(self, code: Code | None) -> list[Display]:
+        return self._displays.get(code, []) if code else []
+
+    @cached_property
+    def _displays(self) -> dict[Code, list[Display]]:
+        found = defaultdict(list)
+        for display in self.trace.displays:
+            found[display.code].append(display)
+        return found
+
+    def shown_in(self, code: Code | None) -> list[Node]:
+        return [node for display in self.displays_in(code) for node in shown_by(display)]
 
     def variables_after(self, code: Code | None) -> dict[str, Node]:
-        return self.trace.after[code] if code else {}
+        return self.trace.after.get(code, {}) if code else {}
 
     def estimate(self, node: Node) -> Estimate | None:
         """The unit of a plain number or of a quantity's magnitude."""
-        if hasattr(node.value, "units") and node.value is not None:
-            return estimates.of_pint_unit(node.value.units)
-        return self.inference.estimates.get(node)
+        return estimates.of_quantity(node) if is_quantity(node) else self.inference.estimates.get(node)
+
+    def known_unit(self, node: Node) -> Estimate | None:
+        """None where no label went into it."""
+        estimate = self.estimate(node)
+        return estimate if estimate and not estimate.is_bare else None
 
     @cached_property
-    def captions(self) -> dict[Node, list[str]]:
+    def captions(self) -> dict[Node, dict[str, None]]:
         """The words printed before each variable, whether it is shown as it is or in another unit."""
-        found: dict[Node, list[str]] = defaultdict(list)
+        found: dict[Node, dict[str, None]] = defaultdict(dict)
         for display in self.trace.displays:
-            for before, part in zip(("", *display.words.parts), display.words.parts, strict=False):
-                if isinstance(part, Field) and isinstance(before, str) and (caption := _CAPTION.search(before)):
-                    found[shown_variable(part.node)].append(caption[0])
+            for before, part in pairwise(("", *display.words.parts)):
+                caption = _CAPTION.search(before[-_LONGEST_CAPTION:]) if isinstance(before, str) else None
+                if caption and isinstance(part, Field):
+                    found[shown_variable(part.node)][caption[0]] = None
         return found
 
     def description(self, node: Node) -> Terms:
         """The words of its comment and captions."""
-        binding = self.inference.labels.bindings.get(node)
-        return terms_of(" ".join([binding.comment if binding else "", *self.captions.get(node, ())]))
+        return terms_of(" ".join([self.inference.labels.comment_on(node), *self.captions.get(node, ())]))
 
     def plays(self, node: Node, role: str) -> bool:
-        return is_named(node, role) or bool(self.description(node) & _role_terms(role))
+        return is_named(node, role) or bool(self.description(node) & role_terms(role))
 
 
-def shown_variable(node: Node) -> Node:
-    """The `x` of `round(x.to("kN").magnitude / 1000, 2)`."""
-    while node.op is not Op.NAME:
-        varying = [part for part in node.arguments if part.op not in (Op.LITERAL, Op.UNIT, Op.CONSTANT)]
-        keeps_meaning = node.name in ("round", "float", "abs", "to", "magnitude", "*", "/")
-        if not keeps_meaning or len(varying) != 1 or (node.name == "/" and varying[0] is not node.arguments[0]):
-            break
-        node = varying[0]
-    return node
-
-
-def name_pieces(name: str) -> list[str]:
-    return [piece.lower() for piece in _NAME_PIECE.findall(name)]
-
-
-def is_named(node: Node, role: str) -> bool:
-    pieces = {*name_pieces(node.name), *node.name.lower().split("_")} if node.op is Op.NAME else set()
-    return bool(pieces & set(word_lists("notebooks")["roles"][role].split()))
-
-
-@cache
-def _role_terms(role: str) -> Terms:
-    """Only whole words: an abbreviation means something else in a comment."""
-    return terms_of(" ".join(word for word in word_lists("notebooks")["roles"][role].split() if len(word) > 5))
-
-
-def scalar(node: Node) -> float | None:
-    magnitude = getattr(node.value, "magnitude", node.value)
-    is_real = isinstance(magnitude, int | float) or getattr(getattr(magnitude, "dtype", None), "kind", "") in tuple(
-        "iuf"
-    )
-    is_scalar = is_real and not isinstance(magnitude, bool) and not getattr(magnitude, "ndim", 0)
-    return float(magnitude) if is_scalar and magnitude is not None and abs(magnitude) < 1e300 else None
+def shown_by(display: Display) -> list[Node]:
+    """The variables that it shows, or the expressions where they have no name."""
+    return [shown_variable(part.node) for part in display.words.parts if isinstance(part, Field)]

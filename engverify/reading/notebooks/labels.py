@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -10,6 +11,7 @@ from engverify.model.expressions import Unit
 from engverify.notation.plain import plain
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.notation.units import UnitSystem
+from engverify.reading.notebooks.code import Code
 from engverify.reading.words import any_of, word_lists
 
 PURE = Unit("", ())
@@ -17,13 +19,37 @@ _BRACKETED = re.compile(r"\[([^][]+)\]|\(((?:[^()]|\([^()]*\))+)\)")
 _PIECES = re.compile(r"[,;#:]| [-–] ")
 _IN_UNIT = re.compile(r"(?:^|\s)in (?:units of )?(.+)")
 _UNIT_GOES_ON = re.compile(r"[\w/^*·-]| ?/| per | (?:of )?[\w-]+(?: \w+)?(?: ?/| per )")
+_ASSIGNMENT = re.compile(r"[\w, ]+=")
 _CAPTION_END = re.compile(r"(?:\[([^][]+)\]|\(([^()]+)\)| in (\S+?))\s*[:=]?\s*$")
+_LONGEST_SYMBOL = 4
 
 
 @cache
-def label_words(name: str) -> frozenset[str]:
-    listed = word_lists("notebooks")["labels"][name]
-    return frozenset(listed.split() if isinstance(listed, str) else listed)
+def _words(name: str) -> frozenset[str]:
+    return frozenset(word_lists("notebooks")["labels"][name].split())
+
+
+def names_set_by(statement: ast.stmt) -> set[str]:
+    match statement:
+        case ast.Assign(targets=targets):
+            pass
+        case ast.AnnAssign(target=target) | ast.AugAssign(target=target) | ast.For(target=target):
+            targets = [target]
+        case _:
+            return set()
+    return {part.id for each in targets for part in ast.walk(each) if isinstance(part, ast.Name)}
+
+
+def comment_above(code: Code, statement: ast.stmt) -> str:
+    """A comment on the line above a statement, unless it heads several."""
+
+    def is_code(line: int) -> bool:
+        text = code.pin(line).quote.strip() if 1 <= line <= len(code.cell.lines) else ""
+        return bool(text) and not text.startswith("#")
+
+    above, below = statement.lineno - 1, (statement.end_lineno or statement.lineno) + 1
+    heads_several = is_code(below) and _ASSIGNMENT.match(code.pin(below).quote)
+    return "" if is_code(above) or heads_several else code.comments.get(above, "")
 
 
 @cache
@@ -48,7 +74,7 @@ def _leading(text: str, units: UnitSystem) -> tuple[Unit, str] | None:
 
 def _whole(text: str, units: UnitSystem) -> Unit | None:
     text = text.strip(" .\"'")
-    if text.lower() in label_words("pure"):
+    if text.lower() in _words("pure"):
         return PURE
     found = _leading(text, units)
     return found[0] if found and not found[1] else None
@@ -70,16 +96,17 @@ def _parts(comment: str) -> Iterator[str]:
 
 
 def _stands_beside_words(unit: Unit) -> bool:
-    return len(unit.text) != 1 or not unit.text.isalpha() or unit.text in label_words("letters")
+    return len(unit.text) != 1 or not unit.text.isalpha() or unit.text in _words("letters")
 
 
 def _opening(comment: str, units: UnitSystem) -> Unit | None:
-    """ "kN at the base"."""
+    """As in "kN at the base"."""
     found = _leading(comment, units)
     if found is None or _UNIT_GOES_ON.match(found[1]):
         return None
-    is_word = len(found[0].text) == 1 or found[0].text.lower() in label_words("also_words") or len(found[0].text) > 4
-    return None if is_word and found[0].text.isalpha() else found[0]
+    unit = found[0]
+    is_symbol = 1 < len(unit.text) <= _LONGEST_SYMBOL and unit.text.lower() not in _words("also_words")
+    return unit if is_symbol or not unit.text.isalpha() else None
 
 
 def after_value(text: str, units: UnitSystem) -> Unit | None:
@@ -91,7 +118,7 @@ def after_value(text: str, units: UnitSystem) -> Unit | None:
 
 
 def before_value(text: str, units: UnitSystem) -> Unit | None:
-    """ "Velocity (m/s): "."""
+    """The unit that ends a caption, as in `Velocity (m/s): `."""
     found = _CAPTION_END.search(text)
     unit = _whole(next(filter(None, found.groups())), units) if found else None
     return unit if unit and _stands_beside_words(unit) else None
@@ -99,7 +126,7 @@ def before_value(text: str, units: UnitSystem) -> Unit | None:
 
 def in_name(name: str, units: UnitSystem) -> Unit | None:
     *before, last = name.split("_")
-    listed = word_lists("notebooks")["suffixes"]
-    is_compound = any(part in listed["not_after"].split() or part in listed["units"].split() for part in before)
-    is_compound |= len(before) > 1 and units.knows(before[-1])
-    return _whole(last, units) if before and last in listed["units"].split() and not is_compound else None
+    if not before or last not in _words("suffixes"):
+        return None
+    follows_a_unit = not _words("suffixes").isdisjoint(before) or (len(before) > 1 and units.knows(before[-1]))
+    return None if follows_a_unit or not _words("not_after").isdisjoint(before) else _whole(last, units)

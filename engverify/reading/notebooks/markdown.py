@@ -38,7 +38,3 @@ def read_markdown(cell: Cell) -> Passage:
 
 def _repinned(text: Text, saved: dict[int, Pin]) -> Text:
     return replace(text, lines=tuple(saved[pin.line] for pin in text.lines))
-
-
-def opens_section(cell: Cell) -> bool:
-    return not cell.is_code and cell.source.lstrip().startswith("#")

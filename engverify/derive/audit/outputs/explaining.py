@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engverify.derive.audit import steps
+from engverify.derive.audit.nodes import is_typed, terms
 from engverify.derive.audit.outputs.following import MOST_NODES_AGAIN, Followed
 from engverify.derive.audit.outputs.pairing import pair_outputs
 from engverify.derive.audit.outputs.readings import Match, Reading
@@ -108,9 +109,7 @@ class Explainer:
     def suspects(self, node: Node) -> list[Binding]:
         """The inputs behind it; first those that no saved value bears out."""
         lineage = node.lineage()
-        inputs = (
-            each for each in steps.top_level(self.followed.trace) if each.node in lineage and steps.is_input(each)
-        )
+        inputs = (each for each in steps.top_level(self.followed.trace) if each.node in lineage and is_typed(each.node))
         return sorted(inputs, key=lambda each: each.node in self.borne_out)
 
     @cached_property
@@ -177,7 +176,7 @@ def _names(node: Node) -> dict[Site, Node]:
 
 
 def _updates_itself(binding: Binding) -> bool:
-    earlier = (node for node in steps.terms(binding.node) if node.op is Op.NAME and node.name == binding.name)
+    earlier = (node for node in terms(binding.node) if node.op is Op.NAME and node.name == binding.name)
     return any(node.at not in binding.code.cell.lines for node in earlier)
 
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from engverify.derive.audit.nodes import terms
 from engverify.derive.audit.outputs.explaining import Cause, Explainer
 from engverify.derive.audit.outputs.following import Followed
 from engverify.derive.audit.outputs.readings import Match, Reading
 from engverify.derive.audit.outputs.verdicts import Verdict
 from engverify.derive.audit.records import Certainty, Observation
 from engverify.derive.audit.showing import name_of, number_text
-from engverify.derive.audit.steps import terms
 from engverify.derive.program.libraries import listed
 from engverify.derive.program.trace import Node, Op
 from engverify.model.notebook import OutputKind

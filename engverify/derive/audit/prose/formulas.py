@@ -4,195 +4,168 @@ from __future__ import annotations
 
 import ast
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass
 
-from engverify.derive.arithmetic.evaluation import Evaluation
-from engverify.derive.arithmetic.values import DimensionMismatch, Undefined
+from engverify.derive.audit.nodes import operands, scalar
+from engverify.derive.audit.prose.namesakes import spelled_alike
+from engverify.derive.audit.prose.substituting import as_formula, ratios_to, symbols_of
 from engverify.derive.audit.records import Certainty, Observation
-from engverify.derive.audit.study import Prose, Study, scalar
-from engverify.derive.program.trace import Binding, Node, Op
-from engverify.derive.work.working.substitution import is_constant, with_products_split
-from engverify.model.errors import InputError
-from engverify.model.expressions import Call, Expr, Number, Symbol, WithUnit, literal, numbers, rewrite, symbols, walk
+from engverify.derive.audit.study import Prose, Study
+from engverify.derive.program.trace import Binding, Node
+from engverify.model.expressions import Call, Expr, literal, numbers, symbols, walk
 from engverify.model.pins import Pin
+from engverify.model.statements import Mention
 from engverify.notation import constants
-from engverify.notation.dimensions import RADIAN
-from engverify.notation.names import split_product, symbol_key
+from engverify.notation.names import symbol_key
 from engverify.notation.numerals import show
-from engverify.notation.readings import explore
 from engverify.notation.rendering import render
-from engverify.notation.symbol_reading import as_symbols
 
 _SAME = 0.005
 _DEEPEST_EXPANSION = 3
+_SMALLEST_CONVERSION = 10
+_POWERS_OF_A_CONVERSION = range(-4, 5)
+_FEWEST_SYMBOLS_TO_IDENTIFY = 3
+_BOUNDING = frozenset({"min", "max", "ceil", "floor", "round", "abs", "int"})
+
+
+@dataclass(frozen=True, slots=True)
+class _Pair:
+    """A formula and an assignment, with the variable for each symbol."""
+
+    formula: Expr
+    at: Pin
+    binding: Binding
+    expression: ast.expr
+    variables: Mapping[str, Node]
 
 
 def observations(study: Study) -> Iterator[Observation]:
     for prose in study.prose:
-        verdicts: dict[Binding, list[Observation]] = {}
-        for sentence in prose.sentences:
-            for mention in sentence.mentions:
-                links = mention.chain.links
-                is_equation = mention.symbol and set(mention.chain.relations) == {"="}
-                binding = _assignment_of(mention.symbol, prose, study) if is_equation else None
-                for link in (link for link in links[1:] if binding and symbols(link) and not literal(link)):
-                    assert binding
-                    if seen := _compared(link, sentence.pin(mention.span), binding, study):
-                        verdicts.setdefault(binding, []).append(seen)
+        found: dict[Binding, list[Observation]] = defaultdict(list)
+        for pair in _pairs(prose, study):
+            found[pair.binding] += _compared(pair, study)
         # Text often gives the general form and then the one that applies.
-        for seen_for_it in verdicts.values():
-            yield min(seen_for_it, key=lambda seen: seen.certainty.value)
+        yield from (min(seen, key=lambda each: each.certainty.value) for seen in found.values() if seen)
+
+
+def _pairs(prose: Prose, study: Study) -> Iterator[_Pair]:
+    for sentence in prose.sentences:
+        for mention in sentence.mentions:
+            for link in _right_hand_sides(mention):
+                at = sentence.pin(mention.span)
+                binding = _assignment_of(mention.symbol, prose, study)
+                pair = _paired(link, at, binding, study) if binding else _by_operands(link, at, prose, study)
+                yield from filter(None, [pair])
+
+
+def _right_hand_sides(mention: Mention) -> list[Expr]:
+    is_equation = bool(mention.symbol) and set(mention.chain.relations) == {"="}
+    return [link for link in mention.chain.links[1:] if is_equation and symbols(link) and not literal(link)]
+
+
+def _assignments_beside(prose: Prose, study: Study) -> Iterator[list[Binding]]:
+    """In the cell below, and then in the one above."""
+    for code in (prose.below, prose.above if prose.first_heading not in (0, 1) else None):
+        yield [each for each in study.bindings_in(code) if each.expression and scalar(each.node) is not None]
 
 
 def _assignment_of(symbol: str, prose: Prose, study: Study) -> Binding | None:
-    for code in (prose.below, None if prose.cell.source.lstrip().startswith("#") else prose.above):
-        found = [
-            each
-            for each in study.trace.bindings
-            if each.code is code
-            and each.expression
-            and symbol_key(each.name) == symbol
-            and scalar(each.node) is not None
-        ]
-        if found:
+    for bindings in _assignments_beside(prose, study):
+        name = spelled_alike(symbol, {each.name for each in bindings})
+        if found := [each for each in bindings if each.name == name]:
             return found[-1] if len({each.statement for each in found}) == 1 else None
     return None
 
 
-def _operands(node: Node, depth: int = 0) -> dict[str, Node]:
-    """The variables in its expression, and those that they were computed from, nearest last."""
-    direct, pending = {}, list(node.arguments)
-    while pending:
-        part = pending.pop()
-        if part.op is Op.NAME and scalar(part) is not None and part.arguments[0].op is not Op.UNIT:
-            direct[symbol_key(part.name)] = part
-        elif part.op is not Op.NAME:
-            pending += part.arguments
-    deeper = [_operands(part, depth + 1) for part in direct.values()] if 0 <= depth < _DEEPEST_EXPANSION else []
-    return {key: part for each in deeper for key, part in each.items()} | direct
+def _by_operands(link: Expr, at: Pin, prose: Prose, study: Study) -> _Pair | None:
+    """The one assignment below that has just the formula's variables, where the result has another name."""
+    bindings = {each.statement: each for each in next(_assignments_beside(prose, study))}.values()
+    pairs = filter(None, (_paired(link, at, each, study) for each in bindings))
+    exact = [pair for pair in pairs if set(pair.variables.values()) == set(_variables(pair.binding.node).values())]
+    return exact[0] if len(exact) == 1 and len(exact[0].variables) >= _FEWEST_SYMBOLS_TO_IDENTIFY else None
 
 
-def _direct(node: Node) -> dict[str, Node]:
-    return _operands(node, depth=-1)
+def _variables(node: Node, depth: int = 0) -> dict[str, Node]:
+    """Those in its expression and, to that depth, those that they were computed from. The nearest wins a name."""
+    direct = {symbol_key(each.name): each for each in operands(node) if scalar(each) is not None}
+    direct.pop("π", None)
+    deeper = [_variables(each, depth - 1) for each in direct.values()] if depth else []
+    return {key: each for found in deeper for key, each in found.items()} | direct
 
 
-def _compared(link: Expr, at: Pin, binding: Binding, study: Study) -> Observation | None:
-    node = binding.node
-    in_scope = {
-        symbol_key(name): each for name, each in study.variables_after(binding.code).items() if scalar(each) is not None
-    }
-    known = in_scope | _operands(node)
-    formula = with_products_split(
-        _without_units(link), lambda name: None if symbol_key(name) in known else split_product(name, known)
-    )
-    names = {symbol_key(symbol.name) for symbol in symbols(formula) if not is_constant(symbol, formula)}
-    direct = {key: each for key, each in _direct(node).items() if key != "π"}
-    if not names or not direct or not names <= known.keys() or symbol_key(node.name) in names:
-        return None
-    used = {name: known[name] for name in names}
-    ratios = [
-        value / goal
-        for values, goal in _in_each_system(node, used, study)
-        for value in _values(formula, values, study)
-        if goal
-    ]
+def _paired(link: Expr, at: Pin, binding: Binding, study: Study) -> _Pair | None:
+    in_scope = {symbol_key(name): node for name, node in study.variables_after(binding.code).items()}
+    direct = _variables(binding.node)
+    known = {key: node for key, node in in_scope.items() if scalar(node) is not None}
+    known |= _variables(binding.node, _DEEPEST_EXPANSION)
+    formula = as_formula(link, known)
+    keys = symbols_of(formula)
+    variables = {key: known[key] for key in keys if key in known}
+    for key in sorted(keys - known.keys()):
+        unused = [name for name, node in direct.items() if node not in variables.values()]
+        if name := spelled_alike(key, unused) or _only_one_left(keys - variables.keys(), unused, variables):
+            variables[key] = direct[name]
+    is_whole = keys and direct and keys == variables.keys() and symbol_key(binding.name) not in keys
+    return _Pair(formula, at, binding, binding.expression, variables) if is_whole and binding.expression else None
+
+
+def _only_one_left(keys: set[str], unused: list[str], matched: Mapping[str, Node]) -> str | None:
+    """The text's `L` is the code's `span`, when every other symbol has its variable."""
+    return unused[0] if len(keys) == len(unused) == 1 and len(matched) > 1 else None
+
+
+def _compared(pair: _Pair, study: Study) -> Iterator[Observation]:
+    node = pair.binding.node
+    ratios = ratios_to(node, pair.formula, pair.variables, study)
     if not ratios or not all(map(math.isfinite, ratios)):
-        return None
-    assert binding.expression
-    code = ast.unparse(binding.expression)
-    if any(abs(ratio - 1) <= _SAME for ratio in ratios) or _is_conversion_apart(ratios[0], formula, binding):
-        return Observation(Certainty.HOLDS, at, f"The formula for `{node.name}` is the one in the code.", (node.at,))
-    covered = set().union(*(part.lineage() for part in used.values()))
-    is_same_problem = all(part in covered or set(_direct(part).values()) & covered for part in direct.values())
-    if len(names & _operands(node).keys()) * 2 <= len(names):
-        return None
-    is_proved = is_same_problem and names <= _operands(node).keys() and not _has_own_conversion(binding, formula, study)
-    return Observation(
-        Certainty.PROVED if is_proved else Certainty.SUSPECTED,
-        at,
-        f"The text has {node.name} = {render(formula)}, and the code has `{code}`. "
-        f"With the code's values the text's formula gives {show(ratios[-1], 3)} times as much.",
-        (node.at,),
-        needed="Correct whichever of the two is wrong.",
-    )
-
-
-def _without_units(link: Expr) -> Expr:
-    """Among symbols, the `t E` of `2 t E` is no tonne."""
-
-    def change(node: Expr) -> Expr | None:
-        is_letters = isinstance(node, Number | WithUnit) and node.unit and node.unit.text not in ("°", "%")
-        return rewrite(as_symbols(node), change) if isinstance(node, Number | WithUnit) and is_letters else None
-
-    return rewrite(link, change)
-
-
-def _in_each_system(result: Node, used: Mapping[str, Node], study: Study) -> Iterator[tuple[dict[str, float], float]]:
-    """The operands and the result as the code holds them, and then in SI units."""
-
-    def in_si(node: Node) -> float:
-        if hasattr(node.value, "units") and node.value is not None:
-            return float(node.value.to_base_units().magnitude)
-        estimate = study.estimate(node)
-        return (scalar(node) or 0.0) * (
-            estimate.plain[1] if estimate and (estimate.unit or estimate.plain[0] == RADIAN) else 1
+        return
+    tolerance = _SAME + sum(each.error / abs(scalar(each) or 1.0) for each in (node, *pair.variables.values()))
+    if any(abs(ratio - 1) <= tolerance for ratio in ratios) or _is_a_conversion_apart(ratios[0], pair):
+        message = f"The formula for `{node.name}` is the one in the code."
+        yield Observation(Certainty.HOLDS, pair.at, message, (node.at,))
+    elif certainty := _certainty(pair, study):
+        message = (
+            f"The text has {node.name} = {render(pair.formula)}, and the code has `{ast.unparse(pair.expression)}`. "
+            f"With the code's values the text's formula gives {show(ratios[-1], 3)} times as much."
         )
-
-    yield {name: scalar(node) or 0.0 for name, node in used.items()}, scalar(result) or 0.0
-    yield {name: in_si(node) for name, node in used.items()}, in_si(result)
+        yield Observation(certainty, pair.at, message, (node.at,), needed="Correct whichever of the two is wrong.")
 
 
-def _values(formula: Expr, values: Mapping[str, float], study: Study) -> Iterator[float]:
-    """Under each reading: degrees or radians, either logarithm."""
-
-    def filled(node: Expr) -> Expr | None:
-        is_known = isinstance(node, Symbol) and not is_constant(node, formula)
-        return Number(node.span, values[symbol_key(node.name)]) if isinstance(node, Symbol) and is_known else None
-
-    tree = rewrite(formula, filled)
-    in_radians = rewrite(tree, _in_radians)
-    for each in (tree, in_radians):
-        with suppress(DimensionMismatch, Undefined, InputError):
-            yield from (
-                value.si for _, value in explore(lambda reading, e=each: Evaluation(e, study.units, reading).value())
-            )  # type: ignore[misc]
+def _certainty(pair: _Pair, study: Study) -> Certainty | None:
+    node, used = pair.binding.node, set(pair.variables.values())
+    shared = used & set(_variables(node, _DEEPEST_EXPANSION).values())
+    if len(shared) * 2 <= len(used):
+        return None  # It is a formula for the same thing from other data.
+    covered = set[Node]().union(*(each.lineage() for each in used))
+    has_nothing_more = all(each in covered or covered & set(operands(each)) for each in _variables(node).values())
+    is_unexplained = not _is_bounded(pair) and (not _extra_conversions(pair) or node in study.inference.confirmed)
+    return Certainty.PROVED if has_nothing_more and shared == used and is_unexplained else Certainty.SUSPECTED
 
 
-def _in_radians(node: Expr) -> Expr | None:
-    if isinstance(node, Call) and node.function in ("sin", "cos", "tan"):
-        return replace(node, arguments=(WithUnit(node.span, node.arguments[0], constants.spelled_unit("rad")),))
-    return None
+def _literals(expression: ast.expr) -> set[float]:
+    found = (part.value for part in ast.walk(expression) if isinstance(part, ast.Constant))
+    return {value for value in found if isinstance(value, int | float)}
 
 
-def _literals(binding: Binding) -> set[float]:
-    assert binding.expression
-    found = (part.value for part in ast.walk(binding.expression) if isinstance(part, ast.Constant))
-    return {float(value) for value in found if isinstance(value, int | float)}
-
-
-def _extra_conversions(binding: Binding, formula: Expr) -> set[float]:
+def _extra_conversions(pair: _Pair) -> set[float]:
+    extra = _literals(pair.expression) - {number.value for number in numbers(pair.formula)}
     return {
-        value
-        for value in _literals(binding) - {n.value for n in numbers(formula)}
-        if constants.is_conversion(value) and value > 9
+        value for value in extra if constants.is_conversion(value) and max(value, 1 / value) >= _SMALLEST_CONVERSION
     }
 
 
-def _is_conversion_apart(ratio: float, formula: Expr, binding: Binding) -> bool:
+def _is_a_conversion_apart(ratio: float, pair: _Pair) -> bool:
     """The code has the formula's numbers, and a conversion besides."""
-    has_the_rest = {number.value for number in numbers(formula)} <= _literals(binding)
-    sizes = [value**power for value in _extra_conversions(binding, formula) for power in range(-4, 5)]
+    has_the_rest = {number.value for number in numbers(pair.formula)} <= _literals(pair.expression)
+    sizes = (value**power for value in _extra_conversions(pair) for power in _POWERS_OF_A_CONVERSION)
     return has_the_rest and any(math.isclose(ratio, size, rel_tol=_SAME) for size in sizes)
 
 
-def _has_own_conversion(binding: Binding, formula: Expr, study: Study) -> bool:
-    """The code converts or bounds its result, and we cannot allow for that."""
-    assert binding.expression
-    functions = {part.function for part in walk(formula) if isinstance(part, Call)}
-    called = {
-        ast.unparse(part.func).rpartition(".")[2] for part in ast.walk(binding.expression) if isinstance(part, ast.Call)
-    }
-    is_bounded = bool(called & {"min", "max", "ceil", "floor", "round", "abs", "int"} - functions)
-    return is_bounded or (bool(_extra_conversions(binding, formula)) and binding.node not in study.inference.confirmed)
+def _is_bounded(pair: _Pair) -> bool:
+    """The code rounds or caps its result, and the text has no function of that kind."""
+    written = {part.function for part in walk(pair.formula) if isinstance(part, Call)}
+    calls = (part for part in ast.walk(pair.expression) if isinstance(part, ast.Call))
+    called = {ast.unparse(call.func).rpartition(".")[2] for call in calls}
+    return bool(called & _BOUNDING) and not written & _BOUNDING

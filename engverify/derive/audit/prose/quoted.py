@@ -2,200 +2,144 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
+from engverify.derive.audit.nodes import is_typed, scalar
+from engverify.derive.audit.prose import written
+from engverify.derive.audit.prose.namesakes import Tie, spelled_alike, tie
+from engverify.derive.audit.prose.quotations import Quotation, quotations
 from engverify.derive.audit.records import Certainty, Observation
-from engverify.derive.audit.study import Prose, Study, name_pieces, scalar
-from engverify.derive.audit.units import estimates
+from engverify.derive.audit.study import Study
+from engverify.derive.audit.units.estimates import Doubt
 from engverify.derive.program.trace import Field, Node, Op
-from engverify.derive.work.facts.pool import rounds_to
-from engverify.derive.work.solving.vocabulary import customary_senses
-from engverify.model.expressions import Number
-from engverify.model.statements import Mention, Sentence, Terms
-from engverify.notation.dimensions import KELVIN, is_pure
-from engverify.notation.names import symbol_key
 from engverify.notation.numerals import figures
 from engverify.notation.rendering import quantity, render
-from engverify.reading.notebooks.markdown import text_phrases
-from engverify.reading.statements.cues import stems, terms_of
+from engverify.reading.statements.cues import terms_of
 
-_BY_SYMBOL = 5.0
-_CONVINCING = 2.0
-_CARRIED_ROUNDING = 0.005
-_ROUGH = 0.06
-"""How far "about 50" may be from the value."""
-_SHORTEST_PREFIX = 3
+_CONVINCING = 2
+_FEWEST_FIGURES, _MOST_FIGURES = 3, 6
+_MOST_VALUES = 2_000
+_FURTHEST_MISQUOTE = 3.0
+"""On few words, a number that is further than this factor from the value is taken to be something else."""
 
 
-class Quotes:
+def observations(study: Study) -> Iterator[Observation]:
+    quotes = _Quotes(study)
+    return filter(None, (quotes.judged(each) for prose in study.prose for each in quotations(prose, study)))
+
+
+class _Quotes:
     def __init__(self, study: Study) -> None:
         self._study = study
 
-    def observations(self) -> Iterator[Observation]:
-        for prose in self._study.prose:
-            for sentence in prose.sentences:
-                for mention in filter(_states_a_value, sentence.mentions):
-                    if seen := self._judged(prose, sentence, mention):
-                        yield seen
+    def judged(self, quote: Quotation) -> Observation | None:
+        ties = self._ties(quote)
+        if not ties:
+            return None
+        best = ties[0]
+        if self._agrees(best.node, quote):
+            message = f"{render(quote.number)} agrees with {_name(best.node)}."
+            return Observation(Certainty.HOLDS, quote.at, message, (best.node.at,))
+        if quote.is_of_another_value or self._is_elsewhere(best, quote) or not self._has_known_unit(best, quote):
+            return None
+        certainty = self._of_input(ties, quote) if is_typed(best.node) else self._of_result(best, quote)
+        return certainty and self._misquoted(certainty, best, quote)
+
+    def _agrees(self, node: Node, quote: Quotation) -> bool:
+        return written.agrees(node, quote.number, self._study, roughly=quote.is_rough)
+
+    def _ties(self, quote: Quotation) -> list[Tie]:
+        """The variables of the number's kind that its symbol or words point to, best first."""
+        study, prose = self._study, quote.prose
+        before, after = study.variables_after(prose.above), study.variables_after(prose.below)
+        variables = after | before if quote.follows_code else before | after
+        if quote.symbol:
+            name = spelled_alike(quote.symbol, variables)
+            is_alike = name and written.in_unit_of(variables[name], quote.number, study)
+            return [Tie(variables[name], _CONVINCING, 0, by_symbol=True)] if name and is_alike else []
+        nodes = dict.fromkeys([*variables.values(), *study.shown_in(prose.above)[:_MOST_VALUES]])
+        alike = (node for node in nodes if scalar(node) is not None and written.is_of_kind(node, quote.number, study))
+        ties = [each for node in alike if (each := tie(node, quote.words, study)).shared]
+        return sorted(ties, key=lambda each: self._rank(each, quote), reverse=True)
+
+    def _rank(self, tied: Tie, quote: Quotation) -> tuple[float, bool, int]:
+        return tied.strength, self._is_just_above(tied.node, quote), self._study.order[tied.node]
+
+    def _is_just_above(self, node: Node, quote: Quotation) -> bool:
+        above = quote.prose.above
+        return above is not None and (self._study.cell_of(node) is above or node in self._study.shown_in(above))
 
     @cached_property
     def _values(self) -> list[Node]:
-        """Every scalar that was ever named or shown."""
+        """Every scalar that was ever named or shown, and the numbers typed into lists."""
         trace = self._study.trace
         shown = (part.node for each in trace.displays for part in each.words.parts if isinstance(part, Field))
-        nodes = [*(each.node for each in trace.bindings if not each.function), *shown]
-        return list({(node.name, scalar(node)): node for node in nodes if scalar(node) is not None}.values())
+        typed = (node for node in trace.nodes if node.op is Op.LITERAL)
+        nodes = [*(each.node for each in trace.bindings), *shown, *typed]
+        distinct = {(node.name, scalar(node)): node for node in nodes if scalar(node) is not None}
+        return list(distinct.values())[:_MOST_VALUES]
 
-    def _in_unit_of(self, node: Node, number: Number) -> list[float]:
-        """Its value in the number's unit, for each unit that it may be in; empty for another kind of thing."""
-        value, estimate = scalar(node), self._study.estimate(node)
-        assert value is not None
-        if number.unit is None:
-            return [value]
-        wanted = estimates.of_unit(number.unit, self._study.units)
-        if estimate is None or estimate.is_bare:
-            return [value]
-        if estimate.is_reading != wanted.is_reading and wanted.plain[0] == KELVIN == estimate.plain[0]:
-            return [value, value + 273.15, value - 273.15, value * 1.8 - 459.67]
-        options = sorted(estimate.options, key=lambda option: option != estimate.plain)
-        return [value * ratio for a in options for b in wanted.options for ratio in estimates.ratios(a, b)]
-
-    def _agrees(self, node: Node, number: Number, *, roughly: bool) -> bool:
-        values = self._in_unit_of(node, number)
-        values += [100 * value for value in values if number.unit and number.unit.text == "%"]
-        tolerance = _ROUGH if roughly else _CARRIED_ROUNDING
-        magnitude = Number(number.span, abs(number.value), number.step)
-        return any(
-            abs(abs(value) - magnitude.value) <= number.step / 2 * 1.001
-            or math.isclose(abs(value), magnitude.value, rel_tol=tolerance)
-            or (figures(number.value, number.step) <= 3 and rounds_to(abs(value), magnitude, approximate=roughly))
-            for value in values
-        )
-
-    def _judged(self, prose: Prose, sentence: Sentence, mention: Mention) -> Observation | None:
-        number = mention.number
-        assert number
-        roughly = sentence.has("approximate", mention.lead) or "≈" in mention.chain.relations
-        namesakes = self._namesakes(prose, sentence, mention)
-        if not namesakes:
-            return None
-        score, best = namesakes[0]
-        at = sentence.pin(mention.span)
-        if self._agrees(best, number, roughly=roughly):
-            return Observation(Certainty.HOLDS, at, f"{render(number)} agrees with `{best.name}`.", (best.at,))
-        is_settled = len(namesakes) == 1 or namesakes[1][0] < score
-        if (
-            not is_settled
-            or _speaks_of_another_value(sentence, mention)
-            or self._is_elsewhere(best, score, number, roughly)
-        ):
-            return None
-        return self._misquoted(prose, sentence, mention, best, score)
-
-    def _is_elsewhere(self, best: Node, score: float, number: Number, roughly: bool) -> bool:
+    def _is_elsewhere(self, best: Tie, quote: Quotation) -> bool:
         """Some other value has those digits. Against a symbol, only the same variable at another time will do."""
-        rivals = (
-            node for node in self._values if score < _BY_SYMBOL or node.name.lower().startswith(best.name.lower())
-        )
-        return any(self._agrees(node, number, roughly=roughly) for node in rivals)
+        if best.by_symbol:
+            rivals = [node for node in self._values if node.name.lower().startswith(best.node.name.lower())]
+        elif best.strength >= _CONVINCING:
+            rivals = [node for node in self._values if tie(node, quote.words, self._study).shared or not node.name]
+        else:
+            rivals = self._values
+        return any(self._agrees(node, quote) for node in rivals if self._may_be_quoted(node, quote))
 
-    def _misquoted(
-        self, prose: Prose, sentence: Sentence, mention: Mention, node: Node, score: float
-    ) -> Observation | None:
-        number, estimate = mention.number, self._study.estimate(node)
-        assert number
-        is_just_above = any(node.at.cell == code.pin(1).cell for code in (prose.above,) if code)
-        is_input = not any(
-            source.op is Op.NAME
-            for source in node.arguments[0].lineage()
-            if source.value is not None and scalar(source) is not None
-        )
-        is_just_below = is_input and any(node.at.cell == code.pin(1).cell for code in (prose.below,) if code)
-        has_unit = number.unit is None or bool(estimate and estimate.unit)
-        is_named = score >= _CONVINCING and (number.unit is not None or not is_input or is_just_below)
-        if not (is_just_above or is_just_below or is_named) or (is_input and not is_named) or not has_unit:
+    def _may_be_quoted(self, node: Node, quote: Quotation) -> bool:
+        """A number with no label is quoted as it was typed, and not roughly."""
+        is_bare_literal = node.op is Op.LITERAL and self._study.known_unit(node) is None
+        return not is_bare_literal or scalar(node) == quote.number.value
+
+    def _has_known_unit(self, best: Tie, quote: Quotation) -> bool:
+        estimate = self._study.known_unit(best.node)
+        if quote.number.unit is None:
+            return True
+        return estimate is not None and (estimate.unit is not None or estimate.doubt <= Doubt.COEFFICIENT)
+
+    def _of_input(self, ties: list[Tie], quote: Quotation) -> Certainty | None:
+        best = ties[0]
+        is_settled = len(ties) == 1 or ties[1].strength < best.strength
+        if best.strength < _CONVINCING or not is_settled or quote.is_demanded:
             return None
-        is_proved = is_named and (is_just_above or is_just_below or not is_input) and not sentence.conditions
-        right = quantity(
-            self._in_unit_of(node, number)[0], number.unit, max(3, min(figures(number.value, number.step), 6))
-        )
-        return Observation(
-            Certainty.PROVED if is_proved else Certainty.SUSPECTED,
-            sentence.pin(mention.span),
-            f"The text says {render(number)}, where the code gives `{node.name}` = {right}.",
-            (node.at,),
-            corrected=right,
-            needed="Make the text and the code agree.",
-            inferred=score < _BY_SYMBOL,
-        )
+        is_beside = self._study.cell_of(best.node) in (quote.prose.above, quote.prose.below)
+        if is_beside and not quote.is_conditional:
+            return Certainty.PROVED
+        return Certainty.SUSPECTED if quote.number.unit else None
 
-    def _namesakes(self, prose: Prose, sentence: Sentence, mention: Mention) -> list[tuple[float, Node]]:
-        """Variables of the number's kind that its words point to, best first."""
-        number, study = mention.number, self._study
-        assert number
-        below = {name: node for name, node in study.variables_after(prose.below).items()}
-        variables = (
-            study.variables_after(prose.above) | below
-            if _looks_ahead(prose)
-            else below | study.variables_after(prose.above)
-        )
-        words = (mention.name | sentence.terms(mention.lead)) - stems("roles", "generic") | mention.name & terms_of(
-            "total design"
-        )
-        scored = [
-            (self._affinity(node, mention, words), node)
-            for node in variables.values()
-            if scalar(node) is not None
-            and self._is_of_kind(node, number, by_symbol=symbol_key(node.name) == mention.symbol)
-        ]
-        return sorted((each for each in scored if each[0] >= 1), key=lambda each: -each[0])
+    def _of_result(self, best: Tie, quote: Quotation) -> Certainty | None:
+        is_just_above = self._is_just_above(best.node, quote)
+        qualifiers = quote.qualifiers - self._study.description(best.node) - terms_of(best.node.name.replace("_", " "))
+        if qualifiers and not best.by_symbol:
+            return None
+        if best.strength >= _CONVINCING:
+            if quote.is_demanded and not is_just_above:
+                return None
+            return Certainty.SUSPECTED if quote.is_conditional else Certainty.PROVED
+        is_reported = is_just_above or quote.prose.below is None
+        if not is_reported or quote.is_conditional or not self._is_near(best.node, quote):
+            return None
+        if quote.looks_computed and (quote.number.unit or best.strength > 0):
+            return Certainty.PROVED
+        return Certainty.SUSPECTED if best.strength >= 1 and not quote.is_demanded else None
 
-    def _is_of_kind(self, node: Node, number: Number, *, by_symbol: bool) -> bool:
-        estimate = self._study.estimate(node)
-        if estimate is None or estimate.is_bare:
-            return by_symbol or number.unit is None
-        if number.unit is None:
-            return by_symbol or is_pure(estimate.plain[0])
-        return bool(self._in_unit_of(node, number))
+    def _is_near(self, node: Node, quote: Quotation) -> bool:
+        value, said = abs(written.in_unit_of(node, quote.number, self._study)[0]), abs(quote.number.value)
+        return said / _FURTHEST_MISQUOTE <= value <= said * _FURTHEST_MISQUOTE
 
-    def _affinity(self, node: Node, mention: Mention, words: Terms) -> float:
-        if mention.symbol and mention.chain.relations:
-            return _BY_SYMBOL if symbol_key(node.name) == mention.symbol else 0.0
-        pieces, described = name_pieces(node.name), self._study.description(node)
-        initial = symbol_key(node.name)[:1]
-        customary = (
-            frozenset().union(*(terms for terms, _ in customary_senses(initial)))
-            if len(symbol_key(pieces[0] if pieces else "")) == 1
-            else frozenset()
-        )
-        named = {
-            word
-            for word in words
-            for piece in pieces
-            if len(piece) >= _SHORTEST_PREFIX and (word.startswith(piece) or piece.startswith(word))
-        }
-        shared = (words & described) | named
-        unshared = words - shared - customary
-        return len(shared) + bool(shared and words & customary - shared) - 0.5 * len(unshared)
+    def _misquoted(self, certainty: Certainty, best: Tie, quote: Quotation) -> Observation:
+        number = quote.number
+        digits = max(_FEWEST_FIGURES, min(figures(number.value, number.step), _MOST_FIGURES))
+        right = quantity(written.in_unit_of(best.node, number, self._study)[0], number.unit, digits)
+        message = f"The text says {render(number)}, where {_name(best.node)} is {right}."
+        seen = Observation(certainty, quote.at, message, (best.node.at,), needed="Make the text and the code agree.")
+        return replace(seen, corrected=right, inferred=not best.by_symbol)
 
 
-def _looks_ahead(prose: Prose) -> bool:
-    """Text under a heading, or that ends in a colon, introduces the cell below."""
-    text = prose.cell.source.strip()
-    return prose.above is None or "\n#" in f"\n{text}" or text.endswith(":")
-
-
-def _states_a_value(mention: Mention) -> bool:
-    is_plain = mention.number is not None and not (
-        mention.upper or mention.in_words or mention.options or mention.bound
-    )
-    return is_plain and not mention.is_tolerance and set(mention.chain.relations) <= {"=", "≈"}
-
-
-def _speaks_of_another_value(sentence: Sentence, mention: Mention) -> bool:
-    is_demand = any(sentence.has(kind, mention.clause) for kind in ("modal", "negation"))
-    return (
-        is_demand or mention.is_key or "?" in sentence.plain or bool(text_phrases("other_times").search(sentence.plain))
-    )
+def _name(node: Node) -> str:
+    return f"`{node.name}`" if node.op is Op.NAME else "the printed value"

@@ -3,223 +3,155 @@
 from __future__ import annotations
 
 import ast
-import operator
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from engverify.derive.audit.nodes import COMPARISONS, definition, is_quantity, is_typed, scalar, shown_variable
+from engverify.derive.audit.prose import written
+from engverify.derive.audit.prose.namesakes import tie
+from engverify.derive.audit.prose.outcomes import Outcome, as_tested, outcomes_of, sense
+from engverify.derive.audit.prose.saying import said_if_true, said_in, verdicts_in
 from engverify.derive.audit.records import Certainty, Observation
-from engverify.derive.audit.showing import name_of, number_text
-from engverify.derive.audit.study import Prose, Study, is_named, scalar, shown_variable
-from engverify.derive.program.trace import Branch, Field, Node, Op
+from engverify.derive.audit.roles import is_named
+from engverify.derive.audit.showing import number_text, stated
+from engverify.derive.audit.study import Prose, Study, shown_by
+from engverify.derive.program.trace import Display, Field, Node, Op
+from engverify.model.expressions import Number
 from engverify.model.pins import Pin
-from engverify.reading.decisions import find_decisions
+from engverify.model.statements import Mention, Sentence
+from engverify.notation.rendering import render
 from engverify.reading.notebooks.code import Code
-from engverify.reading.words import word_lists
+from engverify.reading.notebooks.markdown import text_phrases
 
-_REQUIRED_FACTOR = re.compile(
-    r"(?i)(?:factor of safety|safety factor|FoS|FS)[^.\d]{0,40}(\d(?:\.\d+)?)\b(?!\s*[a-z%]{1,3}\b(?<!is))"
-)
-_DEMANDS = re.compile(r"(?i)requir|at least|minimum|target|must|shall|[≥>]")
-
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    passes: bool
-    why: str
-    at: Pin
-    subject: Node
+_RELATION = re.compile("(?<![-=])[<>≤≥]")
 
 
 def observations(study: Study) -> Iterator[Observation]:
-    outcomes = {code: list(_outcomes(code, study)) for code in study.cells}
+    outcomes = {code: outcomes_of(code, study) for code in study.cells}
     for prose in study.prose:
-        if prose.above and outcomes[prose.above]:
-            yield from _in_text(prose, outcomes[prose.above], study)
+        seen = list(_in_text(prose, outcomes[prose.above], study)) if prose.above else []
+        is_disputed = any(each.certainty is Certainty.PROVED for each in seen)
+        yield from seen if is_disputed else list(_broken_bounds(prose, study)) or seen
     for code, found in outcomes.items():
         yield from _printed_regardless(code, found, study)
     yield from _reversed_tests(study)
 
 
-def _verdict_of(text: str) -> bool | None:
-    marks = word_lists("notebooks")["text"]
-    for kind in ("unfavourable", "favourable"):
-        if any(re.search(rf"(?<!\w){re.escape(mark.strip())}(?!\w)", text) for mark in marks[kind].split(",")):
-            return kind == "favourable"
-    said = {decision.favourable for decision in find_decisions(text)}
-    return said.pop() if len(said) == 1 else None
-
-
-def _said_in(syntax: list[ast.stmt] | ast.expr) -> bool | None:
-    parts = (part for each in (syntax if isinstance(syntax, list) else [syntax]) for part in ast.walk(each))
-    said = {_verdict_of(part.value) for part in parts if isinstance(part, ast.Constant) and isinstance(part.value, str)}
-    said.discard(None)
-    return said.pop() if len(said) == 1 else None
-
-
-def _says(branch: Branch) -> bool | None:
-    """The verdict that it gives when its test holds."""
-    if isinstance(branch.syntax, ast.Assert):
-        return True
-    first, second = _said_in(branch.syntax.body), _said_in(branch.syntax.orelse)
-    return None if first == second else first if first is not None else not second
-
-
-def _outcomes(code: Code, study: Study) -> Iterator[Outcome]:
-    cell = code.pin(1).cell
-    bindings = [each for each in study.trace.bindings if each.code is code]
-    if any(each.in_loop and not each.function and isinstance(each.statement, ast.For) for each in bindings):
-        return  # Trial sizes are meant to fail.
-    tests = [
-        each
-        for each in study.trace.branches
-        if each.code is code and each.taken is not None and _says(each) is not None
-    ]
-    for branch in tests:
-        yield Outcome(branch.taken == _says(branch), _compared(branch.test), branch.test.at, branch.test)
-    judged = set().union(*(branch.test.lineage() for branch in tests))
-    shown = (
-        part.node
-        for each in study.trace.displays
-        if each.code is code
-        for part in each.words.parts
-        if isinstance(part, Field)
-    )
-    for node in dict.fromkeys([*(each.node for each in bindings), *map(shown_variable, shown)]):
-        if node not in judged and node.at.cell == cell and (outcome := _outcome(node, code, study)):
-            yield outcome
-
-
-def _compared(test: Node) -> str:
-    while test.op is Op.NAME:
-        test = test.arguments[0]
-    sides = [
-        f"{name_of(side, 'a value')} = {number_text(side.value)}"
-        if side.op is not Op.LITERAL
-        else number_text(side.value)
-        for side in test.arguments
-    ]
-    return (
-        f"the code tests {f' {test.name} '.join(sides)}"
-        if len(sides) == 2 and all(map(number_text, (a.value for a in test.arguments)))
-        else "the code's own test goes the other way"
-    )
-
-
-def _outcome(node: Node, code: Code, study: Study) -> Outcome | None:
-    if type(node.value).__name__ in ("bool", "bool_") and is_named(node, "flag"):
-        return Outcome(bool(node.value), f"`{node.name}` is {bool(node.value)}", node.at, node)
-    value = scalar(node)
-    quotient = node.arguments[0] if node.op is Op.NAME else node
-    if value is None or quotient.op is Op.LITERAL or hasattr(node.value, "units") or not 0 < value < 20:
-        return None
-    said = f"{name_of(node, 'the ratio')} is {number_text(value)}"
-    sense = _sense(*quotient.arguments, study) if quotient.name == "/" and len(quotient.arguments) == 2 else 0
-    if study.plays(node, "safety_factor"):
-        required = _required_factor(code, study)
-        return Outcome(value >= required, f"{said} against {required:g}", node.at, node)
-    if study.plays(node, "utilisation") or sense > 0:
-        is_percentage = any(part.op is Op.LITERAL and part.value == 100 for part in quotient.lineage())
-        return Outcome(value <= 1 or is_percentage, said, node.at, node)
-    return Outcome(value >= 1, said, node.at, node) if sense < 0 else None
-
-
-def _sense(first: Node, second: Node, study: Study) -> int:
-    """1 where the first is a demand and the second its capacity, -1 for the reverse."""
-
-    def role(node: Node) -> int:
-        variable = shown_variable(node)
-        return is_named(variable, "demand") - is_named(variable, "capacity")
-
-    return role(first) if role(first) == -role(second) else 0
-
-
-def _required_factor(code: Code, study: Study) -> float:
-    """What the text just above asks for; nothing less than 1 can pass."""
-    sentences = (sentence.plain for prose in study.prose if prose.below is code for sentence in prose.sentences)
-    stated = [
-        float(found[1]) for text in sentences if _DEMANDS.search(text) and (found := _REQUIRED_FACTOR.search(text))
-    ]
-    return max(1.0, min(stated, default=1.0))
+def _on_the_code_above(prose: Prose) -> list[Sentence]:
+    """A closing summary counts, though it has a heading."""
+    sentences = (each for each in prose.sentences if prose.below is None or prose.follows_code(each))
+    return [each for each in sentences if not each.has("hypothetical")]
 
 
 def _in_text(prose: Prose, outcomes: list[Outcome], study: Study) -> Iterator[Observation]:
-    opening = next((pin.line for pin in prose.cell.lines if pin.quote.lstrip().startswith("#")), None)
-    is_summary = opening is not None and prose.below is None
-    sentences = [s for s in prose.sentences if s.verdicts and (opening is None or is_summary or s.pin().line < opening)]
-    said = {verdict.favourable for sentence in sentences for verdict in sentence.verdicts}
-    if len(said) != 1:
+    said = [(sentence, verdict) for sentence in _on_the_code_above(prose) for verdict in verdicts_in(sentence)]
+    if not outcomes or len({verdict.favourable for _, verdict in said}) != 1:
         return
-    sentence, favourable = sentences[0], said.pop()
-    failing = [outcome for outcome in outcomes if not outcome.passes]
-    at = sentence.pin(sentence.verdicts[0].span)
-    if favourable != bool(failing):
-        yield Observation(
-            Certainty.HOLDS, at, "The text's verdict agrees with the code.", tuple(each.at for each in outcomes)
-        )
-    elif favourable and not sentence.has("hypothetical"):
-        is_named_in_text = bool(sentence.terms() & study.description(failing[0].subject))
-        is_proved = len(failing) == len(outcomes) or is_named_in_text or sentence.has("every")
-        yield _disagreement(is_proved, at, "The text says that it passes", failing[0])
-    elif not favourable and len(outcomes) == 1 and outcomes[0].subject.op is not Op.NAME:
-        yield _disagreement(False, at, "The text says that it fails", outcomes[0])
+    sentence, verdict = said[0]
+    at, failing = sentence.pin(verdict.span), [outcome for outcome in outcomes if not outcome.passes]
+    if verdict.favourable != bool(failing):
+        evidence = tuple(each.at for each in outcomes)
+        yield Observation(Certainty.HOLDS, at, "The text's verdict agrees with the code.", evidence)
+    elif verdict.favourable and not sentence.has("picking"):
+        is_proved = len(failing) == len(outcomes) or _is_about(sentence, failing[0], outcomes, study)
+        yield _disagreement(at, "The text says that it passes", failing[0], is_proved=is_proved)
+    elif not verdict.favourable and len(outcomes) == 1 and outcomes[0].subject.op is not Op.NAME:
+        yield _disagreement(at, "The text says that it fails", outcomes[0], is_proved=False)
 
 
-def _disagreement(is_proved: bool, at: Pin, said: str, outcome: Outcome) -> Observation:
+def _is_about(sentence: Sentence, failing: Outcome, outcomes: list[Outcome], study: Study) -> bool:
+    """It names the failing check, or no passing one more closely."""
+    shared = {each: tie(each.subject, sentence.terms(), study).shared for each in outcomes}
+    return sentence.has("every") or shared[failing] >= max(shared.values())
+
+
+def _disagreement(at: Pin, said: str, outcome: Outcome, *, is_proved: bool) -> Observation:
     certainty = Certainty.PROVED if is_proved else Certainty.SUSPECTED
     message = f"{said}, but {outcome.why}, which {'passes' if outcome.passes else 'fails'}."
-    return Observation(
-        certainty, at, message, (outcome.at,), needed="Correct the verdict or the design.", inferred=True
-    )
+    needed = "Correct the verdict or the design."
+    return Observation(certainty, at, message, (outcome.at,), needed=needed, inferred=True)
+
+
+def _broken_bounds(prose: Prose, study: Study) -> Iterator[Observation]:
+    """As in "the drop stays under 3 %", after code that gives 3.4 %."""
+    for sentence in filter(_is_a_plain_statement, _on_the_code_above(prose)):
+        for mention in sentence.mentions:
+            number = mention.number
+            if number and mention.bound and (node := _subject(number, mention, sentence, prose, study)):
+                value = abs(written.in_unit_of(node, number, study)[0])
+                if (value < number.value) != (mention.bound in "<≤") and not written.agrees(node, number, study):
+                    said = f"The text says that it is {mention.bound} {render(number)}"
+                    outcome = Outcome(False, stated(node), node.at, node)
+                    yield _disagreement(sentence.pin(mention.span), said, outcome, is_proved=True)
+
+
+def _is_a_plain_statement(sentence: Sentence) -> bool:
+    is_qualified = any(sentence.has(kind) for kind in ("duty", "subordinator", "picking", "permission"))
+    return not is_qualified and not text_phrases("other_times").search(sentence.plain)
+
+
+def _subject(bound: Number, mention: Mention, sentence: Sentence, prose: Prose, study: Study) -> Node | None:
+    """The result just above that the words before a bound name."""
+    before = (mention.clause[0], mention.span[0])
+    if sentence.has("negation", before) or not sentence.has("copula", before) or not bound.unit or bound.value <= 0:
+        return None
+    if any(cue.kind in ("least", "extreme") for cue in sentence.cues) and not sentence.has("margin", before):
+        return None  # "The minimum is …" states the limit itself.
+    shown = dict.fromkeys(node for node in study.shown_in(prose.above) if scalar(node) and not is_typed(node))
+    alike = [node for node in shown if written.is_of_kind(node, bound, study) and study.known_unit(node)]
+    ties = sorted((tie(node, sentence.terms(before), study) for node in alike), key=lambda each: -each.shared)
+    is_settled = bool(ties) and ties[0].shared > (ties[1].shared if len(ties) > 1 else 0)
+    return ties[0].node if is_settled and not study.plays(ties[0].node, "capacity") else None
 
 
 def _printed_regardless(code: Code, outcomes: list[Outcome], study: Study) -> Iterator[Observation]:
     """`print(f"{util:.2f} OK")`, with no test."""
-    for statement in code.body:
-        is_print = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
-        if (
-            not is_print
-            or any(isinstance(part, ast.IfExp) for part in ast.walk(statement))
-            or not _said_in([statement])
-        ):
-            continue
+    for statement in filter(_prints_a_pass, code.body):
         at = code.pin(statement.lineno)
-        parts = [part for each in study.trace.displays if each.at == at for part in each.words.parts]
-        shown = {shown_variable(part.node) for part in parts if isinstance(part, Field)}
+        displays = [each for each in study.displays_in(code) if each.at == at]
+        shown = {node for each in displays for node in shown_by(each)}
         before = [outcome for outcome in outcomes if outcome.at.line <= at.line]
-        concerned = [outcome for outcome in before if outcome.subject in shown] or before[-1:]
-        failing = [outcome for outcome in concerned if not outcome.passes] + list(_printed_comparisons(parts))
-        if failing:
-            is_proved = failing[0].subject in shown or len(before) == 1
-            yield _disagreement(is_proved, at, "This line prints a pass whatever the numbers are", failing[0])
+        concerned = [outcome for outcome in before if outcome.subject in shown] if shown else before[-1:]
+        compared = [outcome for each in displays for outcome in _false_comparisons(each)]
+        if failing := [*compared, *(outcome for outcome in concerned if not outcome.passes)]:
+            said = "This line prints a pass whatever the numbers are"
+            yield _disagreement(at, said, failing[0], is_proved=bool(shown) or len(before) == 1)
 
 
-def _printed_comparisons(parts: list[str | Field]) -> Iterator[Outcome]:
+def _prints_a_pass(statement: ast.stmt) -> bool:
+    is_call = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
+    has_test = any(isinstance(part, ast.IfExp | ast.Compare) for part in ast.walk(statement))
+    return is_call and not has_test and bool(said_in([statement]))
+
+
+def _false_comparisons(display: Display) -> Iterator[Outcome]:
     """`{demand} kN < {capacity} kN`, where that is false."""
-    relations = {"<": operator.le, "≤": operator.le, ">": operator.ge, "≥": operator.ge}
+    parts = display.words.parts
     for left, between, right in zip(parts, parts[1:], parts[2:], strict=False):
-        if isinstance(left, Field) and isinstance(between, str) and isinstance(right, Field):
-            signs, first, second = re.findall("(?<![-=])[<>≤≥]", between), scalar(left.node), scalar(right.node)
-            is_plain = not any(hasattr(side.node.value, "units") for side in (left, right))
-            if len(signs) == 1 and is_plain and first and second and not relations[signs[0]](first, second):
-                why = f"it shows {number_text(first)} {signs[0]} {number_text(second)}"
-                yield Outcome(False, why, left.node.at, shown_variable(left.node))
+        if not (isinstance(left, Field) and isinstance(between, str) and isinstance(right, Field)):
+            continue
+        signs, first, second = _RELATION.findall(between), scalar(left.node), scalar(right.node)
+        if len(signs) != 1 or not first or not second or is_quantity(left.node) or is_quantity(right.node):
+            continue
+        if abs(first - second) > left.node.error + right.node.error and (first < second) != (signs[0] in "<≤"):
+            why = f"it shows {number_text(first)} {signs[0]} {number_text(second)}"
+            yield Outcome(False, why, left.node.at, shown_variable(left.node))
 
 
 def _reversed_tests(study: Study) -> Iterator[Observation]:
     """`if M_Ed > M_Rd: print("OK")`."""
-    for branch in {each.syntax: each for each in study.trace.branches}.values():
-        test = branch.test.arguments[0] if branch.test.op is Op.NAME else branch.test
-        if test.name not in ("<", "<=", ">", ">=") or len(test.arguments) != 2 or branch.taken is None:
-            continue
-        left, right = test.arguments
-        sense = _sense(left, right, study)
-        if right.op is Op.LITERAL and not sense:
-            sense = (is_named(left, "utilisation") and right.value == 1) or -(
-                is_named(left, "safety_factor") and left.arguments[0].op is not Op.LITERAL
-            )
-        says = _says(branch)
-        if sense and says is not None and ((test.name[0] == "<") == (sense > 0)) != says:
-            wrongly = "a pass" if branch.taken == says else "a failure"
-            message = f"The test is the wrong way round: {_compared(test)}, and reports {wrongly}."
+    for branch in {each.syntax: each for each in study.trace.branches if each.taken is not None}.values():
+        test, said = definition(branch.test), said_if_true(branch)
+        side = _sense_of(*test.arguments) if test.name in COMPARISONS and len(test.arguments) == 2 else 0
+        if side and said is not None and ((test.name[0] == "<") == (side > 0)) != said:
+            reported = "a pass" if branch.taken == said else "a failure"
+            message = f"The test is the wrong way round: {as_tested(test)}, and reports {reported}."
             yield Observation(Certainty.PROVED, test.at, message, needed="Reverse the comparison.", inferred=True)
+
+
+def _sense_of(left: Node, right: Node) -> int:
+    if right.op is not Op.LITERAL:
+        return sense(left, right)
+    if is_named(left, "utilisation") and scalar(right) == 1:
+        return 1
+    return -1 if is_named(left, "safety_factor") and not is_typed(left) else 0

@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import lru_cache
 
-from engverify.derive.program.trace import Raw
+from engverify.derive.program.trace import Node, Raw
 from engverify.model.expressions import Unit
 from engverify.notation import constants
 from engverify.notation.dimensions import (
     ANGLE,
     BASES,
     CYCLE,
+    DECIBEL,
+    GAIN,
     KELVIN,
     MASS,
     NONE,
@@ -32,6 +34,9 @@ TOLERANCE = 0.006
 _MOST_OPTIONS = 256
 _NEVER_CONVERT = (0, 0.25, 0.5, 1, 2, 4)
 _COEFFICIENTS = (0.05, 10.0)
+_ALSO_LENGTHS = (0.25, 0.75, 1.0, 1.5)
+"""Usual coefficients, but a strip may be 1.0 m wide."""
+_LARGEST_SCALE = 1e200
 
 Option = tuple[Dimension, float]
 """A dimension, and the size in SI units of one of this number."""
@@ -71,20 +76,37 @@ def single(dim: Dimension, scale: float = 1.0, doubt: Doubt = Doubt.NONE) -> Est
 @lru_cache(maxsize=1024)
 def of_unit(unit: Unit, units: UnitSystem) -> Estimate:
     measures = [measure for _, measure in explore(lambda reading: units.measure(unit, reading))]
+    if unit.text.startswith("dB"):
+        return _of_level(unit, measures[0].dim, measures[0].scale)
     options = frozenset((measure.dim, measure.scale) for measure in measures)
     is_reading = any(measure.dim == KELVIN and measure.datum for measure in measures)
     return Estimate(options, is_reading=is_reading, unit=unit, plain=(measures[0].dim, measures[0].scale))
 
 
+def _of_level(unit: Unit, dim: Dimension, scale: float) -> Estimate:
+    """Gains and levels are logarithms, and are added freely. Only in dB/km and its like does the rest count."""
+    rate = (combine(dim, DECIBEL, -1), scale) if dim[GAIN] else (NONE, 1.0)
+    return Estimate(frozenset({rate, (NONE, 1.0)}), unit=unit, plain=rate)
+
+
+def carries_units(node: Node) -> bool:
+    """A quantity or a unit."""
+    return hasattr(node.value, "dimensionality")
+
+
+def of_quantity(node: Node) -> Estimate:
+    return _of_pint_unit(getattr(node.value, "units", node.value))
+
+
 @lru_cache(maxsize=1024)
-def of_pint_unit(unit: Raw) -> Estimate:
+def _of_pint_unit(unit: Raw) -> Estimate:
     zero, one = (unit._REGISTRY.Quantity(magnitude, unit).to_base_units() for magnitude in (0.0, 1.0))
     dim = dimension(**{name: float(power) for name, power in one.unit_items() if name in BASES})
     estimate = single(dim, float(one.magnitude - zero.magnitude))
     return replace(estimate, is_reading=bool(zero.magnitude) and dim == KELVIN, unit=Unit(f"{unit:~P}", ()))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def of_literal(value: float, units: UnitSystem) -> Estimate:
     size = abs(value)
     options = {(NONE, 1.0)} | (set() if size in _NEVER_CONVERT else {(NONE, 1 / size)})
@@ -96,17 +118,18 @@ def of_literal(value: float, units: UnitSystem) -> Estimate:
 
 def _doubt_of(value: float) -> Doubt:
     size = abs(value)
-    if size == 1 and isinstance(value, float):
-        return Doubt.COEFFICIENT  # A strip 1.0 m wide.
-    if constants.is_structural(size) or constants.is_conversion(size) or constants.is_pi(size):
-        return Doubt.COEFFICIENT if size in (0.25, 0.75, 1.5) else Doubt.NONE
-    if constants.is_customary(size):
+    if isinstance(value, float) and size in _ALSO_LENGTHS:
+        return Doubt.COEFFICIENT
+    kinds = (constants.is_structural, constants.is_conversion, constants.is_pi, constants.is_customary)
+    if any(is_of_kind(size) for is_of_kind in kinds):
         return Doubt.NONE
     return Doubt.COEFFICIENT if _COEFFICIENTS[0] <= size <= _COEFFICIENTS[1] else Doubt.FITTED
 
 
 def derived(options: Iterable[Option], plain: Option, *parts: Estimate) -> Estimate | None:
-    kept = frozenset((dim, float(f"{scale:.9g}")) for dim, scale in options if 1e-200 < scale < 1e200)
+    kept = frozenset(
+        (dim, float(f"{scale:.9g}")) for dim, scale in options if 1 / _LARGEST_SCALE < scale < _LARGEST_SCALE
+    )
     if not kept or len(kept) > _MOST_OPTIONS:
         return None
     doubt, is_empirical = max(part.doubt for part in parts), any(part.is_empirical for part in parts)
@@ -123,7 +146,8 @@ def product(left: Estimate, right: Estimate, power: int) -> Estimate | None:
 
 def raised(base: Estimate, power: float) -> Estimate | None:
     def lift(option: Option) -> Option:
-        return combine(NONE, option[0], power), math.exp(max(-500.0, min(500.0, math.log(option[1]) * power)))
+        largest = math.log(_LARGEST_SCALE) + 1
+        return combine(NONE, option[0], power), math.exp(max(-largest, min(largest, math.log(option[1]) * power)))
 
     return derived(map(lift, base.options), lift(base.plain), base)
 
@@ -153,9 +177,8 @@ def shortfall(computed: Estimate, wanted: Estimate) -> float | None:
     """The missing factor, preferring a round one; None where the dimensions differ."""
     found = [ratio for a in computed.options for b in wanted.options for ratio in ratios(a, b)]
     as_written = [ratio for b in wanted.options for ratio in ratios(computed.plain, b)]
-    ranked = sorted(found, key=lambda ratio: (not is_round(ratio), ratio not in as_written, abs(math.log(ratio))))
-    round_ones = [ratio for ratio in ranked if is_round(ratio)]
-    return min(round_ones, key=lambda ratio: abs(math.log(ratio))) if round_ones else next(iter(ranked), None)
+    likeliest = [ratio for ratio in found if is_round(ratio)] or [ratio for ratio in found if ratio in as_written]
+    return min(likeliest or found, key=lambda ratio: abs(math.log(ratio)), default=None)
 
 
 def is_round(ratio: float) -> bool:
