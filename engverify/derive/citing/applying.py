@@ -128,11 +128,7 @@ def _naming(claim: Claim, figure: Figure, meaning: Meaning) -> float:
     """How well the words beside a figure name a symbol."""
     if meaning.unit and not _fits(figure.number, meaning.unit, claim):
         return 0.0
-    fit = 0.0
-    for word in (word for word in claim.reading.words if word.term in meaning.terms):
-        nearest = min(claim.figures, key=lambda other: claim.distance(word, other))
-        if nearest is figure and claim.distance(word, figure) <= _NAMING_REACH:
-            fit += 1 / len(meaning.terms)
+    fit = len(claim.words_naming(figure, _NAMING_REACH) & meaning.terms) / (len(meaning.terms) or 1)
     return fit if meaning.unit or not figure.number.unit or fit >= 1 / 4 else 0.0
 
 

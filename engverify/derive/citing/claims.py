@@ -98,6 +98,14 @@ class Claim:
     def is_circumstance(self, figure: Figure) -> bool:
         return figure.is_key or self.describes(figure)
 
+    def words_naming(self, figure: Figure, reach: int) -> frozenset[str]:
+        """The terms within reach of the figure that are nearer to it than to any other."""
+        near = (word for word in self.reading.words if self.distance(word, figure) <= reach)
+        return frozenset(word.term for word in near if self.nearest_figure(word) is figure)
+
+    def nearest_figure(self, word: Word) -> Figure:
+        return min(self.figures, key=lambda figure: self.distance(word, figure))
+
     def distance(self, word: Word, figure: Figure) -> int:
         """In characters; a comma between them sets them further apart."""
         between = self.prose[min(word.span[1], figure.span[1]) : max(word.span[0], figure.span[0])]

@@ -15,6 +15,7 @@ from engverify.derive.citing.interpolating import interpolated
 from engverify.derive.citing.matching import Match, matches
 from engverify.derive.citing.offers import Offer, offers_of
 from engverify.derive.citing.records import Judged
+from engverify.derive.citing.relating import related
 from engverify.model.packet import Evidence, Reach
 
 _MOST_CITED, _MOST_OTHERS = 48, 16
@@ -113,4 +114,4 @@ class Desk:
 
 def _matches(claim: Claim, excerpts: Sequence[Excerpt], weights: dict[str, float]) -> list[Match]:
     offers = [offer for excerpt in excerpts for offer in offers_of(excerpt, claim.units)]
-    return matches(claim, [*offers, *interpolated(claim, offers)], weights)
+    return matches(claim, [*offers, *interpolated(claim, offers), *related(claim, offers)], weights)

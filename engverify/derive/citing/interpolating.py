@@ -37,7 +37,9 @@ def _between_rows(claim: Claim, value: Figure, column: Sequence[Offer]) -> Itera
             start, end = below.figure.number, above.figure.number
             number = replace(start, value=start.value + (end.value - start.value) * (at - low) / (high - low))
             written = f"{quantity(number.value, number.unit)} by interpolation"
-            yield replace(below, figure=replace(below.figure, number=number, twins=(), written=written), keys=[value])
+            yield replace(
+                below, figure=replace(below.figure, number=number, twins=(), written=written), keys=[], base=value
+            )
 
 
 def _are_neighbours(first: Offer, second: Offer) -> bool:

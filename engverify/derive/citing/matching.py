@@ -20,6 +20,8 @@ _SAME_DIRECTION = 0.05
 _UNSAID_WORDS = -0.05
 _EXCEPTION, _COMMENTARY, _CONDITION, _KEY_COLUMN = -0.08, -0.1, -0.08, -0.04
 _CIRCUMSTANCE, _NO_UNIT = -0.3, -0.2
+_KEY_SHARE = 0.7
+"""A preposition is a weaker sign of a circumstance than "a 6 ft trench" is."""
 _OPPOSITE_POLARITY = 0.45
 _ATTACHED = 10
 """Characters between a figure and a word that belongs to it."""
@@ -48,6 +50,8 @@ def matches(claim: Claim, offers: Sequence[Offer], weights: dict[str, float]) ->
 
 
 def _match(claim: Claim, figure: Figure, offer: Offer, weights: dict[str, float]) -> Match | None:
+    if figure is offer.base:
+        return None
     has_unit = bool(pairs(figure, offer.figure, claim.units))
     if not has_unit and not _may_lack_unit(figure, offer):
         return None
@@ -85,7 +89,7 @@ def _strengths(claim: Claim, figure: Figure, offer: Offer) -> dict[str, float]:
 
 
 def _belongs_to_another(word: Word, figure: Figure, claim: Claim) -> bool:
-    nearest = min(claim.figures, key=lambda other: claim.distance(word, other))
+    nearest = claim.nearest_figure(word)
     return (
         nearest is not figure
         and claim.distance(word, nearest) <= _ATTACHED
@@ -101,7 +105,7 @@ def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
     yield _COMMENTARY * says("commentary", offer.text.content[:40])
     yield _CONDITION * offer.is_condition + _KEY_COLUMN * (offer.column == 0)
     if len(claim.figures) > 1:
-        yield _CIRCUMSTANCE * (claim.describes(figure) + figure.is_key) / 2
+        yield _CIRCUMSTANCE * max(claim.describes(figure), figure.is_key * _KEY_SHARE)
     if figure.is_ratio != offer.figure.is_ratio and not figure.number.unit and not offer.figure.number.unit:
         yield _NO_UNIT / 2
 
@@ -122,7 +126,7 @@ def _keys(claim: Claim, figure: Figure, offer: Offer) -> tuple[list[Figure], lis
     for value in (other for other in claim.figures if other is not figure):
         own, around = ([key for key in keys if pairs(value, key, claim.units)] for keys in (offer.keys, offer.around))
         keys = own or [key for key in around if key is not offer.other_end]
-        if _meets_keys(value, keys, claim, is_row=offer.column is not None):
+        if _meets_keys(value, keys, claim) or (value is offer.base and not any(key.is_key for key in own)):
             met.append(value)
         elif (keys and claim.is_circumstance(value) and (own or any(key.is_key for key in keys))) or (
             own and offer.column is not None
@@ -131,9 +135,9 @@ def _keys(claim: Claim, figure: Figure, offer: Offer) -> tuple[list[Figure], lis
     return met, failed
 
 
-def _meets_keys(value: Figure, keys: list[Figure], claim: Claim, *, is_row: bool) -> bool:
+def _meets_keys(value: Figure, keys: list[Figure], claim: Claim) -> bool:
     """ "Over 50 up to 200" is one key with two ends."""
-    is_band = len(keys) == 2 and direction(keys[0].bound) * direction(keys[1].bound) < 0 and is_row
+    is_band = len(keys) == 2 and direction(keys[0].bound) * direction(keys[1].bound) < 0
     return (all if is_band else any)(meets(value, key, claim) for key in keys)
 
 

@@ -43,6 +43,8 @@ class Offer:
     """The 38 in of "34 in minimum and 38 in maximum"."""
     is_condition: bool = False
     column: int | None = None
+    base: Figure | None = None
+    """The claim's figure that the value was worked out from."""
 
     @property
     def pin(self) -> Pin:
@@ -136,6 +138,8 @@ def _in_row(excerpt: Excerpt, units: UnitSystem) -> Iterator[Offer]:
     heads = [read(head.content, units) for head in excerpt.table.header]
     cells = [cell_reading(excerpt, column, units) for column in range(min(len(heads), len(excerpt.texts)))]
     for column, cell in enumerate(cells):
+        if column == 0 and any(key_labels(cell, heads[0])) and not any(each.number.unit for each in cell.figures):
+            continue
         for offer in _in_text(excerpt, excerpt.texts[column], cell, units):
             offer.column, offer.is_condition = column, offer.is_condition and len(cell.figures) > 1
             offer.is_condition |= column == 0 and bool(offer.figure.upper or offer.figure.bound or cell.words)
