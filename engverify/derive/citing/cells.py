@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.figures import Figure, Reading, read, vocabulary_of
-from engverify.derive.citing.vocabulary import phrases
+from engverify.derive.citing.vocabulary import phrases, says
 from engverify.model.expressions import Number, Unit
 from engverify.model.statements import Word
 from engverify.notation.plain import plain
@@ -76,7 +76,8 @@ def head_units(head: str, units: UnitSystem) -> HeadUnits | None:
             if _are_alike(named[-2], named[-1], units)
             else HeadUnits(marked, scale)
         )
-    unit = marked or next(iter(named), None)
+    is_symbol = marked and len(marked.text) == 1 and marked.text.isalpha() and says("pure_numbers", text)
+    unit = (None if is_symbol else marked) or next(iter(named), None)
     twin = next((other for other in named if unit and other != unit and _are_alike(other, unit, units)), None)
     return HeadUnits(unit, scale, twin) if unit and unit.factors[0][0] != COUNT else None
 

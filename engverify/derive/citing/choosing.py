@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import same_value
+from engverify.derive.citing.figures import Figure
 from engverify.derive.citing.matching import Match
 from engverify.derive.citing.records import Judged, Result, place_of
 from engverify.derive.citing.values import judge_match, stated
@@ -36,6 +37,8 @@ def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
         return undecided(
             claim, f"The nearest value is {stated(best.offer)} in {place_of(best.offer.pin)}, but {why}.", ranked
         )
+    if claim.is_circumstance(best.figure) and (stranded := _stranded(claim, best, ranked)):
+        return undecided(claim, f"Nothing there gives a value for {stranded.written} in the claim's case.", ranked)
     judged = judge_match(claim, best)
     lead = TO_APPROVE if judged.result.holds else TO_ACCUSE
     for other in ranked[1:]:
@@ -51,6 +54,12 @@ def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
     if judged.result.holds:
         return _with_other_figures(claim, judged, ranked)
     return _with_origin(claim, judged, ranked) if judged.result is Result.MISSTATED else judged
+
+
+def _stranded(claim: Claim, best: Match, ranked: Sequence[Match]) -> Figure | None:
+    """The figure that the claim asserts, where the best match has only a circumstance to go on."""
+    asserted = (figure for figure in claim.figures if not claim.is_circumstance(figure) and figure not in best.keys)
+    return next((each for each in asserted if not any(m.figure is each and is_about(m) for m in ranked)), None)
 
 
 def undecided(claim: Claim, why: str, nearest: Sequence[Match] = ()) -> Judged:

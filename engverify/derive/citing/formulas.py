@@ -20,6 +20,7 @@ from engverify.notation.names import split_product, symbol_key
 from engverify.notation.plain import plain
 from engverify.notation.unit_text import Vocabulary
 from engverify.notation.units import UnitSystem
+from engverify.reading.statements.cues import function_words
 from engverify.reading.statements.definitions import read_definitions
 from engverify.reading.statements.mentions import head_symbol
 from engverify.reading.statements.sentences import read_sentence
@@ -77,7 +78,7 @@ def formulas_in(excerpts: Sequence[Excerpt], claim: Claim) -> Iterator[Formula]:
     known = frozenset(defined) | {key_of(figure.symbol) for figure in claim.figures if figure.symbol}
     vocabulary = Vocabulary(claim.units, known, uses_inches=True, decimal_commas=False)
     for excerpt, text in texts:
-        written = _prepared(text.content)
+        written = _with_factors_apart(_prepared(text.content), known)
         named = _UNIT_OF_RESULT.match(written)
         head = head_units(f"({named[2]})", claim.units) if named else None
         sentence = _sentence(named[1] + written[named.end() :] if named and head else written, vocabulary)
@@ -92,6 +93,16 @@ def formulas_in(excerpts: Sequence[Excerpt], claim: Claim) -> Iterator[Formula]:
 
 def _prepared(text: str) -> str:
     return _HYPHENATED_SUBSCRIPT.sub("", plain(text).text)
+
+
+def _with_factors_apart(text: str, known: frozenset[str]) -> str:
+    """The St of "2 St/D" is S times t, and no unit."""
+
+    def apart(match: re.Match[str]) -> str:
+        parts = None if match[0] in function_words() else split_product(match[0], known)
+        return " × ".join(parts) if parts else match[0]
+
+    return re.sub(r"(?<=\d )[A-Za-z]{2,3}\b", apart, text)
 
 
 def _sentence(text: str, vocabulary: Vocabulary) -> Sentence | None:

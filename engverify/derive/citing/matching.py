@@ -128,11 +128,16 @@ def _keys(claim: Claim, figure: Figure, offer: Offer) -> tuple[list[Figure], lis
         keys = own or [key for key in around if key is not offer.other_end]
         if _meets_keys(value, keys, claim) or (value is offer.base and not any(key.is_key for key in own)):
             met.append(value)
-        elif (keys and claim.is_circumstance(value) and (own or any(key.is_key for key in keys))) or (
-            own and offer.column is not None
-        ):
+        elif _is_chosen_by(value, offer, own, keys, claim):
             failed.append(value)
     return met, failed
+
+
+def _is_chosen_by(value: Figure, offer: Offer, own: list[Figure], keys: list[Figure], claim: Claim) -> bool:
+    """Whether the value must meet these figures, as opposed to being a second assertion about one of them."""
+    if own and (offer.column is not None or value is offer.base):
+        return True
+    return claim.is_circumstance(value) and bool(own or any(key.is_key for key in keys))
 
 
 def _meets_keys(value: Figure, keys: list[Figure], claim: Claim) -> bool:
