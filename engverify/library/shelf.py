@@ -6,6 +6,7 @@ A reference only ever selects from the listing of those folders. It is never use
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -66,7 +67,11 @@ class Shelf:
         # A file name or an address is known without reading any document.
         by_place = reference.kind is Kind.FILE or (reference.kind is Kind.LINK and not doi_in(reference.name))
         listed = self._listed if by_place else self.documents
-        return list(self._indexed([document for document in listed if naming.is_meant(document, reference)]))
+        meant = [document for document in listed if naming.is_meant(document, reference)]
+        if not meant and reference.kind is Kind.FILE and " " in reference.name:
+            # In "per Acme spec.pdf", the first word may be no part of the file's name.
+            return self.named_by(replace(reference, name=reference.name.partition(" ")[2]))
+        return list(self._indexed(meant))
 
     def mentioned_in(self, text: str) -> list[Reference]:
         """Names that only the library shows to be documents: "EPANET", "Sandia PV module table", an alias."""

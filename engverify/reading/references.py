@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from engverify.reading.citations import Citation, Kind, find_citations, without_citations
+from engverify.reading.citations.spelling import reports
 from engverify.reading.codes import Key, document_key
 from engverify.reading.words import any_of, terms, word_lists
 
@@ -88,6 +89,7 @@ def find_references(text: str) -> tuple[Reference, ...]:
     named = [reference if reference.name else _named_in_words(text, reference) for reference in references]
     named += _attributed_in_words(text, named)
     named += _dated_in_words(text, named)
+    named += _titled_in_words(text, named)
     return tuple(sorted(named, key=lambda reference: reference.start))
 
 
@@ -111,8 +113,24 @@ def is_attribution(text: str, reference: Reference) -> bool:
     if reference.clauses or reference.kind in (Kind.FILE, Kind.LINK) or _follows_attribution(text, reference.start):
         return True
     if reference.kind is Kind.STANDARD:
-        return not source_words("products").match(text[reference.end :].lstrip())
-    return bool(reference.name and reference.edition)
+        is_product = source_words("products").match(text[reference.end :].lstrip())
+        return not is_product and not _is_model_number(text, reference)
+    return bool(reference.name) and (bool(reference.edition) or _is_speaking(text, reference))
+
+
+def _is_model_number(text: str, reference: Reference) -> bool:
+    """As in "the Advent Solar AS160", which is no Australian standard."""
+    is_bare = re.fullmatch(r"[A-Z]{2}\d+[A-Z]*", reference.name) and not reference.edition
+    maker = re.search(r" ([A-Z][a-z]+) $", text[: reference.start])
+    is_made = maker is not None and not names_a_document(maker[1])
+    return bool(is_bare) and is_made and not reports(text, reference.end)
+
+
+def _is_speaking(text: str, reference: Reference) -> bool:
+    """As in "SP-207 specifies" and "the Acme manual gives", but not "pump P-104 gives"."""
+    if source_words("document_words").search(text, reference.start, reference.end):
+        return reports(text, reference.end) or text.startswith(":", reference.end)
+    return bool(source_words("sayings").match(text, reference.end + 1))
 
 
 def _is_only_mentioned(text: str, citation: Citation) -> bool:
@@ -213,6 +231,19 @@ def _dated_in_words(text: str, known: list[Reference]) -> list[Reference]:
         start, end = year.start(1), year.end() + len(name)
         if names_a_document(name) and not any(other.start < end and start < other.end for other in known):
             found.append(Reference(start, end, name, edition=year[1]))
+    return found
+
+
+def _titled_in_words(text: str, known: list[Reference]) -> list[Reference]:
+    """Finds "the EPANET manual says" and "per Acme handbook": a proper name, a kind of document, and a use of it."""
+    found: list[Reference] = []
+    for word in re.finditer(r"(?<![\w'’-])(?:[A-Z]{2}|(?<=[a-z] )[A-Z][a-z])", text):
+        name = _name_from(text, word.start())
+        title = Reference(word.start(), word.start() + len(name), name)
+        is_used = " " in name and (_is_speaking(text, title) or _follows_attribution(text, title.start))
+        is_new = not any(other.start <= title.end + 2 and title.start < other.end for other in (*known, *found))
+        if is_used and is_new and names_a_document(name) and not find_citations(name):
+            found.append(title)
     return found
 
 

@@ -17,6 +17,7 @@ from engverify.reading.citations.documents import (
     find_files,
     find_links,
     find_standards,
+    find_versioned_titles,
 )
 from engverify.reading.citations.items import find_bracketed_items, find_named_items
 from engverify.reading.citations.records import Citation, Kind
@@ -29,6 +30,7 @@ _FINDERS: tuple[Callable[[str], Iterator[Citation]], ...] = (
     find_links,
     find_files,
     find_standards,
+    find_versioned_titles,
     find_clauses,
     find_editions,
     find_bracketed_items,

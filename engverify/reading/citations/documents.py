@@ -6,18 +6,58 @@ import re
 from collections.abc import Iterator
 
 from engverify.reading.citations.records import Citation, Kind
-from engverify.reading.citations.spelling import MONTH, SUBPARAGRAPHS, WHOLE, YEAR, either, in_formula, is_quantity
+from engverify.reading.citations.spelling import (
+    MONTH,
+    SUBPARAGRAPHS,
+    WHOLE,
+    YEAR,
+    either,
+    ends_a_phrase,
+    in_formula,
+    is_quantity,
+    listed,
+    with_siblings,
+)
+from engverify.reading.words import terms
+
+_QUOTES = "\"'"
+_SHEET = r"'[^']{1,31}'|\"[^\"]{1,31}\"|[A-Z]\w*"
+_CELLS = r"\$?[A-Z]{1,3}\$?\d+(?::\$?[A-Z]{1,3}\$?\d+)?"
+_PLACE_IN_FILE = (
+    r"(?::|#L|,? (?:lines?|rows?) )(?P<line>\d+(?:[-–]\d+)?)|#page=(?P<page>\d+)"
+    rf"|,? (?:[Ss]heet|[Tt]ab) (?P<sheet>{_SHEET})(?:,? cells? {_CELLS})?|[,:]? ?(?P<book>{_SHEET})!{_CELLS}"
+)
+# Also with a space before the first, as in "1926.502 (b)(1)".
+_SPACED_SUBPARAGRAPHS = rf"(?: (?=\([a-z]\)(?:\(|[,.:;)]|$| [a-z]+s\b)))?{SUBPARAGRAPHS}"
 
 
 def find_links(text: str) -> Iterator[Citation]:
-    for match in re.finditer(r"(?:https?://|www\.|\bdoi:\s?|\b10\.\d{4,9}/(?=[A-Za-z(]))[^\s<>\"]*[\w/]", text):
+    for match in re.finditer(
+        r"(?:https?://|www\.|\bdoi:\s?|\b10\.\d{4,9}/(?=[A-Za-z(]|\d{7}|\d{4}-\d{3}))[^\s<>\"]*[\w/]", text
+    ):
         yield Citation(*match.span(), Kind.LINK, name=match[0])
 
 
 def find_files(text: str) -> Iterator[Citation]:
-    pattern = r"(?<![\w./\\~-])((?:[A-Za-z]:)?[\w./\\~-]*\w\.(?:md|markdown|txt|pdf|docx?|xlsx?|csv|html?|xml))\b"
-    for match in re.finditer(pattern + r"(?:(?::|#L|,? lines? )(\d+(?:[-–]\d+)?))?", text):
-        yield Citation(*match.span(), Kind.FILE, name=match[1], clauses=(f"line {match[2]}",) if match[2] else ())
+    suffix = r"\.(?i:md|markdown|txt|pdf|docx?|xlsx?|[ct]sv|html?|xml)\b"
+    quoted = rf"(?<!\w)[\"“'‘`](?P<quoted>[^\"“”'‘’`\s][^\"“”'‘’`]{{0,150}}{suffix})[\"”'’`]"
+    plain = rf"(?<![\w./\\~-])(?P<plain>(?:[A-Za-z]:)?[\w./\\~-]*\w(?: ?\(\w+\))?{suffix})"
+    for match in re.finditer(rf"(?:{quoted}|{plain})(?:{_PLACE_IN_FILE})?", text):
+        start = match.start() if match["quoted"] else _start_of_name(text, match.start())
+        name = match["quoted"] or text[start : match.end("plain")]
+        places = {"line": match["line"], "page": match["page"], "sheet": match["sheet"] or match["book"]}
+        clauses = tuple(f"{kind} {place.strip(_QUOTES)}" for kind, place in places.items() if place)
+        yield Citation(start, match.end(), Kind.FILE, name=name, clauses=clauses)
+
+
+def _start_of_name(text: str, last_word: int) -> int:
+    """Takes in the words before "Manual.pdf" in "per Pump User Manual.pdf", where it is plain that they belong."""
+    offset = max(0, last_word - 100)
+    opening = r"(?:(?:\b(?i:per|see|according to) (?:the )?|\()(?=[A-Z\d])|^(?=\d* ?[A-Z]{2}))"
+    run = re.search(rf"{opening}((?:[\w.-]*\w ){{1,6}})$", text[offset:last_word])
+    words = run[1].split() if run else []
+    is_prose = any(not terms(word) or word in listed("reporting_verbs") | listed("units") for word in words)
+    return offset + run.start(1) if run and not is_prose else last_word
 
 
 def find_standards(text: str) -> Iterator[Citation]:
@@ -26,12 +66,19 @@ def find_standards(text: str) -> Iterator[Citation]:
     amended = rf":\s?{YEAR}(?:\s?[+/]\s?A(?:C|md ?)?\d*(?::{YEAR})?)*"
     dated = rf"(?P<edition>{amended}| \((?:{MONTH} )?{YEAR}\)|,? {YEAR}{WHOLE})?"
     patterns = (
-        rf"(?P<name>\d+ C\.?F\.?R\.?)(?: (?:Part |§\s?)?(?P<part>\d+(?:\.\d+)?{SUBPARAGRAPHS}))?",
+        rf"(?P<name>(?:Title )?\d+ ?C\.?F\.?R\b\.?|\d+ ?CFR(?=\d)|CFR(?= (?:§\s?)?\d+\.\d))"
+        rf"(?: ?(?:[Pp]art |§\s?)?(?P<part>\d+(?:\.\d+)?{_SPACED_SUBPARAGRAPHS}))?",
         rf"(?P<edition>{YEAR}) (?:edition of (?:the )?)?(?P<name>{code})\b(?: Standards?\b)?",
-        rf"(?P<name>(?:ASME )?{code})\b"
+        rf"(?P<name>(?:ASME )?{code})\b(?: Standards?\b)?"
         rf"(?:\)?[ :-]\(?(?P<edition>{YEAR}){WHOLE}(?:(?<=\(\d{{4}})\))?|(?![ -]\d{{4}}\b))",
         rf"(?P<name>ASME) (?P<part>U[A-Z]{{1,2}}-\d+{SUBPARAGRAPHS})",
-        rf"(?P<name>(?:OSHA|FAR)) (?P<part>\d+\.\d+{SUBPARAGRAPHS})",
+        rf"(?P<name>OSHA|FAR) (?:[Pp]art |§\s?)?(?P<part>\d+\.\d+{_SPACED_SUBPARAGRAPHS})",
+        rf"(?P<name>OSHA|FAR) (?:[Pp]art |(?=19\d\d))(?P<part>\d+){WHOLE}",
+        rf"(?P<name>NASA[ /-](?:{either('nasa_series')}[ -]?(?:[A-Z]-)?\d+(?:[.-]\d+)*|\d{{4}}(?=[A-Z]\b)))"
+        rf"(?P<edition>[A-Z])?{WHOLE}",
+        rf"(?:FAA )?(?P<name>AC ?(?:\d+\.\d+-\d+|\d+/\d{{4}}-\d+|\d+-\d+(?=[B-G]\b)))(?P<edition>[A-H])?{WHOLE}",
+        rf"FAA (?P<name>AC ?\d+-\d+)(?P<edition>[A-Z])?{WHOLE}",
+        r"(?P<name>(?:MS|NASM) ?\d{5})(?P<edition>[A-Z])?(?![\w-]|[.,]\d)",
         rf"(?P<name>(?:NASA|MIL|DOE|FED)-[A-Z]{{1,4}}-\d+(?:[.-]\d+)*)(?P<edition>[A-Z])?{WHOLE}",
         rf"(?P<name>(?:{publisher}[ /]){{0,3}}{publisher}(?:[ -]{either('series')}\.?)?[ -]?{number}){WHOLE}{dated}",
         rf"(?P<name>[A-Z]{{2,6}} {number})(?P<edition>{amended})",
@@ -45,7 +92,7 @@ def find_standards(text: str) -> Iterator[Citation]:
 
 def _standard(text: str, match: re.Match[str]) -> Citation | None:
     parts = match.groupdict()
-    name, edition, end = parts["name"], (parts.get("edition") or "").strip(" ,:()"), match.end()
+    name, edition, end = _usual_name(parts["name"]), (parts.get("edition") or "").strip(" ,:()"), match.end()
     if edition and end > match.end("name") and is_quantity(text, end):
         edition, end = "", match.end("name")
     if is_quantity(text, end) and not re.search(r"\d-\d", name):
@@ -53,11 +100,11 @@ def _standard(text: str, match: re.Match[str]) -> Citation | None:
     if " " not in name and not edition and in_formula(text, match.start(), end):
         return None
     # ISO-style numbers use the hyphen for parts (IEC 60364-5-54), American ones for the year (ACI 318-19).
-    by_parts = re.match(r"(?:BS|DIN|EN|IEC|ISO|NF|NIST|SANS|CISPR|PD|VD|ETSI|DNV|Eurocode)", name)
+    by_parts = re.match(r"(?:AC ?\d|NASA|BS|DIN|EN|IEC|ISO|NF|NIST|SANS|CISPR|PD|VD|ETSI|DNV|Eurocode)", name)
     year = rf"{YEAR}" if by_parts else rf"{YEAR}|\d\d[a-z]?"
     if not edition and (dated := re.fullmatch(rf"(.*\d[A-Z]{{0,2}})-({year})", name)):
         name, edition = dated[1], dated[2]
-    clauses = (parts["part"],) if parts.get("part") else ()
+    clauses = (parts["part"].replace(" ", ""),) if parts.get("part") else ()
     if not clauses and (clause := re.match(rf",? ([A-Z]?\d+(?:\.\d+)+[a-z]?{SUBPARAGRAPHS})(?!\w)", text[end:])):
         after = end + clause.end()
         by_comma = clause[0].startswith(",") and clause[1].count(".") < 2 and "(" not in clause[1]
@@ -71,7 +118,26 @@ def _standard(text: str, match: re.Match[str]) -> Citation | None:
         )
         if not is_value and not is_quantity(text, after) and not in_formula(text, end + clause.start(1), after):
             clauses, end = (clause[1],), after
+    if not clauses and (tag := _tag_after(text, end, name)):
+        clauses, end = (" ".join(filter(None, tag.groups())).lower(),), tag.end()
+    if clauses:
+        clauses, end = with_siblings(text, clauses[0], end)
     return Citation(match.start(), end, Kind.STANDARD, name=name, edition=edition, clauses=clauses)
+
+
+def _usual_name(name: str) -> str:
+    name = re.sub(r"^(?:Title )?(\d+) ?C\.?F\.?R\.?$", r"\1 CFR", name)
+    return re.sub(r"^NASA[ -](?=\d)", "NASA-STD-", name)
+
+
+def _tag_after(text: str, end: int, name: str) -> re.Match[str] | None:
+    """A requirement's own number, as in "NASA-STD-5020B [TFSR 14]", or a whole section, as in "ADA 405"."""
+    tag = re.compile(r",? (?:(?i:requirement) )?\[?([A-Z]{3,5})[ -]?(\d{1,4})\]?").match(text, end)
+    if tag and any(tag[1] in listed(kind) for kind in ("not_tags", "publishers", "named_codes")):
+        return None
+    if not tag and name in listed("named_codes"):
+        tag = re.compile(r" (\d{3})").match(text, end)
+    return tag if tag and ends_a_phrase(text, tag.end()) else None
 
 
 def find_editions(text: str) -> Iterator[Citation]:
@@ -92,9 +158,17 @@ def find_editions(text: str) -> Iterator[Citation]:
         yield Citation(*match.span(1), Kind.EDITION, edition=match[2])
 
 
+def find_versioned_titles(text: str) -> Iterator[Citation]:
+    """As in "the EPANET 2.2 user manual", where 2.2 is no quantity."""
+    title = rf"(?i:(?:users?['’]?s?['’]? |reference |technical )?{either('manuals')})\b"
+    for match in re.finditer(rf"(?<![\w.-])((?:[A-Z]{{3,}}|[A-Z][a-z]+[A-Z]\w*) \d+(?:\.\d+)+) {title}", text):
+        yield Citation(*match.span(), Kind.DESIGNATION, name=match[1])
+
+
 def find_designations(text: str) -> Iterator[Citation]:
+    code = r"[A-Z]{2,6} ?\d+[A-Z]?(?:[.-]\d+[A-Z]?)*"
     part = rf"(?:§|(?i:{either('part_words')}|{either('part_abbreviations')})\b\.? ?[A-Z]?\d)"
-    for match in re.finditer(rf"(?<![\w.-])[A-Z]{{2,6}} ?\d+[A-Z]?(?:[.-]\d+[A-Z]?)*(?= {part})", text):
+    for match in re.finditer(rf"(?<![\w.-])(?:{code}|\d{{4}}[B-E])(?= {part})", text):
         if not in_formula(text, *match.span()):
             yield Citation(*match.span(), Kind.DESIGNATION, name=match[0])
     pattern = r"(?<![\w.-])(?:(?:\d+-)?[A-Z]{2,6}(?:-[A-Z]{1,4})*-\d+|(?:\d+-)?[A-Z]-\d{3,})[A-Z]?(?:[-.]\d+)*"

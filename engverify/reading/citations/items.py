@@ -57,12 +57,12 @@ def _is_argument(text: str, start: int, end: int) -> bool:
     return bool(re.search(r"(?:sqrt|√|ln|log|min|max|[*/×^]\s?)$", text[max(0, start - 5) : start]))
 
 
-def _keys(listed: str) -> tuple[str, ...]:
+def _keys(written: str) -> tuple[str, ...]:
     keys: list[str] = []
     position = 0
-    for match in re.finditer(r"\d+|\b[A-H]\b", listed):
+    for match in re.finditer(r"\d+|\b[A-H]\b", written):
         key = match[0].lstrip("0") or "0"
-        if keys and _RANGE.search(listed[position : match.start()]) and key.isdigit() == keys[-1].isdigit():
+        if keys and _RANGE.search(written[position : match.start()]) and key.isdigit() == keys[-1].isdigit():
             if key.isdigit():
                 keys += [str(number) for number in range(int(keys[-1]) + 1, int(key))][:_LONGEST_RANGE]
             else:

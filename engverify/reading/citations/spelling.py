@@ -47,6 +47,20 @@ def is_quantity(text: str, end: int) -> bool:
     return bool(unit and unit[1] in listed("units"))
 
 
+def reports(text: str, end: int) -> bool:
+    """Whether what ends here is the subject of a verb such as "requires"."""
+    verb = re.match(r" (?:also |only )?([a-z]+)\b", text[end : end + 30])
+    return bool(verb and verb[1] in listed("reporting_verbs"))
+
+
+def ends_a_phrase(text: str, end: int) -> bool:
+    """Whether no noun follows that the number ending here could count or describe."""
+    following = re.match(r" ([^\W\d_]+)", text[end : end + 30])
+    if following:
+        return not is_quantity(text, end) and (following[1] in listed("after_a_list") or reports(text, end))
+    return bool(re.match(r"\]?(?:[,.;:)](?!\d)|$)", text[end : end + 3]))
+
+
 def ends_a_list(text: str, end: int, *, plural: bool, by_comma: bool) -> bool:
     """Whether a further number belongs to the list, as in "Evidence 1 and 2 give", but not "Evidence 1, 4 bolts"."""
     after = text[end : end + 40]
@@ -56,3 +70,18 @@ def ends_a_list(text: str, end: int, *, plural: bool, by_comma: bool) -> bool:
     if not word or plural:
         return True
     return word[1] in ("and", "or") if by_comma else word[1] in listed("after_a_list")
+
+
+def with_siblings(text: str, clause: str, end: int) -> tuple[tuple[str, ...], int]:
+    """Reads on from "195.106(a)" through " and (e)". Returns the clauses, and where the last of them ends."""
+    clauses = [clause]
+    sibling = re.compile(r"(?:,| and|, and|,? or| &) ((?:\((?:[a-z]|\d{1,2})\))+)")
+    while clauses[-1].endswith(")") and (more := sibling.match(text, end)) and ends_a_phrase(text, more.end()):
+        # A number takes the place of the last number, and a letter that of the first letter.
+        marks = list(re.finditer(r"\(\d+\)" if more[1][1].isdigit() else r"\([a-z]\)", clauses[-1]))
+        if not marks:
+            break
+        replaced = marks[-1] if more[1][1].isdigit() else marks[0]
+        clauses.append(clauses[-1][: replaced.start()] + more[1])
+        end = more.end()
+    return tuple(clauses), end
