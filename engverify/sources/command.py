@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -23,6 +24,7 @@ from engverify.sources.showing import Shown, show_document, show_passage
 
 RESOLVER_VARIABLE = "ENGVERIFY_DOI_RESOLVER"
 _DONE, _NOTHING = 0, 1
+_NUMBER_ALONE = re.compile(r"\d+(?:[.-]\d+)*[a-z]?(?:\(\w+\))*")
 
 
 def run(options: Namespace) -> int:
@@ -82,10 +84,10 @@ def _open(citation: str, shelf: Shelf, settings: Settings) -> Opened | Unopened:
 
 def _reference(citation: str) -> Reference:
     """All of the text is the citation, so "4.2" is a clause and "my notes.md" is one file."""
-    references = find_references(f"§{citation}" if citation[:1].isdigit() and " " not in citation else citation)
+    references = find_references(f"§{citation}" if _NUMBER_ALONE.fullmatch(citation) else citation)
     if references and references[0].kind is Kind.FILE:
-        name_end = citation.index(references[0].name) + len(references[0].name)
-        return replace(references[0], name=citation[:name_end]) if not references[0].start else references[0]
+        file = references[0]
+        return replace(file, name=citation[: file.start] + file.name)
     is_whole = len(references) == 1 and not references[0].start and references[0].end >= len(citation)
     return references[0] if is_whole else read_source(citation)
 

@@ -18,7 +18,9 @@ def test_search_goes_by_stems_and_headings_before_numbers(sources, words, clause
     assert Shelf([sources]).search(words)[0].clause.split("(")[0] == clause
 
 
-@pytest.mark.parametrize("words", ["", "the of", '"', "NEAR(a b) OR * text: -^", "zzz " * 5000, "\x00", "\udcff"])
+@pytest.mark.parametrize(
+    "words", ["", "the of", '"', "NEAR(x y) OR * text: -^", pytest.param("zzz " * 5000, id="long"), "\x00", "\udcff"]
+)
 def test_no_text_is_taken_for_a_query_of_its_own(sources, words):
     assert Shelf([sources]).search(words) == []
 

@@ -76,7 +76,7 @@ def test_search_follows_edits_and_removals(sources):
         lambda data: data[: len(data) // 2],
         lambda data: b"not a database" * 500,
         lambda data: data.replace(b"25 mm", b"95 mm"),
-        lambda data: data[:4096] + bytes(len(data) - 4096),
+        lambda data: data[:4096].ljust(len(data), b"\0"),
     ],
 )
 def test_a_damaged_index_is_rebuilt(sources, cache, settled, restart, reads, damage):

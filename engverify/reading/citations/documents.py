@@ -57,7 +57,8 @@ def _start_of_name(text: str, last_word: int) -> int:
     run = re.search(rf"{opening}((?:[\w.-]*\w ){{1,6}})$", text[offset:last_word])
     words = run[1].split() if run else []
     is_prose = any(not terms(word) or word in listed("reporting_verbs") | listed("units") for word in words)
-    return offset + run.start(1) if run and not is_prose else last_word
+    ends_in_a_value = bool(words) and words[-1][0].isdigit() and not text[last_word].isupper()
+    return offset + run.start(1) if run and not is_prose and not ends_in_a_value else last_word
 
 
 def find_standards(text: str) -> Iterator[Citation]:
