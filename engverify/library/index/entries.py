@@ -23,7 +23,7 @@ _SCHEMA = """
 CREATE TABLE parts (name TEXT PRIMARY KEY, value BLOB);
 CREATE VIRTUAL TABLE words USING fts5(text, headings, content='', columnsize=0, tokenize='porter unicode61');
 """
-_READER_CODE = ("content.py", "documents.py", "outline.py", "formats/**/*.py", "index/entries.py", "index/pieces.py")
+_READER_CODE = "content documents outline subparagraphs titles formats/**/* index/entries index/pieces".split()
 _CONTENTS_IN_MEMORY = 24
 
 
@@ -155,5 +155,5 @@ def _index_words(database: sqlite3.Connection, content: Content) -> dict[str, ob
 def _reader_mark() -> int:
     """Changes with the readers' code, so that an entry never outlives the reader that wrote it."""
     library = Path(__file__).parent.parent
-    files = sorted(file for pattern in _READER_CODE for file in library.glob(pattern))
+    files = sorted(file for pattern in _READER_CODE for file in library.glob(f"{pattern}.py"))
     return zlib.crc32(b"".join(file.read_bytes() for file in files), READER_VERSION)

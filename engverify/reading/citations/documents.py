@@ -16,6 +16,7 @@ from engverify.reading.citations.spelling import (
     in_formula,
     is_quantity,
     listed,
+    reports,
     with_siblings,
 )
 from engverify.reading.words import terms
@@ -100,30 +101,34 @@ def _standard(text: str, match: re.Match[str]) -> Citation | None:
         return None
     if " " not in name and not edition and in_formula(text, match.start(), end):
         return None
-    # ISO-style numbers use the hyphen for parts (IEC 60364-5-54), American ones for the year (ACI 318-19).
-    by_parts = re.match(r"(?:AC ?\d|NASA|BS|DIN|EN|IEC|ISO|NF|NIST|SANS|CISPR|PD|VD|ETSI|DNV|Eurocode)", name)
-    year = rf"{YEAR}" if by_parts else rf"{YEAR}|\d\d[a-z]?"
-    if not edition and (dated := re.fullmatch(rf"(.*\d[A-Z]{{0,2}})-({year})", name)):
-        name, edition = dated[1], dated[2]
-    clauses = (parts["part"].replace(" ", ""),) if parts.get("part") else ()
-    if not clauses and (clause := re.match(rf",? ([A-Z]?\d+(?:\.\d+)+[a-z]?{SUBPARAGRAPHS})(?!\w)", text[end:])):
-        after = end + clause.end()
-        by_comma = clause[0].startswith(",") and clause[1].count(".") < 2 and "(" not in clause[1]
-        is_value = (
-            by_comma
-            or clause[1].startswith("0")
-            or (
-                re.fullmatch(r"\d\.\d+", clause[1])
-                and not re.match(r"[,:)]| (?:says|gives|requires|states)", text[after:])
-            )
-        )
-        if not is_value and not is_quantity(text, after) and not in_formula(text, end + clause.start(1), after):
-            clauses, end = (clause[1],), after
-    if not clauses and (tag := _tag_after(text, end, name)):
-        clauses, end = (" ".join(filter(None, tag.groups())).lower(),), tag.end()
-    if clauses:
-        clauses, end = with_siblings(text, clauses[0], end)
+    if not edition:
+        name, edition = _without_year(name)
+    part = (parts.get("part") or "").replace(" ", "")
+    if not part and (following := _clause_after(text, end) or _tag_after(text, end, name)):
+        is_tag = following.lastindex == 2
+        part, end = " ".join(following.groups()).lower() if is_tag else following[1], following.end()
+    clauses, end = with_siblings(text, part, end) if part else ((), end)
     return Citation(match.start(), end, Kind.STANDARD, name=name, edition=edition, clauses=clauses)
+
+
+def _without_year(name: str) -> tuple[str, str]:
+    """ISO-style numbers use the hyphen for parts (IEC 60364-5-54), American ones for the year (ACI 318-19)."""
+    by_parts = re.match(r"(?:AC ?\d|NASA|BS|DIN|EN|IEC|ISO|NF|NIST|SANS|CISPR|PD|VD|ETSI|DNV|Eurocode)", name)
+    year = YEAR if by_parts else rf"{YEAR}|\d\d[a-z]?"
+    dated = re.fullmatch(rf"(.*\d[A-Z]{{0,2}})-({year})", name)
+    return (dated[1], dated[2]) if dated else (name, "")
+
+
+def _clause_after(text: str, end: int) -> re.Match[str] | None:
+    """A dotted number straight after a standard is its clause, unless it could as well be a value."""
+    clause = re.compile(rf",? ([A-Z]?\d+(?:\.\d+)+[a-z]?{SUBPARAGRAPHS})(?!\w)").match(text, end)
+    if not clause or is_quantity(text, clause.end()) or in_formula(text, *clause.span(1)):
+        return None
+    number = clause[1]
+    by_comma = clause[0].startswith(",") and number.count(".") < 2 and "(" not in number
+    is_set_off = text.startswith((",", ":", ")"), clause.end()) or reports(text, clause.end())
+    is_small = re.fullmatch(r"\d\.\d+", number) and not is_set_off
+    return None if by_comma or is_small or number.startswith("0") else clause
 
 
 def _usual_name(name: str) -> str:
