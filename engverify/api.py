@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -82,7 +83,11 @@ def verify_artifact(
     except InputError as error:
         raise _with_place(error, artifact) from None
 
-    moved = moved_quotes(review.findings, lambda name: _read_again(name, artifact, gathered.source_files))
+    moved = moved_quotes(
+        review.findings,
+        lambda name: _read_again(name, artifact),
+        lambda name: _hash_again(gathered.source_files.get(name)),
+    )
     findings = sorted((*review.findings, *moved), key=lambda finding: finding.check)
     question = " ".join(sentence.content for sentence in packet.question.sentences)
     # A case's own text would put its withheld reasoning beside the verdict.
@@ -159,19 +164,23 @@ def _review_blind(packet: Packet, budget: float) -> tuple[Review, Isolation]:
     return run.review, Isolation(run.packet_sha256, run.confinement)
 
 
-def _read_again(name: str, artifact: Artifact, source_files: Mapping[str, Path]) -> Iterator[Lines]:
-    paths = [source_files[name]] if name in source_files else []
-    if artifact.notebook and not paths:
+def _read_again(name: str, artifact: Artifact) -> Iterator[Lines]:
+    if artifact.notebook:
         yield from _cells_again(name, artifact, artifact.notebook)
-    elif name == artifact.file:
-        # A pipe can be read only once, and a cell's text lives nowhere else.
-        if artifact.is_file and artifact.path and not artifact.path.is_fifo():
-            paths.append(artifact.path)
-        else:
-            yield _numbered(artifact.text, artifact.first_line, artifact.cell)
-    for path in paths:
+    elif name != artifact.file:
+        return
+    elif artifact.is_file and artifact.path and not artifact.path.is_fifo():
         with suppress(OSError, UnicodeDecodeError):  # A file that has gone holds none of its quotes.
-            yield _numbered(path.read_text(encoding="utf-8-sig"))
+            yield _numbered(artifact.path.read_text(encoding="utf-8-sig"))
+    else:  # A pipe can be read only once, and a cell's text lives nowhere else.
+        yield _numbered(artifact.text, artifact.first_line, artifact.cell)
+
+
+def _hash_again(source: Path | None) -> str:
+    with suppress(OSError):
+        if source:
+            return hashlib.sha256(source.read_bytes()).hexdigest()
+    return ""
 
 
 def _numbered(text: str, first_line: int = 1, cell: int | None = None) -> Lines:

@@ -6,7 +6,7 @@ from bisect import bisect_right
 
 from msgspec import Struct
 
-READER_VERSION = 1
+READER_VERSION = 2
 """Raised whenever the same bytes would be read differently, so that stored contents are read again."""
 
 
@@ -58,6 +58,13 @@ class Clause(Struct, frozen=True, array_like=True, gc=False):
         return range(self.start, self.end)
 
 
+class Subparagraph(Struct, frozen=True, array_like=True, gc=False):
+    start: int
+    """It runs until the next one starts."""
+    path: str
+    """Such as "(b)(1)(ii)"; empty for the text of a clause before its first mark."""
+
+
 class Content(Struct, frozen=True):
     """Everything is addressed by index into `lines`."""
 
@@ -68,6 +75,7 @@ class Content(Struct, frozen=True):
     """One for each line."""
     clauses: tuple[Clause, ...] = ()
     """In order of their first lines; a clause's lines include those of the clauses within it."""
+    subparagraphs: tuple[Subparagraph, ...] = ()
     tables: tuple[Grid, ...] = ()
     pictures: tuple[int, ...] = ()
     """The empty lines that stand where a figure, formula, table or whole page is only a picture."""
@@ -81,3 +89,17 @@ class Content(Struct, frozen=True):
     def table_at(self, index: int) -> Grid | None:
         position = bisect_right(self.tables, index, key=lambda table: table.start) - 1
         return self.tables[position] if position >= 0 and index in self.tables[position].lines else None
+
+    def holder_of(self, index: int) -> Clause | None:
+        """The innermost numbered clause, table or figure that holds the line."""
+        started = bisect_right(self.clauses, index, key=lambda clause: clause.start)
+        holders = (self.clauses[position] for position in range(started - 1, -1, -1))
+        return next((clause for clause in holders if index < clause.end and clause.number), None)
+
+    def clause_at(self, index: int) -> str:
+        """As `clause_lines` takes it: "192.111(d)(1)", "table 3.3"; empty where nothing is numbered."""
+        holder = self.holder_of(index)
+        if not holder or " " in holder.number:
+            return holder.number if holder else ""
+        part = self.subparagraphs[bisect_right(self.subparagraphs, index, key=lambda part: part.start) - 1]
+        return holder.number + part.path

@@ -1,31 +1,20 @@
-"""Opens one file. A new format needs only a reader in `_READERS` that turns its bytes into `Content`."""
+"""Reads one file. A new format needs only a reader that fills a `Draft`, and a line in `_reader`."""
 
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable
 from pathlib import Path
 
-from engverify.library.content import READER_VERSION, Content, Place, UnreadableError
-from engverify.library.identity import Identity, identify, names_in_head
+from engverify.library.content import READER_VERSION, Content, UnreadableError
+from engverify.library.formats.draft import Draft
 from engverify.library.outline import read_outline
-from engverify.reading.cases.rows import split_lines
+from engverify.library.titles import own_names
 
-__all__ = ["READER_VERSION", "Content", "Document", "UnreadableError", "open_document", "read_bytes", "read_content"]
+__all__ = ["READER_VERSION", "Content", "UnreadableError", "read_bytes", "read_content"]
 
 LARGEST_FILE = 50_000_000
-
-
-@dataclass(frozen=True, slots=True)
-class Document:
-    path: Path
-    name: str
-    """As pins show it: the source folder's name, then the path within it."""
-    identity: Identity
-    content: Content | None
-    problem: str = ""
-    """Why there is no content."""
+_SAVE_AS = {".doc": ".docx", ".odt": ".docx", ".rtf": ".docx", ".xls": ".xlsx", ".ods": ".xlsx"}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -40,24 +29,48 @@ def read_bytes(path: Path) -> bytes:
 
 def read_content(suffix: str, data: bytes) -> Content:
     """Depends on nothing but its arguments and `READER_VERSION`. Raises `UnreadableError`."""
-    if suffix.lower() not in (".md", ".markdown", ".txt"):
-        raise UnreadableError(f"{suffix or 'such'} files cannot be read yet; save the clause as .md or .txt")
+    read = _reader(suffix.lower())
+    if not data.strip():
+        raise UnreadableError("it is empty; get a fresh copy")
     try:
-        lines = tuple(split_lines(data.decode("utf-8-sig")))
-    except UnicodeDecodeError:
-        raise UnreadableError("it is not UTF-8 text; save it as UTF-8") from None
-    places = tuple(Place(index + 1) for index in range(len(lines)))
-    clauses = read_outline(lines, markdown=suffix.lower() != ".txt")
-    return Content(hashlib.sha256(data).hexdigest(), lines, places, clauses, names=tuple(names_in_head(lines)))
+        draft = read(data)
+    except (RecursionError, MemoryError):
+        raise UnreadableError("it is too large or too deeply nested to read; divide it") from None
+    clauses, subparagraphs = read_outline(draft)
+    return Content(
+        hashlib.sha256(data).hexdigest(),
+        tuple(draft.lines),
+        tuple(draft.places),
+        clauses,
+        subparagraphs,
+        tuple(draft.tables),
+        tuple(draft.pictures),
+        tuple(sorted(draft.contents_lines)),
+        own_names(draft),
+        draft.recognised,
+    )
 
 
-# Keyed by the bytes themselves, so a changed file is never answered from memory.
-_remembered_content = lru_cache(maxsize=64)(read_content)
-
-
-def open_document(path: Path, name: str) -> Document:
-    try:
-        content = _remembered_content(path.suffix, read_bytes(path))
-    except UnreadableError as problem:
-        return Document(path, name, identify(path.stem), None, str(problem))
-    return Document(path, name, identify(path.stem, content.names), content)
+def _reader(suffix: str) -> Callable[[bytes], Draft]:
+    """A format's library is imported when a file of that format is first read."""
+    match suffix:
+        case ".pdf":
+            from engverify.library.formats.pdf import read_pdf as read
+        case ".md" | ".markdown":
+            from engverify.library.formats.markdown import read_markdown as read
+        case ".txt" | ".text":
+            from engverify.library.formats.plain import read_plain as read
+        case ".html" | ".htm" | ".xhtml":
+            from engverify.library.formats.markup import read_html as read
+        case ".xml":
+            from engverify.library.formats.markup import read_xml as read
+        case ".docx":
+            from engverify.library.formats.word import read_word as read
+        case ".csv" | ".tsv":
+            from engverify.library.formats.delimited import read_delimited as read
+        case ".xlsx" | ".xlsm":
+            from engverify.library.formats.workbook import read_workbook as read
+        case _:
+            advice = _SAVE_AS.get(suffix, "PDF, Markdown, text, HTML, XML, DOCX, CSV or XLSX")
+            raise UnreadableError(f"{suffix or 'such'} files cannot be read; save it as {advice}")
+    return read

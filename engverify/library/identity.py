@@ -1,4 +1,4 @@
-"""What a document is, judged from its file name and its first lines, and whether a reference means it."""
+"""What a document is, judged from its file name and what it calls itself, and whether a reference means it."""
 
 from __future__ import annotations
 
@@ -10,8 +10,6 @@ from engverify.reading.citations import Kind, find_citations
 from engverify.reading.codes import Key, document_key, editions_differ, name_parts
 from engverify.reading.references import Reference, read_source, source_words
 from engverify.reading.words import terms
-
-_HEAD_LINES = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,24 +38,6 @@ def identify(file_stem: str, own_names: Sequence[str] = ()) -> Identity:
     names = [*own_names, file_stem]
     editions = (_edition(name) for name in names)
     return Identity(tuple(names), next((edition for edition in editions if edition), ""))
-
-
-def names_in_head(lines: Sequence[str]) -> list[str]:
-    head = [re.sub(r"[*`]|^\s*[->] ", "", line[:300]).strip() for line in lines[:_HEAD_LINES] if line.strip()]
-    title = next((line.lstrip("# ") for line in head if line.startswith("# ")), "")
-    if not title and head and head[0] != "---":
-        title = head[0].lstrip("# ")
-    names = [title] if title else []
-    for line in head:
-        if re.match(r"#{2,} |\d+\.", line):
-            break
-        label, colon, value = line.partition(":")
-        if colon and source_words("identity_labels").fullmatch(label.strip(" .")):
-            is_edition = any(found.kind is Kind.EDITION for found in find_citations(f"{label} {value.strip()}"))
-            names.append(f"{label} {value.strip()}" if is_edition else value.strip())
-        elif (citations := find_citations(line)) and citations[0].start == 0 and citations[0].kind is Kind.EDITION:
-            names.append(line)
-    return names
 
 
 def _edition(name: str) -> str:

@@ -3,152 +3,131 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from itertools import pairwise
 
-from engverify.library.content import Clause
+from engverify.library.content import Clause, Subparagraph
+from engverify.library.formats.draft import Draft
+from engverify.library.formats.vocabulary import words
+from engverify.library.headings import BELOW_HEADINGS, Start, bare, find_starts
+from engverify.library.subparagraphs import marks_of, paths_of
 
-_NUMBER = r"(?:[A-Z]{1,3}[-.]?)?\d+[A-Za-z]?(?:[.-]\d+[A-Za-z]?)*"
-_CAPTION = re.compile(rf"(?i:(table|figure|annex|appendix))\s+({_NUMBER}|[A-Z]\b)(?:\s*[:.—–-](?!\d)|\s+[A-Z(]|\s*$)")
-_NUMBERED = re.compile(
-    rf"(?P<word>§\s?|(?i:section|clause|chapter|article|part)\s)?(?P<number>{_NUMBER})[.:)]?"
-    r"(?:\s+(?:[—–-] )?(?P<title>.*)|$)"
-)
-_SUBPARAGRAPH = re.compile(r"\(([a-zA-Z]|\d{1,2}|[ivx]{1,5})\)")
-_CONTENTS_ENTRY = re.compile(r"(?:\. ?){4,}\s*\d+$")
-_ROMAN = [
-    "i",
-    "ii",
-    "iii",
-    "iv",
-    "v",
-    "vi",
-    "vii",
-    "viii",
-    "ix",
-    "x",
-    "xi",
-    "xii",
-    "xiii",
-    "xiv",
-    "xv",
-    "xvi",
-    "xvii",
-    "xviii",
-    "xix",
-    "xx",
-]
-_BELOW_HEADINGS = 7
+_CAPTION_REACH = 8
+_DIVISIONS = ("part", "subpart", "chapter")
+_NOTE = re.compile(r"[*†‡\d] ?[A-Z]|[a-z][A-Z]|\S{1,12} = ")
 
 
-@dataclass(frozen=True, slots=True)
-class _Start:
-    index: int
-    number: str
-    title: str
-    level: int
-    """A Markdown heading's level; clauses that are not headings lie below all of them."""
+def read_outline(draft: Draft) -> tuple[tuple[Clause, ...], tuple[Subparagraph, ...]]:
+    starts = find_starts(draft)
+    subparagraphs = tuple(_subparagraphs(draft, starts))
+    exhibits = _Exhibits(draft, [found.start for found in subparagraphs if found.path])
+    clauses = []
+    for start, end in zip(starts, _ends(starts, len(draft.lines)), strict=True):
+        extent = exhibits.extent(start, end) if start.is_exhibit else range(start.index, end)
+        clauses.append(Clause(start.number, start.title, extent.start, extent.stop))
+    return tuple(sorted(clauses, key=lambda clause: clause.start)), subparagraphs
 
 
-def read_outline(lines: Sequence[str], *, markdown: bool) -> tuple[Clause, ...]:
-    starts = list(_starts(lines, markdown))
-    ends = [len(lines)] * len(starts)
+def _ends(starts: Sequence[Start], last: int) -> list[int]:
+    ends = [last] * len(starts)
     unclosed: list[int] = []
     for position, start in enumerate(starts):
         while unclosed and not _contains(starts[unclosed[-1]], start):
             ends[unclosed.pop()] = start.index
         unclosed.append(position)
-    extents = [_extent(lines, start, end) for start, end in zip(starts, ends, strict=True)]
-    return tuple(Clause(s.number, s.title, at.start, at.stop) for s, at in zip(starts, extents, strict=True))
+    return ends
 
 
-def _bare(line: str) -> str:
-    return re.sub(r"^\s*(?:[-*] )?|\*\*|</?\w+[^<>]*>", "", line[:300]).strip()
-
-
-def _starts(lines: Sequence[str], markdown: bool) -> Iterator[_Start]:
-    fenced = False
-    for index, line in enumerate(lines):
-        if markdown and line.lstrip().startswith("```"):
-            fenced = not fenced
-        if fenced or not line.strip():
-            continue
-        hashes = re.match(r" {0,3}(#{1,6}) ", line)
-        text = _bare(line[hashes.end() :] if hashes else line)
-        level = len(hashes[1]) if hashes else _BELOW_HEADINGS
-        above = lines[index - 1].strip() if index else ""
-        set_off = bool(hashes) or not above or above.endswith((".", ":", ">", "|")) or above.startswith("#")
-        if _CONTENTS_ENTRY.search(text):
-            continue
-        if set_off and (caption := _CAPTION.match(text)):
-            yield _Start(index, f"{caption[1]} {caption[2]}".lower(), text, level)
-        elif (numbered := _NUMBERED.match(text)) and (hashes or _is_clause(numbered, line, set_off, markdown)):
-            yield _Start(index, numbered["number"].lower(), numbered["title"] or "", level)
-        elif hashes:
-            yield _Start(index, "", text, level)
-
-
-def _is_clause(numbered: re.Match[str], line: str, set_off: bool, markdown: bool) -> bool:
-    """Tells "4.2 Cover" from a wrapped "4.2 MPa" and from the second entry of a list."""
-    title = numbered["title"] or ""
-    if not title:
-        return bool(numbered["word"])
-    if not re.match(r"[A-Z][a-z]{2}|[A-Z]{4}|(?:An?|In|No|If|It|At|On) [a-z]|IPv|\(", title):
+def _contains(outer: Start, inner: Start) -> bool:
+    if outer.is_exhibit:
         return False
-    is_title = len(title) < 70 and not title.endswith((".", ",", ";"))
-    if "." in numbered["number"] or numbered["word"]:
-        return set_off or is_title
-    return set_off and is_title and (line.startswith("**") or not (markdown or line[0].isspace()))
+    if inner.is_exhibit:
+        return inner.level > outer.level or inner.level == BELOW_HEADINGS or bool(outer.number)
+    if outer.word == "subpart":
+        return inner.word not in _DIVISIONS and " " not in inner.number
+    if outer.word == "part" and (inner.word == "subpart" or " " in inner.number):
+        return True
+    if outer.word == "chapter" and inner.word == "section" and inner.number.isdigit():
+        return True
+    if not (outer.number and inner.number):
+        return inner.level > outer.level and not (inner.word == "subpart" and outer.word == "§")
+    own = outer.number.split()[-1]
+    if " " in outer.number and " " not in inner.number and not inner.word and inner.level >= outer.level:
+        return True  # An appendix numbers its paragraphs afresh.
+    return inner.number.startswith((f"{own}.", f"{own}-")) or outer.level < inner.level < BELOW_HEADINGS
 
 
-def _contains(outer: _Start, inner: _Start) -> bool:
-    if outer.number.startswith(("table", "figure")):
-        return False
-    if inner.number.startswith(("table", "figure")):
-        return inner.level > outer.level or inner.level == _BELOW_HEADINGS or bool(outer.number)
-    if outer.number and inner.number:
-        return inner.number.startswith(outer.number.split()[-1] + ".") or outer.level < inner.level < _BELOW_HEADINGS
-    return inner.level > outer.level
+def _subparagraphs(draft: Draft, starts: Sequence[Start]) -> Iterator[Subparagraph]:
+    sections = {start.index: start for start in starts if _restarts_marks(start)}
+    for first, end in pairwise(sorted({0, *sections, len(draft.lines)})):
+        marked = {index: marks for index in range(first, end) if (marks := _marks(draft, index, sections.get(index)))}
+        if first not in marked:
+            yield Subparagraph(first, "")
+        yield from map(Subparagraph, marked, paths_of(list(marked.values())))
 
 
-def _extent(lines: Sequence[str], start: _Start, end: int) -> range:
-    """A caption with no table below it belongs to the table above."""
-    first = start.index
-    if start.number.startswith("table") and not any("|" in line for line in lines[first:end]):
-        above = first - 1 - (first > 1 and not lines[first - 1].strip())
-        while above >= 0 and "|" in lines[above]:
-            first, end, above = above, start.index + 1, above - 1
-    return range(first, end)
+def _restarts_marks(start: Start) -> bool:
+    return not start.is_exhibit and (bool(start.number) or start.level < BELOW_HEADINGS - 1)
 
 
-def subparagraph(lines: Sequence[str], clause: range, path: Sequence[str]) -> list[int]:
-    """The lines of (b)(1)(ii) within a clause, after the lead-ins of (b) and (b)(1); empty if there is none."""
-    wanted, stack = list(path), list[tuple[str, str]]()
-    kept: list[int] = []
-    found = False
-    for index in clause:
-        for mark in _marks(_bare(lines[index])):
-            _place(stack, mark)
-            found |= [mark for _, mark in stack[: len(wanted)]] == wanted
-        here = [mark for _, mark in stack]
-        if here[: len(wanted)] == wanted[: len(here)]:
-            kept.append(index)
-    return kept if found else []
+def _marks(draft: Draft, index: int, heading: Start | None) -> list[str]:
+    """A wrapped "(b) of this section" opens no paragraph."""
+    line = draft.lines[index]
+    if not line or not re.search(r"[.)]", line[:40]):
+        return []
+    above = draft.lines[index - 1].rstrip() if index else ""
+    if above and not heading and not re.search(r"(?:[.:;,—*)-]|\band|\bor)$", above) and not _is_listed(above, line):
+        return []
+    return marks_of(heading.title if heading else bare(line))
 
 
-def _marks(text: str) -> list[str]:
-    """Both marks of "(d)(1) In all cases" and of "(a) General. (1) Systems shall"."""
-    opening = re.match(rf"(?:{_SUBPARAGRAPH.pattern} ?)+(?:[A-Z][^.()]{{0,80}}[.—] ?\((?:1|i|A)\))?", text)
-    return _SUBPARAGRAPH.findall(opening[0]) if opening else []
+def _is_listed(above: str, line: str) -> bool:
+    return bool(marks_of(bare(above))) or above.startswith("#") or bool(re.match(r"\s*(?:[-*] |\(\w+\) [A-Z])", line))
 
 
-def _place(stack: list[tuple[str, str]], mark: str) -> None:
-    style = "digit" if mark.isdigit() else "upper" if mark.isupper() else "lower"
-    latest = dict(stack)
-    if mark in _ROMAN:
-        follows_letter = len(mark) == 1 and latest.get("lower") == chr(ord(mark) - 1)
-        follows_roman = mark != "i" and latest.get("roman") == _ROMAN[_ROMAN.index(mark) - 1]
-        style = "roman" if follows_roman or not follows_letter else "lower"
-    if style in latest:
-        del stack[[known for known, _ in stack].index(style) :]
-    stack.append((style, mark))
+class _Exhibits:
+    """How far a table or figure reaches from its caption."""
+
+    def __init__(self, draft: Draft, marked: Sequence[int]) -> None:
+        self._draft, self._marked = draft, marked
+        self._grid_starts = [table.start for table in draft.tables]
+        self._floats = bool(draft.places) and bool(draft.places[0].page)
+        """On a page it stands wherever there is room, so the text after it is about something else."""
+
+    def extent(self, start: Start, end: int) -> range:
+        position = bisect_left(self._grid_starts, start.index)
+        below = [table.lines for table in self._draft.tables[position : position + 1] if table.start < end]
+        above = [table.lines for table in self._draft.tables[max(0, position - 1) : position]]
+        if start.number.startswith("table"):
+            if below and (below[0].start - start.index <= _CAPTION_REACH or not self._floats):
+                return range(start.index, self._end_of_notes(below[0].stop, end))
+            if above and start.index - above[0].stop <= 2:
+                return range(above[0].start, start.index + 1)  # The caption is under its table.
+            return range(start.index, self._next_mark(start.index, end))
+        return range(self._picture_above(start.index), self._end_of_notes(self._paragraph_end(start.index, end), end))
+
+    def _picture_above(self, caption: int) -> int:
+        position = bisect_left(self._draft.pictures, caption)
+        return next((at for at in self._draft.pictures[max(0, position - 1) : position] if caption - at <= 4), caption)
+
+    def _next_mark(self, first: int, end: int) -> int:
+        position = bisect_left(self._marked, first)
+        return min([end, *self._marked[position : position + 1]])
+
+    def _paragraph_end(self, index: int, end: int) -> int:
+        return next((at for at in range(index, end) if not self._draft.lines[at]), end)
+
+    def _end_of_notes(self, index: int, end: int) -> int:
+        lines = self._draft.lines
+        while index < end:
+            if lines[index].lower().startswith("notes for"):
+                return end
+            if lines[index] and not _is_note(lines[index]):
+                return index if self._floats else self._next_mark(index, end)
+            index = self._paragraph_end(index, end) + 1
+        return end
+
+
+def _is_note(line: str) -> bool:
+    return line.startswith("|") or line.lower().startswith(tuple(words("table_notes"))) or bool(_NOTE.match(line))

@@ -134,6 +134,8 @@ def _source(item: Evidence, record: Record) -> str:
         facts.append("context only")
     if used_by:
         facts.append(f"evidence for trail {'rows' if len(used_by) > 1 else 'row'} {', '.join(used_by)}")
+    files = dict.fromkeys((pin.file, pin.sha256) for text in texts for pin in text.lines if pin.sha256)
+    facts += [f"{code(file)} has SHA-256 {code(sha256)}" for file, sha256 in files]
     name = item.source.content if item.source else item.title or f"Evidence {item.label}"
     return f"{markdown(name)}{_in_brackets(phrases.place(item.at))}: {'; '.join(facts)}"
 

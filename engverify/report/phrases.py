@@ -16,9 +16,29 @@ NO_FURTHER_ROUND = (
 
 
 def within_file(pin: Pin) -> str:
-    clause = f"§{pin.clause}" if pin.clause[:1].isdigit() else pin.clause
-    parts = (clause, pin.cell and f"cell {pin.cell}", pin.page and f"page {pin.page}", f"line {pin.line}")
+    parts = (_clause(pin.clause), pin.cell and f"cell {pin.cell}", _page(pin), _line(pin))
     return ", ".join(part for part in parts if part)
+
+
+def _clause(clause: str) -> str:
+    kind, _, number = clause.partition(" ")
+    if kind in ("line", "page", "sheet"):  # The rest of the place says so.
+        return ""
+    if kind in ("table", "figure", "annex", "appendix") and " " not in number:
+        return f"{kind.capitalize()} {number.upper()}"
+    return f"§{clause}" if clause[:1].isdigit() else clause
+
+
+def _page(pin: Pin) -> str:
+    if pin.printed_page in ("", str(pin.page)):
+        return f"page {pin.page}" if pin.page else ""
+    return f"page {pin.page} (printed {pin.printed_page})" if pin.page else f"printed page {pin.printed_page}"
+
+
+def _line(pin: Pin) -> str:
+    if pin.sheet:
+        return f"sheet {pin.sheet}, " + (f"cell {pin.sheet_cell}" if pin.sheet_cell else f"row {pin.line}")
+    return f"paragraph {pin.line}" if pin.file.lower().endswith(".docx") else f"line {pin.line}"
 
 
 def place(pin: Pin | None) -> str:

@@ -116,7 +116,7 @@ def test_a_form_feed_does_not_shift_line_numbers(folder):
         ("§4.1 of the steel manual", "matches steel manual"),
         ("Acme §4.1", "matches Acme"),
         ("cover.md:400", "has no line 400"),
-        ("ACI 318-19 §4.1", ".pdf files cannot be read yet"),
+        ("ACI 318-19 §4.1", "damaged or is not a PDF"),
         ("latin.md", "not UTF-8"),
         ("EN 1993-1-1 §4.1", "matches EN 1993-1-1"),
         ("https://example.org/cover.md", "engverify sources fetch https://example.org/cover.md"),

@@ -123,7 +123,9 @@ def _cells(line: Sequence[Piece], columns: Sequence[Span]) -> list[str]:
     return cells
 
 
-def _rows(lines: Sequence[Sequence[Piece]], first: int, end: int, columns: Sequence[Span]) -> list[tuple[int, list[str]]]:
+def _rows(
+    lines: Sequence[Sequence[Piece]], first: int, end: int, columns: Sequence[Span]
+) -> list[tuple[int, list[str]]]:
     rows: list[tuple[int, list[str]]] = []
     for index in range(first, end):
         cells = _cells(lines[index], columns)

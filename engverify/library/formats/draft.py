@@ -34,6 +34,8 @@ class Draft:
     headings: dict[int, int] = field(default_factory=dict)
     """The level of each line that the file marks as a heading."""
     contents_lines: set[int] = field(default_factory=set)
+    verbatim: set[int] = field(default_factory=set)
+    """Lines of code, in which nothing is a heading."""
     names: list[str] = field(default_factory=list)
     """From the file's metadata."""
     title_lines: list[str] | None = None

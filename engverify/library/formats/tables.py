@@ -119,7 +119,9 @@ def _without_dittos(rows: Sequence[TableRow]) -> list[TableRow]:
     result, dittos = list(rows[:1]), words("dittos")
     for row in rows[1:]:
         pairs = zip(result[-1].cells, row.cells, strict=True)
-        cells = [Cell(above.text, cell.place) if cell.text.lstrip(". ").lower() in dittos else cell for above, cell in pairs]
+        cells = [
+            Cell(above.text, cell.place) if cell.text.lstrip(". ").lower() in dittos else cell for above, cell in pairs
+        ]
         result.append(TableRow(cells, row.place))
     return result
 

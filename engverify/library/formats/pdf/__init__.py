@@ -117,6 +117,8 @@ def _refuse_without_text(pages: list[Page]) -> None:
             page.runs = []
     text = "".join(run.text for page in pages[:50] for run in page.runs)
     if not any(page.runs for page in pages):
-        raise UnreadableError("it is a scan or drawing with no usable text; run OCR on it, or type the clause into a text file")
+        raise UnreadableError(
+            "it is a scan or drawing with no usable text; run OCR on it, or type the clause into a text file"
+        )
     if len(re.findall(r"[^\w\s!-~]", text)) > len(text) / 2:
         raise UnreadableError("its fonts do not say which letters they draw; run OCR on it, or get another copy")

@@ -75,7 +75,9 @@ class Flow:
             return had_room or bool(_CLOSED.search(above.text))
         if _CLOSED.search(above.text):
             return had_room or (pitch is None and line.text[0].isupper())
-        return had_room and line.text[0].isupper() and line.left <= above.left + line.size and not _is_centred(above, line)
+        return (
+            had_room and line.text[0].isupper() and line.left <= above.left + line.size and not _is_centred(above, line)
+        )
 
     def _add_block(self, block: Block) -> None:
         self._above = None

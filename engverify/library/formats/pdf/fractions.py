@@ -32,7 +32,14 @@ def _is_within(run: Run, bar: Rule) -> bool:
 
 
 def _root(bar: Rule, near: Sequence[Run]) -> tuple[Run, list[Run]] | None:
-    sign = next((run for run in near if run.text.rstrip("\ufe00\ufe01\ufe02\ufe03 ").endswith("√") and abs(run.right - bar.start) < 3), None)
+    sign = next(
+        (
+            run
+            for run in near
+            if run.text.rstrip("\ufe00\ufe01\ufe02\ufe03 ").endswith("√") and abs(run.right - bar.start) < 3
+        ),
+        None,
+    )
     under = [run for run in near if run is not sign and run.y > bar.at and _is_within(run, bar)]
     if not sign or not (lines := lines_of(under)):
         return None

@@ -42,7 +42,8 @@ def read_layout(page: Page) -> list[Column]:
 
 def _column(items: Sequence[Item]) -> Column:
     lines = lines_of(item for item in items if isinstance(item, Run))
-    parts = sorted((*lines, *(item for item in items if isinstance(item, Block))), key=lambda part: part.y)
+    parts: list[Line | Block] = [*lines, *(item for item in items if isinstance(item, Block))]
+    parts.sort(key=lambda part: part.y)
     return Column(list(_with_aligned_tables(parts)), max((line.right for line in lines), default=0.0))
 
 

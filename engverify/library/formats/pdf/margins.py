@@ -51,7 +51,11 @@ def _running(side: Sequence[Line], seen: dict[str, list[float]], page_count: int
         is_numbered = index == 0 and _has_page_number(line)
         if not is_numbered and repeats < max(2, min(page_count // 4, 8)):
             break
-        if index + 1 == len(side) or abs(side[index + 1].y - line.y) > 1.6 * line.size or _is_fixed(line, repeats, page_count):
+        if (
+            index + 1 == len(side)
+            or abs(side[index + 1].y - line.y) > 1.6 * line.size
+            or _is_fixed(line, repeats, page_count)
+        ):
             count = index + 1
     return list(side[:count])
 

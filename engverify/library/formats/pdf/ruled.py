@@ -31,7 +31,9 @@ def lattices(drawings: Drawings) -> list[Lattice]:
     groups: list[tuple[set[Rule], list[Rule]]] = []
     levels = [rule.at for rule in drawings.across]
     for upright in drawings.down:
-        level = drawings.across[bisect_right(levels, upright.start - _REACH) : bisect_right(levels, upright.end + _REACH)]
+        level = drawings.across[
+            bisect_right(levels, upright.start - _REACH) : bisect_right(levels, upright.end + _REACH)
+        ]
         met = {rule for rule in level if rule.start - _REACH < upright.at < rule.end + _REACH}
         touched = [group for group in groups if not met.isdisjoint(group[0])]
         if met:
@@ -48,7 +50,7 @@ def ruled_table(lattice: Lattice, runs: Sequence[Run]) -> tuple[Block, list[Run]
         return None
     owners = _owners(lattice, xs, ys)
     held: dict[Position, list[Run]] = defaultdict(list)
-    outside = []
+    outside: list[Run] = []
     for run in runs:
         at = (bisect_right(ys, run.y - 0.3 * run.size) - 1, bisect_right(xs, min(run.left + 2, run.right)) - 1)
         (held[owners[at]] if at in owners else outside).append(run)
@@ -121,6 +123,10 @@ def _rows(cells: Sequence[Sequence[Run]]) -> Iterator[list[str]]:
     tops = [line.y - 0.5 * line.size for line in tallest[1:]]
     for row in range(len(tallest)):
         yield [
-            " ".join(line.text for line in stack if len(stack) == 1 and not is_numeric(line.text) or bisect_right(tops, line.y) == row)
+            " ".join(
+                line.text
+                for line in stack
+                if (len(stack) == 1 and not is_numeric(line.text)) or bisect_right(tops, line.y) == row
+            )
             for stack in stacks
         ]

@@ -92,7 +92,9 @@ class Glyphs:
 
     def _origin(self, index: int) -> tuple[float, float]:
         pdfium.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
-        return (self._x.value, -self._y.value) if self.frame.cos == 1 else self.frame.point(self._x.value, self._y.value)
+        return (
+            (self._x.value, -self._y.value) if self.frame.cos == 1 else self.frame.point(self._x.value, self._y.value)
+        )
 
     def _size_and_direction(self, index: int) -> tuple[float, Frame]:
         matrix = self._matrix

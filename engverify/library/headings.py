@@ -1,0 +1,136 @@
+"""The lines at which clauses, tables and figures start, told from lists, wrapped lines and contents pages."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from engverify.library.formats.draft import Draft
+
+BELOW_HEADINGS = 7
+
+_NUMBER = r"(?:[A-Z]{1,3}[-.]?)?\d+[A-Za-z]?(?:[.-]\d+[A-Za-z]?)*"
+_CAPTION = re.compile(
+    rf"(?i:(table|figure|annex|appendix))\s+({_NUMBER}|[IVX]+\b|[A-Z]\b)"
+    r"(?:\s*[:.—–-](?!\d)|\s+[A-Z(]|\s+to (?:§|[A-Z])|\s*$)"
+)
+_NUMBERED = re.compile(
+    rf"(?P<word>§\s?|(?i:section|clause|chapter|article|part)\s)?(?P<number>{_NUMBER})[.:)]?"
+    r"(?:(?:\s+(?:[—–-] )?|—)(?P<title>.*)|$)"
+)
+_TITLE_START = re.compile(r"[A-Z][a-z]{2}|[A-Z]{4}|(?:An?|In|No|If|It|At|On)[ -][A-Za-z]|IPv|[(\[]")
+_DIVISION = re.compile(r"(?i:subpart|subchapter) [A-Z]{1,2} ?[—–-]")
+_LEADER = re.compile(r"(?:\. ?){4}\s*(?:\d+-)?[\divx]+$")
+_FEWEST_ENTRIES = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    index: int
+    number: str
+    title: str
+    level: int
+    """A heading's level; clauses that the file does not mark as headings lie below all of them."""
+    word: str = ""
+    """What stands before the number: "§", "chapter"."""
+
+    @property
+    def is_exhibit(self) -> bool:
+        return self.number.startswith(("table", "figure"))
+
+
+def bare(line: str) -> str:
+    line = line[:300].strip()
+    return re.sub(r"^#{1,6} |^[-*] |\*\*|</?\w+[^<>]*>", "", line).strip() if re.search(r"[#*<]|^-", line) else line
+
+
+def find_starts(draft: Draft) -> list[Start]:
+    """Also adds the entries of contents pages to `draft.contents_lines`."""
+    draft.contents_lines.update(index for index, line in enumerate(draft.lines) if _LEADER.search(line[-24:].rstrip()))
+    skipped = {*draft.contents_lines, *draft.verbatim, *(index for table in draft.tables for index in table.lines)}
+    found = (_start(draft, index) for index, line in enumerate(draft.lines) if line and index not in skipped)
+    starts = [start for start in found if start]
+    for entries in _contents(draft.lines, starts):
+        draft.contents_lines.update(entries)
+    return _in_sequence([start for start in starts if start.index not in draft.contents_lines])
+
+
+def _start(draft: Draft, index: int) -> Start | None:
+    line, level = draft.lines[index], draft.headings.get(index, BELOW_HEADINGS)
+    text, above = bare(line), draft.lines[index - 1].strip() if index else ""
+    is_heading = level < BELOW_HEADINGS
+    set_off = is_heading or not above or above.endswith((".", ":", ">", "|")) or above.startswith("#")
+    if set_off and (caption := _CAPTION.match(text)):
+        return Start(index, f"{caption[1]} {caption[2]}".lower(), text, level)
+    numbered = _NUMBERED.match(text)
+    if numbered and (is_heading or _is_clause(numbered, line, set_off=set_off, is_markdown=draft.is_markdown)):
+        word = (numbered["word"] or "").strip().lower()
+        return Start(index, numbered["number"].lower(), numbered["title"] or "", level, word)
+    if not is_heading and set_off and _DIVISION.match(text):
+        return Start(index, "", text, level, "subpart")
+    return Start(index, "", text, level) if is_heading else None
+
+
+def _is_clause(numbered: re.Match[str], line: str, *, set_off: bool, is_markdown: bool) -> bool:
+    """Tells "4.2 Cover" from a wrapped "4.2 MPa" and from the second entry of a list."""
+    title, word = numbered["title"] or "", numbered["word"] or ""
+    if not title:
+        return bool(word) and set_off and not numbered[0].endswith((".", ")"))
+    if not _TITLE_START.match(title) and not (set_off and word.startswith("§") and title[0].isupper()):
+        return False
+    is_title = len(title) < 70 and not title.endswith((".", ",", ";"))
+    if re.match(r"0\.|\d+\.\d+ \(", numbered[0]) and not word and not re.match(r"\(\w\) ", title):
+        return False  # "0.5 Percent", "12.7 (0.5)"
+    if "." in numbered["number"] or word:
+        return set_off or (is_title and not numbered[0].startswith(f"{word}{numbered['number']}. "))
+    if "-" in numbered["number"]:
+        return set_off and numbered[0].startswith(f"{numbered['number']}. ")
+    return set_off and is_title and (line.startswith("**") or not (is_markdown or line[0].isspace()))
+
+
+def _contents(lines: Sequence[str], starts: Sequence[Start]) -> Iterator[range]:
+    """Runs of headings with no text under them, which the document repeats later."""
+    last = {start.number: start.index for start in starts}
+    run: list[Start] = []
+    for start, following in zip(starts, [*starts[1:], None], strict=False):
+        is_repeated = not start.number or last[start.number] > start.index
+        if is_repeated:
+            run.append(start)
+        if not is_repeated or not following or _has_text(lines, start.index, following.index):
+            if sum(bool(entry.number) for entry in run) >= _FEWEST_ENTRIES:
+                end = next((entry.index + 1 for entry in reversed(run) if entry.number and not entry.is_exhibit), 0)
+                yield range(run[0].index, end)
+            run = []
+
+
+def _has_text(lines: Sequence[str], first: int, end: int) -> bool:
+    under = "".join(lines[first + 1 : min(end, first + 12)])
+    return len(under) > 120 or len(lines[first]) > 130 or bool(re.search(r"\d|\|", under)) or end - first > 12
+
+
+def _in_sequence(starts: Sequence[Start]) -> list[Start]:
+    """Drops the entry of a list or a footnote that only looks like a clause, and would cut short the one it is in."""
+    kept: list[Start] = []
+    current: Start | None = None
+    for position, start in enumerate(starts):
+        is_bare = start.level == BELOW_HEADINGS and not start.word and bool(start.number) and " " not in start.number
+        if is_bare and current and not _may_follow(current, start, starts[position + 1 : position + 6]):
+            continue
+        kept.append(start)
+        if start.number and not start.is_exhibit:
+            current = start
+    return kept
+
+
+def _may_follow(current: Start, start: Start, following: Sequence[Start]) -> bool:
+    top, own_top = (re.split(r"[.-]", each.number)[0] for each in (current, start))
+    if current.word == "§":
+        return top == own_top and "." in start.number
+    if not start.number.isdigit():
+        return True
+    later = next((each.number for each in following if "." in each.number and not each.is_exhibit), "")
+    if later.startswith(f"{own_top}.") and own_top != top:
+        return True
+    is_next = top.isdigit() and int(own_top) == int(top) + 1 and not later.startswith(f"{top}.")
+    return is_next or current.number.isdigit()
