@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from engverify.library.clauses import clause_lines, read_lines
+from engverify.library.clauses import clause_lines
 from engverify.library.content import Clause, Content, Grid
 from engverify.library.holdings import Document
-from engverify.library.index.pieces import MOST_ROWS_IN_A_PIECE
+from engverify.library.index.pieces import MOST_ROWS_IN_A_PIECE, lead_ins_of
 from engverify.library.index.ranking import Hit, Matches, Query, best_hits, read_query
 from engverify.library.opening import Opened, length_of, open_lines
 
@@ -50,7 +51,8 @@ def _read(hit: Hit[Document], hits: Sequence[Hit[Document]]) -> Opened | None:
     content = hit.document.content
     if not content:
         return None
-    holder = next((clause for clause in reversed(content.clauses) if hit.lines.start in clause.lines), None)
+    started = content.clauses[: bisect_right(content.clauses, hit.lines.start, key=lambda clause: clause.start)]
+    holder = next((clause for clause in reversed(started) if hit.lines.start < clause.end), None)
     table = content.table_at(hit.lines.start)
     if table and len(table.rows) > MOST_ROWS_IN_A_PIECE:
         clause, lines = holder.number if holder else "", _best_rows(table, holder, hit, hits)
@@ -69,23 +71,21 @@ def _best_rows(table: Grid, holder: Clause | None, hit: Hit[Document], hits: Seq
 
 def _with_context(content: Content, holder: Clause | None, hit: Hit[Document]) -> tuple[str, list[int]]:
     """The widest of the clause and its subparagraphs that is short enough; failing those, the paragraph."""
-    numbers = _numbers_of(content, hit)
-    if holder and length_of(content, holder.lines) <= _WHOLE_CLAUSE and len(numbers) < 2:
+    numbers = _outside_in(content.clause_at(hit.lines.start))
+    if holder and length_of(content, holder.lines) <= _WHOLE_CLAUSE:
         return holder.number, sorted({*holder.lines, *hit.lines})
-    for number in numbers:
+    for number in numbers[1:]:
         lines = clause_lines(content, number)
         if hit.lines.start in lines and length_of(content, lines) <= _WHOLE_CLAUSE:
             return number, sorted({*lines, *hit.lines})
     within = holder.lines if holder else range(len(content.lines))
     heading = [holder.start] if holder else []
-    return (numbers or [""])[-1], sorted({*heading, *_with_list(content, hit.lines, within)})
+    lead_ins = [index for lines in lead_ins_of(content, hit.lines.start) for index in lines]
+    return (numbers or [""])[-1], sorted({*heading, *lead_ins, *_with_list(content, hit.lines, within)})
 
 
-def _numbers_of(content: Content, hit: Hit[Document]) -> list[str]:
-    """From the outside in: "4.2", "4.2(b)", "4.2(b)(1)"."""
-    passage = read_lines(content, hit.document.name, hit.lines, "")[1]
-    texts = (*passage.sentences, *(cell for table in passage.tables for cell in table.header))
-    deepest = texts[-1].pin().clause if texts else ""
+def _outside_in(deepest: str) -> list[str]:
+    """As in "4.2", "4.2(b)", "4.2(b)(1)"."""
     return [deepest[: mark.start()] for mark in re.finditer(r"\(|$", deepest) if mark.start()]
 
 

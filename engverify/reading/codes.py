@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from engverify.reading.words import word_lists
 
 Key = tuple[str, ...]
 
 
+@lru_cache(maxsize=16_384)
 def name_parts(name: str) -> Key:
     """The same for "RFC 8200" and "rfc8200"."""
     return tuple(part.lstrip("0") or "0" for part in re.findall(r"[^\W\d_]+|\d+", name.lower()))
 
 
+@lru_cache(maxsize=16_384)
 def document_key(name: str) -> Key:
     """The same for "BS EN 1992" and "Eurocode 2", and for "NEC" and "NFPA 70"."""
     facts = word_lists("codes")

@@ -39,7 +39,7 @@ class Summary:
 
 
 Extent = tuple[int, int, int]
-"""A piece's first line, the line after its last, and its length in characters."""
+"""A piece's first line, the line after its last, and its length in characters, which for a heading is 0."""
 
 
 class Entry:
@@ -146,7 +146,9 @@ def _index_words(database: sqlite3.Connection, content: Content) -> dict[str, ob
     pages = max((place.page for place in content.places), default=0)
     return {
         "summary": Summary(content.names, "", len(pieces), pages, len(content.clauses), len(content.tables)),
-        "extents": [(piece.lines.start, piece.lines.stop, len(piece.text)) for piece in pieces],
+        "extents": [
+            (piece.lines.start, piece.lines.stop, 0 if piece.is_heading else len(piece.text)) for piece in pieces
+        ],
         "content": content,
     }
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,6 +12,7 @@ from engverify.library.content import Clause, Content, Grid
 MOST_ROWS_IN_A_PIECE = 40
 _LONG_PARAGRAPH = 1200
 _HEADINGS_KEPT = 3
+_MOST_WORDS_IN_A_HEADING = 8
 _LONGEST_HEADING = 200
 
 
@@ -19,26 +22,54 @@ class Piece:
     text: str
     headings: str
     """What the text is about without saying so: the titles above it, its lead-in, or its table's head."""
+    is_heading: bool
+    """A search finds the text under it instead."""
 
 
 def pieces_of(content: Content) -> Iterator[Piece]:
     clauses = list(reversed(content.clauses))
     enclosing: list[Clause] = []
-    lead_in = ""
+    lead_in = previous = ""
     for lines in _extents(content):
         while clauses and clauses[-1].start <= lines.start:
             enclosing.append(clauses.pop())
             lead_in = ""
         enclosing = [clause for clause in enclosing if lines.start < clause.end]
-        text = " ".join(content.lines[lines.start : lines.stop]).strip()
-        headings = [clause.title[:_LONGEST_HEADING] for clause in enclosing if clause.title][-_HEADINGS_KEPT:]
-        table = content.table_at(lines.start)
+        text, table = _text(content, lines), content.table_at(lines.start)
+        titles = [clause.title for clause in enclosing if clause.title][-_HEADINGS_KEPT:]
+        above = [_text(content, extent) for extent in lead_ins_of(content, lines.start)]
+        headings = [heading[:_LONGEST_HEADING] for heading in (*titles, *above, lead_in, previous if table else "")]
         head = content.lines[table.start] if table and table.start not in lines else ""
-        yield Piece(lines, text, " . ".join([*headings, lead_in, head]))
-        if text.endswith((":", "—")):
-            lead_in = text[-_LONGEST_HEADING:]
-        elif not table and text[:1].isupper():
-            lead_in = ""
+        yield Piece(
+            lines, text, " . ".join([*headings, head]), bool(enclosing) and _is_heading(enclosing[-1], lines, text)
+        )
+        if not table:
+            previous = text
+            lead_in = text[-_LONGEST_HEADING:] if text.endswith((":", "—")) else "" if text[:1].isupper() else lead_in
+
+
+def lead_ins_of(content: Content, index: int) -> Iterator[range]:
+    """For a line of (b)(1)(ii), the opening paragraphs of (b)(1) and of (b)."""
+    parts = content.subparagraphs
+    position = bisect_right(parts, index, key=lambda part: part.start) - 1
+    path = parts[position].path if position >= 0 else ""
+    while position > 0 and path.count("(") > 1 and parts[position].path:
+        position -= 1
+        part = parts[position]
+        if part.path and part.path != path and path.startswith(part.path):
+            path = part.path
+            yield range(part.start, _paragraph_end(content.lines, part.start, {parts[position + 1].start}))
+
+
+def _text(content: Content, lines: range) -> str:
+    return " ".join(content.lines[lines.start : lines.stop]).strip()
+
+
+def _is_heading(clause: Clause, lines: range, text: str) -> bool:
+    """A numbered paragraph also opens its clause, but says something of its own."""
+    has_text_below = lines.start == clause.start and lines.stop + 1 < clause.end
+    is_short = len(text.split()) <= _MOST_WORDS_IN_A_HEADING and not re.search(r"\d", clause.title)
+    return has_text_below and is_short and text.rstrip(".").endswith(clause.title.rstrip("."))
 
 
 def _extents(content: Content) -> Iterator[range]:

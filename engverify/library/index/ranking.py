@@ -24,6 +24,7 @@ _NUMBER_WEIGHT = 0.4
 _SHORT_WORD_WEIGHT = 0.5
 _HEADING_WEIGHT = 0.85
 _PHRASE_WEIGHT = 0.3
+_WORTH_RANKING = 0.3
 _USUAL_LENGTH = 400
 _LENGTH_PENALTY = 0.12
 
@@ -75,7 +76,7 @@ def best_hits(query: Query, matches: Mapping[K, Matches], limit: int) -> list[Hi
     ranked: list[tuple[float, Hit[K]]] = []
     for document, found in matches.items():
         shares, bonuses = _shares(query, found, weights), _phrase_bonuses(query, found, weights)
-        ranks = {row: (share + bonuses[row]) * _brevity(found.extents[row][2]) for row, share in shares.items()}
+        ranks = _ranks(shares, bonuses, found.extents)
         for row in heapq.nlargest(limit, sorted(ranks), key=ranks.__getitem__):
             ranked.append((ranks[row], Hit(document, range(*found.extents[row][:2]), min(1.0, shares[row]))))
     return [hit for _, hit in heapq.nlargest(limit, ranked, key=lambda pair: pair[0])]
@@ -109,6 +110,12 @@ def _phrase_bonuses(query: Query, found: Matches, weights: Sequence[float]) -> d
         for row in rows:
             bonuses[row] += _PHRASE_WEIGHT * (weights[first] + weights[second]) / 2
     return bonuses
+
+
+def _ranks(shares: Mapping[int, float], bonuses: Mapping[int, float], extents: Sequence[Extent]) -> dict[int, float]:
+    least = max(shares.values(), default=0.0) * _WORTH_RANKING
+    rows = (row for row, share in shares.items() if share >= least and extents[row][2])
+    return {row: (shares[row] + bonuses[row]) * _brevity(extents[row][2]) for row in rows}
 
 
 def _brevity(length: int) -> float:
