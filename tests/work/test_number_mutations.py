@@ -1,7 +1,6 @@
 """Seeded changes to the numbers, units, comparators and rows of sound cases. No mutant may PASS."""
 
 import csv
-import os
 import random
 import re
 from pathlib import Path
@@ -12,9 +11,9 @@ from work.reviewing import AS_QUOTED, review_text
 from engverify.derive.ledger import derive
 from engverify.gather import gather_case
 
-CASES = Path(os.environ.get("MUTATED_CASES", Path(__file__).parents[1] / "data" / "cases"))
-SEED = os.environ.get("MUTATION_SEED", "1")
-PER_CASE = int(os.environ.get("MUTANTS_PER_CASE", "3"))
+CASES = Path(__file__).parents[1] / "data" / "cases"
+SEED = 1
+PER_CASE = 3
 
 NUMBER = re.compile(r"(?<![\w.,§\[^{/:-])\d+(?:,\d{3})*(?:\.\d+)?(?![\w\]]|[.,:-]\d)")
 REFERENCE = re.compile(r"(?:\b[A-Z][\w.]*|items?|and|clause|section|equation|combination|§)\s*\(?$")

@@ -1,7 +1,8 @@
 """A unit, offset or sign slip explains a wrong number.
 
 Among them: a missed factor of 12 or 1000, degrees taken as radians, gauge taken as absolute, an offset applied to a
-temperature difference, and a lost sign.
+temperature difference, and a lost sign. Where the slip rests on our guess, such as the unit that a bare number stands
+for, the finding is `partial`.
 
 Bad:
     120 kip-ft / 88.9 in³ = 1.35 ksi

@@ -111,9 +111,9 @@ def _with_implied_unit(value: Value, target: Value, evaluation: Evaluation) -> t
         scale = (value.scale, 1.0)[reading.choose("a bare result", Policy.EITHER, ("as written", "in SI units"))]
     elif is_pure(target.dim) and not any(target.dim):
         has_hundred = any(number.value == 100 for number in numbers(tree)) or not _divides(tree)
-        scale = (
-            1.0 if has_hundred and reading.choose("a percentage", Policy.EITHER, ("a ratio", "as is")) else target.scale
-        )
+        may_stand = has_hundred or _is_a_quotient_of_units(evaluation.result)
+        stands = may_stand and reading.choose("a percentage", Policy.EITHER, ("a ratio", "as is"))
+        scale = 1.0 if stands else target.scale
     elif (
         target.dim == DECIBEL
         and literal(tree)
@@ -124,6 +124,12 @@ def _with_implied_unit(value: Value, target: Value, evaluation: Evaluation) -> t
         in_si = target.scale != 1 and not literal(tree) and target.datum is None
         scale = target.scale if in_si and reading.choose("bare working", Policy.EITHER, ("as written", "SI")) else 1.0
     return value.si / scale, value.slack / scale
+
+
+def _is_a_quotient_of_units(result: Expr | None) -> bool:
+    """Bare working gives hours a day or mm/m as they stand, whereas it gives a percentage as a fraction."""
+    written = literal(result) if result else None
+    return bool(written and written.unit and len(written.unit.factors) > 1)
 
 
 def _keeps_its_unit(tree: Expr) -> bool:

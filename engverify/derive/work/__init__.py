@@ -8,12 +8,14 @@ from engverify.derive.work.auditing.misentries import find_misentries
 from engverify.derive.work.deciding.abandoned import standing_trials
 from engverify.derive.work.deciding.answers import other_answers, unanswered, unsafe_roundings
 from engverify.derive.work.deciding.asking import with_answers_read
+from engverify.derive.work.deciding.catalogue import find_namings
 from engverify.derive.work.deciding.choices import Selection
 from engverify.derive.work.deciding.corrections import affected_lines, corrected_conclusion
 from engverify.derive.work.deciding.governing import doubtful_dismissals
 from engverify.derive.work.deciding.pairing import find_trials, further_trials
+from engverify.derive.work.deciding.rows import misquoted_rows
 from engverify.derive.work.deciding.rulings import rule_on_verdicts, tacit_rulings
-from engverify.derive.work.deciding.selecting import find_selections
+from engverify.derive.work.deciding.selecting import find_selections, unfounded_picks
 from engverify.derive.work.deciding.sensitivity import sensitivities
 from engverify.derive.work.deciding.triggers import trigger_rulings
 from engverify.derive.work.deciding.unjudged import unjudged_comparisons
@@ -60,11 +62,14 @@ def _compare(pool: Pool, sentences: tuple[Sentence, ...], work: Work) -> tuple[l
     work.comparisons += [found for sentence in sentences for found in worded_comparisons(pool, sentence)]
     work.gaps += [gap for sentence in sentences for gap in unjudged_comparisons(pool, sentence, work.comparisons)]
     trials = find_trials(pool, work.comparisons, sentences)
-    selections, of_options = find_selections(pool, sentences, trials)
+    namings = find_namings(pool, sentences)
+    work.gaps += misquoted_rows(namings, pool)
+    selections, of_options = find_selections(pool, sentences, namings, trials)
     work.choices = [selection.choice for selection in selections]
     trials += of_options
     trials += further_trials(pool, sentences, trials)
     work.gaps += doubtful_dismissals(pool, sentences, trials, selections)
+    work.gaps += unfounded_picks(pool, trials)
     return trials, selections
 
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from engverify.derive.work.deciding.vocabulary import pattern, phrases
 from engverify.derive.work.facts.pool import Pool
-from engverify.model.statements import Sentence, Statements
+from engverify.model.statements import Sentence, Statements, Verdict
+from engverify.reading.statements.cues import terms_of
 
 
 def requests(pool: Pool) -> list[str]:
@@ -32,9 +33,23 @@ def with_answers_read(statements: Statements) -> Statements:
     questions = [sentence.plain for sentence in statements.question.sentences if "?" in sentence.plain]
     parts = [part for text in questions for part in pattern("next_request").split(text)]
     polar = [part for part in parts if pattern("whether").search(part)]
-    if not polar or not all(map(_asks_about_trouble, polar)):
-        return statements
-    return replace(statements, conclusion=tuple(map(_with_yes_and_no_swapped, statements.conclusion)))
+    if polar and all(map(_asks_about_trouble, polar)):
+        return replace(statements, conclusion=tuple(map(_with_yes_and_no_swapped, statements.conclusion)))
+    if len(polar) == 1 and not any(sentence.verdicts for sentence in statements.conclusion):
+        return replace(statements, conclusion=tuple(_with_echo(each, polar[0]) for each in statements.conclusion))
+    return statements
+
+
+def _with_echo(sentence: Sentence, request: str) -> Sentence:
+    """To "Can it climb the ramp?", "it cannot climb" is the verdict, whatever the verb."""
+    if sentence.has("subordinator") or sentence.has("hypothetical"):
+        return sentence
+    for kind in ("refusals", "assents"):
+        for found in phrases(kind).finditer(sentence.plain):
+            verb = sentence.plain[found.end() :].split(maxsplit=1)[:1]
+            if verb and terms_of(verb[0].rstrip(".,")) & terms_of(request.rstrip("?")):
+                return replace(sentence, verdicts=(Verdict(found.span(), favourable=kind == "assents"),))
+    return sentence
 
 
 def _asks_about_trouble(request: str) -> bool:

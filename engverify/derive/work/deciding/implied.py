@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from engverify.derive.work.deciding.asking import asks_whether
-from engverify.derive.work.deciding.comparing import are_counterparts, is_in_passing, is_in_words
-from engverify.derive.work.deciding.roles import NAMED, is_margin, role
+from engverify.derive.work.deciding.comparing import are_counterparts, comparable, is_in_passing, is_in_words
+from engverify.derive.work.deciding.operations import last_operator
+from engverify.derive.work.deciding.roles import NAMED, is_margin, limit_direction, role
 from engverify.derive.work.deciding.trials import is_superseded, is_threshold, leaning, oriented, sides
+from engverify.derive.work.deciding.vocabulary import names
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Place, Trial
+from engverify.model.expressions import Number
 from engverify.model.statements import Sentence, Verdict
 
 
@@ -54,6 +57,9 @@ class _Search:
             has_grounds = any(trial.sentence and trial.sentence.verdicts for trial in self.made + self.found)
             has_grounds = has_grounds or bool(verdict is None and self.made)
             found = self._against_counterpart(result, place, None if has_grounds else verdict)
+            if not found and self._has_only_to_be_positive(result):
+                zero = Entry(Number((0, 0), 0.0, unit=result.number.unit), Origin.WORKED_OUT, result.at, result.units)
+                self.found.append(Trial(zero, result, place, certain=False))
             fresh = [trial for trial in found if not self.tried.intersection(trial.sides)]
             self.found += [trial for trial in fresh if not has_grounds or self._is_plain(trial)]
 
@@ -63,6 +69,12 @@ class _Search:
             return False
         return any(entry.measure.dim) or bool(mention and mention.counted) or entry in pool.rounded
 
+    def _has_only_to_be_positive(self, result: Entry) -> bool:
+        """A slack that is worked out, where the case lays down no value of its kind."""
+        pool = self.pool
+        limits = {each.entry for each in pool.provisions if each.entry and limit_direction(each, pool)} - pool.operands
+        return _is_a_slack(result) and not self.made and not any(comparable(limit, result) for limit in limits)
+
     def _is_plain(self, trial: Trial) -> bool:
         demand, capacity = role(trial.demand, self.pool), role(trial.capacity, self.pool)
         return (capacity >= NAMED and demand < NAMED / 2) or (demand <= -NAMED and capacity > 0)
@@ -71,6 +83,7 @@ class _Search:
         """The nearest group of candidates that has any decides, and only if it leaves no doubt."""
         for group in self._candidates():
             others = [other for other in group if are_counterparts(entry, other) and self._is_side(other)]
+            others = [other for other in others if not (_is_a_slack(entry) and _is_a_slack(other))]
             found = [trial for other in others if (trial := oriented(entry, other, place, self.pool, sure=False))]
             have_roles = all(role(side, self.pool) for side in (entry, *others))
             if not found and verdict and len(others) == 1 and have_roles:
@@ -90,6 +103,11 @@ class _Search:
             [entry for entry in given if entry not in pool.operands],
             [entry for entry in dict.fromkeys(used) if entry in self.stated or role(entry, pool) <= -1],
         ]
+
+
+def _is_a_slack(entry: Entry) -> bool:
+    """Setup slack and hold slack each answer to zero, and not to one another."""
+    return last_operator(entry) == "-" and bool(entry.name & names("margins"))
 
 
 def _is_option(entry: Entry) -> bool:

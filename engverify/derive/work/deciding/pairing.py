@@ -20,7 +20,7 @@ from engverify.derive.work.deciding.trials import (
     sides,
     subject_of,
 )
-from engverify.derive.work.deciding.vocabulary import names, phrases
+from engverify.derive.work.deciding.vocabulary import names, opens_with, phrases
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Appearance, Pool
 from engverify.derive.work.facts.standing import Standing
@@ -110,7 +110,8 @@ class _Pairing:
     def _is_quoted_as_limit(self, seen: Appearance) -> bool:
         sentence, clause = seen.sentence, seen.mention.clause
         is_aside = sentence.has("dismissal", clause) or sentence.has("hypothetical", clause)
-        if is_aside or seen.entry in self.pool.operands or is_in_passing(seen):
+        is_aim = opens_with("aims", sentence.plain[clause[0] :]) and not sentence.verdicts
+        if is_aside or is_aim or seen.entry in self.pool.operands or is_in_passing(seen):
             return False
         is_judged = seen.entry.is_fact and any(clause[0] <= each.span[0] < clause[1] for each in sentence.verdicts)
         return abs(role(seen.entry, self.pool)) >= (HINTED if is_judged else STATED)

@@ -135,10 +135,18 @@ def _by_source(entry: Entry, pool: Pool) -> float:
             return direction * (STATED if provision.bound or provision.item else NAMED)
         if provision.mention.options:
             return NAMED
+    if any(formula.item and _gives_a_least_value(formula) for formula in formulas):
+        return -DECLARED
     # R_max is a limit where the evidence gives an R_min too; alone, it may be the greatest demand.
     is_upper_end = any(formula.item and formula.symbol.endswith("max") for formula in formulas)
     has_lower_end = is_upper_end and any(formula.symbol.endswith("min") for formula in pool.formulas)
     return STATED if has_lower_end and not entry.name & stems("roles", "demand") else 0.0
+
+
+def _gives_a_least_value(formula: Provision) -> bool:
+    """ "The minimum distance is S = …" is a floor, whatever the conclusion goes on to call it."""
+    words = formula.sentence.terms(formula.mention.lead)
+    return bool(words & names("minimum")) and not words & (stems("roles", "capacity") | names("offers"))
 
 
 def _as_adjusted_limit(entry: Entry, pool: Pool) -> float:

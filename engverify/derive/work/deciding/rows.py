@@ -12,9 +12,9 @@ from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.picking import covers_upwards, is_picked, is_rejected, wants_best
 from engverify.derive.work.deciding.roles import NAMED, is_margin, role
 from engverify.derive.work.facts.entries import Entry, Origin
-from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.pool import Appearance, Pool
 from engverify.derive.work.facts.provision import labels_among
-from engverify.derive.work.records import Place, Trial
+from engverify.derive.work.records import Gap, Place, Trial
 from engverify.model.statements import Sentence
 
 
@@ -135,3 +135,24 @@ def governing(needs: list[Entry], chosen: Entry, pool: Pool) -> Entry:
     """The nearest need, or a greater requirement that was worked out and taken no further."""
     rivals = [need for need in needs[1:] if need.recipe and need not in pool.operands and role(need, pool) <= -NAMED]
     return max([needs[0], *rivals], key=lambda need: need.value_in(chosen))
+
+
+def misquoted_rows(namings: list[Naming], pool: Pool) -> Iterator[Gap]:
+    """A clause names one row and quotes a value that only another row has: "DN65 carries 8.6 kg/s"."""
+    for naming in namings:
+        place = naming.place
+        offers = (each.offer for each in namings if each.place.sentence is place.sentence)
+        named = {value for offer in offers for value in offer.values.values()}
+        here = [seen for seen in pool.appearances if seen.sentence is place.sentence]
+        cells = {value for offer in naming.catalogue for value in offer.values.values()}
+        is_own_quoted = any(not named.isdisjoint(_sources(seen, pool)) for seen in here)
+        for seen in (seen for seen in here if seen.mention.clause == place.span and not is_own_quoted):
+            if seen.entry in cells and _sources(seen, pool) <= cells:
+                why = f"gives {seen.entry} for {naming.offer.name}, and the evidence gives it for another row"
+                yield Gap(place, why, "Quote the value of the row that is named.")
+                return
+
+
+def _sources(seen: Appearance, pool: Pool) -> set[Entry]:
+    """Everything that has its value."""
+    return {seen.entry, *pool.restated_by(seen.entry.number)}

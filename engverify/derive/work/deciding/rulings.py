@@ -65,7 +65,7 @@ def tacit_rulings(
 
 
 def _sounds_unfavourable(sentence: Sentence) -> bool:
-    return bool(phrases("setbacks").search(sentence.plain))
+    return bool(phrases("setbacks").search(sentence.plain) or phrases("refusals").search(sentence.plain))
 
 
 def _ruling(place: Place, verdict: Verdict, under: list[Trial], *, is_direct: bool) -> Ruling:

@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engverify.derive.work.deciding.catalogue import FEWEST_IN_PROSE, Naming, find_namings
+from engverify.derive.work.deciding.catalogue import FEWEST_IN_PROSE, Naming
 from engverify.derive.work.deciding.choices import Selection, options_beside
 from engverify.derive.work.deciding.comparing import comparable
-from engverify.derive.work.deciding.picking import covers_upwards, is_rejected, wants_best
+from engverify.derive.work.deciding.picking import covers_upwards, is_picked, is_rejected, wants_best
 from engverify.derive.work.deciding.roles import is_margin, role, rounds_up
 from engverify.derive.work.deciding.rows import by_designation, governing, named_selections
+from engverify.derive.work.deciding.trials import sides
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Appearance, Pool
-from engverify.derive.work.records import Place, Trial
+from engverify.derive.work.records import Gap, Place, Trial
 from engverify.model.statements import Sentence
 
 
 def find_selections(
-    pool: Pool, sentences: tuple[Sentence, ...], trials: list[Trial]
+    pool: Pool, sentences: tuple[Sentence, ...], namings: list[Naming], trials: list[Trial]
 ) -> tuple[list[Selection], list[Trial]]:
     """The selections, and a trial for each of them and for each option that is named along the way."""
-    namings = find_namings(pool, sentences)
     found = [selection for seen in pool.appearances if (selection := _by_value(seen, pool))]
     found += named_selections(namings, pool, trials)
     found = found or list(by_designation(pool, sentences))
@@ -30,6 +30,17 @@ def find_selections(
     tried = {(side, trial.sentence) for trial in trials for side in trial.sides}
     new = [trial for trial in others if not all((side, trial.sentence) in tried for side in trial.sides)]
     return selections, new + [selection.trial for selection in selections]
+
+
+def unfounded_picks(pool: Pool, trials: list[Trial]) -> Iterator[Gap]:
+    """A listed size is given as the smallest that will do, and nothing has been set against any size on that list."""
+    tried = sides(trials) | pool.operands
+    for seen in pool.appearances:
+        place, provision = Place(seen.sentence, seen.mention.clause), pool.provision_of.get(seen.entry)
+        is_pick = provision and provision.mention.options and is_picked(place) and not is_rejected(place)
+        if provision and is_pick and pool.results and tried.isdisjoint(options_beside(provision, pool)):
+            why = "picks a listed size, and no required value could be matched with it"
+            yield Gap(place, why, "State the value that it has to cover, with its unit.")
 
 
 def _allowing_reserve(selections: list[Selection]) -> list[Selection]:

@@ -154,6 +154,8 @@ class _Reader:
         given = [entry for entry in self.pool.entries if entry.origin is Origin.QUESTION]
         candidates = [e for e in dict.fromkeys(earlier + given) if comparable(e, limit.entry) and not is_in_words(e)]
         lead = self.sentence.terms((mention.clause[0], mention.span[0]))
+        if (named := self._symbol_before(mention)) and comparable(named, limit.entry):
+            return named
         if not lead or opens_with("pronouns", self.sentence.plain[mention.clause[0] :]):
             return next(iter(candidates), None)
         if lead <= limit.entry.name:
@@ -162,6 +164,12 @@ class _Reader:
             self._text(mention.lead)
         )
         return self._best_named(candidates, lead, limit.entry, earlier) if is_predicate else None
+
+    def _symbol_before(self, mention: Mention) -> Entry | None:
+        """The d of "d is less than 10 in"."""
+        cues = (cue for cue in self.sentence.cues if cue.kind in RELATIONS and _leads(cue, mention))
+        found = (pattern("symbol_before").search(self._text((mention.clause[0], cue.span[0]))) for cue in cues)
+        return next((self.pool.named(symbol[1]) for symbol in found if symbol), None)
 
     def _best_named(self, candidates: list[Entry], lead: Terms, limit: Entry, earlier: list[Entry]) -> Entry | None:
         def is_plausible(entry: Entry) -> bool:

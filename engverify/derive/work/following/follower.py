@@ -11,6 +11,7 @@ from engverify.derive.work.following.afterthoughts import workings_after_results
 from engverify.derive.work.following.circles import note_circle_slips
 from engverify.derive.work.following.comparisons import compare, opposite_sides
 from engverify.derive.work.following.context import Context
+from engverify.derive.work.following.crossings import note_crossed_rows
 from engverify.derive.work.following.equalities import Equality
 from engverify.derive.work.following.equations import Equations
 from engverify.derive.work.following.impostors import note_impostors
@@ -19,8 +20,9 @@ from engverify.derive.work.following.loose_ends import note_unknown_labels, note
 from engverify.derive.work.following.totals import column_sum
 from engverify.derive.work.records import Place, Work
 from engverify.derive.work.solving.formulas import Solver
+from engverify.derive.work.solving.vocabulary import is_in
 from engverify.derive.work.working.steps import Site
-from engverify.model.expressions import Chain, Expr, Symbol
+from engverify.model.expressions import Binary, Chain, Expr, Number, Symbol
 from engverify.model.statements import Mention, Sentence
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.mentions import EQUALITIES
@@ -47,6 +49,7 @@ class Follower:
         self.inputs.account_for()
         note_impostors(self.context)
         note_circle_slips(self.context)
+        note_crossed_rows(self.context)
         note_unstated_results(self.context)
         self.equations.account_for_premises()
 
@@ -60,6 +63,9 @@ class Follower:
                 self.inputs.note_appearance(mention, sentence)
             elif mention.number and (terms := column_sum(mention, sentence, self.context)):
                 self._follow_links([terms, mention.number], mention, Place(sentence, mention.span))
+            elif parts := self._whole_and_share(mention, sentence):
+                for number in parts:
+                    self._follow_links([number], mention, Place(sentence, number.span))
             elif not self._is_a_name(mention, sentence):
                 self._follow_mention(mention, sentence)
 
@@ -70,6 +76,14 @@ class Follower:
 
     def _follow_links(self, links: list[Expr], mention: Mention, place: Place) -> None:
         Equality(links, Site(self.pool, place, mention), self.context, self.equations, is_compared=False).follow()
+
+    def _whole_and_share(self, mention: Mention, sentence: Sentence) -> tuple[Number, ...]:
+        """In "the load is 54% of 500 kbit/s" the share is a new result, and nothing is being multiplied."""
+        match mention.chain.links:
+            case [Binary(_, "*", Number() as share, Number() as whole)] if is_in("percent", share):
+                is_new = self.pool.is_case and not any(self.pool.restated_by(share))
+                return (whole, share) if is_new else ()
+        return ()
 
     def _is_a_name(self, mention: Mention, sentence: Sentence) -> bool:
         return len(mention.chain.links) == 1 and not mention.number and self._is_quoted(mention, sentence)

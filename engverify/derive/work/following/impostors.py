@@ -106,7 +106,9 @@ class _Suspect:
 
 def note_impostors(context: Context) -> None:
     pool, used = context.pool, used_entries(context)
-    idle = [entry for entry in pool.entries if entry not in used and _is_a_given(entry, pool)]
+    rows_used = {cell.row for entry, cell in pool.provision_of.items() if entry in used and cell.row}
+    beside = {entry for entry, cell in pool.provision_of.items() if cell.row in rows_used and not cell.is_key}
+    idle = [entry for entry in pool.entries if entry not in used and (entry in beside or _is_a_given(entry, pool))]
     for suspect in (each for judged, site in context.workings for each in _suspects(judged, site)):
         if candidates := [given for given in idle if suspect.stands_for(given)]:
             given = min(candidates, key=suspect.distance_from)

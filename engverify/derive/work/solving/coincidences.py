@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import re
 
+from engverify.derive.work.deciding.operations import two_parts
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.solving.binding import CONVINCING
 from engverify.derive.work.solving.derivations import Derivation
@@ -32,7 +34,8 @@ def _is_picked_from_list(stated: Stated) -> bool:
     listed = [p for p in pool.provisions if p.mention.options and p.entry and stated.is_like(p.entry)]
     if not listed or not stated.number.unit:
         return False
-    is_pick = stated.cued("picking") or (stated.cued("extreme") and any(map(stated.cites, listed)))
+    is_in_view = any(options.item is None or stated.cites(options) for options in listed)
+    is_pick = stated.cued("picking") or (stated.cued("extreme") and is_in_view)
     return is_pick and any(map(stated.is_like, pool.results))
 
 
@@ -55,7 +58,7 @@ def _is_compared(stated: Stated) -> bool:
 def _is_attributed(stated: Stated, found: Entry) -> bool:
     """In a conclusion that shows its working, a bare value like one that the case states is meant to be that one."""
     pool = stated.pool
-    if not pool.shows_working or _follows_in_its_sentence(stated, found):
+    if not pool.shows_working or _is_evident(stated, found):
         return False
     noticed = pool.operands | pool.mentioned
     facts = (entry for entry in pool.entries if entry.is_fact and entry.number.unit and entry not in noticed)
@@ -71,10 +74,32 @@ def _is_attributed(stated: Stated, found: Entry) -> bool:
     return is_cited or (has_results and any(entry.mention and not entry.mention.is_key for entry in unnoticed))
 
 
+def _is_evident(stated: Stated, found: Entry) -> bool:
+    return any(test(stated, found) for test in (_follows_in_its_sentence, _is_a_utilisation, _takes_up_a_given))
+
+
+def _takes_up_a_given(stated: Stated, found: Entry) -> bool:
+    """One exact step from a given that nothing else has used: 0.65 m³/s through 0.1 m² is 6.5 m/s."""
+    pool, inputs = stated.pool, found.inputs
+    is_named_fact = any(entry.is_fact and stated.affinity(entry) >= SAME_NAME for entry in stated.namesakes())
+    if stated.mention.bound or is_named_fact or not stated.number.unit or len(inputs) != 2:
+        return False
+    is_exact = math.isclose(found.value_in(stated.number), stated.number.value)
+    return is_exact and any(each.origin is Origin.QUESTION and each not in pool.operands for each in inputs)
+
+
 def _follows_in_its_sentence(stated: Stated, found: Entry) -> bool:
     """ "0.610 mV, which at 10 mV/°C is 0.0610 °C"."""
     beside = {seen.entry for seen in stated.pool.appearances if seen.sentence is stated.sentence}
     return stated.figures >= _TELLING_FIGURES and len(found.inputs) > 1 and beside.issuperset(found.inputs)
+
+
+def _is_a_utilisation(stated: Stated, found: Entry) -> bool:
+    """A result as a percentage of another value that the conclusion has stated."""
+    parts = two_parts(found, "/")
+    if parts is None or not is_in("percent", stated.number) or stated.mention.bound:
+        return False
+    return parts[0].origin is Origin.RESULT and stated.pool.mentioned.issuperset(parts)
 
 
 def _says_little(stated: Stated, found: Entry) -> bool:

@@ -54,6 +54,8 @@ class Explanation:
             return derived
         if matches and not restating.surely_names_another(stated, matches):
             return self._restated(matches)
+        if _counts_in_passing(stated):
+            return None
         return self._as_mistake() or unexplained.record_untraced(stated, self._work)
 
     def by_formula(self) -> Derivation | None:
@@ -125,6 +127,8 @@ class Explanation:
         return hides_steps and math.isclose(derived.value(), number.value, rel_tol=_UNSHOWN_ROUNDING)
 
     def _as_count(self) -> Entry | None:
+        if spared := rounding.with_spares(self._stated):
+            return self._record(spared)
         count = rounding.rounded_choice(self._stated) if self._stated.is_count else None
         return self._record(count) if count else None
 
@@ -138,7 +142,8 @@ class Explanation:
         return self._record(holding.entry, holding) if holding else None
 
     def _as_prescribed(self) -> Entry | None:
-        found = relating.as_absolute(self._stated) or rounding.next_multiple(self._stated)
+        stated = self._stated
+        found = relating.as_absolute(stated) or relating.as_function(stated) or rounding.next_multiple(stated)
         return self._record(found) if found else None
 
     def _as_relation(self) -> Entry | None:
@@ -187,7 +192,9 @@ class Explanation:
             entry.name |= found.inputs[0].name
         self._pool.take(entry)
         if entry.recipe and not is_choice:
-            self._work.steps.append(replace(self._step(entry, derivation, fit), certain=certain))
+            step = self._step(entry, derivation, fit)
+            may_be_our_units = self._pool.is_case and step.slip is not None and step.slip.of_units
+            self._work.steps.append(replace(step, certain=certain and not may_be_our_units))
         return stated.appear_as(entry)
 
     def _step(self, entry: Entry, derivation: Derivation | None, fit: Fit) -> Step:
@@ -216,6 +223,15 @@ def _is_figure_of_speech(stated: Stated) -> bool:
     counted = stated.mention.counted
     counts_parts = stated.number.value >= 2 and counted and not counted & stems("numbers", "uncounted")
     return stated.mention.in_words and not counts_parts
+
+
+def _counts_in_passing(stated: Stated) -> bool:
+    """The "two" of "there are two commitments": it answers nothing, and the case gives no count of that thing."""
+    if not stated.mention.in_words or stated.number.unit or stated.cued("selection", "least", "most"):
+        return False
+    is_answer = stated.is_asked_for and bool(stated.pool.asked("asks_value")) and not stated.pool.shows_working
+    counts = (entry for entry in stated.namesakes() if not entry.number.unit and entry.number.value % 1 == 0)
+    return stated.pool.is_case and not (is_answer or stated.sentence.verdicts or any(counts))
 
 
 def _is_natural_limit(stated: Stated) -> bool:

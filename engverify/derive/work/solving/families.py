@@ -78,6 +78,11 @@ def pairs(first: Term, second: Term) -> Iterator[Term]:
         yield joined("+", first, second)
 
 
+def differences(first: Term, second: Term) -> Iterator[Term]:
+    if _can_add(first, second):
+        yield from (joined("-", first, second), joined("-", second, first))
+
+
 def pairs_and_margins(first: Term, second: Term) -> Iterator[Term]:
     """Also their difference as a share of either."""
     yield from pairs(first, second)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+from engverify.derive.arithmetic.functions import TRIGONOMETRIC
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
@@ -13,8 +14,10 @@ from engverify.derive.work.records import Departure, Place, Work
 from engverify.derive.work.solving import binding
 from engverify.derive.work.solving.derivations import Derivation
 from engverify.derive.work.solving.formulas import Solver
+from engverify.derive.work.solving.vocabulary import names_for
 from engverify.derive.work.working.shapes import follows_formula, has_same_parts
-from engverify.model.expressions import Expr, Symbol, numbers, symbols
+from engverify.model.expressions import Call, Expr, Symbol, numbers, rewrite, symbols
+from engverify.notation.dimensions import RADIAN
 from engverify.notation.names import symbol_key
 from engverify.notation.rendering import render
 
@@ -141,6 +144,8 @@ class _Formula:
         signed = {e.symbol for e in self.pool.entries if e.number.value <= 0} | self.pool.signed_symbols
         optional = solver.trivial_symbols()
         trees = solver.spellings(self.tree)
+        if not any(known.measure.dim == RADIAN for known in self.pool.entries):
+            trees = list(dict.fromkeys([*trees, *(_with_ratios_given(tree, entry) for tree in trees)]))
         return any(follows_formula(head, tree, entry, optional=optional, signed=signed) for tree in trees)
 
     def _gives_value_of(self, entry: Entry) -> bool:
@@ -176,3 +181,15 @@ class _Formula:
         certain = self._has_its_symbol(entry) and ours.weakest >= binding.BY_FORMULA
         pins = (self.provision.at, *(source.at for source in ours.entry.inputs))
         return Departure(Place(entry.sentence, entry.mention.span), why, pins, certain, ours.entry.shown())
+
+
+def _with_ratios_given(formula: Expr, result: Entry) -> Expr:
+    """Where the case states no angle, `tan φ` is a value of its own, and `cos φ` is the power factor."""
+    cosines = [entry for entry in result.lineage() if entry.is_fact and names_for("cosine") <= entry.name]
+
+    def change(node: Expr) -> Expr | None:
+        if not isinstance(node, Call) or node.function not in TRIGONOMETRIC:
+            return None
+        return cosines[0].number if node.function == "cos" and len(cosines) == 1 else Symbol(node.span, render(node))
+
+    return rewrite(formula, change)

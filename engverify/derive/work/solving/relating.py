@@ -16,6 +16,7 @@ from engverify.derive.work.solving.scope import essentials, scope_for, with_othe
 from engverify.derive.work.solving.stated import Stated
 from engverify.derive.work.solving.terms import atom, entry_for, joined
 from engverify.derive.work.solving.vocabulary import is_preceded_by
+from engverify.derive.work.working.hidden_steps import function_of_a_quantity
 from engverify.derive.work.working.substitution import as_difference
 
 _FEWEST_ESSENTIALS = 2
@@ -62,6 +63,12 @@ def as_absolute(stated: Stated) -> Entry | None:
     gauges = (e for e in stated.pool.entries if e.is_fact and stated.number.unit and stated.is_like(e))
     absolutes = (absolute for e in gauges if (absolute := implied.as_absolute(e, stated.pool)) is not e)
     return next((entry for entry in absolutes if rounds_to(entry.value_in(stated.number), stated.number)), None)
+
+
+def as_function(stated: Stated) -> Entry | None:
+    pool = stated.pool
+    found = function_of_a_quantity(stated.number, list(filter(pool.is_live, pool.entries)), pool)
+    return found.entry if found else None
 
 
 def with_other_input(stated: Stated) -> Entry | None:

@@ -48,6 +48,7 @@ class Scope:
     named: Callable[[str], bool] = lambda _: False
     """Whether the number's words have a cue of some kind."""
     is_far_reaching: bool = True
+    cited: set[Entry] = field(default_factory=set)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +71,8 @@ class _Family:
     terms: Iterable[Term]
     is_long: bool = False
     is_sum: bool = False
+    is_expected: bool = False
+    """Its few members are what an author would state here, so a match is no chance."""
     any_unit: bool = False
     """A bare number may be in the unit of the values beside it."""
 
@@ -139,14 +142,27 @@ class Search:
         far = [term for term in self._atoms if term.entries[0] not in scope.recent]
         latest = [term for term in near if term.code == goal.code][:2]
         yield _Family(families.among(latest, families.pairs), any_unit=is_bare)
-        yield _Family(families.last_two_alike(near) if not goal.code else ())
+        yield _Family(families.last_two_alike(near) if not goal.code else (), is_expected=True)
         yield _Family(families.among(near, families.pairs_and_margins), any_unit=is_bare)
         yield _Family((term for a in near for term in families.singles(a, scope.named)), any_unit=is_bare)
+        yield from self._families_at_hand(goal, near)
         if scope.is_far_reaching:
             yield _Family(term for a in near for b in far for term in families.pairs_and_margins(a, b))
             yield _Family(families.among(far, families.pairs))
             yield _Family(term for a in far for term in families.singles(a, scope.named))
             yield from self._long_families(goal, near)
+
+    def _families_at_hand(self, goal: _Goal, near: list[Term]) -> Iterator[_Family]:
+        """Single steps from the question's values, and from those of the sources that the sentence cites."""
+        cited = [term for term in self._atoms if term.entries[0] in self._scope.cited]
+        given = [term for term in self._atoms if term.entries[0].origin is Origin.QUESTION]
+        peers = [term for term in given if goal.number.unit and term.entries[0].number.unit == goal.number.unit]
+        readings = [term for term in (*given, *cited) if term.is_reading]
+        latest = [term for term in near if term.entries[0].origin is Origin.RESULT][:1]
+        yield _Family(families.among(peers, families.differences))
+        yield _Family(families.among(readings, families.differences), is_expected=len(readings) == 2)
+        yield _Family(term for a in latest for b in (*given, *cited) for term in families.differences(a, b))
+        yield _Family(term for a in cited if not a.code for term in families.singles(a, self._scope.named))
 
     def _long_families(self, goal: _Goal, near: list[Term]) -> Iterator[_Family]:
         addends = [term for term in self._atoms if term in near or term.entries[0] in self._scope.inputs]
@@ -167,7 +183,7 @@ class Search:
         most_chance = _CHANCE_IF_LONG if family.is_long and not goal.rounding else _CHANCE_IF_SHORT
         for gap, term in matches[:_MATCHES_TRIED]:
             tolerance = max(goal.tolerance, gap * family.is_long, _spacing(term, goal) * family.is_sum)
-            if self._chance(term, near, tolerance, family) > most_chance:
+            if not family.is_expected and self._chance(term, near, tolerance, family) > most_chance:
                 continue
             entry = entry_for(term, self._at, self._pool.units, goal.number, goal.rounding)
             if entry and entry.recipe and agree(entry.recipe.tree, goal.number, self._pool.units).fit.holds:

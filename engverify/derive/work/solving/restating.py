@@ -127,21 +127,31 @@ def _is_same_kind(stated: Stated, entry: Entry) -> bool:
     return not is_one_digit or bool(stated.affinity(entry)) or is_in("percent", entry.number)
 
 
-def _likelihood(stated: Stated, entry: Entry) -> tuple[bool, bool, int]:
+def _likelihood(stated: Stated, entry: Entry) -> tuple[bool, bool, bool, int]:
     provision = stated.pool.provision_of.get(entry)
     is_value = not provision or not (provision.is_constant or (provision.item and provision.is_key))
     return (
         stated.pool.standing(entry) > Standing.PASSED_OVER,
         bool(entry.number.unit) == bool(stated.number.unit),
+        _is_option_judged(stated, entry),
         stated.affinity(entry) + 2 * (entry.origin is Origin.RESULT) + stated.cites(provision) + is_value,
     )
+
+
+def _is_option_judged(stated: Stated, entry: Entry) -> bool:
+    """After a result of 30.3 mm, "30 mm is too small" speaks of the listed size and rounds nothing."""
+    is_listed = entry.is_fact and entry.mention is not None and bool(entry.mention.options)
+    rounded = (each for each in stated.pool.results if each.number.value != stated.number.value)
+    is_judged = stated.cued("rejection") or any(not verdict.favourable for verdict in stated.sentence.verdicts)
+    return is_listed and is_judged and not set(rounded).isdisjoint(stated.pool.restated_by(stated.number))
 
 
 def _meant_instead(stated: Stated, matches: list[Entry]) -> Entry | None:
     is_other_row = any(stated.pool.standing(entry) <= Standing.PASSED_OVER for entry in matches)
     if is_other_row or stated.cued("hypothetical") or stated.mention.bound:
         return None
-    namesakes = stated.namesakes()
+    # A threshold shares the symbol of the value that it is a condition on.
+    namesakes = [entry for entry in stated.namesakes() if stated.pool.is_live(entry)]
     return namesakes[0] if namesakes and namesakes[0] not in matches else None
 
 

@@ -9,6 +9,8 @@ from dataclasses import replace
 from engverify.derive.work.facts.entries import Entry, Origin, Recipe, operand_for
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.solving.stated import Stated
+from engverify.derive.work.solving.terms import atom, entry_for, joined
+from engverify.derive.work.solving.vocabulary import names_for
 from engverify.model.expressions import Call
 
 _RECENT_RESULTS = 3
@@ -38,11 +40,27 @@ def rounded_choice(stated: Stated) -> Entry | None:
     """From one of the results just before it."""
     latest = [seen.entry for seen in reversed(stated.pool.appearances) if seen.entry.recipe]
     for entry in latest[:_RECENT_RESULTS]:
-        if stated.is_like(entry) or (stated.number.unit and not entry.number.unit):
+        if stated.is_like(entry) or (stated.number.unit and not entry.number.unit) or _unit_follows(stated, entry):
             needed = entry.value_in(stated.number, as_written=True)
             if _is_next_whole(stated, needed) or _is_round_size(stated, needed) or _is_chosen_count(stated, needed):
                 return rounded_from(stated, entry)
     return None
+
+
+def with_spares(stated: Stated) -> Entry | None:
+    """The count just chosen, plus the standby units that the evidence asks for."""
+    pool = stated.pool
+    duty = next((entry for entry in reversed(pool.rounded) if not entry.number.unit), None)
+    if duty is None or stated.number.unit or not stated.sentence.terms() & names_for("spare"):
+        return None
+    for spare in filter(_counts_spares, pool.provision_of):
+        if duty.number.value + spare.number.value == stated.number.value:
+            return entry_for(joined("+", atom(duty), atom(spare)), stated.place.at, pool.units)
+    return None
+
+
+def _counts_spares(entry: Entry) -> bool:
+    return bool(entry.sentence and not entry.number.unit and entry.sentence.terms() & names_for("spare"))
 
 
 def next_multiple(stated: Stated) -> Entry | None:
@@ -68,6 +86,12 @@ def rounded_from(stated: Stated, required: Entry) -> Entry:
     stated.pool.rounded[chosen] = (required, "ceil" if must_suffice else way)
     stated.pool.operands |= required.lineage()
     return chosen
+
+
+def _unit_follows(stated: Stated, entry: Entry) -> bool:
+    """The "in" of "8 in each side" reads as a word, and is the unit after a result in inches."""
+    unit = entry.number.unit
+    return unit is not None and stated.sentence.plain.startswith(f" {unit.text} ", stated.mention.span[1])
 
 
 def _steps(pool: Pool) -> list[Entry]:

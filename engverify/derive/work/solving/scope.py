@@ -28,7 +28,8 @@ def scope_for(stated: Stated, solver: Solver, hidden: list[Derivation]) -> Scope
     given = {entry for entry in entries if entry.origin is Origin.QUESTION}
     reserved = _reserved_symbols(solver, hidden)
     inputs = {entry for entry in wanted | given if not (entry.is_fact and entry.symbol in reserved)}
-    return Scope(entries, recent, inputs, wanted, stated.cued, _may_reach_far(stated))
+    cited = set(filter(stated.cites_source_of, entries))
+    return Scope(entries, recent, inputs, wanted, stated.cued, _may_reach_far(stated), cited)
 
 
 def with_other_rows(scope: Scope, pool: Pool) -> list[Scope]:

@@ -1,4 +1,4 @@
-"""Sizes that the question gives only inside a name: the 16 of "M16", and the 13 and 4 of "13S4P"."""
+"""Sizes that the question gives only inside a name: the 16 of "M16", the 13 and 4 of "13S4P", or "SG 0.85"."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from engverify.derive.work.facts.entries import Entry, Operand, Origin
 from engverify.derive.work.facts.pool import Pool, rounds_to
 from engverify.model.expressions import Number
 
-_DESIGNATION = re.compile(r"\b(?=\w*[A-Za-z])[A-Za-z]*\d[\dA-Za-z]*\b")
-_DIGITS = re.compile(r"\d{1,9}")
+_DESIGNATION = re.compile(r"(?<=[A-Za-z] )\d+\.\d+\b|\b(?=\w*[A-Za-z])[A-Za-z]*\d[\dA-Za-z]*\b")
+_DIGITS = re.compile(r"\d{1,9}(?:\.\d{1,9})?")
 
 
 def designated_sizes(pool: Pool) -> Iterator[Entry]:
@@ -20,8 +20,8 @@ def designated_sizes(pool: Pool) -> Iterator[Entry]:
         for name in _DESIGNATION.finditer(sentence.plain):
             if any(start <= name.start() < end for start, end in quantities):
                 continue
-            for digits in filter(int, _DIGITS.findall(name[0])):
-                size = Number(name.span(), float(digits), 1.0)
+            for digits in filter(float, _DIGITS.findall(name[0])):
+                size = Number(name.span(), float(digits), 10.0 ** -len(digits.partition(".")[2]))
                 yield Entry(size, Origin.QUESTION, sentence.pin(name.span()), pool.units, sentence=sentence)
 
 

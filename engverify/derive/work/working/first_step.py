@@ -6,13 +6,18 @@ from dataclasses import dataclass, replace
 
 from engverify.derive.arithmetic.agreement import Agreement, Fit
 from engverify.derive.arithmetic.slips import Slip
-from engverify.derive.work.facts.entries import Origin, Recipe
+from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe
 from engverify.derive.work.facts.pool import rounds_to
 from engverify.derive.work.records import Step
 from engverify.derive.work.working.forms import is_constant
 from engverify.derive.work.working.inferred_units import UnitCheck, check_units, is_out_of_scale, stripped
-from engverify.derive.work.working.operands import Bound
-from engverify.derive.work.working.scales import is_conversion_apart, is_prefix_apart, may_be_off_by_units
+from engverify.derive.work.working.operands import Bound, is_coefficient
+from engverify.derive.work.working.scales import (
+    is_conversion_apart,
+    is_plain_number,
+    is_prefix_apart,
+    may_be_off_by_units,
+)
 from engverify.derive.work.working.steps import Site
 from engverify.derive.work.working.temperatures import without_false_zero
 from engverify.derive.work.working.weights import with_gravity
@@ -42,7 +47,8 @@ class FirstStep:
     def judge(self) -> Outcome:
         plain = self._as_written()
         if plain.agreement.fit.holds and (mended := without_false_zero(self.working, self.site)):
-            return self._wrong_by_units(mended, "a zero is added to a temperature difference", certain=True)
+            has_units = all(operand.node.unit for operand in mended.operands)
+            return self._wrong_by_units(mended, "a zero is added to a temperature difference", certain=has_units)
         inferred = check_units(self.working, self.written, self.site)
         if plain.agreement.fit is Fit.MISMATCHED:
             return self._despite_mismatch(plain, inferred)
@@ -68,12 +74,22 @@ class FirstStep:
 
     def _with_units(self, inferred: UnitCheck) -> Outcome:
         step = self.site.step(inferred.recipe.tree, self.written, inferred.agreement)
-        return Outcome(replace(step, inferred=True), inferred.agreement, inferred.recipe)
+        is_unit_slip = bool(step.slip and step.slip.of_units)
+        return Outcome(replace(step, inferred=True, certain=not is_unit_slip), inferred.agreement, inferred.recipe)
 
     def _confirmed(self, plain: Outcome, inferred: UnitCheck) -> Outcome:
         sides = inferred.agreement.sides
         step = replace(plain.step, units_checked=not (sides and sides.is_empirical), inferred=True)
-        return replace(plain, step=step)
+        if any(map(self.working.entry_of, inferred.dropped)):
+            return replace(plain, step=step)  # A quantity was taken for a conversion, so the reading may be chance.
+        pairs = zip(self.working.operands, inferred.recipe.operands, strict=True)
+        operands = tuple(self._as_confirmed(first, chosen.entry) for first, chosen in pairs)
+        return replace(plain, step=step, recipe=replace(plain.recipe, operands=operands))
+
+    def _as_confirmed(self, operand: Operand, entry: Entry) -> Operand:
+        """Of a given 40 °C and a given 40 A, the units have shown which one the 40 is."""
+        matches = (match for match in self.working.matches_for(operand) if match.entry is entry)
+        return operand if entry is operand.entry else replace(next(matches, operand), node=operand.node)
 
     def _despite_mismatch(self, plain: Outcome, inferred: UnitCheck | None) -> Outcome:
         """The written units do not give the result's, and those of the bare numbers may make up for it."""
@@ -86,11 +102,12 @@ class FirstStep:
     def _with_units_at_odds(self, plain: Outcome, inferred: UnitCheck) -> Outcome:
         """The digits are right, and the result does not follow once the operands have their units."""
         if inferred.agreement.sides:
-            return self._unconverted(inferred) if self._shows_unconverted_units(inferred) else plain
+            is_slip = self._shows_unconverted_units(inferred)
+            return self._wrong_by_units(inferred.recipe, "the operands' units are not converted") if is_slip else plain
         if inferred.has_coefficient:
             return plain
         if weighed := with_gravity(self.working, inferred, self.written, self.site):
-            return self._wrong_by_units(weighed, "a mass is taken for a weight", certain=False)
+            return self._wrong_by_units(weighed, "a mass is taken for a weight")
         if is_out_of_scale(inferred, self.written, self.pool):
             return replace(plain, step=replace(plain.step, reason="it is out by a factor of a thousand or more"))
         if self._has_certain_units() and not self.working.may_be_a_rate(self.pool, self.site.place.sentence):
@@ -103,17 +120,8 @@ class FirstStep:
             return False
         return not inferred.has_coefficient or is_prefix_apart(inferred.agreement)
 
-    def _unconverted(self, inferred: UnitCheck) -> Outcome:
-        """It rests on which quantity each number is, so it is certain only where each has one match."""
-        quantities = (operand for operand in self.working.operands if any(operand.entry.measure.dim))
-        is_plain = all(len({m.entry.number.unit for m in self.working.matches_for(each)}) == 1 for each in quantities)
-        is_unit_factor = is_conversion_apart(inferred.agreement) or any(
-            operand.entry.measure.datum for operand in inferred.recipe.operands
-        )
-        certain = is_plain and is_unit_factor and self.written.unit is not None and not inferred.has_coefficient
-        return self._wrong_by_units(inferred.recipe, "the operands' units are not converted", certain=certain)
-
-    def _wrong_by_units(self, right: Recipe, slip: str, *, certain: bool) -> Outcome:
+    def _wrong_by_units(self, right: Recipe, slip: str, *, certain: bool = False) -> Outcome:
+        """Which quantity a bare number stands for is our guess."""
         agreement = self.site.agree(right.tree, self.written)
         step = replace(
             self.site.step(right.tree, self.written, agreement),
@@ -125,9 +133,13 @@ class FirstStep:
         return Outcome(step, agreement, replace(right, answers=agreement.reading.answers), is_wrong_by_units=True)
 
     def _has_fitted_coefficient(self) -> bool:
-        """The evidence's formula says which units it takes, so its coefficient holds the conversion."""
-        sources = (self.pool.provision_of.get(operand.entry) for operand in self.working.operands)
-        return any(source and source.is_constant and source.sentence.units_named for source in sources)
+        """The formula names its units, or has a number like the 68 of D²/68, which is too large for a factor."""
+        coefficients = (each.entry for each in self.working.operands if is_coefficient(each.entry, self.pool))
+        return any(
+            self.pool.provision_of[entry].sentence.units_named
+            or not (is_plain_number(entry.number.value) or constants.is_conversion(entry.number.value))
+            for entry in coefficients
+        )
 
     def _has_certain_units(self) -> bool:
         """Every number stands for one known quantity, entered as it was given."""

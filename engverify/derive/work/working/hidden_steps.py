@@ -12,15 +12,19 @@ from engverify.derive.work.facts.pool import Pool, rounds_to
 from engverify.derive.work.working.scales import nearest_prefix
 from engverify.derive.work.working.substitution import as_difference
 from engverify.derive.work.working.weights import GRAVITY
-from engverify.model.expressions import Binary, Call, Expr, Number, numbers
-from engverify.notation.dimensions import CURRENT, METRE, RADIAN, dimension
+from engverify.model.expressions import Binary, Call, Expr, Group, Number, numbers
+from engverify.notation.dimensions import CURRENT, DECIBEL, METRE, RADIAN, dimension
 from engverify.notation.numerals import figures
+from engverify.reading.statements.cues import terms_of
+from engverify.reading.words import word_lists
 
 FIGURES_OF_A_ROUNDED_STEP = 3
 """With fewer, some pair of quantities rounds to it by chance."""
 MAX_QUANTITIES = 20
 _NOWHERE = (0, 0)
 _KILOGRAM = dimension(kilogram=1)
+_SECOND = dimension(second=1)
+_PERIODS = (1, 60, 3600, 86_400, 7 * 86_400, 365 * 86_400)
 _TRIGONOMETRY = {"sin": math.sin, "cos": math.cos, "tan": math.tan}
 _POWERS = ((2,), (3,), (1, 1), (1, -1), (1, 2), (1, 1, 1), (1, 1, -1))
 """The products that an author works in the head, simplest first."""
@@ -140,10 +144,16 @@ def _unrounded(number: Number, step: _Product | _Sum, pool: Pool) -> float | Non
     return None
 
 
-def function_of_an_angle(number: Number, known: list[Entry]) -> Operand | None:
-    """0.866 for the cosine of a given 30°, or 1.155 for its reciprocal."""
+def function_of_a_quantity(number: Number, known: list[Entry], pool: Pool) -> Operand | None:
+    """What the author takes straight from a calculator. Only enough digits can tell it from chance."""
     if number.unit or number.step >= 1 or figures(number.value, number.step) < FIGURES_OF_A_ROUNDED_STEP:
         return None
+    cosines = known if terms_of(word_lists("working")["cosines"]["name"]) <= pool.known_terms else []
+    return _of_an_angle(number, known) or _of_a_cosine(number, cosines) or _of_a_level(number, known)
+
+
+def _of_an_angle(number: Number, known: list[Entry]) -> Operand | None:
+    """0.866 for the cosine of a given 30°, or 1.155 for its reciprocal."""
     angles = (entry for entry in known if entry.measure.dim == RADIAN)
     for angle, (name, function), is_inverse in product(angles, _TRIGONOMETRY.items(), (False, True)):
         value = function(angle.number.value * angle.measure.scale)
@@ -152,6 +162,43 @@ def function_of_an_angle(number: Number, known: list[Entry]) -> Operand | None:
             call = Call(_NOWHERE, name, (operand.node,))
             tree = Binary(_NOWHERE, "/", Number(_NOWHERE, 1.0), call) if is_inverse else call
             entry = worked_out(tree, [operand], angle.at, angle.units)
+            return Operand(number, entry) if entry else None
+    return None
+
+
+def _of_a_cosine(number: Number, known: list[Entry]) -> Operand | None:
+    """0.527 for the sine, or 0.620 for the tangent, at a power factor of 0.85."""
+    cosines = (entry for entry in known if entry.is_fact and not entry.number.unit and 0 < entry.number.value < 1)
+    for cosine, name in product(cosines, ("sin", "tan")):
+        if rounds_to(_TRIGONOMETRY[name](math.acos(cosine.number.value)), number):
+            operand = operand_for(cosine)
+            tree = Call(_NOWHERE, name, (Call(_NOWHERE, "acos", (operand.node,)),))
+            entry = worked_out(tree, [operand], cosine.at, cosine.units)
+            return Operand(number, entry) if entry else None
+    return None
+
+
+def _of_a_level(number: Number, known: list[Entry]) -> Operand | None:
+    """15.85 for a gain of 12 dBi."""
+    ten = Number(_NOWHERE, 10.0)
+    for level in (entry for entry in known if entry.measure.dim == DECIBEL):
+        operand = _bare_operand(level)
+        tree = Binary(_NOWHERE, "^", ten, Group(_NOWHERE, Binary(_NOWHERE, "/", operand.node, ten)))
+        entry = worked_out(tree, [operand], level.at, level.units)
+        if entry and rounds_to(entry.number.value, number):
+            return Operand(number, entry)
+    return None
+
+
+def rest_of_a_period(number: Number, known: list[Entry]) -> Operand | None:
+    """58 for the rest of a minute, where something is on for 2 s of it."""
+    spans = (entry for entry in known if entry.is_fact and entry.number.unit)
+    for span in (entry for entry in spans if entry.measure.dim == _SECOND or not any(entry.measure.dim)):
+        whole = number.value + span.number.value
+        if not number.unit and any(math.isclose(whole * span.measure.scale, period) for period in _PERIODS):
+            operand = operand_for(span)
+            period = Number(_NOWHERE, whole, unit=span.number.unit)
+            entry = worked_out(Binary(_NOWHERE, "-", period, operand.node), [operand], span.at, span.units, period)
             return Operand(number, entry) if entry else None
     return None
 

@@ -14,7 +14,7 @@ from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.working.forms import is_constant
 from engverify.derive.work.working.operands import Bound, is_coefficient
 from engverify.derive.work.working.products import fellow_terms
-from engverify.derive.work.working.scales import is_power_of_1000
+from engverify.derive.work.working.scales import is_plain_number, is_power_of_1000
 from engverify.derive.work.working.steps import Site, value_of
 from engverify.derive.work.working.substitution import as_difference
 from engverify.derive.work.working.temperatures import is_called_a_difference
@@ -26,8 +26,6 @@ MAX_ATTEMPTS = 96
 MAX_CONVERSIONS = 4
 UNIT_CONSTANT_TOLERANCE = 0.012
 """A unit constant "taken as 1", as for in/h × acres in cfs, is off by under 1%."""
-SMALLEST_FACTOR, LARGEST_FACTOR = 0.1, 5.0
-"""A stated number in this range is a safety or correction factor, which hides no unit."""
 _ROUND_FACTORS = (0.1, 10)
 """More often a share or a multiple than a change of unit."""
 _POLE_PAIR_MINUTES = 120
@@ -54,17 +52,23 @@ def check_units(working: Bound, result: Number, site: Site) -> UnitCheck | None:
     if result.unit is None and not pool.is_case:
         return None
     has_coefficient = _has_logarithm(working.tree) or any(_may_hide_a_unit(number, working, pool) for number in bare)
-    failures = []
+    failures: list[UnitCheck] = []
     for recipe, dropped in islice(_recipes(working, bare, site), MAX_ATTEMPTS):
         if result.unit is None and not _is_a_ratio(recipe.tree, pool):
             continue  # A bare result with a dimension may be in any unit.
         agreement = agree(recipe.tree, result, pool.units)
+        if result.unit and _has_lost_its_units(agreement) and any(failure.agreement.sides for failure in failures):
+            continue  # The 3600 of a given 3600 kg is no conversion where it leaves nothing to convert.
         read = replace(recipe, answers=agreement.reading.answers)
         check = UnitCheck(_holds(agreement, recipe), agreement, read, has_coefficient, dropped)
         if check.holds:
             return check
         failures.append(check)
     return min(failures, key=lambda failure: failure.agreement.sides is None, default=None)
+
+
+def _has_lost_its_units(agreement: Agreement) -> bool:
+    return agreement.sides is not None and not (agreement.sides.units_checked or agreement.sides.is_empirical)
 
 
 def _is_a_ratio(tree: Expr, pool: Pool) -> bool:
@@ -117,7 +121,7 @@ def _may_hide_a_unit(number: Number, working: Bound, pool: Pool) -> bool:
     if entry is None:
         return True
     is_stated = entry.origin is not Origin.WORKED_OUT and not is_coefficient(entry, pool)
-    return not (entry.number.unit or (is_stated and SMALLEST_FACTOR <= number.value <= LARGEST_FACTOR))
+    return not (entry.number.unit or (is_stated and is_plain_number(number.value)))
 
 
 def _recipes(working: Bound, bare: list[Number], site: Site) -> Iterator[tuple[Recipe, tuple[Number, ...]]]:
@@ -214,7 +218,8 @@ def _in_its_own_unit(match: Operand, node: Number) -> Operand:
     whole, doubled = operand_for(match.entry, node.span), abs(match.gain) * 2
     is_halved = math.isclose(doubled, 1) or math.isclose(doubled, match.entry.measure.scale)
     gain = math.copysign(0.5 if is_halved else 1, match.gain)
-    return replace(whole, node=replace(whole.node, value=whole.node.value * gain), gain=gain)
+    # The working has already read 3,600 kg one way, so its comma cannot explain a factor of 1,000.
+    return replace(whole, node=replace(whole.node, value=whole.node.value * gain, comma_is_doubtful=False), gain=gain)
 
 
 def _is_conversion_fact(operand: Operand, pool: Pool) -> bool:

@@ -9,11 +9,17 @@ from engverify.notation import constants
 
 SMALLEST_CONVERSION = 1.6
 """Values closer than this differ by a slip, and not by a unit."""
+_SMALLEST_FACTOR, _LARGEST_FACTOR = 0.1, 5.0
 _LARGEST_POWER_OF_TEN = 12
 _LARGEST_PREFIX = 1e13
 _POWER_TOLERANCE = 0.01
 _CONVERSION_TOLERANCE = 0.004
 _PREFIX_TOLERANCE = 0.002
+
+
+def is_plain_number(value: float) -> bool:
+    """It has the size of a safety or correction factor, or is a textbook coefficient, and so hides no unit."""
+    return _SMALLEST_FACTOR <= value <= _LARGEST_FACTOR or constants.is_structural(value)
 
 
 def is_power_of_1000(ratio: float) -> bool:

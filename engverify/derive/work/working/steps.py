@@ -6,12 +6,14 @@ import math
 from dataclasses import dataclass, replace
 
 from engverify.derive.arithmetic.agreement import Agreement, Fit, agree
+from engverify.derive.arithmetic.conversion import Converted
 from engverify.derive.arithmetic.evaluation import Evaluation
 from engverify.derive.arithmetic.slips import diagnose
 from engverify.derive.arithmetic.values import DimensionMismatch, Undefined, Value
 from engverify.derive.work.facts.entries import Entry, Origin, Recipe
 from engverify.derive.work.facts.pool import Pool, rounds_to
 from engverify.derive.work.records import Place, Step
+from engverify.derive.work.working.scales import is_plain_number
 from engverify.derive.work.working.substitution import is_difference
 from engverify.model.expressions import Expr, Number, Unit, WithUnit, literal, numbers
 from engverify.model.statements import Mention
@@ -64,18 +66,27 @@ class Site:
             )
         unit, is_wrong = _unit_of(result, units), agreement.fit is Fit.WRONG
         assumed = _units_in(tree) if sides.is_empirical else ""
+        slip = diagnose(tree, result, agreement, units) if is_wrong else None
         return Step(
             self.place,
             agreement.fit,
             render(tree),
             render(result) if written else f"{render(result)}, which is {quantity(sides.written, unit)}",
             quantity(sides.computed, unit, digits_to_show(written) - is_wrong),
-            slip=diagnose(tree, result, agreement, units) if is_wrong else None,
+            slip=slip,
             reason=_two_readings(agreement, unit),
             units_checked=sides.units_checked,
             assumed_units=assumed,
             inferred=bool(assumed) or _was_guessed(agreement.reading),
+            certain=not (slip and slip.of_units and self._may_hide_the_slip(tree, sides)),
         )
+
+    def _may_hide_the_slip(self, tree: Expr, sides: Converted) -> bool:
+        """A case's bare numbers stand for quantities, and their units may supply a factor, though not a sign."""
+        if not self.pool.is_case or sides.computed * sides.written < 0:
+            return sides.is_empirical
+        bare = (number.value for number in numbers(tree) if not number.unit)
+        return not (sides.units_checked and all(map(is_plain_number, bare)))
 
 
 def digits_to_show(written: Number | None) -> int:

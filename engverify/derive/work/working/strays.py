@@ -14,8 +14,9 @@ from engverify.derive.work.working.forms import forms_of_a_quantity, is_constant
 from engverify.derive.work.working.hidden_steps import (
     FIGURES_OF_A_ROUNDED_STEP,
     evident_step,
-    function_of_an_angle,
+    function_of_a_quantity,
     possible_steps,
+    rest_of_a_period,
 )
 from engverify.derive.work.working.inferred_units import check_units
 from engverify.derive.work.working.operands import Bound
@@ -33,10 +34,10 @@ _PER_CENT = 0.01
 def with_strays_explained(working: Bound, result: Number | None, site: Site) -> Bound:
     parts = _parts_at_hand(site)
     for number in working.unmatched():
-        if match := function_of_an_angle(number, parts):
+        if match := function_of_a_quantity(number, parts, site.pool):
             working = working.with_match(number, match)
     for stray in working.strays:
-        if match := in_another_unit(stray, result, site):
+        if match := in_another_unit(stray, result, site) or rest_of_a_period(stray, parts):
             working = working.with_match(stray, match)
         elif converts_a_unit(stray, working, result, site.pool):
             working = working.with_conversion(stray)
@@ -90,7 +91,8 @@ def _confirmed_by_units(working: Bound, parts: list[Entry], result: Number, site
             candidate = candidate.with_match(number, meaning) if meaning else candidate
         if any(meanings) and not candidate.strays and _is_confirmed(candidate, result, site):
             found = (each for each in candidate.operands[len(working.operands) :] if len(each.entry.inputs) > 1)
-            return replace(candidate, unconfirmed=[each.node for each in found if _is_rounded(each)])
+            doubtful = (each for each in found if _is_rounded(each) or not each.entry.number.unit)
+            return replace(candidate, unconfirmed=[each.node for each in doubtful])
     return _with_right_dimensions(working, parts, result, site)
 
 
@@ -179,7 +181,7 @@ def _on_digits_alone(working: Bound, parts: list[Entry], site: Site) -> Bound:
             working = working.with_match(stray, match)
         elif match := evident_step(stray, [*sizes, *parts]):
             working = working.with_match(stray, match)
-            if _is_a_product(match.entry):
+            if match.entry.number.unit is None or _is_a_product(match.entry):
                 working = replace(working, unconfirmed=[*working.unconfirmed, working.operands[-1].node])
     return working
 
