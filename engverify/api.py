@@ -7,6 +7,8 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from hashlib import sha256
 from pathlib import Path
 
 from engverify import artifacts, gather
@@ -15,9 +17,10 @@ from engverify.checks import internal_error
 from engverify.model.errors import InputError
 from engverify.model.findings import Check
 from engverify.model.notebook import Notebook
-from engverify.model.packet import Packet, Variable
+from engverify.model.packet import Packet, Variable, encoded
 from engverify.model.review import Review
 from engverify.report import Report
+from engverify.report.freshness import Watch, hash_of, named_in
 from engverify.report.quotes import Lines, moved_quotes
 from engverify.report.record import Intake, Isolation, Mode, Record
 from engverify.report.saving import slug
@@ -74,7 +77,7 @@ def verify_artifact(
         editions=settings.editions,
         documents=settings.documents,
         unit_definitions=settings.unit_definitions,
-        variables=() if blind or artifact.notebook else _variables(namespace),
+        variables=() if blind or artifact.notebook else _variables(namespace) or artifact.variables,
     )
     gathered = _gather(artifact, options, is_case=is_case)
     packet = gathered.packet
@@ -93,6 +96,7 @@ def verify_artifact(
     # A case's own text would put its withheld reasoning beside the verdict.
     reviewed = " ".join(sentence.content for sentence in packet.conclusion.sentences) if is_case else ""
     title = gathered.title or question or reviewed or artifact.text.strip() or artifact.file
+    watch = _watch(artifact, gathered, namespace)
     intake = Intake(
         target=artifact.file if artifact.is_file else title if is_case or artifact.notebook else artifact.text.strip(),
         title=title,
@@ -109,11 +113,39 @@ def verify_artifact(
         withheld_lines=gathered.withheld_lines,
         isolation=isolation,
         notes=artifact.notes,
+        packet_sha256=sha256(encoded(packet)).hexdigest(),
+        as_quoted=settings.as_quoted,
+        source_folders=tuple(map(artifacts.portable_name, settings.sources)),
+        source_hashes=tuple((name, watch.files[name][1]) for name in gathered.source_files),
+        text=None if artifact.is_file or artifact.notebook else _without_lines(artifact, gathered.withheld_lines),
+        first_line=artifact.first_line,
+        variables=() if blind or artifact.notebook else watch.variables,
     )
     protected = (artifact.path, *gathered.source_files.values(), *settings.sources)
     return Report(
-        Record(intake, replace(review, findings=tuple(findings))), tuple(path.resolve() for path in protected if path)
+        Record(intake, replace(review, findings=tuple(findings))),
+        tuple(path.resolve() for path in protected if path),
+        watch,
+        partial(_again, artifact, settings, mode, namespace),
     )
+
+
+def _again(artifact: Artifact, settings: Settings, mode: str | None, namespace: Mapping[str, object] | None) -> Report:
+    current = artifacts.from_file(artifact.path) if artifact.is_file and artifact.path else artifact
+    return verify_artifact(current, settings, mode, namespace)
+
+
+def _watch(artifact: Artifact, gathered: gather.Gathered, namespace: Mapping[str, object] | None) -> Watch:
+    files = {name: (path, hash_of(path)) for name, path in gathered.source_files.items()}
+    if artifact.is_file and artifact.path and artifact.path.is_file():
+        files[artifact.file] = artifact.path.resolve(), artifact.sha256
+    used = tuple(dict.fromkeys((*artifact.variables, *named_in(artifact.text, gathered.packet.variables))))
+    return Watch(files, used if namespace else (), namespace or {})
+
+
+def _without_lines(artifact: Artifact, withheld: tuple[int, ...]) -> str:
+    lines = enumerate(artifact.text.split("\n"), start=artifact.first_line)
+    return "\n".join("" if number in withheld else line for number, line in lines)
 
 
 def _replayed(artifact: Artifact, notebook: Notebook, budget: float) -> Artifact:
@@ -161,7 +193,7 @@ def _review_blind(packet: Packet, budget: float) -> tuple[Review, Isolation]:
     from engverify.blind import review_blind
 
     run = review_blind(packet, budget=budget)
-    return run.review, Isolation(run.packet_sha256, run.confinement)
+    return run.review, Isolation(run.confinement)
 
 
 def _read_again(name: str, artifact: Artifact) -> Iterator[Lines]:

@@ -12,6 +12,7 @@ from typing import NoReturn
 
 from engverify.model.errors import InputError
 from engverify.model.notebook import Notebook
+from engverify.model.variable import Variable
 from engverify.settings import AnyPath
 
 CLAIM_FILE = "<claim>"
@@ -36,6 +37,8 @@ class Artifact:
     is_file: bool = False
     notes: tuple[str, ...] = ()
     notebook: Notebook | None = None
+    variables: tuple[Variable, ...] = ()
+    """Values that come with the text: those of its `{{name}}` places, a session's, or a saved report's."""
 
 
 def from_text(text: str, *, file: str = CLAIM_FILE, first_line: int = 1, path: Path | None = None) -> Artifact:

@@ -25,7 +25,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Redirected output is UTF-8 on every platform; a terminal that lacks a character gets its escape.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
-        return {"check": _check, "explain": _explain, "sources": _sources}[options.command](options)
+        return {"check": _check, "explain": _explain, "recheck": _recheck, "sources": _sources}[options.command](
+            options
+        )
     except InputError as error:
         from engverify.report.escaping import plain
 
@@ -43,6 +45,21 @@ def _check(options: Namespace) -> int:
     from engverify.batch import check
 
     return int(check(options))
+
+
+def _recheck(options: Namespace) -> int:
+    from pathlib import Path
+
+    from engverify.recheck import recheck
+    from engverify.report.escaping import plain
+
+    changes = recheck(Path(options.report), options.sources)
+    print(
+        f"{'VOID' if changes else 'CURRENT'}  {plain(options.report)}",
+        *(f"  {plain(each)}" for each in changes),
+        sep="\n",
+    )
+    return int(bool(changes))
 
 
 def _sources(options: Namespace) -> int:
@@ -80,6 +97,9 @@ def _parse(arguments: Sequence[str]) -> Namespace:
     add_review_options(check)
     check.add_argument("--fail-on", choices=("contradicted",), help="exit 1 only for work that was shown to be wrong")
     check.add_argument("--jobs", type=_count, metavar="N", help="how many files to check at once (default: one a core)")
+    recheck = commands.add_parser("recheck", help="say whether a saved report still stands: CURRENT or VOID")
+    recheck.add_argument("report", metavar="REPORT", help="a report saved as .ipynb or .json")
+    recheck.add_argument("--sources", action="append", metavar="DIR", help="where its sources are now")
     explain = commands.add_parser("explain", help="say what a rule looks for, with examples")
     explain.add_argument("rule", nargs="?", metavar="RULE", help="as a finding names it (default: list every rule)")
     explain.add_argument("--format", choices=("text", "md"), default="text", help="md gives the page docs/rules.md")

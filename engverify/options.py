@@ -40,7 +40,7 @@ def add_review_options(parser: ArgumentParser) -> list[Action]:
             nargs="?",
             const=DEFAULT_REPORT,
             metavar="PATH",
-            help="save the report as .ipynb, .md or .json, or in a folder (default: outputs/<slug>-verification.ipynb)",
+            help="save it as .ipynb, .html, .md, .csv or .json, or in a folder (default: outputs/)",
         ),
     ]
 

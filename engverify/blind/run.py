@@ -14,7 +14,7 @@ from engverify.blind.supervision import KernelLostError
 from engverify.blind.wire import REVIEW_REQUEST, Answer, Methods
 from engverify.model.errors import InputError
 from engverify.model.findings import Check, Finding, Flaw, Outcome, Severity
-from engverify.model.packet import Packet
+from engverify.model.packet import Packet, encoded
 from engverify.model.review import Review
 
 _RETRY = "Run it again, or review it with --direct."
@@ -41,7 +41,7 @@ def review_blind(packet: Packet, *, budget: float, pool: KernelPool = _shared_po
     """
     if not budget > 0:
         raise InputError(f"The time budget must be more than 0 seconds, not {budget:g}.")
-    handed_over = _encode(replace(packet, variables=()))
+    handed_over = encoded(replace(packet, variables=()))
     confinement: tuple[str, ...] = ()
     try:
         with pool.kernel() as kernel:
@@ -56,14 +56,6 @@ def review_blind(packet: Packet, *, budget: float, pool: KernelPool = _shared_po
     except (OSError, msgspec.DecodeError) as error:
         review = _blocked(packet, "kernel-failed", f"could not be used ({error})", _RETRY)
     return BlindRun(review, sha256(handed_over).hexdigest(), confinement)
-
-
-def _encode(packet: Packet) -> bytes:
-    try:
-        return msgspec.json.encode(packet)
-    except UnicodeEncodeError as error:
-        near = error.object[max(0, error.start - 30) : error.end + 30]
-        raise InputError(f"The text or file name {near!a} is not valid Unicode.") from None
 
 
 def _review_in(answer: Answer) -> Review:

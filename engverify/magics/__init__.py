@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import ChainMap
 from inspect import getdoc
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def load_ipython_extension(shell: Any) -> None:
-    def verify(line: str, cell: str | None = None, local_ns: Mapping[str, object] | None = None) -> Report | None:
+    def verify(line: str, cell: str | None = None, local_ns: dict[str, object] | None = None) -> Report | None:
         """Check a claim, a file, a case typed in the cell, or the calculation so far, and return the report.
 
             %verify w = 5 kN/m; L = 6 m; M = wL²/8 = 22.5 kN·m
@@ -41,6 +41,7 @@ def load_ipython_extension(shell: Any) -> None:
           --jurisdiction NAME    where the work must comply
           --edition TEXT         an edition that governs, such as "ACI 318-19"; may be repeated
           --budget SECONDS       the time that the blind kernel or --run may take
+          --panel                show the report as an interactive panel
           --format text|md|json  show the report in that form instead of its card
           --report [PATH]        save it (default: outputs/<slug>-verification.ipynb)
         """
@@ -52,7 +53,7 @@ def load_ipython_extension(shell: Any) -> None:
         from engverify.report.escaping import plain
 
         try:
-            return run(shell, line, cell, {**shell.user_ns, **(local_ns or {})})
+            return run(shell, line, cell, ChainMap(local_ns or {}, shell.user_ns))
         except InputError as error:
             # IPython shows this kind of error with no traceback, and it stops "Run All".
             raise UsageError(plain(str(error))) from None
@@ -61,8 +62,16 @@ def load_ipython_extension(shell: Any) -> None:
     for decorate in decorators:
         decorate(verify)
     shell.register_magic_function(verify, magic_kind="line_cell", magic_name="verify")
+    for prefix in ("%verify", "%%verify"):
+        shell.set_hook("complete_command", _complete, str_key=prefix)
     allow_questions(shell)
     start_recording(shell)
+
+
+def _complete(shell: object, event: Any) -> list[str]:
+    from engverify.magics.arguments import completions
+
+    return completions(shell, event)
 
 
 def unload_ipython_extension(shell: Any) -> None:

@@ -6,14 +6,14 @@ import re
 from argparse import Action, ArgumentParser, Namespace
 from difflib import get_close_matches
 from functools import cache
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from engverify.model.errors import InputError
 from engverify.options import add_review_options
 
 _OPTION = re.compile(r"(?<!\S)--[a-z][a-z-]+(?=[\s=]|$)")
 _VALUE = re.compile(r"""(?:=|\s+(?!--))(?:"([^"]*)"|'([^']*)'|([^\s"']\S*))(?!\S)""")
-_REPORT_PATH = re.compile(r".*(?:\.ipynb|\.md|\.json|/)|[\w./\\~-]+\.[a-z]+", re.IGNORECASE)
+_REPORT_PATH = re.compile(r".*(?:\.ipynb|\.md|\.json|\.html|\.csv|/)|[\w./\\~-]+\.[a-z]+", re.IGNORECASE)
 
 
 class _Parser(ArgumentParser):
@@ -24,7 +24,15 @@ class _Parser(ArgumentParser):
 @cache
 def _parser() -> tuple[ArgumentParser, dict[str, Action]]:
     parser = _Parser(add_help=False)
-    return parser, {action.option_strings[0]: action for action in add_review_options(parser)}
+    actions = [*add_review_options(parser), parser.add_argument("--panel", action="store_true")]
+    return parser, {action.option_strings[0]: action for action in actions}
+
+
+def completions(_shell: object, event: Any) -> list[str]:
+    """With nothing to offer, IPython goes on to complete variables and files."""
+    before = event.text_until_cursor.split()
+    typed = before[-1] if before and not event.text_until_cursor.endswith(" ") else ""
+    return [name for name in _parser()[1] if name.startswith(typed)] if typed.startswith("-") else []
 
 
 def split(line: str, *, claim_expected: bool) -> tuple[Namespace, str]:

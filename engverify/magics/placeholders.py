@@ -6,11 +6,17 @@ import re
 from collections.abc import Mapping
 
 from engverify.model.errors import InputError
+from engverify.model.variable import Variable
 from engverify.variables import copy_variable, unit_symbols
 
 _PLACEHOLDER = re.compile(r"\{\{ *([^\W\d]\w*) *\}\}")
 _BINDS_FROM_THE_LEFT = re.compile(r"(?:[/÷^√]|[\w)]\*\*) *$")
 _BINDS_FROM_THE_RIGHT = re.compile(r" *(?:\^|\*\*[( -]*\d)|[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]")
+
+
+def filled_variables(text: str, namespace: Mapping[str, object]) -> tuple[Variable, ...]:
+    copies = (copy_variable(name, namespace.get(name)) for name in _PLACEHOLDER.findall(text))
+    return tuple(filter(None, copies))
 
 
 def fill(text: str, namespace: Mapping[str, object], file: str, first_line: int) -> str:

@@ -21,10 +21,17 @@ from engverify.report.escaping import plain
 def run(shell: Any, line: str, body: str | None, namespace: Mapping[str, object]) -> Report:
     options, claim = arguments.split(line, claim_expected=body is None)
     origin = locate(shell, line, body)
-    artifact = _artifact(claim, body, origin, namespace) if claim or body is not None else _so_far(shell)
-    report = verify_artifact(artifact, settings_from(options), options.mode, namespace)
 
-    if options.format:
+    def verified() -> Report:
+        artifact = _artifact(claim, body, origin, namespace) if claim or body is not None else _so_far(shell)
+        report = verify_artifact(artifact, settings_from(options), options.mode, namespace)
+        report.redo = verified
+        return report
+
+    report = verified()
+    if options.panel:
+        report = _InPanel(report, shell)
+    elif options.format:
         report = _Printed(report, options.format)
     if options.report is not None:
         try:
@@ -43,9 +50,12 @@ def _artifact(claim: str, body: str | None, origin: Origin, namespace: Mapping[s
     name = claim[1:-1] if claim[:1] in "\"'" and claim[:1] == claim[-1:] else claim
     if artifacts.names_a_file(name):
         return artifacts.from_file(name)
-    text = placeholders.fill(claim if body is None else body, namespace, origin.file, origin.line)
+    typed = claim if body is None else body
+    text = placeholders.fill(typed, namespace, origin.file, origin.line)
     artifact = artifacts.from_text(text, file=origin.file, first_line=origin.line, path=origin.notebook)
-    return replace(artifact, cell=origin.cell, notes=origin.notes)
+    return replace(
+        artifact, cell=origin.cell, notes=origin.notes, variables=placeholders.filled_variables(typed, namespace)
+    )
 
 
 def _so_far(shell: Any) -> Artifact:
@@ -58,11 +68,23 @@ def _show(shell: Any, report: Report) -> None:
     shell.display_pub.publish(*shell.display_formatter.format(report))
 
 
+class _InPanel(Report):
+    """A report that shows itself as the panel, which says when a later cell has made it stale."""
+
+    def __init__(self, report: Report, shell: Any) -> None:
+        super().__init__(report.record, report.protected, report.watch, report.redo)
+        self._panel = report.panel()
+        shell.events.register("post_run_cell", lambda _result: self._panel.show_heading())
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        return self._panel._repr_mimebundle_(**options)
+
+
 class _Printed(Report):
     """A report that shows itself in the format that `--format` asked for."""
 
     def __init__(self, report: Report, output_format: str) -> None:
-        super().__init__(report.record, report.protected)
+        super().__init__(report.record, report.protected, report.watch, report.redo)
         self._format = output_format
 
     def __repr__(self) -> str:

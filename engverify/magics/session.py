@@ -37,7 +37,8 @@ def calculation_so_far(shell: Any, namespace: Mapping[str, object]) -> Artifact:
     code = [index for index, cell in enumerate(cells) if cell.is_code]
     if not any("=" in cells[index].source for index in code):
         raise InputError("nothing has been calculated yet; or give a claim, as in `%verify 2 m × 3 m = 6 m²`")
-    cells[code[-1]] = replace(cells[code[-1]], values=copy_variables(namespace))
+    values = copy_variables(namespace)
+    cells[code[-1]] = replace(cells[code[-1]], values=values)
     is_whole = saved is not None and all(cell.lines[0].file == saved.file for cell in cells)
     return Artifact(
         "",
@@ -46,6 +47,7 @@ def calculation_so_far(shell: Any, namespace: Mapping[str, object]) -> Artifact:
         path=saved.path if saved else None,
         notes=() if is_whole else (_PARTLY_SAVED if saved else _NOT_SAVED,),
         notebook=Notebook(tuple(cells)),
+        variables=values,
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
+from engverify.model.errors import InputError
 from engverify.model.notebook import Notebook
 from engverify.model.pins import Pin, Text
 from engverify.model.variable import Variable as Variable
@@ -82,3 +83,14 @@ class Packet:
     is_claim: bool = False
     consulted: tuple[Evidence, ...] = ()
     """For a claim: passages that it does not cite, and that may bear on it."""
+
+
+def encoded(packet: Packet) -> bytes:
+    """What a blind kernel is handed, and what the packet's hash is of."""
+    import msgspec
+
+    try:
+        return msgspec.json.encode(packet)
+    except UnicodeEncodeError as error:
+        near = error.object[max(0, error.start - 30) : error.end + 30]
+        raise InputError(f"The text or file name {near!a} is not valid Unicode.") from None

@@ -2,86 +2,139 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from engverify.gate import Verdict
-from engverify.model.findings import Finding, Outcome, Severity
+from engverify.model.findings import Check, Finding, Outcome, Severity
 from engverify.report import phrases
 from engverify.report.escaping import html
 from engverify.report.record import Record
+from engverify.report.typesetting import typeset
+from engverify.report.underlining import excerpt
+from engverify.report.working import working_of
 
-_COLOURS = {Verdict.PASS: "#1a7f37", Verdict.PARTIAL: "#9a6700", Verdict.BLOCKED: "#cf222e"}
-_MUTED = "opacity:0.7"
-_WORKING = "font-family:var(--jp-code-font-family,monospace)"
+COLOURS = {Verdict.PASS: "#1a7f37", Verdict.PARTIAL: "#9a6700", Verdict.BLOCKED: "#cf222e"}
+MUTED = "opacity:0.72"
+CODE = "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap"
+_SMALL = f"{MUTED};font-size:0.9em"
 _CELL = "text-align:left;vertical-align:top"
+_CHIP = "display:inline-block;margin:2px 0;padding:0 6px;border-radius:9px;font-size:0.8em;border:1px solid"
 _COLUMNS = ("#", "Check", "Outcome", "Finding", "Location")
+_MOST_WORKING_SHOWN = 3
 
 
-def to_html(record: Record) -> str:
-    verdict, review = record.judgement.verdict, record.review
-    badge = _tag("strong", verdict, f"background:{_COLOURS[verdict]};color:#fff;padding:2px 8px;border-radius:3px")
-    parts = [_tag("div", f"{badge} &nbsp;Scope: {html(phrases.scope(record))}", "margin-bottom:4px")]
-    if review.clarifying_question:
-        parts.append(_tag("div", _tag("strong", html(review.clarifying_question))))
-    parts += map(_issue, record.issues)
-    if not record.issues:
-        parts += (_tag("div", html(rule.reason)) for rule in record.judgement.fired)
-    if review.corrected_conclusion:
-        parts.append(_captioned("Corrected conclusion", map(html, review.corrected_conclusion)))
-    if held := [_tag("div", html(working), _WORKING) for working in phrases.working_shown(record)]:
-        parts += held if verdict is Verdict.PASS else [_captioned("What held", held)]
-    parts += (_tag("div", f"Note: {html(phrases.message(note))}", _MUTED) for note in record.notes)
-    if phrases.remedies(record) == [phrases.NO_FURTHER_ROUND]:
-        parts.append(_tag("div", phrases.NO_FURTHER_ROUND))
-    parts.append(_trail(record))
-    style = f"border-left:4px solid {_COLOURS[verdict]};padding:4px 12px;line-height:1.5;overflow-wrap:anywhere"
+def to_html(record: Record, *, stale: Sequence[str] = (), with_trail: bool = True) -> str:
+    verdict = record.judgement.verdict
+    parts = [tag("div", tag("strong", f"Stale: {html('; '.join(stale))}. Verify again."))] if stale else []
+    held = record.verified_working
+    if verdict is Verdict.PASS and len(held) == 1:
+        parts.append(tag("div", f"{badge(verdict)} &nbsp;{working_html(held[0], record)}"))
+        summary = f"Scope: {html(phrases.scope(record))} · {len(record.judgement.passed)}/{len(Check)} checks passed"
+    else:
+        parts += [tag("div", f"{badge(verdict)} &nbsp;Scope: {html(phrases.scope(record))}"), *_body(record)]
+        summary = f"Evidence trail · {phrases.tally(record)}"
+    parts += (tag("div", f"Note: {html(phrases.message(note))}", _SMALL) for note in record.notes)
+    parts += [_trail(record, summary)] if with_trail else []
+    style = f"border-left:4px solid {COLOURS[verdict]};padding:4px 12px;line-height:1.5;overflow-wrap:anywhere"
     return f'<div class="engverify tex2jax_ignore mathjax_ignore" style="{style}">{"".join(parts)}</div>'
 
 
-def _issue(finding: Finding) -> str:
-    lines = [_tag("div", _tag("strong", html(phrases.message(finding))))]
+def badge(verdict: Verdict) -> str:
+    return tag("strong", verdict, f"background:{COLOURS[verdict]};color:#fff;padding:2px 8px;border-radius:3px")
+
+
+def colour_of(finding: Finding) -> str:
+    if not finding.material:
+        return COLOURS[Verdict.PASS]
+    return COLOURS[Verdict.PARTIAL if finding.severity is Severity.P2 else Verdict.BLOCKED]
+
+
+def _body(record: Record) -> Iterator[str]:
+    review = record.review
+    if review.clarifying_question:
+        yield tag("div", tag("strong", html(review.clarifying_question)), "margin:8px 0")
+    yield from (issue(finding, record) for finding in record.issues)
+    if not record.issues:
+        yield from (tag("div", html(rule.reason)) for rule in record.judgement.fired)
+    if review.corrected_conclusion:
+        yield _captioned("Corrected conclusion", map(html, review.corrected_conclusion))
+    held = [working_html(row, record) for row in record.verified_working]
+    if held := held or list(map(html, phrases.working_shown(record))):
+        if len(held) <= _MOST_WORKING_SHOWN:
+            yield _captioned("What held", held)
+        else:
+            lines = "".join(tag("div", line) for line in held)
+            yield tag("details", tag("summary", f"What held: {len(held)} steps", f"{MUTED};cursor:pointer") + lines)
+    if phrases.remedies(record) == [phrases.NO_FURTHER_ROUND]:
+        yield tag("div", phrases.NO_FURTHER_ROUND)
+    if record.judgement.verdict is not Verdict.PASS:
+        yield tag("div", " ".join(_chip(record, check) for check in Check), "margin:6px 0 2px")
+
+
+def issue(finding: Finding, record: Record) -> str:
+    lines = [tag("div", tag("strong", html(phrases.message(finding)))), underlined(finding)]
     for caption, text in phrases.details(finding):
-        value = _tag("span", html(text), _WORKING if caption == "Working" else "")
-        lines.append(_tag("div", f"{_tag('span', f'{caption}:', _MUTED)} {value}"))
+        if caption != "Corrected" or text not in finding.message:
+            value = working_html(finding, record) if caption == "Working" else html(text)
+            lines.append(tag("div", f"{tag('span', f'{caption}:', MUTED)} {value}"))
     origin = " · ".join(filter(None, (phrases.label(finding), phrases.place(finding.at))))
-    lines.append(_tag("div", html(origin), f"{_MUTED};font-size:0.9em"))
-    return _tag("div", "".join(lines), "margin:8px 0")
+    return tag("div", "".join([*lines, tag("div", html(origin), _SMALL)]), "margin:10px 0")
+
+
+def underlined(finding: Finding) -> str:
+    if (parts := excerpt(finding)) is None:
+        return ""
+    before, fault, after = (html(f"|{part}|")[1:-1] for part in parts)  # The bars keep its spaces.
+    style = f"text-decoration:none;border-bottom:2px solid {colour_of(finding)};font-weight:bold"
+    shade = "margin:4px 0;padding:4px 8px;border-radius:3px;background:rgba(128,128,128,0.12)"
+    return tag("div", before + tag("u", fault, style) + after, f"{CODE};{shade}")
+
+
+def working_html(finding: Finding, record: Record) -> str:
+    working = working_of(finding, record.units)
+    return typeset(working) if working else tag("span", html(finding.working), CODE)
 
 
 def _captioned(caption: str, lines: Iterable[str]) -> str:
-    body = "".join(_tag("div", line) for line in lines)
-    return _tag("div", _tag("div", f"{caption}:", _MUTED) + body, "margin:8px 0")
+    body = "".join(tag("div", line, "margin:2px 0") for line in lines)
+    return tag("div", tag("div", f"{caption}:", MUTED) + body, "margin:8px 0")
 
 
-def _trail(record: Record) -> str:
+def _chip(record: Record, check: Check) -> str:
+    mark, worst = phrases.mark_of(record, check), record.worst_in(check)
+    if worst and worst.material:
+        return tag(
+            "strong", f"{mark} {check.title}", f"{_CHIP} {colour_of(worst)};background:{colour_of(worst)};color:#fff"
+        )
+    return tag("span", f"{mark} {check.title}", f"{_CHIP} rgba(128,128,128,0.5)" + f";{MUTED}" * (mark != "✓"))
+
+
+def _trail(record: Record, summary: str) -> str:
     """The rows of `Report.trail`, drawn without pandas, which takes half a second to import."""
-    head = "".join(_tag("th", column, _CELL) for column in _COLUMNS)
+    head = "".join(tag("th", column, _CELL) for column in _COLUMNS)
     body = "".join(_row(number, finding) for number, finding in enumerate(record.review.findings, start=1))
     table = (
         '<table class="dataframe" style="margin:4px 0;table-layout:auto;overflow-wrap:normal">'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
     )
-    summary = _tag("summary", f"Evidence trail · {phrases.tally(record)}", f"{_MUTED};cursor:pointer")
-    footer = _tag("div", " ".join((*map(html, record.intake.notes), phrases.DISCLAIMER)), f"{_MUTED};font-size:0.9em")
-    state = "" if record.judgement.verdict is Verdict.PASS else " open"
-    return f"<details{state}>{summary}{table}{footer}</details>"
+    footer = tag("div", " ".join((*map(html, record.intake.notes), phrases.DISCLAIMER)), _SMALL)
+    return f"<details>{tag('summary', summary, f'{_SMALL};cursor:pointer')}{table}{footer}</details>"
 
 
 def _row(number: int, finding: Finding) -> str:
     outcome = finding.outcome.value
     if finding.material:
-        colour = _COLOURS[Verdict.PARTIAL if finding.severity is Severity.P2 else Verdict.BLOCKED]
-        style = f"background:{colour};color:#fff;padding:1px 6px;border-radius:3px"
-        outcome = _tag("span", f"{finding.severity} {outcome}", style)
+        style = f"background:{colour_of(finding)};color:#fff;padding:1px 6px;border-radius:3px"
+        outcome = tag("span", f"{finding.severity} {outcome}", style)
     cells = (
-        _tag("th", str(number), _CELL),
-        _tag("td", finding.check.title, f"{_CELL};white-space:nowrap"),
-        _tag("td", outcome, f"{_CELL};white-space:nowrap"),
-        _tag("td", html(phrases.message(finding)), f"{_CELL};max-width:none"),
-        _tag("td", html(phrases.place(finding.at)), f"{_CELL};min-width:8em"),
+        tag("th", str(number), _CELL),
+        tag("td", finding.check.title, f"{_CELL};white-space:nowrap"),
+        tag("td", outcome, f"{_CELL};white-space:nowrap"),
+        tag("td", html(phrases.message(finding)), f"{_CELL};max-width:none"),
+        tag("td", html(phrases.place(finding.at)), f"{_CELL};min-width:8em"),
     )
-    return _tag("tr", "".join(cells), _MUTED if finding.outcome is Outcome.NOT_APPLICABLE else "")
+    return tag("tr", "".join(cells), MUTED if finding.outcome is Outcome.NOT_APPLICABLE else "")
 
 
-def _tag(name: str, content: str, style: str = "") -> str:
+def tag(name: str, content: str, style: str = "") -> str:
     return f'<{name} style="{style}">{content}</{name}>' if style else f"<{name}>{content}</{name}>"

@@ -52,15 +52,24 @@ def _intake(intake: Intake) -> dict[str, Any]:
     return {
         "title": intake.title,
         "question": intake.question or None,
-        "artifact": {"file": intake.file, "cell": intake.cell, "sha256": intake.sha256},
+        "artifact": {"file": intake.file, "cell": intake.cell, "line": intake.first_line, "sha256": intake.sha256},
         "jurisdiction": intake.jurisdiction or None,
         "editions": list(intake.editions),
         "budget": intake.budget,
         "units": list(intake.unit_definitions),
         "withheld_lines": list(intake.withheld_lines),
-        "packet_sha256": isolation.packet_sha256 if isolation else None,
+        "packet_sha256": intake.packet_sha256,
         "confinement": list(isolation.confinement) if isolation else [],
         "notes": list(intake.notes),
+        "as_quoted": intake.as_quoted,
+        "source_folders": list(intake.source_folders),
+        "source_hashes": dict(intake.source_hashes),
+        "text": intake.text,
+        "variables": [
+            {"name": each.name, "magnitude": each.magnitude, "unit": each.unit and list(map(list, each.unit))}
+            for each in intake.variables
+        ],
+        "versions": phrases.versions(),
     }
 
 

@@ -7,9 +7,12 @@ from collections.abc import Iterable, Iterator
 from engverify.gate import Statement, Verdict
 from engverify.model.findings import Finding, Outcome
 from engverify.model.packet import Access, Evidence
+from engverify.model.pins import Pin
+from engverify.model.variable import Variable
 from engverify.report import phrases
 from engverify.report.escaping import code, markdown, table_cell
 from engverify.report.record import Record
+from engverify.variables import unit_symbols
 
 _ACCESS = {
     Access.GIVEN: "names no outside document",
@@ -24,8 +27,9 @@ def to_markdown(record: Record) -> str:
 
 
 def sections(record: Record) -> list[str]:
-    parts = (_verdict, _findings, _corrected, _trail, _restated, _sources, _undecided, _what_would_change, _intake)
-    return ["\n\n".join(part(record)) for part in parts]
+    parts = (_verdict, _findings, _corrected, _trail, _restated, _sources, _undecided, _what_would_change)
+    closing = (_inputs, _pins, _intake)
+    return ["\n\n".join(part(record)) for part in (*parts, *closing)]
 
 
 def _verdict(record: Record) -> Iterator[str]:
@@ -82,7 +86,7 @@ def _corrected(record: Record) -> Iterator[str]:
 
 def _trail(record: Record) -> Iterator[str]:
     yield "## Evidence Trail (Line-Pinned)"
-    lines = ["| # | Finding | Source | Location (§/line) | Verdict on claim |", "| --- | --- | --- | --- | --- |"]
+    rows = []
     for number, row in enumerate(record.review.findings, start=1):
         pins = list(dict.fromkeys(pin for pin in (row.at, *row.evidence) if pin))
         files = list(dict.fromkeys(pin.file for pin in pins))
@@ -94,19 +98,51 @@ def _trail(record: Record) -> Iterator[str]:
             table_cell(where) or "—",
             f"{row.outcome} ({row.severity})",
         )
-        lines.append(f"| {' | '.join(cells)} |")
-    yield "\n".join(lines)
+        rows.append(cells)
+    yield _table(("#", "Finding", "Source", "Location (§/line)", "Verdict on claim"), rows)
 
 
 def _restated(record: Record) -> Iterator[str]:
     yield "## Claim as Restated"
     yield _bullets(map(_statement, record.judgement.statements), "No statement that could be true or false was found.")
     yield f"Statements: {phrases.statement_counts(record)}."
-    if record.review.inputs:
-        yield "Taken without a source:"
-        yield _bullets(
-            f"{code(text.content)}{_in_brackets(phrases.place(text.pin()))}" for text in record.review.inputs
-        )
+
+
+def _inputs(record: Record) -> Iterator[str]:
+    intake = record.intake
+    rows = [("Question", intake.question, intake.file)] if intake.question else []
+    rows += [("Taken without a source", text.content, phrases.place(text.pin())) for text in record.review.inputs]
+    rows += [("Notebook variable", _variable(each), "") for each in intake.variables]
+    rows += [("Inferred", row.message, phrases.place(row.at)) for row in record.notes if row.inferred]
+    rows += [
+        (f"Citation: {_ACCESS[item.access]}", item.source.content, phrases.place(item.at))
+        for item in intake.evidence
+        if item.source
+    ]
+    yield "## Inputs, Assumptions and Citations"
+    yield _table(("Kind", "What", "Where"), ([table_cell(text) or "—" for text in row] for row in rows))
+
+
+def _variable(variable: Variable) -> str:
+    return f"{variable.name} = {variable.magnitude:.12g} {unit_symbols(variable.unit) if variable.unit else ''}"
+
+
+def _pins(record: Record) -> Iterator[str]:
+    found = (pin for row in record.review.findings for pin in (row.at, *row.evidence) if pin and pin.quote.strip())
+    hashes = {record.intake.file: record.intake.sha256, **dict(record.intake.source_hashes)}
+    by_file: dict[str, dict[str, Pin]] = {}
+    for pin in sorted(found, key=lambda pin: (pin.cell or pin.page or 0, pin.line)):
+        by_file.setdefault(pin.file, {})[phrases.within_file(pin)] = pin
+    yield "## Quoted Lines"
+    for file, pins in by_file.items():
+        yield code(file) + (f", SHA-256 {code(hashes[file])}" if file in hashes else "")
+        yield _table(("Location", "Text"), ([table_cell(where), table_cell(pin.quote)] for where, pin in pins.items()))
+    yield from ["No line was quoted."] * (not by_file)
+
+
+def _table(head: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
+    lines = [f"| {' | '.join(cells)} |" for cells in rows]
+    return "\n".join([f"| {' | '.join(head)} |", "|" + " --- |" * len(head), *lines]) if lines else "None."
 
 
 def _statement(statement: Statement) -> str:
@@ -177,8 +213,9 @@ def _intake(record: Record) -> Iterator[str]:
         items["Custom units"] = ", ".join(map(code, intake.unit_definitions))
     if intake.isolation or intake.withheld_lines:
         items["Withheld lines"] = _ranges(intake.withheld_lines) or "none"
+    items["Packet SHA-256"] = code(intake.packet_sha256)
+    items["Versions"] = ", ".join(f"{name} {version}" for name, version in phrases.versions().items())
     if intake.isolation:
-        items["Packet SHA-256"] = code(intake.isolation.packet_sha256)
         items["Confinement"] = markdown("; ".join(intake.isolation.confinement)) or "no kernel started"
     yield "## Intake"
     yield _bullets([*(f"{name}: {value}" for name, value in items.items()), *map(markdown, intake.notes)])

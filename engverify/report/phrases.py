@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import platform
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from engverify.gate import Standing, Verdict
 from engverify.model.findings import Check, Finding, Outcome
@@ -70,7 +72,8 @@ def details(finding: Finding) -> Iterator[tuple[str, str]]:
     if finding.corrected:
         yield "Corrected", finding.corrected
     if finding.affects:
-        yield "Affects", places(finding.affects)
+        is_one_file = all(finding.at and pin.file == finding.at.file for pin in finding.affects)
+        yield "Affects", "; ".join(dict.fromkeys(map(within_file if is_one_file else place, finding.affects)))
     if finding.needed and finding.needed != _correct_it(finding):
         yield "Needed", finding.needed
 
@@ -82,6 +85,25 @@ def scope(record: Record) -> str:
 def tally(record: Record) -> str:
     passed = len(record.judgement.passed)
     return f"{passed}/{len(Check)} checks passed · statements: {statement_counts(record)} · {record.intake.mode}"
+
+
+def mark_for(finding: Finding) -> str:
+    """So that nothing is told by colour alone."""
+    if finding.outcome is Outcome.NOT_APPLICABLE:
+        return "–"
+    return "✓" if not finding.material else "✗" if finding.outcome is Outcome.CONTRADICTED else "?"
+
+
+def mark_of(record: Record, check: Check) -> str:
+    worst = record.worst_in(check)
+    return mark_for(worst) if worst else "?"
+
+
+@cache
+def versions() -> dict[str, str]:
+    from importlib.metadata import version
+
+    return {name: version(name) for name in ("engverify", "pint", "sympy")} | {"python": platform.python_version()}
 
 
 def statement_counts(record: Record) -> str:

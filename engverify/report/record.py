@@ -10,6 +10,8 @@ from engverify.gate import Judgement, by_importance, gate
 from engverify.model.findings import Check, Finding, Outcome
 from engverify.model.packet import Evidence
 from engverify.model.review import Review
+from engverify.model.variable import Variable
+from engverify.notation.units import UnitSystem, unit_system
 
 
 class Mode(StrEnum):
@@ -21,7 +23,6 @@ class Mode(StrEnum):
 class Isolation:
     """What kept a blind review blind."""
 
-    packet_sha256: str
     confinement: tuple[str, ...]
 
 
@@ -44,6 +45,15 @@ class Intake:
     withheld_lines: tuple[int, ...] = ()
     isolation: Isolation | None = None
     notes: tuple[str, ...] = ()
+    packet_sha256: str = ""
+    as_quoted: bool = False
+    source_folders: tuple[str, ...] = ()
+    source_hashes: tuple[tuple[str, str], ...] = ()
+    text: str | None = None
+    """For work that has no file of its own, with its withheld lines blank."""
+    first_line: int = 1
+    variables: tuple[Variable, ...] = ()
+    """The notebook's variables that the text names."""
 
     @property
     def mode(self) -> Mode:
@@ -67,6 +77,18 @@ class Record:
     @property
     def verified(self) -> list[Finding]:
         return [row for row in self._harmless if row.outcome is Outcome.VERIFIED]
+
+    @property
+    def verified_working(self) -> list[Finding]:
+        return list({row.working: row for row in self.verified if row.working}.values())
+
+    @property
+    def units(self) -> UnitSystem:
+        return unit_system(self.intake.unit_definitions)
+
+    def worst_in(self, check: Check) -> Finding | None:
+        rows = (row for row in self.review.findings if row.check is check)
+        return min(rows, key=lambda row: (row.severity, list(Outcome).index(row.outcome)), default=None)
 
     @property
     def notes(self) -> list[Finding]:

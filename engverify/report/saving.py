@@ -12,14 +12,16 @@ from itertools import count
 from pathlib import Path
 
 from engverify.model.errors import InputError
-from engverify.report import as_json, as_markdown, as_notebook, seals
+from engverify.report import as_csv, as_json, as_markdown, as_notebook, as_page, seals
 from engverify.report.record import Intake, Record
 
 DEFAULT_FOLDER = Path("outputs")
 _MAX_SLUG = 60
 _WRITERS: dict[str, Callable[[Record], str]] = {
     ".ipynb": as_notebook.to_notebook,
-    ".md": lambda record: seals.sealed_markdown(as_markdown.to_markdown(record)),
+    ".md": lambda record: seals.sealed_markup(as_markdown.to_markdown(record)),
+    ".html": lambda record: seals.sealed_markup(as_page.to_page(record)),
+    ".csv": as_csv.to_csv,
     ".json": lambda record: json.dumps(as_json.to_dict(record), ensure_ascii=False, indent=2) + "\n",
 }
 
@@ -42,7 +44,7 @@ def save(record: Record, path: Path, protected: Collection[Path], *, overwrite: 
     """`protected` holds the artifact, the sources and their folders, resolved."""
     try:
         if names_a_folder(path):
-            path = _free_name(path, record.intake)
+            path = free_name(path, record.intake)
         if path.exists():
             _check_replaceable(path, protected, overwrite)
         _write_atomically(path.resolve(), _WRITERS[path.suffix.lower()](record))
@@ -51,10 +53,10 @@ def save(record: Record, path: Path, protected: Collection[Path], *, overwrite: 
     return path
 
 
-def _free_name(folder: Path, intake: Intake) -> Path:
+def free_name(folder: Path, intake: Intake, form: str = ".ipynb") -> Path:
     """An untouched report on the same target is replaced; anything else keeps its name."""
     suffixes = ("" if number == 1 else f"-{number}" for number in count(1))
-    paths = (folder / f"{intake.slug}{suffix}-verification.ipynb" for suffix in suffixes)
+    paths = (folder / f"{intake.slug}{suffix}-verification{form}" for suffix in suffixes)
     earlier = seals.SavedReport(edited=False, target=intake.target)
     return next(path for path in paths if not os.path.lexists(path) or seals.saved_report(path) == earlier)
 

@@ -29,9 +29,15 @@ def of_cells(cells: Iterable[Mapping[str, Any]]) -> str:
     return _digest("\n".join(filter(None, ("".join(cell["source"]) for cell in cells))))
 
 
-def sealed_markdown(text: str) -> str:
+def sealed_markup(text: str) -> str:
     body = text + "\n"
     return f"{body}<!-- engverify report, schema {SCHEMA}, seal {_digest(body)} -->\n"
+
+
+def sealed_csv(text: str) -> str:
+    """The seal goes in the last row's last cell, which is empty."""
+    body = text.removesuffix('""\n')
+    return f'{body}"engverify {_digest(body)}"\n'
 
 
 def saved_report(path: Path) -> SavedReport | None:
@@ -45,6 +51,9 @@ def saved_report(path: Path) -> SavedReport | None:
                 return SavedReport(report["seal"] != of_cells(notebook["cells"]), report["target"])
             case ".json":
                 return SavedReport(edited=False) if json.loads(text)["generator"] == "engverify" else None
+            case ".csv":
+                body, found, seal_text = text.removeprefix("\ufeff").rpartition('"engverify ')
+                return SavedReport(seal_text != f'{_digest(body)}"\n') if found else None
             case _:
                 seal = _MARKDOWN_SEAL.search(text)
                 return SavedReport(seal[1] != _digest(text.replace(seal[0], ""))) if seal else None

@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from IPython.core.error import UsageError
@@ -33,7 +34,12 @@ def places(report):
 @pytest.mark.parametrize("form", ["%verify {}", "r = %verify {}\nr", "%%verify\n{}"])
 def test_text_arrives_untouched(run, monkeypatch, claim, form):
     seen = []
-    monkeypatch.setattr("engverify.magics.run.verify_artifact", lambda artifact, *_: seen.append(artifact.text.strip()))
+
+    def record(artifact, *_):
+        seen.append(artifact.text.strip())
+        return SimpleNamespace()
+
+    monkeypatch.setattr("engverify.magics.run.verify_artifact", record)
     run("x = 99")
     run(form.format(claim))
     assert seen == [claim]

@@ -71,7 +71,8 @@ def test_markdown_gives_everything_that_a_checker_needs():
         editions=("S-1:2020",),
         evidence=(Evidence(1, "1", Pin("case.md", 9), passage, source=source, access=Access.OPENED),),
         withheld_lines=(11, 12, 13, 17),
-        isolation=Isolation("ef" * 32, ("Landlock",)),
+        isolation=Isolation(("Landlock",)),
+        packet_sha256="ef" * 32,
     )
     text = Page(render(report.to_markdown())).text
     for expected in (
@@ -136,7 +137,7 @@ def test_a_pass_stays_short_and_anything_else_shows_the_eight_checks():
     assert len(repr(report_of()).split("\n")) <= 5
     assert "<details>" in report_of()._repr_html_()
     blocked = report_of(WRONG)
-    assert "<details open>" in blocked._repr_html_()
+    assert all(check.title in blocked._repr_html_().partition("<summary")[0] for check in Check)
     for shown in (repr(blocked), Page(blocked._repr_html_()).text):
         assert all(part in shown for part in ("BLOCKED", WRONG.message, WRONG.working, *(c.title for c in Check)))
 
@@ -202,7 +203,7 @@ def test_the_saved_notebook_is_valid_and_its_code_rebuilds_the_trail(text):
     notebook = nbformat.read(report.save("report.ipynb"), as_version=nbformat.NO_CONVERT)
     nbformat.validate(notebook)
     assert notebook.metadata.engverify.schema == 1
-    assert "\n\n".join(cell.source for cell in notebook.cells[:-1]) + "\n" == report.to_markdown()
+    assert "\n\n".join(cell.source for cell in notebook.cells).startswith(report.to_markdown())
     namespace = {}
     exec(notebook.cells[-1].source, namespace)
     assert namespace["trail"].to_dict() == report.trail.to_dict()

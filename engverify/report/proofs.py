@@ -1,0 +1,165 @@
+"""Code that redoes a calculation in plain pint or sympy, written from our trees and never from the user's text."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from engverify.derive.program.quantities import shared_registry
+from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, Unit, WithUnit
+from engverify.notation.dimensions import BASES, BIT, GAIN, KELVIN
+from engverify.notation.readings import Reading, explore
+from engverify.notation.units import UnitSystem
+from engverify.report.working import Working
+
+PREAMBLE = """import numpy as np
+import pint
+import sympy as sp
+
+Q = pint.UnitRegistry(autoconvert_offset_to_baseunit=True).Quantity
+
+
+def confirm(value, reported, within):
+    assert abs(value - reported) <= within, f"{value} is not {reported}"
+    return value"""
+
+_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "**": operator.pow}
+_NUMPY_NAMES = {"ln": "log", "asin": "arcsin", "acos": "arccos", "atan": "arctan", "min": "minimum", "max": "maximum"}
+_NUMPY_NAMES |= {name: name for name in "sqrt cbrt exp log log10 log2 sin cos tan abs ceil floor hypot".split()}
+_SYMPY_NAMES = {"arcsin": "asin", "arccos": "acos", "arctan": "atan", "minimum": "Min", "maximum": "Max", "abs": "Abs"}
+_SYMPY_NAMES |= {"ceil": "ceiling"}
+_ROUNDED_OPERANDS = 0.005
+_FLOAT_NOISE = 1e-12
+_POWER_LIMIT = 300
+
+
+@dataclass(frozen=True, slots=True)
+class _Term:
+    code: str
+    value: Any
+
+
+def proof_of(working: Working, units: UnitSystem) -> str | None:
+    """None where neither library reaches our result without a convention of ours, such as a gauge offset."""
+    reported = working.result.value
+    within = float(f"{max(abs(reported) * _ROUNDED_OPERANDS, _FLOAT_NOISE * (not reported)):.2g}")
+    for term in _attempts(working, units):
+        if abs(term.value - reported) <= within:
+            return f"confirm({term.code}, {reported:.12g}, within={within!r})"
+    return None
+
+
+def _attempts(working: Working, units: UnitSystem) -> Iterator[_Term]:
+    def attempt(reading: Reading, *, with_units: bool) -> _Term | None:
+        with suppress(ArithmeticError, AttributeError, LookupError, TypeError, ValueError):  # pint's derive from these.
+            return _Writer(units, reading, with_units=with_units).whole(working)
+        return None
+
+    yield from filter(None, (term for _, term in explore(lambda reading: attempt(reading, with_units=True))))
+    yield from filter(None, (term for _, term in explore(lambda reading: attempt(reading, with_units=False))))
+
+
+class _Writer:
+    """Writes the code, and works it as it goes, so that no cell is saved that would fail."""
+
+    def __init__(self, units: UnitSystem, reading: Reading, *, with_units: bool) -> None:
+        self._units, self._reading, self._with_units = units, reading, with_units
+        self._has_quantity = False
+
+    def whole(self, working: Working) -> _Term:
+        term = self._of(working.substitution)
+        if not self._with_units:
+            return _Term(f"sp.N({term.code}, 8)", float(term.value))
+        if not self._has_quantity:
+            raise ValueError("there is no unit to convert")
+        scale, spelled = self._spelled(working.result.unit) if working.result.unit else (1.0, "")
+        divisor = f" / {scale:.10g}" if scale != 1 else ""
+        return _Term(f"({term.code}).m_as({spelled!r}){divisor}", float(term.value.m_as(spelled)) / scale)
+
+    def _of(self, node: Expr) -> _Term:
+        match node:
+            case Number():
+                return self._measured(_Term(f"{node.value:.12g}", node.value), node.unit)
+            case Symbol():
+                return _Term("np.pi" if self._with_units else "sp.pi", math.pi)
+            case Group():
+                inner = self._of(node.inner)
+                return _Term(f"({inner.code})", inner.value)
+            case WithUnit():
+                return self._measured(self._of(node.inner), node.unit)
+            case Negative():
+                inner = self._of(node.inner)
+                return _Term(f"-{inner.code}", -inner.value)
+            case Call():
+                return self._call(node)
+        return self._binary(node)
+
+    def _binary(self, node: Binary) -> _Term:
+        sign = {"^": "**", " ": "*"}.get(node.operator, node.operator)
+        left, right = self._of(node.left), self._of(node.right)
+        if sign == "**" and abs(right.value) > _POWER_LIMIT:
+            raise OverflowError
+        below = f"({right.code})" if sign == "/" and isinstance(node.right, Binary) else right.code
+        return _Term(f"{left.code} {sign} {below}", _OPERATORS[sign](left.value, right.value))
+
+    def _call(self, node: Call) -> _Term:
+        import numpy
+
+        name, arguments = _NUMPY_NAMES[node.function], [self._of(argument) for argument in node.arguments]
+        function: Callable[..., Any] = getattr(numpy, name)
+        if len(arguments) != function.nin:  # type: ignore[attr-defined]
+            raise TypeError("a further argument would be taken for the output")
+        listed = ", ".join(argument.code for argument in arguments)
+        with numpy.errstate(all="raise"):
+            value = function(*(argument.value for argument in arguments))
+        if self._with_units:
+            return _Term(f"np.{name}({listed})", value)
+        if name in ("log10", "log2"):
+            return _Term(f"sp.log({listed}, {name[3:]})", value)
+        return _Term(
+            f"sp.{_SYMPY_NAMES.get(name, name)}({listed})" if name != "hypot" else f"np.hypot({listed})", value
+        )
+
+    def _measured(self, number: _Term, unit: Unit | None) -> _Term:
+        if unit is None:
+            return number
+        scale, spelled = self._spelled(unit)
+        if not self._with_units:
+            is_pure = spelled in ("", "degree", "percent")
+            size = self._units.measure(unit).scale if is_pure else 1.0
+            return number if size == 1 else _Term(f"({number.code} * {size:.12g})", number.value * size)
+        self._has_quantity = True
+        magnitude = f"{number.code} * {scale:.10g}" if scale != 1 else number.code
+        return _Term(f"Q({magnitude}, {spelled!r})", shared_registry().Quantity(number.value * scale, spelled))
+
+    def _spelled(self, unit: Unit) -> tuple[float, str]:
+        """In pint's own names where it has ones of the same size, and otherwise as a multiple of SI units."""
+        measure = self._units.measure(unit, self._reading)
+        if measure.dim[GAIN] and self._with_units:
+            raise ValueError("pint cannot add decibels")
+        if measure.dim == KELVIN and measure.datum:
+            return 1.0, "degC" if measure.scale == 1 else "degF"
+        counted = [*zip(BASES[:GAIN], measure.dim, strict=False), ("bit", measure.dim[BIT])]
+        in_si = _product([(name, power) for name, power in counted if power])
+        for spelled in (_product(list(unit.factors)), {"°": "degree", "%": "percent"}.get(unit.text, "")):
+            if self._size_in_pint(spelled, in_si) and math.isclose(self._size_in_pint(spelled, in_si), measure.scale):
+                return 1.0, spelled
+        return measure.scale, in_si
+
+    def _size_in_pint(self, spelled: str, in_si: str) -> float:
+        with suppress(AttributeError, TypeError, ValueError):
+            return float(shared_registry().Quantity(1.0, spelled).m_as(in_si)) if spelled else 0.0
+        return 0.0
+
+
+def _product(factors: list[tuple[str, float]]) -> str:
+    if not all(name.isalpha() for name, _ in factors):
+        return ""
+    terms = (
+        (" * " if power > 0 else " / ") + name + f"**{abs(power):g}" * (abs(power) != 1) for name, power in factors
+    )
+    return ("1" + "".join(terms)).removeprefix("1 * ") if factors else ""

@@ -1,0 +1,45 @@
+"""Where in the user's own line a finding's fault lies."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from engverify.model.findings import Finding
+
+_QUOTED = re.compile(r"“([^”]+)”|`([^`]+)`")
+_NUMBER = re.compile(r"(?<![\w.])\d[\d.]*")
+_UNIT = r"(?:(?:\\,| )?(?!(?:and|or|so|is|of|at|to|in the|for)\b)[^\s\d=<>≤≥≈,;:()$\\×*+−-][^\s,;:()$\\]*(?<!\.))?"
+_CONTEXT = 60
+
+
+def excerpt(finding: Finding) -> tuple[str, str, str] | None:
+    """The pinned line as the text before the fault, the fault, and the text after; a long line is cut."""
+    if finding.at is None or not finding.at.quote.strip():
+        return None
+    line = finding.at.quote
+    start, end = offending_span(finding)
+    before, after = line[:start].lstrip(), line[end:].rstrip()
+    before = before if len(before) <= _CONTEXT else "…" + before[-_CONTEXT:]
+    return before, line[start:end], after if len(after) <= _CONTEXT else after[:_CONTEXT] + "…"
+
+
+def offending_span(finding: Finding) -> tuple[int, int]:
+    """The first thing that the message names and the statement holds; failing that the statement, or the line."""
+    line = finding.at.quote if finding.at else ""
+    start = line.find(finding.statement) if finding.statement else -1
+    whole = (
+        (start, start + len(finding.statement)) if start >= 0 else (len(line) - len(line.lstrip()), len(line.rstrip()))
+    )
+    for pattern in _suspects(finding):
+        if found := list(re.compile(pattern).finditer(line, *whole)):
+            return found[-1].span()
+    return whole
+
+
+def _suspects(finding: Finding) -> Iterator[str]:
+    if finding.corrected and (number := _NUMBER.search(finding.message)):
+        digits = ",?".join(map(re.escape, number[0].rstrip(".")))
+        yield rf"(?<![\w.])[-−]?{digits}(?:\.?0+)?(?!\.?\d){_UNIT}"
+    if quoted := _QUOTED.search(finding.message):
+        yield rf"(?<!\w){re.escape(quoted[1] or quoted[2])}(?!\w)"

@@ -1,0 +1,45 @@
+"""A finding's working, read back as notation so that it can be typeset or redone."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from engverify.model.errors import InputError
+from engverify.model.expressions import Chain, Expr, Number, literal, symbols
+from engverify.model.findings import Finding
+from engverify.notation.plain import plain
+from engverify.notation.runs import find_runs
+from engverify.notation.unit_text import Vocabulary
+from engverify.notation.units import UnitSystem
+
+
+@dataclass(frozen=True, slots=True)
+class Working:
+    formula: tuple[Expr, ...]
+    """The links in symbols that the author wrote before the numbers."""
+    substitution: Expr
+    result: Number
+
+
+def chains_in(text: str, units: UnitSystem) -> list[Chain]:
+    try:
+        return [run.chain for run in find_runs(plain(text).text, Vocabulary(units)) if run.chain]
+    except InputError:
+        return []
+
+
+def working_of(finding: Finding, units: UnitSystem) -> Working | None:
+    """None where the working is not one numeric step."""
+    chains = chains_in(finding.working, units)
+    if len(chains) != 1 or chains[0].relations != ("=",) or chains[0].span != (0, len(plain(finding.working).text)):
+        return None
+    substitution, result = chains[0].links[0], literal(chains[0].links[1])
+    if result is None or _is_in_symbols(substitution):
+        return None
+    stated = chains_in(finding.statement, units)
+    links = stated[0].links if len(stated) == 1 and set(stated[0].relations) == {"="} else ()
+    return Working(tuple(filter(_is_in_symbols, links)), substitution, result)
+
+
+def _is_in_symbols(link: Expr) -> bool:
+    return any(symbol.name != "π" for symbol in symbols(link))

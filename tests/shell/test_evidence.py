@@ -1,0 +1,207 @@
+"""Reports as evidence: typeset working, proofs that run, the HTML and CSV forms, staleness, recheck and the panel."""
+
+import csv
+import json
+import re
+import shutil
+from pathlib import Path
+
+import nbformat
+import pytest
+from markdown_it import MarkdownIt
+from reportlab.pdfgen.canvas import Canvas
+from shell.samples import CASE, SOUND, WRONG
+
+import engverify
+from engverify.model.findings import Check
+from engverify.model.pins import Pin
+from engverify.panel.passages import passage_at
+from engverify.report.freshness import Watch, hash_of
+
+CITED = "Per EIS-310 §3, a voltage drop of 3.5% is acceptable"
+HOSTILE = '=2 + 2 = 5 <script>alert(1)</script> [a](http://x.test) ![b](http://x.test/b.png) """; import os'
+
+
+@pytest.fixture
+def sources(repository):
+    shutil.copytree(repository / "sources", "sources")
+    return Path("sources/EIS-310.md")
+
+
+def test_the_terminal_underlines_the_wrong_number():
+    lines = repr(engverify.verify("L = 6 m; A = 2 m × L = 13 m², roughly")).splitlines()
+    row = next(index for index, line in enumerate(lines) if "^" in line)
+    start, end = lines[row].index("^"), lines[row].rindex("^") + 1
+    assert lines[row - 1][start:end] == "13 m²"
+    assert lines[row - 2].startswith("  <claim>:1:24: P0 contradicted:")
+
+
+def test_the_card_reads_right_with_its_styles_removed():
+    card = engverify.verify(WRONG)._repr_html_()
+    text = re.sub(r"<sup>(.*?)</sup>", r"^\1", card)
+    text = re.sub(r"<[^>]+>|&thinsp;", "", text).replace("&nbsp;", " ")
+    assert "M = ((wL^2) / (8)) = ((5 kN/m × (6 m)^2) / (8)) = 22.5 kN·m" in text
+    assert "✗ Calculation" in text
+
+
+def test_a_one_line_pass_is_two_lines():
+    card = engverify.verify("2 m × 3 m = 6 m²")._repr_html_()
+    assert card.partition("<summary")[0].count("<div") == 2
+
+
+def code_cells(claim):
+    notebook = nbformat.read(engverify.verify(claim).save("report.ipynb"), as_version=4)
+    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        WRONG,
+        "0.9 × 50 ksi × 224 in³ = 840 kip-ft",
+        "150 pcf × 0.5 ft = 75 psf",
+        "10 kN × sin(30°) = 5 kN",
+        "√(3² + 4²) = 5",
+        "20 × log10(200) = 46.0",
+        "2 kg × 4186 J/(kg·K) × (80 °C − 20 °C) = 502 kJ",
+        "12 kN / 16 kN = 75%",
+    ],
+)
+def test_each_proof_runs_without_us_and_can_fail(claim):
+    preamble, proof, _ = code_cells(claim)
+    assert "engverify" not in preamble + proof
+    exec(f"{preamble}\n{proof}", {})
+    with pytest.raises(AssertionError):
+        exec(f"{preamble}\n{proof.replace('confirm(', 'confirm(1.1 * ')}", {})
+
+
+def test_a_step_that_needs_a_convention_is_named_and_not_redone():
+    assert len(code_cells("100 psig = 114.7 psia")) == 1
+    assert "is not redone" in Path("report.ipynb").read_text()
+
+
+def test_users_text_stays_text_in_the_page_and_the_spreadsheet():
+    report = engverify.verify(HOSTILE)
+    page = report.save("report.html").read_text()
+    assert not re.search(r"<script|<img|<a |<link", page)
+    assert page.count("MACHINE_VERDICT") == 1
+    rows = list(csv.reader(report.save("trail.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert len(rows) == len(report.findings) + 1
+    assert not any(cell.startswith(("=", "+", "-", "@")) for row in rows for cell in row)
+
+
+@pytest.mark.parametrize("name", ["report.html", "trail.csv"])
+def test_an_untouched_form_is_replaced_and_an_edited_one_is_kept(name):
+    report = engverify.verify(WRONG)
+    report.save(name)
+    path = report.save(name)
+    path.write_text(path.read_text(encoding="utf-8").replace("22.5", "22.6"), encoding="utf-8")
+    with pytest.raises(engverify.InputError, match="edited"):
+        report.save(name)
+
+
+def test_the_report_gives_each_quote_with_its_files_hash(sources):
+    text = MarkdownIt().enable("table").render(engverify.verify(CITED).to_markdown())
+    quoted = text.partition("Quoted Lines")[2]
+    assert hash_of(sources) in quoted
+    assert "shall not exceed 3%" in quoted
+    assert re.search(r"pint \d", quoted)
+
+
+def test_a_report_is_stale_once_a_variable_that_it_used_changes():
+    namespace = {"w": 5, "L": 6, "other": 1}
+    report = engverify.verify("M = wL²/8 = 22.5", variables=namespace)
+    namespace["other"] = 2
+    assert report
+    namespace["L"] = 7
+    assert (report.stale, bool(report)) == (["L has changed"], False)
+    assert "Stale" in report._repr_html_()
+    assert report.again().verdict == "BLOCKED"
+
+
+def test_a_magic_watches_its_placeholders_and_fills_them_again(ipython):
+    ipython.run_cell("side = 3")
+    report = ipython.run_cell("%verify {{side}} × 4 = 12", store_history=True).result
+    ipython.run_cell("side = 5")
+    assert (report.verdict, report.stale, report.again().verdict) == ("PASS", ["side has changed"], "BLOCKED")
+
+
+def test_tab_completes_the_options(ipython):
+    assert set(ipython.complete("--p", "%verify --p", len("%verify --p"))[1]) >= {"--panel"}
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        (lambda text: text, None),
+        (lambda text: "\n\n" + text, "has moved to line 19"),
+        (lambda text: text.replace("exceed 3%", "exceed 4%"), "line 17: its text differs"),
+        (lambda text: text + "\nA new remark.\n", "sources/EIS-310.md has changed"),
+    ],
+)
+def test_recheck_says_how_a_source_changed(cli, sources, change, said):
+    saved = engverify.verify(CITED).save()
+    sources.write_text(change(sources.read_text()))
+    run = cli("recheck", str(saved))
+    assert (run.code, run.out.split()[0]) == ((1, "VOID") if said else (0, "CURRENT"))
+    assert (said or "") in run.out
+
+
+def test_recheck_follows_a_case_from_another_folder_and_runs_no_code(cli, monkeypatch, folder):
+    Path("case.md").write_text(CASE)
+    saved = engverify.verify("case.md", mode="direct").save().resolve()
+    monkeypatch.chdir(folder.parent)
+    assert cli("recheck", str(saved)).out.startswith("CURRENT")
+    notebook = nbformat.read(saved, as_version=4)
+    notebook.cells[-1].source = "open('ran', 'w')"
+    nbformat.write(notebook, saved)
+    (folder / "case.md").write_text(CASE.replace("22.5", "25.2"))
+    said = cli("recheck", str(saved)).out
+    assert all(part in said for part in ("has been edited", "case.md has changed", "text differs", "gives BLOCKED"))
+    assert not list(folder.parent.rglob("ran"))
+
+
+def test_recheck_uses_the_variables_of_the_time_and_sees_a_forged_verdict(cli):
+    saved = engverify.verify("M = wL²/8 = 25.2", variables={"w": 5, "L": 6}).save("report.json")
+    assert cli("recheck", str(saved)).code == 0
+    saved.write_text(json.dumps(json.loads(saved.read_text()) | {"verdict": "PASS"}))
+    assert "gives BLOCKED, not PASS" in cli("recheck", str(saved)).out
+
+
+def test_recheck_refuses_what_is_no_report(cli):
+    Path("other.ipynb").write_text("{}")
+    assert cli("recheck", "other.ipynb").code == 2
+
+
+def test_the_panel_filters_shows_the_source_and_verifies_again(sources):
+    panel = engverify.verify(CITED).panel()
+    assert all(part in panel.detail.value for part in ("shall not exceed 3%", "Demand against limit"))
+    panel.check.value = Check.FACTORS
+    assert len(panel.findings.options) == 1
+    sources.write_text(sources.read_text().replace("exceed 3%", "exceed 4%"))
+    panel.verify_again.click()
+    assert "PASS" in panel.heading.value
+    assert "text/html" in panel._repr_mimebundle_()
+
+
+def test_an_interrupt_leaves_the_panel_as_it_was():
+    def interrupted():
+        raise KeyboardInterrupt
+
+    report = engverify.verify(SOUND)
+    report.redo = interrupted
+    panel = report.panel()
+    panel.verify_again.click()
+    assert (panel.report is report, panel.verify_again.disabled) == (True, False)
+    assert "Interrupted" in panel.status.value
+
+
+def test_a_pdf_is_shown_as_its_page_only_while_it_is_unchanged():
+    canvas = Canvas("spec.pdf")
+    canvas.drawString(72, 700, "The gap shall not exceed 4 mm.")
+    canvas.save()
+    report, pin = engverify.verify(SOUND), Pin("spec.pdf", 1, "The gap shall not exceed 4 mm.", page=1)
+    report.watch = Watch({"spec.pdf": (Path("spec.pdf"), hash_of(Path("spec.pdf")))})
+    assert "data:image/png" in passage_at(pin, report)
+    Path("spec.pdf").write_bytes(b"changed")
+    assert "<mark" in passage_at(pin, report)
