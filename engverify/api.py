@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -89,7 +88,7 @@ def verify_artifact(
     moved = moved_quotes(
         review.findings,
         lambda name: _read_again(name, artifact),
-        lambda name: _hash_again(gathered.source_files.get(name)),
+        lambda name: hash_of(gathered.source_files[name]) if name in gathered.source_files else "",
     )
     findings = sorted((*review.findings, *moved), key=lambda finding: finding.check)
     question = " ".join(sentence.content for sentence in packet.question.sentences)
@@ -206,13 +205,6 @@ def _read_again(name: str, artifact: Artifact) -> Iterator[Lines]:
             yield _numbered(artifact.path.read_text(encoding="utf-8-sig"))
     else:  # A pipe can be read only once, and a cell's text lives nowhere else.
         yield _numbered(artifact.text, artifact.first_line, artifact.cell)
-
-
-def _hash_again(source: Path | None) -> str:
-    with suppress(OSError):
-        if source:
-            return hashlib.sha256(source.read_bytes()).hexdigest()
-    return ""
 
 
 def _numbered(text: str, first_line: int = 1, cell: int | None = None) -> Lines:

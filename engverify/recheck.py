@@ -13,7 +13,8 @@ from typing import Any
 from engverify import artifacts
 from engverify.api import verify_artifact
 from engverify.artifacts import Artifact
-from engverify.library.documents import open_document
+from engverify.library.content import UnreadableError
+from engverify.library.documents import read_bytes, read_content
 from engverify.model.errors import InputError
 from engverify.model.variable import Variable
 from engverify.report import Report, seals
@@ -72,7 +73,7 @@ def _changes(saved: Json, folders: list[Path] | None) -> Iterator[str]:
             yield f"{name} is no longer among the sources that this opens"
         elif hash_of(found[0]) != digest:
             yield f"{name} has changed"
-            yield from _moved(saved, name, _lines_of_source(found[0], name))
+            yield from _moved(saved, name, _lines_of_source(found[0]))
     now = fresh.to_dict()
     if now["verdict"] != saved["verdict"]:
         yield f"a fresh verification gives {now['verdict']}, not {saved['verdict']}"
@@ -118,11 +119,15 @@ def _lines_of_artifact(path: Path) -> dict[_Place, str]:
     return {(None, number): line for number, line in enumerate(text.split("\n"), start=1)}
 
 
-def _lines_of_source(path: Path, name: str) -> dict[_Place, str]:
-    content = open_document(path, name).content
-    placed = zip(content.places, content.lines, strict=True) if content else ()
+def _lines_of_source(path: Path) -> dict[_Place, str]:
+    try:
+        content = read_content(path.suffix, read_bytes(path))
+    except UnreadableError:
+        return {}
     lines: dict[_Place, str] = defaultdict(str)
-    for place, line in placed:  # One line of a file can hold several cells of a table.
+    for place, line in zip(
+        content.places, content.lines, strict=True
+    ):  # One line of a file can hold several cells of a table.
         lines[place.page or None, place.line] += f"{place.quote} {line} "
     return dict(lines)
 

@@ -10,10 +10,12 @@ from engverify.model.expressions import Number, literal
 from engverify.model.findings import Finding
 from engverify.model.pins import Pin
 from engverify.notation.rendering import render
+from engverify.notation.units import UnitSystem
 from engverify.panel.passages import passage_at
 from engverify.report import Report, phrases
 from engverify.report.as_html import CODE, MUTED, colour_of, tag, underlined, working_html
 from engverify.report.escaping import html
+from engverify.report.underlining import excerpt
 from engverify.report.working import chains_in
 
 _MOST_PASSAGES = 3
@@ -44,15 +46,27 @@ def _affected(pin: Pin) -> str:
 
 def _bars(finding: Finding, report: Report) -> Iterator[str]:
     units = report.record.units
-    for chain in chains_in(f"{finding.message} ; {finding.working}", units):
-        for relation, sides in zip(chain.relations, pairwise(map(literal, chain.links)), strict=True):
-            demand, limit = sides
-            if relation in "<≤>≥" and demand and limit:
-                size = in_unit(demand.value, demand.unit, limit.unit, units)
-                if size > 0 and limit.value > 0:
-                    longest = max(size, limit.value)
-                    yield _bar(demand, size / longest, colour_of(finding))
-                    yield _bar(limit, limit.value / longest, "rgba(128,128,128,0.7)")
+    for demand, limit in dict.fromkeys(_compared(finding, units)):
+        size = in_unit(demand.value, demand.unit, limit.unit, units)
+        if size > 0 and limit.value > 0:
+            longest = max(size, limit.value)
+            yield _bar(demand, size / longest, colour_of(finding))
+            yield _bar(limit, limit.value / longest, "rgba(128,128,128,0.7)")
+
+
+def _compared(finding: Finding, units: UnitSystem) -> list[tuple[Number, Number]]:
+    """The comparisons in its working or its message; failing those, its fault against the limit that it names."""
+    for text in (finding.working, finding.message):
+        links = (
+            zip(each.relations, pairwise(map(literal, each.links)), strict=True) for each in chains_in(text, units)
+        )
+        if pairs := [(a, b) for chain in links for relation, (a, b) in chain if relation in "<≤>≥" and a and b]:
+            return pairs
+    parts, corrected = excerpt(finding), finding.corrected or ""
+    is_limit = parts and corrected.startswith(("at most", "at least"))
+    found = chains_in(f"{parts[1]} ; {corrected}", units) if parts and is_limit else []
+    sides = [number for chain in found if (number := literal(chain.links[0]))]
+    return [(sides[0], sides[1])] if len(sides) == 2 else []
 
 
 def _bar(number: Number, share: float, colour: str) -> str:

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from engverify.model.findings import Finding
 
 _QUOTED = re.compile(r"“([^”]+)”|`([^`]+)`")
-_NUMBER = re.compile(r"(?<![\w.])\d[\d.]*")
-_UNIT = r"(?:(?:\\,| )?(?!(?:and|or|so|is|of|at|to|in the|for)\b)[^\s\d=<>≤≥≈,;:()$\\×*+−-][^\s,;:()$\\]*(?<!\.))?"
+_QUANTITY = re.compile(r"(?<![\w.§-])-?(\d+(?:\.\d+)?)(%|°?(?: ?[^\s\d=<>≤≥,.;:()“”][^\s,.;:()“”]*)?)")
 _CONTEXT = 60
 
 
@@ -38,8 +37,10 @@ def offending_span(finding: Finding) -> tuple[int, int]:
 
 
 def _suspects(finding: Finding) -> Iterator[str]:
-    if finding.corrected and (number := _NUMBER.search(finding.message)):
-        digits = ",?".join(map(re.escape, number[0].rstrip(".")))
-        yield rf"(?<![\w.])[-−]?{digits}(?:\.?0+)?(?!\.?\d){_UNIT}"
+    right = {found[1] for found in _QUANTITY.finditer(finding.corrected or "")}
+    for found in _QUANTITY.finditer(finding.message) if finding.corrected else ():
+        if found[1] not in right:
+            digits = ",?".join(map(re.escape, found[1]))
+            yield rf"(?<![\w.§])[-−]?{digits}(?:\.0+|(?<=\.\d)0+)?(?!\.?\d)(?:{re.escape(found[2])})?"
     if quoted := _QUOTED.search(finding.message):
         yield rf"(?<!\w){re.escape(quoted[1] or quoted[2])}(?!\w)"
