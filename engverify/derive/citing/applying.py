@@ -42,7 +42,9 @@ class _Binding:
 def apply_formula(claim: Claim, formula: Formula, look_up: LookUp, units_used: Sequence[Unit]) -> Judged | None:
     """None where the claim does not give the formula's inputs."""
     formula = _with_quotients_named(formula, claim)
-    if (result := _result(claim, formula)) is None:
+    named = {*formula.meanings, *(key_of(figure.symbol) for figure in claim.figures)}
+    is_explained = all(symbol in named or "/" in symbol for symbol in formula.inputs)
+    if not is_explained or (result := _result(claim, formula)) is None:
         return None
     binding = _bound(claim, formula, result, look_up)
     if not binding.used or set(formula.inputs) - set(binding.values):
@@ -117,8 +119,7 @@ def _bound(claim: Claim, formula: Formula, result: Figure, look_up: LookUp) -> _
     for symbol in unbound():
         unit = formula.meaning(symbol).unit
         fitting = [figure for figure in free() if not unit or _fits(figure.number, unit, claim)]
-        is_explained = symbol in formula.meanings or "/" in symbol
-        if len(fitting) == 1 and (unit or (is_explained and len(unbound()) == 1)):
+        if len(fitting) == 1 and (unit or len(unbound()) == 1):
             binding.bind(symbol, fitting[0])
             binding.is_guessed = True
     return binding

@@ -33,7 +33,7 @@ class Desk:
         for each in (excerpt for excerpts in self._by_item for excerpt in excerpts):
             unique.setdefault((each.pin.file, each.pin.page, each.pin.line, each.content), each)
         self.excerpts = list(unique.values())
-        self.cited = self.reached(Reach.CITED)
+        self.cited = _innermost(self.reached(Reach.CITED))
         self.others = self.reached(Reach.FOUND, Reach.REFERRED)
         self.weights = term_weights(claim.terms, self.excerpts)
 
@@ -115,3 +115,13 @@ class Desk:
 def _matches(claim: Claim, excerpts: Sequence[Excerpt], weights: dict[str, float]) -> list[Match]:
     offers = [offer for excerpt in excerpts for offer in offers_of(excerpt, claim.units)]
     return matches(claim, [*offers, *interpolated(claim, offers), *related(claim, offers)], weights)
+
+
+def _innermost(cited: list[Excerpt]) -> list[Excerpt]:
+    """ "§5 Table 2" opens the section too, and is about the table."""
+
+    def is_named(excerpt: Excerpt) -> bool:
+        source, clause = excerpt.item.source, excerpt.pin.clause
+        return source is not None and clause.startswith("table ") and clause.lower() in source.content.lower()
+
+    return list(filter(is_named, cited)) or cited

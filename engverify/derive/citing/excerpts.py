@@ -15,6 +15,7 @@ from engverify.model.pins import Pin, Text
 
 _LONGEST_HEADING = 8
 """Words."""
+_UNSEEN = 0.8
 _LEADS_ON = (":", "—", "–", "--")
 
 
@@ -111,7 +112,9 @@ def term_weights(wanted: frozenset[str], excerpts: Sequence[Excerpt]) -> dict[st
     """A word that few excerpts have tells them apart. One that none has may be a paraphrase, so it weighs less."""
     counts = Counter(stem for excerpt in excerpts for stem in excerpt.terms & wanted)
     most = math.log(2 + len(excerpts))
-    return {stem: 1 + math.log((1 + len(excerpts)) / counts[stem]) / most if counts[stem] else 1.0 for stem in wanted}
+    return {
+        stem: 1 + math.log((1 + len(excerpts)) / counts[stem]) / most if counts[stem] else _UNSEEN for stem in wanted
+    }
 
 
 def likeliest(excerpts: Sequence[Excerpt], weights: dict[str, float], count: int) -> list[Excerpt]:
