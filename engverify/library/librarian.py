@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engverify.library.shelf import Opened, Shelf, Unopened
-from engverify.model.packet import Access, Evidence, Passage, Reach
+from engverify.model.packet import Access, Evidence, Passage, Reach, Table
 from engverify.model.pins import Text
 from engverify.reading.cases.passages import texts_of
 from engverify.reading.citations import Kind
@@ -105,14 +105,14 @@ class Librarian:
         source, found = citation.source, citation.found
         item = Evidence(number, f"Source {number}", source.pin(), Passage(), source=source, access=Access.OPENED)
         if isinstance(found, Opened):
-            return replace(item, passage=found.passage, title=found.title), self._around(found, words)
+            return _holding(item, found, Reach.CITED), self._around(found, words)
         # What is cited is too long to read whole, so it is searched.
         hits = self._search(words, found.document, found.lines) if found.document else []
         if not hits:
             return replace(item, access=Access.UNOPENED, tried=found.tried), []
         (best, _), *rest = hits
         self.opened[best.document.name] = best.document.path
-        return replace(item, passage=best.passage, title=best.title, reach=Reach.FOUND), rest
+        return _holding(item, best, Reach.FOUND), rest
 
     def _around(self, cited: Opened, words: str) -> list[Consulted]:
         """What the clause refers to, where else its document speaks of the subject, and its other editions."""
@@ -121,7 +121,11 @@ class Librarian:
             self._shelf.open_clause(other, cited.clause) for other in self._shelf.other_editions(cited.document)
         )
         rivals = [(found, Reach.OTHER_EDITION) for found in editions if isinstance(found, Opened)]
-        return referred + self._search(words, cited.document) + rivals
+        heads = " ".join(
+            head.content for table in cited.passage.tables if _has_formulas(table) for head in table.header
+        )
+        explaining = self._search(heads, cited.document)[:_MOST_ROWS_TRIED] if heads else []
+        return referred + self._search(words, cited.document) + explaining + rivals
 
     def _search(self, words: str, within: Document | None = None, lines: Collection[int] = ()) -> list[Consulted]:
         return [(hit, Reach.FOUND) for hit in self._shelf.search(words, within, MOST_FOUND, lines)]
@@ -129,7 +133,7 @@ class Librarian:
     def _evidence(self, found: Opened, reach: Reach, claim: Passage) -> Evidence:
         self.opened[found.document.name] = found.document.path
         at = claim.sentences[0].pin()
-        return Evidence(0, found.document.name, at, found.passage, found.title, access=Access.OPENED, reach=reach)
+        return _holding(Evidence(0, found.document.name, at, Passage(), access=Access.OPENED), found, reach)
 
     def with_original(self, item: Evidence, *, as_quoted: bool) -> Evidence:
         """An item that only names its source takes the library's text as its passage."""
@@ -171,6 +175,24 @@ def _is_introduced_as_source(source: Text, claim: Passage) -> bool:
         is_attributed
         or stands_apart
         or bool(any_of(word_lists("citing")["phrases"]["reporting"]).match(after.lstrip()))
+    )
+
+
+def _holding(item: Evidence, found: Opened, reach: Reach) -> Evidence:
+    return replace(item, passage=found.passage, title=found.title, reach=reach, headings=_headings(found))
+
+
+def _has_formulas(table: Table) -> bool:
+    return any(re.search(r"[A-Za-z]\^", cell.content) for row in table.rows for cell in row[1:])
+
+
+def _headings(found: Opened) -> tuple[str, ...]:
+    """The titles of the parts that the passage lies in."""
+    content = found.document.content
+    if not content or not found.lines:
+        return ()
+    return tuple(
+        clause.title for clause in content.clauses if clause.start <= found.lines[0] < clause.end and clause.title
     )
 
 

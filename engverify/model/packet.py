@@ -63,6 +63,8 @@ class Evidence:
     remarks: tuple[str, ...] = ()
     """The author's comments on the item, such as its relevance. They are not evidence."""
     reach: Reach = Reach.CITED
+    headings: tuple[str, ...] = ()
+    """For a library passage: the titles of the parts of its document that it lies in."""
 
 
 @dataclass(frozen=True, slots=True)

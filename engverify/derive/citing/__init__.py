@@ -45,7 +45,11 @@ def _judge(desk: Desk, *, names_a_source: bool) -> Judged | None:
         judged = judge_statement(claim, desk.cited or desk.others, desk.weights)
         is_decided = judged and judged.result is not Result.UNDECIDED
         return judged if is_decided or (names_a_source and len(desk.cited or desk.others) > _MOST_FOLLOWED) else None
-    judged = desk.by_formula() or (decide_cited(claim, desk.cited_matches, desk.other_matches) if desk.cited else None)
+    judged = desk.by_formula() or (
+        decide_cited(claim, desk.cited_matches, desk.other_matches, names_subject=desk.names_subject)
+        if desk.cited
+        else None
+    )
     if not judged and not desk.cited and desk.other_matches and (names_a_source or is_about(desk.other_matches[0])):
         judged = decide(claim, desk.other_matches)
     if not judged and names_a_source:

@@ -42,8 +42,8 @@ class _Binding:
 def apply_formula(claim: Claim, formula: Formula, look_up: LookUp, units_used: Sequence[Unit]) -> Judged | None:
     """None where the claim does not give the formula's inputs."""
     formula = _with_quotients_named(formula, claim)
-    named = {*formula.meanings, *(key_of(figure.symbol) for figure in claim.figures)}
-    is_explained = all(symbol in named or "/" in symbol for symbol in formula.inputs)
+    named = {key_of(figure.symbol) for figure in claim.figures}
+    is_explained = all(symbol in named or formula.explains(symbol) for symbol in formula.inputs)
     if not is_explained or (result := _result(claim, formula)) is None:
         return None
     binding = _bound(claim, formula, result, look_up)
@@ -112,16 +112,18 @@ def _bound(claim: Claim, formula: Formula, result: Figure, look_up: LookUp) -> _
     for fit, symbol, figure in sorted(fits, key=lambda each: -each[0]):
         if fit > 0 and symbol in unbound() and figure in free():
             binding.bind(symbol, figure)
+    for symbol in unbound():
+        unit = formula.meaning(symbol).unit
+        if unit and len(fitting := [figure for figure in free() if _fits(figure.number, unit, claim)]) == 1:
+            binding.bind(symbol, fitting[0])
+            binding.is_guessed = True
     for symbol in unbound() if binding.used else ():
         if offer := look_up(formula.meaning(symbol), symbol, result):
             binding.values[symbol] = offer.figure.number
             binding.pins.append(offer.pin)
-    for symbol in unbound():
-        unit = formula.meaning(symbol).unit
-        fitting = [figure for figure in free() if not unit or _fits(figure.number, unit, claim)]
-        if len(fitting) == 1 and (unit or len(unbound()) == 1):
-            binding.bind(symbol, fitting[0])
-            binding.is_guessed = True
+    if len(unbound()) == len(free()) == 1 and not formula.meaning(unbound()[0]).unit and not free()[0].symbol:
+        binding.bind(unbound()[0], free()[0])
+        binding.is_guessed = True
     return binding
 
 

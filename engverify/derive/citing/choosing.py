@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engverify.derive.citing.claims import Claim
-from engverify.derive.citing.comparing import same_value
+from engverify.derive.citing.comparing import pairs, same_value
 from engverify.derive.citing.figures import Figure
 from engverify.derive.citing.matching import Match
 from engverify.derive.citing.records import Judged, Result, place_of
@@ -21,6 +21,8 @@ TO_APPROVE, TO_ACCUSE = 0.015, 0.03
 """How far the best match must lead one that would decide the other way."""
 _CLEARLY_BETTER = 0.25
 _SURELY_ABOUT = 0.75
+_MOST_LOOSE_FIGURES = 2
+_IMPLAUSIBLE = 20
 _NEAREST_SHOWN = 3
 
 
@@ -53,7 +55,27 @@ def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
             return undecided(claim, f"It could be about {choices}.", [best, other])
     if judged.result.holds:
         return _with_other_figures(claim, judged, ranked)
+    if judged.result is not Result.UNDECIDED and (doubt := _doubt(claim, best, judged)):
+        return replace(judged, result=Result.UNDECIDED, why=f"{judged.why} {doubt}", corrected=None)
     return _with_origin(claim, judged, ranked) if judged.result is Result.MISSTATED else judged
+
+
+def _doubt(claim: Claim, match: Match, judged: Judged) -> str:
+    """Why a mismatch may come from our matching, and not from the claim."""
+    offer = match.offer
+    loose = [each for each in claim.figures if not claim.is_circumstance(each) and each not in match.keys]
+    if len(loose) > _MOST_LOOSE_FIGURES:
+        return "But the claim's other figures suggest a calculation, and no formula there takes them."
+    if offer.excerpt.table and not all(head.content.strip() for head in offer.excerpt.table.header[1:]):
+        return "But the table's heads could not all be read."
+    found = pairs(match.figure, offer.figure, claim.units)
+    sizes = sorted((abs(found[0].claimed), abs(found[0].stated))) if found else [0, 0]
+    is_far = sizes[1] > _IMPLAUSIBLE * sizes[0] and judged.result is not Result.WRONG_UNIT
+    return (
+        "But a value so far off may be for something else."
+        if is_far and offer.excerpt.item.reach is not Reach.CITED
+        else ""
+    )
 
 
 def _stranded(claim: Claim, best: Match, ranked: Sequence[Match]) -> Figure | None:
@@ -100,8 +122,13 @@ def _with_origin(claim: Claim, judged: Judged, ranked: Sequence[Match]) -> Judge
     return judged
 
 
-def decide_cited(claim: Claim, cited: Sequence[Match], elsewhere: Sequence[Match]) -> Judged | None:
-    """The cited clause decides, unless another clause of its document is plainly the claim's subject."""
+def decide_cited(
+    claim: Claim, cited: Sequence[Match], elsewhere: Sequence[Match], *, names_subject: bool
+) -> Judged | None:
+    """The cited clause decides, unless another clause of its document is plainly the claim's subject.
+
+    Where the cited clause names the subject and refers to another for its value, that one decides.
+    """
     here = decide(claim, cited) if cited else None
     there = decide(claim, elsewhere) if elsewhere and is_about(elsewhere[0]) else None
     if there is None:
@@ -109,7 +136,7 @@ def decide_cited(claim: Claim, cited: Sequence[Match], elsewhere: Sequence[Match
     is_about_cited = bool(cited) and is_about(cited[0])
     if is_about_cited and elsewhere[0].score - cited[0].score < _CLEARLY_BETTER:
         return here
-    if elsewhere[0].offer.excerpt.item.reach is Reach.REFERRED and not is_about_cited:
+    if elsewhere[0].offer.excerpt.item.reach is Reach.REFERRED and names_subject and not is_about_cited:
         return there
     if here and is_about_cited and not here.result.holds:
         return replace(here, evidence=tuple(dict.fromkeys((*here.evidence, *there.evidence))))

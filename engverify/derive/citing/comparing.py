@@ -17,6 +17,7 @@ COARSEST_CONVERSION = 0.025
 """However few its digits, a converted value is no further than this from the source's: 42 in is not 1 m."""
 _FEWEST_FIGURES_TO_ROUND = 3
 _NOISE = 1e-7
+_PER_CENT = 0.0100001
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +57,13 @@ def paired(claimed: Number, stated: Number, units: UnitSystem) -> Pair | None:
 
 
 def _share(number: Number, units: UnitSystem) -> float:
-    """The size of a bare number's or a percentage's unit; 0 for any other."""
+    """The size of the unit of a bare number, a percentage or parts per million; 0 for any other."""
     if number.unit is None:
         return 1.0
     measure = units.measure(number.unit)
-    return measure.scale if math.isclose(measure.scale, 0.01) and not any(measure.dim) else 0.0
+    return (
+        measure.scale if measure.scale <= _PER_CENT and not any(measure.dim) and len(number.unit.factors) == 1 else 0.0
+    )
 
 
 def pairs(claimed: Figure, stated: Figure, units: UnitSystem) -> list[Pair]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -10,17 +11,19 @@ from engverify.derive.citing.choosing import TO_ACCUSE
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.excerpts import Excerpt, excerpts_of, likeliest, term_weights
 from engverify.derive.citing.figures import Figure, read
-from engverify.derive.citing.formulas import Formula, Meaning, formulas_in
+from engverify.derive.citing.formulas import Formula, Meaning, formulas_in, with_row
 from engverify.derive.citing.interpolating import interpolated
 from engverify.derive.citing.matching import Match, matches
 from engverify.derive.citing.offers import Offer, offers_of
 from engverify.derive.citing.records import Judged
 from engverify.derive.citing.relating import related
+from engverify.derive.citing.vocabulary import says
 from engverify.model.packet import Evidence, Reach
 
 _MOST_CITED, _MOST_OTHERS = 48, 16
 """Excerpts that are read in full."""
 _FOUND_FORMULA_COVERAGE = 0.6
+_NAMES_SUBJECT = 0.5
 _NEARLY_AS_GOOD = 0.05
 
 
@@ -48,6 +51,14 @@ class Desk:
     def other_matches(self) -> list[Match]:
         return self.matches_in(self.others, _MOST_OTHERS)
 
+    @cached_property
+    def names_subject(self) -> bool:
+        """A cited sentence that refers to another clause has most of the claim's words."""
+        referring = (
+            each for each in self.cited if says("referring", each.content) or re.search(r"§|Table", each.content)
+        )
+        return any(self._share(each.terms) >= _NAMES_SUBJECT for each in referring if each.content.endswith("."))
+
     def matches_in(self, excerpts: Sequence[Excerpt], count: int = _MOST_OTHERS) -> list[Match]:
         return _matches(self.claim, likeliest(excerpts, self.weights, count), self.weights)
 
@@ -57,6 +68,7 @@ class Desk:
             return None
         passages = [each for each in self._by_item if each and (each[0].item.reach is Reach.CITED or not self.cited)]
         formulas = [formula for excerpts in passages for formula in formulas_in(excerpts, self.claim)]
+        formulas = self._completed_by_rows(formulas) or formulas
         formulas = [each for each in formulas if self.cited or self._coverage(each) >= _FOUND_FORMULA_COVERAGE]
         if not formulas:
             return None
@@ -70,6 +82,15 @@ class Desk:
             return None
         results = {judged.result for fit, judged in applied if applied[0][0] - fit <= _NEARLY_AS_GOOD}
         return applied[0][1] if len(results) == 1 else None
+
+    def _completed_by_rows(self, formulas: list[Formula]) -> list[Formula]:
+        """A table of terms is no formula by itself: the equation that takes them is in the text."""
+        rows = list(dict.fromkeys(each.excerpt for each in formulas if each.excerpt.table))
+        if not rows:
+            return []
+        general = (each for excerpts in self._by_item for each in formulas_in(excerpts, self.claim) if each.result)
+        row = likeliest(rows, self.weights, 1)[0]
+        return [found for each in general if (found := with_row(each, row, formulas, self.claim))]
 
     def _coverage(self, formula: Formula) -> float:
         named = (formula.meaning(symbol).terms | {symbol.lower()} for symbol in (formula.result, *formula.inputs))
@@ -106,7 +127,7 @@ class Desk:
             match
             for match in _matches(claim, tables, term_weights(claim.terms, tables))
             if match.figure is claim.figures[-1] and match.has_unit and not match.obstacle
-            if all(match.offer.strength(stem) for stem in meaning.terms) and match.offer.column != 0
+            if meaning.terms <= match.offer.own_terms and match.offer.column != 0
         ]
         values = {match.offer.figure.number.value for match in ranked if ranked[0].score - match.score <= TO_ACCUSE}
         return ranked[0].offer if len(values) == 1 else None

@@ -49,7 +49,7 @@ class Excerpt:
     @cached_property
     def terms(self) -> frozenset[str]:
         around = (rough_terms(text.content) for text in (*self.leads, *self.setting))
-        return self.own_terms.union(rough_terms(self.item.title), *around)
+        return self.own_terms.union(*map(rough_terms, (self.item.title, *self.item.headings)), *around)
 
 
 def excerpts_of(item: Evidence) -> list[Excerpt]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 from engverify.derive.citing.cells import head_units
@@ -13,7 +13,7 @@ from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.figures import read
 from engverify.derive.citing.vocabulary import meanings, rough_terms
 from engverify.model.errors import InputError
-from engverify.model.expressions import Binary, Call, Expr, Symbol, Unit, rewrite, symbols, ungrouped
+from engverify.model.expressions import Binary, Call, Expr, Group, Symbol, Unit, rewrite, symbols, ungrouped
 from engverify.model.pins import Pin, Text
 from engverify.model.statements import Sentence
 from engverify.notation.names import split_product, symbol_key
@@ -24,14 +24,16 @@ from engverify.reading.statements.cues import function_words
 from engverify.reading.statements.definitions import read_definitions
 from engverify.reading.statements.mentions import head_symbol
 from engverify.reading.statements.sentences import read_sentence
+from engverify.reading.words import word_lists
 
 _OPERATION = re.compile(r"[=÷×√^]|[\w)] ?/ ?[\w(]|\d ?\+")
 _DEFINITION = re.compile(
-    r"(?<![\w/])([^\W\d][\w']{0,9}(?:/[A-Z])?) ?(?:=|\bis) (?:the |an? )?([A-Za-z][A-Za-z-]{2,}\b[^;=]*?)"
-    r"(?=[;.] |[;.]?$|,(?: and)? \S+ (?:=|is) )"
+    r"(?<![\w/])([^\W\d][\w']{0,9}(?:/[A-Z])?) ?(?:=|\bis) (?:[Tt]he |[Aa]n? )?([A-Za-z][A-Za-z-]{2,}\b[^;=]*?)"
+    r"(?=; |\. [A-Z]|[;.]?$|,(?: and)? \S+ (?:=|is) )"
 )
 _UNIT_OF_RESULT = re.compile(r"^(.*?\b[^\W\d]\w{0,5}) ?\(([a-z. ]{2,})\)(?= ?=)")
 _HYPHENATED_SUBSCRIPT = re.compile(r"(?<=[A-Za-zΔ_][a-z])-(?=(?:max|min|nom)\b)")
+_SYMBOL_OF_COLUMN = re.compile(r"\(([^\W\d]\w{0,3})\)$")
 _CONSTANTS = ("π", "e")
 
 
@@ -61,11 +63,35 @@ class Formula:
         return list(dict.fromkeys(each.name for each in symbols(self.tree) if each.name not in _CONSTANTS))
 
     def meaning(self, symbol: str) -> Meaning:
-        return self.meanings.get(symbol, Meaning())
+        return self.meanings.get(symbol) or Meaning(rough_terms(" ".join(_subscripts(symbol))))
+
+    def explains(self, symbol: str) -> bool:
+        return symbol in self.meanings or "/" in symbol or bool(_subscripts(symbol))
+
+
+def _subscripts(symbol: str) -> list[str]:
+    """The "nom" of P_nom, which says what it is where no definition does."""
+    return [suffix for suffix in word_lists("citing")["subscripts"] if symbol.endswith(suffix) and symbol != suffix]
 
 
 def key_of(symbol: str) -> str:
     return symbol_key(_HYPHENATED_SUBSCRIPT.sub("", symbol))
+
+
+def with_row(formula: Formula, row: Excerpt, parts: Sequence[Formula], claim: Claim) -> Formula | None:
+    """The formula with the terms that a table's row gives it: the A and B of "h = A q^B"."""
+    assert row.table
+    terms: dict[str, Expr] = {}
+    for head, cell in zip(row.table.header, row.texts, strict=False):
+        if (named := _SYMBOL_OF_COLUMN.search(plain(head.content).text)) and key_of(named[1]) in formula.inputs:
+            trees = [part.tree for part in parts if part.text is cell]
+            trees = trees or [figure.number for figure in read(cell.content, claim.units).figures]
+            terms |= {key_of(named[1]): Group((0, 0), trees[0])} if len(trees) == 1 else {}
+    if not terms:
+        return None
+    tree = rewrite(formula.tree, lambda node: terms.get(node.name) if isinstance(node, Symbol) else None)
+    defined = formula.meanings | (parts[0].meanings if parts else {})
+    return replace(formula, excerpt=row, text=row.texts[0], tree=tree, meanings=defined)
 
 
 def formulas_in(excerpts: Sequence[Excerpt], claim: Claim) -> Iterator[Formula]:
@@ -78,7 +104,7 @@ def formulas_in(excerpts: Sequence[Excerpt], claim: Claim) -> Iterator[Formula]:
     known = frozenset(defined) | {key_of(figure.symbol) for figure in claim.figures if figure.symbol}
     vocabulary = Vocabulary(claim.units, known, uses_inches=True, decimal_commas=False)
     for excerpt, text in texts:
-        written = _with_factors_apart(_prepared(text.content), known)
+        written = _with_factors_apart(re.split(r",? where ", _prepared(text.content))[0], known)
         named = _UNIT_OF_RESULT.match(written)
         head = head_units(f"({named[2]})", claim.units) if named else None
         sentence = _sentence(named[1] + written[named.end() :] if named and head else written, vocabulary)
@@ -100,9 +126,9 @@ def _with_factors_apart(text: str, known: frozenset[str]) -> str:
 
     def apart(match: re.Match[str]) -> str:
         parts = None if match[0] in function_words() else split_product(match[0], known)
-        return " × ".join(parts) if parts else match[0]
+        return " × ".join(("", *parts)) if parts and len(parts) > 1 else match[0]
 
-    return re.sub(r"(?<=\d )[A-Za-z]{2,3}\b", apart, text)
+    return re.sub(r"(?:(?<=\d )|(?<=\d))[A-Za-z]{2,3}\b", apart, text)
 
 
 def _sentence(text: str, vocabulary: Vocabulary) -> Sentence | None:
@@ -115,7 +141,7 @@ def _sentence(text: str, vocabulary: Vocabulary) -> Sentence | None:
 def _is_algebra(tree: Expr, known: frozenset[str]) -> bool:
     """Words with a stroke between them are no formula."""
     names = [symbol.name for symbol in symbols(tree)]
-    return bool(names) and all(name in known or len(name) <= 3 for name in names)
+    return bool(names) and all(name in known or len(name) <= 3 or _subscripts(name) for name in names)
 
 
 def _with_products(tree: Expr, known: frozenset[str]) -> Expr:
@@ -136,8 +162,8 @@ def _meanings(prose: Sequence[str], units: UnitSystem) -> dict[str, Meaning]:
     for text in prose:
         for symbol, words in _DEFINITION.findall(text):
             if _looks_like_symbol(symbol):
-                head = head_units(re.split(r" determined| in accordance", words)[0], units)
-                name = re.split(r"[(,§]| in | determined| that ", words)[0]
+                head = head_units(re.split(r" determined| in accordance| of \d", words)[0], units)
+                name = re.split(r"[(,§]| in | determined| that | of \d", words)[0]
                 found.setdefault(key_of(symbol), Meaning(rough_terms(name), head.unit if head else None, name.strip()))
     vocabulary = Vocabulary(units, frozenset(found), uses_inches=True, decimal_commas=False)
     sentences = (read(text, units).sentence for text in prose if re.search(r"\b(?:where|with)\b", text))

@@ -16,7 +16,7 @@ from engverify.model.statements import Word
 # A score is the share of the claim's words that are about the value, plus or minus these.
 _KEY_MET, _KEY_FAILED = 0.25, -0.4
 _OTHER_LABEL, _OTHER_KIND = -0.5, -0.15
-_SAME_DIRECTION = 0.05
+_SAME_DIRECTION, _SAME_COLUMN = 0.05, 0.2
 _UNSAID_WORDS = -0.05
 _EXCEPTION, _COMMENTARY, _CONDITION, _KEY_COLUMN = -0.08, -0.1, -0.08, -0.04
 _CIRCUMSTANCE, _NO_UNIT = -0.3, -0.2
@@ -100,7 +100,9 @@ def _belongs_to_another(word: Word, figure: Figure, claim: Claim) -> bool:
 def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
     """What decides between offers that the claim's words fit equally: the plain rule comes first."""
     yield _UNSAID_WORDS * len(offer.own_terms - claim.terms) / (len(offer.own_terms) + 2)
-    yield _SAME_DIRECTION * direction(figure.bound) * direction(offer.figure.bound)
+    agreement = direction(figure.bound) * direction(offer.figure.bound)
+    is_tabled = offer.column is not None and agreement > 0  # "Maximum" in a column's head is what names it.
+    yield _SAME_COLUMN if is_tabled else _SAME_DIRECTION * agreement
     yield _EXCEPTION * offer.excerpt.is_exception
     yield _COMMENTARY * says("commentary", offer.text.content[:40])
     yield _CONDITION * offer.is_condition + _KEY_COLUMN * (offer.column == 0)

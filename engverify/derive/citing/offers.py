@@ -10,7 +10,7 @@ from engverify.derive.citing.cells import cell_reading, key_labels
 from engverify.derive.citing.comparing import direction, pairs
 from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.figures import Figure, Reading, named_bound, read
-from engverify.derive.citing.vocabulary import phrases, says
+from engverify.derive.citing.vocabulary import phrases, rough_terms, says
 from engverify.model.expressions import Span
 from engverify.model.pins import Pin, Text
 from engverify.model.statements import Word
@@ -173,6 +173,8 @@ def _add_surroundings(offer: Offer, units: UnitSystem) -> None:
         words = read(text.content, units).words
         offer.add(words, HEADING if len(words) <= _LONGEST_LABEL // 2 else EARLIER)
     offer.add(read(excerpt.item.title, units).words, HEADING)
+    for heading in excerpt.item.headings:
+        offer.add((Word(stem, (0, 0)) for stem in rough_terms(heading)), EARLIER)
     _add_bound(offer, units)
 
 

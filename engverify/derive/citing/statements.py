@@ -11,10 +11,11 @@ from engverify.derive.citing.figures import read
 from engverify.derive.citing.records import Judged, Result, place_of
 from engverify.derive.citing.vocabulary import opposites, phrases_in, says
 
-_TO_ACCUSE, _TO_APPROVE = 0.7, 0.85
+_TO_ACCUSE, _TO_APPROVE = 0.65, 0.8
 """The share of the claim's words that the sentence must have."""
 _NEARLY_AS_GOOD = 0.05
 _MOST_READ = 8
+_FEWEST_WORDS = 2
 
 
 class Stance(Enum):
@@ -37,7 +38,9 @@ def judge_statement(claim: Claim, excerpts: Sequence[Excerpt], weights: dict[str
         found = (weight * (1 if stem in own else 0.6) for stem, weight in weights.items() if stem in excerpt.terms)
         return sum(found) / sum(weights.values())
 
-    if len(weights) < 2 or not (ranked := sorted(likeliest(excerpts, weights, _MOST_READ), key=coverage, reverse=True)):
+    if len(weights) < _FEWEST_WORDS or not (
+        ranked := sorted(likeliest(excerpts, weights, _MOST_READ), key=coverage, reverse=True)
+    ):
         return None
     best = ranked[0]
     results = {
@@ -72,7 +75,11 @@ def _result(claim: Claim, excerpt: Excerpt, coverage: float) -> Result:
             if says("provisos", excerpt.content) or (says("negation", claim.prose) and ours in _IN_FAVOUR)
             else Result.MISSTATED
         )
-    is_alike = ours is theirs and ours is not None and _denied_alike(claim, excerpt)
+    is_alike = (
+        (ours is theirs or (ours is None and theirs in _IN_FAVOUR))
+        and claim.terms <= excerpt.terms
+        and _denied_alike(claim, excerpt)
+    )
     return Result.STATED if is_alike and coverage >= _TO_APPROVE and not is_conditional else Result.UNDECIDED
 
 

@@ -16,15 +16,18 @@ from engverify.model.expressions import Span
 
 _NUMBER = r"(?:\d[\d,]*(?:\.\d+)?|\.\d+)"
 _TWIN = re.compile(
-    rf"(?:\d|\b[a-z]+-[a-z]+|\b(?:one|two|three|four|five|six|eight|ten))[^\d(),;:=×*+]{{0,28}}?"
+    rf"(?:\d|\b[a-z]+-[a-z]+|\b(?:one|two|three|four|five|six|eight|ten))[^\d(),;:=×*+]{{0,28}}?,?"
     rf"(?P<whole> ?[(\[](?P<twin>[-−]?{_NUMBER}(?: ?[^\d\s()\[\]=×*+][^()\[\]=×*+]{{0,22}})?)[)\]])"
 )
 _RATIO = re.compile(rf"(?<![\w:.])({_NUMBER}) ?(?::|-to-| to (?=1\b(?![.,/]\d))) ?((?!0\d){_NUMBER})(?![\w:]|\.\d)")
+_PARTS_IN = re.compile(r"\b(?:one|1) (?:part |unit vertical )?in ([1-9][\d,]*)(?: parts| units horizontal)?(?![\w.]\w)")
 _PARAGRAPH_MARKS = re.compile(
     r"(?:(?<=paragraph )|(?<=paragraphs ))(?:\(\w{1,4}\)(?:,? (?:and |or |through )?(?=\())?)+"
     r"|(?<![\w)])(?:\((?:[a-z]|\d{1,2}|[ivx]{2,4})\))+(?= [\w(])|\((?:[Rr]efs?\.|[Ss]ee) [^()]*\)"
 )
 _SPELLED_AND_WRITTEN = re.compile(r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|[a-z]+ty) \((\d+)\)")
+_MISREAD_POUNDS = re.compile(r"(?:(?<=\d )|(?<=, ))[Ii1]b(?=s?\b)")
+"""As text recognised from a scan has it."""
 _BY = re.compile(r"(?<=[A-Za-z\"]) [x×] (?=\d)")
 _POINT_OF_UNIT = re.compile(r"(?<=\d (?:ft|in|lb))\.(?=-| [a-z])|(?<=\d lbs)\.")
 
@@ -82,16 +85,19 @@ def _edits(text: str) -> Iterator[Edit]:
     for match in _SPELLED_AND_WRITTEN.finditer(text):
         yield Edit(match.span(), Taken.NOISE, match[1])
     for match in DESIGNATION.finditer(text):
-        yield Edit(match.span(), Taken.NAME, "§", match[0])
+        yield Edit(match.span(), Taken.NAME, "it", match[0])
     for match in _cross_references().finditer(text):
         yield Edit(match.span("numbers"), Taken.NOISE, "§")
     for match in _PARAGRAPH_MARKS.finditer(text):
         yield Edit(match.span(), Taken.NOISE)
     for match in _TWIN.finditer(text):
         yield Edit(match.span("whole"), Taken.TWIN, content=match["twin"])
+    for match in _PARTS_IN.finditer(text):
+        yield Edit(match.span(), Taken.RATIO, f"{1 / float(match[1].replace(',', '')):.12f}", match[0])
     for match in _RATIO.finditer(text):
         above, below = (float(part.replace(",", "")) for part in match.groups())
         if below and (":" in match[0] or above > below):
             yield Edit(match.span(), Taken.RATIO, f"{above / below:.9f}", match[0])
     yield from (Edit(match.span(), Taken.NOISE, ", ") for match in _BY.finditer(text) if "=" not in text)
+    yield from (Edit(match.span(), Taken.NOISE, "lb") for match in _MISREAD_POUNDS.finditer(text))
     yield from (Edit(match.span(), Taken.NOISE) for match in _POINT_OF_UNIT.finditer(text))
