@@ -28,7 +28,7 @@ from engverify.reading.words import any_of, terms, word_lists
 if TYPE_CHECKING:
     from engverify.library.holdings import Document
 
-MOST_FOUND = 10
+MOST_FOUND, _MOST_NEIGHBOURS = 20, 5
 _MOST_ROWS_TRIED = 3
 _FEWEST_WORDS = 3
 _WORKING = re.compile(r"[=≈].*[\d)] ?[×*·/+^]|[×*·/+^] ?[\d(].*[=≈]|[<>≤≥]")
@@ -124,11 +124,13 @@ class Librarian:
         heads = " ".join(
             head.content for table in cited.passage.tables if _has_formulas(table) for head in table.header
         )
-        explaining = self._search(heads, cited.document)[:_MOST_ROWS_TRIED] if heads else []
-        return referred + self._search(words, cited.document) + explaining + rivals
+        explaining = self._search(heads, cited.document, limit=_MOST_NEIGHBOURS) if heads else []
+        return referred + self._search(words, cited.document, limit=_MOST_NEIGHBOURS) + explaining + rivals
 
-    def _search(self, words: str, within: Document | None = None, lines: Collection[int] = ()) -> list[Consulted]:
-        return [(hit, Reach.FOUND) for hit in self._shelf.search(words, within, MOST_FOUND, lines)]
+    def _search(
+        self, words: str, within: Document | None = None, lines: Collection[int] = (), limit: int = MOST_FOUND
+    ) -> list[Consulted]:
+        return [(hit, Reach.FOUND) for hit in self._shelf.search(words, within, limit, lines)]
 
     def _evidence(self, found: Opened, reach: Reach, claim: Passage) -> Evidence:
         self.opened[found.document.name] = found.document.path

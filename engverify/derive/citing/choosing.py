@@ -8,15 +8,17 @@ from dataclasses import replace
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import pairs, same_value
 from engverify.derive.citing.figures import Figure
-from engverify.derive.citing.matching import Match
+from engverify.derive.citing.matching import Match, is_under_other_head
 from engverify.derive.citing.records import Judged, Result, place_of
 from engverify.derive.citing.values import judge_match, stated
+from engverify.derive.citing.vocabulary import rough_terms
 from engverify.model.packet import Reach
+from engverify.model.pins import Text
 
 LEAST_COVERAGE = {Reach.CITED: 0.45, Reach.REFERRED: 0.6, Reach.FOUND: 0.6, Reach.OTHER_EDITION: 0.45}
 """The share of a claim's words that a passage must have for the claim to be about it."""
 FEWEST_WORDS_FOUND = 3
-_LEAST_FOUND = 0.5
+_LEAST_FOUND, _LEAST_FOUND_TO_ACCUSE = 0.45, 0.62
 TO_APPROVE, TO_ACCUSE = 0.015, 0.03
 """How far the best match must lead one that would decide the other way."""
 _CLEARLY_BETTER = 0.25
@@ -28,7 +30,7 @@ _NEAREST_SHOWN = 3
 
 def is_about(match: Match) -> bool:
     reach = match.offer.excerpt.item.reach
-    has_enough_words = reach is not Reach.FOUND or (match.shared >= FEWEST_WORDS_FOUND and match.score >= _LEAST_FOUND)
+    has_enough_words = reach is not Reach.FOUND or (match.shared >= FEWEST_WORDS_FOUND and match.merit >= _LEAST_FOUND)
     return match.coverage >= LEAST_COVERAGE[reach] and has_enough_words and not match.obstacle
 
 
@@ -38,6 +40,10 @@ def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
         why = best.obstacle or "it has too few of the claim's words"
         return undecided(
             claim, f"The nearest value is {stated(best.offer)} in {place_of(best.offer.pin)}, but {why}.", ranked
+        )
+    if better := _better_row(claim, best):
+        return undecided(
+            claim, f"The claim seems to be about the row “{better.content}”, where no value could be read.", ranked
         )
     if claim.is_circumstance(best.figure) and (stranded := _stranded(claim, best, ranked)):
         return undecided(claim, f"Nothing there gives a value for {stranded.written} in the claim's case.", ranked)
@@ -68,6 +74,11 @@ def _doubt(claim: Claim, match: Match, judged: Judged) -> str:
         return "But the claim's other figures suggest a calculation, and no formula there takes them."
     if offer.excerpt.table and not all(head.content.strip() for head in offer.excerpt.table.header[1:]):
         return "But the table's heads could not all be read."
+    if is_under_other_head(match.figure, offer):
+        return "But that column is not headed as the claim's minimum or maximum is."
+    is_weak = match.merit < _LEAST_FOUND_TO_ACCUSE or (offer.figure.is_key and offer.is_condition)
+    if is_weak and offer.excerpt.item.reach is not Reach.CITED:
+        return "But the passage may be about something else."
     found = pairs(match.figure, offer.figure, claim.units)
     sizes = sorted((abs(found[0].claimed), abs(found[0].stated))) if found else [0, 0]
     is_far = sizes[1] > _IMPLAUSIBLE * sizes[0] and judged.result is not Result.WRONG_UNIT
@@ -76,6 +87,16 @@ def _doubt(claim: Claim, match: Match, judged: Judged) -> str:
         if is_far and offer.excerpt.item.reach is not Reach.CITED
         else ""
     )
+
+
+def _better_row(claim: Claim, best: Match) -> Text | None:
+    """A row whose label has all the claim's words that this one's has, and more."""
+    excerpt = best.offer.excerpt
+    if not excerpt.table or best.keys:
+        return None
+    own = claim.terms & rough_terms(" ".join(text.content for text in (*excerpt.texts[:1], *excerpt.group)))
+    rivals = ((row[0], claim.terms & rough_terms(row[0].content)) for row in excerpt.table.rows if row)
+    return next((label for label, terms in rivals if own < terms and terms - excerpt.terms), None)
 
 
 def _stranded(claim: Claim, best: Match, ranked: Sequence[Match]) -> Figure | None:
@@ -134,7 +155,7 @@ def decide_cited(
     if there is None:
         return here
     is_about_cited = bool(cited) and is_about(cited[0])
-    if is_about_cited and elsewhere[0].score - cited[0].score < _CLEARLY_BETTER:
+    if is_about_cited and elsewhere[0].merit - cited[0].merit < _CLEARLY_BETTER:
         return here
     if elsewhere[0].offer.excerpt.item.reach is Reach.REFERRED and names_subject and not is_about_cited:
         return there

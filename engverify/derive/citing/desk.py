@@ -20,7 +20,7 @@ from engverify.derive.citing.relating import related
 from engverify.derive.citing.vocabulary import says
 from engverify.model.packet import Evidence, Reach
 
-_MOST_CITED, _MOST_OTHERS = 48, 16
+_MOST_CITED, _MOST_OTHERS, _MOST_FOUND = 48, 8, 28
 """Excerpts that are read in full."""
 _FOUND_FORMULA_COVERAGE = 0.6
 _NAMES_SUBJECT = 0.5
@@ -49,7 +49,7 @@ class Desk:
 
     @cached_property
     def other_matches(self) -> list[Match]:
-        return self.matches_in(self.others, _MOST_OTHERS)
+        return self.matches_in(self.others, _MOST_OTHERS if self.cited else _MOST_FOUND)
 
     @cached_property
     def names_subject(self) -> bool:
@@ -57,10 +57,11 @@ class Desk:
         referring = (
             each for each in self.cited if says("referring", each.content) or re.search(r"§|Table", each.content)
         )
-        return any(self._share(each.terms) >= _NAMES_SUBJECT for each in referring if each.content.endswith("."))
+        return any(self._share(each.own_terms) >= _NAMES_SUBJECT for each in referring if says("verbs", each.content))
 
     def matches_in(self, excerpts: Sequence[Excerpt], count: int = _MOST_OTHERS) -> list[Match]:
-        return _matches(self.claim, likeliest(excerpts, self.weights, count), self.weights)
+        with_figures = [each for each in excerpts if each.may_have_a_figure]
+        return _matches(self.claim, likeliest(with_figures, self.weights, count), self.weights)
 
     def by_formula(self) -> Judged | None:
         """Where the claim gives a formula's inputs. Of several such formulas, its words must choose one."""

@@ -41,6 +41,11 @@ class Excerpt:
     def content(self) -> str:
         return " | ".join(text.content for text in self.texts)
 
+    @property
+    def may_have_a_figure(self) -> bool:
+        text = " ".join(each.content for each in (*self.leads[-1:], *self.texts))
+        return bool(re.search(r"\d", text)) or says("numbers", text)
+
     @cached_property
     def own_terms(self) -> frozenset[str]:
         heads = self.table.header if self.table else ()
@@ -100,12 +105,15 @@ def _rows(item: Evidence, table: Table, sentences: Sequence[Excerpt]) -> Iterato
     leads = tuple(text for each in above for text in (*each.leads, *each.texts))
     setting = tuple(text for each in above for text in each.setting)
     group: tuple[Text, ...] = ()
+    label: Text | None = None
     for row in table.rows:
         filled = [cell for cell in row if cell.content.strip()]
         if len(filled) == 1 and len(table.header) > 1:
             group = (filled[0],)
         elif filled:
-            yield Excerpt(item, row, leads, setting, table, group)
+            label = row[0] if row[0].content.strip() else label  # A blank first cell repeats the one above.
+            inherited = (label,) if label and label is not row[0] else ()
+            yield Excerpt(item, row, leads, setting, table, (*group, *inherited))
 
 
 def term_weights(wanted: frozenset[str], excerpts: Sequence[Excerpt]) -> dict[str, float]:

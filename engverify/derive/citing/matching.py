@@ -7,22 +7,25 @@ from dataclasses import dataclass
 
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import admits, direction, pairs, same_value
-from engverify.derive.citing.figures import Figure
+from engverify.derive.citing.figures import Figure, named_bound
 from engverify.derive.citing.offers import ANOTHERS, EARLIER, SHARED, Offer
-from engverify.derive.citing.vocabulary import NAME_MARK, opposites, says
+from engverify.derive.citing.vocabulary import NAME_MARK, opposites, rough_terms, says
 from engverify.model.packet import Reach
 from engverify.model.statements import Word
 
 # A score is the share of the claim's words that are about the value, plus or minus these.
 _KEY_MET, _KEY_FAILED = 0.25, -0.4
 _OTHER_LABEL, _OTHER_KIND = -0.5, -0.15
-_SAME_DIRECTION, _SAME_COLUMN = 0.05, 0.2
+_SAME_DIRECTION, _OTHER_COLUMN = 0.05, 0.3
+_SPECIAL_CASE, _MOST_HEADING_WORDS = -0.015, 8
 _UNSAID_WORDS = -0.05
-_EXCEPTION, _COMMENTARY, _CONDITION, _KEY_COLUMN = -0.08, -0.1, -0.08, -0.04
+_EXCEPTION, _COMMENTARY, _CONDITION, _KEY_COLUMN = -0.1, -0.1, -0.06, -0.04
 _CIRCUMSTANCE, _NO_UNIT = -0.3, -0.2
 _KEY_SHARE = 0.7
 """A preposition is a weaker sign of a circumstance than "a 6 ft trench" is."""
-_OPPOSITE_POLARITY = 0.45
+_ANYWHERE, _USUAL_WEIGHT = 0.25, 6.0
+_OPPOSITE_POLARITY = 0.4
+_NEAREST_HEADINGS, _FEWEST_COLUMNS = 4, 2
 _ATTACHED = 10
 """Characters between a figure and a word that belongs to it."""
 
@@ -33,6 +36,9 @@ class Match:
     """The claim's."""
     offer: Offer
     score: float
+    """For ranking the matches of one claim."""
+    merit: float
+    """About 1 where all the claim's words are about the value."""
     coverage: float
     """The share of the claim's words that the excerpt has anywhere."""
     shared: int
@@ -59,12 +65,14 @@ def _match(claim: Claim, figure: Figure, offer: Offer, weights: dict[str, float]
     label, kind = _other_label(claim, offer), _other_kind(claim, offer)
     total = sum(weights.values()) or 1.0
     present = [stem for stem in weights if offer.strength(stem)]
-    score = sum(weights[stem] * strength for stem, strength in _strengths(claim, figure, offer).items()) / total
-    score += _KEY_MET * bool(met) + _KEY_FAILED * bool(failed) + _OTHER_LABEL * bool(label) + _OTHER_KIND * bool(kind)
-    score += _NO_UNIT * (not has_unit) + sum(_leanings(claim, figure, offer))
-    obstacle = f"it is not for {failed[0].written}" if failed else label or kind
+    fit = sum(weights[stem] * strength for stem, strength in _strengths(claim, figure, offer).items()) / total
     coverage = (sum(weights[stem] for stem in present) + len(met)) / (total + len(met)) if weights or met else 1.0
-    return Match(figure, offer, score, coverage, len(present) + len(met), tuple(met), obstacle, has_unit)
+    rest = _KEY_MET * bool(met) + _KEY_FAILED * bool(failed) + _OTHER_LABEL * bool(label) + _OTHER_KIND * bool(kind)
+    rest += _NO_UNIT * (not has_unit) + sum(_leanings(claim, figure, offer))
+    # One telling word counts as much in a long claim as in a short one.
+    score = (fit + _ANYWHERE * coverage) / (1 + _ANYWHERE) * max(1.0, total / _USUAL_WEIGHT) + rest
+    obstacle = f"it is not for {failed[0].written}" if failed else label or kind
+    return Match(figure, offer, score, fit + rest, coverage, len(present) + len(met), tuple(met), obstacle, has_unit)
 
 
 def _may_lack_unit(figure: Figure, offer: Offer) -> bool:
@@ -101,8 +109,9 @@ def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
     """What decides between offers that the claim's words fit equally: the plain rule comes first."""
     yield _UNSAID_WORDS * len(offer.own_terms - claim.terms) / (len(offer.own_terms) + 2)
     agreement = direction(figure.bound) * direction(offer.figure.bound)
-    is_tabled = offer.column is not None and agreement > 0  # "Maximum" in a column's head is what names it.
-    yield _SAME_COLUMN if is_tabled else _SAME_DIRECTION * agreement
+    yield _SAME_DIRECTION * agreement - _OTHER_COLUMN * is_under_other_head(figure, offer)
+    if offer.excerpt.item.reach is Reach.FOUND:
+        yield _SPECIAL_CASE * min(len(_heading_terms(offer) - claim.terms), _MOST_HEADING_WORDS)
     yield _EXCEPTION * offer.excerpt.is_exception
     yield _COMMENTARY * says("commentary", offer.text.content[:40])
     yield _CONDITION * offer.is_condition + _KEY_COLUMN * (offer.column == 0)
@@ -110,6 +119,25 @@ def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
         yield _CIRCUMSTANCE * max(claim.describes(figure), figure.is_key * _KEY_SHARE)
     if figure.is_ratio != offer.figure.is_ratio and not figure.number.unit and not offer.figure.number.unit:
         yield _NO_UNIT / 2
+
+
+def _heading_terms(offer: Offer) -> frozenset[str]:
+    """A general rule has few; "Play Areas > Accessible Routes > Ramps > Handrails" is for a special case."""
+    return rough_terms(" ".join(offer.excerpt.item.headings[-_NEAREST_HEADINGS:]))
+
+
+def is_under_other_head(figure: Figure, offer: Offer) -> bool:
+    """The claim says "maximum", and the table heads its columns by such words, this one otherwise."""
+    table = offer.excerpt.table
+    if not table or not offer.column or not figure.bound:
+        return False
+    heads = [direction(named_bound(head.content)) for head in table.header]
+    is_sibling = any(heads[1:]) and (direction(figure.bound) in heads or len(heads) > _FEWEST_COLUMNS)
+    return (
+        is_sibling
+        and heads[offer.column] != direction(figure.bound)
+        and not (offer.figure.bound and not heads[offer.column])
+    )
 
 
 def meets(value: Figure, key: Figure, claim: Claim) -> bool:

@@ -17,10 +17,11 @@ from engverify.model.statements import Word
 from engverify.notation.units import UnitSystem
 
 # How surely a word is about a value, by where it stands.
-OWN, SHARED, LEAD_IN, HEADING, EARLIER, ANOTHERS = 1.0, 0.85, 0.85, 0.75, 0.55, 0.35
+OWN, SHARED, LEAD_IN, HEADING, EARLIER, ANOTHERS = 1.0, 0.92, 0.85, 0.75, 0.55, 0.35
 _FADING = 0.0006
 """For each character between a word and the value."""
 _MOST_FADING = 0.12
+_MOST_COLUMNS_NAMED = 4
 _LONGEST_LABEL = 12
 """Words; a longer cell is a remark on its row and not the row's name."""
 
@@ -94,16 +95,24 @@ def _in_text(excerpt: Excerpt, text: Text, reading: Reading, units: UnitSystem) 
         rivals = [other for other in alike if other is not other_end]
         part = _part_of(figure, rivals, reading.text)
         first = min(each.span[0] for each in (figure, *rivals))
-        offer = Offer(excerpt, text, figure, around=others, other_end=other_end, is_condition=figure.is_key)
+        shared_to = 0 if _has_own_subject(reading, (part[0], figure.span[0])) else first
+        is_condition = figure.is_key and not all(other.is_key for other in others)
+        offer = Offer(excerpt, text, figure, around=others, other_end=other_end, is_condition=is_condition)
         offer.keys = [other for other in others if part[0] <= other.span[0] < part[1] and other is not other_end]
         for word in reading.words:
             is_own = part[0] <= word.span[0] < part[1]
             gap = max(figure.span[0] - word.span[1], word.span[0] - figure.span[1], 0)
             strength = (
-                OWN - min(_MOST_FADING, gap * _FADING) if is_own else SHARED if word.span[0] < first else ANOTHERS
+                OWN - min(_MOST_FADING, gap * _FADING) if is_own else SHARED if word.span[0] < shared_to else ANOTHERS
             )
             offer.add([word], strength, is_own=is_own)
         yield offer
+
+
+def _has_own_subject(reading: Reading, lead: Span) -> bool:
+    """As the second half of "car spaces shall be 96 in wide and van spaces shall be 132 in wide" has."""
+    verb = phrases("verbs").search(reading.text, *lead)
+    return verb is not None and any(lead[0] <= word.span[0] < verb.start() for word in reading.words)
 
 
 def _are_two_ends(figure: Figure, other: Figure, reading: Reading) -> bool:
@@ -154,11 +163,16 @@ def _add_rest_of_row(offer: Offer, cells: Sequence[Reading], heads: Sequence[Rea
     for column, (cell, head) in enumerate(zip(cells, heads, strict=False)):
         if column == offer.column:
             continue
-        is_label = column == 0 or (not cell.figures and len(cell.words) <= _LONGEST_LABEL)
-        offer.add(cell.words, OWN if is_label else ANOTHERS if cell.figures else EARLIER, is_own=column == 0)
+        is_worded = all(figure.bound for figure in cell.figures) and len(cell.words) <= _LONGEST_LABEL
+        is_label = column == 0 or (is_worded and bool(cell.words))
+        offer.add(
+            cell.words,
+            OWN if is_label else ANOTHERS if cell.figures else EARLIER,
+            is_own=(is_label and len(cells) <= _MOST_COLUMNS_NAMED) or column == 0,
+        )
         offer.add(key_labels(cell, head), OWN)
         offer.add(head.words, HEADING if column == 0 or len(cells) == 2 else ANOTHERS)
-        offer.keys += cell.figures if not cell.words or column == 0 else ()
+        offer.keys += cell.figures if not cell.words or is_label else ()
 
 
 def _add_surroundings(offer: Offer, units: UnitSystem) -> None:

@@ -58,7 +58,7 @@ def rivals_of(desk: Desk, judged: Judged) -> Iterator[Remark]:
     for match in (*ranked, *desk.other_matches, *desk.matches_in(desk.reached(Reach.OTHER_EDITION))):
         best_in_file.setdefault(match.offer.pin.file, match)
     for match in list(best_in_file.values())[1:]:
-        is_on_subject = is_about(match) and ranked[0].score - match.score <= _AS_GOOD
+        is_on_subject = is_about(match) and ranked[0].merit - match.merit <= _AS_GOOD
         if is_on_subject and judge_match(desk.claim, match).result in (Result.MISSTATED, Result.WRONG_UNIT):
             why = f"{place_of(match.offer.pin)} gives {stated(match.offer)} instead."
             yield Remark(judged.claim, why, (match.offer.pin,), is_material=not desk.cited)

@@ -28,6 +28,7 @@ _PARAGRAPH_MARKS = re.compile(
 _SPELLED_AND_WRITTEN = re.compile(r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|[a-z]+ty) \((\d+)\)")
 _MISREAD_POUNDS = re.compile(r"(?:(?<=\d )|(?<=, ))[Ii1]b(?=s?\b)")
 """As text recognised from a scan has it."""
+_DASHED_RANGE = re.compile(rf"(?<![\w/.^-])({_NUMBER})( [-–—] |[–—])({_NUMBER})")
 _BY = re.compile(r"(?<=[A-Za-z\"]) [x×] (?=\d)")
 _POINT_OF_UNIT = re.compile(r"(?<=\d (?:ft|in|lb))\.(?=-| [a-z])|(?<=\d lbs)\.")
 
@@ -99,5 +100,9 @@ def _edits(text: str) -> Iterator[Edit]:
         if below and (":" in match[0] or above > below):
             yield Edit(match.span(), Taken.RATIO, f"{above / below:.9f}", match[0])
     yield from (Edit(match.span(), Taken.NOISE, ", ") for match in _BY.finditer(text) if "=" not in text)
+    for match in _DASHED_RANGE.finditer(text) if "=" not in text else ():
+        if float(match[1].replace(",", "")) < float(match[3].replace(",", "")):
+            yield Edit(match.span(2), Taken.NOISE, " to ")
+    yield from (Edit(match.span(), Taken.NOISE, "^") for match in re.finditer(r"(?<=\bin)\.(?=[23]\b)", text))
     yield from (Edit(match.span(), Taken.NOISE, "lb") for match in _MISREAD_POUNDS.finditer(text))
     yield from (Edit(match.span(), Taken.NOISE) for match in _POINT_OF_UNIT.finditer(text))
