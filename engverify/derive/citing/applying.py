@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from engverify.derive.arithmetic.agreement import Agreement, agree
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import direction, paired
-from engverify.derive.citing.figures import Figure, read
+from engverify.derive.citing.figures import Figure, bound_of_lead_in, read
 from engverify.derive.citing.formulas import Formula, Meaning, key_of
 from engverify.derive.citing.offers import Offer
 from engverify.derive.citing.records import Judged, Result, place_of
@@ -199,8 +199,7 @@ def _judged(
 
 def _as_a_limit(claim: Claim, formula: Formula, result: Figure, computed: float) -> Result:
     """ "A load factor of 3.5 meets the rule", where the formula gives the least that is allowed."""
-    lead = " ".join(text.content for text in formula.excerpt.leads[-1:]).rstrip(":—– ")
-    sign = direction(next((each.bound for each in reversed(read(f"{lead} 1.5", claim.units).figures)), ""))
+    sign = sum(direction(bound_of_lead_in(lead.content, claim.units)) for lead in formula.excerpt.leads[-1:])
     if not sign:
         return Result.UNDECIDED
     complies = (result.number.value - computed) * sign > 0

@@ -17,6 +17,7 @@ from engverify.model.pins import Text
 
 LEAST_COVERAGE = {Reach.CITED: 0.45, Reach.REFERRED: 0.6, Reach.FOUND: 0.6, Reach.OTHER_EDITION: 0.45}
 """The share of a claim's words that a passage must have for the claim to be about it."""
+_LEAST_IF_ALONE = 0.3
 FEWEST_WORDS_FOUND = 3
 _LEAST_FOUND, _LEAST_FOUND_TO_ACCUSE = 0.45, 0.62
 TO_APPROVE, TO_ACCUSE = 0.015, 0.03
@@ -31,7 +32,8 @@ _NEAREST_SHOWN = 3
 def is_about(match: Match) -> bool:
     reach = match.offer.excerpt.item.reach
     has_enough_words = reach is not Reach.FOUND or (match.shared >= FEWEST_WORDS_FOUND and match.merit >= _LEAST_FOUND)
-    return match.coverage >= LEAST_COVERAGE[reach] and has_enough_words and not match.obstacle
+    least = _LEAST_IF_ALONE if match.is_alone and reach is Reach.CITED else LEAST_COVERAGE[reach]
+    return match.coverage >= least and has_enough_words and not match.obstacle
 
 
 def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
@@ -174,5 +176,10 @@ def _misplaced(claim: Claim, here: Judged | None, there: Judged, cited: Sequence
     if there.result is Result.UNDECIDED:
         return there if not here or here.result.holds else here
     why = f"The cited clause is about something else. {there.why}"
-    is_sure = match.coverage >= _SURELY_ABOUT and match.coverage - (cited[0].coverage if cited else 0) > _CLEARLY_BETTER
+    is_whole = len(match.keys) + 1 == len(claim.figures) and not match.offer.figure.is_key
+    is_sure = (
+        is_whole
+        and match.merit >= _SURELY_ABOUT
+        and match.coverage - (cited[0].coverage if cited else 0) > _CLEARLY_BETTER
+    )
     return replace(there, why=why, result=there.result if is_sure else Result.UNDECIDED)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engverify.derive.citing.figures import Figure, Reading, read
-from engverify.derive.citing.vocabulary import DESIGNATION, phrases, says
+from engverify.derive.citing.vocabulary import phrases, says
 from engverify.model.expressions import numbers
 from engverify.model.packet import Evidence
 from engverify.model.pins import Text
@@ -92,8 +92,6 @@ class Claim:
     def describes(self, figure: Figure) -> bool:
         """The figure says what the subject is, as in "a 4,000 lb airplane"."""
         before = self.prose[: figure.span[0]].split()[-1:]
-        if not figure.number.unit and DESIGNATION.fullmatch("".join(before)):
-            return True  # The 170 of "S16 170" is part of the name.
         is_attribute = bool(_NOUN_FOLLOWS.match(self.prose, figure.span[1]))
         return is_attribute and (self.prose[figure.span[1]] == "-" or says("articles", "".join(before)))
 

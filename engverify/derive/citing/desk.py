@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from engverify.derive.citing.applying import apply_formula
-from engverify.derive.citing.choosing import TO_ACCUSE
+from engverify.derive.citing.choosing import TO_ACCUSE, is_about
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.excerpts import Excerpt, excerpts_of, likeliest, term_weights
 from engverify.derive.citing.figures import Figure, read
@@ -49,7 +49,11 @@ class Desk:
 
     @cached_property
     def other_matches(self) -> list[Match]:
-        return self.matches_in(self.others, _MOST_OTHERS if self.cited else _MOST_FOUND)
+        if not self.cited:
+            return self.matches_in(self.others, _MOST_FOUND)
+        # Reading is slow, so only what could outdo the cited clause is read.
+        to_beat = max((match.merit for match in self.cited_matches[:1] if is_about(match)), default=0.0)
+        return self.matches_in([each for each in self.others if self._share(each.terms) > to_beat + _NEARLY_AS_GOOD])
 
     @cached_property
     def names_subject(self) -> bool:
@@ -107,12 +111,9 @@ class Desk:
     def _is_stated_outright(self, fit: float) -> bool:
         """A row or sentence fits the claim's words better than the formula does, and has its other figures."""
         best = next(iter(self.cited_matches if self.cited else self.other_matches), None)
-        return bool(
-            best
-            and not best.obstacle
-            and (best.keys or best.coverage > fit + _NEARLY_AS_GOOD)
-            and best.coverage >= min(1, fit)
-        )
+        if best is None or best.obstacle or len(best.keys) + 1 < len(self.claim.figures):
+            return False
+        return best.coverage >= min(1.0, fit)
 
     def _look_up(self, meaning: Meaning, symbol: str, result: Figure) -> Offer | None:
         """The claim is put again, as if it were about this symbol."""

@@ -20,6 +20,7 @@ from engverify.reading.statements.sentences import read_sentence
 
 _FURTHEST_TWIN = 20
 """Characters after its figure: "4 feet high (1.2 m)"."""
+_LEAD_IN_WORDS = 16
 _UN_WORD = re.compile(r"\b[Uu]n(?!i|der)([a-z]{3,}ed)\b")
 _PER = re.compile(r" (?:per|an?|each) (\w+)$")
 _NEXT_WORDS = re.compile(r"\.?,? \(?(?:[a-z]+ ){0,2}$")
@@ -176,6 +177,13 @@ def _with_named_bound(figure: Figure, figures: list[Figure], text: str) -> Figur
         re.sub(r"^[^,;]{0,30}?(?:mum|min|max)\b", "", text[start : figure.span[0]]) if start else text[: figure.span[0]]
     )
     return figure if figure.is_key and start else replace(figure, bound=named_bound(before))
+
+
+def bound_of_lead_in(lead: str, units: UnitSystem) -> str:
+    """What "shall be no greater than:" makes of the values that complete it."""
+    ending = " ".join(lead.rstrip(":—– ").split()[-_LEAD_IN_WORDS:])
+    completed = read(f"{ending} 1.5", units).figures
+    return completed[-1].bound if completed else ""
 
 
 def named_bound(text: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import admits, direction, pairs, same_value
@@ -47,11 +47,15 @@ class Match:
     obstacle: str
     """Why the offer is for some other case than the claim's."""
     has_unit: bool
+    is_alone: bool = False
+    """No other sentence or row has a value of its kind."""
 
 
 def matches(claim: Claim, offers: Sequence[Offer], weights: dict[str, float]) -> list[Match]:
     """Best first."""
     found = [match for figure in claim.figures for offer in offers if (match := _match(claim, figure, offer, weights))]
+    if len({match.offer.text for match in found}) == 1:
+        found = [replace(match, is_alone=True) for match in found]
     return sorted(found, key=lambda match: -match.score)
 
 
@@ -117,8 +121,18 @@ def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
     yield _CONDITION * offer.is_condition + _KEY_COLUMN * (offer.column == 0)
     if len(claim.figures) > 1:
         yield _CIRCUMSTANCE * max(claim.describes(figure), figure.is_key * _KEY_SHARE)
-    if figure.is_ratio != offer.figure.is_ratio and not figure.number.unit and not offer.figure.number.unit:
-        yield _NO_UNIT / 2
+    if (
+        pairs(figure, offer.figure, claim.units)
+        and _form(figure) != _form(offer.figure)
+        and not (figure.number.unit and offer.figure.number.unit)
+    ):
+        is_count = not offer.figure.number.unit and offer.figure.number.value.is_integer()
+        yield _NO_UNIT if is_count else _NO_UNIT / 2
+
+
+def _form(figure: Figure) -> tuple[bool, bool]:
+    """A ratio, a percentage and a bare number can be equal, and are seldom each other's subject."""
+    return figure.is_ratio, bool(figure.number.unit)
 
 
 def _heading_terms(offer: Offer) -> frozenset[str]:

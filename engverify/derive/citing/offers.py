@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from engverify.derive.citing.cells import cell_reading, key_labels
 from engverify.derive.citing.comparing import direction, pairs
 from engverify.derive.citing.excerpts import Excerpt
-from engverify.derive.citing.figures import Figure, Reading, named_bound, read
+from engverify.derive.citing.figures import Figure, Reading, bound_of_lead_in, named_bound, read
 from engverify.derive.citing.vocabulary import phrases, rough_terms, says
 from engverify.model.expressions import Span
 from engverify.model.pins import Pin, Text
@@ -96,7 +96,8 @@ def _in_text(excerpt: Excerpt, text: Text, reading: Reading, units: UnitSystem) 
         part = _part_of(figure, rivals, reading.text)
         first = min(each.span[0] for each in (figure, *rivals))
         shared_to = 0 if _has_own_subject(reading, (part[0], figure.span[0])) else first
-        is_condition = figure.is_key and not all(other.is_key for other in others)
+        is_alternative = bool(alike) and not figure.bound  # "170 lb for one category and 190 lb for another"
+        is_condition = figure.is_key and not is_alternative and not all(other.is_key for other in others)
         offer = Offer(excerpt, text, figure, around=others, other_end=other_end, is_condition=is_condition)
         offer.keys = [other for other in others if part[0] <= other.span[0] < part[1] and other is not other_end]
         for word in reading.words:
@@ -118,7 +119,8 @@ def _has_own_subject(reading: Reading, lead: Span) -> bool:
 def _are_two_ends(figure: Figure, other: Figure, reading: Reading) -> bool:
     start, end = min(figure.span[1], other.span[1]), max(figure.span[0], other.span[0])
     between = [word for word in reading.words if start <= word.span[0] < end]
-    return direction(figure.bound) * direction(other.bound) < 0 and len(between) <= 1
+    is_joined = says("both_ends", reading.text[start:end]) or end - start <= len(" (1000 mm), less than ")
+    return direction(figure.bound) * direction(other.bound) < 0 and len(between) <= 1 and is_joined
 
 
 def _part_of(figure: Figure, rivals: Sequence[Figure], text: str) -> Span:
@@ -184,12 +186,16 @@ def _add_surroundings(offer: Offer, units: UnitSystem) -> None:
             offer.add(read(lead.content, units).words, LEAD_IN)
             offer.around += read(lead.content, units).figures
     for text in excerpt.setting:
-        words = read(text.content, units).words
+        words = _rough_words(text.content)
         offer.add(words, HEADING if len(words) <= _LONGEST_LABEL // 2 else EARLIER)
-    offer.add(read(excerpt.item.title, units).words, HEADING)
+    offer.add(_rough_words(excerpt.item.title), HEADING)
     for heading in excerpt.item.headings:
-        offer.add((Word(stem, (0, 0)) for stem in rough_terms(heading)), EARLIER)
+        offer.add(_rough_words(heading), EARLIER)
     _add_bound(offer, units)
+
+
+def _rough_words(text: str) -> list[Word]:
+    return [Word(stem, (0, 0)) for stem in rough_terms(text)]
 
 
 def _add_bound(offer: Offer, units: UnitSystem) -> None:
@@ -197,9 +203,7 @@ def _add_bound(offer: Offer, units: UnitSystem) -> None:
     figure, excerpt = offer.figure, offer.excerpt
     lead = excerpt.leads[-1].content if excerpt.leads and excerpt.leads[-1] is not offer.text else ""
     if lead and not (figure.bound or figure.upper or figure.tolerance or offer.is_condition):
-        completed = read(f"{lead.rstrip(':—– ')} 1.5", units).figures
-        is_key_column = offer.column == 0
-        offer.figure = replace(figure, bound=completed[-1].bound if completed and not is_key_column else "")
+        offer.figure = replace(figure, bound=bound_of_lead_in(lead, units) if offer.column != 0 else "")
     head = excerpt.table.header[offer.column].content if excerpt.table and offer.column is not None else ""
     for words in (offer.text.content, head, lead, excerpt.item.title):
         floor, ceiling = says("implied_floor", words), says("implied_ceiling", words)

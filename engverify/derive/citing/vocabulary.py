@@ -10,6 +10,7 @@ from engverify.reading.words import any_of, word_lists
 
 DESIGNATION = re.compile(
     r"(?<![\w.^/])(?:[A-Z][A-Za-z]{0,5}-?\d[A-Za-z\d]*(?:-[A-Z\d][A-Za-z\d]*)*(?![\w']|\.\d| ?=)"
+    r"(?: \d{2,4}(?= [\[(]| (?:has|is|module|panel|model)\b|$))?"
     r"|(?:\d{1,2}/\d{1,2}|# ?\d{1,2}) ?- ?\d\d(?![\w/.]))"
 )
 """A model, grade or thread size: `CS5P-220M`, `A-286`, `1/4-28`."""
