@@ -125,9 +125,8 @@ def _lines_of_source(path: Path) -> dict[_Place, str]:
     except UnreadableError:
         return {}
     lines: dict[_Place, str] = defaultdict(str)
-    for place, line in zip(
-        content.places, content.lines, strict=True
-    ):  # One line of a file can hold several cells of a table.
+    # One line of a file can hold several cells of a table.
+    for place, line in zip(content.places, content.lines, strict=True):
         lines[place.page or None, place.line] += f"{place.quote} {line} "
     return dict(lines)
 

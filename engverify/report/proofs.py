@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from engverify.derive.program.quantities import shared_registry
@@ -46,9 +47,10 @@ class _Term:
 def proof_of(working: Working, units: UnitSystem) -> str | None:
     """None where neither library reaches our result without a convention of ours, such as a gauge offset."""
     reported = working.result.value
-    within = float(f"{max(abs(reported) * _ROUNDED_OPERANDS, _FLOAT_NOISE * (not reported)):.2g}")
-    for term in _attempts(working, units):
-        if abs(term.value - reported) <= within:
+    loosest = abs(reported) * _ROUNDED_OPERANDS or _FLOAT_NOISE
+    tolerances = (float(f"{each:.2g}") for each in (min(working.result.step / 2, loosest), loosest))
+    for within, term in product(tolerances, _attempts(working, units)):
+        if abs(term.value - reported) < within:
             return f"confirm({term.code}, {reported:.12g}, within={within!r})"
     return None
 

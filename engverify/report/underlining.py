@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from engverify.model.findings import Finding
+from engverify.reading.citations import without_citations
 
 _QUOTED = re.compile(r"“([^”]+)”|`([^`]+)`")
 _QUANTITY = re.compile(r"(?<![\w.§-])-?(\d+(?:\.\d+)?)(%|°?(?: ?[^\s\d=<>≤≥,.;:()“”][^\s,.;:()“”]*)?)")
@@ -31,14 +32,14 @@ def offending_span(finding: Finding) -> tuple[int, int]:
         (start, start + len(finding.statement)) if start >= 0 else (len(line) - len(line.lstrip()), len(line.rstrip()))
     )
     for pattern in _suspects(finding):
-        if found := list(re.compile(pattern).finditer(line, *whole)):
+        if found := list(re.compile(pattern).finditer(without_citations(line), *whole)):
             return found[-1].span()
     return whole
 
 
 def _suspects(finding: Finding) -> Iterator[str]:
     right = {found[1] for found in _QUANTITY.finditer(finding.corrected or "")}
-    for found in _QUANTITY.finditer(finding.message) if finding.corrected else ():
+    for found in _QUANTITY.finditer(without_citations(finding.message)) if finding.corrected else ():
         if found[1] not in right:
             digits = ",?".join(map(re.escape, found[1]))
             yield rf"(?<![\w.§])[-−]?{digits}(?:\.0+|(?<=\.\d)0+)?(?!\.?\d)(?:{re.escape(found[2])})?"

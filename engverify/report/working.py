@@ -30,8 +30,10 @@ def chains_in(text: str, units: UnitSystem) -> list[Chain]:
 
 def working_of(finding: Finding, units: UnitSystem) -> Working | None:
     """None where the working is not one numeric step."""
-    chains = chains_in(finding.working, units)
-    if len(chains) != 1 or chains[0].relations != ("=",) or chains[0].span != (0, len(plain(finding.working).text)):
+    # A notebook's working opens with its own Python, which is no notation.
+    step = " = ".join(finding.working.split(" = ")[-2:])
+    chains = chains_in(step, units)
+    if len(chains) != 1 or chains[0].relations != ("=",) or chains[0].span != (0, len(plain(step).text)):
         return None
     substitution, result = chains[0].links[0], literal(chains[0].links[1])
     if result is None or _is_in_symbols(substitution):

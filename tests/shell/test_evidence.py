@@ -75,6 +75,26 @@ def test_each_proof_runs_without_us_and_can_fail(claim):
         exec(f"{preamble}\n{proof.replace('confirm(', 'confirm(1.1 * ')}", {})
 
 
+def test_a_proof_is_as_tight_as_the_digits_reported():
+    preamble, proof, _ = code_cells("0.9999 × 0.9995 = 0.99940")
+    with pytest.raises(AssertionError):
+        exec(f"{preamble}\n{proof.replace('0.9995', '0.9999')}", {})
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "import math\nd = 20  # mm\nA = math.pi * (d - 2)**2 / 4  # mm2",
+        "import pint\nu = pint.UnitRegistry()\nw = 5 * u.kN / u.m\nL = 6 * u.m\nM = (w * L**2 / 8).to('kN*m')",
+    ],
+)
+def test_the_steps_of_a_script_are_redone_too(script):
+    Path("calc.py").write_text(script)
+    preamble, proof, _ = code_cells("calc.py")
+    exec(f"{preamble}\n{proof}", {})
+    assert "confirm(" in proof
+
+
 def test_a_step_that_needs_a_convention_is_named_and_not_redone():
     assert len(code_cells("100 psig = 114.7 psia")) == 1
     assert "is not redone" in Path("report.ipynb").read_text()

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from engverify.derive.audit.records import Certainty, Observation
 from engverify.derive.audit.showing import listed, number_text
+from engverify.derive.audit.substitution import substituted
 from engverify.derive.audit.units.inference import Inference
 from engverify.derive.program.trace import Binding, Field, Node, Op, Trace
 from engverify.model.pins import Pin
@@ -30,7 +31,7 @@ def rederived(steps: list[Binding], inference: Inference) -> Iterator[Observatio
         if node.value is not None and not node.supplied:
             estimate = inference.estimates[node]
             unit = f" {tidy(estimate.unit.text)}" if estimate and estimate.unit else ""
-            formula = _formula(binding)
+            formula = _formula(binding) + (f" = {values}" if (values := substituted(node)) else "")
             result = f" = {text}{unit}".rstrip() if (text := number_text(node.value)) else ""
             yield Observation(
                 Certainty.HOLDS, node.at, f"`{node.name}` re-derives.", working=f"{node.name}{formula}{result}"

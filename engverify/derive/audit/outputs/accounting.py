@@ -27,7 +27,7 @@ def agreeing(followed: Followed) -> Iterator[Observation]:
         if checked and all(each.match is not Match.DIFFERS for each in readings):
             values = ", ".join(dict.fromkeys(each.shown.text[:40] for each in checked[:_MOST_VALUES_QUOTED]))
             source = "kernel's value" if checked[0].from_kernel else "saved output"
-            yield Observation(Certainty.HOLDS, at, f"The {source} is what the code gives.", working=values)
+            yield Observation(Certainty.HOLDS, at, f"The {source} is what the code gives: {values}.")
 
 
 def unsettled(followed: Followed, explained: set[Pin]) -> Iterator[Observation]:
