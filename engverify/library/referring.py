@@ -24,8 +24,7 @@ def clauses_referred_to(opened: Opened) -> Iterator[Reference]:
         absolute = [
             replace(reference, clauses=(clause,))
             for reference in find_references(text.content)
-            if not _is_another_document(reference)
-            and not any(near.start <= reference.start < near.end for near in relative)
+            if _is_to_follow(text, reference, relative)
             for clause in reference.clauses
         ]
         yield from sorted((*relative, *absolute), key=lambda reference: reference.start)
@@ -37,6 +36,18 @@ def open_from(opened: Opened, clause: str) -> Opened | Unopened:
     if content and " " in clause and (own := exhibit_within(content, clause, _section_lines(content, opened))):
         return open_lines(opened.document, content, own, clause)
     return open_in(opened.document, [clause])
+
+
+def _is_to_follow(text: Text, reference: Reference, relative: list[Reference]) -> bool:
+    is_relative = any(near.start <= reference.start < near.end for near in relative)
+    return not is_relative and not _is_another_document(reference) and not _is_listed_only(text, reference)
+
+
+def _is_listed_only(text: Text, reference: Reference) -> bool:
+    """A line such as "§ 4.2 Walls" belongs to a list of contents, and does not make §4.2 a part of the passage."""
+    line = text.pin(reference.end - 1).quote.strip()
+    entry = re.match(r"§\s?(\d[\w.-]*\w)(?:\s+[A-Z][a-z]|$)", line)
+    return bool(entry and entry[1] in reference.clauses)
 
 
 def _is_another_document(reference: Reference) -> bool:

@@ -131,3 +131,13 @@ def test_a_bad_description_is_named(text, message):
 def test_spellings_of_one_link():
     assert link_key("https://doi.org/10.5555/A%2Fb") == link_key("doi: 10.5555/a/B")
     assert link_key("http://www.Example.org/a/#top") == link_key("https://example.org/a") != link_key("example.org/A")
+
+
+def test_search_knows_other_words_for_a_thing(sources):
+    (sources / "site.md").write_text("## 1.1 A\n\nEach employee wears a hat.\n\n## 1.2 B\n\nEach post wears a hat.\n")
+    assert [found.clause for found in Shelf([sources]).search("workers' hats")] == ["1.1", "1.2"]
+
+
+def test_a_list_of_sections_refers_to_none_of_them(sources):
+    (sources / "list.md").write_text("## 1.1 A\n\nThese follow\n§ 1.2 Bolts\nand so on.\n\n## 1.2 Bolts\n\nUse 4.\n")
+    assert Shelf([sources]).referred_to(opened("list.md:3", sources)) == []

@@ -49,10 +49,12 @@ def pieces_of(content: Content) -> Iterator[Piece]:
 
 
 def lead_ins_of(content: Content, index: int) -> Iterator[range]:
-    """For a line of (b)(1)(ii), the opening paragraphs of (b)(1) and of (b)."""
+    """For a line of (b)(1)(ii), the opening paragraphs of (b)(1)(ii), if it is not in that, of (b)(1) and of (b)."""
     parts = content.subparagraphs
     position = bisect_right(parts, index, key=lambda part: part.start) - 1
     path = parts[position].path if position >= 0 else ""
+    if path and index > parts[position].start:
+        yield range(parts[position].start, _paragraph_end(content.lines, parts[position].start, {index}))
     while position > 0 and path.count("(") > 1 and parts[position].path:
         position -= 1
         part = parts[position]

@@ -9,11 +9,12 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import Generic, TypeVar
 
 from engverify.library.index.entries import Extent
-from engverify.reading.words import terms
+from engverify.reading.words import stem, terms, word_lists
 
 K = TypeVar("K")
 
@@ -21,7 +22,9 @@ _MOST_WORDS = 40
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|[^\W_]+")
 # A claimed value may be the very thing that is wrong, so it must not choose the passage that will judge it.
 _NUMBER_WEIGHT = 0.4
-_SHORT_WORD_WEIGHT = 0.5
+_WEAK_WORD_WEIGHT = 0.35
+_SYNONYM_WEIGHT = 0.75
+_SYNONYM_SHARE = 0.25
 _HEADING_WEIGHT = 0.85
 _PHRASE_WEIGHT = 0.3
 _WORTH_RANKING = 0.3
@@ -37,9 +40,10 @@ class Query:
 
     @property
     def expressions(self) -> list[str]:
-        """For FTS5: each word in the text, each word in the headings, then each phrase anywhere."""
+        """For FTS5: each word in the text, in the headings and in other words, then each phrase."""
         words = [f'{column}: "{word}"' for column in ("text", "headings") for word in self.words]
-        return words + [f'"{self.words[first]} {self.words[second]}"' for first, second in self.phrases]
+        kindred = [" OR ".join(f'"{other}"' for other in _kindred(word)) or '""' for word in self.words]
+        return words + kindred + [f'"{self.words[first]} {self.words[second]}"' for first, second in self.phrases]
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,26 +91,52 @@ def _weights(query: Query, matches: Sequence[Matches]) -> list[float]:
     pieces = sum(len(found.extents) for found in matches)
     weights = []
     for index, word in enumerate(query.words):
-        holders = max(1, sum(len(found.rows[index]) for found in matches))
-        kind = _NUMBER_WEIGHT if word[0].isdigit() else _SHORT_WORD_WEIGHT if len(word) < 3 else 1.0
-        weights.append(kind * math.log(1 + (pieces + 1) / holders))
+        # A rare word for a common thing, such as "worker" for "employee", is no better a guide than the common one.
+        kindred = sum(len(found.rows[2 * len(query.words) + index]) for found in matches)
+        holders = max(1, sum(len(found.rows[index]) for found in matches) + kindred * _SYNONYM_SHARE)
+        weights.append(_telling(word) * math.log(1 + (pieces + 1) / holders))
     return [weight / sum(weights) for weight in weights]
+
+
+def _telling(word: str) -> float:
+    if word[0].isdigit():
+        return _NUMBER_WEIGHT
+    return _WEAK_WORD_WEIGHT if len(word) < 3 or stem(word) in _weak_stems() else 1.0
+
+
+@cache
+def _weak_stems() -> frozenset[str]:
+    """Units, which a source may spell otherwise, and words such as "needs", which say nothing of the subject."""
+    words = f"{word_lists('citations')['units']} {word_lists('citing')['empty']}"
+    return frozenset(map(stem, words.split()))
+
+
+def _kindred(word: str) -> list[str]:
+    return [other for other in _synonyms().get(stem(word), ()) if stem(other) != stem(word)]
+
+
+@cache
+def _synonyms() -> dict[str, list[str]]:
+    lists = word_lists("citing")
+    groups = [group.split() for group in lists["synonyms"]]
+    spelled_out = {stem(short): [full] for short, full in lists["abbreviations"].items()}
+    return spelled_out | {stem(word): group for group in groups for word in group}
 
 
 def _shares(query: Query, found: Matches, weights: Sequence[float]) -> dict[int, float]:
     shares: dict[int, float] = defaultdict(float)
     for index, weight in enumerate(weights):
-        in_text = found.rows[index]
-        for row in in_text:
-            shares[row] += weight
-        for row in set(found.rows[len(query.words) + index]).difference(in_text):
-            shares[row] += weight * _HEADING_WEIGHT
+        in_text, in_headings, in_other_words = found.rows[index : 3 * len(query.words) : len(query.words)]
+        strengths = dict.fromkeys(in_other_words, _SYNONYM_WEIGHT)
+        strengths |= dict.fromkeys(in_headings, _HEADING_WEIGHT) | dict.fromkeys(in_text, 1.0)
+        for row, strength in strengths.items():
+            shares[row] += weight * strength
     return shares
 
 
 def _phrase_bonuses(query: Query, found: Matches, weights: Sequence[float]) -> dict[int, float]:
     bonuses: dict[int, float] = defaultdict(float)
-    for (first, second), rows in zip(query.phrases, found.rows[2 * len(query.words) :], strict=True):
+    for (first, second), rows in zip(query.phrases, found.rows[3 * len(query.words) :], strict=True):
         for row in rows:
             bonuses[row] += _PHRASE_WEIGHT * (weights[first] + weights[second]) / 2
     return bonuses
