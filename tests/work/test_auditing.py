@@ -264,3 +264,94 @@ def test_a_given_converted_to_the_wrong_prefix_is_misentered():
         "The loss is 40 + 20 log10(2400) = 107.6 dB [1].",
     )
     assert reviewed.verdict == "BLOCKED"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The 254×146×31 UB is a rolled section.",
+        "For S460+M steel no paint is specified.",
+        "Bolts are M12×50.",
+        "The finish is RAL 9010.",
+        "A RAID 5 array holds the test records.",
+    ],
+)
+def test_a_designation_is_no_unused_formula_or_factor(sentence):
+    assert beam(datasheet=sentence).verdict == "PASS"
+
+
+@pytest.mark.parametrize(("span", "is_missed"), [("8", False), ("4", True)])
+def test_a_requirement_is_waived_only_within_the_range_of_its_waiver(span, is_missed):
+    rule = f"An allowance of 9 kN shall be added for services. It is waived for spans up to {span} m."
+    assert ("unused-factor" in beam(rule=rule).rules) == is_missed
+
+
+def orifice(head, condition, data=""):
+    return review_case(
+        f"The plate has a diameter of 0.30 m and the head is H = {head} m. What is the flow?",
+        [f"{condition} The flow is Q = 0.19 × √H, with H in metres and Q in m³/s. {data}".strip()],
+        f"The flow is Q = 0.19 × √{head} = {0.19 * float(head) ** 0.5:.3f} m³/s [1].",
+    )
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "Where the head is at least 4 times the diameter, the small-orifice method may be used.",
+        "The formula shall not be used where H is less than 1.2 m.",
+    ],
+)
+def test_a_method_holds_only_under_the_condition_that_opens_it(condition):
+    assert orifice("2.5", condition).verdict == "PASS"
+    assert "condition-not-met" in orifice("0.7", condition).rules
+
+
+def test_a_property_that_nothing_calls_for_is_no_factor():
+    assert orifice("2.5", "", "The porosity is 0.35.").verdict == "PASS"
+    assert "unused-factor" in orifice("2.5", "", "The blockage factor is 0.35.").rules
+
+
+def test_a_rate_that_follows_a_condition_is_still_a_term():
+    def loss(working):
+        question = "A 20 km span at 1550 nm has 5 splices and 2 connectors. What is its loss?"
+        rates = "Use 0.4 dB/km at 1310 nm or 0.25 dB/km at 1550 nm, 0.1 dB per splice and 0.6 dB per connector."
+        return review_case(question, [rates], f"The loss is {working} [1].")
+
+    assert loss("20 × 0.25 + 5 × 0.1 + 2 × 0.6 = 6.7 dB").verdict == "PASS"
+    assert loss("20 × 0.25 + 2 × 0.6 = 6.2 dB").verdict == "BLOCKED"
+
+
+def strut(load):
+    return review_case(
+        "A strut has L = 900 mm, r = 12 mm, I = 20,000 mm⁴ and E = 200,000 MPa. What is its buckling load?",
+        ["The buckling load π² E I / (K L)² may be used only where K L / r is at least 80.", "For this strut K = 1.5."],
+        f"The slenderness is 1.5 × 900 / 12 = 112.5 [1][2].\nThe buckling load is {load} [1].",
+    )
+
+
+def test_a_factor_that_enters_one_formula_is_still_missed_in_another():
+    assert strut("π² × 200,000 × 20,000 / (1.5 × 900)² / 1000 = 21.7 kN").verdict == "PASS"
+    assert strut("π² × 200,000 × 20,000 / 900² / 1000 = 48.7 kN").verdict == "BLOCKED"
+
+
+def test_a_difference_in_a_formula_is_not_worked_as_a_sum():
+    def net(working):
+        evidence = ["The net coefficient is cpe − cpi.", "Take cpe = −0.9 and cpi = +0.3."]
+        return review_case("What is the net coefficient?", evidence, f"The net coefficient is {working} [1][2].")
+
+    assert net("−0.9 − 0.3 = −1.2").verdict == "PASS"
+    assert "misentered-value" in net("−0.9 + 0.3 = −0.6").rules
+
+
+def test_a_given_that_a_rule_adds_to_the_demand_is_not_left_off():
+    def riser(working):
+        return review_case(
+            "A riser holds 4 bar. Its water, at 1000 kg/m³, is stopped from 0.8 m/s. Is the riser adequate?",
+            ["The surge is ρ a Δv, with a = 1000 m/s. It acts on top of the static pressure.", "The limit is 10 bar."],
+            f"The surge is 1000 × 1000 × 0.8 / 10⁵ = 8 bar [1].\n{working}",
+        )
+
+    assert (
+        riser("The peak is 4 + 8 = 12 bar, above the 10 bar limit [2], so the riser is not adequate.").verdict == "PASS"
+    )
+    assert riser("8 bar is below the 10 bar limit [2], so the riser is adequate.").verdict == "BLOCKED"

@@ -25,6 +25,48 @@ def tabulated(setting, table, factor):
 
 # Each case is what the question says, the rule, the factor that applies and one that does not.
 LOOK_UPS = {
+    "a change of value": (
+        "The deck carries a crowd.",
+        "The factor is 1.25. For crowds, increase 1.25 to 1.55.",
+        "1.55",
+        "1.25",
+    ),
+    "a change from one value to another": (
+        "The deck carries a crowd.",
+        "The factor is 1.25. For crowds, increase the factor from 1.25 to 1.55.",
+        "1.55",
+        "1.25",
+    ),
+    "a change that is for another case": (
+        "The deck carries a crowd.",
+        "The factor is 1.55. For parked cars, reduce 1.55 to 1.25.",
+        "1.55",
+        "1.25",
+    ),
+    "a change with no other statement of the old value": (
+        "The deck carries a crowd.",
+        "For crowds the factor is raised from 1.25 to 1.55.",
+        "1.55",
+        "1.25",
+    ),
+    "a branch that is wholly met": (
+        "The drums are stacked and strapped.",
+        "The factor is 1.15 where drums are column stacked, 1.45 where strapped.",
+        "1.45",
+        "1.15",
+    ),
+    "a branch that ends in a general noun": (
+        "This is an edge fixing.",
+        "The factor is 1.45 in edge zones and 1.15 elsewhere.",
+        "1.45",
+        "1.15",
+    ),
+    "a branch after a grade": (
+        "The bar is of carbon steel.",
+        "The factor is 1.15 for A36 carbon steel and 1.45 for A276 stainless steel.",
+        "1.15",
+        "1.45",
+    ),
     "branches with when": (
         "The winch is lowering.",
         "The factor is 1.35 when raising and 1.15 when lowering.",

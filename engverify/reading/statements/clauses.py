@@ -33,6 +33,8 @@ _SUBJECT = re.compile(rf"(?<=\w) {either('opens_subject')} ")
 _APPLIED = re.compile(rf"{either('before_conditional_to')} $")
 _COUNTED = re.compile(rf"(?: an?)? (?:#|{'|'.join(word_lists('cues')['numbers']['words'])}) +[a-z]")
 _BEFORE_STATED_LIMIT = re.compile(rf"(?:\b{either('before_stated_limit')}|:)$")
+_OLD_TO_NEW = re.compile(r"from # +to #")
+_ENDS_OBJECT = re.compile(rf"[#,;]|\b{either('sizes_a_change')}\b")
 _OPENING_MARGIN = 2
 """A word this near the start opens the sentence, a quotation mark or a bracket notwithstanding."""
 
@@ -120,11 +122,19 @@ def _opens_conditional_phrase(prose: str, cue: Cue, cues: tuple[Cue, ...], verbs
         return False
     if word.lower() in listed("conditional_if_counted") and start > _OPENING_MARGIN:
         return bool(_COUNTED.match(prose, after))  # "with 4 conductors"
+    if _OLD_TO_NEW.match(prose, start) and _follows_changing_verb(prose, start, cues):
+        return False
     if word in listed("names_a_check"):
         return not any(other.kind == "checked_for" and other.span[0] < start for other in cues)
     leads_to_comparator = any(other.kind in RELATIONS and other.span[0] == after + 1 for other in cues)
     follows_verb = any(end < start for _, end in verbs)
     return not (word in listed("before_comparator") and leads_to_comparator and follows_verb)  # "is kept at below 5"
+
+
+def _follows_changing_verb(prose: str, start: int, cues: tuple[Cue, ...]) -> bool:
+    """As in "raise the factor from", and unlike "raise it by 10% for spans from"."""
+    gaps = (prose[cue.span[1] : start] for cue in cues if cue.kind == "changing" and cue.span[1] <= start)
+    return any(not _ENDS_OBJECT.search(gap) for gap in gaps)
 
 
 def _joins_two_numbers(prose: str, comparator: Cue) -> bool:

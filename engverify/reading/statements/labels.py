@@ -12,7 +12,7 @@ from engverify.reading.statements.grammar import either
 from engverify.reading.words import stem, word_lists
 
 _CODE = re.compile(r"(?<![\w.])([A-Z]{1,5})-?(\d+[A-Za-z]?)(?![\w']| ?[=(])")
-_ACRONYM = r"(?<=[a-z] )[A-Z]{4,}(?= \d\d?\b(?![.,]\d))"
+_ACRONYM = r"(?:(?<=[a-z] )|(?<=\bA )|^)[A-Z]{4,}(?= \d\d?\b(?![.,]\d))"
 _ABBREVIATION_POINT = r"(?:(?<=No)\.|(?<=NO)\.|(?<=Sch)\.|(?<!No)(?<!NO))"
 _VALUE = r"(?:\d+(?:\.\d+)?[A-Za-z]?|[IVX]{1,4}|[A-Z])(?![\w'%°]|[-.,]\d| ?[=×*/^+])"
 _FURTHER_VALUE = rf"(?:,| and| or|, and) \d(?!\d|[\w.]\d| (?!{either('follows_label_list')})[a-z°%]{{1,3}}\b)"

@@ -17,13 +17,14 @@ from engverify.reading.statements.grammar import either, inside, listed
 from engverify.reading.statements.products import with_formula_symbols
 from engverify.reading.statements.series import with_lists, with_ranges
 
-__all__ = ["EQUALITIES", "MIRRORED", "OPPOSITE", "as_limit", "head_symbol", "read_mentions"]
+__all__ = ["EQUALITIES", "MIRRORED", "OPPOSITE", "as_limit", "head_symbol", "is_rate", "read_mentions"]
 
 EQUALITIES = ("=", "≈", "≡")
 _MOST_WORDS_AFTER = 4
 _SHORTEST_WORD = 3
 _RESULT_UNIT = re.compile(rf"\bin (?=\S+,? {either('states_result')} (?:[a-z]+ ){{0,3}}$)")
 _RELATIVE_CLAUSE = re.compile(rf" (?:{either('opens_relative_clause')} )?{either('relative_subjects')}\b")
+_RATE = re.compile(rf" {either('rates')} ")
 _PREDICATE = re.compile(" is the ")
 _PLUS_OR_MINUS = re.compile(rf"{either('plus_or_minus')} ?$")
 _NAME_BEFORE = re.compile(rf"(?<![\w'/])([^\W\d](?:[\w']|[,;](?=\w))*) (?:{either('assigning')} )?$")
@@ -59,6 +60,11 @@ def head_symbol(link: Expr) -> str:
         case Binary(_, " ", Symbol() as function, Group(span, Symbol() | Number())) if function.span[1] == span[0]:
             return function.name
     return "".join(symbol.name for symbol in symbols(link)) if _is_only_symbols(link) else ""
+
+
+def is_rate(mention: Mention, sentence: Sentence) -> bool:
+    """As in "0.2 dB per splice"."""
+    return bool(_RATE.search(sentence.plain, *mention.span))
 
 
 def _is_only_symbols(link: Expr) -> bool:

@@ -21,6 +21,7 @@ from engverify.reading.statements.clauses import subordinate_clauses
 from engverify.reading.statements.criteria import with_criteria
 from engverify.reading.statements.cues import RELATIONS
 from engverify.reading.statements.grammar import either, inside
+from engverify.reading.statements.mentions import is_rate
 
 _CASE_OPENS = re.compile(rf"\b{either('keys_an_assignment')} $", re.IGNORECASE)
 _OPERATION = re.compile(rf"\b{either('before_operand')} $")
@@ -51,6 +52,7 @@ class _Roles:
         self._mark(self._heads_an_entry, is_key=True)
         self._mark(self._is_subject_after_phrase, is_key=False)
         self._mark(self._limits_the_subject, is_key=True)
+        self._mark(self._is_in_preamble, is_key=True)
         self._mark(self._is_what_is_laid_down, is_key=False)
         self._mark(self._has_an_alternative, is_key=False)
         self._mark(self._repeats_the_limit, is_key=False)
@@ -131,6 +133,15 @@ class _Roles:
         is_subject = not self._sentence.has("verb", (start, mention.span[0]))
         return is_subject and self._sentence.has("verb", (mention.span[1], following[0].span[0]))
 
+    def _is_in_preamble(self, index: int) -> bool:
+        """The 2d of "For plain bars, with a spacing of at least 2d, l = 40d"."""
+        mention, sentence = self._mentions[index], self._sentence
+        opens_with_condition = any(start == 0 for start, _ in sentence.conditions)
+        is_before_main_clause = not sentence.has("verb", (0, mention.span[0])) and not self._values(0, index)
+        has_equation_after = any("=" in later.chain.relations for later in self._values(index + 1))
+        is_worded_bound = bool(mention.bound) and not mention.chain.relations
+        return opens_with_condition and is_worded_bound and is_before_main_clause and has_equation_after
+
     def _is_what_is_laid_down(self, index: int) -> bool:
         """A preposition can also lead to the point of a rule: "in kVA plus 20%", "shall lie between 12 and 32 kg/s"."""
         mention, sentence = self._mentions[index], self._sentence
@@ -180,6 +191,8 @@ class _Roles:
         repeats_a_value = any(self._kind(value) == self._kind(mention) for value in self._values(0, index))
         if mention.number is None or repeats_a_value or ";" in between or self._sentence.has("verb", gap):
             return False
+        if self._values(0, index) and not _is_range(mention) and is_rate(mention, self._sentence):
+            return False  # "0.2 dB/km at 1550 nm, 0.1 dB per splice"
         if _is_range(key) and _is_range(mention):
             is_listed = bool(mention.subject and key.subject) and self._sentence.has("validity")
             return is_listed or (bool(self._values(0, index)) and bool(_ALTERNATIVE.search(between)))

@@ -100,6 +100,8 @@ def _is_maths(run: Run, text: str, vocabulary: Vocabulary) -> bool:
         return True
     if _is_quotient_of_symbols(run.span, text, vocabulary) or _is_product_of_symbols(run.span, text):
         return True
+    if " - " in written and all(symbol_key(side) in vocabulary.symbols for side in written.split(" - ")):
+        return True
     return bool(_SIGN_OF_SYMBOLS.search(written)) and ("/" in written or " - " in written)
 
 

@@ -22,6 +22,8 @@ def with_ranges(mentions: list[Mention], sentence: Sentence, prose: str) -> list
             low = _with_unit_of(joined[-1], mention)
             span = low.span[0], mention.span[1]
             joined[-1] = replace(low, span=span, upper=mention.number, name=low.name | mention.name, bound="")
+        elif joined and states_change(joined[-1], mention, sentence):
+            joined[-1:] = _with_unit_of(joined[-1], mention), replace(mention, name=joined[-1].name | mention.name)
         else:
             joined.append(mention)
     return joined
@@ -39,12 +41,26 @@ def _are_joined_as_range(low: Mention, high: Mention, sentence: Sentence, prose:
     match sentence.plain[low.span[1] : high.span[0]].strip():
         case "and":
             return opening.endswith("between")
+        case "to" if states_change(low, high, sentence):
+            return False
         case "to":  # "heated from 20 to 60 °C" gives two values.
             return low.is_key or not opening.endswith("from") or sentence.has("validity")
         case "up to":
             return low.is_key and bool(low.bound)
         case joint:
             return joint in listed("range_dashes")
+
+
+def states_change(old: Mention, new: Mention, sentence: Sentence) -> bool:
+    """As in "increase 1.2 to 1.5" and "the limit is reduced from 40 mm to 30 mm"."""
+    verbs = sentence.found("changing", (old.clause[0], old.span[0]))
+    if not (verbs and old.number and new.number) or sentence.plain[old.span[1] : new.span[0]] != " to ":
+        return False
+    between = sentence.plain[verbs[-1].span[1] : old.span[0]].split()
+    if between[-1:] == ["from"]:
+        return not old.is_key
+    # "It may increase 10 to 20%" says by how much.
+    return old.number.unit == new.number.unit and not set(between) & set(listed("sizes_a_change"))
 
 
 def with_lists(mentions: list[Mention], sentence: Sentence) -> list[Mention]:

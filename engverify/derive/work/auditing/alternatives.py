@@ -38,8 +38,11 @@ def misnamed(usage: Usage) -> Iterator[Misuse]:
 def _is_named_by_rule(usage: Usage, idle: Provision, used: Provision) -> bool:
     ours, theirs = used.mention.name - idle.mention.name, idle.mention.name - used.mention.name
     called_for = _terms_of_other_rules(usage, used)
-    are_variants = bool(used.mention.name & idle.mention.name and ours and theirs)
-    return are_variants and theirs <= called_for and not ours & called_for
+    if used.mention.name & idle.mention.name:
+        return bool(ours and theirs) and theirs <= called_for and not ours & called_for
+    # In "mean flow is 1.9 m³/s and Q95 is 0.4 m³/s" the second is a flow too, so only "mean" tells them apart.
+    is_elliptical = used.sentence is idle.sentence and bool(theirs) and bool(ours & called_for)
+    return is_elliptical and theirs <= called_for and not telling(ours) <= called_for
 
 
 def _terms_of_other_rules(usage: Usage, provision: Provision) -> Terms:
@@ -81,9 +84,7 @@ def _demands_more_checks(usage: Usage) -> bool:
 def _support(usage: Usage, provision: Provision, other: Provision) -> int:
     """How much of what sets it apart from the other value is named elsewhere, or commanded by its own clause."""
     pool = usage.pool
-    sentences = (s for group in (pool.question, *pool.sentences_of.values()) for s in group)
-    elsewhere = [s for s in sentences if s is not provision.sentence and s is not other.sentence]
     words = telling(provision.mention.name - other.mention.name)
-    named = sum(any(word in sentence.terms() for sentence in elsewhere) for word in words)
+    named = len(words & usage.terms_outside(provision.sentence, other.sentence))
     inputs = {symbol_key(symbol.name) for p in pool.formulas_used if p.formula for symbol in symbols(p.formula)}
     return named + (provision.symbol in inputs) + _is_commanded(provision)

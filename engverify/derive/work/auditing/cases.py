@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from engverify.derive.work.auditing.effects import effect_of
+from engverify.derive.work.auditing.sums import terms_in
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, phrase_pattern
 from engverify.derive.work.deciding.comparing import comparable
@@ -15,12 +16,12 @@ from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Leftover, Role
-from engverify.model.expressions import Binary, walk
+from engverify.reading.statements.mentions import is_rate
 
 
 def is_further_case(usage: Usage, provision: Provision, entry: Entry) -> bool:
-    if provision.mention.in_words:
-        return False
+    if provision.mention.in_words or not (entry.number.unit or provision.siblings or provision.mention.counted):
+        return False  # A bare number, such as a year, is no load or case.
     if not any(map(usage.is_noticed, usage.in_item_of(provision))) or _is_from_ignored_rule(usage, provision):
         return True
     used_siblings = {sibling.entry for sibling in provision.siblings if usage.is_used(sibling) and sibling.entry}
@@ -57,15 +58,13 @@ def _has_idle_counterpart(usage: Usage, provision: Provision, entry: Entry) -> b
 
 
 def _addends(usage: Usage) -> set[Entry]:
-    return {
-        operand.entry
-        for result in usage.answers
-        if result.recipe
-        for node in walk(result.recipe.tree)
-        if isinstance(node, Binary) and node.operator in "+-"
-        for operand in result.recipe.operands
-        if operand.node is node.left or operand.node is node.right
-    }
+    """Values that are added as they stand, or as a rate times a count."""
+    terms = (term for result in usage.answers for term in terms_in(result))
+    return {operand.entry for term in terms for operand in term.operands if term.lone or _is_rate(operand.entry)}
+
+
+def _is_rate(entry: Entry) -> bool:
+    return bool(entry.sentence and entry.mention and is_rate(entry.mention, entry.sentence))
 
 
 def dropped_results(usage: Usage) -> Iterator[Leftover]:

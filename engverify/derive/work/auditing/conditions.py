@@ -76,7 +76,11 @@ def _open_conditions(usage: Usage) -> Iterator[Condition]:
     for mention, stated in by_mention.items():
         key = Key(mention, stated.sentence, mention.bound in ("<", ">") and is_prohibition(stated.sentence))
         is_unowned_range = (stated.is_key or is_worded_range(stated)) and key.is_range and mention not in owned
-        if is_unowned_range and _stands_alone(usage, stated) and (key.excludes or _states_scope(stated)):
+        if (
+            is_unowned_range
+            and _stands_alone(usage, stated)
+            and (key.excludes or _states_scope(stated) or _opens_method_used(usage, stated))
+        ):
             yield Condition(stated, key, None)
 
 
@@ -92,20 +96,33 @@ def _stands_alone(usage: Usage, stated: Provision) -> bool:
 
 def _states_scope(stated: Provision) -> bool:
     """ "The table is for depths up to 20 ft", and unlike "Above 20 ft an engineer shall be called"."""
-    if has_any(stated.sentence, "negation", "exception", "modal"):
+    if has_any(stated.sentence, "negation", "exception", "modal", "waiver"):
         return False
     lead = (0, stated.mention.span[0])
     return stated.has_cue("validity") or bool(phrase_pattern("scope").search(stated.sentence.plain, *lead))
 
 
+def _opens_method_used(usage: Usage, stated: Provision) -> bool:
+    """ "Where the slope is at least 20 depths long, the simple method may be used", and then that method."""
+    if not phrase_pattern("opens_method").search(stated.sentence.plain) or stated.has_cue("negation"):
+        return False
+    following = next((p for p in usage.in_item_of(stated) if p.is_payload), None)
+    is_first = bool(stated.item and usage.pool.sentences_of[stated.item.number][0] is stated.sentence)
+    return is_first and following is not None and usage.is_adopted(following)
+
+
 def _tested(usage: Usage, condition: Condition) -> KeyTest | None:
-    stated, key = condition.stated, condition.key
+    stated = condition.stated
     scaled = scaled_limit(usage, stated)
-    if not scaled and (test := usage.pool.situation.test(key)):
+    if scaled and (test := _against(usage, condition, scaled)):
+        return test
+    if test := usage.pool.situation.test(condition.key):
         return test if test.subject not in _keyed(usage) else None
-    threshold = scaled or stated.entry
-    if threshold is None:
-        return None
+    return _against(usage, condition, stated.entry) if stated.entry and not scaled else None
+
+
+def _against(usage: Usage, condition: Condition, threshold: Entry) -> KeyTest | None:
+    stated, key = condition.stated, condition.key
     subjects = (find(usage, stated, threshold) for find in (_by_symbol, _by_formula, _lone_idle_given))
     if not (subject := next(filter(None, subjects), None)):
         return None
@@ -139,10 +156,11 @@ def _by_symbol(usage: Usage, stated: Provision, threshold: Entry) -> Entry | Non
 
 
 def _by_formula(usage: Usage, stated: Provision, threshold: Entry) -> Entry | None:
-    """The Bi of "only if Bi = hL/k is less than 0.1", which we work out."""
-    formulas = (p for p in usage.in_sentence_of(stated) if p.formula and p.mention.span[1] == stated.mention.lead[0])
-    derived = [derivation for formula in formulas for derivation in usage.solver.derive(formula)]
-    return derived[0].entry if len(derived) == 1 and comparable(derived[0].entry, threshold) else None
+    """The Bi of "only if Bi = hL/k is less than 0.1", as the conclusion works it out, or else as we do."""
+    formulas = [p for p in usage.in_sentence_of(stated) if p.formula and p.mention.span[1] == stated.mention.lead[0]]
+    stated_results = [usage.pool.formulas_used[formula] for formula in formulas if usage.is_used(formula)]
+    results = stated_results or [each.entry for formula in formulas for each in usage.solver.derive(formula)]
+    return results[0] if len(results) == 1 and comparable(results[0], threshold) else None
 
 
 def _lone_idle_given(usage: Usage, stated: Provision, threshold: Entry) -> Entry | None:

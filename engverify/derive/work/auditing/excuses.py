@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import pairwise
 
 from engverify.derive.work.auditing.cases import adds_to_used
 from engverify.derive.work.auditing.rivals import rival_of
@@ -10,7 +11,8 @@ from engverify.derive.work.auditing.shares import is_worded_range
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, is_included, telling
 from engverify.derive.work.deciding.comparing import comparable
-from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.entries import Origin
+from engverify.derive.work.facts.provisions import Key, Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.model.expressions import Number, symbols
 from engverify.reading.statements.cues import term
@@ -69,7 +71,17 @@ def _is_condition(usage: Usage, provision: Provision) -> bool:
     """It says when something else applies."""
     keys = (key for other in usage.pool.provisions if not other.row for key in other.keys)
     is_range = is_worded_range(provision) or _is_subject_of_range(provision)
-    return provision.is_key or is_range or any(key.mention is provision.mention for key in keys)
+    if is_range or any(key.mention is provision.mention for key in keys):
+        return True
+    return provision.is_key and not _is_rival_in_a_phrase(usage, provision)
+
+
+def _is_rival_in_a_phrase(usage: Usage, key: Provision) -> bool:
+    """ "Plan links on a sensitivity of −24 dBm" is the condition of nothing, and another source has −27 dBm."""
+    if key.bound or key.row or key.has_cue("subordinator") or len(key.sentence.mentions) > 1:
+        return False
+    rival = rival_of(usage, key)
+    return rival is not None and rival.origin is Origin.EVIDENCE and bool(telling(rival.name & key.name))
 
 
 def _is_subject_of_range(provision: Provision) -> bool:
@@ -81,8 +93,22 @@ def _is_subject_of_range(provision: Provision) -> bool:
 
 def _has_better_sibling(usage: Usage, provision: Provision) -> bool:
     used = filter(usage.is_used, provision.siblings)
-    is_alternative = provision.is_conditional and not adds_to_used(usage, provision)
-    return is_alternative and any(usage.standing(sibling) > usage.standing(provision) for sibling in used)
+    better = [sibling for sibling in used if usage.standing(sibling) > usage.standing(provision)]
+    # In "1.15 inshore and 1.30 in open sea" only the second shows that it is a branch.
+    is_alternative = provision.is_conditional or any(_is_described(usage, sibling) for sibling in better)
+    return bool(better) and is_alternative and not adds_to_used(usage, provision)
+
+
+def _is_described(usage: Usage, branch: Provision) -> bool:
+    return branch.is_conditional and all(word.term in usage.pool.asked_setting for word in branch.marks)
+
+
+def _is_waived_by_source(usage: Usage, provision: Provision) -> bool:
+    """ "It is waived for plate up to 25 mm", said of the sentence before, and the plate is 20 mm."""
+    sentences = usage.pool.sentences_of[provision.item.number] if provision.item else ()
+    waivers = (after for before, after in pairwise(sentences) if before is provision.sentence and after.has("waiver"))
+    keys = [Key(mention, waiver) for waiver in waivers for mention in waiver.mentions if mention.bound]
+    return bool(keys) and all((test := usage.pool.situation.test(key)) and test.holds for key in keys)
 
 
 def _is_excluded_by_question(usage: Usage, provision: Provision) -> bool:
@@ -148,6 +174,7 @@ _EXCUSES = (
     _is_coefficient_or_option,
     _is_condition,
     _has_better_sibling,
+    _is_waived_by_source,
     _is_excluded_by_question,
     _is_dismissed,
     _is_already_included,

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import product
+
 from engverify.derive.work.auditing.effects import UNKNOWN, Effect, effect_of, worst
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any, names, phrases
+from engverify.derive.work.auditing.words import has_any, is_followed_by, names, phrases, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import limit_direction
 from engverify.derive.work.deciding.trials import passes, subject_of
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.records import Leftover, Role
-from engverify.model.expressions import symbols
+from engverify.model.expressions import Binary, Number, symbols, walk
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import stems
 from engverify.reading.words import word_lists
@@ -34,23 +37,56 @@ def is_factor(usage: Usage, provision: Provision, entry: Entry) -> bool:
         return subject_of(entry, usage.pool) is None and (adjusts or bool(entry.number.unit))
     if is_idle_property(usage, provision):
         return False
-    return adjusts or bool(entry.symbol) or (_looks_like_factor(entry) and _stands_alone(usage, provision))
+    is_named_coefficient = bool(entry.symbol) and (
+        entry.symbol in usage.formula_inputs or entry.number.value < LARGEST_BARE_FACTOR or bool(entry.number.unit)
+    )  # Unlike "RAL 7035".
+    return adjusts or is_named_coefficient or (_looks_like_factor(entry) and _stands_alone(usage, provision))
 
 
 def is_idle_property(usage: Usage, provision: Provision) -> bool:
     """The Cs of a soil report, where the method is a formula with no Cs and nothing calls it a factor."""
     symbol, sentence = provision.symbol, provision.sentence
-    if not symbol or not usage.pool.formulas_used or has_any(sentence, "adjustment", "modal"):
+    if not usage.pool.formulas_used or has_any(sentence, "adjustment", "modal"):
         return False
-    return symbol not in usage.formula_inputs and not symbol.startswith(phrases("factor_symbols"))
+    if symbol:
+        return symbol not in usage.formula_inputs and not symbol.startswith(phrases("factor_symbols"))
+    name, is_share = telling(provision.mention.name), is_followed_by("share", sentence, provision.mention.span[1])
+    return bool(name) and not is_share and not provision.siblings and not name & usage.terms_outside(sentence)
 
 
 def _is_missing_input(usage: Usage, provision: Provision, entry: Entry) -> bool:
     """A formula that was used has its symbol, and nothing went in for that symbol."""
-    trees = (tree for p in usage.pool.formulas_used if p.formula for tree in usage.solver.spellings(p.formula)[:1])
-    is_called_for = any(symbol_key(symbol.name) == entry.symbol for tree in trees for symbol in symbols(tree))
+    is_called_for = any(entry.symbol in _inputs_of(usage, formula) for formula in usage.pool.formulas_used)
     is_supplied = any(other.symbol == entry.symbol for other in usage.relied_on)
     return is_called_for and not is_supplied and not provision.mention.subject
+
+
+def dropped_inputs(usage: Usage) -> Iterator[Leftover]:
+    """K goes into the slenderness `K L / r`, and is left out of the load `π² E I / (K L)²`."""
+    factors = [p for p in usage.pool.provisions if p.symbol and p.entry and _is_in_use(usage, p.entry)]
+    for (formula, result), factor in product(usage.pool.formulas_used.items(), factors):
+        is_written_out = result in usage.answers and result.mention and len(result.mention.chain.links) > 1
+        if is_written_out and factor.symbol in _inputs_of(usage, formula) and not _goes_into(factor, result):
+            yield Leftover(factor, Role.FACTOR, result.at)
+
+
+def _is_in_use(usage: Usage, entry: Entry) -> bool:
+    return not entry.number.unit and entry.number.value not in (0, 1) and entry in usage.pool.operands
+
+
+def _inputs_of(usage: Usage, formula: Provision) -> set[str]:
+    trees = usage.solver.spellings(formula.formula)[:1] if formula.formula else ()
+    return {symbol_key(symbol.name) for tree in trees for symbol in symbols(tree)}
+
+
+def _goes_into(factor: Provision, result: Entry) -> bool:
+    """Its digits, other than as a square or a cube, or another value of its symbol."""
+    steps = result.lineage() - {factor.entry}
+    nodes = [node for step in steps if step.recipe for node in walk(step.recipe.tree)]
+    exponents = {id(node.right) for node in nodes if isinstance(node, Binary) and node.operator == "^"}
+    written = [n.value for n in nodes if isinstance(n, Number) and not (id(n) in exponents and n.value.is_integer())]
+    has_its_digits = factor.entry is not None and abs(factor.entry.number.value) in written
+    return has_its_digits or any(step.symbol == factor.symbol for step in steps)
 
 
 def _adjusts(usage: Usage, provision: Provision) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.limits import unchecked_limit
@@ -14,19 +15,25 @@ from engverify.derive.work.facts.entries import Entry, Origin, computed_number
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Leftover, Role
+from engverify.derive.work.working.shapes import follows_formula
 from engverify.derive.work.working.substitution import is_in_words
-from engverify.model.expressions import Binary, Call, walk
+from engverify.model.expressions import Binary, Call, Expr, Symbol, rewrite, symbols, walk
 from engverify.notation.constants import is_structural
+from engverify.notation.names import symbol_key
 
 SAME_RESULT = 0.005
+_PRODUCT_CODE = re.compile(r"\b[A-Z]\d\d|[\d ][A-Z]{2,}\b|\d-[A-Z]|[A-Z]-\d")
+_ALGEBRA = re.compile(r"[(^√α-ωΔ]| [-+/] |[A-Za-z]/\d|\d\.\d")
 
 
 def unused_formula(usage: Usage, provision: Provision) -> Leftover | None:
-    if _is_used_in_another_form(usage, provision):
+    if _is_a_designation(usage, provision) or _is_used_in_another_form(usage, provision):
         return None
     branch = next(filter(usage.is_used, provision.siblings), None)
     if branch and not provision.has_cue("every"):
         return _other_branch(usage, provision, branch)
+    if _is_followed_with_tabulated_values(usage, provision):
+        return None
     derived = usage.solver.derive(provision)
     if len(derived) != 1:
         return Leftover(provision, Role.FORMULA, usage.last_line)
@@ -39,6 +46,17 @@ def unused_formula(usage: Usage, provision: Provision) -> Leftover | None:
     return _with_effect(usage, provision, result)
 
 
+def _is_a_designation(usage: Usage, provision: Provision) -> bool:
+    """`M16×60` and `10GBASE-T` equal nothing and limit nothing, and the case gives none of their letters a value."""
+    mention = provision.mention
+    text = provision.sentence.plain[slice(*mention.span)]
+    if provision.formula is None or mention.chain.relations or provision.bound or provision.has_cue("modal"):
+        return False
+    keys = {symbol_key(symbol.name) for symbol in symbols(provision.formula)}
+    is_known = any(map(usage.pool.named, keys))
+    return not is_known and bool(_PRODUCT_CODE.search(text)) and not _ALGEBRA.search(text)
+
+
 def _is_used_in_another_form(usage: Usage, provision: Provision) -> bool:
     """Another link of its chain was followed, or it is in words and all its coefficients were taken."""
     parts = [other for other in usage.pool.provisions if other.mention is provision.mention]
@@ -47,6 +65,23 @@ def _is_used_in_another_form(usage: Usage, provision: Provision) -> bool:
     coefficients = [part for part in parts if part.entry and not is_structural(part.entry.number.value)]
     is_worded = provision.formula is not None and is_in_words(provision.formula)
     return is_worded and bool(coefficients) and all(map(usage.is_used, coefficients))
+
+
+def _is_followed_with_tabulated_values(usage: Usage, provision: Provision) -> bool:
+    """Working that follows no other formula has its shape, with a stated 0.85 entered for its `cos φ`."""
+    assert provision.formula
+    shape = rewrite(provision.formula, _as_tabulated)
+    loose = (result for result in usage.answers if result.recipe and result not in usage.pool.formulas_used.values())
+    return shape != provision.formula and any(
+        follows_formula(None, shape, result, optional=set(), signed=set(), whole=True) for result in loose
+    )
+
+
+def _as_tabulated(node: Expr) -> Expr | None:
+    match node:
+        case Call(span, "sin" | "cos" | "tan" as function, (Symbol() as angle,)):
+            return Symbol(span, f"{function}_{angle.name}")
+    return None
 
 
 def _other_branch(usage: Usage, provision: Provision, used: Provision) -> Leftover | None:

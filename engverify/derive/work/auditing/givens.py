@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from engverify.derive.work.auditing.effects import UNKNOWN, Effect, effect_of, worst
-from engverify.derive.work.auditing.factors import is_multiplier, worst_effect
+from engverify.derive.work.auditing.effects import UNKNOWN, Effect, could_overturn, effect_of, worst
+from engverify.derive.work.auditing.factors import is_idle_property, is_multiplier, worst_effect
 from engverify.derive.work.auditing.limits import by_estimate, is_capacity
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any, is_included, telling
+from engverify.derive.work.auditing.words import has_any, is_included, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
@@ -53,6 +53,8 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     is_called_for = _is_called_for(usage, given, entry, peers)
     if is_capacity(usage, entry) and is_called_for:
         return by_estimate(usage, given, entry)
+    if not peers and _is_left_off_a_demand(usage, entry):
+        return Leftover(given, Role.CASE, usage.last_line)
     if not peers:
         is_load = entry.measure.dim == _MASS and any(e.measure.dim == _FORCE for e in usage.relied_on if e.is_fact)
         return Leftover(given, Role.CASE, usage.last_line) if is_load else None
@@ -64,14 +66,32 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     return None
 
 
+def _is_left_off_a_demand(usage: Usage, entry: Entry) -> bool:
+    """The surge "acts in addition to the working pressure", and the check fails with the idle pressure added."""
+    sentences = (sentence for group in usage.pool.sentences_of.values() for sentence in group)
+    if not any(not s.mentions and phrase_pattern("as_well").search(s.plain) for s in sentences):
+        return False
+    demands = (trial.demand for trial in usage.trials if trial.demand.recipe and comparable(trial.demand, entry))
+    return any(could_overturn(usage, {demand: demand.value() + entry.value_in(demand)}) for demand in demands)
+
+
 def _ignored_factor(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     if _is_pair_counted_once(usage, given, entry):
         return Leftover(given, Role.FACTOR, usage.last_line)
-    if not is_multiplier(given, entry) or _is_discussed(usage, given):
+    if not is_multiplier(given, entry) or _is_discussed(usage, given) or _answers_a_condition(usage, given):
         return None
-    if not usage.rules_naming(given) and worst_effect(usage, entry).changes_answer is False:
+    is_harmless = is_idle_property(usage, given) or worst_effect(usage, entry).changes_answer is False
+    if is_harmless and not usage.rules_naming(given):
         return None
     return Leftover(given, Role.FACTOR, usage.last_line)
+
+
+def _answers_a_condition(usage: Usage, given: Provision) -> bool:
+    """ "The steel provided is 2.2 times that required", for "where at least twice the required steel is provided"."""
+    ratios = (
+        p for p in usage.pool.provisions if p.item and p.is_key and p.bound and p.entry and not p.entry.number.unit
+    )
+    return any(len(telling(given.name) & ratio.sentence.terms(ratio.mention.clause)) > 1 for ratio in ratios)
 
 
 def _is_pair_counted_once(usage: Usage, given: Provision, entry: Entry) -> bool:

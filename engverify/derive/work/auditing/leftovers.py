@@ -9,6 +9,7 @@ from engverify.derive.work.auditing import alternatives, misuses
 from engverify.derive.work.auditing.cases import dropped_results, missing_second_case
 from engverify.derive.work.auditing.conditions import broken_conditions, ranges_met, unmet_restrictions, untested_ranges
 from engverify.derive.work.auditing.excuses import is_excused
+from engverify.derive.work.auditing.factors import dropped_inputs
 from engverify.derive.work.auditing.formulas import unused_formula
 from engverify.derive.work.auditing.givens import ignored_givens
 from engverify.derive.work.auditing.residue import unexplained_values
@@ -38,7 +39,7 @@ class Audit(Usage):
         found = list(self._unused_provisions())
         unused = _one_for_each_cause(each for each in found if not self.is_taken_tacitly(each.provision))
         yield from unused
-        for find in (dropped_results, untested_ranges, unmet_restrictions, missing_second_case):
+        for find in (dropped_results, dropped_inputs, untested_ranges, unmet_restrictions, missing_second_case):
             yield from find(self)
         # A skipped check or a wrong row leaves other values idle too, and those are not further faults.
         is_explained = bool(unused) or any(self.misuses()) or any(self.misnamed())

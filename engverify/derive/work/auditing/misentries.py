@@ -15,6 +15,7 @@ _FINDERS = (
     signs.flipped_in_signed_sum,
     signs.against_wording,
     signs.reversed_difference,
+    signs.sum_for_difference,
     scales.in_wrong_unit,
     scales.mixed_in_sum,
     scales.offset_on_difference,

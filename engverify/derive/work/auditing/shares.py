@@ -47,11 +47,11 @@ def _base_of(usage: Usage, share: Provision) -> Entry | None:
     sums = [result for result in usage.answers if last_operator(result) == "+" and set(result.inputs) <= set(bases)]
     if sums and share.sentence.has("summing", (share.mention.span[1], share.mention.clause[1])):
         return sums[-1]
-    idle = [given.entry for given in usage.idle_givens]
     first = {word.term for word in sentence.words_in((end, len(sentence.plain)))[:1]}
 
     def merit(base: Entry) -> tuple[int, bool, bool, bool]:
-        return len(base.name & words), bool(base.name & first), base in idle, base.origin is Origin.RESULT
+        is_idle = base.origin is Origin.QUESTION and base not in usage.relied_on
+        return len(base.name & words), bool(base.name & first), is_idle, base.origin is Origin.RESULT
 
     return max(bases, key=merit, default=None)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 from engverify.derive.work.auditing.sums import Term, sums_in, terms_in
@@ -12,9 +12,10 @@ from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.solving import binding
-from engverify.model.expressions import Binary, Expr, Negative, Span, Symbol, walk
+from engverify.model.expressions import Binary, Expr, Negative, Span, Symbol, symbols, walk
 from engverify.model.statements import Sentence, Terms
 from engverify.notation.dimensions import TEMPERATURE
+from engverify.notation.names import symbol_key
 
 ROOT_LENGTH = 4
 """Short enough that "descending" meets "descent", which a stemmer keeps apart."""
@@ -128,7 +129,7 @@ def reversed_difference(result: Entry, pool: Pool) -> Slips:
     def suits_better(name: str, other_name: str, entry: Entry) -> bool:
         return binding.fit(name, entry, pool, set()) >= binding.fit(other_name, entry, pool, set()) + CLEARLY_BETTER_FIT
 
-    for terms, (first, second) in product(sums_in(result), _differences(result, pool)):
+    for terms, (first, second) in product(sums_in(result), _differences(formulas_behind(result, pool))):
         match terms:
             case [(1, [plus]), (-1, [minus])] if plus.entry.is_fact and minus.entry.is_fact:
                 if suits_better(second, first, plus.entry) and suits_better(first, second, minus.entry):
@@ -136,8 +137,28 @@ def reversed_difference(result: Entry, pool: Pool) -> Slips:
                     yield why, plus.entry
 
 
-def _differences(result: Entry, pool: Pool) -> Iterator[tuple[str, str]]:
-    for node in (node for used in formulas_behind(result, pool) if used.formula for node in walk(used.formula)):
+def sum_for_difference(result: Entry, pool: Pool) -> Slips:
+    """The formula has `cpe − cpi`, and the working adds the two."""
+    for terms, (first, second) in product(sums_in(result), _differences(pool.formulas)):
+        match terms:
+            case [(sign, [one]), (other_sign, [other])] if sign == other_sign:
+                is_that_pair = _stands_for(one.entry, first) and _stands_for(other.entry, second)
+                if is_that_pair and not _is_added_somewhere(second, pool):
+                    yield f"{other.entry} is added, where the formula has {first} − {second}", other.entry
+
+
+def _stands_for(entry: Entry, name: str) -> bool:
+    return entry.is_fact and (entry.symbol == symbol_key(name) or (len(name) > 2 and name.lower() in entry.name))
+
+
+def _is_added_somewhere(name: str, pool: Pool) -> bool:
+    nodes = (node for each in pool.formulas if each.formula for node in walk(each.formula))
+    sums = (node for node in nodes if isinstance(node, Binary) and node.operator == "+")
+    return any(symbol.name == name for node in sums for symbol in symbols(node))
+
+
+def _differences(formulas: Iterable[Provision]) -> Iterator[tuple[str, str]]:
+    for node in (node for each in formulas if each.formula for node in walk(each.formula)):
         match node:
             case Binary(_, "-", Symbol() as left, Symbol() as right):
                 yield left.name, right.name

@@ -148,6 +148,11 @@ class Usage:
     def evidence_sentences(self, cue: str) -> Iterator[Sentence]:
         return (sentence for group in self.pool.sentences_of.values() for sentence in group if sentence.has(cue))
 
+    def terms_outside(self, *sentences: Sentence) -> Terms:
+        """The words of the rest of the question and the evidence."""
+        rest = (s for group in (self.pool.question, *self.pool.sentences_of.values()) for s in group)
+        return frozenset().union(*(sentence.terms() for sentence in rest if sentence not in sentences))
+
     def own_words(self, provision: Provision) -> Terms:
         """The words of its name that no like value that was used has too."""
         entry = provision.entry

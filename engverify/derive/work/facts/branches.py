@@ -59,7 +59,8 @@ def _end_of_preamble(first: Provision, last: Provision) -> int:
     opening = sentence.words_in(lead)
     leads_with_key = any(mention.is_key and lead[0] <= mention.span[0] < lead[1] for mention in sentence.mentions)
     if leads_with_key or labels_among(opening):
-        return 0
+        has_heading = sentence.plain.count(": ") == 1  # "Airflow and noise: FF-160, 160 m³/h; FF-230, 230 m³/h"
+        return sentence.plain.find(": ", 0, first.mention.span[0]) + 1 if has_heading else 0
     # "If it is wet use 1.3, else 1.1"; "For walls R = 0.13; for roofs R = 0.10"
     last_leads = sentence.has("fallback", lead) or any(lead[0] <= start < lead[1] for start, _ in sentence.conditions)
     if last_leads and any(start == 0 for start, _ in sentence.conditions):
@@ -86,7 +87,8 @@ def counterpart(provision: Provision) -> Span | None:
         return None
     spans = [value.mention.span for value in values]
     members = [mention.span for mention in sentence.mentions if mention.is_key]
-    if len(members) != len(values):
+    others = (mention.span for mention in sentence.mentions if not mention.is_key)
+    if len(members) != len(values) or any(members[0] < span < members[-1] for span in others):
         members = _listed_words(sentence, len(values), (spans[0][0], spans[-1][1]))
     return members[values.index(provision)] if members else None
 

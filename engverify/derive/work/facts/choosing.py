@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from engverify.derive.work.facts.contrasts import condition_words
 from engverify.derive.work.facts.provision import Provision
 from engverify.derive.work.facts.scoring import Score
 from engverify.derive.work.facts.setting import Setting
@@ -62,7 +63,8 @@ def _is_borne_out(provision: Provision, branch: Score) -> bool:
         return branch.hard > 0
     if provision.is_any_of and not branch.is_denied:
         return len(branch.met) > 1 or (bool(branch.met) and not provision.has_cue("subordinator"))
-    ends_met = bool(branch.met) and branch.met[-1] == list(branch.words)[-1]
+    telling = [word for word in branch.words if word[0] not in condition_words("general_nouns")]
+    ends_met = bool(branch.met) and (telling or list(branch.words))[-1] in branch.met
     return ends_met and not branch.is_denied and len(branch.met) >= len(branch.unmet)
 
 

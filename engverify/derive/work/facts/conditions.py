@@ -34,12 +34,14 @@ _ANY_OF = re.compile(rf"[a-z], {_MEMBER},? {either('list_joints')} [a-z]|[a-z] {
 _BARE_OR = re.compile(rf" {either('alternative')} ")
 
 
-def attach_conditions(provisions: list[Provision], section: Section) -> None:
-    """For the provisions of one item."""
+def attach_conditions(provisions: list[Provision], section: Section, new_values: list[Provision]) -> None:
+    """For the provisions of one item. Each of `new_values` replaces another, under every condition of its sentence."""
     payloads = [provision for provision in provisions if provision.is_payload]
     for provision in payloads:
         if label := paired_label(provision):
             provision.marks, provision.is_conditional = [label], True
+        elif provision in new_values:
+            _attach_to_new_value(provision)
         elif provision.siblings:
             _attach_to_branch(provision)
         else:
@@ -95,6 +97,12 @@ def _attach_to_lone(provision: Provision, payloads: list[Provision]) -> None:
     provision.is_fallback = (
         first[0] < provision.mention.span[0] and sentence.has("fallback", first) and not provision.keys
     )
+
+
+def _attach_to_new_value(provision: Provision) -> None:
+    sentence, clause = provision.sentence, between_semicolons(provision)
+    provision.marks = _telling([word for span in _conditions_in(sentence, clause) for word in sentence.words_in(span)])
+    provision.keys = _keys_in(sentence, clause)
 
 
 def _lone_keys(provision: Provision, payloads: list[Provision]) -> list[Key]:

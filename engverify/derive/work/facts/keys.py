@@ -54,7 +54,9 @@ def decide(key: Key, values: list[Entry], evaluate: Evaluate) -> KeyTest | None:
     if base := _base_of_multiple(key):
         return _against_multiple(key, number, base, values, evaluate)
     if key.is_range and (expression := _expression_limited(key)) and not isinstance(expression, Symbol):
-        if subject := evaluate(expression):
+        if (subject := evaluate(expression)) and (
+            not _has_unit(number) or alike(subject.number, number, subject.units)
+        ):
             return KeyTest(key, _fits(key, subject), subject, certain=True)
         if key.mention.subject:
             return None
@@ -160,7 +162,9 @@ def _could_be_subject(key: Key, number: Number, entry: Entry) -> bool:
     is_alike = alike(entry.number, number, entry.units)
     if not key.is_range:
         is_stray_ratio = entry.origin is Origin.RESULT and not any(entry.measure.dim) and not _affinity(key, entry)
-        return not is_stray_ratio and (is_alike or (not entry.number.unit and entry.number.value == number.value))
+        is_in_figures = not (entry.mention and entry.mention.in_words)  # "One relay" is not on the 1 A tap.
+        lacks_only_unit = is_in_figures and not entry.number.unit and entry.number.value == number.value
+        return not is_stray_ratio and (is_alike or lacks_only_unit)
     is_stray_factor = entry.origin is Origin.EVIDENCE and not entry.symbol and not entry.number.unit
     if not is_alike or (is_stray_factor and _affinity(key, entry) <= 1):
         return False

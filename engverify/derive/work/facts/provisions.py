@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from engverify.derive.work.facts.changes import attach_change, find_changes
 from engverify.derive.work.facts.conditions import attach_conditions, with_steps
 from engverify.derive.work.facts.governing import attach_governing
 from engverify.derive.work.facts.grids import provisions_in_grid
@@ -21,8 +22,12 @@ def read_provisions(section: Section, item: Evidence | None, units: UnitSystem) 
     """`item` is None for the question, whose values hold without conditions."""
     found = [provision for sentence in section.sentences for provision in provisions_in(sentence, item, units)]
     if item:
-        group_siblings(found, units)
-        attach_conditions(found, section)
+        changes = find_changes(found)
+        new_values = [new for _, new in changes]
+        group_siblings([provision for provision in found if provision not in new_values], units)
+        attach_conditions(found, section, new_values)
+        for old, new in changes:
+            attach_change(old, new)
         attach_own_ranges(found)
         attach_exclusions(found, section.sentences)
     found += [cell for grid in section.grids for cell in provisions_in_grid(grid, section, item, units)]

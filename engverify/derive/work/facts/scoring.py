@@ -18,6 +18,10 @@ _WRONG_NUMBER = -9
 _WRONG_LABEL = -3
 _UNMENTIONED = -0.05
 """Of two branches that fit equally, the one that asks for less wins."""
+_AFFIRMED_AND_DENIED = 0.5
+"""A check "in shear", on a slab with "no shear reinforcement"."""
+_WHOLLY_MET = 1.5
+"""A branch that the case describes in full beats one that merely shares two words with it."""
 _SHORTEST_LOOSE_MATCH = 7
 _LOOSER_STEP = -0.5
 """Less than one word: "up to 400 kHz in fast mode" is still for a fast mode at 100 kHz."""
@@ -89,6 +93,7 @@ class _Scorer:
         points = self._word_points(provision, marks)
         is_looser = any(_is_narrower(rival, found) for found in tests for rival in rivals)
         soft = sum(each / self._sharers(word) for word, each in points.items()) + _LOOSER_STEP * is_looser
+        soft += _WHOLLY_MET * bool(provision.marks and not provision.keys and self._setting.meets(provision.marks))
         pins += [spoken[1].pin(spoken[0].span) for term, _ in points if (spoken := self._setting.first_of({term}))]
         return Score(hard, round(soft, 6), tuple(dict.fromkeys(pins)), points, is_looser, is_untested)
 
@@ -99,13 +104,18 @@ class _Scorer:
         points = {word: self._agreement(*word) for word in (sense(mark) for mark in marks if not is_label(mark))}
         # In "for lightweight, and for normal concrete" the noun belongs to every branch, and picks none.
         is_outer = provision in (self._siblings[0], self._siblings[-1]) and not provision.row
-        ends_in_noun = len(marks) > 1 and marks[-1].span[0] == marks[-2].span[1] + 1
+        ends_in_noun = (
+            len(marks) > 1 and marks[-1].span[0] == marks[-2].span[1] + 1 and marks[-1] is provision.marks[-1]
+        )
         if is_outer and ends_in_noun and [word for word, each in points.items() if each > 0] == [sense(marks[-1])]:
             points[sense(marks[-1])] = _UNMENTIONED
         return points
 
     def _agreement(self, term: str, is_denied: bool) -> float:
-        agreement = _is_among(term, self._affirmed) - _is_among(term, self._setting.denied)
+        is_affirmed, is_ruled_out = _is_among(term, self._affirmed), _is_among(term, self._setting.denied)
+        agreement = (
+            _AFFIRMED_AND_DENIED if is_affirmed and is_ruled_out and not is_denied else is_affirmed - is_ruled_out
+        )
         return (-agreement if is_denied else agreement) or _UNMENTIONED
 
 

@@ -16,6 +16,8 @@ from engverify.reading.statements.cues import RELATIONS
 Spoken = tuple[Word, Sentence]
 Sense = tuple[str, bool]
 """A term, and whether it is denied."""
+Rule = tuple[Sentence, Evidence | None]
+"""With its item, where that states any value."""
 _SHORTEST_ROOT = 3
 
 
@@ -29,9 +31,7 @@ class LabelFit:
 
 
 class Setting:
-    def __init__(
-        self, sentences: Iterable[Sentence], provisions: list[Provision], rules: list[tuple[Sentence, Evidence]]
-    ) -> None:
+    def __init__(self, sentences: Iterable[Sentence], provisions: list[Provision], rules: Iterable[Rule]) -> None:
         self._words = [(word, sentence) for sentence in sentences for word in sentence.words]
         self._rules = [(sentence, item) for sentence, item in rules if not sentence.has("subordinator")]
         self._labels_in_evidence = _stated_labels(provisions)

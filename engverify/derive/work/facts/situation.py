@@ -10,10 +10,9 @@ from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.keys import HOLDS, Evaluate, KeyTest, decide, has_candidate
 from engverify.derive.work.facts.provision import Key, Provision, are_alternatives
 from engverify.derive.work.facts.scoring import scores_among
-from engverify.derive.work.facts.setting import Setting
+from engverify.derive.work.facts.setting import Rule, Setting
 from engverify.derive.work.facts.setting_aside import set_aside
 from engverify.derive.work.facts.standing import Applicability, Standing
-from engverify.model.packet import Evidence
 from engverify.model.statements import Sentence, Word
 
 __all__ = ["HOLDS", "Applicability", "KeyTest", "Situation", "Standing"]
@@ -24,7 +23,7 @@ class Situation:
         self,
         setting: Iterable[Sentence],
         provisions: list[Provision],
-        rules: list[tuple[Sentence, Evidence]],
+        rules: Iterable[Rule],
         values: list[Entry],
         evaluate: Evaluate,
     ) -> None:

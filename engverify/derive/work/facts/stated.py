@@ -14,8 +14,10 @@ from engverify.model.statements import Mention, Sentence, Terms
 from engverify.notation.names import symbol_key
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.notation.units import UnitSystem
+from engverify.reading.statements.grammar import either
 
 _DESIGNATION = re.compile(r"[A-Z]{2,}(?:/\w+)+|[A-Z]+\d+[A-Z]?(?:[-/]\w+)+|\d+ ?[A-Z][A-Za-z]*\d[\w/]*")
+_BEFORE_NAME = re.compile(rf"(?:^(?i:{either('before_name')})|\b{either('before_name')}) $")
 _TWO_SYMBOLS = re.compile(r"[a-z][A-Z]")
 _LARGEST_DENOMINATOR = 100
 """Beyond it, a ratio such as `1/360` is a coefficient rather than a share."""
@@ -120,13 +122,21 @@ class _Reader:
         """A unit such as `m³/kg`, or a designation such as `C25/30`."""
         start, end = ungrouped(link).span
         text = self.sentence.plain[start:end]
-        if _DESIGNATION.fullmatch(text):
+        if _DESIGNATION.fullmatch(text) or self._stands_as_a_noun():
             return True
         found = read_unit(text, 0, Vocabulary(self.units))
         if not found or found[1] < len(text):
             return False
         # `m/s` and `V/A` could be formulas, unless they follow "in" or stand in brackets.
         return len(found[0].factors[0][0]) > 1 or "^" in text or self.sentence.plain[:start].endswith(("in ", "("))
+
+    def _stands_as_a_noun(self) -> bool:
+        """A formula follows a verb or the name of what it gives. "The 305×165×40 UB" and "per 7.2k disk" do not."""
+        mention = self.mention
+        is_limited = any(
+            other.is_key and other.bound and other.lead[0] == mention.span[1] for other in self.sentence.mentions
+        )
+        return not (mention.bound or is_limited) and bool(_BEFORE_NAME.search(self.sentence.plain, 0, mention.span[0]))
 
     def _formula(self, link: Expr) -> Provision:
         links, symbol = self.mention.chain.links, self.mention.symbol

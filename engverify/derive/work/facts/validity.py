@@ -46,7 +46,7 @@ def _is_range_of_validity(provision: Provision, payloads: list[Provision]) -> bo
 def _states_validity(sentence: Sentence, payloads: list[Provision]) -> bool:
     """As "The correlation is valid for Re above 10,000" does, and provides nothing but limits."""
     is_about_another_rule = sentence.plain.partition(" ")[0] in listed("indefinite_openings")
-    if is_about_another_rule or not sentence.has("validity"):
+    if is_about_another_rule or sentence.has("waiver") or not sentence.has("validity"):
         return False
     stated = [p for p in payloads if p.sentence is sentence and not _is_in_condition(p)]
     return all(provision.bound and not provision.formula for provision in stated)
