@@ -22,6 +22,7 @@ from engverify.reading.notebooks.markdown import text_phrases
 
 _ROUNDED_OPERANDS = 0.02
 """Working in prose shows its operands rounded, and its result from the unrounded ones."""
+_SAYS_LESS = {"<": True, "≤": True, ">": False, "≥": False}
 _NOT_WORTH_A_LOOK = 0.005
 _FEWEST_FIGURES, _MOST_FIGURES = 4, 8
 _SMALLEST_UNSEEN_CONVERSION = 10
@@ -34,15 +35,39 @@ def observations(study: Study) -> Iterator[Observation]:
         for working, written, at in (each for sentence in prose.sentences for each in _workings(sentence)):
             with suppress(InputError):  # Past a limit of the notation.
                 yield from _worked(working, written, at, study)
+        for sentence in filter(_asserts_its_comparisons, prose.sentences):
+            yield from _false_comparisons(sentence)
         for table in prose.passage.tables:
             yield from _totals(table, study)
 
 
-def _workings(sentence: Sentence) -> Iterator[tuple[Expr, Number, Pin]]:
+def _steps(sentence: Sentence) -> Iterator[tuple[Expr, str, Expr, Pin]]:
     for mention in () if sentence.unreadable else sentence.mentions:
-        for (working, result), relation in zip(pairwise(mention.chain.links), mention.chain.relations, strict=True):
-            if relation == "=" and _is_numeric_working(working) and (written := literal(result)):
-                yield working, written, sentence.pin(mention.span)
+        for (left, right), relation in zip(pairwise(mention.chain.links), mention.chain.relations, strict=True):
+            yield left, relation, right, sentence.pin(mention.span)
+
+
+def _asserts_its_comparisons(sentence: Sentence) -> bool:
+    """A check that is written out and then failed does not."""
+    is_qualified = any(sentence.has(kind) for kind in ("duty", "negation", "subordinator", "rejection"))
+    return not is_qualified and "?" not in sentence.plain and all(each.favourable for each in sentence.verdicts)
+
+
+def _false_comparisons(sentence: Sentence) -> Iterator[Observation]:
+    """As in "u = 1.09 < 1.0"."""
+    for first, relation, second, at in _steps(sentence):
+        left, right = literal(first), literal(second)
+        if relation not in _SAYS_LESS or not left or not right or left.unit != right.unit:
+            continue
+        if left.value != right.value and (left.value < right.value) != _SAYS_LESS[relation]:
+            message = f"The text says {render(left)} {relation} {render(right)}, which is false."
+            yield Observation(Certainty.PROVED, at, message, needed="Correct the comparison and what rests on it.")
+
+
+def _workings(sentence: Sentence) -> Iterator[tuple[Expr, Number, Pin]]:
+    for working, relation, result, at in _steps(sentence):
+        if relation == "=" and _is_numeric_working(working) and (written := literal(result)):
+            yield working, written, at
 
 
 def _is_numeric_working(link: Expr) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from engverify.derive.audit.roles import name_pieces
+from engverify.derive.audit.roles import name_pieces, role_terms
 from engverify.derive.audit.study import Study
 from engverify.derive.program.trace import Node, Op
 from engverify.derive.work.solving.vocabulary import customary_senses
@@ -16,6 +16,7 @@ from engverify.notation.names import symbol_key
 _SHORTEST_PREFIX = 3
 _SHORTEST_ACRONYM = 3
 _COST_OF_A_STRAY_WORD = 0.5
+_ROLES_OF_MANY_NAMES = ("safety_factor", "utilisation")
 _INCREMENT = re.compile(r"^(?:Δ|δ|[dD]elta_?|d(?=\w))")
 
 
@@ -37,6 +38,7 @@ class Tie:
 def tie(node: Node, words: Terms, study: Study) -> Tie:
     pieces = name_pieces(node.name) if node.op is Op.NAME else ()
     shared = (words & study.description(node)) | {word for word in words if _is_abbreviated_in(word, pieces)}
+    shared |= {word for role in _ROLES_OF_MANY_NAMES if study.plays(node, role) for word in words & role_terms(role)}
     if any(len(piece) >= _SHORTEST_ACRONYM and sorted(piece) == sorted(word[0] for word in words) for piece in pieces):
         shared = words
     by_letter = words & _senses_of_letter(node) - shared

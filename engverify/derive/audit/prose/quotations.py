@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from engverify.derive.audit.prose.written import number_in
 from engverify.derive.audit.study import Prose, Study
-from engverify.model.expressions import Number, Unit
+from engverify.model.expressions import Number, Symbol, Unit, literal
 from engverify.model.packet import Table
 from engverify.model.pins import Pin, Text
 from engverify.model.statements import Mention, Sentence, Terms
@@ -19,7 +19,7 @@ from engverify.reading.statements.cues import stems, terms_of
 
 _BRACKETS = re.compile(r"[(\[].*")
 _TURN_TO_ANOTHER_VALUE = ("against", "consequence", "restating", "verb", "<", "≤", ">", "≥")
-_ROUND_STEP = 5
+_ROUND_STEP, _ROUND_HUNDREDS = 5, 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,21 +42,32 @@ class Quotation:
         """Nobody chooses 212 kW or 68.4 m³, as they may choose 55 kW or 7.5 hp."""
         digits = round(self.number.value / self.number.step) if self.number.step else 0
         has_many = figures(self.number.value, self.number.step) > 2
-        return bool(digits % _ROUND_STEP) or (has_many and self.number.step < 1) or (has_many and bool(digits % 25))
+        has_decimals = self.number.step < 1
+        if has_many and (has_decimals or digits % _ROUND_HUNDREDS):
+            return True
+        return bool(digits % _ROUND_STEP) or (has_decimals and self.number.unit is None)
 
 
 def quotations(prose: Prose, study: Study) -> Iterator[Quotation]:
     for sentence in prose.sentences:
-        for mention in filter(_states_a_value, sentence.mentions):
-            if mention.number:
-                yield _in_sentence(mention.number, mention, sentence, prose)
+        for mention in sentence.mentions:
+            if number := _value_stated(mention):
+                yield _in_sentence(number, mention, sentence, prose)
     for table in prose.passage.tables:
         yield from _in_table(table, prose, study)
 
 
-def _states_a_value(mention: Mention) -> bool:
+def _value_stated(mention: Mention) -> Number | None:
+    match mention.chain.links, mention.chain.relations:
+        case [Symbol(), value, _], ["=" | "≈", "<" | "≤" | ">" | "≥"]:
+            return literal(value)  # σ = 20 MPa ≤ 80 MPa
     is_single = not (mention.upper or mention.in_words or mention.options or mention.bound or mention.is_tolerance)
-    return is_single and set(mention.chain.relations) <= {"=", "≈"}
+    return mention.number if is_single and set(mention.chain.relations) <= {"=", "≈"} else None
+
+
+def _symbol(mention: Mention) -> str:
+    first = mention.chain.links[0]
+    return mention.symbol or first.name if isinstance(first, Symbol) and mention.chain.relations else ""
 
 
 def _in_sentence(number: Number, mention: Mention, sentence: Sentence, prose: Prose) -> Quotation:
@@ -66,7 +77,7 @@ def _in_sentence(number: Number, mention: Mention, sentence: Sentence, prose: Pr
         sentence.pin(mention.span),
         prose,
         _telling(mention.name | sentence.terms(mention.lead)),
-        mention.symbol if mention.chain.relations else "",
+        _symbol(mention),
         _qualifiers(nearby),
         prose.follows_code(sentence) and not sentence.plain.rstrip().endswith(":"),
         is_rough=sentence.has("approximate", mention.lead) or "≈" in mention.chain.relations,
@@ -100,7 +111,9 @@ def _is_conditional(mention: Mention, sentence: Sentence) -> bool:
 def _is_of_another_value(mention: Mention, sentence: Sentence) -> bool:
     if sentence.has("negation", mention.lead) or sentence.has("picking", mention.lead) or "?" in sentence.plain:
         return True
-    return bool(text_phrases("other_times").search(sentence.plain)) or _is_chosen(mention, sentence)
+    is_last = mention is sentence.mentions[-1]
+    its_part = sentence.plain[: None if is_last else _end_of_its_words(mention, sentence)]
+    return bool(text_phrases("other_times").search(its_part)) or _is_chosen(mention, sentence)
 
 
 def _is_chosen(mention: Mention, sentence: Sentence) -> bool:

@@ -14,6 +14,8 @@ from engverify.derive.audit.records import Certainty, Observation
 from engverify.derive.audit.study import Study
 from engverify.derive.audit.units.estimates import Doubt
 from engverify.derive.program.trace import Field, Node, Op
+from engverify.notation.constants import is_structural
+from engverify.notation.names import symbol_key
 from engverify.notation.numerals import figures
 from engverify.notation.rendering import quantity, render
 from engverify.reading.statements.cues import terms_of
@@ -56,13 +58,26 @@ class _Quotes:
         before, after = study.variables_after(prose.above), study.variables_after(prose.below)
         variables = after | before if quote.follows_code else before | after
         if quote.symbol:
-            name = spelled_alike(quote.symbol, variables)
+            name = spelled_alike(quote.symbol, variables) or self._with_a_subscript(quote, variables)
             is_alike = name and written.in_unit_of(variables[name], quote.number, study)
             return [Tie(variables[name], _CONVINCING, 0, by_symbol=True)] if name and is_alike else []
         nodes = dict.fromkeys([*variables.values(), *study.shown_in(prose.above)[:_MOST_VALUES]])
         alike = (node for node in nodes if scalar(node) is not None and written.is_of_kind(node, quote.number, study))
         ties = [each for node in alike if (each := tie(node, quote.words, study)).shared]
-        return sorted(ties, key=lambda each: self._rank(each, quote), reverse=True)
+        return sorted(ties, key=lambda each: self._rank(each, quote), reverse=True) or self._only_one_shown(quote)
+
+    def _only_one_shown(self, quote: Quotation) -> list[Tie]:
+        """With no word in common, the one result of its kind that the cell above shows."""
+        study, is_placed = self._study, quote.follows_code and quote.number.unit is not None
+        shown = {node for node in study.shown_in(quote.prose.above) if is_placed and not is_typed(node)}
+        alike = [node for node in shown if written.is_of_kind(node, quote.number, study)]
+        return [Tie(alike[0], 0, len(quote.words))] if len(alike) == 1 else []
+
+    def _with_a_subscript(self, quote: Quotation, variables: dict[str, Node]) -> str | None:
+        """The text's σ is the one `sigma_…` that was just worked out."""
+        results = (node for node in variables.values() if self._is_just_above(node, quote) and not is_typed(node))
+        names = [node.name for node in results if symbol_key(node.name.partition("_")[0]) == symbol_key(quote.symbol)]
+        return names[0] if len(names) == 1 and quote.follows_code else None
 
     def _rank(self, tied: Tie, quote: Quotation) -> tuple[float, bool, int]:
         return tied.strength, self._is_just_above(tied.node, quote), self._study.order[tied.node]
@@ -92,9 +107,9 @@ class _Quotes:
         return any(self._agrees(node, quote) for node in rivals if self._may_be_quoted(node, quote))
 
     def _may_be_quoted(self, node: Node, quote: Quotation) -> bool:
-        """A number with no label is quoted as it was typed, and not roughly."""
+        """A number with no label is quoted as it was typed, unless it is a formula's own, like 2."""
         is_bare_literal = node.op is Op.LITERAL and self._study.known_unit(node) is None
-        return not is_bare_literal or scalar(node) == quote.number.value
+        return not is_bare_literal or (scalar(node) == quote.number.value and not is_structural(quote.number.value))
 
     def _has_known_unit(self, best: Tie, quote: Quotation) -> bool:
         estimate = self._study.known_unit(best.node)
@@ -125,7 +140,7 @@ class _Quotes:
         if not is_reported or quote.is_conditional or not self._is_near(best.node, quote):
             return None
         if quote.looks_computed and (quote.number.unit or best.strength > 0):
-            return Certainty.PROVED
+            return Certainty.PROVED if best.shared else Certainty.SUSPECTED
         return Certainty.SUSPECTED if best.strength >= 1 and not quote.is_demanded else None
 
     def _is_near(self, node: Node, quote: Quotation) -> bool:

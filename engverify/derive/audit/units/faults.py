@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from engverify.derive.audit.nodes import operands
+from engverify.derive.audit.nodes import is_typed, is_variable, operands
 from engverify.derive.audit.records import Audit, Certainty, Observation
 from engverify.derive.audit.showing import name_of, number_text
-from engverify.derive.audit.units.estimates import Estimate, in_common, shortfall
+from engverify.derive.audit.units.estimates import Estimate, in_common, shortfall, single
 from engverify.derive.audit.units.judging import Judge, Judgement, Term
 from engverify.derive.audit.units.labelling import Label, Labels
 from engverify.derive.audit.units.recording import Recorder, dimension_name, unit_name
-from engverify.derive.program.trace import Node, Trace
+from engverify.derive.program.trace import Node, Op, Trace
+from engverify.notation.dimensions import NONE
 from engverify.notation.numerals import show
 from engverify.notation.rendering import tidy
 
+_PURE = single(NONE)
+_MOST_STEPS_CITED = 8
+_CORRECT_IT = "Correct the formula."
 _VERBS = {"+": "added to", "-": "taken from"}
 
 
@@ -24,10 +28,7 @@ class Faults:
         self._judge = Judge(known, works_per_length=labels.works_per_length)
         self._labels = Recorder(audit.unit_labels, trace, labels)
         self._sums = Recorder(audit.unlike_units, trace, labels)
-        audit.unlike_units += [
-            Observation(Certainty.PROVED, mismatch.at, f"{mismatch.why}.", needed="Correct the formula.")
-            for mismatch in dict.fromkeys(trace.mismatches)
-        ]
+        audit.unlike_units += _mismatches(trace)
 
     def label(self, term: Term, label: Label, stated: Estimate, *, is_certain: bool = False) -> bool:
         """Whether there is anything to report. A quantity's own unit is certain."""
@@ -56,6 +57,15 @@ class Faults:
         seen = Observation(judgement.certainty, node.at, message.rstrip(), needed="Convert both to one unit.")
         self._sums.add(node, seen)
 
+    def not_pure(self, term: Term, role: str, *, is_certain: bool = False) -> None:
+        """A utilisation, or what goes into `atan`, has no dimension."""
+        if shortfall(term.estimate, _PURE) is not None:
+            return
+        if judgement := Judgement(Certainty.PROVED) if is_certain else self._judge.judge(term, _PURE):
+            said = f"{name_of(term.node)} {role}, but its arithmetic gives {dimension_name(term.estimate)}."
+            message = f"{said} {judgement.slip}".rstrip()
+            self._sums.add(term.node, Observation(judgement.certainty, term.node.at, message, needed=_CORRECT_IT))
+
     def _hides_a_unit(self, first: Term, second: Term) -> bool:
         return shortfall(first.estimate, second.estimate) is None and self._judge.is_scaled_by_a_property(first)
 
@@ -63,6 +73,16 @@ class Faults:
         """`x.magnitude * kN`, where x is not in kN."""
         if shortfall(number, unit) is not None and not in_common(number, unit):
             self._labels.add(node, unconverted(node, number, unit))
+
+
+def _mismatches(trace: Trace) -> Iterator[Observation]:
+    """Operations that quantities refuse. The fault is in one of the steps that led there."""
+    refused = {node.at: node for node in trace.nodes if node.op is Op.OPAQUE and "DimensionalityError" in node.name}
+    for mismatch in dict.fromkeys(trace.mismatches):
+        sources = refused[mismatch.at].lineage() if mismatch.at in refused else set()
+        steps = {node.at: None for node in trace.nodes if node in sources and is_variable(node) and not is_typed(node)}
+        evidence = tuple(steps)[-_MOST_STEPS_CITED:]
+        yield Observation(Certainty.PROVED, mismatch.at, f"{mismatch.why}.", evidence, needed=_CORRECT_IT)
 
 
 def unconverted(node: Node, number: Estimate, unit: Estimate) -> Observation:

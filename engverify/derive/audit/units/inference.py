@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engverify.derive.audit.nodes import factors, is_typed, operands, scalar
 from engverify.derive.audit.records import Audit
-from engverify.derive.audit.roles import is_named, role_terms
+from engverify.derive.audit.roles import is_named, role_terms, role_words
 from engverify.derive.audit.units import estimates, temperatures
 from engverify.derive.audit.units.estimates import Doubt, Estimate, carries_units, in_common, shortfall
 from engverify.derive.audit.units.faults import unconverted
@@ -21,6 +21,7 @@ from engverify.reading.statements.cues import terms_of
 
 _ABSOLUTE_SCALES = ("K", "°R")
 _DIFFERENCE_PREFIXES = ("dT", "Δ", "DT")
+_NAMED_AS_PURE = "is named as a ratio"
 _NEVER_AMPLITUDES = (1, 2, 4, 100, 180)
 
 
@@ -47,6 +48,8 @@ class Inference:
             stated = estimates.of_unit(label.unit, self.units)
             if shortfall(own, stated) is None and not is_typed(node):
                 self._faults.label(Term(node, own), label, stated, is_certain=True)
+        if _is_named_as_pure(node) and not is_typed(node):
+            self._faults.not_pure(Term(node, own), _NAMED_AS_PURE, is_certain=True)
         if node.name in ("*", "Quantity") and len(node.arguments) == 2 and node.arguments[1].is_unit:
             self._check_attached_unit(node, own)
 
@@ -63,6 +66,8 @@ class Inference:
         labels, binding = self.labels.of(node), self.labels.bindings.get(node)
         if binding and computed and self._may_hide_a_unit(node, computed):
             computed = self._as_typed(binding, computed)
+        if computed and not labels and _is_named_as_pure(node):
+            self._faults.not_pure(Term(node, computed), _NAMED_AS_PURE)
         for label in labels:
             computed = self._with_label(node, computed, label, is_first=label is labels[0])
         return computed
@@ -115,3 +120,8 @@ class Inference:
             return True
         # Other labelled values gave it, and none was a reading.
         return computed is not None and not computed.is_bare and not computed.is_reading
+
+
+def _is_named_as_pure(node: Node) -> bool:
+    """By its first piece: `util_shear` is a ratio, and `cost_util` is not."""
+    return node.op is Op.NAME and node.name.partition("_")[0].lower() in role_words("pure")

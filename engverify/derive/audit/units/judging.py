@@ -76,8 +76,15 @@ class Judge:
         numbers = [scalar(node) or 1.0 for node in parts if node.op is Op.LITERAL]
         measured = [node for node in parts if self._has_dimension(node)]
         is_linear = len(measured) <= 1 and all(node.name not in ("**", "magnitude") for node in measured)
-        has_pi = any(constants.is_pi(scalar(node) or 1.0) for node in parts)
-        return is_linear and any(number != 1 for number in numbers) and not (has_pi and measured)
+        if measured and any(constants.is_pi(scalar(node) or 1.0) for node in parts):
+            return False
+        # A result with no label of its own is shown in the unit that it was meant to have.
+        is_converted = any(not self._is_labelled(node) for node in measured) and all(map(_converts, numbers))
+        return is_linear and any(number != 1 for number in numbers) and not is_converted
+
+    def _is_labelled(self, node: Node) -> bool:
+        estimate = self._known.get(node)
+        return estimate is not None and estimate.unit is not None
 
     def _has_dimension(self, node: Node) -> bool:
         estimate = self._known.get(node)
@@ -116,6 +123,12 @@ def _of_scale(ratio: float, doubt: Doubt) -> Certainty | None:
         return None
     # An unlabelled variable may be a percentage, but is seldom in thousandths.
     return Certainty.PROVED if round(math.log10(ratio)) % 3 == 0 else Certainty.SUSPECTED
+
+
+def _converts(number: float) -> bool:
+    return constants.is_power_of_ten(number) or (
+        constants.is_conversion(number) and not constants.is_structural(number)
+    )
 
 
 def _is_either_way(missing: Dimension, dim: Dimension) -> bool:

@@ -83,6 +83,8 @@ class Operations:
             return first
         if node.name in (*TRIGONOMETRY, "radians", "exp"):
             _record(self._angles, node, angle_fault(node, first, self._labels))
+        if first and node.name in (*TRIGONOMETRY, "asin", "acos", "atan"):
+            self.faults.not_pure(Term(node.arguments[0], first), f"goes into {node.name}()")
         if node.name in _GIVE_RADIANS:
             return estimates.of_unit(constants.spelled_unit("rad"), self._units)
         if node.name == "degrees":
