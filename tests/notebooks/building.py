@@ -54,3 +54,13 @@ def audit(*cells, sources=()):
     reviewed = Reviewed(review(packet))
     assert "internal-error" not in reviewed.rules, reviewed
     return reviewed
+
+
+def proved(reviewed):
+    """The rule of each contradicted finding."""
+    return [finding.rule for finding in reviewed.accusations]
+
+
+def doubts(reviewed):
+    """The rule of each finding that says something is wrong, or may be."""
+    return [finding.rule for finding in reviewed.faults if finding.outcome in ("contradicted", "partial")]

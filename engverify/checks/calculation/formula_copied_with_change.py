@@ -1,7 +1,7 @@
 """A notebook writes one formula twice, with one difference.
 
-The difference is a power, a whole coefficient, or one variable that was not renamed with the rest. It may be meant, so
-the finding is `partial`.
+The difference is a power, a whole coefficient, a pair of brackets, or one variable that was not renamed with the rest.
+It may be meant, so the finding is `partial`.
 
 Bad:
     I_1 = b_1 * h_1**3 / 12

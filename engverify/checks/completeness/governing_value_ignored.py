@@ -1,5 +1,7 @@
 """A notebook works out a governing value or a limit, and then does not use it.
 
+The finding is `partial`, or `contradicted` where one of the notebook's checks would fail with the governing value.
+
 Bad:
     A_req = max(A_calc, A_min)
     n = ceil(A_calc / A_bar)

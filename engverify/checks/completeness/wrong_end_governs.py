@@ -1,6 +1,7 @@
 """A notebook takes the least value where the greatest governs, or the reverse.
 
-What each value is comes from its name and comment, so the finding is `partial`.
+What each value is comes from its name and comment, so the finding is `partial`. It is `contradicted` where a comment or
+the text names the other end, or where one of the notebook's checks would fail with it.
 
 Bad:
     A_req = min(A_calc, A_min)

@@ -1,6 +1,7 @@
 """A notebook says that a check passes where its own numbers fail.
 
 The verdict may be in the Markdown under the check, in a print with no test, or in a test that is the wrong way round.
+The numbers may be a test, a utilisation, a factor of safety, or a value beside its limit, such as `T` and `T_max`.
 
 Bad:
     util = 1.09, then "The bending check passes."

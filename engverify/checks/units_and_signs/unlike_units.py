@@ -1,6 +1,7 @@
 """A notebook adds or compares numbers that are in different units.
 
-This covers plain numbers with labels, magnitudes taken from quantities, and quantities whose dimensions differ.
+This covers plain numbers with labels, magnitudes taken from quantities, and quantities whose dimensions differ. It
+also covers a utilisation, or the argument of a trigonometric function, that has a dimension.
 
 Bad:
     lift = 48     # ft

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
@@ -31,6 +31,7 @@ from engverify.reading.statements.sentences import read_sentence
 
 _CAPTION = re.compile(r"[^,;.\n]*$")
 _LONGEST_CAPTION = 200
+_MOST_DISPLAYS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,7 @@ class Prose:
 class Study:
     followed: Followed
     inference: Inference
+    _descriptions: dict[Node, Terms] = field(default_factory=dict)
 
     @property
     def cells(self) -> list[Code]:
@@ -93,6 +95,12 @@ class Study:
         return Vocabulary(self.units, frozenset(map(symbol_key, names)), uses_inches)
 
     @cached_property
+    def subject(self) -> Terms:
+        """The words of the notebook's title."""
+        title = (at.quote for prose in self.prose[:1] for at in prose.cell.lines if at.quote.startswith("#"))
+        return terms_of(next(title, "")[:_LONGEST_CAPTION])
+
+    @cached_property
     def order(self) -> dict[Node, int]:
         """When each value was computed."""
         return {node: index for index, node in enumerate(self.trace.nodes)}
@@ -124,8 +132,16 @@ class Study:
             found[display.code].append(display)
         return found
 
-    def shown_in(self, code: Code | None) -> list[Node]:
-        return [node for display in self.displays_in(code) for node in shown_by(display)]
+    def shown_in(self, code: Code | None) -> Collection[Node]:
+        return self._shown.get(code, ()) if code else ()
+
+    @cached_property
+    def _shown(self) -> dict[Code, dict[Node, None]]:
+        """Of a long listing, only the first values."""
+        return {
+            code: dict.fromkeys(node for display in displays[:_MOST_DISPLAYS] for node in shown_by(display))
+            for code, displays in self._displays.items()
+        }
 
     def variables_after(self, code: Code | None) -> dict[str, Node]:
         return self.trace.after.get(code, {}) if code else {}
@@ -152,7 +168,10 @@ class Study:
 
     def description(self, node: Node) -> Terms:
         """The words of its comment and captions."""
-        return terms_of(" ".join([self.inference.labels.comment_on(node), *self.captions.get(node, ())]))
+        if node not in self._descriptions:
+            words = " ".join([self.inference.labels.comment_on(node), *self.captions.get(node, ())])
+            self._descriptions[node] = terms_of(words)
+        return self._descriptions[node]
 
     def plays(self, node: Node, role: str) -> bool:
         return is_named(node, role) or bool(self.description(node) & role_terms(role))

@@ -48,7 +48,10 @@ def comment_above(code: Code, statement: ast.stmt) -> str:
         return bool(text) and not text.startswith("#")
 
     above, below = statement.lineno - 1, (statement.end_lineno or statement.lineno) + 1
-    heads_several = is_code(below) and _ASSIGNMENT.match(code.pin(below).quote)
+    alternates = is_code(above - 1) and not is_code(above - 2) and above - 2 in code.comments
+    heads_several = (
+        is_code(below) and _ASSIGNMENT.match(code.pin(below).quote) and not (alternates and below in code.comments)
+    )
     return "" if is_code(above) or heads_several else code.comments.get(above, "")
 
 

@@ -84,7 +84,16 @@ def _by_operands(link: Expr, at: Pin, prose: Prose, study: Study) -> _Pair | Non
     bindings = {each.statement: each for each in next(_assignments_beside(prose, study))}.values()
     pairs = filter(None, (_paired(link, at, each, study) for each in bindings))
     exact = [pair for pair in pairs if set(pair.variables.values()) == set(_variables(pair.binding.node).values())]
-    return exact[0] if len(exact) == 1 and len(exact[0].variables) >= _FEWEST_SYMBOLS_TO_IDENTIFY else None
+    if len(exact) != 1 or len(exact[0].variables) < _FEWEST_SYMBOLS_TO_IDENTIFY:
+        return None
+    return None if _is_its_reciprocal(exact[0], study) else exact[0]
+
+
+def _is_its_reciprocal(pair: _Pair, study: Study) -> bool:
+    """As a stiffness is of a flexibility."""
+    node = pair.binding.node
+    value, ratios = scalar(node) or 0.0, ratios_to(node, pair.formula, pair.variables, study)
+    return any(math.isclose(ratio * value * value, 1, rel_tol=_SAME) for ratio in ratios)
 
 
 def _variables(node: Node, depth: int = 0) -> dict[str, Node]:

@@ -27,9 +27,17 @@ def limited_pairs(code: Code, study: Study) -> Iterator[tuple[Node, Node, Node]]
     for result in results:
         alike = [node for node in variables if node is not result and excess(result, node, study) is not None]
         ordered = [(node, side) for node in alike if (side := _side(result, node, study))]
-        tied = [each for each in ordered if (result, each[0]) in together or name_stem(result) == name_stem(each[0])]
+        tied = [(node, side) for node, side in ordered if _belong_together(result, node, together, study)]
         for other, side in tied or _by_elimination(result, results, ordered, study):
             yield (result, other, result) if side > 0 else (other, result, result)
+
+
+def _belong_together(result: Node, other: Node, shown_together: set[tuple[Node, Node]], study: Study) -> bool:
+    """A starting current may be printed beside a rated one, and exceed it. Beside a limit, it may not."""
+    if name_stem(result) == name_stem(other):
+        return True
+    are_opposite = _role(result, study) == -_role(other, study)
+    return (result, other) in shown_together and (are_opposite or study.plays(other, "limit"))
 
 
 def _by_elimination(
@@ -51,10 +59,10 @@ def _words(node: Node, study: Study) -> Terms:
 
 def _side(result: Node, other: Node, study: Study) -> int:
     """1 where the result should be the lesser, -1 where it should be the greater."""
-    if other in result.lineage() or result in other.lineage():
-        return 0
     first, second = _role(result, study), _role(other, study)
-    return 0 if first == second else 1 if second > first else -1
+    if first == second or other in result.lineage() or result in other.lineage():
+        return 0
+    return 1 if second > first else -1
 
 
 def _role(node: Node, study: Study) -> int:

@@ -5,13 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 
-from engverify.derive.audit.roles import name_pieces, role_terms
+from engverify.derive.audit.roles import name_pieces, role_terms, role_words
 from engverify.derive.audit.study import Study
 from engverify.derive.program.trace import Node, Op
 from engverify.derive.work.solving.vocabulary import customary_senses
-from engverify.model.statements import Terms
+from engverify.model.expressions import Span
+from engverify.model.statements import Sentence, Terms
 from engverify.notation.names import symbol_key
+from engverify.reading.statements.cues import terms_of
+from engverify.reading.words import word_lists
 
 _SHORTEST_PREFIX = 3
 _SHORTEST_ACRONYM = 3
@@ -36,13 +41,37 @@ class Tie:
 
 
 def tie(node: Node, words: Terms, study: Study) -> Tie:
+    shared = _borne_out(node, words, study)
+    by_letter = words & _senses_of_letter(node) - shared
+    return Tie(node, len(shared) + bool(by_letter), len(words - shared - by_letter))
+
+
+def _borne_out(node: Node, words: Terms, study: Study) -> Terms:
+    """By its name, its comment or its caption."""
     pieces = name_pieces(node.name) if node.op is Op.NAME else ()
     shared = (words & study.description(node)) | {word for word in words if _is_abbreviated_in(word, pieces)}
     shared |= {word for role in _ROLES_OF_MANY_NAMES if study.plays(node, role) for word in words & role_terms(role)}
-    if any(len(piece) >= _SHORTEST_ACRONYM and sorted(piece) == sorted(word[0] for word in words) for piece in pieces):
-        shared = words
-    by_letter = words & _senses_of_letter(node) - shared
-    return Tie(node, len(shared) + bool(by_letter), len(words - shared - by_letter))
+    initials = sorted(word[0] for word in words)
+    is_acronym = any(len(piece) >= _SHORTEST_ACRONYM and sorted(piece) == initials for piece in pieces)
+    return words if is_acronym else shared
+
+
+def is_modified(node: Node, sentence: Sentence, span: Span, study: Study) -> bool:
+    """The words name it only by its kind, as "support moment" does a midspan moment."""
+    words = sentence.words_in(span)
+    own = _borne_out(node, sentence.terms(span), study)
+    if not own <= _kinds_of_quantity():
+        return False
+    shared = own | _senses_of_letter(node)
+    harmless = own | terms_of(" ".join(role_words("plain_modifiers"))) | study.subject
+    pairs = ((first, second) for first, second in pairwise(words) if second.span[0] - first.span[1] <= 1)
+    return any(second.term in shared and first.term not in harmless for first, second in pairs)
+
+
+@cache
+def _kinds_of_quantity() -> Terms:
+    letters = word_lists("quantities")["symbols"]
+    return Terms().union(*(terms for letter in letters for terms, _ in customary_senses(letter)))
 
 
 def _is_abbreviated_in(word: str, pieces: Iterable[str]) -> bool:

@@ -76,6 +76,8 @@ def _ratio(node: Node, code: Code, study: Study) -> Outcome | None:
     value, quotient = _as_pure_number(node, study), definition(node)
     if value is None or not 0 < value < _LARGEST_RATIO or is_typed(node):
         return None
+    if quotient.name == "-":
+        return None  # A margin of safety is measured from zero.
     slack = _ROUNDS_TO_ONE + node.error
     said = f"{name_of(node, 'the ratio')} is {number_text(value)}"
     side = sense(*quotient.arguments) if quotient.name == "/" and len(quotient.arguments) == 2 else 0
@@ -90,7 +92,7 @@ def _ratio(node: Node, code: Code, study: Study) -> Outcome | None:
 def _as_pure_number(node: Node, study: Study) -> float | None:
     """A percentage as a fraction."""
     value, estimate = scalar(node), study.known_unit(node)
-    if value is None or (estimate and not is_pure(estimate.plain[0])):
+    if value is None or (estimate and estimate.unit and not is_pure(estimate.plain[0])):
         return None
     if estimate and estimate.unit:
         return value * estimate.plain[1]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from engverify.derive.audit.prose.written import number_in
 from engverify.derive.audit.study import Prose, Study
-from engverify.model.expressions import Number, Symbol, Unit, literal
+from engverify.model.expressions import Number, Span, Symbol, Unit, literal
 from engverify.model.packet import Table
 from engverify.model.pins import Pin, Text
 from engverify.model.statements import Mention, Sentence, Terms
@@ -36,6 +36,7 @@ class Quotation:
     is_demanded: bool = False
     is_conditional: bool = False
     is_of_another_value: bool = False
+    lead: tuple[Sentence, Span] | None = None
 
     @property
     def looks_computed(self) -> bool:
@@ -84,6 +85,7 @@ def _in_sentence(number: Number, mention: Mention, sentence: Sentence, prose: Pr
         is_demanded=sentence.has("duty", mention.clause),
         is_conditional=_is_conditional(mention, sentence),
         is_of_another_value=_is_of_another_value(mention, sentence),
+        lead=(sentence, mention.lead),
     )
 
 
@@ -111,6 +113,8 @@ def _is_conditional(mention: Mention, sentence: Sentence) -> bool:
 def _is_of_another_value(mention: Mention, sentence: Sentence) -> bool:
     if sentence.has("negation", mention.lead) or sentence.has("picking", mention.lead) or "?" in sentence.plain:
         return True
+    if any(other.in_words and mention.clause[0] <= other.span[0] < mention.span[0] for other in sentence.mentions):
+        return True  # Two motors draw 91 kW.
     is_last = mention is sentence.mentions[-1]
     its_part = sentence.plain[: None if is_last else _end_of_its_words(mention, sentence)]
     return bool(text_phrases("other_times").search(its_part)) or _is_chosen(mention, sentence)
@@ -118,8 +122,9 @@ def _is_of_another_value(mention: Mention, sentence: Sentence) -> bool:
 
 def _is_chosen(mention: Mention, sentence: Sentence) -> bool:
     """As in "a 55 kW motor"."""
-    before = sentence.plain[: mention.span[0]].lower().split()[-1:]
-    return before in (["a"], ["an"]) and bool(mention.counted) and sentence.has("selection", mention.clause)
+    before = sentence.plain[: mention.span[0]].lower().split()
+    is_attributive = before[-1:] in (["a"], ["an"]) and bool(mention.counted)
+    return is_attributive and (len(before) == 1 or sentence.has("selection", mention.clause))
 
 
 def _in_table(table: Table, prose: Prose, study: Study) -> Iterator[Quotation]:

@@ -8,12 +8,14 @@ from functools import cached_property
 
 from engverify.derive.audit.nodes import is_typed, scalar
 from engverify.derive.audit.prose import written
-from engverify.derive.audit.prose.namesakes import Tie, spelled_alike, tie
+from engverify.derive.audit.prose.namesakes import Tie, is_modified, spelled_alike, tie
 from engverify.derive.audit.prose.quotations import Quotation, quotations
 from engverify.derive.audit.records import Certainty, Observation
+from engverify.derive.audit.roles import role_terms
 from engverify.derive.audit.study import Study
 from engverify.derive.audit.units.estimates import Doubt
 from engverify.derive.program.trace import Field, Node, Op
+from engverify.model.statements import Terms
 from engverify.notation.constants import is_structural
 from engverify.notation.names import symbol_key
 from engverify.notation.numerals import figures
@@ -61,7 +63,7 @@ class _Quotes:
             name = spelled_alike(quote.symbol, variables) or self._with_a_subscript(quote, variables)
             is_alike = name and written.in_unit_of(variables[name], quote.number, study)
             return [Tie(variables[name], _CONVINCING, 0, by_symbol=True)] if name and is_alike else []
-        nodes = dict.fromkeys([*variables.values(), *study.shown_in(prose.above)[:_MOST_VALUES]])
+        nodes = dict.fromkeys([*variables.values(), *study.shown_in(prose.above)])
         alike = (node for node in nodes if scalar(node) is not None and written.is_of_kind(node, quote.number, study))
         ties = [each for node in alike if (each := tie(node, quote.words, study)).shared]
         return sorted(ties, key=lambda each: self._rank(each, quote), reverse=True) or self._only_one_shown(quote)
@@ -129,8 +131,7 @@ class _Quotes:
 
     def _of_result(self, best: Tie, quote: Quotation) -> Certainty | None:
         is_just_above = self._is_just_above(best.node, quote)
-        qualifiers = quote.qualifiers - self._study.description(best.node) - terms_of(best.node.name.replace("_", " "))
-        if qualifiers and not best.by_symbol:
+        if not best.by_symbol and self._is_qualified(best.node, quote):
             return None
         if best.strength >= _CONVINCING:
             if quote.is_demanded and not is_just_above:
@@ -140,8 +141,15 @@ class _Quotes:
         if not is_reported or quote.is_conditional or not self._is_near(best.node, quote):
             return None
         if quote.looks_computed and (quote.number.unit or best.strength > 0):
-            return Certainty.PROVED if best.shared else Certainty.SUSPECTED
+            is_named = best.shared and not (quote.lead and is_modified(best.node, *quote.lead, self._study))
+            return Certainty.PROVED if is_named else Certainty.SUSPECTED
         return Certainty.SUSPECTED if best.strength >= 1 and not quote.is_demanded else None
+
+    def _is_qualified(self, node: Node, quote: Quotation) -> bool:
+        """The words make it a margin, a capacity or the like, which the variable is not."""
+        own = self._study.description(node) | terms_of(node.name.replace("_", " "))
+        own |= role_terms("capacity") if self._study.plays(node, "capacity") else Terms()
+        return bool(quote.qualifiers - own)
 
     def _is_near(self, node: Node, quote: Quotation) -> bool:
         value, said = abs(written.in_unit_of(node, quote.number, self._study)[0]), abs(quote.number.value)

@@ -6,9 +6,17 @@ import ast
 import re
 from collections.abc import Iterator
 
-from engverify.derive.audit.nodes import COMPARISONS, definition, is_quantity, is_typed, scalar, shown_variable
+from engverify.derive.audit.nodes import (
+    COMPARISONS,
+    definition,
+    is_quantity,
+    is_typed,
+    operands,
+    scalar,
+    shown_variable,
+)
 from engverify.derive.audit.prose import written
-from engverify.derive.audit.prose.namesakes import tie
+from engverify.derive.audit.prose.namesakes import is_modified, tie
 from engverify.derive.audit.prose.outcomes import Outcome, as_tested, outcomes_of, sense
 from engverify.derive.audit.prose.saying import said_if_true, said_in, verdicts_in
 from engverify.derive.audit.records import Certainty, Observation
@@ -53,16 +61,20 @@ def _in_text(prose: Prose, outcomes: list[Outcome], study: Study) -> Iterator[Ob
         evidence = tuple(each.at for each in outcomes)
         yield Observation(Certainty.HOLDS, at, "The text's verdict agrees with the code.", evidence)
     elif verdict.favourable and not sentence.has("picking"):
-        is_proved = len(failing) == len(outcomes) or _is_about(sentence, failing[0], outcomes, study)
+        is_proved = len(failing) == len(outcomes) or _is_about_a_failure(sentence, outcomes, study)
         yield _disagreement(at, "The text says that it passes", failing[0], is_proved=is_proved)
     elif not verdict.favourable and len(outcomes) == 1 and outcomes[0].subject.op is not Op.NAME:
         yield _disagreement(at, "The text says that it fails", outcomes[0], is_proved=False)
 
 
-def _is_about(sentence: Sentence, failing: Outcome, outcomes: list[Outcome], study: Study) -> bool:
-    """It names the failing check, or no passing one more closely."""
-    shared = {each: tie(each.subject, sentence.terms(), study).shared for each in outcomes}
-    return sentence.has("every") or shared[failing] >= max(shared.values())
+def _is_about_a_failure(sentence: Sentence, outcomes: list[Outcome], study: Study) -> bool:
+    """It names the failing check. Where it names none, an earlier failure may be a rejected trial."""
+
+    def closeness(outcome: Outcome) -> int:
+        nodes = (outcome.subject, *operands(outcome.subject))
+        return max(tie(node, sentence.terms(), study).shared for node in nodes)
+
+    return sentence.has("every") or not max(reversed(outcomes), key=closeness).passes
 
 
 def _disagreement(at: Pin, said: str, outcome: Outcome, *, is_proved: bool) -> Observation:
@@ -101,7 +113,9 @@ def _subject(bound: Number, mention: Mention, sentence: Sentence, prose: Prose, 
     alike = [node for node in shown if written.is_of_kind(node, bound, study) and study.known_unit(node)]
     ties = sorted((tie(node, sentence.terms(before), study) for node in alike), key=lambda each: -each.shared)
     is_settled = bool(ties) and ties[0].shared > (ties[1].shared if len(ties) > 1 else 0)
-    return ties[0].node if is_settled and not study.plays(ties[0].node, "capacity") else None
+    if not is_settled or is_modified(ties[0].node, sentence, before, study):
+        return None
+    return None if study.plays(ties[0].node, "capacity") else ties[0].node
 
 
 def _printed_regardless(code: Code, outcomes: list[Outcome], study: Study) -> Iterator[Observation]:

@@ -33,8 +33,9 @@ TOLERANCE = 0.006
 """How far a typed conversion, such as 0.746 or 2.2, may be from the exact one."""
 _MOST_OPTIONS = 256
 _NEVER_CONVERT = (0, 0.25, 0.5, 1, 2, 4)
+_FOLDED_IN = (2, 4, 8)
 _COEFFICIENTS = (0.05, 10.0)
-_ALSO_LENGTHS = (0.25, 0.75, 1.0, 1.5)
+_ALSO_LENGTHS = (0.1, 0.25, 0.75, 1.0, 1.5)
 """Usual coefficients, but a strip may be 1.0 m wide."""
 _LARGEST_SCALE = 1e200
 
@@ -111,9 +112,15 @@ def of_literal(value: float, units: UnitSystem) -> Estimate:
     size = abs(value)
     options = {(NONE, 1.0)} | (set() if size in _NEVER_CONVERT else {(NONE, 1 / size)})
     options |= {option for unit in constants.customary_units(size) for option in of_unit(unit, units).options}
+    # The 2000 of `d / 2000` is a half and a conversion.
+    options |= {(NONE, part / size) for part in _FOLDED_IN if _is_thousands(size / part)}
     if constants.is_pi(size):
         options |= {(NONE, 1 / math.pi), (NONE, 1 / math.tau)}
     return Estimate(frozenset(options), _doubt_of(value), is_bare=True)
+
+
+def _is_thousands(size: float) -> bool:
+    return size in (1e3, 1e6, 1e9)
 
 
 def _doubt_of(value: float) -> Doubt:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from engverify.derive.audit.nodes import factors, scalar
+from engverify.derive.audit.nodes import factors, operands, scalar
 from engverify.derive.audit.records import Certainty
 from engverify.derive.audit.showing import name_of
 from engverify.derive.audit.units import estimates
@@ -14,9 +14,14 @@ from engverify.derive.audit.units.estimates import Doubt, Estimate, in_common, i
 from engverify.derive.program.trace import Node, Op
 from engverify.notation import constants
 from engverify.notation.dimensions import METRE, NONE, PRESSURE, Dimension, combine, compatible, dimension, is_pure
+from engverify.reading.notebooks.markdown import text_phrases
 
 _COEFFICIENT_PARTS = (2.0, 0.5)
 """What is left of a literal that holds a coefficient with its conversion, as the 120 of 120·f/p does."""
+_STRIP = 1000
+_ROUGH_CONSTANT = 0.025
+"""As with 10 for g."""
+_TIME = dimension(second=1)
 _FORCE = dimension(kilogram=1, meter=1, second=-2)
 _DENSITY = dimension(kilogram=1, meter=-3)
 _SPECIFIC_HEAT = dimension(meter=2, second=-2, kelvin=-1)
@@ -58,7 +63,11 @@ class Judge:
 
     def _of_dimension(self, term: Term, wanted: Estimate, doubt: Doubt) -> Judgement | None:
         missing = combine(wanted.plain[0], term.estimate.plain[0], -1)
-        if doubt is Doubt.FITTED or (self._works_per_length and _is_either_way(missing, METRE)):
+        if (
+            doubt is Doubt.FITTED
+            or self._is_per_length(term, wanted, missing)
+            or self._is_per_period(term, wanted, missing)
+        ):
             return None
         slips = [*self._misplaced_brackets(term), *(self._wrong_powers(term) if doubt < Doubt.UNLABELLED else ())]
         if slip := next((slip for repaired, slip in slips if repaired and in_common(repaired, wanted)), ""):
@@ -69,6 +78,21 @@ class Judge:
             return Judgement(Certainty.PROVED)
         is_property = any(_is_either_way(missing, dim) for dim in _TYPED_PROPERTIES)
         return None if is_property else Judgement(Certainty.SUSPECTED)
+
+    def _is_per_length(self, term: Term, wanted: Estimate, missing: Dimension) -> bool:
+        """The notebook says so, or the 1000 of `area * 1000 / spacing` is a strip's width in mm."""
+        if not _is_either_way(missing, METRE):
+            return False
+        has_strip = any(scalar(node) == _STRIP and power > 0 for node, power in factors(term.expression))
+        scale = term.estimate.plain[1]
+        is_in_millimetres = scale < 1 and is_unity(scale / _STRIP / wanted.plain[1])
+        return self._works_per_length or (has_strip and is_in_millimetres and compatible(missing, METRE))
+
+    def _is_per_period(self, term: Term, wanted: Estimate, missing: Dimension) -> bool:
+        """kWh and kWh/day are written for each other."""
+        labelled = (wanted, *(self._known.get(node) for node in operands(term.expression)))
+        texts = (each.unit.text for each in labelled if each and each.unit)
+        return _is_either_way(missing, _TIME) and any(text_phrases("periods").search(text) for text in texts)
 
     def is_scaled_by_a_property(self, term: Term) -> bool:
         """In `heat / 1000` or `0.74 * volume`, the number is a heating value or a density."""
@@ -116,6 +140,8 @@ class Judge:
 
 def _of_scale(ratio: float, doubt: Doubt) -> Certainty | None:
     if doubt is Doubt.FITTED or any(is_unity(ratio / part) for part in _COEFFICIENT_PARTS):
+        return None
+    if abs(ratio - 1) <= _ROUGH_CONSTANT:
         return None
     if doubt <= Doubt.COEFFICIENT:
         return Certainty.PROVED

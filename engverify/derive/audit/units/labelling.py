@@ -23,7 +23,7 @@ from engverify.reading.notebooks.code import Code
 from engverify.reading.notebooks.markdown import text_phrases
 from engverify.reading.statements.cues import terms_of
 
-_STATED_VALUE = re.compile(r"([^\W\d][\w']*) ?= ?(-?\d+(?:\.\d+)?)(?![\d.,]\d)([^=]*)")
+_STATED_VALUE = re.compile(r"([^\W\d][\w']*) ?= ?(-?\d+(?:\.\d+)?)(?![\d.,]\d)(?=([^=]*))")
 _SEVERAL_LABELS = re.compile("[,;]| and ")
 _LONGEST_LINE = 2_000
 _SMALLEST_FACTOR, _LARGEST_FACTOR = 0.005, 2
@@ -120,7 +120,7 @@ class Labels:
         """A factor or a count: its words say so, or it alone has no unit among inputs that are labelled."""
         node, comment = binding.node, self.comment_on(binding.node)
         value, is_whole = scalar(node) or 0.0, isinstance(node.value, int)
-        if is_named(node, "conversion") or terms_of(comment) & role_terms("conversion"):
+        if is_named(node, "conversion") or text_phrases("rates").search(comment):
             return False
         is_small = _SMALLEST_FACTOR <= value <= _LARGEST_FACTOR
         if is_small and (is_named(node, "factor") or terms_of(comment) & role_terms("factor")):

@@ -155,7 +155,7 @@ def _conversions_in(quantity: Node) -> float:
     while source.name == "to" and source.op is Op.CALL:
         source = definition(source.arguments[0])
     parts = factors(source)
-    if any(node.is_unit for node, _ in parts):
+    if any(node.is_unit for node, _ in parts) and not getattr(source.value, "dimensionless", False):
         return 1.0
     numbers = ((scalar(node) or 1.0, power) for node, power in parts if node.op is Op.LITERAL)
     return math.prod(number**power for number, power in numbers if constants.is_power_of_ten(number)) or 1.0
