@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from engverify.library.formats.draft import Draft
+from engverify.library.formats.vocabulary import words
 
 BELOW_HEADINGS = 7
 
@@ -21,7 +22,8 @@ _NUMBERED = re.compile(
 )
 _TITLE_START = re.compile(r"[A-Z][a-z]{2}|[A-Z]{4}|(?:An?|In|No|If|It|At|On)[ -][A-Za-z]|IPv|[(\[]")
 _DIVISION = re.compile(r"(?i:subpart|subchapter) [A-Z]{1,2} ?[—–-]")
-_LEADER = re.compile(r"(?:\. ?){4}\s*(?:\d+-)?[\divx]+$")
+_LEADER = re.compile(r"(?:\. ?){4}[\s|]*(?:\w+-)?[\divx]+[\s|]*$")
+_ENTRY_REACH = 6
 _FEWEST_ENTRIES = 4
 
 
@@ -47,13 +49,32 @@ def bare(line: str) -> str:
 
 def find_starts(draft: Draft) -> list[Start]:
     """Also adds the entries of contents pages to `draft.contents_lines`."""
-    draft.contents_lines.update(index for index, line in enumerate(draft.lines) if _LEADER.search(line[-24:].rstrip()))
+    draft.contents_lines.update(_entries_with_leaders(draft.lines))
     skipped = {*draft.contents_lines, *draft.verbatim, *(index for table in draft.tables for index in table.lines)}
     found = (_start(draft, index) for index, line in enumerate(draft.lines) if line and index not in skipped)
     starts = [start for start in found if start]
     for entries in _contents(draft.lines, starts):
         draft.contents_lines.update(entries)
     return _in_sequence([start for start in starts if start.index not in draft.contents_lines])
+
+
+def _entries_with_leaders(lines: Sequence[str]) -> Iterator[int]:
+    """Dots lead to a page number in an entry, and to a value in a table, which has no list of clauses."""
+    dotted = [index for index, line in enumerate(lines) if _LEADER.search(line[-40:])]
+    for first, last in _clusters(dotted):
+        extent = lines[max(0, first - 6) : last + 1]
+        is_titled = any(line.strip("#* ").lower().startswith(tuple(words("contents_titles"))) for line in extent)
+        if is_titled or any(_NUMBERED.match(line.strip("| ")) for line in lines[first : last + 1]):
+            yield from range(first, last + 1)
+
+
+def _clusters(indexes: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """The first and last of each run, with the wrapped entries between them."""
+    first = indexes[0] if indexes else 0
+    for index, following in zip(indexes, [*indexes[1:], None], strict=False):
+        if following is None or following - index > _ENTRY_REACH:
+            yield first, index
+            first = following or 0
 
 
 def _start(draft: Draft, index: int) -> Start | None:
@@ -77,9 +98,10 @@ def _is_clause(numbered: re.Match[str], line: str, *, set_off: bool, is_markdown
     title, word = numbered["title"] or "", numbered["word"] or ""
     if not title:
         return bool(word) and set_off and not numbered[0].endswith((".", ")"))
-    if not _TITLE_START.match(title) and not (set_off and word.startswith("§") and title[0].isupper()):
-        return False
     is_title = len(title) < 70 and not title.endswith((".", ",", ";"))
+    is_marked = word.startswith("§") or line.startswith("**") or (is_title and numbered["number"].count(".") > 1)
+    if not _TITLE_START.match(title) and not (set_off and is_marked and title[0].isupper()):
+        return False
     if re.match(r"0\.|\d+\.\d+ \(", numbered[0]) and not word and not re.match(r"\(\w\) ", title):
         return False  # "0.5 Percent", "12.7 (0.5)"
     if "." in numbered["number"] or word:

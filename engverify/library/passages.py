@@ -29,19 +29,20 @@ def read_lines(content: Content, file: str, indexes: Sequence[int], clause: str)
     Each line is pinned to the innermost numbered clause that holds it, or else to `clause`. Some rows of a table
     make a table of those rows, under its header.
     """
-    reader = _Reader(content, file, clause)
+    reader = _Reader(content, file, clause, next((index for index in indexes if content.lines[index].strip()), 0))
     rows: list[Row] = []
     for grid, run in groupby(indexes, key=content.table_at):
         lines = list(run)
         rows += [reader.table(grid, lines)] if grid else reader.prose(lines)
-    return (reader.titles[0] if reader.titles else ""), read_passage(rows)
+    return reader.title, read_passage(rows)
 
 
 class _Reader:
-    def __init__(self, content: Content, file: str, clause: str) -> None:
+    def __init__(self, content: Content, file: str, clause: str, first: int) -> None:
         self._content, self._file, self._clause = content, file, clause
         self._numbers = {found.start: found.number for found in content.clauses}
-        self.titles: list[str] = []
+        self._first = first
+        self.title = ""
 
     def _pin(self, index: int, own: Place | None = None, clause: str | None = None) -> Pin:
         place = own or self._content.places[index]
@@ -99,10 +100,11 @@ class _Reader:
         row = _unnumbered(row, self._numbers.get(index, ""))
         if not self._is_title(row.text, index):
             return row
-        self.titles.append(row.text.rstrip("."))
-        if len(self.titles) == 1 or not row.text:
+        title = row.text.rstrip(".")
+        if index == self._first or not title:
+            self.title = self.title or title
             return None
-        return row.with_text(f"{self.titles[-1]}:")  # A subclause's heading says what its rule is about.
+        return row.with_text(f"{title}:")  # A subclause's heading says what its rule is about.
 
     def _is_title(self, text: str, index: int) -> bool:
         if asserts_something(text) or re.search(r"\d|\. ", text):

@@ -20,7 +20,7 @@ _SEQUENCES = {
 }
 _POSITIONS = {style: {mark: at for at, mark in enumerate(marks)} for style, marks in _SEQUENCES.items()}
 _MARK = r"\((?:[a-zA-Z]|[a-z]{2}|\d{1,2}|[ivxl]{1,6})\)"
-_TITLE_THEN_MARK = r"(?: ?[A-Z][^.—]{0,100}[.—] ?(?:\((?:1|i|A|a)\))+)"
+_TITLE_THEN_MARK = r"(?: ?[A-Z][^.—?]{0,140}[.—?] ?(?:\((?:1|i|A|a)\))+)"
 _OPENING = re.compile(rf"(?:(?:{_MARK} ?)+|[a-z][.)] ){_TITLE_THEN_MARK}{{0,2}}")
 
 Level = tuple[str, str]
@@ -32,7 +32,7 @@ def marks_of(text: str) -> list[str]:
     opening = _OPENING.match(text)
     if not opening:
         return []
-    own = re.findall(rf"(?:^|(?<=[.—)])|(?<=[.—)] ))({_MARK}|^[a-z](?=[.)]))", opening[0])
+    own = re.findall(rf"(?:^|(?<=[.—?)])|(?<=[.—?)] ))({_MARK}|^[a-z](?=[.)]))", opening[0])
     return [mark for written in own if any((mark := written.strip("()")) in known for known in _POSITIONS.values())]
 
 
@@ -55,15 +55,22 @@ def _place(stack: list[Level], mark: str, following: Sequence[str], *, is_inner:
         at for at, (style, last) in enumerate(stack) if _POSITIONS[style].get(mark) == _POSITIONS[style][last] + 1
     ]
     if opens and (is_inner or not follows or _is_first_roman(following)):
-        # A list that starts again in the style of the one before it is no part of that one.
-        del stack[len(stack) - (bool(stack) and stack[-1][0] == opens and not is_inner) :]
-        stack.append((opens, mark))
+        stack[len(stack) if is_inner else _depth_of_new_list(stack, opens) :] = [(opens, mark)]
         return
+    if not follows and len(mark) > 1 and "roman" in styles:
+        styles = ["roman"]  # (ii) is a letter only after (hh).
     same_style = [at for at, (style, _) in enumerate(stack) if style in styles]
     depth = (
         _outer_if_it_has_parts(stack, follows, following) if follows else same_style[0] if same_style else len(stack)
     )
     stack[depth:] = [(stack[depth][0] if depth < len(stack) else styles[0], mark)]
+
+
+def _depth_of_new_list(stack: Sequence[Level], style: str) -> int:
+    """A style is used again further in only under a roman numeral or a capital. Otherwise its list starts afresh."""
+    used = [at for at, (known, _) in enumerate(stack) if known == style]
+    may_nest = len(used) == 1 and used[0] < len(stack) - 1 and (stack[-1][0] in ("roman", "upper") or style == "roman")
+    return used[-1] if used and not may_nest else len(stack)
 
 
 def _is_first_roman(following: Sequence[str]) -> bool:

@@ -12,7 +12,7 @@ from engverify.library.formats.tables import is_numeric
 _FEWEST_ROWS = 3
 _MOST_HEAD_LINES = 5
 _MARKER = re.compile(r"[^\w\s]|o|\(?\w{1,4}\)|[a-zA-Z]\.|\d{1,2}\.")
-_LONGEST_HEAD = 45
+_LONGEST_HEAD = 60
 
 
 class Piece(NamedTuple):
@@ -41,12 +41,18 @@ def aligned_tables(lines: Sequence[Sequence[Piece]]) -> Iterator[Aligned]:
             index += 1
             continue
         end, columns = _body(lines, index)
+        index -= index > floor and len(lines[index - 1]) == 1 and _is_group_name(lines, index - 1)
         start = _head_start(lines, index, floor, columns)
         data_count = sum(map(_is_data, lines[index:end]))
         if data_count + (start < index) >= _FEWEST_ROWS and (start < index or len(columns) > 2):
             yield Aligned(range(start, end), _head(lines[start:index], columns), _rows(lines, index, end, columns))
             floor = end
         index = end
+
+
+def _is_group_name(lines: Sequence[Sequence[Piece]], index: int) -> bool:
+    """Such as "Aileron:", between the head and the first row."""
+    return lines[index][0].text.endswith(":") and index > 0 and len(lines[index - 1]) > 1
 
 
 def _is_data(line: Sequence[Piece]) -> bool:
@@ -99,9 +105,18 @@ def _head_start(lines: Sequence[Sequence[Piece]], first: int, floor: int, column
     start = first
     while start > max(floor, first - _MOST_HEAD_LINES) and _is_head(lines[start - 1], columns):
         start -= 1
-    while start < first and len(lines[start]) == 1 and _nearest(columns, lines[start][0]) == [0]:
+    while start < first and _is_above_the_table(lines, start, columns):
         start += 1
     return start if any(len(line) > 1 for line in lines[start:first]) else first
+
+
+def _is_above_the_table(lines: Sequence[Sequence[Piece]], index: int, columns: Sequence[Span]) -> bool:
+    """The short last line of a paragraph, or the second line of a caption in capitals."""
+    line = [piece for piece in lines[index] if len(piece.text) > 1]
+    if len(line) == 1 and _nearest(columns, line[0]) == [0]:
+        return True
+    with_above = " ".join(piece.text for piece in (*lines[index - 1], *line)) if index else ""
+    return with_above.startswith("TABLE") and with_above.isupper() and len(line) < len(columns)
 
 
 def _is_head(line: Sequence[Piece], columns: Sequence[Span]) -> bool:

@@ -16,6 +16,7 @@ SYMBOL_FONT = 0xF000
 _MATHEMATICAL_LETTERS = range(0x1D400, 0x1D800)
 _LIGATURES = range(0xFB00, 0xFB07)
 _MARK = re.compile(r"\(?(\d{1,2}(?:, ?\d{1,2})*|[a-z]|[*†‡]{1,3})\)?")
+_RUN_TOGETHER = re.compile(r"(?<![\w/.,-])([1-9]\d?)([1357]/[248]|[1-9]/16|[12]/3)(?![\d/])")
 
 
 @cache
@@ -38,6 +39,25 @@ def tidy(text: str) -> str:
     return " ".join(typed(text).split())
 
 
+def with_mixed_numbers(text: str) -> str:
+    """1½ is 11/2 once its markup is lost, and no size is written as eleven halves."""
+    return _RUN_TOGETHER.sub(_mixed_number, text)
+
+
+def _mixed_number(match: re.Match[str]) -> str:
+    above, below = (int(part) for part in match[0].split("/"))
+    top = int(match[2].split("/")[0])
+    return f"{match[1]} {match[2]}" if top < below < above else match[0]
+
+
+def with_set_fractions(text: str) -> str:
+    """For small figures round a fraction slash. Straight after a bracket they are a power: (W/S)½."""
+    if "⁄" not in text:
+        return text
+    text = re.sub(r"(?<=\))(\d)⁄(\d)", r"^(\1/\2)", re.sub(r"(?<=\d) *⁄ *", "⁄", text))
+    return with_mixed_numbers(text.replace("⁄", "/"))
+
+
 def raised(before: str, script: str) -> str:
     """`before` with a superscript: a power, an ordinal's ending, a degree sign or a footnote's mark."""
     script = tidy(script)
@@ -50,17 +70,26 @@ def raised(before: str, script: str) -> str:
         return f"{before}°"
     if mark and _marks_a_footnote(typed(before[-30:]), script):
         return f"{before.rstrip()} (note {mark[1].replace(' ', '')})"
-    script = script.replace("−", "-").replace("–", "-")
-    return before.rstrip() + (f"^{script}" if re.fullmatch(r"-?(?:[\d.]+|\w)", script) else f"^({script})")
+    return power(before, script)
+
+
+def power(base: str, exponent: str) -> str:
+    exponent = exponent.replace("−", "-").replace("–", "-")
+    is_one_term = re.fullmatch(r"-?(?:[\d.]+|\w)|\([^()]*\)", exponent)
+    return base.rstrip() + (f"^{exponent}" if is_one_term else f"^({exponent})")
 
 
 def _marks_a_footnote(before: str, script: str) -> bool:
-    if script[0] in "(*†‡" or "," in script or re.search(r"(?:[,;:%]|(?<!\bin)(?<!\bft)\.|[a-z]{4}\)) ?$", before):
+    word = re.search(r"(?<![\w^])([A-Za-z]{2,})\.? ?$", before)
+    if word and word[1].lower() in words("powered") and script in ("2", "3", "4"):
+        return False
+    if script == "1" or re.search(r"(?<!\b10)(?<=\d) $", before):
+        return "=" not in before
+    if script[0] in "(*†‡" or "," in script or re.search(r"(?:[,;:%.]|[a-z]{4}\)) ?$", before):
         return True
     if script.isalpha() and re.search(r"(?<![\d.])(?!10 ?$|2 ?$)[\d.]+ ?$", before):
         return True  # "0.45ᵃ", but not 10ⁿ
-    word = re.search(r"(?<![\w^])[A-Za-z]{3,}(?= ?$)", before)
-    return word is not None and word[0].lower() not in words("powered") and "=" not in before
+    return word is not None and len(word[1]) > 2 and word[1].lower() not in words("powered") and "=" not in before
 
 
 def lowered(before: str, script: str) -> str:
@@ -75,4 +104,4 @@ def fraction(above: str, below: str) -> str:
 
 def _grouped(term: str) -> str:
     term = term.strip()
-    return term if re.fullmatch(r"[\d.]+|[^\W\d](?:_\w+)?", typed(term)) else f"({term})"
+    return term if re.fullmatch(r"[\d.]+|[^\W\d](?:_\w+)?′?", typed(term)) else f"({term})"

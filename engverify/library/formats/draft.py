@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -13,6 +14,7 @@ from engverify.library.formats.characters import NOTE_MARK
 MOST_LINES = 1_000_000
 MOST_CELLS = 2_000_000
 MOST_COLUMNS = 1_000
+_AROUND_A_VALUE = re.compile(rf"{NOTE_MARK.pattern}|^Note \w{{1,2}}: (?=[\d.])|(?<=\d)\.$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +77,8 @@ class Draft:
 
 
 def _unmarked(row: TableRow) -> tuple[Cell, ...]:
-    """A footnote's mark stays in the row's line, but would hide the number in a cell."""
+    """A footnote's mark and a closing full stop stay in the row's line, but would hide the number in a cell."""
     return tuple(
-        Cell(NOTE_MARK.sub("", cell.text), cell.place) if "(note " in cell.text else cell for cell in row.cells
+        Cell(_AROUND_A_VALUE.sub("", cell.text), cell.place) if "ote " in cell.text or cell.text.endswith(".") else cell
+        for cell in row.cells
     )

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
-
 from lxml.etree import _Element as Element
 
-from engverify.library.formats.characters import fraction, lowered, tidy
+from engverify.library.formats.characters import fraction, lowered, power, tidy
 
 _UNSHOWN = ("annotation", "annotation-xml", "mphantom", "del")
 
@@ -17,12 +15,12 @@ def linear(element: Element) -> str:
     match tag, parts:
         case ("mfrac" | "f", [above, below]):
             return fraction(above, below)
-        case ("msup" | "ssup", [base, power]):
-            return _power(base, power)
+        case ("msup" | "ssup", [base, exponent]):
+            return _power(base, exponent)
         case ("msub" | "ssub", [base, index]):
             return lowered(base, index) + " "
-        case ("msubsup" | "ssubsup", [base, index, power]):
-            return _power(lowered(base, index), power)
+        case ("msubsup" | "ssubsup", [base, index, exponent]):
+            return _power(lowered(base, index), exponent)
         case ("mroot", [base, degree]) | ("rad", [degree, base]):
             return f"({base})^(1/{degree}) " if degree.strip() else f"√({base})"
         case ("msqrt" | "rad", _):
@@ -45,9 +43,8 @@ def _is_shown(element: Element) -> bool:
     return isinstance(element.tag, str) and not element.tag.endswith("Pr") and _name(element) not in _UNSHOWN
 
 
-def _power(base: str, power: str) -> str:
-    power = power.replace(" ", "").replace("−", "-")
-    return f"{base.rstrip()}^{power} " if re.fullmatch(r"-?[\d.]+|\w", power) else f"{base.rstrip()}^({power}) "
+def _power(base: str, exponent: str) -> str:
+    return power(base, exponent.replace(" ", "")) + " "
 
 
 def _fenced(element: Element, parts: list[str]) -> str:

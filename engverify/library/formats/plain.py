@@ -8,19 +8,17 @@ from collections.abc import Iterator, Sequence
 
 from engverify.library.content import Cell, Place
 from engverify.library.formats.aligned import Piece, aligned_tables
-from engverify.library.formats.characters import tidy, typed
+from engverify.library.formats.characters import tidy, typed, with_mixed_numbers
 from engverify.library.formats.decoding import text_lines
 from engverify.library.formats.draft import Draft, TableRow
 from engverify.library.formats.piped import FoundTable, piped_tables
-from engverify.library.formats.stacked import Stacked, stacked_tables
+from engverify.library.formats.stacked import Stacked, heads_of, stacked_tables, starts_with_a_value
 from engverify.library.formats.tables import add_table
 
 _UNWRAPPED_LINE = 200
 _PIECE = re.compile(r"\S+(?: \S+)*")
 _NUMBER_ALONE = re.compile(r"§ ?\d+(?:\.\d+)+[a-z]?")
 _PICTURE_NAME = re.compile(r"[A-Z]{2}\d\d[A-Z]{2}\d\d\.\d{3}|\S+\.(?:eps|png|jpe?g|gif|tiff?)")
-# 1½ with its markup stripped. No table or length is written as eleven halves.
-_RUN_TOGETHER = re.compile(r"(?<![\w/.,-])([1-9]\d?)([1357]/[248]|[1-9]/16|[12]/3)(?![\d/])")
 
 
 def read_plain(data: bytes) -> Draft:
@@ -52,7 +50,7 @@ class _Text:
     def _clean(self, index: int) -> str:
         line = typed(self._raw[index]).replace("\f", "").rstrip()
         if "/" in line and "=" not in line:
-            line = _RUN_TOGETHER.sub(_mixed_number, line)
+            line = with_mixed_numbers(line)
         return line.lstrip() if self._is_unwrapped else line
 
     def add_line(self, draft: Draft, index: int) -> int:
@@ -95,37 +93,25 @@ class _Text:
             yield FoundTable(range(kept[table.lines.start], kept[table.lines[-1]] + 1), rows, int(bool(table.head)))
 
     def _from_stacked(self, table: Stacked) -> FoundTable:
-        width = Counter(len(row) for row in table.rows if len(row) > 1).most_common(1)[0][0]
-        rows = [self._row(row, width) for row in table.rows if row]
-        return FoundTable(table.lines, [self._head(table.head, width), *rows], 1)
+        head = [self._cell(index) for index in table.head]
+        rows = [heads_of(head, table.width), *([self._cell(index) for index in row] for row in table.rows)]
+        width = table.width
+        if (width, len(rows[0])) == (2, 3):  # The last column is mostly empty.
+            width, rows = 3, [[*row, Cell("")] if len(row) == 2 else row for row in rows]
+        firsts = [self._place(row[0]) for row in (table.head, *table.rows)]
+        has_head = width > 2 or not starts_with_a_value(head[-1].text)
+        return FoundTable(table.lines, [_fitted(*pair, width) for pair in zip(rows, firsts, strict=True)], int(has_head))
 
-    def _cell(self, index: int | None) -> Cell:
-        return Cell("") if index is None else Cell(self._clean(index).strip(), self._place(index))
-
-    def _row(self, indexes: Sequence[int | None], width: int) -> TableRow:
-        """Cells that cannot be put in their columns are kept together in the first."""
-        cells = [self._cell(index) for index in indexes]
-        place = next((cell.place for cell in cells if cell.place), Place(0))
-        if len(cells) != width:
-            cells = [Cell("; ".join(cell.text for cell in cells), place), *[Cell("")] * (width - 1)]
-        return TableRow(cells, place)
-
-    def _head(self, indexes: Sequence[int | None], width: int) -> TableRow:
-        """One head too many is a head over the others; one too few leaves out the first column's."""
-        row = self._row(indexes, len(indexes))
-        if len(indexes) == width - 1 > 1:
-            return TableRow([Cell(""), *row.cells], row.place)
-        if len(indexes) == width + 1 > 3:
-            stub, over, *under = row.cells
-            if width == 3 or all(len(cell.text) < len(over.text) for cell in under):
-                return TableRow([stub, *(Cell(f"{over.text} {cell.text}", cell.place) for cell in under)], row.place)
-        return self._row(indexes, width)
+    def _cell(self, index: int) -> Cell:
+        text = self._clean(index).strip()
+        return Cell(text, self._place(index) if text else None)
 
 
-def _mixed_number(match: re.Match[str]) -> str:
-    above, below = (int(part) for part in match[0].split("/"))
-    top = int(match[2].split("/")[0])
-    return f"{match[1]} {match[2]}" if top < below < above and above % below else match[0]
+def _fitted(cells: Sequence[Cell], place: Place, width: int) -> TableRow:
+    """Cells that cannot be put in their columns are kept together in the first."""
+    if len(cells) != width:
+        cells = [Cell("; ".join(cell.text for cell in cells), place), *[Cell("")] * (width - 1)]
+    return TableRow(cells, place)
 
 
 def _pieces(line: str) -> list[Piece]:

@@ -49,8 +49,7 @@ def count_heads(rows: Sequence[TableRow]) -> int:
 
 def _is_data(row: TableRow) -> bool:
     """A name and its value, or nothing but numbers. A name and several numbers may be the head of a two-way table."""
-    filled = [text for text in row.texts if text]
-    return len(row.cells) > 1 and all(map(is_numeric, filled[1:] if len(row.cells) == 2 else row.texts))
+    return len(row.cells) > 1 and all(map(is_numeric, row.texts[1:] if len(row.cells) == 2 else row.texts))
 
 
 def _divides(above: Sequence[str], below: Sequence[str]) -> bool:
@@ -74,11 +73,11 @@ def _joined(above: Cell, below: Cell) -> Cell:
         return below
     if above.text == below.text or not below.text or above.text.endswith(" " + below.text):
         return above
-    text = f"({below.text})" if _is_unit(below.text) and below.text[0] != "(" and len(below.text) > 1 else below.text
+    text = f"({below.text})" if is_unit(below.text) and below.text[0] != "(" and len(below.text) > 1 else below.text
     return Cell(f"{above.text.rstrip(',')} {text}", below.place)
 
 
-def _is_unit(text: str) -> bool:
+def is_unit(text: str) -> bool:
     parts = [part for part in re.split(r"[\s()\[\]/·*.,]+|(?<=\w)-|\^-?\d|(?<=[a-z])[234²³]", text.lower()) if part]
     return bool(parts) and all(part in words("units") for part in parts)
 
@@ -89,7 +88,7 @@ def _with_head_row(header: TableRow, row: TableRow) -> TableRow | None:
     filled = [text for text in rest if text]
     if _numbers_the_columns(row.texts) or (len(filled) > 2 and all(re.fullmatch(r"[a-z]\w*_\w+", t) for t in filled)):
         return header
-    if not filled and len(first) > 2 and _is_unit(first):
+    if not filled and len(first) > 2 and is_unit(first):
         units = ["", *[first] * len(rest)]
     elif first.lower() in words("units_labels"):
         units = ["", *rest]
@@ -102,7 +101,7 @@ def _with_head_row(header: TableRow, row: TableRow) -> TableRow | None:
 
 def _are_units(texts: Sequence[str]) -> bool:
     """Single letters alone are more likely grades or classes."""
-    return all(map(_is_unit, texts)) and any(len(text) > 1 for text in texts)
+    return all(map(is_unit, texts)) and any(len(text) > 1 for text in texts)
 
 
 def _numbers_the_columns(texts: Sequence[str]) -> bool:

@@ -13,6 +13,8 @@ from engverify.library.formats.pdf.shapes import Box, Drawings, Frame, Rule
 
 _THICKEST_RULE = 3.2
 _MOST_SEGMENTS = 600
+_BORDER_SEGMENTS = range(7, 12)
+"""A browser fills two, three or four sides of a cell's border as one shape."""
 _MOST_RULES = 4_000
 """More than this are a drawing, not a table."""
 _DEEPEST_FORM = 4
@@ -64,7 +66,7 @@ def _bounds(item: object, outer: Sequence[pypdfium2.PdfMatrix], frame: Frame) ->
 
 
 def _strokes(path: object, outer: Sequence[pypdfium2.PdfMatrix], frame: Frame) -> Iterator[Box]:
-    """A thin shape, or each straight side of an outline. A filled area is shading, and no rule."""
+    """A thin shape, or each straight side of an outline. A filled rectangle is shading, and no rule."""
     box = _bounds(path, outer, frame)
     if min(box.right - box.left, box.bottom - box.top) <= _THICKEST_RULE:
         yield box
@@ -72,7 +74,7 @@ def _strokes(path: object, outer: Sequence[pypdfium2.PdfMatrix], frame: Frame) -
     fill, stroked = ctypes.c_int(), ctypes.c_int()
     pdfium.FPDFPath_GetDrawMode(path, fill, stroked)
     count = pdfium.FPDFPath_CountSegments(path)
-    if stroked.value and count <= _MOST_SEGMENTS:
+    if count <= _MOST_SEGMENTS if stroked.value else count in _BORDER_SEGMENTS:
         matrices = (_matrix(path), *outer)
         for (x0, y0, _), (x1, y1, kind) in pairwise(_point(path, index) for index in range(count)):
             if kind == pdfium.FPDF_SEGMENT_LINETO:

@@ -15,9 +15,9 @@ from engverify.library.formats.pdf.lines import Line
 from engverify.library.formats.pdf.shapes import BROKEN, Block, Page
 from engverify.library.formats.tables import add_table, count_heads
 
-_OPENER = re.compile(r"[•◦▪–] |\(\w{1,4}\) |\w{1,2}\. |Note \w+: |(?:§ ?)?[A-Z]?\d+(?:[.-]\d+)+\.? [A-Z]|\S{1,12} = ")
+_OPENER = re.compile(r"[•◦▪–] |\(\w{1,4}\) |\w{1,2}\. |Note \w+: |(?:§ ?)?(?:[A-Z]|[A-Z]?\d+)(?:[.-]\d+)+\.? [A-Z]|\S{1,12} = ")
 _CLOSED = re.compile(r"(?:[.:;?—-]|[;,] (?:and|or))[)\]”\"]?$")
-_CONTINUED = re.compile(r"(?i)table .*\b(?:continued|concluded|cont(?:'d|\.))")
+_CONTINUED = re.compile(r"(?i)table .*\b(?:continued|concluded|cont(?:'d|\.))|\(?continue[sd] (?:on|from) \w+ page")
 
 
 class Flow:
@@ -39,7 +39,7 @@ class Flow:
             for index, part in enumerate(column.parts):
                 if isinstance(part, Block):
                     self._add_block(part)
-                elif not (self._rows and index == 0 and _CONTINUED.match(part.text)):
+                elif not (self._rows and _CONTINUED.match(part.text)):
                     self._add_line(part, pitch if index else None)
                     self._room = column.right - part.right
 
@@ -72,7 +72,8 @@ class Flow:
             return True
         had_room = self._room > (len(line.text.split()[0]) + 4) * 0.6 * line.size
         if _OPENER.match(line.text):
-            return had_room or bool(_CLOSED.search(above.text))
+            is_outdented = line.left < above.left - 2 * line.size and line.text[0] != "("
+            return had_room or is_outdented or bool(_CLOSED.search(above.text))
         if _CLOSED.search(above.text):
             return had_room or (pitch is None and line.text[0].isupper())
         return (
@@ -81,6 +82,7 @@ class Flow:
 
     def _add_block(self, block: Block) -> None:
         self._above = None
+        block.above, block.below = ([t for t in texts if not _CONTINUED.match(t)] for texts in (block.above, block.below))
         if not self._carries_on(block):
             self.end_table()
         for text in block.above:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from engverify.library.formats.pdf.runs import with_scripts
 from engverify.library.formats.pdf.shapes import Block, Page, Run
 
 _WIDEST_ROW_GAP = 3.2
+_MISREAD_POUND = re.compile(r"\b[Ii]b(?=[fs]?\b)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,9 @@ def read_layout(page: Page) -> list[Column]:
         if bars:
             runs = with_scripts(with_fractions(runs, sorted(bars)))
         blocks += [Block(image.left, image.right, image.top) for image in page.drawings.images]
+    else:
+        for run in runs:
+            run.text = _MISREAD_POUND.sub("lb", run.text)
     for lattice in found:
         if table := ruled_table(lattice, runs):
             blocks.append(table[0])

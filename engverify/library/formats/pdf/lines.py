@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from engverify.library.formats.aligned import Piece
-from engverify.library.formats.characters import tidy
+from engverify.library.formats.characters import tidy, with_set_fractions
 from engverify.library.formats.pdf.shapes import Run
 
 _COLUMN_GAP = 1.0
+_TAG = re.compile(r"\((?:Eq\. ?)?[A-Z]?[\d.-]+[a-z]?\) ?")
 
 
 @dataclass(slots=True)
@@ -31,7 +33,22 @@ def lines_of(runs: Iterable[Run]) -> list[Line]:
             groups[-1].append(run)
         else:
             groups.append([run])
-    return [line for line in map(_line, groups) if line.text]
+    return [line for line in map(_line, _with_their_tags(groups)) if line.text]
+
+
+def _with_their_tags(groups: list[list[Run]]) -> list[list[Run]]:
+    """An equation's number is often set a little above or below it."""
+    for position, (tag, *rest) in enumerate(list(groups)):
+        if not rest and _TAG.fullmatch(tag.text):
+            near = (group for group in groups[max(0, position - 1) : position + 2] if _is_equation_beside(group, tag))
+            if equation := next(near, None):
+                equation.append(groups[position].pop())
+    return [group for group in groups if group]
+
+
+def _is_equation_beside(group: Sequence[Run], tag: Run) -> bool:
+    is_beside = all(run.right < tag.left and abs(run.y - tag.y) < 2 * tag.size for run in group)
+    return is_beside and any("=" in run.text for run in group)
 
 
 def text_of(runs: Iterable[Run]) -> str:
@@ -55,4 +72,4 @@ def _pieces(runs: Sequence[Run], size: float) -> list[Piece]:
         elif not (text.endswith(run.text) and run.left < right - 0.8 * (run.right - run.left)):  # Bold by overprinting
             is_close = abs(run.left - right) < 0.12 * size and not (text[-1].isdigit() and run.text[0].isdigit())
             pieces[-1] = Piece(left, max(right, run.right), text + " " * (not is_close) + run.text)
-    return [Piece(left, right, tidy(text)) for left, right, text in pieces]
+    return [Piece(left, right, tidy(with_set_fractions(text))) for left, right, text in pieces]

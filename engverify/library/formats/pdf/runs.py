@@ -148,7 +148,8 @@ def with_scripts(runs: Sequence[Run]) -> list[Run]:
 
 def _is_script(host: Run, run: Run, edge: float) -> bool:
     is_beside = host.left < run.left < edge + 0.45 * host.size and run.left > host.right - 2.5 * host.size
-    is_shifted = -0.75 * host.size < run.y - host.y < 0.45 * host.size and abs(run.y - host.y) > 0.04 * host.size
+    highest = 2.0 if host.text.rstrip(" \ufe00\ufe01\ufe02\ufe03").endswith((")", "]")) and run.left < edge + 1.5 else 0.75
+    is_shifted = -highest * host.size < run.y - host.y < 0.45 * host.size and abs(run.y - host.y) > 0.04 * host.size
     return run.size < _SCRIPT_SIZE * host.size and is_beside and is_shifted and not (run.turned or host.turned)
 
 
