@@ -29,7 +29,15 @@ def clause_lines(content: Content, clause: str) -> list[int]:
             return _sheet_lines(content, number)
         case "equation":
             return _equation_lines(content, number)
-    return _numbered_lines(content, clause) or _tagged_lines(content, clause)
+    return _numbered_lines(content, clause) or _tagged_lines(content, clause) or _table_of_clause(content, clause)
+
+
+def _table_of_clause(content: Content, table: str) -> list[int]:
+    """A clause may call its one table by its own number, though the caption has another or there is none."""
+    lines = _numbered_lines(content, table.removeprefix("table ")) if table.startswith("table ") else []
+    grids = [grid.lines for grid in content.tables if lines and lines[0] <= grid.start <= lines[-1]]
+    name = re.compile(rf"(?i){re.escape(table)}(?!\.?\d)")
+    return lines if len(grids) == 1 and any(name.search(content.lines[index]) for index in lines) else []
 
 
 def _numbered_lines(content: Content, clause: str) -> list[int]:

@@ -83,6 +83,8 @@ def _marks(draft: Draft, index: int, heading: Start | None) -> list[str]:
 
 
 def _is_listed(above: str, line: str) -> bool:
+    if above.rpartition(" ")[2].lower().removesuffix("s") in words("before_a_mark"):
+        return False
     return bool(marks_of(bare(above))) or above.startswith("#") or bool(re.match(r"\s*(?:[-*] |\(\w+\) [A-Z])", line))
 
 

@@ -5,19 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from engverify.library.content import Cell, Content, Grid, Place
 from engverify.library.formats.characters import NOTE_MARK
 from engverify.model.packet import Passage, Table
 from engverify.model.pins import Pin, Text
-from engverify.reading.cases.passages import read_passage
+from engverify.reading.cases.passages import joined, read_passage, split_sentences
 from engverify.reading.cases.rows import Form, Row, read_rows
 from engverify.reading.cases.vocabulary import asserts_something
 
 _MARKS = re.compile(r"(?:\((?:\d{1,2}|[A-Za-z]|[ivx]{2,5})\) ?)+(?=[A-Z\d“\"])|[a-z]\. (?=[A-Z\d\[])")
 _MARK_AFTER_TITLE = re.compile(r"(?<=[a-z][.—]) ?(?:\((?:1|i|A)\))+ (?=[A-Z])")
 _EQUATION_TAG = re.compile(r"\s{2,}\((?:Eq\. ?)?[\w.-]+\)$|\s\(Eq(?:uation|\.)? ?[\w.-]+\)$|\s*\\tag\{[\w.-]+\}")
+_EQUATION = re.compile(r"\S{1,24}(?: \(\w+\))? ?= ")
 _REQUIREMENT_TAG = re.compile(r"\[[A-Z]{2,8}[ -]\d[\d.]*\] ?")
 _HISTORY = re.compile(r"\[[^\[\]]*\b(?:19|20)\d\d[^\[\]]*\]")
 """A note of when a clause was issued and amended."""
@@ -34,7 +35,26 @@ def read_lines(content: Content, file: str, indexes: Sequence[int], clause: str)
     for grid, run in groupby(indexes, key=content.table_at):
         lines = list(run)
         rows += [reader.table(grid, lines)] if grid else reader.prose(lines)
-    return reader.title, read_passage(rows)
+    return reader.title, _unwrapped_passage(rows) if content.places and content.places[0].page else read_passage(rows)
+
+
+def _unwrapped_passage(rows: Sequence[Row]) -> Passage:
+    """A page's layout has already shown where its paragraphs end, so a short line ends no sentence."""
+    sentences: list[Text] = []
+    starts = [at for at, row in enumerate(rows) if not at or row.opens]
+    for first, end in pairwise([*starts, len(rows)]):
+        paragraph = [row for row in rows[first:end] if row.text]
+        is_prose = len(paragraph) > 1 and not any(_EQUATION.match(row.text) for row in paragraph)
+        sentences += _sentences_of(joined(paragraph)) if is_prose else read_passage(paragraph).sentences
+    return Passage(tuple(sentences), tuple(row.table for row in rows if row.table))
+
+
+def _sentences_of(paragraph: Text) -> Iterator[Text]:
+    end = 0
+    for sentence in split_sentences([Row(Form.PROSE, paragraph.content, paragraph.pin())]):
+        start = paragraph.content.index(sentence.content, end)
+        end = start + len(sentence.content)
+        yield paragraph.slice(start, end)
 
 
 class _Reader:
@@ -107,7 +127,7 @@ class _Reader:
         return row.with_text(f"{title}:")  # A subclause's heading says what its rule is about.
 
     def _is_title(self, text: str, index: int) -> bool:
-        if asserts_something(text) or re.search(r"\d|\. ", text):
+        if asserts_something(text) or re.search(r"\b\d|\. ", text):
             return False
         following = "".join(self._content.lines[index + 1 : index + 2]).strip()
         is_section_heading = self._content.lines[index].startswith("§") and not following

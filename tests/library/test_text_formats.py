@@ -39,10 +39,14 @@ def test_content_can_be_stored_and_read_back():
 def test_a_standard_in_niso_sts():
     content = read(
         ".xml",
-        """<!DOCTYPE standard SYSTEM "sts.dtd"><standard xmlns:m="urn:m"><body><sec><label>5.2</label><title>Limits</title>
-        <p>Keep it under 40&deg;C, where <m:math><m:mi>q</m:mi><m:mo>=</m:mo><m:mfrac><m:msup><m:mi>v</m:mi><m:mn>2</m:mn>
-        </m:msup><m:mn>2</m:mn></m:mfrac></m:math>.</p><table-wrap><label>Table 1</label><caption><title>Sizes</title></caption>
-        <table><tr><th>Size</th><th>Load</th></tr><tr><td>M8</td><td>9</td></tr></table></table-wrap></sec></body></standard>""",
+        """<!DOCTYPE standard SYSTEM "sts.dtd"><standard xmlns:m="urn:m">
+        <body><sec><label>5.2</label><title>Limits</title>
+        <p>Keep it under 40&deg;C, where <m:math><m:mi>q</m:mi><m:mo>=</m:mo>
+        <m:mfrac><m:msup><m:mi>v</m:mi><m:mn>2</m:mn>
+        </m:msup><m:mn>2</m:mn></m:mfrac></m:math>.</p>
+        <table-wrap><label>Table 1</label><caption><title>Sizes</title></caption>
+        <table><tr><th>Size</th><th>Load</th></tr><tr><td>M8</td><td>9</td></tr></table>
+        </table-wrap></sec></body></standard>""",
     )
     assert sentences(content, "5.2")[0] == "Keep it under 40°C, where q = ((v^2)/2) ."
     assert passage(content, "table 1").tables
@@ -55,7 +59,7 @@ def test_xml_that_holds_data():
 def test_html_is_read_as_it_shows():
     content = read(
         ".html",
-        """<html><head><title>Pump Guide</title><meta name="citation_doi" content="10.1000/xyz"><style>p{}</style></head>
+        """<html><head><title>Pump Guide</title><meta name="citation_doi" content="10.1000/xyz"></head>
 <body><nav>4.1 Speed</nav><h2>4.1 Speed</h2>
 <p>The speed shall not be more than <del>3</del> 2 m/s in any pipe that
 carries water.<script>x = 9</script><span hidden>It is 7.</span></p>
@@ -87,7 +91,9 @@ def test_paginated_text_loses_its_running_heads_and_keeps_its_line_numbers():
     def page(number, body):
         return f"{body}\n\nSmith     Standards     [Page {number}]\n\f\nRFC 1     Links     2017\n\n"
 
-    content = read(".txt", page(1, "1.  Size\n\n   A link shall carry") + page(2, "   at least 1280 octets.") + page(3, ""))
+    content = read(
+        ".txt", page(1, "1.  Size\n\n   A link shall carry") + page(2, "   at least 1280 octets.") + page(3, "")
+    )
     (sentence,) = passage(content, "1").sentences
     assert sentence.content == "A link shall carry at least 1280 octets."
     assert [(pin.line, pin.printed_page) for pin in sentence.lines] == [(3, "1"), (9, "2")]
@@ -113,7 +119,10 @@ def test_proper_fractions_and_dates_are_left_alone():
 
 
 def test_csv_takes_its_units_into_the_heads():
-    content = read(".csv", 'Modules, 2015\n\nName,Isc,Voc\nUnits,A,V\n"Big,\nblue",5.5,42\nSmall,,21\n'.replace("Modules, 2015", '"Modules, 2015"'))
+    content = read(
+        ".csv",
+        '"Modules, 2015"\n\nName,Isc,Voc\nUnits,A,V\n"Big,\nblue",5.5,42\nSmall,,21\n',
+    )
     assert grid(content) == [["Name", "Isc (A)", "Voc (V)"], ["Big, blue", "5.5", "42"], ["Small", "", "21"]]
     assert [content.places[index].line for index in content.tables[0].lines] == [3, 5, 7]
     assert content.names == ("Modules, 2015",)

@@ -8,13 +8,13 @@ from engverify.library.content import UnreadableError
 from engverify.library.formats.draft import MOST_LINES
 
 
-def decoded(data: bytes) -> str:
+def decoded(data: bytes, otherwise: str = "cp1252") -> str:
     """UTF-8, or what Windows programs write: UTF-16 with its mark, or Windows-1252."""
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if is_wide else ("utf-8-sig", "cp1252"):
+    for encoding in ("utf-16",) if is_wide else ("utf-8-sig", otherwise):
         try:
             text = data.decode(encoding)
-        except UnicodeDecodeError:
+        except (UnicodeError, LookupError):
             continue
         if "\0" not in text and (encoding != "cp1252" or _is_western(data)):
             return text

@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from engverify.library.content import Cell, Place, UnreadableError
-from engverify.library.formats.draft import MOST_CELLS, MOST_COLUMNS, Draft, TableRow
+from engverify.library.formats.draft import MOST_COLUMNS, Draft, TableRow
 from engverify.library.formats.elements import Element, children, is_hidden, tag_of, text_of
 from engverify.library.formats.tables import add_table, count_heads
 from engverify.library.formats.vocabulary import tags
 
 Locate = Callable[[Element], Place]
+_MOST_SPANNED = 200_000
 
 
 def add_marked_table(draft: Draft, table: Element, locate: Locate) -> None:
@@ -75,7 +76,7 @@ def _span(cell: Element) -> tuple[int, int]:
 def _spread(rows: Sequence[Element], locate: Locate) -> Iterator[TableRow]:
     """Repeats a spanning cell in each place that it covers."""
     hanging: dict[int, tuple[Cell, int]] = {}
-    count = 0
+    spanned = 0
     for row in rows:
         cells = {column: cell for column, (cell, _) in hanging.items()}
         hanging = {column: (cell, left - 1) for column, (cell, left) in hanging.items() if left > 1}
@@ -86,8 +87,10 @@ def _spread(rows: Sequence[Element], locate: Locate) -> Iterator[TableRow]:
                 column += 1
             cells |= dict.fromkeys(range(column, column + width), cell)
             hanging |= dict.fromkeys(range(column, column + width), (cell, height - 1)) if height > 1 else {}
-            if count + len(cells) > MOST_CELLS:
-                raise UnreadableError(f"it has a table of over {MOST_CELLS:,} cells; divide it")
-        count += len(cells)
+            spanned += width * min(height, len(rows)) - 1
+            if spanned > _MOST_SPANNED:
+                raise UnreadableError(
+                    f"it has a table whose merged cells cover over {_MOST_SPANNED:,} others; divide it"
+                )
         first = next(iter(_cells(row)), row)
         yield TableRow([cells.get(index, Cell("")) for index in range(max(cells, default=-1) + 1)], locate(first))

@@ -23,14 +23,8 @@ _RUNNING = ("inline", "raised", "lowered", "fraction", "page", "maths", "break",
 
 def read_html(data: bytes) -> Draft:
     declared = re.search(rb"""charset=["']?([\w-]+)""", data[:2048])
-    try:
-        text = decoded(data)
-    except UnreadableError:
-        if not declared:
-            raise
-        text = data.decode(declared[1].decode(), "replace")
     draft = Draft()
-    add_html(draft, text)
+    add_html(draft, decoded(data, declared[1].decode() if declared else "cp1252"))
     return draft
 
 

@@ -6,6 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from engverify.library.content import Cell, Place
 from engverify.library.formats.aligned import Piece, aligned_tables
 from engverify.library.formats.characters import tidy, typed, with_mixed_numbers
@@ -17,6 +19,8 @@ from engverify.library.formats.tables import add_table
 
 _UNWRAPPED_LINE = 200
 _PIECE = re.compile(r"\S+(?: \S+)*")
+# The term of a list of definitions: "Payload Length      16-bit unsigned integer."
+_TERM = re.compile(r"^( +[A-Za-z]+(?: [A-Za-z]+){0,3}) {3,}(?=\w\S* \S+ \S)")
 _NUMBER_ALONE = re.compile(r"§ ?\d+(?:\.\d+)+[a-z]?")
 _PICTURE_NAME = re.compile(r"[A-Z]{2}\d\d[A-Z]{2}\d\d\.\d{3}|\S+\.(?:eps|png|jpe?g|gif|tiff?)")
 
@@ -48,9 +52,7 @@ class _Text:
         return Place(index + 1, 0, self._printed.get(index, ""), "" if clean and clean in line else line.strip())
 
     def _clean(self, index: int) -> str:
-        line = typed(self._raw[index]).replace("\f", "").rstrip()
-        if "/" in line and "=" not in line:
-            line = with_mixed_numbers(line)
+        line = _with_fractions(typed(self._raw[index]).replace("\f", "").rstrip())
         return line.lstrip() if self._is_unwrapped else line
 
     def add_line(self, draft: Draft, index: int) -> int:
@@ -60,6 +62,8 @@ class _Text:
         line = self._clean(index)
         if not line:
             draft.end_paragraph()
+        elif "+" in line and not line.strip("+-| "):
+            pass  # The frame of a diagram.
         elif _PICTURE_NAME.fullmatch(line.lstrip()):
             draft.add_picture(Place(index + 1))
         elif _NUMBER_ALONE.fullmatch(line.lstrip()) and self._is_title(index + 1):
@@ -68,8 +72,17 @@ class _Text:
         elif self._is_unwrapped:
             draft.add_paragraph(line, self._place(index, line))
         else:
-            draft.add(line, self._place(index, line))
+            self._add_wrapped(draft, line, index)
         return 1
+
+    def _add_wrapped(self, draft: Draft, line: str, index: int) -> None:
+        above = draft.lines[-1] if draft.lines else ""
+        if not above:
+            line = _TERM.sub(r"\1: ", line)
+        elif re.search(r"[a-z]-$", above) and (tail := re.match(r"\s*([a-z]\S*) (?=\S)", line)):
+            draft.places[-1] = replace(draft.places[-1], quote=draft.places[-1].quote or above)
+            draft.lines[-1], line = above + tail[1], line[tail.end() :]
+        draft.add(line, self._place(index, line))
 
     def _is_title(self, index: int) -> bool:
         title = "".join(self._raw[index : index + 1]).strip()
@@ -89,7 +102,10 @@ class _Text:
         kept = [index for index, line in enumerate(self._raw) if not re.fullmatch(r"\s*[-=_]{3}[-=_ +]*", line)]
         for table in aligned_tables([_pieces(self._raw[index]) for index in kept]):
             lines = [*([(table.lines.start, table.head)] if table.head else []), *table.rows]
-            rows = [TableRow([Cell(tidy(text)) for text in cells], self._place(kept[at])) for at, cells in lines]
+            rows = [
+                TableRow([Cell(_with_fractions(tidy(text))) for text in cells], self._place(kept[at]))
+                for at, cells in lines
+            ]
             yield FoundTable(range(kept[table.lines.start], kept[table.lines[-1]] + 1), rows, int(bool(table.head)))
 
     def _from_stacked(self, table: Stacked) -> FoundTable:
@@ -100,11 +116,17 @@ class _Text:
             width, rows = 3, [[*row, Cell("")] if len(row) == 2 else row for row in rows]
         firsts = [self._place(row[0]) for row in (table.head, *table.rows)]
         has_head = width > 2 or not starts_with_a_value(head[-1].text)
-        return FoundTable(table.lines, [_fitted(*pair, width) for pair in zip(rows, firsts, strict=True)], int(has_head))
+        return FoundTable(
+            table.lines, [_fitted(*pair, width) for pair in zip(rows, firsts, strict=True)], int(has_head)
+        )
 
     def _cell(self, index: int) -> Cell:
         text = self._clean(index).strip()
         return Cell(text, self._place(index) if text else None)
+
+
+def _with_fractions(text: str) -> str:
+    return with_mixed_numbers(text) if "/" in text and "=" not in text else text
 
 
 def _fitted(cells: Sequence[Cell], place: Place, width: int) -> TableRow:

@@ -34,7 +34,9 @@ def stacked_tables(lines: Sequence[str]) -> Iterator[Stacked]:
         filled = [[index for index in group if lines[index].strip()] for group in groups]
         width = _width(groups[1:], filled[1:])
         if filled[0] and 1 < width <= _MOST_COLUMNS and _has_data(lines, groups[1:], filled[1:], width):
-            head, *rows = (g if len(g) == width != len(own) else own for g, own in zip(groups, filled, strict=True) if own)
+            head, *rows = (
+                g if len(g) == width != len(own) else own for g, own in zip(groups, filled, strict=True) if own
+            )
             yield Stacked(range(groups[0][0], groups[-1][-1] + 1), width, head, rows)
 
 
@@ -64,7 +66,9 @@ def _row_after(lines: Sequence[str], indents: Sequence[int], opener: int) -> ran
 
 def _are_adjacent(lines: Sequence[str], indents: Sequence[int], above: range, row: range) -> bool:
     between = range(above.stop, row.start)
-    return len(between) < 8 and all(not lines[at] or indents[at] == len(lines[at]) == indents[above.stop] for at in between)
+    return len(between) < 8 and all(
+        not lines[at] or indents[at] == len(lines[at]) == indents[above.stop] for at in between
+    )
 
 
 def _cell_lines(lines: Sequence[str], indents: Sequence[int], row: range) -> Group:
@@ -76,7 +80,9 @@ def _cell_lines(lines: Sequence[str], indents: Sequence[int], row: range) -> Gro
 
 def _flush_runs(lines: Sequence[str]) -> Iterator[list[Group]]:
     """Without indents, only rows of the same length between empty lines show a table."""
-    groups = [list(run) for is_text, run in groupby(range(len(lines)), key=lambda at: bool(lines[at].strip())) if is_text]
+    groups = [
+        list(run) for is_text, run in groupby(range(len(lines)), key=lambda at: bool(lines[at].strip())) if is_text
+    ]
     for length, run in groupby(groups, key=lambda group: len(group) * all(len(lines[at]) < 60 for at in group)):
         if length > 1 and len(rows := list(run)) > 2:
             yield rows
@@ -125,7 +131,9 @@ def _unwrapped(listed: Sequence[Cell]) -> list[Cell]:
 def _before_repeats(listed: Sequence[Cell]) -> set[int]:
     """The 1 and 4 of "Voltage, To ground, m, ft, To phase, m, ft"."""
     counts = Counter(cell.text for cell in listed)
-    return {at for at, (cell, after) in enumerate(pairwise(listed)) if at and counts[cell.text] == 1 < counts[after.text]}
+    return {
+        at for at, (cell, after) in enumerate(pairwise(listed)) if at and counts[cell.text] == 1 < counts[after.text]
+    }
 
 
 def _spans_the_rest(listed: Sequence[Cell]) -> set[int]:

@@ -51,10 +51,15 @@ def read_pdf(data: bytes) -> Draft:
 def _cover(page: Page) -> list[str]:
     """The largest type first, as the title, then each piece of text in order."""
     lines = lines_of(run for run in page.runs if not run.turned)
-    largest = max((line.size for line in lines if len(line.text) > 3), default=0.0)
-    title = [line.text for line in lines if line.size > 0.95 * largest]
+    largest = max((line.size for line in lines if _has_a_word(line.text)), default=0.0)
+    title = [line.text for line in lines if line.size > 0.95 * largest and _has_a_word(line.text)]
     pieces = [piece.text for line in lines for piece in line.pieces]
     return [" ".join(title), *pieces] if 0 < len(title) <= _MOST_TITLE_LINES else pieces
+
+
+def _has_a_word(text: str) -> bool:
+    """Unlike the specks on a scanned cover."""
+    return bool(re.search(r"\w{3}", text))
 
 
 def _refuse_bombs(data: bytes) -> None:

@@ -15,7 +15,9 @@ from engverify.library.formats.pdf.lines import Line
 from engverify.library.formats.pdf.shapes import BROKEN, Block, Page
 from engverify.library.formats.tables import add_table, count_heads
 
-_OPENER = re.compile(r"[•◦▪–] |\(\w{1,4}\) |\w{1,2}\. |Note \w+: |(?:§ ?)?(?:[A-Z]|[A-Z]?\d+)(?:[.-]\d+)+\.? [A-Z]|\S{1,12} = ")
+_OPENER = re.compile(
+    r"[•◦▪–] |\(\w{1,4}\) |\w{1,2}\. |Note \w+: |(?:§ ?)?(?:[A-Z]|[A-Z]?\d+)(?:[.-]\d+)+\.? [A-Z]|\S{1,12} = "
+)
 _CLOSED = re.compile(r"(?:[.:;?—-]|[;,] (?:and|or))[)\]”\"]?$")
 _CONTINUED = re.compile(r"(?i)table .*\b(?:continued|concluded|cont(?:'d|\.))|\(?continue[sd] (?:on|from) \w+ page")
 
@@ -82,7 +84,9 @@ class Flow:
 
     def _add_block(self, block: Block) -> None:
         self._above = None
-        block.above, block.below = ([t for t in texts if not _CONTINUED.match(t)] for texts in (block.above, block.below))
+        block.above, block.below = (
+            [t for t in texts if not _CONTINUED.match(t)] for texts in (block.above, block.below)
+        )
         if not self._carries_on(block):
             self.end_table()
         for text in block.above:

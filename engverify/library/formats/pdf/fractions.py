@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from engverify.library.formats.characters import fraction
@@ -59,5 +60,8 @@ def _fraction(bar: Rule, near: Sequence[Run]) -> tuple[Run, list[Run]] | None:
     if not is_centred or max(line.right - line.left + line.size for line in parts) < bar.end - bar.start:
         return None
     size = max(line.size for line in parts)
+    has_neighbour = any(abs(run.y - bar.at - _AXIS * size) < 0.2 * size for run in near)
+    if not has_neighbour and re.search("[a-z]{4}", above[0].text):
+        return None  # One underlined line above another.
     text = fraction(text_of(above[0].runs), text_of(below[0].runs))
     return Run(text, bar.start, bar.end, bar.at + _AXIS * size, size), [*above[0].runs, *below[0].runs]

@@ -17,8 +17,10 @@ _HEIGHT_STEP = 6
 _WORD_OR_DATE = re.compile(r"[^\W\d_]{4}|[A-Z]{2}|\d/\d+/\d")
 _NUMBER = r"(?:[A-Z]{1,2}-|\d{1,2}-)?\d{1,4}|[ivxl]{1,6}"
 _BARE_NUMBER = re.compile(rf"(?:[-–] )?({_NUMBER})(?: [-–]| (?:of|/) \d+)?")
-_LABELLED_NUMBER = re.compile(rf"(?:(?:^|\[|[-–|,] )[Pp]age ({_NUMBER})|[Pp]age (\d+) of \d+)(?: of \d+| \(and .*)?\]?$")
-_BODY_TEXT = re.compile(r"(?i:table|figure|chapter|section|clause|appendix|annex)\b|§|\(?\d+[.)]|.*[a-z\d]\.$")
+_LABELLED_NUMBER = re.compile(
+    rf"(?:(?:^|\[|[-–|,] )[Pp]age ({_NUMBER})|[Pp]age (\d+) of \d+)(?: of \d+| \(and .*)?\]?$"
+)
+_BODY_TEXT = re.compile(r"(?i:table|figure|chapter|section|clause|appendix|annex)\b|§|\(?\d+[.)]|.*\.$")
 
 Key = tuple[str, int]
 """A text, and roughly how far it is from the top of the page."""

@@ -20,12 +20,14 @@ from engverify.library.formats.pdf.shapes import BROKEN, Frame, Rule, Run
 
 _LINE = re.compile(rf"[^\s{BROKEN}][^\r\n{BROKEN}]*{BROKEN}?")
 _WORD = re.compile(r"\S+")
-_ORDINARY_WORD = re.compile(rf"[A-Za-z]+|[A-Za-z][a-z]{{4,}}[.,;:{BROKEN}]|\d+")
+_ORDINARY_WORD = re.compile(rf"[A-Za-z]+|[A-Za-z][a-z]{{4,}}[.,;:{BROKEN}]|[\d.]*\d|\(\w\)|\w[a-z]+-[a-z]{{3,}}")
 _BRACKETS = re.compile(r"[()\[\]{}√∑][\ufe00-\ufe0f]?")
 _SAME_BASELINE = 0.06
 _WIDE_STEP = 1.35
 """In ems, from the start of one word's last letter to the start of the next word."""
 _SCRIPT_SIZE = 0.88
+# The same function without ctypes' conversion of arguments, which takes longer than the call.
+_GET_ORIGIN = ctypes.cast(pdfium.FPDFText_GetCharOrigin, ctypes.CFUNCTYPE(ctypes.c_int))
 
 
 class Glyphs:
@@ -34,11 +36,13 @@ class Glyphs:
     def __init__(self, text_page: pypdfium2.PdfTextPage) -> None:
         self._handle = text_page.raw
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._into = ctypes.byref(self._x), ctypes.byref(self._y)
         self._matrix, self._box = pdfium.FS_MATRIX(), pdfium.FS_RECTF()
         self.text = self._text_by_index(text_page)
         samples = range(0, len(self.text), len(self.text) // 15 + 1)
         directions = Counter(self._size_and_direction(index)[1] for index in samples if self.text[index].isalnum())
         self.frame = directions.most_common(1)[0][0] if directions else Frame(1, 0)
+        self._is_upright = self.frame == Frame(1, 0)
 
     def _text_by_index(self, text_page: pypdfium2.PdfTextPage) -> str:
         """One character for each of PDFium's, which counts the halves of a surrogate pair and drops control codes."""
@@ -91,10 +95,8 @@ class Glyphs:
                 yield index, index + 1, x, x, y
 
     def _origin(self, index: int) -> tuple[float, float]:
-        pdfium.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
-        return (
-            (self._x.value, -self._y.value) if self.frame.cos == 1 else self.frame.point(self._x.value, self._y.value)
-        )
+        _GET_ORIGIN(self._handle, index, *self._into)
+        return (self._x.value, -self._y.value) if self._is_upright else self.frame.point(self._x.value, self._y.value)
 
     def _size_and_direction(self, index: int) -> tuple[float, Frame]:
         matrix = self._matrix
@@ -107,7 +109,7 @@ class Glyphs:
     def _run(self, start: int, end: int, left: float, y: float, size: float) -> Run:
         box, text = self._box, self.text[start:end]
         pdfium.FPDFText_GetLooseCharBox(self._handle, end - 1, box)
-        right = box.right if self.frame.cos == 1 else self.frame.box(box.left, box.bottom, box.right, box.top).right
+        right = box.right if self._is_upright else self.frame.box(box.left, box.bottom, box.right, box.top).right
         if _BRACKETS.fullmatch(text):
             y = self._baseline_of_bracket(start, y, size)
         return Run(text + " " * self.text.startswith(" ", end), left, max(left, right), y, size)
@@ -148,7 +150,9 @@ def with_scripts(runs: Sequence[Run]) -> list[Run]:
 
 def _is_script(host: Run, run: Run, edge: float) -> bool:
     is_beside = host.left < run.left < edge + 0.45 * host.size and run.left > host.right - 2.5 * host.size
-    highest = 2.0 if host.text.rstrip(" \ufe00\ufe01\ufe02\ufe03").endswith((")", "]")) and run.left < edge + 1.5 else 0.75
+    highest = (
+        2.0 if host.text.rstrip(" \ufe00\ufe01\ufe02\ufe03").endswith((")", "]")) and run.left < edge + 1.5 else 0.75
+    )
     is_shifted = -highest * host.size < run.y - host.y < 0.45 * host.size and abs(run.y - host.y) > 0.04 * host.size
     return run.size < _SCRIPT_SIZE * host.size and is_beside and is_shifted and not (run.turned or host.turned)
 
