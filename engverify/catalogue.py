@@ -25,6 +25,14 @@ _WITHOUT_A_MODULE = {
     "nothing-to-examine": """A check found nothing that it applies to.
 
         The row says why. It establishes nothing, and does not count towards the line-pinned share.""",
+    "predicate-failed": """A claim's command or file check ran, and showed the claim to be false.
+
+        It exited non-zero, ran out of time, missed its threshold, or printed something that contradicts the claim. The
+        evidence file holds the whole output.""",
+    "predicate-unverified": """A claim given to `engverify prove` could not be checked.
+
+        Its predicate is missing, unknown or malformed, its command could not start, or its file could not be read. The
+        verdict is BLOCKED, though nothing was shown to be wrong.""",
     "quote-moved": """A quoted line was not there when its file was read again.
 
         Each quote is compared with its line just before the report is returned. Run the check again, and leave the

@@ -12,6 +12,7 @@ from typing import Any
 
 from engverify.model.errors import InputError
 from engverify.options import add_review_options
+from engverify.proof.arguments import add_prove_arguments, add_status_arguments
 from engverify.sources.arguments import add_sources_arguments
 
 _EXIT_UNUSABLE = 2
@@ -25,9 +26,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Redirected output is UTF-8 on every platform; a terminal that lacks a character gets its escape.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
-        return {"check": _check, "explain": _explain, "recheck": _recheck, "sources": _sources}[options.command](
-            options
-        )
+        return {
+            "check": _check,
+            "explain": _explain,
+            "recheck": _recheck,
+            "sources": _sources,
+            "prove": _prove,
+            "status": _status,
+        }[options.command](options)
     except InputError as error:
         from engverify.report.escaping import plain
 
@@ -68,6 +74,18 @@ def _sources(options: Namespace) -> int:
     return run(options)
 
 
+def _prove(options: Namespace) -> int:
+    from engverify.proof.command import run
+
+    return run(options)
+
+
+def _status(options: Namespace) -> int:
+    from engverify.proof.status import run
+
+    return run(options)
+
+
 def _explain(options: Namespace) -> int:
     from engverify import catalogue
 
@@ -104,6 +122,8 @@ def _parse(arguments: Sequence[str]) -> Namespace:
     explain.add_argument("rule", nargs="?", metavar="RULE", help="as a finding names it (default: list every rule)")
     explain.add_argument("--format", choices=("text", "md"), default="text", help="md gives the page docs/rules.md")
     add_sources_arguments(commands.add_parser("sources", help="list, search, show or fetch source documents"), _count)
+    add_prove_arguments(commands.add_parser("prove", help="verify claims about software by running them"))
+    add_status_arguments(commands.add_parser("status", help="show which receipts are current, and the next step"))
 
     if arguments and arguments[0] == "check":
         return _parse_check(check, list(arguments[1:]))

@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 import tomllib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 
 from engverify.library.descriptions import Description, read_descriptions
 from engverify.model.errors import InputError
+from engverify.prove_settings import ProveSettings, read_prove_settings
 
 FILE_NAME = "engverify.toml"
 MAX_BUDGET = 86_400.0
-_KEYS = ("budget", "documents", "editions", "jurisdiction", "sources", "units")
+_KEYS = ("budget", "documents", "editions", "jurisdiction", "prove", "sources", "units")
 
 AnyPath = str | os.PathLike[str]
 
@@ -30,6 +31,7 @@ class Settings:
     run: bool = False
     """Never from a settings file, which may have come with the notebook."""
     documents: tuple[Description, ...] = ()
+    prove: ProveSettings = field(default_factory=ProveSettings)
 
 
 def load_settings(
@@ -94,6 +96,7 @@ def _read(file: Path) -> Settings:
         editions=_strings(table.get("editions", []), f"{file}: editions", "ACI 318-19"),
         budget=_seconds(table.get("budget", Settings().budget), f"{file}: budget"),
         documents=read_descriptions(table.get("documents", {}), f"{file}: documents"),
+        prove=read_prove_settings(table.get("prove", {}), file),
     )
 
 

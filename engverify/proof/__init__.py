@@ -1,0 +1,1 @@
+"""Claims about software and work, verified by running them."""
