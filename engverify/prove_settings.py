@@ -17,7 +17,7 @@ class ProveSettings:
     claims: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     """A command for a claim's own words."""
     url: str = ""
-    folder: Path = Path()
+    folder: Path = field(default=Path(), compare=False)
 
 
 def read_prove_settings(table: object, file: Path) -> ProveSettings:

@@ -25,6 +25,7 @@ def load_ipython_extension(shell: Any) -> None:
             %verify case.md --direct
             %verify calc.ipynb
             %verify
+            %verify --prove tests pass and coverage > 80%
 
             %%verify --blind
             Question: ...
@@ -38,6 +39,8 @@ def load_ipython_extension(shell: Any) -> None:
           --sources DIR          a folder of cited documents (default: ./sources); may be repeated
           --as-quoted            accept a case's quotes of documents that are not in the sources
           --run                  also run a saved notebook or script, in a fresh kernel on a scratch copy
+          --prove                prove claims about software by running their commands
+          --command COMMAND      with --prove, the command that proves the claim
           --jurisdiction NAME    where the work must comply
           --edition TEXT         an edition that governs, such as "ACI 318-19"; may be repeated
           --budget SECONDS       the time that the blind kernel or --run may take

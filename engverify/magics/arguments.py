@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from engverify.model.errors import InputError
 from engverify.options import add_review_options
+from engverify.proof.arguments import command
 
 _OPTION = re.compile(r"(?<!\S)--[a-z][a-z-]+(?=[\s=]|$)")
 _VALUE = re.compile(r"""(?:=|\s+(?!--))(?:"([^"]*)"|'([^']*)'|([^\s"']\S*))(?!\S)""")
@@ -25,6 +26,8 @@ class _Parser(ArgumentParser):
 def _parser() -> tuple[ArgumentParser, dict[str, Action]]:
     parser = _Parser(add_help=False)
     actions = [*add_review_options(parser), parser.add_argument("--panel", action="store_true")]
+    actions.append(parser.add_argument("--prove", action="store_true"))
+    actions.append(parser.add_argument("--command", dest="proof", type=command))
     return parser, {action.option_strings[0]: action for action in actions}
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from argparse import Namespace
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -28,7 +29,9 @@ def run(shell: Any, line: str, body: str | None, namespace: Mapping[str, object]
         report.redo = verified
         return report
 
-    report = verified()
+    if options.proof and not options.prove:
+        raise InputError("--command goes with --prove")
+    report = _proved(claim, body, options, origin) if options.prove else verified()
     if options.panel:
         report = _InPanel(report, shell)
     elif options.format:
@@ -42,6 +45,12 @@ def run(shell: Any, line: str, body: str | None, namespace: Mapping[str, object]
     if origin.discarded:  # Otherwise a BLOCKED line could hide behind a PASS below it.
         _show(shell, report)
     return report
+
+
+def _proved(claim: str, body: str | None, options: Namespace, origin: Origin) -> Report:
+    from engverify.magics.proving import prove
+
+    return prove("\n".join(filter(None, (claim, body))), options, origin)
 
 
 def _artifact(claim: str, body: str | None, origin: Origin, namespace: Mapping[str, object]) -> Artifact:

@@ -73,7 +73,7 @@ def proved(
     for receipt in prove(request.claims, timeout, project.ledger):
         receipts.append(redacted(receipt) if redact else receipt)
         show([receipts[-1].line])
-    contracts = [hidden(line) if ": engverify" in line else line for line in _contracts(request, receipts)]
+    contracts = [hidden(line) for line in _contracts(request, receipts)]
     show(contracts)
     report = report_on(
         receipts, timeout, target=hidden(request.target), source=request.source, digest=request.digest, notes=contracts

@@ -10,6 +10,8 @@ from dataclasses import asdict, astuple, dataclass, fields
 from pathlib import Path
 from typing import BinaryIO
 
+import msgspec
+
 from engverify.model.pins import Pin
 from engverify.proof.claims import pass_condition
 from engverify.proof.output import signs_in
@@ -74,8 +76,8 @@ class Ledger:
     def seen_for(self, row: Row) -> Seen | None:
         try:
             saved = json.loads((self.root / row.evidence_file).with_suffix(".json").read_bytes())
-            return Seen(**{name: tuple(value) if isinstance(value, list) else value for name, value in saved.items()})
-        except (OSError, ValueError, TypeError, AttributeError):
+            return msgspec.convert(saved, Seen)
+        except (OSError, ValueError, msgspec.ValidationError):
             return None
 
 

@@ -56,8 +56,13 @@ def tally_in(output: str) -> Tally | None:
         return Tally(max(0, sum(ran) - sum(failed) - sum(skipped)), sum(failed), sum(skipped))
     if passed or failed or skipped:
         return Tally(sum(passed), sum(failed), sum(skipped))
-    listed = Tally(*(sum(bool(_pattern(name).search(line)) for line in lines) for name in ("one_ok", "one_bad")), 0)
-    return listed if listed.passed or listed.failed or any(map(_pattern("none_ran").search, lines)) else None
+    return _listed(lines)
+
+
+def _listed(lines: list[str]) -> Tally | None:
+    """For a runner that names each test and gives no total."""
+    good, bad = (sum(bool(_pattern(name).search(line)) for line in lines) for name in ("one_ok", "one_bad"))
+    return Tally(good, bad, 0) if good or bad or any(map(_pattern("none_ran").search, lines)) else None
 
 
 def says_success(output: str) -> bool:

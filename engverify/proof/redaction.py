@@ -44,7 +44,7 @@ def redacted(receipt: Receipt) -> Receipt:
 
 def _predicate(predicate: Predicate, folder: Path) -> Predicate:
     def hidden(word: str) -> str:
-        return _HIDDEN if os.path.isabs(word) else without_paths(word, folder)
+        return _HIDDEN if Path(word).is_absolute() else without_paths(word, folder)
 
     match predicate:
         case Unusable():

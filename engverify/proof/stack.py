@@ -98,7 +98,8 @@ def _node(folder: Path) -> Stack | None:
         if runner in packages:
             commands |= {"tests": (*run, *once), "coverage": (*run, *once, "--coverage")}
     for kind, names in _NODE_SCRIPTS.items():
-        commands |= {kind: (tool, "run", name) for name in names if name in scripts}
+        if name := next(filter(scripts.__contains__, names), None):
+            commands[kind] = (tool, "run", name)
     return Stack(f"Node ({', '.join((*flavours, tool))})", commands)
 
 

@@ -43,7 +43,8 @@ def account(report: Report, receipts: Sequence[Receipt]) -> Iterator[str]:
     )
     needed = [remedy(each) for each in unverified] if receipts else ["A turn that says what was done."]
     yield from _section("Needed next time", needed)
-    yield f"Counts: {len(receipts)} claims, {len(verified)} verified, {len(failed)} failed, {len(unverified)} unverified"
+    counts = f"{len(verified)} verified, {len(failed)} failed, {len(unverified)} unverified"
+    yield f"Counts: {len(receipts)} claims, {counts}"
 
 
 def _without_option(claim: Claim) -> Claim:

@@ -123,7 +123,7 @@ def test_a_file_a_report_and_a_format(run):
         ("%verify", "nothing has been calculated"),
         ("%verify 2 m +", "In[1]:1"),
         ("%verify gone.md", "no such file"),
-        ("%verify --prove tests pass", "unknown option --prove"),
+        ("%verify --prove", "needs a claim"),
         ("%%verify 2 + 2 = 4\n3 + 3 = 6", "takes only options"),
         ("%%verify\n\nL = {{span}}", "In[1]:3: {{span}} names no variable"),
     ],
