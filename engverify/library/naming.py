@@ -48,6 +48,17 @@ def in_edition(documents: Sequence[Document], edition: str) -> list[Document]:
     return stated or possible
 
 
+def regulation_part(reference: Reference) -> str:
+    """The 1910 of "29 CFR 1910.29". A title of regulations is published a few parts at a time."""
+    part = re.match(r"\d+", reference.clauses[0]) if reference.clauses and "cfr" in reference.key else None
+    return part[0] if part else ""
+
+
+def holds_part(document: Document, part: str) -> bool:
+    clauses = document.content.clauses if document.content else ()
+    return any(clause.number.partition(".")[0] == part for clause in clauses)
+
+
 def is_foreign(document: Document, jurisdiction: str) -> bool:
     """Whether the settings place the document in another country than the work."""
     own = document.description.jurisdiction

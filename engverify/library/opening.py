@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from engverify.library.clauses import clause_lines, lines_like, read_lines
+from engverify.library.clauses import lines_like, read_lines
 from engverify.library.content import Content
+from engverify.library.locating import length_of, locate
 from engverify.model.packet import Passage
 from engverify.reading.codes import name_parts
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 LONGEST_PASSAGE = 20_000
 _INSIDE_A_CLAUSE = ("note ", "exception ")
 _PLACES = ("page ", "sheet ")
-_EXHIBITS = ("table ", "figure ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,22 +68,23 @@ def _has_places(content: Content | None, clause: str) -> bool:
     return any(place.page if clause.startswith("page ") else place.sheet for place in places)
 
 
-def missing_from(document: Document, cited: Sequence[str]) -> list[str]:
-    content = document.content
-    missing = [clause for clause in to_look_up(document, cited) if not content or not clause_lines(content, clause)]
-    return [clause if " " in clause else f"clause {clause}" for clause in missing]
+def has_all(document: Document, cited: Sequence[str]) -> bool:
+    return document.content is not None and not locate(document.content, to_look_up(document, cited)).missing
 
 
 def open_in(document: Document, cited: Sequence[str], quoted: Sequence[str] = ()) -> Opened | Unopened:
     content = document.content
     if not content:
         return Unopened(f"Found {document.name}, but {document.problem}.")
-    if missing := missing_from(document, cited):
-        return Unopened(
-            f"Opened {document.name}, which has no {', '.join(missing)}. Check the number and the edition.", False
-        )
     clauses = to_look_up(document, cited)
-    lines = _cited_lines(content, clauses) if clauses else list(range(len(content.lines)))
+    located = locate(content, clauses)
+    if located.missing:
+        missing = ", ".join(clause if " " in clause else f"clause {clause}" for clause in located.missing)
+        return Unopened(f"Opened {document.name}, which has no {missing}. Check the number and the edition.", False)
+    if located.repeated:
+        tried = f"Opened {document.name}, which has more than one {located.repeated[0]}."
+        return Unopened(f"{tried} Cite the section or part that it belongs to as well.", False)
+    lines = located.lines if clauses else list(range(len(content.lines)))
     if length_of(content, lines) > LONGEST_PASSAGE:
         if not quoted:
             tried = f"Opened {document.name}, but what is cited is over {LONGEST_PASSAGE:,} characters."
@@ -100,29 +100,3 @@ def open_lines(document: Document, content: Content, lines: Sequence[int], claus
             f"Opened {document.name}, which has no such text there. Add a copy with the clause in it.", False
         )
     return Opened(document, title, passage, clause, tuple(lines))
-
-
-def length_of(content: Content, lines: Sequence[int]) -> int:
-    return sum(len(content.lines[index].strip()) for index in lines)
-
-
-def _cited_lines(content: Content, clauses: Sequence[str]) -> list[int]:
-    """In "§4.2 Table 1" the clause says which Table 1 is meant, and the table is what is cited."""
-    extents = {clause: clause_lines(content, clause) for clause in clauses}
-    sections = [clause for clause in clauses if " " not in clause]
-    for exhibit in (clause for clause in clauses if clause.startswith(_EXHIBITS)):
-        for section in sections:
-            if own := exhibit_within(content, exhibit, clause_lines(content, re.sub(r"\(.*", "", section))):
-                extents[exhibit] = own
-                if length_of(content, extents.get(section, ())) > LONGEST_PASSAGE // 2:
-                    del extents[section]
-    return sorted({index for lines in extents.values() for index in lines})
-
-
-def exhibit_within(content: Content, exhibit: str, section: Sequence[int]) -> list[int]:
-    """The section's own table or figure of that number; a volume of regulations has many a Table 1."""
-    usual, inside = clause_lines(content, exhibit), set(section)
-    if inside.intersection(usual):
-        return usual
-    own = (clause for clause in content.clauses if clause.number == exhibit.lower() and clause.start in inside)
-    return [index for clause in own for index in clause.lines]

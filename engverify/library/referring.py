@@ -6,9 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engverify.library.clauses import clause_lines
-from engverify.library.content import Content
-from engverify.library.opening import Opened, Unopened, exhibit_within, open_in, open_lines
+from engverify.library.locating import length_of, locate
+from engverify.library.opening import LONGEST_PASSAGE, Opened, Unopened, open_in, open_lines
 from engverify.model.pins import Text
 from engverify.reading.references import Reference, find_references, source_words
 
@@ -32,9 +31,11 @@ def clauses_referred_to(opened: Opened) -> Iterator[Reference]:
 
 def open_from(opened: Opened, clause: str) -> Opened | Unopened:
     """A table of the passage's own section comes before any other of that number."""
-    content = opened.document.content
-    if content and " " in clause and (own := exhibit_within(content, clause, _section_lines(content, opened))):
-        return open_lines(opened.document, content, own, clause)
+    content, section = opened.document.content, re.split("[(,]", opened.clause)[0]
+    if content and section and " " in clause:
+        lines = locate(content, [section, clause]).extents.get(clause)
+        if lines and length_of(content, lines) <= LONGEST_PASSAGE:
+            return open_lines(opened.document, content, lines, clause)
     return open_in(opened.document, [clause])
 
 
@@ -63,8 +64,3 @@ def _relative(text: Text, cited: str) -> Iterator[Reference]:
         section = match[2] or (text.pin(match.start()).clause or cited).split("(")[0]
         for path in re.findall(_PATH, match[1]):
             yield Reference(*match.span(), clauses=(section + path.replace(" ", ""),))
-
-
-def _section_lines(content: Content, opened: Opened) -> list[int]:
-    section = re.split("[(,]", opened.clause)[0]
-    return clause_lines(content, section) if section else []

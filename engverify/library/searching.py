@@ -12,7 +12,8 @@ from engverify.library.content import Clause, Content, Grid
 from engverify.library.holdings import Document
 from engverify.library.index.pieces import MOST_ROWS_IN_A_PIECE, lead_ins_of
 from engverify.library.index.ranking import Hit, Matches, Query, best_hits, read_query
-from engverify.library.opening import Opened, length_of, open_lines
+from engverify.library.locating import length_of
+from engverify.library.opening import Opened, open_lines
 
 # A clause up to this long is returned whole, so that its exceptions come with it.
 _WHOLE_CLAUSE = 2500

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from engverify.library import naming
 from engverify.library.descriptions import Description
-from engverify.library.opening import Opened, Unopened, missing_from, open_in
+from engverify.library.opening import Opened, Unopened, has_all, open_in
 from engverify.library.origins import doi_in
 from engverify.reading.citations import Kind
 from engverify.reading.references import Reference
@@ -48,7 +48,7 @@ class Shelf:
         readable = [document for document in current if document.content]
         if not readable:
             return Unopened(self._why_absent(reference, named, current))
-        holders = [document for document in readable if not missing_from(document, reference.clauses)]
+        holders = [document for document in readable if has_all(document, reference.clauses)]
         if not holders:
             return self._why_missing(reference, readable)
         holders = naming.nearest(holders, self._jurisdiction)
@@ -169,11 +169,14 @@ class Shelf:
             "Add a copy, or give one that name as an alias in engverify.toml."
         )
 
-    def _why_missing(self, reference: Reference, readable: list[Document]) -> Unopened:
+    def _why_missing(self, reference: Reference, readable: list[Document]) -> Opened | Unopened:
         if not reference.name:
             return Unopened(self._why_absent(reference, [], []))
-        missing = ", ".join(missing_from(readable[0], reference.clauses))
-        return Unopened(f"Opened {_names(readable)}, which has no {missing}. Check the number and the edition.", False)
+        part = naming.regulation_part(reference)
+        holders = [document for document in readable if not part or naming.holds_part(document, part)]
+        if not holders:
+            return Unopened(f"Of {reference.name}, found only {_names(readable)}, without Part {part}. Add a copy.")
+        return open_in(holders[0], reference.clauses)
 
     def _where(self) -> str:
         return ", ".join(f"{folder.resolve().name}/" for folder in self._folders)

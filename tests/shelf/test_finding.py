@@ -141,3 +141,74 @@ def test_search_knows_other_words_for_a_thing(sources):
 def test_a_list_of_sections_refers_to_none_of_them(sources):
     (sources / "list.md").write_text("## 1.1 A\n\nThese follow\n§ 1.2 Bolts\nand so on.\n\n## 1.2 Bolts\n\nUse 4.\n")
     assert Shelf([sources]).referred_to(opened("list.md:3", sources)) == []
+
+
+VOLUME = """\
+# 29 CFR Part 1926 (2019)
+
+## Subpart A—Rails
+
+### § 1926.10 Wood.
+
+Wood shall be as in Table 1.
+
+Table 1: Wood
+
+| Kind | Size (mm) |
+|---|---|
+| Oak | 50 |
+
+## Subpart B—Nets
+
+### § 1926.20 Rope.
+
+(a) Rope shall be as in Table 1.
+
+(b) Knots shall be tight.
+
+Table 1: Rope
+
+| Kind | Size (mm) |
+|---|---|
+| Hemp | 9 |
+
+## Appendix C: Tests
+
+### C.2 Drops
+
+The bag shall weigh 400 lb.
+"""
+
+
+@pytest.fixture
+def volume(sources):
+    (sources / "volume.md").write_text(VOLUME, encoding="utf-8")
+    return sources
+
+
+def kinds(found):
+    return [row[0].content for table in found.passage.tables for row in table.rows]
+
+
+@pytest.mark.parametrize("citation", ["29 CFR 1926.20 Table 1", "OSHA 1926 Subpart B Table 1", "OSHA 1926 Subpart B"])
+def test_a_table_is_sought_within_the_part_cited_with_it(volume, citation):
+    assert kinds(opened(citation, volume)) == ["Hemp"]
+
+
+@pytest.mark.parametrize(
+    ("citation", "answer"),
+    [
+        ("29 CFR 1926 Table 1", "more than one table 1"),
+        ("29 CFR 1926 Appendix C.2", "400 lb"),
+        ("29 CFR Part 1926 §1926.10", "Wood shall"),
+        ("29 CFR 1926.10 (2023)", "another edition (2019)"),
+        ("29 CFR 1926.11", "has no clause 1926.11"),
+        ("29 CFR 1910.29", "without Part 1910"),
+    ],
+)
+def test_parts_of_a_volume(volume, citation, answer):
+    assert answer in said(opened(citation, volume))
+
+
+def test_a_clause_refers_to_the_table_of_its_own_section(volume):
+    assert [kinds(found) for found in Shelf([volume]).referred_to(opened("§1926.20(a)", volume))] == [["Hemp"]]

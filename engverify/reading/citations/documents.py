@@ -69,7 +69,7 @@ def find_standards(text: str) -> Iterator[Citation]:
     dated = rf"(?P<edition>{amended}| \((?:{MONTH} )?{YEAR}\)|,? {YEAR}{WHOLE})?"
     patterns = (
         rf"(?P<name>(?:Title )?\d+ ?C\.?F\.?R\b\.?|\d+ ?CFR(?=\d)|CFR(?= (?:§\s?)?\d+\.\d))"
-        rf"(?: ?(?:[Pp]art |§\s?)?(?P<part>\d+(?:\.\d+)?{_SPACED_SUBPARAGRAPHS}))?",
+        rf"(?: ?(?:[Pp]art |§\s?)?(?P<part>\d+(?:\.\d+)?{_SPACED_SUBPARAGRAPHS}))?(?P<edition> \({YEAR}\))?",
         rf"(?P<edition>{YEAR}) (?:edition of (?:the )?)?(?P<name>{code})\b(?: Standards?\b)?",
         rf"(?P<name>(?:ASME )?{code})\b(?: Standards?\b)?"
         rf"(?:\)?[ :-]\(?(?P<edition>{YEAR}){WHOLE}(?:(?<=\(\d{{4}})\))?|(?![ -]\d{{4}}\b))",

@@ -1,0 +1,61 @@
+"""Times the library: python tests/shelf/benchmark.py FOLDER CLAIMS.tsv
+
+Indexes the folder's PDFs into an empty cache, beside pdfplumber's plain extraction of them. Then checks each claim of
+the file's `claim` column that cites something, in a process that has already checked one.
+"""
+
+import csv
+import os
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pdfplumber
+
+import engverify
+from engverify.library.shelf import Shelf
+from engverify.reading.citations import Kind
+from engverify.reading.references import Reference, find_references, is_attribution
+
+
+def seconds(work, *arguments, **options):
+    start = time.process_time()
+    work(*arguments, **options)
+    return time.process_time() - start
+
+
+def extract(path):
+    with pdfplumber.open(path) as pdf:
+        for page in pdf.pages:
+            page.extract_text()
+            page.close()
+
+
+def time_indexing(folder):
+    pdfs, shelf = sorted(folder.glob("*.pdf")), Shelf([folder])
+    ours = sum(seconds(shelf.named_by, Reference(0, 0, path.name, Kind.FILE)) for path in pdfs)
+    print(f"indexing the other files: {seconds(lambda: shelf.documents):.1f} s")
+    theirs = sum(seconds(extract, path) for path in pdfs)
+    print(f"indexing {len(pdfs)} PDFs: {ours:.1f} s; pdfplumber: {theirs:.1f} s, {theirs / ours:.1f} times as long")
+
+
+def time_claims(folder, table):
+    with table.open(encoding="utf-8") as file:
+        claims = [row["claim"] for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)]
+    first, *cited = [claim for claim in claims if any(is_attribution(claim, each) for each in find_references(claim))]
+    engverify.verify(first, sources=folder)
+    for occasion in ("first", "second"):
+        times = [1000 * seconds(engverify.verify, claim, sources=folder) for claim in cited]
+        print(
+            f"{len(times)} cited claims, {occasion} time: median {statistics.median(times):.0f} ms,",
+            f"slowest {max(times):.0f} ms, {sum(each >= 100 for each in times)} at 100 ms or more",
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["ENGVERIFY_CACHE"] = cache
+        time_indexing(Path(sys.argv[1]))
+        time_claims(Path(sys.argv[1]), Path(sys.argv[2]))
