@@ -16,6 +16,7 @@ from engverify.reading.notebooks.code import Code
 from engverify.reading.statements.cues import terms_of
 
 _MOST_VARIABLES = 60
+_MOST_LIMITS = 300
 _TOO_CLOSE_TO_CALL = 0.005
 
 
@@ -25,7 +26,8 @@ def limited_pairs(code: Code, study: Study) -> Iterator[tuple[Node, Node, Node]]
     results = [node for node in variables if study.cell_of(node) is code and not is_typed(node)][-_MOST_VARIABLES:]
     together = {pair for each in study.displays_in(code) for pair in permutations(shown_by(each)[:_MOST_VARIABLES], 2)}
     for result in results:
-        alike = [node for node in variables if node is not result and excess(result, node, study) is not None]
+        others = (node for node in variables[-_MOST_LIMITS:] if node is not result)
+        alike = [node for node in others if excess(result, node, study) is not None]
         ordered = [(node, side) for node in alike if (side := _side(result, node, study))]
         tied = [(node, side) for node, side in ordered if _belong_together(result, node, together, study)]
         for other, side in tied or _by_elimination(result, results, ordered, study):

@@ -15,6 +15,7 @@ from engverify.derive.audit.suspicions.consequences import pass_that_fails_with
 from engverify.derive.program.trace import Node, Op
 
 _CHOICES = ("min", "max")
+_MOST_UNUSED = 200
 
 Users = Mapping[Node, list[Node]]
 
@@ -23,7 +24,7 @@ def observations(study: Study) -> Iterator[Observation]:
     users = _users(study)
     last_runs = {each.site: each.node for each in study.trace.bindings if not each.function}
     variables = [node for node in last_runs.values() if scalar(node) is not None]
-    for unused in (node for node in variables if node not in users and not is_typed(node)):
+    for unused in [node for node in variables if node not in users and not is_typed(node)][:_MOST_UNUSED]:
         yield from filter(
             None, [_bypassed_choice(unused, users, study) or _broken_limit(unused, variables, users, study)]
         )
