@@ -19,6 +19,7 @@ from engverify.model.errors import InputError
 from engverify.model.expressions import Binary, Expr, Group, Number, Symbol, Unit, WithUnit, numbers, rewrite
 from engverify.model.pins import Pin
 from engverify.notation import constants
+from engverify.notation.dimensions import LENGTH, MASS
 from engverify.notation.rendering import quantity, render
 
 LookUp = Callable[[Meaning, str, Figure], Offer | None]
@@ -167,10 +168,17 @@ def _usual_unit(number: Number, used: Sequence[Unit], result: Unit | None, claim
     alike = Counter(unit for unit in used if _fits(number, unit, claim) and "/" not in unit.text)
     if any(math.isclose(claim.units.measure(unit).scale, own.scale) for unit in alike):
         return number.unit
-    systems = Counter(is_metric(unit) for unit in ([result] if result else used))
+    measured = (unit for unit in ([result] if result else used) if _tells_the_system(unit, claim))
+    systems = Counter(map(is_metric, measured))
     if systems and systems.most_common(1)[0][0] == is_metric(number.unit):
         return number.unit
     return alike.most_common(1)[0][0] if alike else None
+
+
+def _tells_the_system(unit: Unit, claim: Claim) -> bool:
+    """Seconds, degrees and percentages are the same in both."""
+    dim = claim.units.measure(unit).dim
+    return bool(dim[LENGTH] or dim[MASS])
 
 
 def _judged(

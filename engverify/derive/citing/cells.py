@@ -18,6 +18,7 @@ from engverify.notation.units import COUNT, UnitSystem
 from engverify.reading.statements.tables import unit_in, whole_unit
 
 _SCALE = re.compile(r"(?:[x×*] ?)?\b10\^\(?(?P<power>-?\d+)\)?|(?<=\()(?P<factor>0\.0*1|1,?000)(?= )")
+_LONGEST_SYMBOL = 3
 _KEY = re.compile(r"(?:\d{1,2}|[IVX]{1,4}|[A-Z])")
 
 
@@ -91,7 +92,8 @@ def _units_named(text: str, units: UnitSystem) -> Iterator[Unit]:
     taken_to = 0
     for word in re.finditer(r"(?<![\w'-])[^\W\d]{2,}|°", text):
         if word.start() >= taken_to and not phrases("not_units").fullmatch(word[0]):
-            found = read_unit(text, word.start(), vocabulary_of(units))
+            spelled = text.lower() if word[0].istitle() and len(word[0]) > _LONGEST_SYMBOL else text
+            found = read_unit(spelled, word.start(), vocabulary_of(units))
             if found and found[0].factors and found[0].factors[0][0] != COUNT:
                 taken_to = found[1]
                 yield found[0]

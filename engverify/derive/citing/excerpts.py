@@ -6,7 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engverify.derive.citing.vocabulary import rough_terms, says
@@ -15,6 +15,7 @@ from engverify.model.pins import Pin, Text
 
 _LONGEST_HEADING = 8
 """Words."""
+_EXCEPT_AS = re.compile(r"[Ee]xcept as (?:\w+ ){1,3}paragraphs? ((?:\(\w+\)|,| |and|or)+)")
 _UNSEEN = 0.8
 _LEADS_ON = (":", "—", "–", "--")
 
@@ -58,8 +59,19 @@ class Excerpt:
 
 
 def excerpts_of(item: Evidence) -> list[Excerpt]:
-    sentences = list(_sentences(item))
+    excepted = tuple(clause for text in item.passage.sentences for clause in _excepted_clauses(text))
+    sentences = [
+        replace(each, is_exception=True) if excepted and each.pin.clause.startswith(excepted) else each
+        for each in _sentences(item)
+    ]
     return sentences + [row for table in item.passage.tables for row in _rows(item, table, sentences)]
+
+
+def _excepted_clauses(text: Text) -> list[str]:
+    """From "Except as provided in paragraphs (b) and (c) of this section"."""
+    named = _EXCEPT_AS.search(text.content)
+    section = text.pin().clause.partition("(")[0]
+    return [section + path for path in re.findall(r"(?:\(\w+\))+", named[1])] if named and section else []
 
 
 def _sentences(item: Evidence) -> Iterator[Excerpt]:

@@ -114,7 +114,13 @@ def formulas_in(excerpts: Sequence[Excerpt], claim: Claim) -> Iterator[Formula]:
             if mention.number is None and isinstance(ungrouped(tree), Binary | Call) and _is_algebra(tree, known):
                 result = key_of(head_symbol(links[0])) if len(links) > 1 else ""
                 unit = head.unit if head else defined.get(result, Meaning()).unit or mention.unit_named
-                yield Formula(excerpt, text, tree, result, unit, defined)
+                yield Formula(excerpt, text, tree, result, unit or _unit_led_in(excerpt, claim), defined)
+
+
+def _unit_led_in(excerpt: Excerpt, claim: Claim) -> Unit | None:
+    """From "the speed (in knots) may not be less than"."""
+    named = (re.search(r"\(in [a-z. ]+\)", lead.content) for lead in excerpt.leads[-1:])
+    return next((head.unit for match in named if match and (head := head_units(match[0], claim.units))), None)
 
 
 def _prepared(text: str) -> str:
