@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engverify.library.opening import open_lines
 from engverify.library.shelf import Opened, Shelf, Unopened
 from engverify.model.packet import Access, Evidence, Passage, Reach, Table
 from engverify.model.pins import Text
@@ -30,7 +31,9 @@ if TYPE_CHECKING:
 
 MOST_FOUND, _MOST_NEIGHBOURS = 20, 5
 _MOST_ROWS_TRIED = 3
+_INTRODUCTION_LINES = 40
 _FEWEST_WORDS = 3
+_BARE_CLAUSE = re.compile(r"\b(?:per|under|by|in|meets) (\d+\.\d{3,}|\d{3,}\.\d+)(?=[.,;:)]?$|[,;:)])")
 _WORKING = re.compile(r"[=≈].*[\d)] ?[×*·/+^]|[×*·/+^] ?[\d(].*[=≈]|[<>≤≥]")
 
 Consulted = tuple[Opened, Reach]
@@ -79,6 +82,7 @@ class Librarian:
     def _references(self, text: str, *, is_report: bool) -> list[Reference]:
         """Those that any reader would see, and names that only the library shows to be documents."""
         written = [reference for reference in find_references(text) if is_attribution(text, reference)]
+        written = written or (self._bare_clauses(text) if is_report else [])
         if any(reference.name for reference in written) or not (is_report or written):
             return written
         named = self._shelf.mentioned_in(text)[:1]
@@ -86,6 +90,11 @@ class Librarian:
             return written or named
         (name,) = named
         return [_in_document(reference, name, text) for reference in written]
+
+    def _bare_clauses(self, text: str) -> list[Reference]:
+        """The 192.111 of "0.60 under 192.111" is a clause if the library has one of that number."""
+        numbered = (Reference(*match.span(1), clauses=(match[1],)) for match in _BARE_CLAUSE.finditer(text))
+        return [reference for reference in numbered if isinstance(self._shelf.open(reference), Opened)]
 
     def _names_a_thing(self, citation: _Citation, citations: list[_Citation], claim: Passage) -> bool:
         """ "AS160" and "ASTM A53" look like standards. As the name of a row, each is what the claim is about."""
@@ -121,11 +130,8 @@ class Librarian:
             self._shelf.open_clause(other, cited.clause) for other in self._shelf.other_editions(cited.document)
         )
         rivals = [(found, Reach.OTHER_EDITION) for found in editions if isinstance(found, Opened)]
-        heads = " ".join(
-            head.content for table in cited.passage.tables if _has_formulas(table) for head in table.header
-        )
-        explaining = self._search(heads, cited.document, limit=_MOST_NEIGHBOURS) if heads else []
-        return referred + self._search(words, cited.document, limit=_MOST_NEIGHBOURS) + explaining + rivals
+        neighbours = self._search(words, cited.document, limit=_MOST_NEIGHBOURS)
+        return referred + _introduction(cited) + neighbours + rivals
 
     def _search(
         self, words: str, within: Document | None = None, lines: Collection[int] = (), limit: int = MOST_FOUND
@@ -188,14 +194,22 @@ def _has_formulas(table: Table) -> bool:
     return any(re.search(r"[A-Za-z]\^", cell.content) for row in table.rows for cell in row[1:])
 
 
+def _introduction(cited: Opened) -> list[Consulted]:
+    """The text above a table of formulas, which has the equation that they are the terms of."""
+    content = cited.document.content
+    if not content or not cited.lines or not any(map(_has_formulas, cited.passage.tables)):
+        return []
+    above = range(max(0, cited.lines[0] - _INTRODUCTION_LINES), cited.lines[0])
+    found = open_lines(cited.document, content, list(above), "")
+    return [(found, Reach.REFERRED)] if isinstance(found, Opened) else []
+
+
 def _headings(found: Opened) -> tuple[str, ...]:
-    """The titles of the parts that the passage lies in."""
+    """The document's names, then the titles of the parts that the passage lies in."""
     content = found.document.content
-    if not content or not found.lines:
-        return ()
-    return tuple(
-        clause.title for clause in content.clauses if clause.start <= found.lines[0] < clause.end and clause.title
-    )
+    clauses = content.clauses if content and found.lines else ()
+    titles = (clause.title.partition(". ")[0] for clause in clauses if clause.start <= found.lines[0] < clause.end)
+    return " ".join(found.document.identity.names), *filter(None, titles)
 
 
 def _squeezed(name: str) -> str:

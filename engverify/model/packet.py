@@ -64,7 +64,7 @@ class Evidence:
     """The author's comments on the item, such as its relevance. They are not evidence."""
     reach: Reach = Reach.CITED
     headings: tuple[str, ...] = ()
-    """For a library passage: the titles of the parts of its document that it lies in."""
+    """For a library passage: its document's names, then the titles of the parts that it lies in."""
 
 
 @dataclass(frozen=True, slots=True)

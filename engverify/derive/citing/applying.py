@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -158,27 +157,22 @@ def _substituted(
 
 
 def _usual_unit(number: Number, used: Sequence[Unit], result: Unit | None, claim: Claim) -> Unit | None:
-    """The unit that the source's other passages use for such a quantity, else the claim's if it is of their system."""
+    """The claim's own unit, if the source uses it or its system. A formula in pounds does not take kilograms."""
     assert number.unit
 
     def is_metric(unit: Unit) -> bool:
-        return math.isclose(math.log10(claim.units.measure(unit).scale) % 1, 0, abs_tol=1e-6)
+        decades = math.log10(claim.units.measure(unit).scale)
+        return math.isclose(decades, round(decades), abs_tol=1e-6)
 
-    own = claim.units.measure(number.unit)
-    alike = Counter(unit for unit in used if _fits(number, unit, claim) and "/" not in unit.text)
-    if any(math.isclose(claim.units.measure(unit).scale, own.scale) for unit in alike):
-        return number.unit
-    measured = (unit for unit in ([result] if result else used) if _tells_the_system(unit, claim))
-    systems = Counter(map(is_metric, measured))
-    if systems and systems.most_common(1)[0][0] == is_metric(number.unit):
-        return number.unit
-    return alike.most_common(1)[0][0] if alike else None
+    measured = [unit for unit in ([result] if result else used) if _tells_the_system(unit, claim)]
+    alike = sum(is_metric(unit) == is_metric(number.unit) for unit in measured)
+    return number.unit if 2 * alike >= len(measured) else None
 
 
 def _tells_the_system(unit: Unit, claim: Claim) -> bool:
-    """Seconds, degrees and percentages are the same in both."""
+    """Seconds, degrees and percentages are the same in both, and a "g" may be an acceleration."""
     dim = claim.units.measure(unit).dim
-    return bool(dim[LENGTH] or dim[MASS])
+    return bool(dim[LENGTH] or dim[MASS]) and unit.text != "g"
 
 
 def _judged(

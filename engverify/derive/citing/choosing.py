@@ -11,7 +11,7 @@ from engverify.derive.citing.figures import Figure
 from engverify.derive.citing.matching import Match, is_under_other_head
 from engverify.derive.citing.records import Judged, Result, place_of
 from engverify.derive.citing.values import judge_match, stated
-from engverify.derive.citing.vocabulary import rough_terms
+from engverify.derive.citing.vocabulary import rough_terms, says
 from engverify.model.packet import Reach
 from engverify.model.pins import Text
 
@@ -31,7 +31,9 @@ _NEAREST_SHOWN = 3
 
 def is_about(match: Match) -> bool:
     reach = match.offer.excerpt.item.reach
-    has_enough_words = reach is not Reach.FOUND or (match.shared >= FEWEST_WORDS_FOUND and match.merit >= _LEAST_FOUND)
+    has_enough_words = reach is not Reach.FOUND or (
+        match.shared >= FEWEST_WORDS_FOUND - (match.coverage == 1) and match.merit >= _LEAST_FOUND
+    )
     least = _LEAST_IF_ALONE if match.is_alone and reach is Reach.CITED else LEAST_COVERAGE[reach]
     return match.coverage >= least and has_enough_words and not match.obstacle
 
@@ -78,7 +80,9 @@ def _doubt(claim: Claim, match: Match, judged: Judged) -> str:
         return "But the table's heads could not all be read."
     if is_under_other_head(match.figure, offer):
         return "But that column is not headed as the claim's minimum or maximum is."
-    is_weak = match.merit < _LEAST_FOUND_TO_ACCUSE or (offer.figure.is_key and offer.is_condition)
+    is_weak = match.merit < _LEAST_FOUND_TO_ACCUSE or (
+        offer.is_condition and says("provisos", offer.text.content[: offer.figure.span[0]])
+    )
     if is_weak and offer.excerpt.item.reach is not Reach.CITED:
         return "But the passage may be about something else."
     found = pairs(match.figure, offer.figure, claim.units)

@@ -116,4 +116,4 @@ def read_claim(text: Text, cited: Sequence[Evidence], units: UnitSystem) -> Clai
     prose = text.content
     for name in sorted((item.source.content for item in cited if item.source), key=len, reverse=True):
         prose = prose.replace(name, "§")
-    return Claim(text, read(prose, units), units)
+    return Claim(text, read(re.sub(r"(?<=\d) in (?=(?:the )?§)", " per ", prose), units), units)

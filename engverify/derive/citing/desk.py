@@ -73,6 +73,7 @@ class Desk:
             return None
         passages = [each for each in self._by_item if each and (each[0].item.reach is Reach.CITED or not self.cited)]
         formulas = [formula for excerpts in passages for formula in formulas_in(excerpts, self.claim)]
+        formulas = [each for each in formulas if not self.cited or each.excerpt in self.cited]
         formulas = self._completed_by_rows(formulas) or formulas
         formulas = [each for each in formulas if self.cited or self._coverage(each) >= _FOUND_FORMULA_COVERAGE]
         if not formulas:

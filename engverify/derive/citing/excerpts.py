@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from engverify.derive.citing.vocabulary import rough_terms, says
+from engverify.derive.citing.vocabulary import phrases, rough_terms, says
 from engverify.model.packet import Evidence, Table
 from engverify.model.pins import Pin, Text
 
@@ -33,6 +33,8 @@ class Excerpt:
     group: tuple[Text, ...] = ()
     """Rows above it that have only a first cell: a group's name, or the units."""
     is_exception: bool = False
+    is_commentary: bool = False
+    """Advice, a rationale or an example, beside the rule."""
 
     @property
     def pin(self) -> Pin:
@@ -81,9 +83,23 @@ def _sentences(item: Evidence) -> Iterator[Excerpt]:
         leads = _leads(text, above, earlier)
         before = [other for other in above[-2:] if other.pin().clause == text.pin().clause]
         setting = [other for other in above if other not in leads and (_is_heading(other) or other in before)]
-        is_exception = any(says("exception", each.content[:24]) for each in (text, *leads))
-        yield Excerpt(item, (text,), leads, tuple(setting[-4:]), is_exception=is_exception)
+        block = _block(text, above)
+        is_exception = block == "exception" or any(_opens_with("exception", each) for each in (text, *leads))
+        is_commentary = block == "commentary" or _opens_with("commentary", text)
+        yield Excerpt(item, (text,), leads, tuple(setting[-4:]), None, (), is_exception, is_commentary)
         earlier = [*above, text]
+
+
+def _opens_with(name: str, text: Text) -> bool:
+    return bool(phrases(name).match(text.content.lstrip("[( ")))
+
+
+def _block(text: Text, above: list[Text]) -> str:
+    """A label such as "EXCEPTIONS:" or "Rationale:" holds to the end of its clause, or to the next label."""
+    for earlier in reversed([*above, text]):
+        if earlier.pin().clause == text.pin().clause and _opens_with("block_labels", earlier):
+            return "exception" if _opens_with("exception", earlier) else "commentary"
+    return ""
 
 
 def _is_within(clause: str, outer: str) -> bool:

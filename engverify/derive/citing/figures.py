@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from engverify.derive.citing.tidying import Edit, Taken, Tidied, tidy
-from engverify.derive.citing.vocabulary import meanings, name_term, phrases, rough_terms, says
+from engverify.derive.citing.vocabulary import meanings, name_terms, phrases, rough_terms, says
 from engverify.model.errors import InputError
 from engverify.model.expressions import Number, Span, Unit
 from engverify.model.pins import Pin, Text
@@ -102,7 +103,14 @@ def _figures(text: str, tidied: Tidied, sentence: Sentence, units: UnitSystem) -
             figures[-1] = replace(figures[-1], tolerance=mention.number, written=text[slice(*whole)], is_key=False)
         else:
             figures.append(_figure(text, span, mention, mention.number, tidied.edits, units))
+    figures = [_with_unit_of_next(figure, after, text) for figure, after in pairwise(figures)] + figures[-1:]
     return [_with_named_bound(figure, figures, text) for figure in figures]
+
+
+def _with_unit_of_next(figure: Figure, after: Figure, text: str) -> Figure:
+    """As in "19 by 26 inches"."""
+    shares = not figure.number.unit and text[figure.span[1] : after.span[0]].strip(" -") in ("by", "x", "×", "or")
+    return replace(figure, number=replace(figure.number, unit=after.number.unit)) if shares else figure
 
 
 def _is_pronoun(mention: Mention) -> bool:
@@ -126,7 +134,7 @@ def _figure(
         if not re.search(r"\d", text[span[1] : edit.span[0]])
         for twin in read(edit.content, units).figures[:1]
     ]
-    number = replace(number, step=0.0 if is_ratio else number.step, comma_is_doubtful=False)
+    number = replace(number, step=0.0, unit=None) if is_ratio else replace(number, comma_is_doubtful=False)
     numbers = (*_without_counts(number), *twins)
     return Figure(
         span,
@@ -198,7 +206,8 @@ def _words(text: str, tidied: Tidied, sentence: Sentence, figures: list[Figure])
         span = _as_written(word.span, tidied, sentence)
         stem, negated = (term(denied[span[0]]), True) if span[0] in denied else (word.term, word.negated)
         yield from (Word(meaning, span, negated) for meaning in meanings(stem))
-    yield from (Word(name_term(edit.content), edit.span) for edit in tidied.edits if edit.kind is Taken.NAME)
+    for edit in (edit for edit in tidied.edits if edit.kind is Taken.NAME):
+        yield from (Word(name, edit.span) for name in sorted(name_terms(edit.content)))
     for mention in sentence.mentions:
         if mention.number is None:  # Prose that the reader took for notation, such as "walking/working".
             span = _as_written(mention.span, tidied, sentence)

@@ -9,7 +9,7 @@ from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import admits, direction, pairs, same_value
 from engverify.derive.citing.figures import Figure, named_bound
 from engverify.derive.citing.offers import ANOTHERS, EARLIER, SHARED, Offer
-from engverify.derive.citing.vocabulary import NAME_MARK, opposites, rough_terms, says
+from engverify.derive.citing.vocabulary import NAME_MARK, opposites, rough_terms
 from engverify.model.packet import Reach
 from engverify.model.statements import Word
 
@@ -117,7 +117,7 @@ def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
     if offer.excerpt.item.reach is Reach.FOUND:
         yield _SPECIAL_CASE * min(len(_heading_terms(offer) - claim.terms), _MOST_HEADING_WORDS)
     yield _EXCEPTION * offer.excerpt.is_exception
-    yield _COMMENTARY * says("commentary", offer.text.content[:40])
+    yield _COMMENTARY * offer.excerpt.is_commentary
     yield _CONDITION * offer.is_condition + _KEY_COLUMN * (offer.column == 0)
     if len(claim.figures) > 1:
         yield _CIRCUMSTANCE * max(claim.describes(figure), figure.is_key * _KEY_SHARE)
@@ -137,7 +137,7 @@ def _form(figure: Figure) -> tuple[bool, bool]:
 
 def _heading_terms(offer: Offer) -> frozenset[str]:
     """A general rule has few; "Play Areas > Accessible Routes > Ramps > Handrails" is for a special case."""
-    return rough_terms(" ".join(offer.excerpt.item.headings[-_NEAREST_HEADINGS:]))
+    return rough_terms(" ".join(offer.excerpt.item.headings[1:][-_NEAREST_HEADINGS:]))
 
 
 def is_under_other_head(figure: Figure, offer: Offer) -> bool:

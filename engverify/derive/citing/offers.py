@@ -17,7 +17,7 @@ from engverify.model.statements import Word
 from engverify.notation.units import UnitSystem
 
 # How surely a word is about a value, by where it stands.
-OWN, SHARED, LEAD_IN, HEADING, EARLIER, ANOTHERS = 1.0, 0.92, 0.85, 0.75, 0.55, 0.35
+OWN, SHARED, LEAD_IN, HEADING, OUTER_HEADING, EARLIER, ANOTHERS = 1.0, 0.92, 0.85, 0.75, 0.7, 0.55, 0.35
 _FADING = 0.0006
 """For each character between a word and the value."""
 _MOST_FADING = 0.12
@@ -189,8 +189,9 @@ def _add_surroundings(offer: Offer, units: UnitSystem) -> None:
         words = _rough_words(text.content)
         offer.add(words, HEADING if len(words) <= _LONGEST_LABEL // 2 else EARLIER)
     offer.add(_rough_words(excerpt.item.title), HEADING)
+    elsewhere = {stem for (stem, _), strength in offer.near.items() if strength <= ANOTHERS}
     for heading in excerpt.item.headings:
-        offer.add(_rough_words(heading), EARLIER)
+        offer.add((word for word in _rough_words(heading) if word.term not in elsewhere), OUTER_HEADING)
     _add_bound(offer, units)
 
 

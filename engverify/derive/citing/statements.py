@@ -9,7 +9,7 @@ from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.excerpts import Excerpt, likeliest
 from engverify.derive.citing.figures import read
 from engverify.derive.citing.records import Judged, Result, place_of
-from engverify.derive.citing.vocabulary import opposites, phrases_in, says
+from engverify.derive.citing.vocabulary import opposites, phrases, phrases_in, says
 
 _TO_ACCUSE, _TO_APPROVE = 0.65, 0.8
 """The share of the claim's words that the sentence must have."""
@@ -56,7 +56,11 @@ def judge_statement(claim: Claim, excerpts: Sequence[Excerpt], weights: dict[str
 
 
 def _stance(text: str) -> Stance | None:
-    return next((stance for stance in Stance if says(stance.value, text)), None)
+    return next((stance for stance in Stance if says(stance.value, _literal(text))), None)
+
+
+def _literal(text: str) -> str:
+    return phrases("idioms").sub("", text)
 
 
 def _result(claim: Claim, excerpt: Excerpt, coverage: float) -> Result:
@@ -86,7 +90,7 @@ def _result(claim: Claim, excerpt: Excerpt, coverage: float) -> Result:
 def _denied_alike(claim: Claim, excerpt: Excerpt) -> bool:
     """Both have the same number of denials, and the same words of order and degree."""
     if (
-        says("negation", claim.prose) != says("negation", excerpt.content)
+        says("negation", claim.prose) != says("negation", _literal(excerpt.content))
         and _stance(claim.prose) is not Stance.REJECTS
     ):
         return False

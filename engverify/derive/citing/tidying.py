@@ -29,6 +29,7 @@ _SPELLED_AND_WRITTEN = re.compile(r"\b(?:one|two|three|four|five|six|seven|eight
 _MISREAD_POUNDS = re.compile(r"(?:(?<=\d )|(?<=, ))[Ii1]b(?=s?\b)")
 """As text recognised from a scan has it."""
 _DASHED_RANGE = re.compile(rf"(?<![\w/.^-])({_NUMBER})( [-–—] |[–—])({_NUMBER})")
+_DOTTED_UNIT = re.compile(r"(?<=\d )(?:[a-z]\.){3,4}")
 _BY = re.compile(r"(?<=[A-Za-z\"]) [x×] (?=\d)")
 _POINT_OF_UNIT = re.compile(r"(?<=\d (?:ft|in|lb))\.(?=-| [a-z])|(?<=\d lbs)\.")
 
@@ -104,5 +105,7 @@ def _edits(text: str) -> Iterator[Edit]:
         if float(match[1].replace(",", "")) < float(match[3].replace(",", "")):
             yield Edit(match.span(2), Taken.NOISE, " to ")
     yield from (Edit(match.span(), Taken.NOISE, "^") for match in re.finditer(r"(?<=\bin)\.(?=[23]\b)", text))
+    yield from (Edit(match.span(), Taken.NOISE, " by ") for match in re.finditer(r"(?<=\d)-by-(?=\d)", text))
+    yield from (Edit(m.span(), Taken.NOISE, m[0].replace(".", "")) for m in _DOTTED_UNIT.finditer(text))
     yield from (Edit(match.span(), Taken.NOISE, "lb") for match in _MISREAD_POUNDS.finditer(text))
     yield from (Edit(match.span(), Taken.NOISE) for match in _POINT_OF_UNIT.finditer(text))

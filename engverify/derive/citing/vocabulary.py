@@ -10,7 +10,7 @@ from engverify.reading.words import any_of, word_lists
 
 DESIGNATION = re.compile(
     r"(?<![\w.^/])(?:[A-Z][A-Za-z]{0,5}-?\d[A-Za-z\d]*(?:-[A-Z\d][A-Za-z\d]*)*(?![\w']|\.\d| ?=)"
-    r"(?: \d{2,4}(?= [\[(]| (?:has|is|module|panel|model)\b|$))?"
+    r"(?: \d{2,4}(?= [\[(]| (?:has|is)\b| (?!inch|feet|foot|pound|percent|degree|volt)[a-z]{4}|$))?"
     r"|(?:\d{1,2}/\d{1,2}|# ?\d{1,2}) ?- ?\d\d(?![\w/.]))"
 )
 """A model, grade or thread size: `CS5P-220M`, `A-286`, `1/4-28`."""
@@ -54,8 +54,10 @@ def meanings(stem: str) -> tuple[str, ...]:
     return tuple(_synonyms().get(each, each) for each in (stem, *_abbreviations().get(stem, ())))
 
 
-def name_term(designation: str) -> str:
-    return NAME_MARK + re.sub(r"[ #-]", "", designation).lower()
+def name_terms(designation: str) -> set[str]:
+    """A model such as "S16 170" is also of the series "S16"."""
+    names = {designation, designation.partition(" ")[0]} if designation[0].isalpha() else {designation}
+    return {NAME_MARK + re.sub(r"[ #-]", "", name).lower() for name in names}
 
 
 @lru_cache(maxsize=8192)
@@ -63,7 +65,7 @@ def rough_terms(text: str) -> frozenset[str]:
     """Without reading the sentence, which is too slow for every line of a long clause."""
     words = (word for word in TOKEN.findall(text) if word[0].isalpha() and word.lower() not in function_words())
     stems = {meaning for word in words for meaning in meanings(term(word))}
-    return frozenset(stems | set(map(name_term, DESIGNATION.findall(text))))
+    return frozenset(stems.union(*map(name_terms, DESIGNATION.findall(text))))
 
 
 @cache
