@@ -227,4 +227,4 @@ def _may_report_a_source(claim: Passage) -> bool:
     """One sentence with a subject in words. Arithmetic needs no source, so it never waits for the index."""
     if len(claim.sentences) != 1 or _WORKING.search(claim.sentences[0].content):
         return False
-    return sum(len(stem) > 2 and stem.isalpha() for stem in terms(claim.sentences[0].content)) >= _FEWEST_WORDS
+    return sum(len(stem) > 2 and stem[0].isalpha() for stem in terms(claim.sentences[0].content)) >= _FEWEST_WORDS

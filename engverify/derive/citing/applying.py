@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from engverify.derive.arithmetic.agreement import Agreement, agree
+from engverify.derive.arithmetic.agreement import Agreement, Fit, agree
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import direction, paired
 from engverify.derive.citing.figures import Figure, bound_of_lead_in, read
@@ -54,7 +54,7 @@ def apply_formula(claim: Claim, formula: Formula, look_up: LookUp, units_used: S
         agreement = agree(tree, result.number, claim.units) if tree else None
     except InputError:
         return None
-    if not tree or not agreement or not agreement.sides:
+    if not tree or not agreement or not agreement.sides or agreement.fit is Fit.AMBIGUOUS:
         return None
     return _judged(claim, formula, binding, result, tree, agreement)
 

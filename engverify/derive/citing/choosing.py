@@ -22,6 +22,7 @@ FEWEST_WORDS_FOUND = 3
 _LEAST_FOUND, _LEAST_FOUND_TO_ACCUSE = 0.45, 0.62
 TO_APPROVE, TO_ACCUSE = 0.015, 0.03
 """How far the best match must lead one that would decide the other way."""
+_TO_ACCUSE_UNCITED, _CLOSE = 0.06, 0.15
 _CLEARLY_BETTER = 0.25
 _SURELY_ABOUT = 0.75
 _MOST_LOOSE_FIGURES = 2
@@ -39,6 +40,7 @@ def is_about(match: Match) -> bool:
 
 
 def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
+    ranked = _without_strays(claim, ranked)
     best = ranked[0]
     if not is_about(best):
         why = best.obstacle or "it has too few of the claim's words"
@@ -52,7 +54,8 @@ def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
     if claim.is_circumstance(best.figure) and (stranded := _stranded(claim, best, ranked)):
         return undecided(claim, f"Nothing there gives a value for {stranded.written} in the claim's case.", ranked)
     judged = judge_match(claim, best)
-    lead = TO_APPROVE if judged.result.holds else TO_ACCUSE
+    is_cited = best.offer.excerpt.item.reach is Reach.CITED
+    lead = TO_APPROVE if judged.result.holds else TO_ACCUSE if is_cited else _TO_ACCUSE_UNCITED
     for other in ranked[1:]:
         if best.score - other.score > lead:
             break
@@ -67,7 +70,9 @@ def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
         return _with_other_figures(claim, judged, ranked)
     if judged.result is not Result.UNDECIDED and (doubt := _doubt(claim, best, judged)):
         return replace(judged, result=Result.UNDECIDED, why=f"{judged.why} {doubt}", corrected=None)
-    return _with_origin(claim, judged, ranked) if judged.result is Result.MISSTATED else judged
+    if judged.result is not Result.MISSTATED:
+        return judged
+    return _with_origin(claim, judged, ranked) if is_cited else _with_others_against(claim, judged, ranked)
 
 
 def _doubt(claim: Claim, match: Match, judged: Judged) -> str:
@@ -85,14 +90,32 @@ def _doubt(claim: Claim, match: Match, judged: Judged) -> str:
     )
     if is_weak and offer.excerpt.item.reach is not Reach.CITED:
         return "But the passage may be about something else."
-    found = pairs(match.figure, offer.figure, claim.units)
-    sizes = sorted((abs(found[0].claimed), abs(found[0].stated))) if found else [0, 0]
-    is_far = sizes[1] > _IMPLAUSIBLE * sizes[0] and judged.result is not Result.WRONG_UNIT
-    return (
-        "But a value so far off may be for something else."
-        if is_far and offer.excerpt.item.reach is not Reach.CITED
-        else ""
-    )
+    return "But a value so far off may be for something else." if _is_stray(claim, match) else ""
+
+
+def _is_stray(claim: Claim, match: Match) -> bool:
+    """A search found it, and it is of another order of size: a tolerance, where the claim gives the dimension."""
+    found = pairs(match.figure, match.offer.figure, claim.units)
+    if not found or match.offer.excerpt.item.reach is Reach.CITED:
+        return False
+    small, large = sorted((abs(found[0].claimed), abs(found[0].stated)))
+    return large > _IMPLAUSIBLE * small and judge_match(claim, match).result is Result.MISSTATED
+
+
+def _without_strays(claim: Claim, ranked: Sequence[Match]) -> Sequence[Match]:
+    """Where the next best also contradicts the claim. Passing over a match never approves one."""
+    close = [each for each in ranked if ranked[0].score - each.score <= _CLOSE]
+    start = next((index for index, each in enumerate(close) if not _is_stray(claim, each)), 0)
+    return ranked if not start or judge_match(claim, ranked[start]).result.holds else ranked[start:]
+
+
+def _with_others_against(claim: Claim, judged: Judged, ranked: Sequence[Match]) -> Judged:
+    """For an uncited claim: the other passages that fit about as well, and contradict it too."""
+    close = (each for each in ranked[1:] if ranked[0].score - each.score <= _CLOSE and is_about(each))
+    against = {each.offer.pin: each for each in close if judge_match(claim, each).result is Result.MISSTATED}
+    others = [each for pin, each in against.items() if pin not in judged.evidence][: _NEAREST_SHOWN - 1]
+    also = "".join(f" {place_of(each.offer.pin)} gives {stated(each.offer)}." for each in others)
+    return replace(judged, why=judged.why + also, evidence=(*judged.evidence, *(each.offer.pin for each in others)))
 
 
 def _better_row(claim: Claim, best: Match) -> Text | None:

@@ -151,13 +151,23 @@ def _is_algebra(tree: Expr, known: frozenset[str]) -> bool:
 
 
 def _with_products(tree: Expr, known: frozenset[str]) -> Expr:
+    """In "Aq^B" the power is on q alone."""
+
+    def factors(symbol: Symbol) -> list[Expr]:
+        key = key_of(symbol.name)
+        parts = (key,) if key in known else split_product(symbol.name, known) or (key,)
+        return [Symbol(symbol.span, key_of(part)) for part in parts]
+
     def split(node: Expr) -> Expr | None:
-        if not isinstance(node, Symbol):
-            return None
-        key = key_of(node.name)
-        parts = (key,) if key in known else split_product(node.name, known) or (key,)
-        factors: list[Expr] = [Symbol(node.span, key_of(part)) for part in parts]
-        return reduce(lambda left, right: Binary(node.span, "*", left, right), factors)
+        match node:
+            case Symbol():
+                parts = factors(node)
+            case Binary(span, "^", Symbol() as base, power):
+                *parts, last = factors(base)
+                parts.append(Binary(span, "^", last, rewrite(power, split)))
+            case _:
+                return None
+        return reduce(lambda left, right: Binary(node.span, "*", left, right), parts)
 
     return rewrite(tree, split)
 

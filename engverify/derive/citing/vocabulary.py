@@ -51,6 +51,7 @@ def meanings(stem: str) -> tuple[str, ...]:
     """What one of the reader's terms counts as: nothing, its synonym, or itself and the words that it abbreviates."""
     if stem in _empty() or stem.isdigit():
         return ()
+    stem = stem.removesuffix("i") if stem.endswith("ifi") else stem  # "verified" and "verification"
     return tuple(_synonyms().get(each, each) for each in (stem, *_abbreviations().get(stem, ())))
 
 
