@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
 
+from engverify.loop.arguments import add_loop_arguments
 from engverify.model.errors import InputError
 from engverify.options import add_review_options
 from engverify.proof.arguments import add_prove_arguments, add_status_arguments
@@ -33,6 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             "sources": _sources,
             "prove": _prove,
             "status": _status,
+            "loop": _loop,
         }[options.command](options)
     except InputError as error:
         from engverify.report.escaping import plain
@@ -80,6 +82,12 @@ def _prove(options: Namespace) -> int:
     return run(options)
 
 
+def _loop(options: Namespace) -> int:
+    from engverify.loop.command import run
+
+    return run(options)
+
+
 def _status(options: Namespace) -> int:
     from engverify.proof.status import run
 
@@ -123,6 +131,7 @@ def _parse(arguments: Sequence[str]) -> Namespace:
     explain.add_argument("--format", choices=("text", "md"), default="text", help="md gives the page docs/rules.md")
     add_sources_arguments(commands.add_parser("sources", help="list, search, show or fetch source documents"), _count)
     add_prove_arguments(commands.add_parser("prove", help="verify claims about software by running them"))
+    add_loop_arguments(commands.add_parser("loop", help="have a builder repair the work until it passes"), _count)
     add_status_arguments(commands.add_parser("status", help="show which receipts are current, and the next step"))
 
     if arguments and arguments[0] == "check":

@@ -73,7 +73,11 @@ def project_files(folder: Path) -> Iterator[Path]:
 
 
 def is_generated(name: str) -> bool:
-    return any(part in word_lists("proof")["generated"] or part.endswith(".egg-info") for part in PurePath(name).parts)
+    return is_cache(name) or any(part in word_lists("proof")["built"] for part in PurePath(name).parts)
+
+
+def is_cache(name: str) -> bool:
+    return any(part in word_lists("proof")["caches"] or part.endswith(".egg-info") for part in PurePath(name).parts)
 
 
 def _walked(folder: Path) -> Iterator[Path]:

@@ -1,0 +1,1 @@
+"""Verify, send feedback to a builder, and keep or discard what comes back."""
