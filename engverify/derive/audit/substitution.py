@@ -33,18 +33,18 @@ def _of(node: Node, depth: int) -> str:
         return f"{_FUNCTIONS[node.name]}({', '.join(_of(each, depth + 1) for each in node.arguments)})"
     if node.op is Op.OPERATOR and node.name in _SIGNS and len(node.arguments) == 2:
         power, (left, right) = _BINDING_POWER[node.name], node.arguments
-        # A quantity or a negative number needs brackets under a power, as any sum does.
-        return (
-            _operand(left, power + (node.name == "**"), depth) + _SIGNS[node.name] + _operand(right, power + 1, depth)
-        )
+        is_power = node.name == "**"
+        first = _operand(left, power + is_power, depth, whole=is_power)
+        return first + _SIGNS[node.name] + _operand(right, power + 1, depth, whole=node.name in ("/", "**"))
     text = "π" if node.op is Op.CONSTANT and node.name == "pi" else number_text(node.value, figures=_FIGURES)
     if not text or (depth == 0 and node.op is not Op.NAME):
         raise _NotArithmetic
     return text
 
 
-def _operand(node: Node, needed: int, depth: int) -> str:
+def _operand(node: Node, needed: int, depth: int, *, whole: bool) -> str:
+    """`whole` keeps a number with its unit, as under a power."""
     text = _of(node, depth + 1)
     is_operation = node.op is Op.OPERATOR and node.name in _BINDING_POWER
-    is_loose = text.startswith("-") or (needed > _BINDING_POWER["*"] and " " in text and not text.endswith(")"))
+    is_loose = text.startswith("-") or (whole and " " in text and not text.endswith(")"))
     return f"({text})" if (_BINDING_POWER[node.name] < needed if is_operation else is_loose) else text

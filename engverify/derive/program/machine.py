@@ -12,6 +12,7 @@ from engverify.derive.program.values import Object, Scope, Value, element_count,
 from engverify.model.pins import Pin
 from engverify.reading.notebooks.code import Code
 
+_USUAL_UNITS = ("kN", "kN*m", "kN/m", "MPa", "mm", "mm**2", "mm**3", "mm**4", "kN/m**3")
 _PASS_ON_A_VALUE = (Op.NAME, Op.ELEMENT)
 
 
@@ -89,9 +90,14 @@ class Machine:
 
     @staticmethod
     def _reduced(value: Raw, sources: list[Node]) -> Raw:
-        """forallpeople gives a plain number where the dimensions cancel."""
+        """forallpeople gives a plain number where the dimensions cancel, and otherwise picks a usual unit."""
         is_auto_scaled = hasattr(value, "units") and any(node.auto_scaled for node in sources)
-        return value.m_as("") if is_auto_scaled and value.dimensionless else value
+        if not is_auto_scaled or value.dimensionless:
+            return value.m_as("") if is_auto_scaled else value
+        spelled = str(value.units)
+        is_jumbled = spelled.count("meter") > 1 or ("pascal" in spelled and "meter" in spelled)
+        usual = (unit for unit in _USUAL_UNITS if is_jumbled and value.is_compatible_with(unit))
+        return value.to(next(usual, value.units))
 
     def wrapped(self, value: Raw, *inputs: Value) -> Value:
         """A plain Python value as one of ours."""
