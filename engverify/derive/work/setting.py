@@ -53,7 +53,7 @@ def assess_situation(pool: Pool, solver: Solver, statements: Statements) -> None
     own = (Origin.QUESTION, Origin.DECLARED, Origin.RESULT)
     values = [entry for entry in pool.entries if entry.origin in own and not entry.is_hypothetical]
     items = {provision.item.number: provision.item for provision in pool.provisions if provision.item}
-    rules = [(s, item) for number, item in items.items() for s in pool.sentences_of[number] if s.has("modal")]
+    rules = [(s, items.get(number)) for number, group in pool.sentences_of.items() for s in group if s.has("modal")]
     question = [*statements.question.sentences, *_cells(statements.question)]
     setting = question if pool.is_case else statements.conclusion
     evaluate = partial(_value_of, pool, solver)

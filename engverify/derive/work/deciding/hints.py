@@ -58,6 +58,8 @@ def _by_name(entry: Entry, pool: Pool) -> float:
     name = _full_name(entry, pool)
     if standard := _as_standard(entry, name, pool):
         return standard
+    if name & names("efforts") and not _is_called_required(name):
+        return DECLARED
     score = HINTED * (bool(name & names("merits")) and not entry.is_fact)
     score += NAMED * _is_called_capacity(entry, name) - HINTED * _has(name, "demand")
     score -= WANTED * _is_called_required(name)

@@ -130,7 +130,7 @@ def is_safer_smaller(required: Entry, chosen: Entry, pool: Pool) -> bool:
 def _by_source(entry: Entry, pool: Pool) -> float:
     formulas = [formula for formula, result in pool.formulas_used.items() if result is entry]
     own = [pool.provision_of[entry]] if entry in pool.provision_of else []
-    for provision in own + [formula for formula in formulas if formula.bound]:
+    for provision in own + [formula for formula in formulas if formula.bound and not formula.is_key]:
         if direction := limit_direction(provision, pool):
             return direction * (STATED if provision.bound or provision.item else NAMED)
         if provision.mention.options:

@@ -13,6 +13,8 @@ from engverify.derive.work.following.equations import Equations, is_a_name
 from engverify.derive.work.following.loose_ends import STATE_THE_RESULT
 from engverify.derive.work.following.tracing import judge_and_trace
 from engverify.derive.work.records import Departure, Source, Step, Trace
+from engverify.derive.work.solving.binding import measures
+from engverify.derive.work.solving.vocabulary import units_for
 from engverify.derive.work.working.chains import judge_chain
 from engverify.derive.work.working.links import has_units
 from engverify.derive.work.working.shapes import follows_formula
@@ -123,7 +125,7 @@ class Equality:
             self.equations.follow(self.links, self.site)
 
     def _worked(self, shown: list[Expr], formulas: list[Expr], has_head: bool) -> Entry:
-        entry = judge_and_trace(shown, self.site, self.context)
+        entry = judge_and_trace(self._with_unit_of_its_name(shown), self.site, self.context)
         for formula in formulas:
             self._check_substitution(formula, entry)
         is_unanswered = len(shown) == 1 and not self.is_compared
@@ -133,6 +135,19 @@ class Equality:
             why = f"comes to {entry.shown()}, and is not set equal to anything"
             self.context.leave_undecided(self.site.place, why, STATE_THE_RESULT)
         return self.context.take_result(entry, self.site)
+
+    def _with_unit_of_its_name(self, shown: list[Expr]) -> list[Expr]:
+        """Under a head such as "Required length (mm)": the one of the case's lengths that the operands come to."""
+        result = literal(shown[-1])
+        if not self.pool.is_case or len(shown) != 2 or result is None or result.unit:
+            return shown
+        kinds = [unit for word in self.site.mention.name for unit in units_for(word) if unit]
+        like = (entry for entry in self.pool.entries if any(measures(entry, kind) for kind in kinds))
+        for unit in dict.fromkeys(entry.number.unit for entry in like):
+            links = [shown[0], replace(result, unit=unit)]
+            if all(step.fit.holds and step.units_checked for step in self._strictly(links)):
+                return links
+        return shown
 
     def _states_result(self) -> bool:
         return literal(self.site.mention.chain.links[-1]) is not None

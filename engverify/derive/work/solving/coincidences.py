@@ -5,16 +5,15 @@ from __future__ import annotations
 import math
 import re
 
-from engverify.derive.work.deciding.operations import two_parts
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.solving.binding import CONVINCING
 from engverify.derive.work.solving.derivations import Derivation
+from engverify.derive.work.solving.relations import TELLING_FIGURES
 from engverify.derive.work.solving.stated import SAME_NAME, SAME_SYMBOL, Stated
-from engverify.derive.work.solving.vocabulary import is_in, names_for
+from engverify.derive.work.solving.vocabulary import is_followed_by, is_in, names_for
 from engverify.model.expressions import Binary
 from engverify.reading.statements.mentions import EQUALITIES
 
-_TELLING_FIGURES = 3
 _CLAUSE_REFERENCE = re.compile(r" ?[(\[]?§")
 
 
@@ -75,39 +74,45 @@ def _is_attributed(stated: Stated, found: Entry) -> bool:
 
 
 def _is_evident(stated: Stated, found: Entry) -> bool:
-    return any(test(stated, found) for test in (_follows_in_its_sentence, _is_a_utilisation, _takes_up_a_given))
+    return any(test(stated, found) for test in (_follows_in_its_sentence, _is_a_utilisation, _is_one_sure_step))
 
 
-def _takes_up_a_given(stated: Stated, found: Entry) -> bool:
-    """One exact step from a given that nothing else has used: 0.65 m³/s through 0.1 m² is 6.5 m/s."""
-    pool, inputs = stated.pool, found.inputs
+def _is_one_sure_step(stated: Stated, found: Entry) -> bool:
+    """It takes up a value that nothing else has used, and its digits are no chance: 0.65 m³/s / 0.1 m² = 6.5 m/s."""
+    is_gap = is_followed_by("margin", stated.sentence, stated.mention)
     is_named_fact = any(entry.is_fact and stated.affinity(entry) >= SAME_NAME for entry in stated.namesakes())
-    if stated.mention.bound or is_named_fact or not stated.number.unit or len(inputs) != 2:
+    if stated.mention.bound or (is_named_fact and not is_gap) or len(found.inputs) != 2:
         return False
-    is_exact = math.isclose(found.value_in(stated.number), stated.number.value)
-    return is_exact and any(each.origin is Origin.QUESTION and each not in pool.operands for each in inputs)
+    is_exact = bool(stated.number.unit) and math.isclose(found.value_in(stated.number), stated.number.value)
+    idle = [entry for entry in found.inputs if entry not in stated.pool.operands]
+    is_carried_on = any(entry.origin is Origin.RESULT and entry.sentence is stated.sentence for entry in idle)
+    is_new_kind = bool(stated.number.unit) and not any(map(stated.is_like, stated.pool.entries))
+    return bool(idle) and (is_exact or stated.figures >= TELLING_FIGURES or (is_carried_on and is_new_kind))
 
 
 def _follows_in_its_sentence(stated: Stated, found: Entry) -> bool:
     """ "0.610 mV, which at 10 mV/°C is 0.0610 °C"."""
     beside = {seen.entry for seen in stated.pool.appearances if seen.sentence is stated.sentence}
-    return stated.figures >= _TELLING_FIGURES and len(found.inputs) > 1 and beside.issuperset(found.inputs)
+    return stated.figures >= TELLING_FIGURES and len(found.inputs) > 1 and beside.issuperset(found.inputs)
 
 
 def _is_a_utilisation(stated: Stated, found: Entry) -> bool:
     """A result as a percentage of another value that the conclusion has stated."""
-    parts = two_parts(found, "/")
-    if parts is None or not is_in("percent", stated.number) or stated.mention.bound:
+    parts = found.inputs
+    if len(parts) != 2 or not _is_quotient(found) or not is_in("percent", stated.number) or stated.mention.bound:
         return False
     return parts[0].origin is Origin.RESULT and stated.pool.mentioned.issuperset(parts)
 
 
+def _is_quotient(found: Entry) -> bool:
+    return bool(found.recipe and isinstance(found.recipe.tree, Binary) and found.recipe.tree.operator == "/")
+
+
 def _says_little(stated: Stated, found: Entry) -> bool:
     """Too few digits to single out a relation, and no word for one of its kind."""
-    if stated.figures >= _TELLING_FIGURES:
+    if stated.figures >= TELLING_FIGURES:
         return False
-    tree = found.recipe.tree if found.recipe else None
-    is_quotient = isinstance(tree, Binary) and tree.operator == "/"
+    is_quotient = _is_quotient(found)
     if is_in("percent", stated.number):
         return not is_quotient and not all(is_in("percent", each.number) for each in found.inputs[1:])
     if stated.mention.symbol and not is_quotient and all(each.origin is Origin.QUESTION for each in found.inputs):

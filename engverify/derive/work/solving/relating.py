@@ -11,7 +11,7 @@ from engverify.derive.work.facts.pool import rounds_to
 from engverify.derive.work.solving import implied, rounding
 from engverify.derive.work.solving.derivations import Derivation
 from engverify.derive.work.solving.formulas import Solver
-from engverify.derive.work.solving.relations import Search
+from engverify.derive.work.solving.relations import TELLING_FIGURES, Search
 from engverify.derive.work.solving.scope import essentials, scope_for, with_other_rows
 from engverify.derive.work.solving.stated import Stated
 from engverify.derive.work.solving.terms import atom, entry_for, joined
@@ -24,7 +24,6 @@ _SMALLEST_TELLING_COUNT = 20
 _RIVALS_TRIED = 6
 _SAME_VALUE = 0.005
 _SHORTEST_COLUMN = 3
-_TELLING_FIGURES = 3
 _FURTHEST_RIVAL = 5.0
 
 
@@ -139,7 +138,7 @@ def column_total(stated: Stated) -> Entry | None:
     number, pool = stated.number, stated.pool
     listed = dict.fromkeys(seen.entry for seen in reversed(pool.appearances) if stated.is_like(seen.entry))
     totals = accumulate(map(atom, listed), lambda total, term: joined("+", term, total))
-    for total in islice(totals, _SHORTEST_COLUMN - 1, None) if stated.figures >= _TELLING_FIGURES else ():
+    for total in islice(totals, _SHORTEST_COLUMN - 1, None) if stated.figures >= TELLING_FIGURES else ():
         entry = entry_for(total, stated.place.at, pool.units, number)
         if entry and rounds_to(entry.number.value, number):
             return entry

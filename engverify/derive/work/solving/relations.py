@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 from engverify.derive.arithmetic.agreement import agree
@@ -18,10 +18,13 @@ from engverify.derive.work.solving.terms import Term, atom, code_for, entry_for,
 from engverify.model.expressions import Number
 from engverify.model.pins import Pin
 from engverify.notation.dimensions import GAIN
+from engverify.notation.numerals import figures
 
 # The most matches that chance may be expected to give, among relations as good as the one found.
 _CHANCE_IF_SHORT = 0.1
 _CHANCE_IF_LONG = 0.04
+TELLING_FIGURES = 3
+"""With fewer, a number is the rounding of some relation or other."""
 _WINDOW = 1.5
 """Candidates within this ratio of the number show how crowded its neighbourhood is."""
 _NARROW_WINDOW = 0.1
@@ -32,6 +35,7 @@ _MATCHES_TRIED = 6
 _UNSHOWN_ROUNDING = 0.004
 _CARRIED_ROUNDING = 0.01
 _TIE = 1.001
+_FLOAT_NOISE = 1e-9
 
 _Near = list[tuple[float, Term]]
 """Candidates, each with its relative gap from the number."""
@@ -73,6 +77,7 @@ class _Family:
     is_sum: bool = False
     is_expected: bool = False
     """Its few members are what an author would state here, so a match is no chance."""
+    must_be_exact: bool = False
     any_unit: bool = False
     """A bare number may be in the unit of the values beside it."""
 
@@ -146,10 +151,14 @@ class Search:
         yield _Family(families.among(near, families.pairs_and_margins), any_unit=is_bare)
         yield _Family((term for a in near for term in families.singles(a, scope.named)), any_unit=is_bare)
         yield from self._families_at_hand(goal, near)
+        is_coarse = figures(goal.number.value, goal.number.step) < TELLING_FIGURES
+        if is_coarse and not goal.code and not scope.is_far_reaching:
+            return  # A round percentage is exactly some ratio or other.
+        one_step = partial(_Family, must_be_exact=is_coarse and not scope.is_far_reaching)
+        yield one_step(term for a in near for b in far for term in families.pairs_and_margins(a, b))
+        yield one_step(families.among(far, families.pairs))
+        yield one_step(term for a in far for term in families.singles(a, scope.named))
         if scope.is_far_reaching:
-            yield _Family(term for a in near for b in far for term in families.pairs_and_margins(a, b))
-            yield _Family(families.among(far, families.pairs))
-            yield _Family(term for a in far for term in families.singles(a, scope.named))
             yield from self._long_families(goal, near)
 
     def _families_at_hand(self, goal: _Goal, near: list[Term]) -> Iterator[_Family]:
@@ -157,7 +166,7 @@ class Search:
         cited = [term for term in self._atoms if term.entries[0] in self._scope.cited]
         given = [term for term in self._atoms if term.entries[0].origin is Origin.QUESTION]
         peers = [term for term in given if goal.number.unit and term.entries[0].number.unit == goal.number.unit]
-        readings = [term for term in (*given, *cited) if term.is_reading]
+        readings = [term for term in self._atoms if term.is_reading and term.entries[0].is_fact]
         latest = [term for term in near if term.entries[0].origin is Origin.RESULT][:1]
         yield _Family(families.among(peers, families.differences))
         yield _Family(families.among(readings, families.differences), is_expected=len(readings) == 2)
@@ -179,6 +188,8 @@ class Search:
         near = _near(family, goal)
         reach = goal.tolerance * _TIE + _UNSHOWN_ROUNDING * (family.is_long and not goal.rounding)
         matches = [(gap, term) for gap, term in near if gap <= reach + _CARRIED_ROUNDING * _has_result(term)]
+        if family.must_be_exact:
+            matches = [(gap, term) for gap, term in matches if gap < _FLOAT_NOISE]
         matches.sort(key=lambda match: (-self._merit(match[1]), len(match[1].entries), match[0]))
         most_chance = _CHANCE_IF_LONG if family.is_long and not goal.rounding else _CHANCE_IF_SHORT
         for gap, term in matches[:_MATCHES_TRIED]:

@@ -133,17 +133,23 @@ def _likelihood(stated: Stated, entry: Entry) -> tuple[bool, bool, bool, int]:
     return (
         stated.pool.standing(entry) > Standing.PASSED_OVER,
         bool(entry.number.unit) == bool(stated.number.unit),
-        _is_option_judged(stated, entry),
+        _is_the_standard(stated, entry),
         stated.affinity(entry) + 2 * (entry.origin is Origin.RESULT) + stated.cites(provision) + is_value,
     )
 
 
-def _is_option_judged(stated: Stated, entry: Entry) -> bool:
-    """After a result of 30.3 mm, "30 mm is too small" speaks of the listed size and rounds nothing."""
-    is_listed = entry.is_fact and entry.mention is not None and bool(entry.mention.options)
-    rounded = (each for each in stated.pool.results if each.number.value != stated.number.value)
-    is_judged = stated.cued("rejection") or any(not verdict.favourable for verdict in stated.sentence.verdicts)
-    return is_listed and is_judged and not set(rounded).isdisjoint(stated.pool.restated_by(stated.number))
+def _is_the_standard(stated: Stated, entry: Entry) -> bool:
+    """ "The 99.9% target" after 99.91%, or "30 mm is too small" after 30.3 mm, is the stated value and no rounding."""
+    results = (each for each in stated.pool.restated_by(stated.number) if each.origin is Origin.RESULT)
+    if not entry.is_fact or all(_is_repeated(stated, result) for result in results):
+        return False
+    is_refused = stated.cued("rejection") or any(not verdict.favourable for verdict in stated.sentence.verdicts)
+    is_option = entry.mention is not None and bool(entry.mention.options)
+    return (is_option and is_refused) or bool(stated.mention.counted & names_for("standard"))
+
+
+def _is_repeated(stated: Stated, result: Entry) -> bool:
+    return math.isclose(result.value_in(stated.number, as_written=True), stated.number.value)
 
 
 def _meant_instead(stated: Stated, matches: list[Entry]) -> Entry | None:

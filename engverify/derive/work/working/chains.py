@@ -9,7 +9,7 @@ from engverify.derive.arithmetic.slips import Slip
 from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe, computed_number
 from engverify.derive.work.records import Step
 from engverify.derive.work.working.first_step import FirstStep, Outcome
-from engverify.derive.work.working.implied_result import with_implied_unit, with_unit_of_its_name
+from engverify.derive.work.working.implied_result import with_implied_unit
 from engverify.derive.work.working.links import first_link, next_link
 from engverify.derive.work.working.operands import Bound
 from engverify.derive.work.working.scales import SMALLEST_CONVERSION, is_prefix_apart
@@ -38,8 +38,6 @@ def judge_chain(links: list[Expr], site: Site) -> Judged:
         return _without_result(working, site)
     if len(links) == 2 and not site.pool.is_case and site.mention.symbol and (result := literal(links[1])):
         links = [links[0], with_implied_unit(result, links[0], working, site)]
-    elif len(links) == 2 and site.pool.is_case and not literal(links[0]) and (result := literal(links[1])):
-        links = [links[0], with_unit_of_its_name(result, working, site)]
     outcomes = _link_by_link(working, links[1:], reading, site)
     entry = _result(working, links[1:], outcomes[-1].recipe, site)
     steps = [outcome.step for outcome in outcomes]

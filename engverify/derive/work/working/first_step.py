@@ -80,8 +80,8 @@ class FirstStep:
     def _confirmed(self, plain: Outcome, inferred: UnitCheck) -> Outcome:
         sides = inferred.agreement.sides
         step = replace(plain.step, units_checked=not (sides and sides.is_empirical), inferred=True)
-        if any(map(self.working.entry_of, inferred.dropped)):
-            return replace(plain, step=step)  # A quantity was taken for a conversion, so the reading may be chance.
+        if self.written.unit is None:
+            return replace(plain, step=step)  # Any two like units cancel in a ratio.
         pairs = zip(self.working.operands, inferred.recipe.operands, strict=True)
         operands = tuple(self._as_confirmed(first, chosen.entry) for first, chosen in pairs)
         return replace(plain, step=step, recipe=replace(plain.recipe, operands=operands))
@@ -135,11 +135,13 @@ class FirstStep:
     def _has_fitted_coefficient(self) -> bool:
         """The formula names its units, or has a number like the 68 of D²/68, which is too large for a factor."""
         coefficients = (each.entry for each in self.working.operands if is_coefficient(each.entry, self.pool))
-        return any(
-            self.pool.provision_of[entry].sentence.units_named
-            or not (is_plain_number(entry.number.value) or constants.is_conversion(entry.number.value))
-            for entry in coefficients
-        )
+        return any(self._is_fitted(entry) for entry in coefficients)
+
+    def _is_fitted(self, coefficient: Entry) -> bool:
+        if coefficient.number.unit and constants.is_conversion(coefficient.number.value):
+            return False  # The 1.356 of "1 lbf·ft = 1.356 N·m" belongs to no formula.
+        is_usual = is_plain_number(coefficient.number.value) or constants.is_conversion(coefficient.number.value)
+        return bool(self.pool.provision_of[coefficient].sentence.units_named) or not is_usual
 
     def _has_certain_units(self) -> bool:
         """Every number stands for one known quantity, entered as it was given."""

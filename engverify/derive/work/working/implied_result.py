@@ -7,9 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engverify.derive.work.solving.binding import measures
-from engverify.derive.work.solving.vocabulary import units_for
-from engverify.derive.work.working.inferred_units import check_units
 from engverify.derive.work.working.operands import Bound
 from engverify.derive.work.working.steps import Site, value_of
 from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Unit, symbols
@@ -35,19 +32,6 @@ def with_implied_unit(result: Number, link: Expr, working: Bound, site: Site) ->
         return result
     candidates = _candidates(result, _factors(working.tree, site), physical(value.dim) + NONE[ANGLE:])
     return next((each for each in candidates if site.agree(working.tree, each).fit.holds), result)
-
-
-def with_unit_of_its_name(result: Number, working: Bound, site: Site) -> Number:
-    """Under a head such as "Required length (mm)": the one of the case's lengths that the operands come to."""
-    if result.unit or working.strays:
-        return result
-    kinds = [unit for word in site.mention.name for unit in units_for(word) if unit]
-    like = (entry for entry in site.pool.entries if any(measures(entry, kind) for kind in kinds))
-    for candidate in (replace(result, unit=unit) for unit in dict.fromkeys(entry.number.unit for entry in like)):
-        check = check_units(working, candidate, site)
-        if check and check.holds and check.agreement.sides and check.agreement.sides.units_checked:
-            return candidate
-    return result
 
 
 def _candidates(result: Number, as_written: _Factors, dim: Dimension) -> Iterator[Number]:
