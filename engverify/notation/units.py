@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 COUNT = "#"
 """The spelling of anything counted: persons, requests, bolts."""
-_BYTE_PREFIXES = ("a prefix on bytes", Policy.DEFAULT, ("decimal", "binary"))
+BYTE_PREFIXES = ("a prefix on bytes", Policy.DEFAULT, ("decimal", "binary"))
 _TOWER = re.compile(r"(\*\*|\^)\s*[-(]*\s*(\d{3,}|[\d.]+\s*\)*\s*(\*\*|\^))")
 
 
@@ -138,7 +138,7 @@ class UnitSystem:
             base, per_decade, reference = facts["levels"][name]
             dim = combine(self._from_pint(base).dim, DECIBEL)
             return Measure(1.0, dim, per_decade * math.log10(reference), per_decade)
-        if (power := facts["binary_powers"].get(spelling)) and reading.choose(*_BYTE_PREFIXES):
+        if (power := facts["binary_powers"].get(spelling)) and reading.choose(*BYTE_PREFIXES):
             prefix = 1024.0**power
         plain = self._from_pint(name)
         datum = {"gauge": facts["pressure"]["atmosphere"], "absolute": 0.0}.get(zero)

@@ -1,7 +1,7 @@
 """Steps that an author leaves unshown, and values that come from the wrong place. Each sound case has a flawed twin."""
 
 import pytest
-from work.reviewing import review_case
+from work.reviewing import review_case, review_claim
 
 DUCT = (
     "A 500 mm × 400 mm duct carries 1.1 m³/s. Is the velocity acceptable?",
@@ -75,3 +75,8 @@ def test_a_conversion_factor_is_not_used_upside_down():
     problem = ("The torque is 210 N·m, and the wrench reads in lbf·ft (1 lbf·ft = 1.356 N·m). What is its setting?", [])
     assert "unit-slip" in review_case(*problem, "The setting is 210 × 1.356 = 285 lbf·ft.").rules
     assert "unit-slip" not in review_case(*problem, "The setting is 210 / 1.356 = 155 lbf·ft.").rules
+
+
+def test_decimal_bytes_are_not_binary_beside_a_binary_unit():
+    assert review_claim("6 × 4 TB = 24 TiB").verdict == "BLOCKED"
+    assert review_claim("6 × 4 TB = 21.8 TiB").verdict == "PASS"

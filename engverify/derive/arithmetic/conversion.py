@@ -31,7 +31,7 @@ from engverify.notation.dimensions import (
 )
 from engverify.notation.numerals import MAX_EXPONENT
 from engverify.notation.readings import Policy, Reading
-from engverify.notation.units import UnitSystem, conversion_slack
+from engverify.notation.units import BYTE_PREFIXES, UnitSystem, conversion_slack
 
 MAX_CONVERSION_CONSTANTS = 5
 
@@ -54,6 +54,8 @@ def convert(tree: Expr, result: Expr, units: UnitSystem, reading: Reading) -> Co
     value, target = evaluation.value(), Evaluation(result, units, reading).value()
     if literal(tree) and literal(result) and _mixes_kinds_of_power(spellings_in(tree) | spellings_in(result)):
         raise Undefined("apparent and reactive power convert only through a power factor")
+    if not literal(tree) and reading.answers.get(BYTE_PREFIXES[0]) and _has_binary_prefix(result):
+        raise DimensionMismatch("beside TiB, a TB is decimal")
     empirical = evaluation.is_empirical and is_fractional(value.dim) and not compatible(value.dim, target.dim)
     if empirical or (evaluation.is_empirical and _hides_a_unit(evaluation, value, target)):
         empirical, magnitude, slack = True, value.as_written, value.slack / value.scale
@@ -72,6 +74,10 @@ def convert(tree: Expr, result: Expr, units: UnitSystem, reading: Reading) -> Co
         not (value.bare or empirical) and (not target.bare or is_pure(value.dim)),
         empirical,
     )
+
+
+def _has_binary_prefix(tree: Expr) -> bool:
+    return any(spelling.endswith(("iB", "ibit")) for spelling in spellings_in(tree))
 
 
 def _mixes_kinds_of_power(spellings: set[str]) -> bool:
