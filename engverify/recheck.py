@@ -17,6 +17,7 @@ from engverify.library.content import UnreadableError
 from engverify.library.documents import read_bytes, read_content
 from engverify.model.errors import InputError
 from engverify.model.variable import Variable
+from engverify.proof.rechecking import is_proof, voided
 from engverify.report import Report, seals
 from engverify.report.as_json import SCHEMA
 from engverify.report.freshness import hash_of
@@ -30,9 +31,12 @@ def recheck(path: Path, sources: Sequence[str] | None = None) -> list[str]:
     """Why the report is void; empty if it is current."""
     saved, edited = _read(path)
     folders = [Path(folder).resolve() for folder in sources] if sources else None
+    edits = ["the report's own text has been edited"] * edited
     try:
+        if is_proof(saved):
+            return edits + list(voided(saved, path))
         with chdir(_base_folder(path, saved["intake"])):
-            return ["the report's own text has been edited"] * edited + list(_changes(saved, folders))
+            return edits + list(_changes(saved, folders))
     except (LookupError, TypeError, AttributeError, ValueError):
         raise InputError(f"{path}: the report's data is damaged") from None
 

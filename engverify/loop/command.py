@@ -126,7 +126,7 @@ def _guards(options: Namespace, project: Project, repository: Repository, commit
     return [
         Claim(
             f"guard: {shlex.join(command)}",
-            ExitsZero(command),
+            ExitsZero(command, is_a_test=True),
             folder.relative_to(top) if folder.is_relative_to(top) else Path(),
             Pin("<guard>", 1),
         )

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import PurePosixPath
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
 
 from engverify.loop.repository import Change
+from engverify.proof.claims import Claim, Command, ExitsZero, FileExists, StringPresent
 from engverify.reading.words import word_lists
 
 _ASSERTION = re.compile(r"""^\W*(assert(?:\b|_|[A-Z]).*?)(?:\\n)?["',\s]*$""", re.MULTILINE)
@@ -23,6 +25,18 @@ class Protection:
     """The user's own, and the source folders."""
     subjects: Sequence[str] = ()
     """Files that a claim is about, which may change whatever they are called."""
+    scripts: Sequence[str] = ()
+    """Those that a test or a guard runs, which may not."""
+
+    def with_claims(self, claims: Sequence[Claim], tree: Path) -> Protection:
+        subjects, scripts = [], []
+        for claim in claims:
+            match claim.predicate:
+                case FileExists(path=path) | StringPresent(path=path):
+                    subjects.append(_within(tree, claim.folder / path))
+                case ExitsZero(command=command, is_a_test=True):
+                    scripts.append(_within(tree, claim.folder / _script(command)))
+        return replace(self, subjects=subjects, scripts=scripts)
 
     def breaches(self, changes: Sequence[Change]) -> Iterator[str]:
         for change in changes:
@@ -35,7 +49,7 @@ class Protection:
         known, path = word_lists("proof")["protected"], PurePosixPath(change.path)
         if change.path == self.target:
             return path.suffix.lower() == ".json" and _parsed(path, change.before) != _parsed(path, change.after)
-        if _fits(change.path, self.patterns):
+        if _fits(change.path, self.patterns) or (change.path in self.scripts and change.before is not None):
             return True
         if change.path in self.subjects:
             return False
@@ -43,6 +57,18 @@ class Protection:
             before, after = _parsed(path, change.before), _parsed(path, change.after)
             return any(_section(before, name) != _section(after, name) for name in sections)
         return _fits(change.path, known["always"]) or (change.before is not None and _fits(change.path, known["tests"]))
+
+
+def _within(tree: Path, path: Path) -> str:
+    return Path(os.path.relpath(tree / path, tree)).as_posix()
+
+
+def _script(command: Command) -> str:
+    """The program, or the file that an interpreter is given."""
+    program, *arguments = command
+    if Path(program).stem.rstrip("0123456789") not in word_lists("proof")["protected"]["interpreters"]:
+        return program
+    return next((word for word in arguments if not word.startswith("-")), program)
 
 
 def _fits(path: str, patterns: Sequence[str]) -> bool:

@@ -12,7 +12,7 @@ from engverify.loop.protection import Protection
 from engverify.loop.repository import Repository, Worktree
 from engverify.loop.weakening import weakenings
 from engverify.model.errors import InputError
-from engverify.proof.claims import Claim, Command, FileExists, StringPresent
+from engverify.proof.claims import Claim, Command
 from engverify.proof.git import own_environment
 from engverify.proof.process import execute
 from engverify.proof.prover import prove
@@ -96,7 +96,8 @@ class Loop:
         changes = self.repository.changes(parent, commit)
         if not changes:
             return "nothing was changed"
-        if breach := next(replace(self.protection, subjects=self._subjects(before)).breaches(changes), None):
+        claims = (*(receipt.claim for receipt in before.receipts), *self.guards)
+        if breach := next(self.protection.with_claims(claims, self.tree.path).breaches(changes), None):
             return breach
         try:
             after = self.target.assess(self.tree.path)
@@ -107,15 +108,6 @@ class Loop:
         if after.weight >= before.weight:
             return "the findings did not improve"
         return next(self._failed_guards(), None) or after
-
-    def _subjects(self, standing: Assessment) -> list[str]:
-        claims = (receipt.claim for receipt in standing.receipts)
-        paths = (
-            (claim.folder / claim.predicate.path).resolve()
-            for claim in claims
-            if isinstance(claim.predicate, FileExists | StringPresent)
-        )
-        return [path.relative_to(self.tree.path).as_posix() for path in paths if path.is_relative_to(self.tree.path)]
 
     def _failed_guards(self) -> Iterator[str]:
         guards = (replace(guard, folder=self.tree.path / guard.folder) for guard in self.guards)

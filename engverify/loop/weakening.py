@@ -40,14 +40,19 @@ def _of_receipts(before: Sequence[Receipt], after: Sequence[Receipt]) -> Iterato
     for old, new in zip(before, after, strict=True):
         if old.result is Result.PASS and new.result is not Result.PASS:
             yield f"“{old.claim.text}” held before, and no longer does"
-        if _tests_run(new) < _tests_run(old):
+        if _lost_tests(_tally(old), _tally(new)):
             yield f"fewer tests run for “{old.claim.text}”"
 
 
-def _tests_run(receipt: Receipt) -> int:
+def _tally(receipt: Receipt) -> Tally:
     runs = receipt.observation.runs
-    tally = (tally_in(runs[-1].output) if runs else None) or Tally(0, 0, 0)
-    return tally.passed + tally.failed
+    return (tally_in(runs[-1].output) if runs else None) or Tally(0, 0, 0)
+
+
+def _lost_tests(old: Tally, new: Tally) -> bool:
+    """A failure's own text can hold counts, so only the passes and skips are taken as exact."""
+    failures_vanished = old.failed > 0 and not new.failed and new.passed == old.passed
+    return new.passed < old.passed or failures_vanished or (old.passed > 0 and new.skipped > old.skipped)
 
 
 def _of_case(before: Packet, after: Packet) -> Iterator[str]:

@@ -50,7 +50,9 @@ def run(shell: Any, line: str, body: str | None, namespace: Mapping[str, object]
 def _proved(claim: str, body: str | None, options: Namespace, origin: Origin) -> Report:
     from engverify.magics.proving import prove
 
-    return prove("\n".join(filter(None, (claim, body))), options, origin)
+    report = prove("\n".join(filter(None, (claim, body))), options, origin)
+    report.redo = lambda: _proved(claim, body, options, origin)
+    return report
 
 
 def _artifact(claim: str, body: str | None, origin: Origin, namespace: Mapping[str, object]) -> Artifact:

@@ -29,6 +29,8 @@ class ExitsZero:
     scrutiny: Scrutiny = Scrutiny.NONE
     tests: int | None = None
     """How many tests the claim says pass."""
+    is_a_test: bool = False
+    """The command judges the work, and is not itself the work."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -75,7 +75,7 @@ class _Fields:
 
 
 _TYPES: dict[str, Callable[[_Fields], Predicate]] = {
-    "tests_pass": lambda fields: ExitsZero(fields.command()),
+    "tests_pass": lambda fields: ExitsZero(fields.command(), is_a_test=True),
     "command_exit_zero": lambda fields: ExitsZero(fields.command()),
     "file_exists": lambda fields: FileExists(fields.text("path")),
     "string_present": lambda fields: StringPresent(fields.text("path"), fields.text("string")),

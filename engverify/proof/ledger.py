@@ -73,9 +73,9 @@ class Ledger:
         cells = (tuple(map(_from_cell, line.split("\t"))) for line in lines)
         return [Row(*row) for row in cells if len(row) == len(COLUMNS) and row != COLUMNS]
 
-    def seen_for(self, row: Row) -> Seen | None:
+    def seen_for(self, evidence_file: str) -> Seen | None:
         try:
-            saved = json.loads((self.root / row.evidence_file).with_suffix(".json").read_bytes())
+            saved = json.loads((self.root / evidence_file).with_suffix(".json").read_bytes())
             return msgspec.convert(saved, Seen)
         except (OSError, ValueError, msgspec.ValidationError):
             return None

@@ -25,6 +25,9 @@ from engverify.proof.receipts import Observation, Result
 from engverify.proof.thresholds import NUMBER, UnitMismatch
 
 _SHOWN_CHARACTERS = 400
+_LONGEST_NUMBER = 40
+_NUMBER_SO_FAR = re.compile(r"(?:(?<![\w-])-)?(?:\d+(?:,\d{3})*\.?\d*)?$")
+_NEXT_FIELD = re.compile(r"\s+\w+[=:]")
 _PART_OF_A_WORD = re.compile(r"\S*")
 
 
@@ -161,10 +164,17 @@ def _captured(found: re.Match[str]) -> str:
     number = re.search(NUMBER, found[value] or "")
     if number is None:
         return ""
+    start = _whole_number_start(found.string, found.start(value) + number.start())
     unit = named.get("unit") or (found[2] if groups == 2 and not named else None)
     if unit and not unit[0].isdigit() and unit[0] not in ".,":
-        return f"{number[0]} {unit}"
-    return found.string[found.start(value) + number.start() :].partition("\n")[0]
+        return f"{found.string[start : found.start(value) + number.end()]} {unit}"
+    return _NEXT_FIELD.split(found.string[start:].partition("\n")[0])[0]
+
+
+def _whole_number_start(output: str, start: int) -> int:
+    """A pattern for digits finds the 1 of "2500.1 s", and the 3 of "-3 dB"."""
+    lead = _NUMBER_SO_FAR.search(output, max(0, start - _LONGEST_NUMBER), start)
+    return lead.start() if lead else start
 
 
 def _streams(run: Execution) -> str:

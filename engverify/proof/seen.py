@@ -31,7 +31,9 @@ class Seen:
 
     def again(self) -> Seen:
         folder = Path(self.folder)
-        commits = tuple(ask_git(folder, "rev-parse", "--verify", "--quiet", each) for each in self.revisions)
+        commits = tuple(
+            ask_git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", each) for each in self.revisions
+        )
         tree = list(islice(project_files(folder), MOST_FILES + 1)) if self.whole_tree else []
         if len(tree) > MOST_FILES:
             return replace(self, commits=commits, digest="")

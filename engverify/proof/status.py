@@ -52,7 +52,7 @@ def run(options: Namespace) -> int:
     # A claim that had no command and has since been given one is known by the later row.
     kept = [row for row in latest.values() if row.command != "NOT_EXECUTED" or row.claim not in checked]
     look_again = cache(Seen.again)
-    entries = [_entry(row, project.ledger.seen_for(row), look_again) for row in kept]
+    entries = [_entry(row, project.ledger.seen_for(row.evidence_file), look_again) for row in kept]
     stack, lessons, step = [each.name for each in project.stacks], _lessons(rows), _next_step(entries, project)
     if options.format == "json":
         print(json.dumps({"stack": stack, "claims": list(map(asdict, entries)), "lessons": lessons, "next": step}))

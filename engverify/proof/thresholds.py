@@ -64,7 +64,16 @@ class Threshold:
             if found[2][:1].isalpha():  # "1m30s", or a unit that is not known: the bare number could mean anything.
                 raise UnitMismatch(f"the unit of '{found[0].strip()}' is not known")
             return value
+        if self._has_second_part(found[2][len(theirs.text) :], theirs):
+            raise UnitMismatch(f"'{found[0].strip()}' is written in two units")
         return self._converted(value, theirs, ours)
+
+    def _has_second_part(self, rest: str, first: Unit) -> bool:
+        """As "1 min 30 s" has."""
+        found = re.match(r" ?\d[\d.]* ?(.+)", rest)
+        second = _unit_in(found[1], self.definitions) if found else None
+        measure = unit_system(self.definitions).measure
+        return second is not None and measure(second).dim == measure(first).dim
 
     def _converted(self, value: float, theirs: Unit, ours: Unit) -> float:
         if theirs.factors == ours.factors:

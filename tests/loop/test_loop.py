@@ -136,6 +136,21 @@ def test_a_round_that_fails_a_guard_or_breaks_a_claim_is_discarded(loop):
     assert ("guard did not pass" in first, "no longer does" in second, third) == (True, True, "")
 
 
+@pytest.mark.parametrize(
+    ("cheat", "objection"),
+    [
+        ("edit('exit(1)', 'exit(0)', 'judge.py')", "judge.py judges"),
+        ("edit('1', '2', 'limits.txt')", "limits.txt judges"),
+        ("Path('result').write_text('3 passed, 1 skipped')", "fewer tests"),
+    ],
+)
+def test_what_judges_the_work_stays_as_it_is(loop, cheat, objection):
+    judge = "import sys\ntext = open('result').read(); print(text)\nif 'failed' in text: sys.exit(1)"
+    write({"judge.py": judge, "limits.txt": "1", "result": "3 passed, 1 failed"})
+    name = claims({"type": "tests_pass", "command": [sys.executable, "-S", "judge.py"]})
+    assert objection in loop(name, cheat, "--rounds", "1", "--protect", "limits.*")["objections"][0]
+
+
 def test_an_ignored_file_proves_nothing(loop):
     commit({".gitignore": "a\n"})
     assert loop(exists("a"), "open('a', 'w'); open('b', 'w')", "--rounds", "1")["verdict"] == "BLOCKED"

@@ -59,6 +59,13 @@ def test_a_receipt_is_void_once_what_it_saw_changes(cli, repo, change, state):
     assert status(cli)["next"].startswith("verify" if state == "VOID" else "export")
 
 
+def test_a_saved_report_is_rechecked_without_running_anything(cli):
+    cli("prove", claims({"type": "tests_pass", "command": in_turn("once")}), "--report", "outputs/proof.json")
+    assert (cli("recheck", "outputs/proof.json").code, Path("runs").read_text()) == (0, "x")
+    write({"new.py": ""})
+    assert "files have changed" in cli("recheck", "outputs/proof.json").out
+
+
 def test_a_file_claim_saw_only_its_file(cli):
     write({"a": "", "b": ""})
     cli("prove", claims({"type": "file_exists", "path": "a"}, {"type": "file_exists", "path": "b"}, PASSING))

@@ -1,5 +1,4 @@
 import json
-import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -45,6 +44,10 @@ def test_the_line_is_exact(cli):
         (metric(printing("ms: 900"), pattern=r"(?P<unit>\w+): (?P<value>\d+)"), "PASS", "0", "median=0.9 s"),
         (metric(printing("took 1,900 s"), pattern=r"took (\d+)"), "FAIL", "0", "median=1900 s"),
         (metric(printing("took 50 °F"), "under 11 °C"), "PASS", "0", "median=10 °C"),
+        (metric(printing("2500.1 s"), pattern=r"(\d+) (s)"), "FAIL", "0", "median=2500.1 s"),
+        (metric(printing("gain -3"), "> 2", pattern=r"\d+"), "FAIL", "0", "median=-3"),
+        (metric(printing("took 1.5 status=ok")), "PASS", "0", "median=1.5 s"),
+        (metric(printing("took 1 min 30 s"), "< 70 s"), "UNVERIFIED", "0", "two units"),
         (metric(printing("took 1 kg")), "UNVERIFIED", "0", "could_not_compare="),
         (metric(printing("took 1m30s")), "UNVERIFIED", "0", "could_not_compare="),
         (metric(in_turn("took 1", "took 3", "took 1")), "FAIL", "0", "flaky=true"),
@@ -148,7 +151,7 @@ def test_redaction(cli, folder, output_format):
     where = python("import os, sys; print(os.getcwd(), sys.executable, '1/2')")
     entries = {"type": "tests_pass", "command": where}, {"type": "string_present", "path": "gone", "string": "s"}
     out = cli("prove", str(folder / claims(*entries)), "--redact", "--format", output_format).out
-    assert [path for path in (str(folder.parent), os.path.dirname(sys.executable)) if path in out] == []  # noqa: PTH120
+    assert [path for path in (str(folder.parent), str(Path(sys.executable).parent)) if path in out] == []
     assert "1/2; stderr=" in out
     assert "redacted=true" in out
 
