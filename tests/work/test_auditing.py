@@ -355,3 +355,25 @@ def test_a_given_that_a_rule_adds_to_the_demand_is_not_left_off():
         riser("The peak is 4 + 8 = 12 bar, above the 10 bar limit [2], so the riser is not adequate.").verdict == "PASS"
     )
     assert riser("8 bar is below the 10 bar limit [2], so the riser is adequate.").verdict == "BLOCKED"
+
+
+@pytest.mark.parametrize(("critical", "verdict"), [("90", "PASS"), ("30", "BLOCKED")])
+def test_a_condition_in_words_is_tested_on_the_two_givens_that_it_names(critical, verdict):
+    reviewed = review_case(
+        f"A nozzle has K = 4 and a drop of 49 kPa. Its cavitation drop is {critical} kPa. What is the flow?",
+        ["The flow in L/min is K × √ΔP, with ΔP in kPa. The drop may be used only while below the cavitation drop."],
+        "The flow is 4 × √49 = 28 L/min [1].",
+    )
+    assert reviewed.verdict == verdict
+
+
+def test_one_part_of_a_total_is_the_whole_less_the_other():
+    def kentledge(working):
+        return review_case(
+            "A mast base weighs 2 kN and takes an uplift of 6 kN. What kentledge is needed?",
+            ["The combined weight of base and kentledge is 1.5 times the uplift."],
+            f"Stability needs 1.5 × 6 = 9 kN [1].\nThe kentledge is {working}.",
+        )
+
+    assert kentledge("9 − 2 = 7 kN").verdict == "PASS"
+    assert "misentered-value" in kentledge("9 + 2 = 11 kN").rules

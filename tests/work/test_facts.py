@@ -447,3 +447,12 @@ def test_a_formula_holds_only_in_its_range():
 def test_words_can_stand_for_an_equals_sign(sound, flawed):
     assert review_claim(sound).verdict == "PASS"
     assert review_claim(flawed).accusations
+
+
+def test_a_paragraph_number_is_no_quantity():
+    reviewed = review_case(
+        "The base load is 47 kN. What is the design load?",
+        ["The design load is the base load multiplied by 1.5."],
+        "2.1 The factor is 1.5 [1].\n\n2.2 The design load is 47 × 1.5 = 70.5 kN [1].",
+    )
+    assert reviewed.verdict == "PASS"

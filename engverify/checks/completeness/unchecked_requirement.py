@@ -36,5 +36,6 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
         yield unused(RULE, leftover, message, "Make the check, or say why it does not apply.")
     used = ledger.work.used
     if used and not leftovers:
-        message = f"No applicable limit, formula or load case is left over; {len(used)} provisions were used."
+        count = "1 provision was" if len(used) == 1 else f"{len(used)} provisions were"
+        message = f"No applicable limit, formula or load case is left over; {count} used."
         yield RULE.verified(message, used[0].at, evidence=tuple(dict.fromkeys(provision.at for provision in used)))

@@ -33,4 +33,5 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
             )
     for provision in ledger.work.used:
         if provision.entry and not any(provision.entry.measure.dim) and not provision.is_key:
-            yield RULE.verified(f"{named(provision)} is applied.", provision.at, evidence=(provision.at,))
+            verb = "is taken into account" if provision.bound else "is applied"
+            yield RULE.verified(f"{named(provision)} {verb}.", provision.at, evidence=(provision.at,))

@@ -26,6 +26,8 @@ from engverify.reading.statements.verdicts import find_verdicts
 
 MAX_SENTENCE_LENGTH = 20_000
 _BARE_REFERENCE = re.compile(r"(?<=[A-Za-z]{2} )\((\d)\)(?! ?[-+×*/^=(])")
+_PARAGRAPH_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)+(?= ([A-Z][a-z]+) )")
+"""The 1.2 of "1.2 The span is …"."""
 _OPERATOR = re.compile(r"[=≈≡<>≤≥≠×*·^√+]")
 _FREE_DIGIT = re.compile(r"(?<![\w.])\d")
 _SIGN_OF_SYMBOLS = re.compile(r"[_(]|[^\x00-\x7f]")
@@ -81,6 +83,8 @@ def _citation_spans(source: str, item_count: int) -> list[Span]:
             takes_in = source[citation.start].isalpha() and re.search(r"\d in $", source[: citation.start])
             spans.append((citation.start - len("in ") if takes_in else citation.start, citation.end))
     bare = _BARE_REFERENCE.finditer(source) if item_count else ()
+    if (paragraph := _PARAGRAPH_NUMBER.match(source)) and paragraph[1].lower() in function_words():
+        spans.append(paragraph.span())
     return spans + [match.span() for match in bare if int(match[1]) <= item_count]
 
 

@@ -178,5 +178,6 @@ _EXCUSES = (
     _is_excluded_by_question,
     _is_dismissed,
     _is_already_included,
+    Usage.is_entered_for_its_symbol,
     _is_dormant,
 )

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from engverify.derive.work.auditing.effects import UNKNOWN, Effect, could_overturn, effect_of, worst
 from engverify.derive.work.auditing.factors import is_idle_property, is_multiplier, worst_effect
 from engverify.derive.work.auditing.limits import by_estimate, is_capacity
+from engverify.derive.work.auditing.misuses import compared_givens
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, is_included, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
@@ -41,6 +42,8 @@ def _is_set_aside(usage: Usage, given: Provision, entry: Entry) -> bool:
         return True
     if any(usage.is_noticed(other) for other in usage.in_sentence_of(given) if other.mention is given.mention):
         return True  # The 400 of a "400/5 A" transformer.
+    if any(entry is threshold for *_, threshold in compared_givens(usage)):
+        return True
     others = (p.entry for p in usage.pool.provisions if p.entry and (p.item or usage.is_noticed(p)))
     return any(comparable(other, entry) and math.isclose(other.value_in(entry), entry.value()) for other in others)
 

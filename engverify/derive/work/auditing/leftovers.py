@@ -25,6 +25,7 @@ class Audit(Usage):
     def misuses(self) -> Iterator[Misuse]:
         yield from misuses.inapplicable(self)
         yield from broken_conditions(self)
+        yield from misuses.broken_comparisons(self)
 
     def misnamed(self) -> Iterator[Misuse]:
         return alternatives.misnamed(self)

@@ -16,6 +16,7 @@ _FINDERS = (
     signs.against_wording,
     signs.reversed_difference,
     signs.sum_for_difference,
+    signs.part_added_to_part,
     scales.in_wrong_unit,
     scales.mixed_in_sum,
     scales.offset_on_difference,

@@ -9,9 +9,13 @@ from typing import NamedTuple
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import telling
+from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.facts.entries import Entry, Origin
+from engverify.derive.work.facts.keys import HOLDS
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Applicability, Standing
 from engverify.derive.work.records import Misuse
+from engverify.model.expressions import Span
 from engverify.model.statements import Sentence, Terms
 from engverify.reading.statements.cues import RELATIONS
 
@@ -65,6 +69,37 @@ def reversed_conditions(usage: Usage) -> Iterator[Misuse]:
             applicability = Applicability(Standing.PASSED_OVER, why, (rule.pin(), given.pin()))
             yield Misuse(used, applicability, usage.line_of(used.entry or usage.pool.formulas_used[used]), "", None)
             return
+
+
+def broken_comparisons(usage: Usage) -> Iterator[Misuse]:
+    for rule, relation, used, threshold in compared_givens(usage):
+        if not HOLDS[relation](used.value_in(threshold), threshold.value()):
+            why = f"the source says “{rule.text.content}”, and the question gives {threshold}"
+            applicability = Applicability(Standing.PASSED_OVER, why, (rule.pin(), threshold.at))
+            yield Misuse(usage.pool.provision_of[used], applicability, usage.line_of(used), "", None)
+
+
+def compared_givens(usage: Usage) -> Iterator[tuple[Sentence, str, Entry, Entry]]:
+    """The drop "may be used only while it is below the choked drop", and the question gives both."""
+    for rule in (rule for rule in usage.evidence_sentences("only") if not rule.mentions and not rule.has("negation")):
+        for cue in (cue for cue in rule.cues if cue.kind in RELATIONS):
+            if pair := _pair_named(usage, rule, cue.span):
+                yield rule, cue.kind, *pair
+
+
+def _pair_named(usage: Usage, rule: Sentence, comparator: Span) -> tuple[Entry, Entry] | None:
+    """The given that was used, and the idle one that the words after the comparator name better."""
+    before, after = rule.terms((0, comparator[0])), rule.terms((comparator[1], rule.clause_at(comparator[0])[1]))
+    used = [e for e in usage.relied_on if e.origin is Origin.QUESTION and telling(e.name & before)]
+    idle = [
+        given.entry for given in usage.pool.provisions if given.entry and not given.item and not usage.is_used(given)
+    ]
+    pairs = [
+        (ours, theirs)
+        for ours, theirs in product(used, idle)
+        if theirs.number.unit and comparable(ours, theirs) and telling(theirs.name & after) - ours.name
+    ]
+    return pairs[0] if len(pairs) == 1 and pairs[0][0] in usage.pool.provision_of else None
 
 
 class _Ordering(NamedTuple):

@@ -11,7 +11,7 @@ from engverify.derive.work.auditing.usage import PERCENT
 from engverify.derive.work.auditing.words import names
 from engverify.derive.work.facts.entries import Entry, Operand, Origin, alike, in_unit
 from engverify.derive.work.facts.pool import Pool
-from engverify.model.expressions import Call, Number, Unit, numbers, walk
+from engverify.model.expressions import Binary, Call, Number, Unit, numbers, walk
 from engverify.notation.constants import is_conversion, is_power_of_ten, is_structural
 from engverify.notation.dimensions import CYCLE, GAIN, KELVIN, PRESSURE, TURN
 
@@ -117,7 +117,7 @@ def mixed_in_sum(result: Entry, pool: Pool) -> Slips:
     """`12 + 90` for 12 min and 90 s."""
     traced = _traced_quantities(result, pool)
     for terms in sums_in(result):
-        lone = (term.lone for term in terms if term.lone in traced and term.lone)
+        lone = (term.lone for term in terms if term.lone and term.lone in traced and not _is_scaled(term.lone, result))
         bare = [
             operand
             for operand in lone
@@ -127,6 +127,19 @@ def mixed_in_sum(result: Entry, pool: Pool) -> Slips:
             one, another = first.entry.measure, other.entry.measure
             if one.dim == another.dim and not math.isclose(one.scale, another.scale, rel_tol=ROUNDED_CONVERSION):
                 yield f"{first.entry} and {other.entry} are combined without a change of unit", other.entry
+
+
+def _is_scaled(operand: Operand, result: Entry) -> bool:
+    """The 48 of `8 + 48/60`."""
+    nodes = walk(result.recipe.tree) if result.recipe else ()
+    products = (node for node in nodes if isinstance(node, Binary) and node.operator in "*/")
+    return any(
+        is_conversion(n.value)
+        for p in products
+        if operand.node in (p.left, p.right)
+        for n in numbers(p)
+        if n is not operand.node
+    )
 
 
 def _is_linear(entry: Entry) -> bool:

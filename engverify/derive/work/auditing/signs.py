@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import permutations, product
 
 from engverify.derive.work.auditing.sums import Term, sums_in, terms_in
 from engverify.derive.work.auditing.words import is_followed_by, phrases, telling
@@ -16,10 +16,12 @@ from engverify.model.expressions import Binary, Expr, Negative, Span, Symbol, sy
 from engverify.model.statements import Sentence, Terms
 from engverify.notation.dimensions import TEMPERATURE
 from engverify.notation.names import symbol_key
+from engverify.reading.statements.cues import terms_of
 
 ROOT_LENGTH = 4
 """Short enough that "descending" meets "descent", which a stemmer keeps apart."""
 CLEARLY_BETTER_FIT = 1.5
+_TOTAL_OF = re.compile(rf"\b(?:{'|'.join(phrases('total'))}) \w+ of ((?:\w+, )*\w+ and \w+)")
 
 Slips = Iterator[tuple[str, Entry]]
 
@@ -121,6 +123,29 @@ def _deductions(pool: Pool) -> Iterator[tuple[Terms, Terms]]:
 
 def _added_values(terms: list[Term]) -> list[Entry]:
     return [term.lone.entry for term in terms[1:] if term.lone and term.sign > 0 and term.lone.entry.number.value > 0]
+
+
+def part_added_to_part(result: Entry, pool: Pool) -> Slips:
+    """Of "the combined weight of tray and ballast", the ballast is the whole less the tray, and not plus it."""
+    for parts, terms in product(_parts_of_totals(pool), sums_in(result)):
+        own = result.name & parts
+        is_a_part = (
+            own
+            and not result.name & terms_of(" ".join(phrases("total")))
+            and len(terms) == 2
+            and terms[0].sign == terms[1].sign
+        )
+        addends = [term.lone.entry for term in terms if term.lone] if is_a_part else []
+        for whole, other in permutations(addends, 2):
+            is_other_part = other.is_fact and other.name & parts and not other.name & own
+            if is_other_part and whole.recipe and not whole.name & parts:
+                yield f"{other} is another part of the total, and is added where it should be taken off", other
+
+
+def _parts_of_totals(pool: Pool) -> Iterator[Terms]:
+    for sentence in (sentence for group in pool.sentences_of.values() for sentence in group):
+        for listed in _TOTAL_OF.finditer(sentence.plain):
+            yield telling(sentence.terms(listed.span(1)))
 
 
 def reversed_difference(result: Entry, pool: Pool) -> Slips:

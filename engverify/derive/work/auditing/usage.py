@@ -81,6 +81,8 @@ class Usage:
 
     def is_repeated(self, entry: Entry) -> bool:
         """Another sentence states the same value for the same thing, and the conclusion took that one."""
+        if self._is_rating_condition(entry):
+            return True
         taken = (e for e in self.relied_on | self.mentioned if e.is_fact and e.sentence is not entry.sentence)
         for other in (other for other in taken if _are_equal(other, entry)):
             if other.symbol and entry.symbol:
@@ -91,6 +93,27 @@ class Usage:
             if is_same or self._times_entered(entry) > 1:
                 return True
         return False
+
+    def _is_rating_condition(self, entry: Entry) -> bool:
+        """A rule asks for a dose of 40 mJ/cm², and the flow that was used is the one that "delivers 40 mJ/cm²"."""
+        own = self.pool.provision_of.get(entry)
+        if not (own and own.has_cue("modal") and any(entry.measure.dim)):
+            return False
+        data = (p for p in self.pool.provisions if p.item and p.item is not own.item and not p.has_cue("modal"))
+        twins = (p for p in data if p.entry and not p.siblings and _are_equal(p.entry, entry))
+        return any(self.is_used(other) for twin in twins for other in self.in_sentence_of(twin))
+
+    def is_entered_for_its_symbol(self, provision: Provision) -> bool:
+        """A formula that was followed takes γ = 20 kN/m³, and its 20 was traced to a slope of 20°."""
+        entry = provision.entry
+        if entry is None or not any(entry.measure.dim) or provision.siblings:
+            return False
+        return any(
+            entry.symbol in {symbol_key(symbol.name) for symbol in symbols(formula.formula)}
+            and any(number.value == entry.number.value for number in numbers(result.recipe.tree))
+            for formula, result in self.pool.formulas_used.items()
+            if formula.formula and result.recipe
+        )
 
     def is_given(self, entry: Entry) -> bool:
         """The question has the same value, so it only says what its item is about."""
