@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from engverify.reading.citations import find_citations
-from engverify.reading.words import word_lists
+from engverify.reading.citations import find_citations, without_citations
+from engverify.reading.words import stem, word_lists
 
 _CLAUSE_BREAK = re.compile(r"[,;:(](?!\d)|\s[-–—]+\s|[—→⇒∴]|[-=]>|\b(?:so(?! that| long)|but|because|since)\b", re.I)
 _WORD = re.compile(r"[\w'’]+")
@@ -17,6 +17,10 @@ _YES_OR_NO = re.compile(
 )
 _TRAILING_YES_OR_NO = re.compile(
     r"(?:[?:→⇒]|[-=]>|\bso|\banswer is),?\s*(yes|no)(?=\s*(?:[,;!—–]|\.(?!\s*\d)|$))", re.I
+)
+# "Provided the weld passes" sets a condition; "the 4 provided are enough" does not.
+_PROVISO = re.compile(
+    r"(?i)(?:^\s*|\band )provid(?:ed|ing) |\bprovid(?:ed|ing) (?:that|the|an?|its?|they|their|you|we|no)\b"
 )
 _TOO = re.compile(r"\btoo\s+(?!(?:and|so|but|as|is|are|with|at|by|in|for|because|since)\b)[a-z]+\b", re.I)
 
@@ -28,6 +32,10 @@ class Decision:
     start: int
     end: int
     favourable: bool
+    verb: str = ""
+    """In "the truck cannot climb the ramp", "climb": a verdict only if that is what was asked."""
+    is_a_remedy: bool = False
+    """It is given by calling for a change: "a larger rope is needed"."""
 
 
 @lru_cache(maxsize=4096)
@@ -43,7 +51,7 @@ def find_decisions(text: str) -> tuple[Decision, ...]:
         decision = _with_negation(text, candidate)
         if _is_asserted(text, decision) and not _is_on_the_method(text, candidate):
             found.append(decision)
-    return _without_overlaps(found)
+    return _without_overlaps(found or list(_implied(text)))
 
 
 @cache
@@ -65,9 +73,10 @@ def _pattern(table: str, key: str) -> re.Pattern[str]:
 @cache
 def _composed() -> dict[str, re.Pattern[str]]:
     fillers = rf"(?:\s+{_choices('context', 'fillers')})*"
-    phrase = {key: _choices("phrases", key) for key in word_lists("decisions")["phrases"]}
+    phrase = {key: _choices(table, key) for table in ("phrases", "implied") for key in word_lists("decisions")[table]}
     limit = rf"(?:\s+(?!{phrase['floors']}\b)[a-z][\w'’-]*){{0,3}}?\s+{phrase['limits']}\b(?!\s+of\s+\W?\d)"
     negator = rf"(?:\b{_choices('context', 'negators')}|\b\w+n['’]t)(?!\s+(?:only|just)\b)"
+    is_needed = rf"(?:is|are|will be)(?: not)?{fillers} {phrase['needed']}"
     sources = {
         "use": rf"\b({phrase['ability']}){fillers}\s+{phrase['uses']}\b",
         "duty": rf"\b({phrase['able']}){fillers}\s+{phrase['duties']}\b(?!\s+(?:up to|about|only)?\s*\d)",
@@ -86,13 +95,20 @@ def _composed() -> dict[str, re.Pattern[str]]:
         r"(?=\s*(?:[.,;!(\[]|$|with\b)))",
         "wants": rf"\b{phrase['supplies']} (?:you )?the(?: [a-z-]+){{1,5}}"
         r" (?:needs?|requires?|wants?|asked for)(?=\s*(?:[.,;!(]|$))",
-        "lacks": r"\blacks? the(?: [a-z-]+){1,2}(?=\s*(?:[.,;!(]|$|to\b|for\b))",
+        "lacks": r"\b(?:lacks?|(?:does not|doesn['’]t) have) the(?: [a-z-]+){1,2}(?=\s*(?:[.,;!(]|$|to\b|for\b))",
         "of_method": rf"\b{phrase['methods']}\b|\b(?:range|limits|conditions?) (?:of|in|for|given in|stated in) \W?"
         r"(?:evidence|item|source|use|application|e ?\d|\d\])",
         "inside": rf"\b{phrase['inside']}{limit}",
         "outside": rf"\b{phrase['outside']}{limit}",
         "exceeded": rf"\b(?:({phrase['floors']}) )?{phrase['limits']}\b(?: of(?: [^\s,;]+){{1,3}})?(?: \([^()]*\))?"
-        rf" (?:is|are){fillers} (?:(?:not|never){fillers} )?exceeded",
+        rf" (?:is|are){fillers} (?:(?:not|never){fillers} )?(exceeded|(?<=not )reached)",
+        "fit_to": rf"\b{phrase['able']}{fillers}(?:\s+(?!{phrase['no_feats']}\b)(?P<verb>[a-z]+)\b"
+        r"|(?=\s*(?:[.!]|$)))",
+        "will_do": rf"\b(?:will|won['’]t)(?: not)?{fillers}\s+{phrase['duties']}\b",
+        "past_limit": rf"\b(?:is|are|stays|remains)(?: not)?{fillers} (?:({phrase['under']})|{phrase['above']}){limit}",
+        "remedy": rf"\b{phrase['upgrades']}(?: [a-z-]+){{1,3}}? {is_needed}|\b{phrase['changes']} {is_needed}"
+        rf"|\b{phrase['compelled']}{fillers} {phrase['changes']}\b|\b(?:needs?|use|choose|fit) {phrase['upgrades']}"
+        rf"|\b{phrase['compelled']}{fillers} {phrase['adjusted']}(?=\.?$)",
         "negation": rf"{negator}{fillers}(?:\s+(?:an?|\w+(?=\s+$)))?\s+$",
     }
     return {name: re.compile(source, re.I) for name, source in sources.items()}
@@ -112,18 +128,7 @@ def _candidates(text: str) -> Iterator[Decision]:
             if _is_predicate(text, *match.span()):
                 yield Decision(*match.span(), favourable)
         for match in _pattern("verbs", key).finditer(text):
-            before = _words_before(text, match.start())
-            if match[0].lower().endswith(" the") and before:
-                continue  # Only "Accept the layer" is a verdict.
-            if match[0].lower().startswith(("fit", "pass")) and re.match(r" \$?\d", text[match.end() :]):
-                continue  # "A node fits 17 pods" and "the jet passes 2 L/s" state amounts.
-            if (
-                match[0].lower() == "fit"
-                and before in ([], ["so"])
-                and re.match(r" (?:an?|the|one|two) ", text[match.end() :])
-            ):
-                continue  # "Fit a 50 A breaker" is an instruction.
-            if not before or before[-1] not in _entries("context", "determiners") or _is_pronoun(before, match[0]):
+            if _is_a_judging_verb(text, match):
                 yield Decision(*match.span(), favourable)
     for match in _pattern("verbs", "closing").finditer(text):
         before = _words_before(text, match.start())
@@ -132,26 +137,78 @@ def _candidates(text: str) -> Iterator[Decision]:
             yield Decision(*match.span(), True)
     for match in _TOO.finditer(text):
         yield Decision(*match.span(), False)
-    for name in ("use", "duty"):
-        for match in _composed()[name].finditer(text):
-            yield Decision(*match.span(), not re.search(r"not|n['’]t|unable", match[1], re.I))
-    for name in ("mishap", "harm"):
-        for match in _composed()[name].finditer(text):
-            yield Decision(*match.span(), bool(re.search(r"not|n['’]t", match[0])))
-    for match in _composed()["margin"].finditer(text):
-        yield Decision(*match.span(), "positive" in match[0].lower())
-    for match in _composed()["unchanged"].finditer(text):
-        yield Decision(*match.span(), True)
-    for name in ("supplied", "borne", "wants", "lacks"):
-        for match in _composed()[name].finditer(text):
-            if not _has_a_source_as_subject(text, match.start()):
-                yield Decision(*match.span(), not match[0].lower().startswith("lack"))
-    for match in _composed()["exceeded"].finditer(text):
+    yield from _phrased(text)
+
+
+def _is_a_judging_verb(text: str, match: re.Match[str]) -> bool:
+    verb, before, after = match[0].lower(), _words_before(text, match.start()), text[match.end() :]
+    if verb.endswith(" the") and before:
+        return False  # Only "Accept the layer" is a verdict.
+    if verb.startswith(("fit", "pass")) and re.match(r" \$?\d", after):
+        return False  # "A node fits 17 pods" and "the jet passes 2 L/s" state amounts.
+    if verb == "fit" and before in ([], ["so"]) and re.match(r" (?:an?|the|one|two) ", after):
+        return False  # "Fit a 50 A breaker" is an instruction.
+    return not before or before[-1] not in _entries("context", "determiners") or _is_pronoun(before, verb)
+
+
+def _phrased(text: str) -> Iterator[Decision]:
+    def matches(*names: str) -> Iterator[re.Match[str]]:
+        return (match for name in names for match in _composed()[name].finditer(text))
+
+    yield from (Decision(*match.span(), not _denies(match[1])) for match in matches("use", "duty"))
+    yield from (Decision(*match.span(), _denies(match[0])) for match in matches("mishap", "harm"))
+    yield from (Decision(*match.span(), "positive" in match[0].lower()) for match in matches("margin"))
+    yield from (Decision(*match.span(), True) for match in matches("unchanged", "inside"))
+    yield from (Decision(*match.span(), False) for match in matches("outside"))
+    for match in matches("supplied", "borne", "wants", "lacks"):
+        if not _has_a_source_as_subject(text, match.start()):
+            yield Decision(*match.span(), not match[0].lower().startswith(("lack", "does")))
+    for match in matches("exceeded"):
         # The negation is read afterwards. To exceed a minimum is to meet it.
-        yield Decision(match.end() - len("exceeded"), match.end(), bool(match[1]))
-    for name in ("inside", "outside"):
-        for match in _composed()[name].finditer(text):
-            yield Decision(*match.span(), name == "inside")
+        yield Decision(*match.span(2), bool(match[1]))
+
+
+def _denies(words: str) -> bool:
+    return bool(re.search(r"(?i)not\b|n['’]t|unable", words))
+
+
+def _implied(text: str) -> Iterator[Decision]:
+    """A verdict given with no verdict word. It is the last thing that its sentence says, and has no figure."""
+    candidates = [*_feats(text)]
+    for match in _composed()["past_limit"].finditer(text):
+        if not _has_a_figure(text):
+            candidates.append(Decision(*match.span(), bool(match[1]) != _denies(match[0])))
+    for match in _composed()["remedy"].finditer(text):
+        is_waived = _denies(match[0]) or {"no", "not"} & set(_words_before(text, match.start()))
+        candidates.append(Decision(*match.span(), bool(is_waived), is_a_remedy=not is_waived))
+    for each in candidates:
+        clause = _clause_before(text, each.start) + text[each.start :]
+        is_a_ground = _pattern("context", "reasons").search(text[: each.start]) and "," not in text[: each.start]
+        goes_on = re.search(r"[,;:]", without_citations(text)[each.end :])
+        is_conditional = _pattern("context", "conditions").search(text) or _PROVISO.search(text)
+        if not (goes_on or is_a_ground or is_conditional or _has_a_figure(clause)) and _is_asserted(text, each):
+            yield each
+
+
+def _feats(text: str) -> Iterator[Decision]:
+    """What a thing can or cannot do, as opposed to what a calculation or its author can."""
+    for match in (*_composed()["fit_to"].finditer(text), *_composed()["will_do"].finditer(text)):
+        subject, verb = _words_before(text, match.start()), match.groupdict().get("verb", match[0].split()[-1]) or ""
+        is_a_thing = bool(subject) and subject[0] in ("the", "it", "they", "this", "your") and len(subject) <= 5
+        if not is_a_thing or not _calculation_stems("talk").isdisjoint(map(stem, subject)):
+            continue
+        is_a_mishap = _pattern("phrases", "mishaps").fullmatch(verb) or _pattern("phrases", "harms").search(subject[-1])
+        if "verb" not in match.groupdict() or stem(verb) not in _calculation_stems("acts", "comparisons"):
+            yield Decision(*match.span(), _denies(match[0]) == bool(is_a_mishap), verb or "can")
+
+
+@cache
+def _calculation_stems(*names: str) -> frozenset[str]:
+    return frozenset(stem(word) for name in names for word in word_lists("narration")[name].split())
+
+
+def _has_a_figure(text: str) -> bool:
+    return bool(re.search(r"(?<![\w.])\d", without_citations(text)))
 
 
 def _has_a_source_as_subject(text: str, verb: int) -> bool:
@@ -200,7 +257,7 @@ def _is_predicate(text: str, start: int, end: int) -> bool:
         governing.pop()
     after_copula = bool(governing) and governing[-1] in _entries("context", "copulas")
     if word in ("allowed", "allowable", "permitted", "permissible", "achieved", "accepted", "appropriate"):
-        return after_copula and _stands_alone(text, end)
+        return (after_copula or not before) and _stands_alone(text, end)
     if _stands_alone(text, end):
         return not before or before[-1] not in _entries("context", "determiners")
     # "has sufficient capacity" is a verdict; "has a safe working load of" and "is fine sand" are names.
@@ -228,7 +285,7 @@ def _with_negation(text: str, decision: Decision) -> Decision:
 def _is_asserted(text: str, decision: Decision) -> bool:
     # In "so that passes", "that" is the subject.
     clause = _pattern("context", "avowals").sub("", _clause_before(text, decision.start))
-    if _pattern("context", "conditions").search(clause.removesuffix("that ")):
+    if _pattern("context", "conditions").search(clause.removesuffix("that ")) or _PROVISO.search(clause):
         return False
     words = _words_before(text, decision.start)
     while words and words[-1] in _entries("context", "fillers"):

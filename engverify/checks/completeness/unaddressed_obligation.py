@@ -3,7 +3,7 @@
 Working addresses it by sharing its terms, its figures or its citation. It is passed over when its condition does not
 hold here, or when the question leaves it to another check. Any other requirement is P2 when the case has data for it
 and the working has none of its words or figures, and P1 when its evidence item is neither cited nor drawn on and its
-effect could not be worked out.
+effect could not be worked out. It is also P1 to use the figure for another case than the one that the rule names.
 
 Bad:
     Evidence: Lateral buckling shall also be checked.
@@ -33,7 +33,15 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
             obligation.is_skipped or 0 < checked < obligation.comparisons
         ) and obligation.text.pin() not in worked_out
         is_omitted = is_skipped or (obligation.is_check and not obligation.addressed_by)
-        if is_omitted or obligation.item in ignored:
+        if obligation.is_displaced:
+            yield RULE.partial(
+                f"The evidence says “{demand}”, and the working uses the figure for another case.",
+                obligation.at,
+                Severity.P1,
+                evidence=evidence,
+                needed="Work it again with the figure for that case.",
+            )
+        elif is_omitted or obligation.item in ignored:
             ignored.discard(obligation.item)
             yield RULE.partial(
                 f"The evidence says “{demand}”, and the conclusion never addresses it.",

@@ -1,7 +1,7 @@
 """A listed source is neither cited nor marked "context only".
 
-A source is cited by its label, its designation, its clause or its name. One that plays no part can be marked
-"context only", in the item or in the conclusion.
+A source is cited by its label, its position in the list, its designation, its clause or its name. One that plays no
+part can be marked "context only", in the item or in the conclusion.
 
 Bad:
     Evidence:   E1, E2

@@ -13,6 +13,12 @@ _CLASSES = {"approvals": "a remark on approval or timing", "courtesies": "a cour
 
 def aside(claim: Phrase, setting: Setting) -> str | None:
     """What kind of aside the clause is, if it is one. A clause with a quantity or a decision never is."""
+    if (
+        claim is setting.phrases[0]
+        and pattern("asides.greetings").match(claim.prose)
+        and not setting.novel(claim.words)
+    ):
+        return None if claim.has_value or claim.decisions else _CLASSES["courtesies"]
     if claim.has_value or claim.decisions or _sweeps(claim) or claim.has("asides.certifications"):
         return None
     if claim.is_question:
@@ -50,7 +56,9 @@ def is_limitation(claim: Phrase) -> bool:
 
 def is_remedy(claim: Phrase, setting: Setting) -> bool:
     """After a failed check: what to try, with no figure and no promise that it will work."""
-    if not (setting.fails and setting.computes) or claim.decisions or claim.negated or _sweeps(claim):
+    has_failed = any(not (d.favourable or d.is_a_remedy) for phrase in setting.phrases for d in phrase.decisions)
+    judges = any(not decision.is_a_remedy for decision in claim.decisions)
+    if not (has_failed and setting.computes) or judges or claim.negated or _sweeps(claim):
         return False
     promises = re.search(r"\b(?:will|would)\b(?! need| have to| be (?:needed|required))", claim.prose)
     return bool(claim.has("asides.remedies")) and not promises and not re.search(r"\d", claim.text.content)

@@ -8,19 +8,35 @@ from engverify.derive.wording.echoes import echo
 from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.force import ADVISORY, Force, force_of, is_attributed
 from engverify.derive.wording.margins import has_margin_language
-from engverify.derive.wording.phrases import Link, Phrase, Word
+from engverify.derive.wording.phrases import VALUE, Link, Phrase, Word, whole_sentence
 from engverify.derive.wording.records import Kind
-from engverify.derive.wording.remarks import narrates
+from engverify.derive.wording.remarks import leaves_the_answer, narrates
 from engverify.derive.wording.setting import Ruling, Setting
+from engverify.derive.wording.standing import sets_aside
 from engverify.derive.wording.vocabulary import narration, pattern, stems, synonyms
 
 
 def disowned(claim: Phrase) -> Ruling | None:
     """As in "it is false that 2 + 2 = 4", where to check the relation would prove the opposite of the claim."""
+    if _denies_a_value(claim):
+        return Ruling(Kind.UNDECIDED, "It says only what the value is not. Say what it is, and that can be checked.")
     denial = claim.has("scope.denials") or _denies_its_relation(claim)
     if not denial or claim.is_negated_at(denial.start()) or claim.has("working.suppositions") or claim.condition:
         return None
     return Ruling(Kind.UNDECIDED, "It denies a statement. Say what does hold, and that can be checked.")
+
+
+def _denies_a_value(claim: Phrase) -> bool:
+    """As in "the stress is not 200 MPa", with no "but 180 MPa": to trace the figure would prove the opposite."""
+    denied = re.search(rf"\b(?:is|are|was|equals?)(?: not|n't) (?:equal to )?{VALUE}", claim.prose)
+    figures = figures_in(whole_sentence(claim.sentence))
+    return (
+        bool(denied)
+        and len(figures) == 1
+        and claim.link is Link.NONE
+        and claim.prose.endswith(".")
+        and not claim.condition
+    )
 
 
 def _denies_its_relation(claim: Phrase) -> re.Match[str] | None:
@@ -70,10 +86,33 @@ def _sums_up(claim: Phrase, setting: Setting) -> bool:
         return _sources_share_a_figure(setting)
     if claim.has("working.including"):
         return _is_borne_out(claim, setting)
-    if claim.stems & (narration("talk") | stems("working.chores")) or narrates(claim) or claim.negated:
+    if claim.has("scope.additions") and "can" in claim.prose.split():
+        return False
+    if claim.negated:
+        return _denies_only_a_step(claim, setting) and (not setting.novel(claim.predicate[-1:]) or narrates(claim))
+    if claim.stems & (narration("talk") | stems("working.chores")) or narrates(claim):
         return not setting.novel(claim.predicate[-1:]) or narrates(claim)
     found = setting.label_stems | narration("quantities") | narration("counts")
-    return not claim.subject or bool(claim.has("working.hazards")) or any(w.stem in found for w in claim.predicate)
+    warns = setting.fails and claim.has("working.hazards")
+    return not claim.subject or bool(warns) or any(word.stem in found for word in claim.predicate)
+
+
+def _denies_only_a_step(claim: Phrase, setting: Setting) -> bool:
+    """It says that something plays no part, or draws a contrast. Any other denial is a fact of its own."""
+    if claim.prose.startswith("no ") or ", not " in claim.prose or claim.stems & stems("working.chores"):
+        return True
+    if claim.has("working.agreeing") or claim.has("working.matching"):
+        return len(setting.packet.evidence) > 1 and not stems("working.own_work") & claim.stems
+    if sets_aside(claim) or leaves_the_answer(claim):
+        return True
+    return bool(claim.has("working.applicability")) and not _is_an_input(claim, setting)
+
+
+def _is_an_input(claim: Phrase, setting: Setting) -> bool:
+    """Its subject is a plain term of a rule that says how to calculate: "the area", but not "the smaller area"."""
+    subject = {word.stem for word in claim.subject}
+    methods = (source.phrase for source in setting.evidence if source.phrase.has("working.operations"))
+    return bool(subject) and any(subject <= method.stems for method in methods)
 
 
 def _is_about_a_named_value(claim: Phrase) -> bool:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from engverify.derive.wording.figures import Figure, figures_in
 from engverify.derive.wording.force import BINDING, force_of
-from engverify.derive.wording.phrases import VALUE, Phrase
+from engverify.derive.wording.phrases import VALUE, Phrase, whole_sentence
 from engverify.derive.wording.setting import Setting
 from engverify.derive.wording.vocabulary import narration, synonyms
 from engverify.reading.words import terms
@@ -29,6 +31,36 @@ def is_skipped(rule: Phrase, setting: Setting) -> bool:
     data = list(_labelled(own, rule, setting))
     said = terms(" ".join(phrase.text.content for phrase in setting.phrases))
     return bool(data) and kindred.isdisjoint(said) and not any(is_used(f, setting) for f in (*data, *figures_in(rule)))
+
+
+def uses_another_case(rule: Phrase, setting: Setting) -> bool:
+    """As in "shall be based on wet rail", given "0.33 on dry rail and 0.25 on wet rail", with only 0.33 used."""
+    basis = rule.has("obligations.bases")
+    if not basis or rule.has_value or rule.negated or rule.condition or not setting.shows_working:
+        return False
+    if re.search(r",| and | or ", rule.prose[basis.end() :]):
+        return False
+    # The last word says what is meant, and those before it which one.
+    words = terms(rule.text.content[basis.end() :])
+    named = set(words[:-1] or words)
+    for sentence in dict.fromkeys(source.phrase.sentence for source in setting.sources):
+        cases = list(_cases_in(whole_sentence(sentence)))
+        shared = set.intersection(*(words for words, _ in cases)) if cases else set()
+        meant = [figure for words, figure in cases if named & words - shared]
+        if len(meant) == 1 and not is_used(meant[0], setting):
+            rivals = [figure for _, figure in cases if figure is not meant[0] and figure.unit == meant[0].unit]
+            if any(figure.value in setting.concluded_values for figure in rivals):
+                return True
+    return False
+
+
+def _cases_in(sentence: Phrase) -> Iterator[tuple[set[str], Figure]]:
+    """Each part of a list that has one figure, with its words."""
+    cuts = [0, *(joint.end() for joint in re.finditer(r"[,;] | and | or ", sentence.prose)), len(sentence.prose)]
+    for start, end in pairwise(cuts):
+        figures = [figure for figure in figures_in(sentence) if start <= figure.start < end]
+        if len(figures) == 1:
+            yield set(terms(sentence.text.content[start:end])), figures[0]
 
 
 def comparisons_needed(rule: Phrase, setting: Setting) -> int:

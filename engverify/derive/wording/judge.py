@@ -23,7 +23,7 @@ from engverify.derive.wording.remarks import UNSAID, judge_remark, narrates
 from engverify.derive.wording.restating import Match, best_match
 from engverify.derive.wording.setting import Ruling, Setting
 from engverify.derive.wording.standing import imposed, misreported_waiver, softened
-from engverify.derive.wording.verdicts import judge_verdict
+from engverify.derive.wording.verdicts import is_volunteered, judge_verdict
 from engverify.model.packet import Packet
 
 _ESTABLISHED = (Kind.RESTATEMENT, Kind.INFERENCE)
@@ -38,7 +38,10 @@ def judge_wording(packet: Packet) -> Wording:
     for sentence in setting.sentences:
         judged = [_clause(phrase, _judge(phrase, setting), setting) for phrase in sentence]
         clauses += _one_fault_each(_with_inferences(sentence, judged, setting))
-    return Wording(tuple(clauses), tuple(obligations_in_words(setting)), tuple(judge_preconditions(setting)))
+    rejections = {phrase.text for phrase in setting.phrases if is_volunteered(phrase, setting)}
+    volunteered = tuple(clause for clause in clauses if clause.kind is Kind.DECISION and clause.text in rejections)
+    obligations, premises = tuple(obligations_in_words(setting)), tuple(judge_preconditions(setting))
+    return Wording(tuple(clauses), obligations, premises, volunteered)
 
 
 def _clause(claim: Phrase, ruling: Ruling, setting: Setting) -> Clause:
@@ -144,6 +147,8 @@ def _adds_to(match: Match, claim: Phrase, setting: Setting) -> bool:
         return not source.phrase.has("scope.licences")
     added = setting.novel(claim.words)
     unsaid = [word for word in claim.predicate if word.stem not in source.passage_stems]
+    if unsaid and re.search(r"\bcan also\b", claim.prose):
+        return True
     if force_of(claim) is None and len(unsaid) > len(claim.predicate) / 2:
         return True
     return len(added) > 1 or bool(added and (match.coverage < 0.7 or re.search(r"\b(?:and|also)\b", claim.prose)))

@@ -13,6 +13,7 @@ from engverify.derive.wording.setting import Ruling, Setting
 from engverify.derive.wording.standing import Provision, provisions_meant, sets_aside
 from engverify.derive.wording.vocabulary import pattern, stems
 from engverify.reading.citations import without_citations
+from engverify.reading.words import word_lists
 
 # Small whole numbers are everywhere, so they tie nothing to anything.
 _COMMONPLACE = frozenset({0.0, 1.0, 2.0, 3.0, 4.0})
@@ -46,7 +47,9 @@ def _denies_its_choice(claim: Phrase, setting: Setting) -> str | None:
     # A clause with no subject of its own has that of the one before.
     about = sentence[max(0, at - (not claim.subject)) : at + 1]
     if any(each.has("working.severe") for each in about) and not any(each.has("working.lenient") for each in about):
-        is_reasoned = any(each.link is Link.REASON for each in sentence) or claim.link is Link.CONSEQUENCE
+        # That two figures differ is no reason to take the easier.
+        is_drawn = claim.link is Link.CONSEQUENCE and not any(each.has_value for each in sentence[:at])
+        is_reasoned = any(each.link is Link.REASON for each in sentence) or is_drawn
         return None if is_reasoned else "Nothing shows that the more demanding value may be passed over."
     goes_on = _is_kept_by_rank(claim, setting) or _is_kept_by_name(claim, setting)
     return "The working goes on with that value." if goes_on else None
@@ -88,30 +91,46 @@ def _uses_what_it_sets_aside(claim: Phrase, setting: Setting) -> Ruling | None:
         return None
     if len(provisions[0]) > 1 or any(not word.light and word.start > (claim.verb_at or 0) for word in claim.words):
         return None
-    for sentence in setting.sentences:
-        relies = "=" in sentence[0].sentence.content and not any(each.negated or sets_aside(each) for each in sentence)
-        if relies and setting.cited_nearby(sentence[0]) == cited and not claim.subject:
-            return Ruling(Kind.UNDECIDED, "The working cites it all the same.", provisions[0][:1])
+    own = {figure.value for figure in figures_in(provisions[0][0].phrase)} - _COMMONPLACE
+    for sentence in setting.sentences if not claim.subject else ():
+        if any(each.negated or sets_aside(each) for each in sentence):
+            continue
+        is_cited = "=" in sentence[0].sentence.content and setting.cited_nearby(sentence[0]) == cited
+        is_decided_on = any(each.decisions for each in sentence) and own & {f.value for f in _results(sentence)}
+        if is_cited or (is_decided_on and len(setting.sentence_of(claim)) == 1):
+            return Ruling(Kind.UNDECIDED, "The working relies on it all the same.", provisions[0][:1])
     return None
 
 
 def _uses_the_method_it_rejects(claim: Phrase, setting: Setting) -> Ruling | None:
-    """As in "the formula does not apply", where only one can be meant and the working follows it."""
+    """As in "the formula does not apply", where the working follows every formula that can be meant."""
     rejects = claim.has("scope.inapplicable") or (claim.negated and claim.has("working.selecting"))
     if not rejects or not any(word.stem in stems("working.methods") for word in claim.subject):
         return None
     cited = setting.cited(claim)
-    formulas = [each for each in setting.provisions if "=" in each[0].phrase.sentence.content]
+    formulas = [each for each in setting.provisions if _is_a_formula(each)]
     meant = [each for each in formulas if not cited or each[0].item in cited]
-    if len(meant) != 1 or not _follows(meant[0], claim, setting):
+    ordinals = word_lists("sources")["ordinals"][: len(meant)]
+    meant = [meant[at] for at, word in enumerate(ordinals) if word in claim.prose.split()] or meant
+    # With no other method to turn to, any working that follows is by this one.
+    goes_on = meant == formulas and any("=" in each.text.content for each in setting.after(claim))
+    if not meant or not (goes_on or all(_follows(each, claim, setting) for each in meant)):
         return None
     return Ruling(Kind.UNDECIDED, "The working follows it all the same.", meant[0][:1])
+
+
+def _is_a_formula(provision: Provision) -> bool:
+    """As opposed to a stated value, such as "ρ = 998 kg/m³"."""
+    return bool(
+        re.search(r"= ?(?![\d.,]+(?: ?[^\s(]+)?(?:[,;.]?$|[,;] | and ))\S", provision[0].phrase.sentence.content)
+    )
 
 
 def _follows(formula: Provision, claim: Phrase, setting: Setting) -> bool:
     """Working outside the clause's sentence cites the formula's item, or has all of its constants."""
     working = [each for each in setting.phrases if "=" in each.text.content and each.sentence is not claim.sentence]
-    if any(formula[0].item in setting.cited_nearby(phrase) for phrase in working):
+    siblings = [each for each in setting.provisions if each[0].item is formula[0].item and _is_a_formula(each)]
+    if len(siblings) == 1 and any(formula[0].item in setting.cited_nearby(phrase) for phrase in working):
         return True
     constants = set(_MARK.findall(formula[0].phrase.sentence.content.partition("=")[2]))
     return bool(constants) and constants <= {mark for each in working for mark in _MARK.findall(each.text.content)}
@@ -153,7 +172,7 @@ def _invokes_in_vain(claim: Phrase, setting: Setting) -> Ruling | None:
     if all(reaches_this_case(provision[0].phrase, setting) is False for provision in provisions):
         why = "The question puts this case outside that provision."
         return Ruling(Kind.FALSE_PREMISE, why, provisions[0][:1], decisive=False)
-    if setting.shows_working and _leaves_no_mark(claim, setting):
+    if setting.shows_working and (_leaves_no_mark(claim, setting) or _yields_to_a_rival(claim, provisions, setting)):
         return Ruling(Kind.UNDECIDED, "Nothing in the working applies it.", provisions[0][:1])
     if (
         setting.shows_working
@@ -162,6 +181,16 @@ def _invokes_in_vain(claim: Phrase, setting: Setting) -> Ruling | None:
     ):
         return Ruling(Kind.UNDECIDED, "None of its figures is in the working.", provisions[0][:1])
     return None
+
+
+def _yields_to_a_rival(claim: Phrase, provisions: list[Provision], setting: Setting) -> bool:
+    """It is one of several formulas, each for its own case, and the only working cites another."""
+    rivals = [each for each in setting.provisions if _is_a_formula(each) and any(s.phrase.condition for s in each)]
+    working = [each for each in setting.phrases if "=" in each.text.content]
+    followed = {item for phrase in working for item in setting.cited_nearby(phrase)}
+    if not all(each in rivals and each[0].item not in followed for each in provisions):
+        return False
+    return any(each[0].item in followed for each in rivals) and set(working).isdisjoint(setting.after(claim))
 
 
 def _is_idle(provision: Provision, setting: Setting) -> bool:

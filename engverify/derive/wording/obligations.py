@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from engverify.derive.wording.conditions import affirmed, reaches_this_case, scope_of
-from engverify.derive.wording.demands import comparisons_needed, is_skipped, is_used
+from engverify.derive.wording.demands import comparisons_needed, is_skipped, is_used, uses_another_case
 from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.force import BINDING, Force, force_of
 from engverify.derive.wording.phrases import Phrase, Word
@@ -27,6 +27,9 @@ def obligations_in_words(setting: Setting) -> Iterator[Obligation]:
         if source.item is None or source.item.context_only or force not in BINDING:
             continue
         if reaches_this_case(rule, setting) is False or rule.heavy & setting.excluded_stems - setting.examined_stems:
+            continue
+        if force is Force.REQUIRED and uses_another_case(rule, setting):
+            yield Obligation(rule.text, source.item.number, at, is_displaced=True)
             continue
         if force is Force.REQUIRED and _skips_a_case(source, setting):
             yield Obligation(rule.sentence, source.item.number, at)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
@@ -143,9 +143,10 @@ class Phrase:
         return any(start <= offset < end for start, end in _negation_spans(self.prose))
 
 
-def split_sentence(sentence: Text) -> tuple[Phrase, ...]:
+def split_sentence(sentence: Text, asked: frozenset[str] = frozenset()) -> tuple[Phrase, ...]:
+    """`asked` has the stems of the question's request: what a thing can do is a verdict only in answer to that."""
     prose = _masked(sentence.content)
-    decisions = find_decisions(sentence.content)
+    decisions = [each for each in find_decisions(sentence.content) if not each.verb or stem(each.verb) in asked]
     cuts = [(0, _opening_link(prose)), *_cuts(prose), (len(prose), Link.NONE)]
     phrases = []
     for (start, link), (end, _) in pairwise(cuts):
@@ -154,7 +155,7 @@ def split_sentence(sentence: Text) -> tuple[Phrase, ...]:
         if start < end:
             text = sentence.slice(start, end)
             own = tuple(
-                Decision(each.start - start, each.end - start, each.favourable)
+                replace(each, start=each.start - start, end=each.end - start)
                 for each in decisions
                 if start < each.end <= end
             )

@@ -74,6 +74,8 @@ def _ranges_too_far(quantifier: re.Match[str], end: int, claim: Phrase, setting:
     wording = claim.prose[quantifier.start() : end]
     if claim.is_negated_at(quantifier.start()) and not claim.decisions:
         return False
+    if any(each.start <= quantifier.start() and end <= each.end for each in claim.decisions):
+        return False  # "All good."
     if any(" ".join(wording.split()[:2]) in source.phrase.prose for source in setting.sources):
         return False
     sweeping = bool(claim.decisions or claim.has("scope.predictions") or claim.has("scope.additions"))
@@ -90,7 +92,8 @@ def _ranges_too_far(quantifier: re.Match[str], end: int, claim: Phrase, setting:
     nouns = [word for word in claim.words if quantifier.end() <= word.start < end]
     if not sweeping or not nouns or any(word.stem in stems("scope.summed_up") for word in nouns):
         return False
-    return bool(setting.novel(nouns)) or not (claim.has_value or _ranges_over_givens(nouns, quantifier[0], setting))
+    is_measured = claim.has_value and not claim.has("scope.predictions")
+    return bool(setting.novel(nouns)) or not (is_measured or _ranges_over_givens(nouns, quantifier[0], setting))
 
 
 def _ranges_over_givens(nouns: list[Word], quantifier: str, setting: Setting) -> bool:

@@ -77,6 +77,8 @@ class Obligation:
     """A check or review, in words, that plainly applies. Only these are looked for in the conclusion."""
     is_skipped: bool = False
     """Any other demand, where the case has data for it and the conclusion has none of its words or figures."""
+    is_displaced: bool = False
+    """It names the case to work to, and the working has the figure for another."""
     comparisons: int = 0
     """One of several limits, which the conclusion does not name: it is addressed if this many are checked."""
 
@@ -115,6 +117,8 @@ class Wording:
     clauses: tuple[Clause, ...] = ()
     obligations: tuple[Obligation, ...] = ()
     premises: tuple[Premise, ...] = ()
+    volunteered: tuple[Clause, ...] = ()
+    """Rejections with no figure or reason in their sentence, where the question asks only for a value."""
 
     def of_kind(self, *kinds: Kind) -> tuple[Clause, ...]:
         return tuple(clause for clause in self.clauses if clause.kind in kinds)

@@ -22,7 +22,7 @@ def judge_remark(claim: Phrase, setting: Setting) -> Ruling:
     novel = setting.novel(asserted_words(claim))
     if _is_heading(claim, setting) or (claim.sentence.content.rstrip().endswith(":") and len(novel) <= 3):
         return Ruling(Kind.WORKING)
-    if _leaves_out_its_verb(claim, setting):
+    if _leaves_out_its_verb(claim, setting) or _only_points_at_sources(claim, setting):
         return Ruling(Kind.WORKING)
     if praise := _praise(claim, setting):
         return Ruling(Kind.UNTRACED, f"Nothing in the question or evidence supports “{praise}”.")
@@ -68,6 +68,15 @@ def _leaves_out_its_verb(claim: Phrase, setting: Setting) -> bool:
     earlier = [each for each in setting.before(claim)[:1] if each.sentence is claim.sentence]
     is_elliptical = re.search(r"\b(?:does|do|is|are)(?: not|n't)\W*$", claim.prose) and setting.cited(claim)
     return bool(is_elliptical) and setting.computes and any(each.has("working.invoking") for each in earlier)
+
+
+def _only_points_at_sources(claim: Phrase, setting: Setting) -> bool:
+    """As in "losses per E1, device data per E2": each part is a short label and a citation."""
+    part = rf"(?:[a-z_-]+ ){{1,4}}(?:{pattern('working.sourcing').pattern} {CITATION}+|\(?{CITATION}+\)?)"
+    is_a_list = re.fullmatch(rf"(?:{part}(?:,? and |, |\.?$))+", claim.prose)
+    says_more = claim.negated or claim.verb_at is not None or claim.has("scope.praise") or _dismisses(claim)
+    is_ahead_of_working = any(each.has_value for each in setting.after(claim))
+    return bool(is_a_list) and not says_more and is_ahead_of_working
 
 
 def _is_heading(claim: Phrase, setting: Setting) -> bool:
@@ -132,7 +141,7 @@ def _grounds_a_choice(claim: Phrase, setting: Setting) -> bool:
 
 def _belongs_to_working(claim: Phrase, setting: Setting) -> bool:
     """It names a number, or tells what is being calculated or why."""
-    if claim.has_value or (setting.computes and _leaves_the_answer(claim)):
+    if claim.has_value or (setting.computes and leaves_the_answer(claim)):
         return True
     if not setting.computes or _speaks_of_other_cases(claim, setting):
         return False
@@ -169,7 +178,7 @@ def _belongs_to_working(claim: Phrase, setting: Setting) -> bool:
     return claim.verb_at is None and claim.link is Link.COMMENT
 
 
-def _leaves_the_answer(claim: Phrase) -> bool:
+def leaves_the_answer(claim: Phrase) -> bool:
     """As in "the other value would not change the outcome"."""
     unchanged = re.search(
         r"(?:\bnot?\b|n't).*\b(?:changes?|alters?|affects?|difference to|bears on) (?:the|this) ", claim.prose

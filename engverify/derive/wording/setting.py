@@ -15,7 +15,7 @@ from engverify.derive.wording.vocabulary import concern_stems, concerns, general
 from engverify.model.packet import Evidence, Packet, Passage
 from engverify.model.pins import Text
 from engverify.reading.citations import cited_items
-from engverify.reading.words import terms
+from engverify.reading.words import stem, terms
 
 _WORKING = re.compile(r"(?:\d[^=]{0,12}(?:[×*·/÷+−]|\s[-x]\s|\\times|\\cdot)[ (]*\d|\\frac|√).*[=≈]")
 _LONGEST_CAPTION = 5
@@ -48,9 +48,11 @@ class Setting:
     def __init__(self, packet: Packet) -> None:
         self.packet = packet
         self._citations: dict[str, tuple[Evidence, ...]] = {}
-        self.sentences = tuple(phrases for text in _texts(packet.conclusion) if (phrases := split_sentence(text)))
-        self.phrases = tuple(phrase for sentence in self.sentences for phrase in sentence)
         self.question = tuple(_sources(packet.question, None))
+        request = " ".join(source.phrase.prose for source in self.question if source.phrase.asks)
+        asked = frozenset(map(stem, re.findall(r"[a-z]+", request)))
+        self.sentences = tuple(each for text in _texts(packet.conclusion) if (each := split_sentence(text, asked)))
+        self.phrases = tuple(phrase for sentence in self.sentences for phrase in sentence)
         self.evidence = tuple(source for item in packet.evidence for source in _sources(item.passage, item))
         self.sources = self.question + self.evidence
         self.provisions = _by_sentence(self.evidence)
@@ -196,6 +198,9 @@ class Setting:
     def before(self, phrase: Phrase) -> tuple[Phrase, ...]:
         """The earlier clauses of the conclusion, nearest first."""
         return self.phrases[: self._index_by_phrase[id(phrase)]][::-1]
+
+    def after(self, phrase: Phrase) -> tuple[Phrase, ...]:
+        return self.phrases[self._index_by_phrase[id(phrase)] + 1 :]
 
     @cached_property
     def _conditional_stems(self) -> frozenset[str]:

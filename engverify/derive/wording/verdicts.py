@@ -6,12 +6,14 @@ import re
 
 from engverify.derive.wording.conditions import affirmed, condition_holds
 from engverify.derive.wording.force import Force, force_of
-from engverify.derive.wording.phrases import CITATION, Phrase, Word
+from engverify.derive.wording.phrases import CITATION, VALUE, Phrase, Word
 from engverify.derive.wording.reach import listed
 from engverify.derive.wording.records import Kind
 from engverify.derive.wording.setting import Ruling, Setting, Source
 from engverify.derive.wording.vocabulary import force_stems, narration, opposites, pattern, stems
 
+# In characters: "a 40 kN steel skip", "a rope of 200 mm²".
+_NEAR = 20
 _ON_ONE_ITEM = re.compile(rf"(?:satisf|meet|compl|violat|breach)\w* (?:with )?{CITATION}")
 # With "the" or "this", the purpose is the one in hand under another name.
 _PURPOSE = re.compile(
@@ -32,6 +34,21 @@ def judge_verdict(claim: Phrase, setting: Setting) -> Ruling:
     if all(decision.favourable == met for decision in claim.decisions):
         return Ruling(Kind.INFERENCE, sources=sources)
     return Ruling(Kind.NON_SEQUITUR, f"On the stated facts, the rule is {'met' if met else 'not met'}.", sources)
+
+
+def is_volunteered(claim: Phrase, setting: Setting) -> bool:
+    """A bare rejection, as in "The design fails.", of something on which no verdict was asked."""
+    is_bare = len(setting.sentence_of(claim)) == 1 and not claim.has_value
+    rejects = [each for each in setting.phrases if any(not decision.favourable for decision in each.decisions)]
+    requests = [source.phrase for source in setting.question if source.phrase.asks]
+    return is_bare and rejects[:1] == [claim] and bool(requests) and not any(map(_asks_for_a_verdict, requests))
+
+
+def _asks_for_a_verdict(request: Phrase) -> bool:
+    opener = pattern("grammar.auxiliaries").pattern
+    return bool(
+        re.search(rf"(?:^|, |\band |\bso )(?:{opener})|\b(?:whether|if|check|verify|confirm|assess)\b", request.prose)
+    )
 
 
 def _uncovered(claim: Phrase, setting: Setting) -> str | None:
@@ -66,6 +83,10 @@ def _uncovered(claim: Phrase, setting: Setting) -> str | None:
         return f"No calculation or evidence here covers {listed(head or named)}."
     if claim.has("scope.additions") and subject and not any(_is_computed(word, setting) for word in claim.subject):
         return f"No calculation here covers {listed(subject)}."
+    # After the verdict that was asked for, one on another part needs a figure of that part.
+    is_another = any(_judges_a_thing(each) for each in setting.before(claim) if each.sentence is not claim.sentence)
+    if is_another and subject and not any(_is_worked_on(word, setting) for word in claim.subject):
+        return f"No calculation here covers {listed(subject)}."
     reviewed = setting.subject_stems | narration("quantities") | narration("subjects")
     if subject and not any(word.stem in reviewed for word in claim.subject):
         return f"No calculation here covers {listed(subject)}."
@@ -97,6 +118,25 @@ def _is_computed(word: Word, setting: Setting) -> bool:
     return word.stem in setting.label_stems | narration("subjects") or any(
         word.stem in phrase.stems for phrase in wanted
     )
+
+
+def _judges_a_thing(phrase: Phrase) -> bool:
+    """As opposed to the "OK" after a comparison."""
+    return bool(phrase.decisions) and not phrase.has_value and any(not word.light for word in phrase.subject)
+
+
+def _is_worked_on(word: Word, setting: Setting) -> bool:
+    """It is computed, or the question opens with it or gives a figure right beside it."""
+    if _is_computed(word, setting) or any(word.stem in source.phrase.stems for source in setting.evidence):
+        return True
+    for phrase in (source.phrase for source in setting.question):
+        for each in (each for each in phrase.words if each.stem == word.stem):
+            if (
+                each in (*phrase.subject, *phrase.words[:1])
+                or VALUE in phrase.prose[max(0, each.start - _NEAR) : each.start + _NEAR]
+            ):
+                return True
+    return False
 
 
 def _names_a_known_case(claim: Phrase, setting: Setting) -> bool:

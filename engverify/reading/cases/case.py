@@ -10,6 +10,7 @@ from engverify.model.errors import InputError
 from engverify.model.packet import Evidence, Passage
 from engverify.model.pins import Pin
 from engverify.reading.cases.evidence import read_evidence
+from engverify.reading.cases.labels import without_paragraph_numbers
 from engverify.reading.cases.passages import read_passage, split_sentences
 from engverify.reading.cases.pointers import with_citations_spelled_out
 from engverify.reading.cases.rows import Form, Row, read_rows
@@ -31,8 +32,9 @@ class Case:
 def read_case(lines: Sequence[Pin]) -> Case:
     sections = sort_rows(read_rows(lines))
     evidence, introduction = read_evidence(sections.rows[Role.EVIDENCE])
-    question = read_passage([*sections.rows[Role.QUESTION], *introduction])
-    conclusion = read_passage(with_citations_spelled_out(sections.rows[Role.CONCLUSION], evidence, question))
+    question = read_passage([*without_paragraph_numbers(sections.rows[Role.QUESTION]), *introduction])
+    concluding = without_paragraph_numbers(sections.rows[Role.CONCLUSION])
+    conclusion = read_passage(with_citations_spelled_out(concluding, evidence, question))
     if not conclusion.sentences and not conclusion.tables:
         raise InputError(
             f"{lines[0].file}: the case has no conclusion to verify. "

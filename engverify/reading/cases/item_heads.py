@@ -25,8 +25,9 @@ _LABEL = re.compile(
 _KEYED = re.compile(r"(\[[\^@]?[A-Za-z][\w.-]{0,23}\])\s*(?:[:.]|[—–-](?=\s))?\s*")
 # "Supply licence, 2020, Schedule 2": a title of any kind, with a date or a numbered part.
 _CATALOGUED = re.compile(
-    r"[A-Z][^,=:]{4,80}(?:, [^,=:]{1,30})*?, (?:(?:\d\d? )?(?:[A-Z][a-z]{2,8} )?(?:19|20)\d\d|(?i:schedule) \d+)"
-    r"(?:, [A-Za-z. ]{1,20}[\w.]{0,8})*"
+    r"[A-Z][^,=:]{4,80}(?:, [^,=:]{1,30})*?, (?:(?:\d\d? )?(?:[A-Z][a-z]{2,8} )?(?:19|20)\d\d"
+    r"|(?i:schedule|entry|row) [\w-]+)"
+    r"(?:, [A-Za-z. ]{1,20}[\w.-]{0,8}){0,3}"
 )
 _QUOTE = '"“'
 
@@ -155,6 +156,8 @@ def _names_a_material(text: str, start: int, end: int) -> bool:
 
 def is_bare_reference(text: str) -> bool:
     """A bare reference, with its passage below it or nowhere."""
+    if _ends_at_a_clause(text) and not _states_something(text):
+        return True
     words = (
         re.sub(r"(?<=[a-z] )\d+[a-z]?(?=[,.:](?!\d)|$)", "", without_citations(text))
         if "," in text
@@ -166,6 +169,14 @@ def is_bare_reference(text: str) -> bool:
     # Before a comma, "notes" and "reports" are part of a title.
     reports = any(not words.startswith(",", verb.end()) for verb in phrases("reporting").finditer(words))
     return names_a_document(text) and not states and not reports
+
+
+def _ends_at_a_clause(text: str) -> bool:
+    """As in "Harbour direction 7 of 2022, para. 2", whatever words and numbers the title has."""
+    clauses = [each for each in find_citations(text) if each.kind is Kind.CLAUSE and each.end == len(text)]
+    return (
+        bool(clauses) and text[: clauses[0].start].endswith(", ") and not re.search(r"[:;]|\d\.\d", text.split(",")[0])
+    )
 
 
 def _is_source(phrase: str) -> bool:

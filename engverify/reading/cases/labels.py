@@ -1,4 +1,4 @@
-"""The marks by which an author labels evidence items: D1, (a), ii., ①, [smith2019]."""
+"""The marks by which an author labels evidence items and paragraphs: D1, (a), ii., ①, [smith2019], 3.1."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from string import ascii_lowercase
 
 from engverify.model.packet import Evidence
@@ -21,6 +22,7 @@ _OPENING_MARK = re.compile(
     rf"|(?P<circled>[{CIRCLED}]))(?:\s*[:.—–]\s*|\s+-\s+|\s+|$)"
 )
 _STRIPPED_MARK = re.compile(r"[\s>*+-]*\(?(?P<mark>[a-z]|[ivx]{2,4})\)\s")
+_PARAGRAPH_NUMBER = re.compile(r"(\d\d?)\.(\d\d?)\.?\s+(?=[A-Z][a-z]+\b|A [a-z]|[^\W\d]\w* ?=)")
 _KEY = re.compile(r"[1-9]\d?|[A-H]")
 _POSITION = re.compile(r" \(item \d+\)$")
 
@@ -71,6 +73,16 @@ def _lists_the_sources(members: dict[int, Row], rows: Sequence[Row]) -> bool:
 
 def _has_a_source(text: str) -> bool:
     return bool(split_head(text.strip()).source) or (names_a_document(text) and not text.endswith(":"))
+
+
+def without_paragraph_numbers(rows: Sequence[Row]) -> list[Row]:
+    """In "3.1 The load …", "3.2 The limit …" the numbers count on from a first paragraph, so they are no values."""
+    found = {index: number for index, row in enumerate(rows) if (number := _PARAGRAPH_NUMBER.match(row.text))}
+    numbers = [(int(number[1]), int(number[2])) for number in found.values()]
+    counts_on = all(after in ((part, place + 1), (part + 1, 1)) for (part, place), after in pairwise(numbers))
+    if len(numbers) < 2 or numbers[0][1] != 1 or not counts_on:
+        return list(rows)
+    return [row.with_text(row.text[found[at].end() :]) if at in found else row for at, row in enumerate(rows)]
 
 
 def number_of(label: str, position: int) -> int:

@@ -195,6 +195,8 @@ def _is_an_operand(text: str, start: int, end: int) -> bool:
 def _closes_a_statement(text: str, start: int, end: int) -> bool:
     """Tells "… is 75 MPa (2)." from the list mark in "(2) Shear", the count in "two (2) bolts" and "3 (2) = 6"."""
     before, after = text[:start].rstrip(), text[end:].lstrip()
+    if re.match(rf"(?:is|applies|governs|{phrases('reporting').pattern})\b", after):
+        return True
     if not before or before.endswith((":", ";", ",")) or before.split()[-1].lower() in _narration("counts"):
         return False
     is_a_unit = text[start:end].isupper() and after.startswith(":")
