@@ -20,6 +20,7 @@ from engverify.proof.process import termination_as_interrupt
 from engverify.proof.project import Project
 from engverify.proof.prover import prove
 from engverify.proof.receipts import Receipt, command_form, quoted
+from engverify.proof.rechecking import ReceiptWatch
 from engverify.proof.redaction import redacted, redacted_claim, without_paths
 from engverify.proof.reporting import contract, plan, report_on
 from engverify.proof.transcript import read_turn
@@ -78,6 +79,7 @@ def proved(
     report = report_on(
         receipts, timeout, target=hidden(request.target), source=request.source, digest=request.digest, notes=contracts
     )
+    report.watch = ReceiptWatch(receipts=receipts, root=project.root)
     return report, receipts
 
 

@@ -1,12 +1,25 @@
-"""Whether a saved report on proved claims still stands. None of its commands is run."""
+"""Whether a report on proved claims still stands. None of its commands is run."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from engverify.proof.ledger import Ledger
+from engverify.proof.receipts import Receipt
+from engverify.report.freshness import Watch
+
+
+@dataclass(frozen=True)
+class ReceiptWatch(Watch):
+    receipts: Sequence[Receipt] = ()
+    root: Path = Path()
+
+    def changes(self) -> list[str]:
+        found = (_change([each.evidence.file] if each.evidence else [], [self.root]) for each in self.receipts)
+        return list(dict.fromkeys(filter(None, found)))
 
 
 def is_proof(saved: Mapping[str, Any]) -> bool:

@@ -192,6 +192,9 @@ def test_only_prove_runs_commands(cli):
         report = shell.run_cell("%verify --prove tests pass").result
         assert (report.verdict, len(report.findings), Path("ran").exists()) == ("PASS", 8, True)
         assert shell.run_cell("%verify --prove claims.json").result.verdict == "PASS"
+        assert report.stale == []
+        write({"calc.py": "x = 2"})
+        assert report.stale == ["files have changed"]
     finally:
         shell.restore_sys_module_state()
         InteractiveShell.clear_instance()
