@@ -13,6 +13,7 @@ from engverify.reading.words import terms
 __all__ = ["clause_lines", "lines_like", "read_lines"]
 
 _BEST_MATCHES = 3
+_ENTRY = re.compile(r"\W{0,3}\d+[.-]\d.{0,100}$")
 _LONGEST_HOLDER = 3_000
 
 
@@ -64,9 +65,16 @@ def _main_one(content: Content, found: Sequence[Clause]) -> Clause:
         each for each in found if sum(map(bool, content.lines[each.start : each.start + 20][: len(each.lines)])) > 1
     ]
     main = [each for each in with_text if not any(each.start in lines[1:] for lines in appendices)] or found
+    parents = [each.lines for each in content.clauses if each.number and each.number == main[0].number.rpartition(".")[0]]
+    main = [each for each in main if any(each.start in lines for lines in parents)] or main
     if main[0].number.startswith("table"):
         main = [each for each in main if any(table.start in each.lines for table in content.tables)][:1] or main
-    return main[0] if len(main) == 1 else max(main, key=lambda each: _length(content, each.lines))
+    return main[0] if len(main) == 1 else max(main, key=lambda each: _length_of_text(content, each))
+
+
+def _length_of_text(content: Content, clause: Clause) -> int:
+    """A list of other clauses is no text."""
+    return sum(len(line) for line in content.lines[clause.start : clause.end] if not _ENTRY.match(line))
 
 
 def _length(content: Content, lines: range) -> int:

@@ -36,6 +36,8 @@ def read_content(suffix: str, data: bytes) -> Content:
         draft = read(data)
     except (RecursionError, MemoryError):
         raise UnreadableError("it is too large or too deeply nested to read; divide it") from None
+    if not any(line.strip() for line in draft.lines):
+        raise UnreadableError("it holds no text; type the clause into a text file, or get another copy")
     clauses, subparagraphs = read_outline(draft)
     return Content(
         hashlib.sha256(data).hexdigest(),

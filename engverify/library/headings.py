@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from engverify.library.formats.draft import Draft
+from engverify.library.formats.tables import is_unit
 from engverify.library.formats.vocabulary import words
 
 BELOW_HEADINGS = 7
@@ -100,9 +101,10 @@ def _is_clause(numbered: re.Match[str], line: str, *, set_off: bool, is_markdown
         return bool(word) and set_off and not numbered[0].endswith((".", ")"))
     is_title = len(title) < 70 and not title.endswith((".", ",", ";"))
     is_marked = word.startswith("§") or line.startswith("**") or (is_title and numbered["number"].count(".") > 1)
+    is_marked |= is_title and "." in numbered["number"] and " " in title and not is_unit(title.split()[0])
     if not _TITLE_START.match(title) and not (set_off and is_marked and title[0].isupper()):
         return False
-    if re.match(r"0\.|\d+\.\d+ \(", numbered[0]) and not word and not re.match(r"\(\w\) ", title):
+    if re.match(r"0[.\d]|\d+\.\d+ \(", numbered[0]) and not word and not re.match(r"\(\w\) ", title):
         return False  # "0.5 Percent", "12.7 (0.5)"
     if "." in numbered["number"] or word:
         return set_off or (is_title and not numbered[0].startswith(f"{word}{numbered['number']}. "))

@@ -204,6 +204,7 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
         (".txt", b"\x00\x01\x02", "not UTF-8"),
         (".txt", "a\n" * 1_000_001, "lines"),
         (".md", "", "empty"),
+        (".html", "<script>load()</script><img src=a.png>", "holds no text"),
         (".xls", "x", r"save it as \.xlsx"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else None,
@@ -218,3 +219,7 @@ def test_an_entity_never_brings_in_another_file(tmp_path):
     other.write_text("private")
     with pytest.raises(UnreadableError, match="entities"):
         read(".xml", f'<!DOCTYPE a [<!ENTITY x SYSTEM "{other.as_uri()}">]><a><p>&x;</p></a>')
+
+
+def test_a_long_html_file_keeps_its_line_numbers():
+    assert read(".html", "<p>a</p>" + "\n" * 70_000 + "<p>last</p>").places[-1].line == 70_001

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from engverify.library.formats.tables import is_numeric
 
 _FEWEST_ROWS = 3
+_MOST_COLUMNS = 40
 _MOST_HEAD_LINES = 5
 _MARKER = re.compile(r"[^\w\s]|o|\(?\w{1,4}\)|[a-zA-Z]\.|\d{1,2}\.")
 _LONGEST_HEAD = 60
@@ -56,7 +57,9 @@ def _is_group_name(lines: Sequence[Sequence[Piece]], index: int) -> bool:
 
 
 def _is_data(line: Sequence[Piece]) -> bool:
-    if len(line) < 2 or _MARKER.fullmatch(line[0].text) or any("=" in p.text or ". . ." in p.text for p in line):
+    if not 1 < len(line) <= _MOST_COLUMNS or _MARKER.fullmatch(line[0].text):
+        return False
+    if any("=" in p.text or ". . ." in p.text for p in line):
         return False
     return any(is_numeric(piece.text) for piece in line[1:]) or (is_numeric(line[0].text) and len(line) > 2)
 
@@ -67,7 +70,7 @@ def _body(lines: Sequence[Sequence[Piece]], first: int) -> tuple[int, list[Span]
     end, kept = first + 1, columns
     for index in range(first + 1, len(lines)):
         line = lines[index]
-        widened = _widened(columns, line)
+        widened = _widened(columns, line) if len(line) <= _MOST_COLUMNS else None
         if not line or widened is None or index - end > 2:
             break
         columns = widened
@@ -87,7 +90,7 @@ def _widened(columns: Sequence[Span], line: Sequence[Piece]) -> list[Span] | Non
             result[touched[0]] = (min(left, piece.left), max(right, piece.right))
         else:
             result = sorted([*result, (piece.left, piece.right)])
-    return result
+    return result if len(result) <= _MOST_COLUMNS else None
 
 
 def _touched(columns: Sequence[Span], piece: Piece) -> list[int]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+from collections import Counter
 
 from lxml import etree
 
@@ -17,6 +18,8 @@ from engverify.library.formats.vocabulary import tags
 
 _WRAPPED_LINE = 50
 _BELOW_SECTIONS = 6
+_LAST_COUNTED_LINE = 65_000
+_LINE_NUMBER = "data-engverify-line"
 _META_NAMES = ("citation_doi", "dc.identifier", "citation_title", "dc.title")
 _RUNNING = ("inline", "raised", "lowered", "fraction", "page", "maths", "break", "picture", "ignored")
 
@@ -31,13 +34,26 @@ def read_html(data: bytes) -> Draft:
 def add_html(draft: Draft, text: str, lines_before: int = 0) -> None:
     _refuse_too_many(text.count("<"))
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=False)
-    root = etree.fromstring(text.encode() or b" ", parser)
+    root = etree.fromstring(_with_line_numbers(text).encode() or b" ", parser)
     if any(error.level_name == "FATAL" for error in parser.error_log):
         raise UnreadableError("its HTML is nested too deeply or is damaged; save it again, or print it to a PDF")
     if root is not None:
         draft.names += [text_of(title) for title in root.iterfind("head/title")]
         draft.names += [m.get("content", "") for m in root.iter("meta") if m.get("name", "").lower() in _META_NAMES]
         _Reader(draft, lines_before, is_data=False).block(root, 0)
+
+
+def _with_line_numbers(text: str) -> str:
+    """libxml2 stops counting the lines of HTML, so later tags carry their own numbers."""
+    lines = text.split("\n")
+    for index in range(_LAST_COUNTED_LINE, len(lines)):
+        lines[index] = re.sub(r"<[A-Za-z][\w:-]*", rf"\g<0> {_LINE_NUMBER}={index + 1} ", lines[index])
+    return "\n".join(lines)
+
+
+def _first_line(element: Element) -> int:
+    carried = element.get(_LINE_NUMBER) or ""
+    return int(carried) if carried.isdecimal() else element.sourceline or 1
 
 
 def read_xml(data: bytes) -> Draft:
@@ -86,11 +102,13 @@ class _Reader:
         self._draft, self._lines_before, self._is_data = draft, lines_before, is_data
         self._running = frozenset(tag for role in _RUNNING for tag in tags(role))
         self._printed = ""
+        self._items: Counter[Element] = Counter()
+        """How many items each lettered list has had."""
         self._text, self._place = "", Place(1)
         """The line being gathered."""
 
-    def _locate(self, element: Element, lines_after: int = 0) -> Place:
-        return Place((element.sourceline or 1) + self._lines_before + lines_after, 0, self._printed)
+    def _locate(self, element: Element) -> Place:
+        return Place(_first_line(element) + self._lines_before, 0, self._printed)
 
     def block(self, element: Element, depth: int) -> None:
         """`depth` counts the sections that it is in."""
@@ -140,7 +158,8 @@ class _Reader:
     def _start(self, element: Element) -> None:
         parent = element.getparent()
         if tag_of(element) == "li" and parent is not None and parent.get("type") in ("a", "A"):
-            position = len(list(element.itersiblings("li", preceding=True))) % 26
+            position = self._items[parent] % 26
+            self._items[parent] += 1
             self._text, self._place = f"({chr(ord(parent.get('type', 'a')) + position)}) ", self._locate(element)
         self._text += " " * bool(self._text)
 
@@ -214,4 +233,4 @@ def _is_layout(table: Element) -> bool:
 def _last_line(element: Element) -> int:
     if len(element):
         return _last_line(element[-1]) + (element[-1].tail or "").count("\n")
-    return (element.sourceline or 1) + (element.text or "").count("\n")
+    return _first_line(element) + (element.text or "").count("\n")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import threading
 import time
-import zlib
 from contextlib import closing
 
 import pypdfium2
@@ -13,6 +12,7 @@ import pypdfium2.raw as pdfium
 
 from engverify.library.content import UnreadableError
 from engverify.library.formats.draft import Draft
+from engverify.library.formats.pdf.bombs import refuse_bombs
 from engverify.library.formats.pdf.drawings import read_drawings
 from engverify.library.formats.pdf.flow import Flow
 from engverify.library.formats.pdf.hyphens import Spelling
@@ -24,8 +24,6 @@ from engverify.library.formats.pdf.shapes import Page
 
 MOST_PAGES = 10_000
 MOST_SECONDS = 120
-LARGEST_STREAM = 64_000_000
-_MOST_UNPACKED = 1_000_000_000
 _MOST_TITLE_LINES = 4
 _FEWEST_CHARACTERS = 100
 """A scanned page with fewer holds only a stamp."""
@@ -33,7 +31,7 @@ _PDFIUM = threading.Lock()  # It must never run on two threads at once.
 
 
 def read_pdf(data: bytes) -> Draft:
-    _refuse_bombs(data)
+    refuse_bombs(data)
     with _PDFIUM, closing(_opened(data)) as document:
         pages = _pages(document)
         draft = Draft(names=[document.get_metadata_value("Title")])
@@ -60,29 +58,6 @@ def _cover(page: Page) -> list[str]:
 def _has_a_word(text: str) -> bool:
     """Unlike the specks on a scanned cover."""
     return bool(re.search(r"\w{3}", text))
-
-
-def _refuse_bombs(data: bytes) -> None:
-    """PDFium unpacks a page's stream whole, however large. It does not unpack images to read text."""
-    total, view = 0, memoryview(data)
-    for stream in re.finditer(rb"stream\r?\n(?=[xhXH8(])", data):
-        if b"/Image" in data[max(0, stream.start() - 400) : stream.start()].rpartition(b" obj")[2]:
-            continue
-        size = _unpacked_size(view[stream.end() : data.find(b"endstream", stream.end())])
-        total += size
-        if size >= LARGEST_STREAM or total > _MOST_UNPACKED:
-            raise UnreadableError("it unpacks to far more than a document holds; print it to a new PDF if you trust it")
-
-
-def _unpacked_size(packed: bytes | memoryview) -> int:
-    size = 0
-    for _ in range(4):  # A stream may be packed more than once.
-        try:
-            packed = zlib.decompressobj().decompress(packed, LARGEST_STREAM)
-        except zlib.error:
-            break
-        size = max(size, len(packed))
-    return size
 
 
 def _opened(data: bytes) -> pypdfium2.PdfDocument:

@@ -68,7 +68,7 @@ class Flow:
         self._above = line
 
     def _opens_paragraph(self, above: Line, line: Line, pitch: float | None) -> bool:
-        if abs(line.size - above.size) > 0.15 * line.size and line.text[0].isupper():
+        if abs(line.size - above.size) > 0.15 * line.size and re.match(r"[A-Z]|[\d.]+ [A-Z]", line.text):
             return True
         if pitch and line.y - above.y > max(1.25 * pitch, 1.35 * line.size):
             return True

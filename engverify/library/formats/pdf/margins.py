@@ -30,9 +30,12 @@ def take_running_heads(pages: Sequence[Page]) -> list[str]:
     """Removes them from the pages, and returns those that most pages repeat word for word."""
     edges = [_edge_lines(page) for page in pages]
     seen = Counter(key for sides in edges for key in {k for side in sides for line in side for k in _keys(line)})
+    offsets = Counter(offset for page, sides in zip(pages, edges, strict=True) for offset in _offsets(page, sides))
+    offset = next((offset for offset, count in offsets.most_common(1) if count >= max(3, len(pages) / 3)), None)
     heads: Counter[str] = Counter()
     for page, (top, bottom) in zip(pages, edges, strict=True):
-        above, below = _running(top, seen, len(pages)), _running(bottom, seen, len(pages))
+        number = "" if offset is None else str(page.number + offset)
+        above, below = (_running(side, seen, len(pages), number) for side in (top, bottom))
         taken = {id(run) for line in (*above, *below) for run in line.runs}
         page.runs = [run for run in page.runs if id(run) not in taken]
         page.printed = next(_page_numbers([*below, *above]), page.printed)
@@ -51,6 +54,12 @@ def _edge_lines(page: Page) -> tuple[list[Line], list[Line]]:
     lines = [line for line in lines_of(edge) if sum(rule.start < line.y < rule.end for rule in tall) < 3]
     top, bottom = [line for line in lines if line.y < upper], [line for line in reversed(lines) if line.y > upper]
     return top[: _MOST_LINES + 1], bottom[: _MOST_LINES + 1]
+
+
+def _offsets(page: Page, sides: Sequence[Sequence[Line]]) -> set[int]:
+    """How far each number at an end of the outermost lines is from the page's own."""
+    ends = [piece.text for side in sides for line in side[:1] for piece in (line.pieces[0], line.pieces[-1])]
+    return {int(text) - page.number for text in ends if re.fullmatch("[0-9]{1,4}", text)}
 
 
 def _keys(line: Line) -> Iterator[Key]:
@@ -73,13 +82,14 @@ def _repeats(line: Line, seen: Counter[Key]) -> tuple[int, int]:
     return max(exact, default=0), max(alike, default=0)
 
 
-def _running(side: Sequence[Line], seen: Counter[Key], page_count: int) -> list[Line]:
+def _running(side: Sequence[Line], seen: Counter[Key], page_count: int, page_number: str) -> list[Line]:
     """From the edge inwards, as far as the lines repeat and a gap parts them from the text."""
     count = 0
     for index, line in enumerate(side[:_MOST_LINES]):
         exact, alike = _repeats(line, seen)
         is_repeated = exact >= max(2, min(page_count // 2, _SURE_REPEATS)) or (index == 0 and alike >= _SURE_REPEATS)
-        if not is_repeated and not _is_page_number(line, is_outermost=index == 0):
+        is_numbered = index == 0 and page_number in (line.pieces[0].text, line.pieces[-1].text) and bool(page_number)
+        if not (is_repeated or is_numbered or _is_page_number(line, is_outermost=index == 0)):
             break
         is_apart = index + 1 == len(side) or abs(side[index + 1].y - line.y) > 1.6 * line.size
         if is_apart or exact > min(page_count, 200) / 2:

@@ -15,13 +15,13 @@ from collections.abc import Iterator, Sequence
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from engverify.library.formats.characters import lowered, raised
+from engverify.library.formats.characters import lowered, raised, typed
 from engverify.library.formats.pdf.shapes import BROKEN, Frame, Rule, Run
 
 _LINE = re.compile(rf"[^\s{BROKEN}][^\r\n{BROKEN}]*{BROKEN}?")
 _WORD = re.compile(r"\S+")
 _ORDINARY_WORD = re.compile(rf"[A-Za-z]+|[A-Za-z][a-z]{{4,}}[.,;:{BROKEN}]|[\d.]*\d|\(\w\)|\w[a-z]+-[a-z]{{3,}}")
-_BRACKETS = re.compile(r"[()\[\]{}√∑][\ufe00-\ufe0f]?")
+_BRACKETS = re.compile(r"(?:[()\[\]{}√∑][\ufe00-\ufe0f]?)+")
 _SAME_BASELINE = 0.06
 _WIDE_STEP = 1.35
 """In ems, from the start of one word's last letter to the start of the next word."""
@@ -149,12 +149,16 @@ def with_scripts(runs: Sequence[Run]) -> list[Run]:
 
 
 def _is_script(host: Run, run: Run, edge: float) -> bool:
+    if run.size >= _SCRIPT_SIZE * host.size or run.turned or host.turned or _ending(host) in "([+=−×":
+        return False
     is_beside = host.left < run.left < edge + 0.45 * host.size and run.left > host.right - 2.5 * host.size
-    highest = (
-        2.0 if host.text.rstrip(" \ufe00\ufe01\ufe02\ufe03").endswith((")", "]")) and run.left < edge + 1.5 else 0.75
-    )
+    highest = 2.0 if _ending(host) in ")]" and run.left < edge + 1.5 else 0.75  # A tall bracket lifts its power.
     is_shifted = -highest * host.size < run.y - host.y < 0.45 * host.size and abs(run.y - host.y) > 0.04 * host.size
-    return run.size < _SCRIPT_SIZE * host.size and is_beside and is_shifted and not (run.turned or host.turned)
+    return is_beside and is_shifted
+
+
+def _ending(run: Run) -> str:
+    return typed(run.text[-4:]).rstrip()[-1:]
 
 
 def _attach_script(host: Run, runs: Sequence[Run], first: int) -> int:
