@@ -65,7 +65,9 @@ def _main_one(content: Content, found: Sequence[Clause]) -> Clause:
         each for each in found if sum(map(bool, content.lines[each.start : each.start + 20][: len(each.lines)])) > 1
     ]
     main = [each for each in with_text if not any(each.start in lines[1:] for lines in appendices)] or found
-    parents = [each.lines for each in content.clauses if each.number and each.number == main[0].number.rpartition(".")[0]]
+    parents = [
+        each.lines for each in content.clauses if each.number and each.number == main[0].number.rpartition(".")[0]
+    ]
     main = [each for each in main if any(each.start in lines for lines in parents)] or main
     if main[0].number.startswith("table"):
         main = [each for each in main if any(table.start in each.lines for table in content.tables)][:1] or main

@@ -6,7 +6,7 @@ from bisect import bisect_right
 
 from msgspec import Struct
 
-READER_VERSION = 3
+READER_VERSION = 4
 """Raised whenever the same bytes would be read differently, so that stored contents are read again."""
 
 

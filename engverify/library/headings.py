@@ -26,6 +26,7 @@ _DIVISION = re.compile(r"(?i:subpart|subchapter) [A-Z]{1,2} ?[—–-]")
 _LEADER = re.compile(r"(?:\. ?){4}[\s|]*(?:\w+-)?[\divx]+[\s|]*$")
 _ENTRY_REACH = 6
 _FEWEST_ENTRIES = 4
+_AMENDMENT = "amendment"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +57,33 @@ def find_starts(draft: Draft) -> list[Start]:
     starts = [start for start in found if start]
     for entries in _contents(draft.lines, starts):
         draft.contents_lines.update(entries)
-    return _in_sequence([start for start in starts if start.index not in draft.contents_lines])
+    signed = {start.number for start in starts if start.word == "§"}
+    # Where sections have a sign, the bare number is an entry in an index.
+    kept = [s for s in starts if s.index not in draft.contents_lines and (s.word or s.number not in signed)]
+    return _in_sequence(list(_with_amendments(draft.lines, kept)))
+
+
+def _with_amendments(lines: Sequence[str], starts: Sequence[Start]) -> Iterator[Start]:
+    """A regulation may print, after a section, the text that will replace it. That is "amendment 192.3"."""
+    section: Start | None = None
+    is_amended = False
+    for start in starts:
+        if start.word == _AMENDMENT:
+            if section:
+                is_amended = True
+                yield Start(start.index, f"{_AMENDMENT} {section.number}", start.title, section.level, "§")
+        elif start.word != "§":
+            yield start
+        elif not _carries_on(lines, section, start, is_amended=is_amended):
+            section, is_amended = start, False
+            yield start
+
+
+def _carries_on(lines: Sequence[str], section: Start | None, start: Start, *, is_amended: bool) -> bool:
+    """The heading of an amendment's text, or of a table that is named after its section."""
+    if section and section.number == start.number:
+        return True
+    return is_amended and "".join(lines[start.index - 2 : start.index]).endswith(":")
 
 
 def _entries_with_leaders(lines: Sequence[str]) -> Iterator[int]:
@@ -85,6 +112,8 @@ def _start(draft: Draft, index: int) -> Start | None:
     set_off = is_heading or not above or above.endswith((".", ":", ">", "|")) or above.startswith("#")
     if set_off and (caption := _CAPTION.match(text)):
         return Start(index, f"{caption[1]} {caption[2]}".lower(), text, level)
+    if text.lower().removesuffix(":") in words("amendment_notes"):
+        return Start(index, "", text, level, _AMENDMENT)
     numbered = _NUMBERED.match(text)
     if numbered and (is_heading or _is_clause(numbered, line, set_off=set_off, is_markdown=draft.is_markdown)):
         word = (numbered["word"] or "").strip().lower()

@@ -45,7 +45,7 @@ def _contains(outer: Start, inner: Start) -> bool:
     if inner.is_exhibit:
         return inner.level > outer.level or inner.level == BELOW_HEADINGS or bool(outer.number)
     if outer.word == "subpart":
-        return inner.word not in _DIVISIONS and " " not in inner.number
+        return inner.word == "§" or (inner.word not in _DIVISIONS and " " not in inner.number)
     if outer.word == "part" and (inner.word == "subpart" or " " in inner.number):
         return True
     if outer.word == "chapter" and inner.word == "section" and inner.number.isdigit():

@@ -223,3 +223,14 @@ def test_an_entity_never_brings_in_another_file(tmp_path):
 
 def test_a_long_html_file_keeps_its_line_numbers():
     assert read(".html", "<p>a</p>" + "\n" * 70_000 + "<p>last</p>").places[-1].line == 70_001
+
+
+def test_text_that_is_not_yet_in_force_is_no_part_of_its_section():
+    content = read(
+        ".txt",
+        "§ 7.1 Cover.\n\n(a) Use 30 in.\n\nEffective Date Note:\n\nThe revised text is set forth as follows:\n\n"
+        "§ 7.1 Cover.\n\n(a) From next year, and in every soil, use 36 in.\n\n§ 7.2 Depth.\n\nUse 5 ft.\n\n7.1 Revised",
+    )
+    assert sentences(content, "7.1(a)") == ["Use 30 in."]
+    assert sentences(content, "amendment 7.1")[-1] == "From next year, and in every soil, use 36 in."
+    assert sentences(content, "7.2")[0] == "Use 5 ft."

@@ -74,4 +74,6 @@ def _pieces(runs: Sequence[Run], size: float) -> list[Piece]:
         elif not (text.endswith(run.text) and run.left < right - 0.8 * (run.right - run.left)):  # Bold by overprinting
             is_close = abs(run.left - right) < 0.12 * size and not (text[-1].isdigit() and run.text[0].isdigit())
             pieces[-1] = Piece(left, max(right, run.right), text + " " * (not is_close) + run.text)
-    return [Piece(left, right, _SPACED_THOUSAND.sub(",", tidy(with_set_fractions(text)))) for left, right, text in pieces]
+    return [
+        Piece(left, right, _SPACED_THOUSAND.sub(",", tidy(with_set_fractions(text)))) for left, right, text in pieces
+    ]
