@@ -188,3 +188,19 @@ def test_label_that_prints_another_variable():
 @pytest.mark.parametrize("shown", ["M_Ed = {w} × {L}²/8", "design value: {L}"])
 def test_formula_or_word_after_a_label_is_quiet(shown):
     assert doubts(audit(f"{SPAN}\nvalue = w + 1\nprint(f'{shown}')")) == []
+
+
+STRUCTURAL = "import forallpeople as si\nsi.environment('structural', top_level=True)"
+
+
+@pytest.mark.parametrize(("quoted", "is_wrong"), [("212", False), ("243", True)])
+def test_a_rendered_result_is_set_against_the_text_below_it(quoted, is_wrong):
+    cell = "%%render\np = 53*kPa\nA = 4*m**2\nR_b = p * A"
+    reviewed = audit(STRUCTURAL, cell, Markdown(f"Base support is {quoted} kN."))
+    assert ("text-misquotes-code" in reviewed.rules) == is_wrong
+
+
+@pytest.mark.parametrize(("label", "is_wrong"), [("kN", False), ("kips", True)])
+def test_a_quantity_over_a_unit_is_a_number_of_that_unit(label, is_wrong):
+    reviewed = audit(STRUCTURAL, f"F = 3*kPa * 4*m**2\nshown = F / kN\nprint(f'{{shown:.1f}} {label}')")
+    assert ("wrong-unit-label" in {each.rule for each in reviewed.accusations}) == is_wrong

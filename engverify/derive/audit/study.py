@@ -138,10 +138,13 @@ class Study:
     @cached_property
     def _shown(self) -> dict[Code, dict[Node, None]]:
         """Of a long listing, only the first values."""
-        return {
+        shown = {
             code: dict.fromkeys(node for display in displays[:_MOST_DISPLAYS] for node in shown_by(display))
             for code, displays in self._displays.items()
         }
+        for binding in (each for each in self.trace.bindings if each.code.magic == "render" and not each.function):
+            shown.setdefault(binding.code, {})[binding.node] = None
+        return shown
 
     def variables_after(self, code: Code | None) -> dict[str, Node]:
         return self.trace.after.get(code, {}) if code else {}

@@ -16,6 +16,7 @@ from engverify.derive.audit.units.judging import Term
 from engverify.derive.audit.units.labelling import Labels
 from engverify.derive.audit.units.recording import Recorder
 from engverify.derive.program.trace import Node, Op, Raw, Trace
+from engverify.model.expressions import Unit
 from engverify.notation import constants
 from engverify.notation.dimensions import KELVIN, NONE, RADIAN, is_fractional, is_pure
 from engverify.notation.units import UnitSystem
@@ -54,10 +55,24 @@ class Operations:
                 return next(iter(parts), None)
             case Op.CALL if node.name == "magnitude":
                 return self._magnitude(node.arguments[0])
+            case Op.OPERATOR if node.name == "/" and (unit := self._as_unit(node.arguments[1])):
+                return unit  # `force / kN` is the number of kilonewtons.
             case Op.CALL if node.name not in (*_OF_LIKE_VALUES, "pow", *_ROOTS):
                 return self._function(node, next(iter(parts), None))
         known = [Term(argument, part) for argument, part in zip(node.arguments, parts, strict=True) if part]
         return self._operation(node, known) if known and len(known) == len(parts) and node.op is not Op.OPAQUE else None
+
+    def _as_unit(self, node: Node) -> Estimate | None:
+        """A unit, or a variable named for one and of its size, as `kN = 1000 * N` is."""
+        if not carries_units(node) or node.value is None:
+            return None
+        own = estimates.of_quantity(node)
+        if node.is_unit:
+            return own
+        if not self._units.knows(node.name) or not (size := real(node.value.magnitude)):
+            return None
+        named = estimates.of_unit(Unit(node.name, ((node.name, 1),)), self._units)
+        return named if estimates.in_common(single(own.plain[0], own.plain[1] * size), named) else None
 
     def _number(self, node: Node) -> Estimate | None:
         if node.op is Op.LITERAL or node.name in ("pi", "tau"):
