@@ -9,6 +9,7 @@ from pathlib import Path
 
 from engverify import artifacts, gather
 from engverify.api import verify_artifact
+from engverify.gate import Verdict
 from engverify.model.findings import Finding, Outcome, Severity
 from engverify.model.packet import Packet
 from engverify.model.pins import Pin
@@ -58,7 +59,7 @@ class Target:
         artifact, settings = artifacts.from_file(self.path), self.project.settings
         report = verify_artifact(artifact, settings, self.mode)
         issues = report.record.issues
-        weight = 0.0 if report else 1 + sum(_WEIGHTS[issue.severity] for issue in issues)
+        weight = 0.0 if report.verdict is Verdict.PASS else 1 + sum(_WEIGHTS[issue.severity] for issue in issues)
         is_repairable = any(map(_is_repairable, issues)) and phrases.remedies(report.record) != [
             phrases.NO_FURTHER_ROUND
         ]

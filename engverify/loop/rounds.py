@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from engverify.gate import Verdict
 from engverify.loop.assessment import Assessment, Target
 from engverify.loop.feedback import feedback
 from engverify.loop.progress import Journal, Progress, Round, Stop
@@ -47,7 +48,7 @@ class Loop:
         return standing, *reason
 
     def _reason_to_stop(self, standing: Assessment) -> tuple[Stop, str] | None:
-        if standing.report:
+        if standing.report.verdict is Verdict.PASS:
             return Stop.TARGET_REACHED, "the verdict is PASS"
         if not standing.is_repairable:
             return Stop.STUCK, "nothing that is left can be repaired by a builder"

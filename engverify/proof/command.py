@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engverify import artifacts
+from engverify.gate import Verdict
 from engverify.model.errors import InputError
 from engverify.model.pins import Pin
 from engverify.proof import turn
@@ -98,7 +99,7 @@ def run(options: Namespace) -> int:
     _print(report, receipts, options)
     if options.report is not None:
         print(plain(f"Saved {report.save(options.report)}"), file=sys.stderr)
-    return 0 if report else 1
+    return 0 if report.verdict is Verdict.PASS else 1
 
 
 def _request(options: Namespace, project: Project) -> Request:

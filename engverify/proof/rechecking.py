@@ -18,7 +18,7 @@ class ReceiptWatch(Watch):
     root: Path = Path()
 
     def changes(self) -> list[str]:
-        found = (_change([each.evidence.file] if each.evidence else [], [self.root]) for each in self.receipts)
+        found = (_change([each.evidence.file], [self.root]) for each in self.receipts if each.evidence)
         return list(dict.fromkeys(filter(None, found)))
 
 

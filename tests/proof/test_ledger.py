@@ -97,3 +97,8 @@ def test_a_folder_that_cannot_take_the_log_still_gets_its_result(cli):
     write({".engverify": "a file"})
     run = cli("prove", claims(PASSING))
     assert (run.code, "not kept" in run.err) == (0, True)
+
+
+def test_a_later_claim_that_writes_a_file_leaves_the_exit_status_alone(cli):
+    run = cli("prove", claims(PASSING, {"type": "command_exit_zero", "command": python("open('made', 'w')")}))
+    assert (run.code, states(cli)) == (0, ["VOID", "CURRENT"])
