@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from engverify.library.clauses import clause_lines
 from engverify.library.content import Clause, Content
@@ -62,12 +63,16 @@ def _add_repeating(content: Content, clause: str, located: Located) -> None:
             # In "Part 195 Appendix B", the part only says where to look.
             if length_of(content, located.extents[outer]) > _LONGEST_SETTING:
                 del located.extents[outer]
-    if len(parts) > 1 and not all(_CONTINUED.search(part.title) for part in parts[1:]):
+    if not all(_continues(*pair) for pair in pairwise(parts)):
         located.repeated.append(clause)
     elif lines := [index for part in parts for index in part.lines] or _by_number_alone(content, clause):
         located.extents[clause] = lines
     else:
         located.missing.append(clause)
+
+
+def _continues(part: Clause, following: Clause) -> bool:
+    return following.start <= part.end or bool(_CONTINUED.search(following.title))
 
 
 def _parts_called(content: Content, clause: str) -> list[Clause]:

@@ -1,7 +1,6 @@
-"""Times the library: python tests/shelf/benchmark.py FOLDER CLAIMS.tsv
+"""Times cited claims against an indexed library, in CPU time: python tests/shelf/benchmark.py FOLDER CLAIMS.tsv
 
-Indexes the folder's PDFs into an empty cache, beside pdfplumber's plain extraction of them. Then checks each claim of
-the file's `claim` column that cites something, in a process that has already checked one.
+Checks each claim of the file's `claim` column that cites something, in a process that has already checked one.
 """
 
 import csv
@@ -12,33 +11,15 @@ import tempfile
 import time
 from pathlib import Path
 
-import pdfplumber
-
 import engverify
 from engverify.library.shelf import Shelf
-from engverify.reading.citations import Kind
-from engverify.reading.references import Reference, find_references, is_attribution
+from engverify.reading.references import find_references, is_attribution
 
 
 def seconds(work, *arguments, **options):
     start = time.process_time()
     work(*arguments, **options)
     return time.process_time() - start
-
-
-def extract(path):
-    with pdfplumber.open(path) as pdf:
-        for page in pdf.pages:
-            page.extract_text()
-            page.close()
-
-
-def time_indexing(folder):
-    pdfs, shelf = sorted(folder.glob("*.pdf")), Shelf([folder])
-    ours = sum(seconds(shelf.named_by, Reference(0, 0, path.name, Kind.FILE)) for path in pdfs)
-    print(f"indexing the other files: {seconds(lambda: shelf.documents):.1f} s")
-    theirs = sum(seconds(extract, path) for path in pdfs)
-    print(f"indexing {len(pdfs)} PDFs: {ours:.1f} s; pdfplumber: {theirs:.1f} s, {theirs / ours:.1f} times as long")
 
 
 def time_claims(folder, table):
@@ -57,5 +38,5 @@ def time_claims(folder, table):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as cache:
         os.environ["ENGVERIFY_CACHE"] = cache
-        time_indexing(Path(sys.argv[1]))
+        print(f"indexing: {seconds(lambda: Shelf([Path(sys.argv[1])]).documents):.1f} s")
         time_claims(Path(sys.argv[1]), Path(sys.argv[2]))
