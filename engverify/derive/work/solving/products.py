@@ -63,7 +63,7 @@ class Products:
         self._code = code
         self._low, self._high = sorted(span)
         self._measured = [term for term in terms if term.code and not is_logarithmic(term.code)][:_MEASURED]
-        self._pure = [term for term in terms if not term.code and term.value != 1][:_FACTORS]
+        self._pure = list(filter(_may_be_a_factor, terms))[:_FACTORS]
         self._scalings = [each for each in _scalings(self._pure, rounding) if rounding or not _is_contrary(each)]
         self._parts = _products_by_code([term for term in self._measured if not term.is_reading])
 
@@ -104,6 +104,13 @@ class Products:
             for scaling in self._fitting(base.value, base.sources | addend.sources, shift):
                 if len(base.ways) + len(scaling.ways) > 1:
                     yield joined(operator, chained(base.as_term(), scaling.ways), addend)
+
+
+def _may_be_a_factor(term: Term) -> bool:
+    """An angle in the evidence says which row applies, so its tangent fits only by chance."""
+    entry = term.entries[0]
+    is_quoted_angle = entry.origin is Origin.EVIDENCE and is_in("degree", entry.number)
+    return not term.code and term.value != 1 and not is_quoted_angle
 
 
 def _products_by_code(terms: list[Term]) -> dict[int, list[_Product]]:
