@@ -107,6 +107,19 @@ def test_formula_against_the_code_below(text, code, wrong, right):
     assert doubts(audit(Markdown(text.format(right)), code)) == []
 
 
+@pytest.mark.parametrize(
+    ("text", "code", "wrong", "right"),
+    [
+        ("$M = w s^2 / {}$", "w = 3.1\ns = 0.4\nM = w * s**2 / 10", "8", "10"),
+        ("$z = a{} b / (N^2 c)$", "a = 3.1\nb = 0.4\nc = 7\nN2 = 1.3\nz = a**2 * b / (N2 * c)", "", "^2"),
+    ],
+    ids=["a divisor that looks like a conversion", "a variable named for a square"],
+)
+def test_formula_differs_in_one_place(text, code, wrong, right):
+    assert proved(audit(Markdown(text.format(wrong)), code)) == ["formula-differs-from-code"]
+    assert doubts(audit(Markdown(text.format(right)), code)) == []
+
+
 def test_general_formula_beside_the_one_that_applies():
     assert doubts(audit(Markdown("Fixed ends give $M_{Ed} = wL^2/12$. Here $M_{Ed} = wL^2/8$."), SPAN)) == []
 

@@ -8,6 +8,12 @@ BEAM = "w = 14  # kN/m\nL = 5.2  # m\nb = 250  # mm\nh = 480  # mm\n"
 
 SLIPS = {
     "a missing thousand": ("wrong-unit-label", BEAM + "A = b * h{}  # m2", "", " / 1e6"),
+    "brackets within a unit after words": (
+        "wrong-unit-label",
+        "c = 4180  # specific heat in J/(kg K)\nm = 60  # kg\ndT = 35  # K\nQ = m * c * dT{}  # kJ",
+        "",
+        " / 1000",
+    ),
     "a wrong power": ("wrong-unit-label", BEAM + "I = b * h**{} / 12  # mm^4", "2", "3"),
     "a wrong power under a coefficient": ("wrong-unit-label", BEAM + "M = 0.086 * w * L**{}  # kN·m", "3", "2"),
     "brackets beside an unlabelled count": (

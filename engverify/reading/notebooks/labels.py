@@ -15,12 +15,14 @@ from engverify.reading.notebooks.code import Code
 from engverify.reading.words import any_of, word_lists
 
 PURE = Unit("", ())
-_BRACKETED = re.compile(r"\[([^][]+)\]|\(((?:[^()]|\([^()]*\))+)\)")
+# Brackets after an operator, as in J/(kg K), are part of a unit and no label of their own.
+_NO_OPERATOR = r"(?<![/*·^])(?<![/*·] )(?<!per )"
+_BRACKETED = re.compile(rf"{_NO_OPERATOR}(?:\[([^][]+)\]|\(((?:[^()]|\([^()]*\))+)\))")
 _PIECES = re.compile(r"[,;#:]| [-–] ")
 _IN_UNIT = re.compile(r"(?:^|\s)in (?:units of )?(.+)")
 _UNIT_GOES_ON = re.compile(r"[\w/^*·-]| ?/| per | (?:of )?[\w-]+(?: \w+)?(?: ?/| per )")
 _ASSIGNMENT = re.compile(r"[\w, ]+=")
-_CAPTION_END = re.compile(r"(?:\[([^][]+)\]|\(([^()]+)\)| in (\S+?))\s*[:=]?\s*$")
+_CAPTION_END = re.compile(rf"{_NO_OPERATOR}(?:\[([^][]+)\]|\(([^()]+)\)| in (\S+?))\s*[:=]?\s*$")
 _LONGEST_SYMBOL = 4
 
 

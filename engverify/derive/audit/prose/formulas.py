@@ -25,6 +25,7 @@ from engverify.notation.rendering import render
 _SAME = 0.005
 _DEEPEST_EXPANSION = 3
 _SMALLEST_CONVERSION = 10
+_WIDEST_SWAP = 2
 _POWERS_OF_A_CONVERSION = range(-4, 5)
 _FEWEST_SYMBOLS_TO_IDENTIFY = 3
 _BOUNDING = frozenset({"min", "max", "ceil", "floor", "round", "abs", "int"})
@@ -149,7 +150,8 @@ def _certainty(pair: _Pair, study: Study) -> Certainty | None:
         return None  # It is a formula for the same thing from other data.
     covered = set[Node]().union(*(each.lineage() for each in used))
     has_nothing_more = all(each in covered or covered & set(operands(each)) for each in _variables(node).values())
-    is_unexplained = not _is_bounded(pair) and (not _extra_conversions(pair) or node in study.inference.confirmed)
+    may_convert = _extra_conversions(pair) and node not in study.inference.confirmed and not _swaps_a_number(pair)
+    is_unexplained = not _is_bounded(pair) and not may_convert
     return Certainty.PROVED if has_nothing_more and shared == used and is_unexplained else Certainty.SUSPECTED
 
 
@@ -163,6 +165,13 @@ def _extra_conversions(pair: _Pair) -> set[float]:
     return {
         value for value in extra if constants.is_conversion(value) and max(value, 1 / value) >= _SMALLEST_CONVERSION
     }
+
+
+def _swaps_a_number(pair: _Pair) -> bool:
+    """The 10 of `/ 10` stands where the text has 8, and converts nothing."""
+    missing = {number.value for number in numbers(pair.formula)} - _literals(pair.expression)
+    extra = _extra_conversions(pair)
+    return len(missing) == len(extra) == 1 and 1 / _WIDEST_SWAP <= min(missing) / min(extra) <= _WIDEST_SWAP
 
 
 def _is_a_conversion_apart(ratio: float, pair: _Pair) -> bool:

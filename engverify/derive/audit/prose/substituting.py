@@ -14,7 +14,7 @@ from engverify.derive.audit.units.angles import TRIGONOMETRY
 from engverify.derive.program.trace import Node, Raw
 from engverify.derive.work.working.substitution import is_constant, with_products_split
 from engverify.model.errors import InputError
-from engverify.model.expressions import Call, Expr, Number, Symbol, WithUnit, rewrite, symbols
+from engverify.model.expressions import Binary, Call, Expr, Number, Symbol, WithUnit, rewrite, symbols
 from engverify.notation.constants import spelled_unit
 from engverify.notation.dimensions import RADIAN
 from engverify.notation.names import split_product, symbol_key
@@ -28,7 +28,14 @@ def as_formula(link: Expr, known: Container[str]) -> Expr:
     def parts(name: str) -> tuple[str, ...] | None:
         return None if symbol_key(name) in known else split_product(name, known)
 
-    return with_products_split(rewrite(link, _unit_as_symbols), parts)
+    def named_power(node: Expr) -> Expr | None:
+        """The text's `M²` is the code's `M2`, where the code has no `M`."""
+        match node:
+            case Binary(operator="^", left=Symbol(name=name), right=Number(value=2)) if symbol_key(name) not in known:
+                return Symbol(node.span, f"{name}2") if symbol_key(f"{name}2") in known else None
+        return None
+
+    return with_products_split(rewrite(rewrite(link, _unit_as_symbols), named_power), parts)
 
 
 def _unit_as_symbols(node: Expr) -> Expr | None:
