@@ -65,6 +65,7 @@ def test_a_rejection_follows_the_numbers(closing):
         "The drum is adequate.",
         "The gearbox fails.",
         "The winch can also lower the sledge.",
+        "With this rope you can never lose the sledge.",
         "The stress is not 200 MPa.",
         "The area is not used.",
         "The units are not consistent.",

@@ -65,7 +65,9 @@ def _is_harmless(absolute: re.Match[str], claim: Phrase, setting: Setting) -> bo
         quiet = bool(re.search(r"\b(?:which|either)\b", claim.prose[absolute.end() :]))
     else:
         about_method = claim.stems & narration("acts") and all(word.light or word.name for word in others)
-        bounds = claim.states_value or (absolute[0] == "never" and force_of(claim))
+        # "Must never" states a rule; "can never" promises an outcome.
+        forbids = absolute[0] == "never" and force_of(claim) and not claim.prose[: absolute.start()].endswith("can ")
+        bounds = claim.states_value or forbids
         quiet = bool(about_method or (bounds and not setting.novel(others)))
     return quiet or _echoes_a_source(claim, setting, "scope.absolutes")
 

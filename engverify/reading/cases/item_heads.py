@@ -26,7 +26,7 @@ _KEYED = re.compile(r"(\[[\^@]?[A-Za-z][\w.-]{0,23}\])\s*(?:[:.]|[—–-](?=\s)
 # "Supply licence, 2020, Schedule 2": a title of any kind, with a date or a numbered part.
 _CATALOGUED = re.compile(
     r"[A-Z][^,=:]{4,80}(?:, [^,=:]{1,30})*?, (?:(?:\d\d? )?(?:[A-Z][a-z]{2,8} )?(?:19|20)\d\d"
-    r"|(?i:schedule|entry|row) [\w-]+)"
+    r"|(?i:schedule|entry|row|module|issue) [\w-]+)"
     r"(?:, [A-Za-z. ]{1,20}[\w.-]{0,8}){0,3}"
 )
 _QUOTE = '"“'
@@ -156,7 +156,7 @@ def _names_a_material(text: str, start: int, end: int) -> bool:
 
 def is_bare_reference(text: str) -> bool:
     """A bare reference, with its passage below it or nowhere."""
-    if _ends_at_a_clause(text) and not _states_something(text):
+    if (_ends_at_a_clause(text) or _CATALOGUED.fullmatch(text)) and not _states_something(text):
         return True
     words = (
         re.sub(r"(?<=[a-z] )\d+[a-z]?(?=[,.:](?!\d)|$)", "", without_citations(text))
