@@ -8,7 +8,7 @@ from engverify.derive.citing.choosing import decide, decide_cited, is_about, und
 from engverify.derive.citing.claims import read_claim
 from engverify.derive.citing.desk import Desk
 from engverify.derive.citing.excerpts import excerpts_of, likeliest, term_weights
-from engverify.derive.citing.qualifying import exceptions_to, excused, rivals_of
+from engverify.derive.citing.qualifying import exceptions_to, excused, looked_over, rivals_of
 from engverify.derive.citing.records import Citing, Judged, Result
 from engverify.derive.citing.statements import judge_statement
 from engverify.derive.citing.vocabulary import rough_terms
@@ -17,6 +17,7 @@ from engverify.notation.units import unit_system
 
 __all__ = ["Citing", "judge_citing", "narrowed"]
 
+_NEAREST_SHOWN = 2
 _MOST_FOLLOWED = 12
 """Sentences and rows of one passage that a claim's own working is followed against."""
 
@@ -35,29 +36,31 @@ def judge_citing(packet: Packet) -> Citing:
     judged = _judge(desk, names_a_source=bool(packet.evidence))
     if judged is None:
         return Citing()
-    judged = replace(excused(desk, judged), is_found=not desk.cited)
+    judged = replace(excused(desk, looked_over(desk, judged)), is_found=not desk.cited)
     return Citing((judged,), tuple(rivals_of(desk, judged)), tuple(exceptions_to(desk, judged)))
 
 
 def _judge(desk: Desk, *, names_a_source: bool) -> Judged | None:
+    """A claim that names no source is left alone unless a passage is plainly about it."""
     claim = desk.claim
     if not claim.figures:
         judged = judge_statement(claim, desk.cited or desk.others, desk.weights)
-        is_decided = judged and judged.result is not Result.UNDECIDED
-        return judged if is_decided or (names_a_source and len(desk.cited or desk.others) > _MOST_FOLLOWED) else None
-    judged = desk.by_formula() or (
-        decide_cited(claim, desk.cited_matches, desk.other_matches, names_subject=desk.names_subject)
-        if desk.cited
-        else None
-    )
-    if not judged and not desk.cited and desk.other_matches and (names_a_source or is_about(desk.other_matches[0])):
-        judged = decide(claim, desk.other_matches)
+        judged = judged if names_a_source or (judged and judged.result is not Result.UNDECIDED) else None
+    else:
+        judged = desk.by_formula() or _by_value(desk, names_a_source=names_a_source)
     if not judged and names_a_source:
-        nearest = tuple(each.pin for each in likeliest(desk.cited or desk.others, desk.weights, 2))
-        return replace(undecided(claim, "The passage gives no value of that kind."), evidence=nearest)
-    if judged and claim.is_denied and judged.result is not Result.UNDECIDED:
+        nearest = tuple(each.pin for each in likeliest(desk.cited or desk.others, desk.weights, _NEAREST_SHOWN))
+        return replace(undecided(claim, "The passage says nothing of that kind."), evidence=nearest)
+    if judged and claim.figures and claim.is_denied and judged.result is not Result.UNDECIDED:
         return replace(judged, result=Result.UNDECIDED, why=f"The claim is a denial. {judged.why}", corrected=None)
     return judged
+
+
+def _by_value(desk: Desk, *, names_a_source: bool) -> Judged | None:
+    if desk.cited:
+        return decide_cited(desk.claim, desk.cited_matches, desk.other_matches, names_subject=desk.names_subject)
+    ranked = desk.other_matches
+    return decide(desk.claim, ranked) if ranked and (names_a_source or is_about(ranked[0])) else None
 
 
 def narrowed(packet: Packet) -> Packet:

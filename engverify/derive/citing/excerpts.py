@@ -82,7 +82,7 @@ def _sentences(item: Evidence) -> Iterator[Excerpt]:
         above = [other for other in earlier if _is_within(text.pin().clause, other.pin().clause)]
         leads = _leads(text, above, earlier)
         before = [other for other in above[-2:] if other.pin().clause == text.pin().clause]
-        setting = [other for other in above if other not in leads and (_is_heading(other) or other in before)]
+        setting = [other for other in above if other not in leads and (is_heading(other) or other in before)]
         block = _block(text, above)
         is_exception = block == "exception" or any(_opens_with("exception", each) for each in (text, *leads))
         is_commentary = block == "commentary" or _opens_with("commentary", text)
@@ -109,17 +109,21 @@ def _is_within(clause: str, outer: str) -> bool:
 def _leads(text: Text, above: list[Text], earlier: list[Text]) -> tuple[Text, ...]:
     """The last sentence of each enclosing clause, and one in its own clause that opens a list that it is in."""
     last = {other.pin().clause: other for other in above if other.pin().clause != text.pin().clause}
-    leads = [other for other in last.values() if not _is_heading(other) and not other.content.endswith(".")]
+    leads = [other for other in last.values() if not is_heading(other) and not other.content.endswith(".")]
     own = [other for other in above if other.pin().clause == text.pin().clause]
     opener = next((other for other in reversed(own) if other.content.endswith(_LEADS_ON)), None)
-    if opener and (earlier[-1] is opener or not says("binding", text.content)) and not _is_heading(opener):
+    if opener and (earlier[-1] is opener or not says("binding", text.content)) and not is_heading(opener):
         leads.append(opener)
     return tuple(leads)
 
 
-def _is_heading(text: Text) -> bool:
+def is_heading(text: Text) -> bool:
     words = text.content.split()
-    is_rule = says("binding", text.content) or re.search(r"\d|\b(?:is|are|may|should|for|if)\b\W*$", text.content)
+    is_rule = (
+        says("binding", text.content)
+        or says("verbs", text.content)
+        or re.search(r"\d|\b(?:for|if)\b\W*$", text.content)
+    )
     return len(words) <= _LONGEST_HEADING and not is_rule and text.content.endswith((".", ":"))
 
 

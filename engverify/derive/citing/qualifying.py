@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from engverify.derive.citing.approving import objection
 from engverify.derive.citing.choosing import is_about
 from engverify.derive.citing.desk import Desk
 from engverify.derive.citing.excerpts import Excerpt
@@ -31,6 +32,15 @@ def _exceptions(desk: Desk, judged: Judged) -> list[Excerpt]:
 
 def _decided_by(excerpt: Excerpt, desk: Desk) -> bool:
     return any(match.offer.excerpt is excerpt for match in (desk.cited_matches or desk.other_matches)[:1])
+
+
+def looked_over(desk: Desk, judged: Judged) -> Judged:
+    """An approval stands only if nothing suggests that the passage is about something else."""
+    ranked = (*desk.cited_matches, *desk.other_matches) if judged.result is Result.STATED and desk.claim.figures else ()
+    deciding = next((match for match in ranked if match.offer.pin == judged.evidence[0]), None)
+    if deciding and (why := objection(desk.claim, deciding.offer, desk.excerpts)):
+        return replace(judged, result=Result.UNDECIDED, why=f"{judged.why} {why}")
+    return judged
 
 
 def excused(desk: Desk, judged: Judged) -> Judged:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from enum import Enum
 
 from engverify.derive.citing.claims import Claim
-from engverify.derive.citing.excerpts import Excerpt, likeliest
+from engverify.derive.citing.excerpts import Excerpt, is_heading, likeliest
 from engverify.derive.citing.figures import read
 from engverify.derive.citing.records import Judged, Result, place_of
 from engverify.derive.citing.vocabulary import opposites, phrases, phrases_in, says
@@ -38,6 +38,7 @@ def judge_statement(claim: Claim, excerpts: Sequence[Excerpt], weights: dict[str
         found = (weight * (1 if stem in own else 0.6) for stem, weight in weights.items() if stem in excerpt.terms)
         return sum(found) / sum(weights.values())
 
+    excerpts = [each for each in excerpts if each.table or not is_heading(each.texts[0])]
     if len(weights) < _FEWEST_WORDS or not (
         ranked := sorted(likeliest(excerpts, weights, _MOST_READ), key=coverage, reverse=True)
     ):

@@ -116,8 +116,9 @@ def _as_printed(source: Figure) -> float:
 
 
 def _only_advises(offer: Offer) -> bool:
-    rule = " ".join(text.content for text in (*offer.excerpt.leads, offer.text))
-    return says("advising", rule) and not says("binding", rule)
+    texts = (text.content for text in (offer.text, *reversed(offer.excerpt.leads)))
+    rule = next((text for text in texts if says("advising", text) or says("binding", text)), "")
+    return says("advising", rule) and not says("obliging", rule)
 
 
 def _ends(source: Figure, other_end: Figure | None) -> list[Figure]:

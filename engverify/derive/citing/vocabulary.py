@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from engverify.reading.statements.cues import TOKEN, function_words, term
 from engverify.reading.words import any_of, word_lists
@@ -67,6 +68,16 @@ def rough_terms(text: str) -> frozenset[str]:
     words = (word for word in TOKEN.findall(text) if word[0].isalpha() and word.lower() not in function_words())
     stems = {meaning for word in words for meaning in meanings(term(word))}
     return frozenset(stems.union(*map(name_terms, DESIGNATION.findall(text))))
+
+
+@lru_cache(maxsize=4096)
+def compounds(text: str) -> frozenset[tuple[str, str]]:
+    """The terms that stand side by side, as in "fuel tank", and the parts of such a word as "midrail"."""
+    pairs = [(match[1], match[2]) for match in re.finditer(r"\b([A-Za-z]{3,})(?=[ -]([A-Za-z]{3,}))", text)]
+    content = (pair for pair in pairs if not function_words().intersection(map(str.lower, pair)))
+    sides = [(meanings(term(first))[-1:], meanings(term(second))[:1]) for first, second in content]
+    parts = (meanings(term(word))[1:] for word in TOKEN.findall(text))
+    return frozenset([(a[0], b[0]) for a, b in sides if a and b] + [pair for each in parts for pair in pairwise(each)])
 
 
 @cache

@@ -1,0 +1,77 @@
+"""The last look before a claim is approved: its value agrees, but is its subject the passage's?"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from engverify.derive.citing.claims import Claim
+from engverify.derive.citing.excerpts import Excerpt
+from engverify.derive.citing.offers import OUTER_HEADING, Offer
+from engverify.derive.citing.vocabulary import compounds, opposites, rough_terms
+
+_DENIED = re.compile(
+    r"\b[Nn]on-?(?P<prefixed>[a-z]{4,})|\b[Uu]n(?!i|der)(?P<undone>[a-z]{3,}ed)\b"
+    r"|\b(?:is|are|has|have|was) not (?:been )?(?:[a-z]+ )??(?P<participle>[a-z]{3,}ed)\b"
+)
+_ADDED_TO = re.compile(r"(?: ?\([^()]*\))?,? plus (?!or\b)\d")
+
+
+def objection(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str:
+    """Empty if there is none."""
+    if _ADDED_TO.match(offer.text.content, offer.figure.span[1]) and len(claim.figures) < 3:
+        return "But the source adds to that value."
+    word = _opposite_case(claim, offer) or _other_thing(claim, offer, excerpts) or _other_polarity(claim, offer)
+    return f"But it does not say so of the claim's “{word}”." if word else ""
+
+
+def _as_written(claim: Claim, stem: str) -> str:
+    return next((claim.prose[slice(*word.span)] for word in claim.reading.words if word.term == stem), stem)
+
+
+def _opposite_case(claim: Claim, offer: Offer) -> str:
+    """The claim says "plastic", and the clause or its title only "steel"."""
+    for stem in sorted(claim.terms):
+        rivals = opposites(stem) - claim.terms
+        if not offer.strength(stem) and any(offer.strength(rival) >= OUTER_HEADING for rival in rivals):
+            return _as_written(claim, stem)
+    return ""
+
+
+def _other_thing(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str:
+    """The claim says "oil tank". The passage does not, and its document has such a thing elsewhere."""
+    excerpt = offer.excerpt
+    section = excerpt.pin.clause.partition("(")[0]
+    for kind, noun in sorted(compounds(claim.prose)):
+        if offer.strength(kind) > OUTER_HEADING:
+            continue
+        holders = [
+            each for each in excerpts if each.pin.file == excerpt.pin.file and (kind, noun) in compounds(each.content)
+        ]
+        is_beside = any(
+            each.pin.clause.partition("(")[0] == section and each.pin.clause != excerpt.pin.clause for each in holders
+        )
+        is_replaced = not offer.strength(kind) and _has_other_kind(excerpt, noun, claim)
+        if (is_beside and offer.strength(noun) <= OUTER_HEADING) or (holders and is_replaced):
+            return f"{_as_written(claim, kind)} {_as_written(claim, noun)}"
+    return ""
+
+
+def _has_other_kind(excerpt: Excerpt, noun: str, claim: Claim) -> bool:
+    texts = (*(text.content for text in (*excerpt.texts, *excerpt.leads)), excerpt.item.title)
+    kinds = {kind for text in texts for kind, other in compounds(text) if other == noun}
+    return bool(kinds) and not kinds & claim.terms
+
+
+def _other_polarity(claim: Claim, offer: Offer) -> str:
+    """ "Tested" against "not tested". The source's mention that is nearest to the value counts."""
+    ours, theirs = _polarities(claim.prose, 0), _polarities(offer.text.content, offer.figure.span[0])
+    differing = sorted(stem for stem in ours.keys() & theirs.keys() if ours[stem] != theirs[stem])
+    return _as_written(claim, differing[0]) if differing else ""
+
+
+def _polarities(text: str, near: int) -> dict[str, bool]:
+    """For each term, whether it is denied."""
+    denied = {match.end(): match[match.lastgroup or 0] for match in _DENIED.finditer(text)}
+    words = sorted(re.finditer(r"[A-Za-z]+", text), key=lambda word: -abs(word.start() - near))
+    return {stem: word.end() in denied for word in words for stem in rough_terms(denied.get(word.end(), word[0]))}
