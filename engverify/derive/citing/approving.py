@@ -43,7 +43,7 @@ def _other_thing(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str
     excerpt = offer.excerpt
     section = excerpt.pin.clause.partition("(")[0]
     for kind, noun in sorted(compounds(claim.prose)):
-        if offer.strength(kind) > OUTER_HEADING:
+        if kind not in claim.terms or offer.strength(kind) > OUTER_HEADING:
             continue
         holders = [
             each for each in excerpts if each.pin.file == excerpt.pin.file and (kind, noun) in compounds(each.content)
@@ -64,14 +64,21 @@ def _has_other_kind(excerpt: Excerpt, noun: str, claim: Claim) -> bool:
 
 
 def _other_polarity(claim: Claim, offer: Offer) -> str:
-    """ "Tested" against "not tested". The source's mention that is nearest to the value counts."""
-    ours, theirs = _polarities(claim.prose, 0), _polarities(offer.text.content, offer.figure.span[0])
-    differing = sorted(stem for stem in ours.keys() & theirs.keys() if ours[stem] != theirs[stem])
-    return _as_written(claim, differing[0]) if differing else ""
+    """ "Tested" against "not tested". Where the source has both, a denial must be the first after the value."""
+    source = offer.text.content
+    theirs, following = _polarities(source), _polarities(source[offer.figure.span[1] :])
+    for stem, denials in sorted(_polarities(claim.prose).items()):
+        is_absent = stem in theirs and not set(denials) & set(theirs[stem])
+        if is_absent or (all(denials) and following.get(stem, [True])[0] is False):
+            return _as_written(claim, stem)
+    return ""
 
 
-def _polarities(text: str, near: int) -> dict[str, bool]:
-    """For each term, whether it is denied."""
+def _polarities(text: str) -> dict[str, list[bool]]:
+    """For each term, whether each of its mentions is denied."""
     denied = {match.end(): match[match.lastgroup or 0] for match in _DENIED.finditer(text)}
-    words = sorted(re.finditer(r"[A-Za-z]+", text), key=lambda word: -abs(word.start() - near))
-    return {stem: word.end() in denied for word in words for stem in rough_terms(denied.get(word.end(), word[0]))}
+    found: dict[str, list[bool]] = {}
+    for word in re.finditer(r"[A-Za-z]+", text):
+        for stem in rough_terms(denied.get(word.end(), word[0])):
+            found.setdefault(stem, []).append(word.end() in denied)
+    return found

@@ -105,6 +105,8 @@ def _units_for_all(text: str, units: UnitSystem) -> HeadUnits | None:
     is_stated = re.search(
         r"(?:[(\[]|, )(?:in )?[^\W\d][\w /]{1,14}[)\]]?[:.]?$|\bin [a-z]+(?: \([a-z]+\))?[:.]?$", text
     )
+    if phrases("all_values").match(text):
+        return head_units(text, units)
     is_caption = text.endswith((":", ".")) or text.startswith("[")
     return (
         head_units(text.rstrip(":."), units)

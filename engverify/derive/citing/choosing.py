@@ -19,7 +19,7 @@ LEAST_COVERAGE = {Reach.CITED: 0.45, Reach.REFERRED: 0.6, Reach.FOUND: 0.6, Reac
 """The share of a claim's words that a passage must have for the claim to be about it."""
 _LEAST_IF_ALONE = 0.3
 FEWEST_WORDS_FOUND = 3
-_LEAST_FOUND, _LEAST_FOUND_TO_ACCUSE = 0.45, 0.62
+_LEAST_FOUND, _LEAST_FOUND_TO_ACCUSE = 0.45, 0.7
 TO_APPROVE, TO_ACCUSE = 0.015, 0.03
 """How far the best match must lead one that would decide the other way."""
 _TO_ACCUSE_UNCITED, _CLOSE = 0.06, 0.15
@@ -85,7 +85,7 @@ def _doubt(claim: Claim, match: Match, judged: Judged) -> str:
         return "But the table's heads could not all be read."
     if is_under_other_head(match.figure, offer):
         return "But that column is not headed as the claim's minimum or maximum is."
-    is_weak = match.merit < _LEAST_FOUND_TO_ACCUSE or (
+    is_weak = (match.merit + match.coverage) / 2 < _LEAST_FOUND_TO_ACCUSE or (
         offer.is_condition and says("provisos", offer.text.content[: offer.figure.span[0]])
     )
     if is_weak and offer.excerpt.item.reach is not Reach.CITED:
@@ -184,13 +184,17 @@ def decide_cited(
     if there is None:
         return here
     is_about_cited = bool(cited) and is_about(cited[0])
-    if is_about_cited and elsewhere[0].merit - cited[0].merit < _CLEARLY_BETTER:
+    if is_about_cited and not _is_clearly_better(elsewhere[0], cited[0]):
         return here
     if elsewhere[0].offer.excerpt.item.reach is Reach.REFERRED and names_subject and not is_about_cited:
         return there
     if here and is_about_cited and not here.result.holds:
         return replace(here, evidence=tuple(dict.fromkeys((*here.evidence, *there.evidence))))
     return _misplaced(claim, here, there, cited, elsewhere[0])
+
+
+def _is_clearly_better(match: Match, cited: Match) -> bool:
+    return match.merit - cited.merit >= _CLEARLY_BETTER and match.coverage > cited.coverage
 
 
 def _misplaced(claim: Claim, here: Judged | None, there: Judged, cited: Sequence[Match], match: Match) -> Judged | None:

@@ -45,6 +45,11 @@ class Excerpt:
         return " | ".join(text.content for text in self.texts)
 
     @property
+    def is_in_appendix(self) -> bool:
+        """Appendices repeat and explain the rules."""
+        return bool(re.match(r"(?:table )?(?:appendix|annex|[a-z]\.\d)", self.pin.clause))
+
+    @property
     def may_have_a_figure(self) -> bool:
         text = " ".join(each.content for each in (*self.leads[-1:], *self.texts))
         return bool(re.search(r"\d", text)) or says("numbers", text)

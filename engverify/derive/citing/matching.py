@@ -115,6 +115,7 @@ def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
     agreement = direction(figure.bound) * direction(offer.figure.bound)
     yield _SAME_DIRECTION * agreement - _OTHER_COLUMN * is_under_other_head(figure, offer)
     if offer.excerpt.item.reach is Reach.FOUND:
+        yield _COMMENTARY / 2 * offer.excerpt.is_in_appendix
         yield _SPECIAL_CASE * min(len(_heading_terms(offer) - claim.terms), _MOST_HEADING_WORDS)
     yield _EXCEPTION * offer.excerpt.is_exception
     yield _COMMENTARY * offer.excerpt.is_commentary

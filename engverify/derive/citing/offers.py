@@ -59,6 +59,10 @@ class Offer:
     def strength(self, stem: str) -> float:
         return max(self.near.get((stem, False), 0.0), self.near.get((stem, True), 0.0))
 
+    def is_anothers(self, stem: str) -> bool:
+        """Its sentence or row has the word, for another value."""
+        return 0 < self.strength(stem) <= ANOTHERS
+
     def add(self, words: Iterable[Word], strength: float, *, is_own: bool = False) -> None:
         for word in words:
             key = word.term, word.negated
@@ -82,7 +86,7 @@ def _in_sentence(excerpt: Excerpt, units: UnitSystem) -> Iterator[Offer]:
     for lead in excerpt.leads[-1:]:
         for offer in _in_text(excerpt, lead, read(lead.content, units), units):
             if not any(pairs(offer.figure, figure, units) and not figure.is_key for figure in reading.figures):
-                offer.add(reading.words, OWN, is_own=True)
+                offer.add((word for word in reading.words if not offer.is_anothers(word.term)), OWN, is_own=True)
                 offer.around += reading.figures
                 yield offer
 
@@ -189,9 +193,8 @@ def _add_surroundings(offer: Offer, units: UnitSystem) -> None:
         words = _rough_words(text.content)
         offer.add(words, HEADING if len(words) <= _LONGEST_LABEL // 2 else EARLIER)
     offer.add(_rough_words(excerpt.item.title), HEADING)
-    elsewhere = {stem for (stem, _), strength in offer.near.items() if strength <= ANOTHERS}
     for heading in excerpt.item.headings:
-        offer.add((word for word in _rough_words(heading) if word.term not in elsewhere), OUTER_HEADING)
+        offer.add((word for word in _rough_words(heading) if not offer.is_anothers(word.term)), OUTER_HEADING)
     _add_bound(offer, units)
 
 

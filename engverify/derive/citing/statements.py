@@ -14,7 +14,7 @@ from engverify.derive.citing.vocabulary import opposites, phrases, phrases_in, s
 _TO_ACCUSE, _TO_APPROVE = 0.65, 0.8
 """The share of the claim's words that the sentence must have."""
 _NEARLY_AS_GOOD = 0.05
-_MOST_READ = 8
+_MOST_READ, _MOST_TERMS = 8, 50
 _FEWEST_WORDS = 2
 
 
@@ -36,9 +36,9 @@ def judge_statement(claim: Claim, excerpts: Sequence[Excerpt], weights: dict[str
     def coverage(excerpt: Excerpt) -> float:
         own = excerpt.own_terms.union(*(read(lead.content, claim.units).terms for lead in excerpt.leads))
         found = (weight * (1 if stem in own else 0.6) for stem, weight in weights.items() if stem in excerpt.terms)
-        return sum(found) / sum(weights.values())
+        return sum(found) / sum(weights.values()) - _NEARLY_AS_GOOD * excerpt.is_in_appendix
 
-    excerpts = [each for each in excerpts if each.table or not is_heading(each.texts[0])]
+    excerpts = [each for each in excerpts if _states_something(each)]
     if len(weights) < _FEWEST_WORDS or not (
         ranked := sorted(likeliest(excerpts, weights, _MOST_READ), key=coverage, reverse=True)
     ):
@@ -54,6 +54,11 @@ def judge_statement(claim: Claim, excerpts: Sequence[Excerpt], weights: dict[str
     )
     pins = best.texts[0].lines if not best.table else (best.pin,)
     return Judged(claim.text, result, f"{place_of(best.pin)} {says_what}: “{best.content}”", pins, is_inferred=True)
+
+
+def _states_something(excerpt: Excerpt) -> bool:
+    """A heading says nothing, and a very long row has any claim's words by chance."""
+    return len(excerpt.own_terms) <= _MOST_TERMS and bool(excerpt.table or not is_heading(excerpt.texts[0]))
 
 
 def _stance(text: str) -> Stance | None:
