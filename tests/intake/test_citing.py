@@ -204,6 +204,8 @@ def test_a_wrong_claim_is_contradicted_and_corrected(folder, claim, rule, correc
         "GR-1 §5.3 requires a curb 4 in high at ramp edges",
         "The top rail height is not 42 in per GR-1 §4.1",
         "The design factor for Class 4 is 0.60 per PL-2 §4",
+        "Midrails must withstand 150 lb and must be painted safety yellow per GR-1 §4.2",
+        "Ramp runs may have a cross slope of 1:12 per GR-1 §5.1",
     ],
 )
 def test_what_the_passage_does_not_settle_is_neither_passed_nor_accused(folder, claim):
@@ -236,3 +238,23 @@ def test_an_edition_that_disagrees_is_a_conflict_unless_the_claim_names_its_own(
     for text, severity in ((claim, "P2"), (f"{claim} per GR-1, 2021 edition, §4.4", "P3")):
         (rival,) = [each for each in verify(text, sources=tmp_path).findings if each.rule == "rival-passage"]
         assert (rival.severity, "5,400" in rival.message) == (severity, True)
+
+
+def test_a_value_against_a_limit_shows_the_demand_first(folder):
+    assert deciding("A 30 in clear width meets GR-1 §5.2 for a ramp", folder)[1].working == "36 inches > 30 in"
+    assert deciding("A 1:14 ramp meets the running slope limit in GR-1 §5.1", folder)[1].working == "1:14 ≤ 1:12"
+
+
+def test_a_value_that_is_given_through_another_is_worked_out(tmp_path):
+    rule = "The relief pressure may not exceed the operating pressure plus 6 psi."
+    (tmp_path / "RV-1.md").write_text(f"# RV-1\n\n## 2 Relief\n\n{rule}\n", encoding="utf-8")
+    claim = "With an operating pressure of 40 psi, RV-1 §2 limits the relief pressure to {} psi"
+    assert verify(claim.format(46), sources=tmp_path).verdict == "PASS"
+    assert "46 psi" in deciding(claim.format(44), tmp_path)[1].corrected
+
+
+def test_a_heading_is_no_support_for_a_statement(tmp_path):
+    (tmp_path / "ST-1.md").write_text(
+        "# ST-1\n\n**5.3 Open Risers.** Open risers are not permitted.\n", encoding="utf-8"
+    )
+    assert deciding("ST-1 §5.3 permits open risers", tmp_path)[1].outcome == "contradicted"

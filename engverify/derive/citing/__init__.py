@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from engverify.derive.citing.choosing import decide, decide_cited, is_about, undecided
+from engverify.derive.citing.choosing import decide, undecided
 from engverify.derive.citing.claims import read_claim
 from engverify.derive.citing.desk import Desk
 from engverify.derive.citing.excerpts import excerpts_of, likeliest, term_weights
+from engverify.derive.citing.placing import decide_cited
 from engverify.derive.citing.qualifying import exceptions_to, excused, looked_over, rivals_of
 from engverify.derive.citing.records import Citing, Judged, Result
 from engverify.derive.citing.statements import judge_statement
@@ -52,15 +53,15 @@ def _judge(desk: Desk, *, names_a_source: bool) -> Judged | None:
         nearest = tuple(each.pin for each in likeliest(desk.cited or desk.others, desk.weights, _NEAREST_SHOWN))
         return replace(undecided(claim, "The passage says nothing of that kind."), evidence=nearest)
     if judged and claim.figures and claim.is_denied and judged.result is not Result.UNDECIDED:
-        return replace(judged, result=Result.UNDECIDED, why=f"The claim is a denial. {judged.why}", corrected=None)
+        return judged.undecided("But the claim is a denial, which is not judged.")
     return judged
 
 
 def _by_value(desk: Desk, *, names_a_source: bool) -> Judged | None:
     if desk.cited:
-        return decide_cited(desk.claim, desk.cited_matches, desk.other_matches, names_subject=desk.names_subject)
+        return decide_cited(desk)
     ranked = desk.other_matches
-    return decide(desk.claim, ranked) if ranked and (names_a_source or is_about(ranked[0])) else None
+    return decide(desk.claim, ranked) if ranked and (names_a_source or ranked[0].is_about_claim) else None
 
 
 def narrowed(packet: Packet) -> Packet:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.offers import OUTER_HEADING, Offer
-from engverify.derive.citing.vocabulary import compounds, opposites, rough_terms
+from engverify.derive.citing.vocabulary import compounds, opposites, phrases, rough_terms, says
 
 _DENIED = re.compile(
     r"\b[Nn]on-?(?P<prefixed>[a-z]{4,})|\b[Uu]n(?!i|der)(?P<undone>[a-z]{3,}ed)\b"
@@ -21,8 +21,22 @@ def objection(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str:
     """Empty if there is none."""
     if _ADDED_TO.match(offer.text.content, offer.figure.span[1]) and len(claim.figures) < 3:
         return "But the source adds to that value."
+    if further := _further_statement(claim, offer):
+        return f"But it says nothing of “{further}”."
     word = _opposite_case(claim, offer) or _other_thing(claim, offer, excerpts) or _other_polarity(claim, offer)
     return f"But it does not say so of the claim's “{word}”." if word else ""
+
+
+def _further_statement(claim: Claim, offer: Offer) -> str:
+    """As in "… and must be painted yellow", which the value does not establish."""
+    for joint in phrases("further_statement").finditer(claim.prose):
+        rest = claim.prose[joint.end() :]
+        terms = rough_terms(rest)
+        is_unsaid = 2 * sum(bool(offer.strength(stem)) for stem in terms) < len(terms)
+        is_unsaid |= says("regardless", joint[0]) and not says("regardless", offer.text.content)
+        if is_unsaid and all(figure.span[0] < joint.start() for figure in claim.figures):
+            return (joint[0] + rest).replace("§", "…").strip(" .")
+    return ""
 
 
 def _as_written(claim: Claim, stem: str) -> str:
@@ -35,6 +49,10 @@ def _opposite_case(claim: Claim, offer: Offer) -> str:
         rivals = opposites(stem) - claim.terms
         if not offer.strength(stem) and any(offer.strength(rival) >= OUTER_HEADING for rival in rivals):
             return _as_written(claim, stem)
+    theirs = compounds(offer.text.content)
+    for kind, noun in sorted(compounds(claim.prose) - theirs):
+        if any((rival, noun) in theirs for rival in opposites(kind)) and not offer.strength(kind):
+            return f"{_as_written(claim, kind)} {_as_written(claim, noun)}"
     return ""
 
 
@@ -43,7 +61,9 @@ def _other_thing(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str
     excerpt = offer.excerpt
     section = excerpt.pin.clause.partition("(")[0]
     for kind, noun in sorted(compounds(claim.prose)):
-        if kind not in claim.terms or offer.strength(kind) > OUTER_HEADING:
+        # A "bearing factor" is no "fitting factor", though the clause may speak of bearing.
+        is_named_by_kind = says("named_by_kind", noun) and (kind, noun) not in compounds(offer.text.content)
+        if kind not in claim.terms or (offer.strength(kind) > OUTER_HEADING and not is_named_by_kind):
             continue
         holders = [
             each for each in excerpts if each.pin.file == excerpt.pin.file and (kind, noun) in compounds(each.content)
@@ -51,7 +71,7 @@ def _other_thing(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str
         is_beside = any(
             each.pin.clause.partition("(")[0] == section and each.pin.clause != excerpt.pin.clause for each in holders
         )
-        is_replaced = not offer.strength(kind) and _has_other_kind(excerpt, noun, claim)
+        is_replaced = (is_named_by_kind or not offer.strength(kind)) and _has_other_kind(excerpt, noun, claim)
         if (is_beside and offer.strength(noun) <= OUTER_HEADING) or (holders and is_replaced):
             return f"{_as_written(claim, kind)} {_as_written(claim, noun)}"
     return ""

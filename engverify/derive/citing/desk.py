@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from engverify.derive.citing.applying import apply_formula
-from engverify.derive.citing.choosing import TO_ACCUSE, is_about
+from engverify.derive.citing.choosing import TO_ACCUSE
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.excerpts import Excerpt, excerpts_of, likeliest, term_weights
 from engverify.derive.citing.figures import Figure, read
@@ -52,7 +52,7 @@ class Desk:
         if not self.cited:
             return self.matches_in(self.others, _MOST_FOUND)
         # Reading is slow, so only what could outdo the cited clause is read.
-        to_beat = max((match.merit for match in self.cited_matches[:1] if is_about(match)), default=0.0)
+        to_beat = max((match.merit for match in self.cited_matches[:1] if match.is_about_claim), default=0.0)
         return self.matches_in([each for each in self.others if self._share(each.terms) > to_beat + _NEARLY_AS_GOOD])
 
     @cached_property

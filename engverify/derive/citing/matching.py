@@ -26,6 +26,10 @@ _KEY_SHARE = 0.7
 _ANYWHERE, _USUAL_WEIGHT = 0.25, 6.0
 _OPPOSITE_POLARITY = 0.4
 _NEAREST_HEADINGS, _FEWEST_COLUMNS = 4, 2
+_LEAST_COVERAGE = {Reach.CITED: 0.45, Reach.REFERRED: 0.6, Reach.FOUND: 0.6, Reach.OTHER_EDITION: 0.45}
+"""The share of a claim's words that a passage must have for the claim to be about it."""
+_LEAST_IF_ALONE = 0.3
+_FEWEST_WORDS_FOUND, _LEAST_MERIT_FOUND = 3, 0.45
 _ATTACHED = 10
 """Characters between a figure and a word that belongs to it."""
 
@@ -49,6 +53,19 @@ class Match:
     has_unit: bool
     is_alone: bool = False
     """No other sentence or row has a value of its kind."""
+
+    @property
+    def is_cited(self) -> bool:
+        return self.offer.excerpt.item.reach is Reach.CITED
+
+    @property
+    def is_about_claim(self) -> bool:
+        reach = self.offer.excerpt.item.reach
+        least = _LEAST_IF_ALONE if self.is_alone and self.is_cited else _LEAST_COVERAGE[reach]
+        has_enough_words = (
+            self.shared >= _FEWEST_WORDS_FOUND - (self.coverage == 1) and self.merit >= _LEAST_MERIT_FOUND
+        )
+        return self.coverage >= least and (reach is not Reach.FOUND or has_enough_words) and not self.obstacle
 
 
 def matches(claim: Claim, offers: Sequence[Offer], weights: dict[str, float]) -> list[Match]:

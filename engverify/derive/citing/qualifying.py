@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from engverify.derive.citing.approving import objection
-from engverify.derive.citing.choosing import is_about
 from engverify.derive.citing.desk import Desk
 from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.matching import Match
@@ -39,7 +37,7 @@ def looked_over(desk: Desk, judged: Judged) -> Judged:
     ranked = (*desk.cited_matches, *desk.other_matches) if judged.result is Result.STATED and desk.claim.figures else ()
     deciding = next((match for match in ranked if match.offer.pin == judged.evidence[0]), None)
     if deciding and (why := objection(desk.claim, deciding.offer, desk.excerpts)):
-        return replace(judged, result=Result.UNDECIDED, why=f"{judged.why} {why}")
+        return judged.undecided(why)
     return judged
 
 
@@ -49,9 +47,7 @@ def excused(desk: Desk, judged: Judged) -> Judged:
     for exception in _exceptions(desk, judged) if best else ():
         described = (desk.claim.terms & exception.own_terms) - best[0].offer.excerpt.terms
         if len(described) >= _FEWEST_WORDS_OF_EXCEPTION and says("relief", exception.content):
-            why = f"{judged.why} But the claim may fall under an exception: “{exception.content}”"
-            evidence = (*judged.evidence, exception.pin)
-            return replace(judged, result=Result.UNDECIDED, why=why, evidence=evidence, corrected=None)
+            return judged.undecided(f"But the claim may fall under an exception: “{exception.content}”", exception.pin)
     return judged
 
 
@@ -65,10 +61,10 @@ def rivals_of(desk: Desk, judged: Judged) -> Iterator[Remark]:
     if judged.result is not Result.STATED or not (ranked := desk.cited_matches or desk.other_matches):
         return
     best_in_file: dict[str, Match] = {}
-    for match in (*ranked, *desk.other_matches, *desk.matches_in(desk.reached(Reach.OTHER_EDITION))):
+    for match in (*ranked, *desk.matches_in(desk.reached(Reach.OTHER_EDITION))):
         best_in_file.setdefault(match.offer.pin.file, match)
-    for match in list(best_in_file.values())[1:]:
-        is_on_subject = is_about(match) and ranked[0].merit - match.merit <= _AS_GOOD
+    for match in (each for file, each in best_in_file.items() if file != judged.evidence[0].file):
+        is_on_subject = match.is_about_claim and ranked[0].merit - match.merit <= _AS_GOOD
         if is_on_subject and judge_match(desk.claim, match).result in (Result.MISSTATED, Result.WRONG_UNIT):
             why = f"{place_of(match.offer.pin)} gives {stated(match.offer)} instead."
             yield Remark(judged.claim, why, (match.offer.pin,), is_material=not desk.cited)

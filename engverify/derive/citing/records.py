@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from engverify.model.pins import Pin, Text
@@ -35,6 +35,14 @@ class Judged:
     """The passage came from a search, and the claim does not cite it."""
     is_inferred: bool = False
 
+    def also(self, why: str, *evidence: Pin) -> Judged:
+        return replace(
+            self, why=f"{self.why} {why}".strip(), evidence=tuple(dict.fromkeys((*self.evidence, *evidence)))
+        )
+
+    def undecided(self, why: str, *evidence: Pin) -> Judged:
+        return replace(self.also(why, *evidence), result=Result.UNDECIDED, corrected=None)
+
 
 @dataclass(frozen=True, slots=True)
 class Remark:
@@ -58,5 +66,7 @@ class Citing:
 
 def place_of(pin: Pin) -> str:
     file = pin.file.rpartition("/")[2]
-    clause = pin.clause[:1].upper() + pin.clause[1:]
+    kind, _, number = pin.clause.rpartition(" ")
+    number, bracket, rest = number.partition("(")
+    clause = f"{kind.capitalize()} {number.upper()}" if kind else f"§{number.upper()}{bracket}{rest}" if number else ""
     return f"{clause} of {file}" if clause else f"page {pin.page} of {file}" if pin.page else f"{file}:{pin.line}"

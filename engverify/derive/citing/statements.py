@@ -7,15 +7,19 @@ from enum import Enum
 
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.excerpts import Excerpt, is_heading, likeliest
-from engverify.derive.citing.figures import read
 from engverify.derive.citing.records import Judged, Result, place_of
-from engverify.derive.citing.vocabulary import opposites, phrases, phrases_in, says
+from engverify.derive.citing.vocabulary import opposites, phrases, phrases_in, rough_terms, says
 
 _TO_ACCUSE, _TO_APPROVE = 0.65, 0.8
 """The share of the claim's words that the sentence must have."""
+_FROM_A_HEADING = 0.6
 _NEARLY_AS_GOOD = 0.05
-_MOST_READ, _MOST_TERMS = 8, 50
-_FEWEST_WORDS = 2
+_MOST_READ, _MOST_TERMS, _FEWEST_TERMS = 8, 50, 2
+_VERBS = {
+    Result.STATED: "says so",
+    Result.MISSTATED: "says otherwise",
+    Result.UNDECIDED: "comes nearest, and does not settle it",
+}
 
 
 class Stance(Enum):
@@ -33,27 +37,18 @@ _IN_FAVOUR = (Stance.REQUIRES, Stance.ADVISES, Stance.PERMITS)
 
 
 def judge_statement(claim: Claim, excerpts: Sequence[Excerpt], weights: dict[str, float]) -> Judged | None:
-    def coverage(excerpt: Excerpt) -> float:
-        own = excerpt.own_terms.union(*(read(lead.content, claim.units).terms for lead in excerpt.leads))
-        found = (weight * (1 if stem in own else 0.6) for stem, weight in weights.items() if stem in excerpt.terms)
-        return sum(found) / sum(weights.values()) - _NEARLY_AS_GOOD * excerpt.is_in_appendix
-
-    excerpts = [each for each in excerpts if _states_something(each)]
-    if len(weights) < _FEWEST_WORDS or not (
-        ranked := sorted(likeliest(excerpts, weights, _MOST_READ), key=coverage, reverse=True)
-    ):
+    likely = likeliest(list(filter(_states_something, excerpts)), weights, _MOST_READ)
+    if len(weights) < _FEWEST_TERMS or not likely:
         return None
-    best = ranked[0]
-    results = {
-        _result(claim, each, coverage(each)) for each in ranked if coverage(best) - coverage(each) <= _NEARLY_AS_GOOD
+    shares = {excerpt: _coverage(excerpt, weights) for excerpt in likely}
+    best = max(likely, key=shares.__getitem__)
+    close = {
+        each: _result(claim, each, shares[each]) for each in likely if shares[best] - shares[each] <= _NEARLY_AS_GOOD
     }
-    decided = results - {Result.UNDECIDED}
-    result = _result(claim, best, coverage(best)) if len(decided) == 1 else Result.UNDECIDED
-    says_what = {Result.STATED: "says so", Result.MISSTATED: "says otherwise"}.get(
-        result, "comes nearest, and does not settle it"
-    )
-    pins = best.texts[0].lines if not best.table else (best.pin,)
-    return Judged(claim.text, result, f"{place_of(best.pin)} {says_what}: “{best.content}”", pins, is_inferred=True)
+    result = close[best] if len(set(close.values()) - {Result.UNDECIDED}) == 1 else Result.UNDECIDED
+    pins = (best.pin,) if best.table else best.texts[0].lines
+    why = f"{place_of(best.pin)} {_VERBS[result]}: “{best.content}”"
+    return Judged(claim.text, result, why, pins, is_inferred=True)
 
 
 def _states_something(excerpt: Excerpt) -> bool:
@@ -61,43 +56,46 @@ def _states_something(excerpt: Excerpt) -> bool:
     return len(excerpt.own_terms) <= _MOST_TERMS and bool(excerpt.table or not is_heading(excerpt.texts[0]))
 
 
-def _stance(text: str) -> Stance | None:
-    return next((stance for stance in Stance if says(stance.value, _literal(text))), None)
+def _coverage(excerpt: Excerpt, weights: dict[str, float]) -> float:
+    own = excerpt.own_terms.union(*(rough_terms(lead.content) for lead in excerpt.leads))
+    found = (weights[stem] * (1 if stem in own else _FROM_A_HEADING) for stem in weights.keys() & excerpt.terms)
+    return sum(found) / sum(weights.values()) - _NEARLY_AS_GOOD * excerpt.is_in_appendix
 
 
 def _literal(text: str) -> str:
     return phrases("idioms").sub("", text)
 
 
+def _stance(*texts: str) -> Stance | None:
+    """That of the first text that has one."""
+    return next((stance for text in texts for stance in Stance if says(stance.value, _literal(text))), None)
+
+
 def _result(claim: Claim, excerpt: Excerpt, coverage: float) -> Result:
     ours = _stance(claim.prose) or {True: Stance.PERMITS, False: Stance.REJECTS, None: None}[claim.verdict]
-    theirs = _stance(excerpt.content) or next(
-        filter(None, (_stance(lead.content) for lead in excerpt.leads[::-1])), None
-    )
+    theirs = _stance(excerpt.content, *(lead.content for lead in reversed(excerpt.leads)))
     has_other_subject = any(opposites(stem) & excerpt.own_terms for stem in claim.terms - excerpt.terms)
-    is_conditional = says("provisos", excerpt.content) and not says("provisos", claim.prose)
+    is_conditional = says("provisos", excerpt.content)
     if coverage < _TO_ACCUSE or has_other_subject:
         return Result.UNDECIDED
-    is_opposed = (ours in _IN_FAVOUR and theirs is Stance.REJECTS) or (ours is Stance.REJECTS and theirs in _IN_FAVOUR)
-    if is_opposed or {ours, theirs} == {Stance.REQUIRES, Stance.WAIVES}:
-        return (
-            Result.UNDECIDED
-            if says("provisos", excerpt.content) or (says("negation", claim.prose) and ours in _IN_FAVOUR)
-            else Result.MISSTATED
-        )
-    is_alike = (
-        (ours is theirs or (ours is None and theirs in _IN_FAVOUR))
-        and claim.terms <= excerpt.terms
-        and _denied_alike(claim, excerpt)
+    if _are_opposed(ours, theirs):
+        is_unclear = is_conditional or (ours in _IN_FAVOUR and says("negation", claim.prose))
+        return Result.UNDECIDED if is_unclear else Result.MISSTATED
+    drops_condition = is_conditional and not says("provisos", claim.prose)
+    is_alike = ours is theirs or (ours is None and theirs in _IN_FAVOUR)
+    holds = is_alike and coverage >= _TO_APPROVE and not drops_condition and _says_no_more(claim, excerpt, ours)
+    return Result.STATED if holds else Result.UNDECIDED
+
+
+def _are_opposed(*stances: Stance | None) -> bool:
+    is_rejected = Stance.REJECTS in stances and any(stance in _IN_FAVOUR for stance in stances)
+    return is_rejected or set(stances) == {Stance.REQUIRES, Stance.WAIVES}
+
+
+def _says_no_more(claim: Claim, excerpt: Excerpt, stance: Stance | None) -> bool:
+    """The source has every word of the claim, its denial, and its words of order and degree."""
+    denies_alike = stance is Stance.REJECTS or says("negation", claim.prose) == says(
+        "negation", _literal(excerpt.content)
     )
-    return Result.STATED if is_alike and coverage >= _TO_APPROVE and not is_conditional else Result.UNDECIDED
-
-
-def _denied_alike(claim: Claim, excerpt: Excerpt) -> bool:
-    """Both have the same number of denials, and the same words of order and degree."""
-    if (
-        says("negation", claim.prose) != says("negation", _literal(excerpt.content))
-        and _stance(claim.prose) is not Stance.REJECTS
-    ):
-        return False
-    return phrases_in("ordering", claim.prose) <= phrases_in("ordering", excerpt.content)
+    orders_alike = phrases_in("ordering", claim.prose) <= phrases_in("ordering", excerpt.content)
+    return claim.terms <= excerpt.terms and denies_alike and orders_alike

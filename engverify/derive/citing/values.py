@@ -21,7 +21,7 @@ def judge_match(claim: Claim, match: Match) -> Judged:
     figure, offer = match.figure, match.offer
     if not match.has_unit:
         figure = replace(figure, number=replace(figure.number, unit=None), twins=())
-    if _is_about_compliance(claim, figure, offer):
+    if is_test := _is_about_compliance(claim, figure, offer):
         result, why = _compliance(claim, figure, offer)
     else:
         result, why = _report(claim, figure, offer)
@@ -29,7 +29,8 @@ def judge_match(claim: Claim, match: Match) -> Judged:
         result, why = Result.UNDECIDED, f"gives {stated(offer)}, and the table does not say in what unit"
     message = f"{place_of(offer.pin)} {why}: “{_quote(offer)}”"
     corrected = None if result.holds or result is Result.UNDECIDED else stated(offer)
-    return Judged(claim.text, result, message, offer.pins, corrected, _conversion(claim, figure, offer))
+    working = _comparison(claim, figure, offer) if is_test else ""
+    return Judged(claim.text, result, message, offer.pins, corrected, working or _conversion(claim, figure, offer))
 
 
 def _unit_is_named(match: Match) -> bool:
@@ -51,6 +52,18 @@ def _quote(offer: Offer) -> str:
         row = f"{excerpt.texts[0].content}, " if offer.column else ""
         return f"{row}{excerpt.table.header[offer.column].content}: {offer.text.content}"
     return excerpt.content if offer.text in excerpt.texts else f"{offer.text.content} {excerpt.content}"
+
+
+def _comparison(claim: Claim, figure: Figure, offer: Offer) -> str:
+    """The demand first: the value under a ceiling, or the floor under the value."""
+    limit = offer.figure
+    found, sign = pairs(figure, limit, claim.units), direction(limit.bound or offer.implied_bound)
+    if not found or not sign or offer.other_end or limit.upper or limit.tolerance:
+        return ""
+    converted = quantity(found[0].stated, figure.number.unit) if found[0].is_converted else limit.written
+    sides = [(found[0].claimed, figure.written), (found[0].stated, converted)]
+    (demand, demanded), (capacity, allowed) = sides[::-sign]
+    return f"{demanded} {'≤' if demand < capacity or found[0].is_exact else '>'} {allowed}"
 
 
 def _conversion(claim: Claim, figure: Figure, offer: Offer) -> str:

@@ -1,0 +1,55 @@
+"""The last look before a claim is called wrong: could the mismatch come from our matching?"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from engverify.derive.citing.claims import Claim
+from engverify.derive.citing.comparing import pairs
+from engverify.derive.citing.matching import Match, is_under_other_head
+from engverify.derive.citing.records import Result
+from engverify.derive.citing.values import judge_match
+from engverify.derive.citing.vocabulary import says
+
+CLOSE = 0.15
+"""A match whose score is within this of the best fits about as well."""
+_LEAST_FIT_UNCITED = 0.7
+_MOST_LOOSE_FIGURES = 2
+_IMPLAUSIBLE = 20
+
+
+def doubt(claim: Claim, match: Match) -> str:
+    """Empty if there is none."""
+    table = match.offer.excerpt.table
+    loose = [each for each in claim.figures if not claim.is_circumstance(each) and each not in match.keys]
+    if len(loose) > _MOST_LOOSE_FIGURES:
+        return "But the claim's other figures suggest a calculation, and no formula there takes them."
+    if table and not all(head.content.strip() for head in table.header[1:]):
+        return "But the table's heads could not all be read."
+    if is_under_other_head(match.figure, match.offer):
+        return "But that column is not headed as the claim's minimum or maximum is."
+    if not match.is_cited and (_is_weak(match) or _is_stray(claim, match)):
+        return "But the passage may be about something else."
+    return ""
+
+
+def _is_weak(match: Match) -> bool:
+    offer = match.offer
+    is_in_if_clause = offer.is_condition and says("provisos", offer.text.content[: offer.figure.span[0]])
+    return is_in_if_clause or (match.merit + match.coverage) / 2 < _LEAST_FIT_UNCITED
+
+
+def _is_stray(claim: Claim, match: Match) -> bool:
+    """A search found it, and it is of another order of size: a tolerance, where the claim gives the dimension."""
+    found = pairs(match.figure, match.offer.figure, claim.units)
+    if not found or match.is_cited:
+        return False
+    small, large = sorted((abs(found[0].claimed), abs(found[0].stated)))
+    return large > _IMPLAUSIBLE * small and judge_match(claim, match).result is Result.MISSTATED
+
+
+def without_strays(claim: Claim, ranked: Sequence[Match]) -> Sequence[Match]:
+    """Where the next best also contradicts the claim. Passing over a match never approves one."""
+    close = [each for each in ranked if ranked[0].score - each.score <= CLOSE]
+    start = next((index for index, each in enumerate(close) if not _is_stray(claim, each)), 0)
+    return ranked if not start or judge_match(claim, ranked[start]).result.holds else ranked[start:]

@@ -1,0 +1,105 @@
+"""Which documents and clauses a claim cites. Some citations show as such only against the library."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from engverify.library.shelf import Opened, Shelf, Unopened
+from engverify.model.packet import Passage
+from engverify.model.pins import Text
+from engverify.reading.citations import Kind
+from engverify.reading.references import Reference, find_references, is_attribution, source_words
+from engverify.reading.words import any_of, terms, word_lists
+
+_MOST_TABLES_TRIED = 3
+_FEWEST_WORDS = 3
+_BARE_CLAUSE = re.compile(r"\b(?:per|under|by|in|meets) (\d+\.\d{3,}|\d{3,}\.\d+)(?=[.,;:)]?$|[,;:)])")
+_WORKING = re.compile(r"[=≈].*[\d)] ?[×*·/+^]|[×*·/+^] ?[\d(].*[=≈]|[<>≤≥]")
+
+
+@dataclass(frozen=True, slots=True)
+class Cited:
+    source: Text
+    reference: Reference
+    found: Opened | Unopened
+
+
+def cited_by(claim: Passage, shelf: Shelf, open_reference: Callable[[Reference], Opened | Unopened]) -> list[Cited]:
+    found: dict[tuple[str, str, tuple[str, ...]], Cited] = {}
+    for sentence in claim.sentences:
+        for reference in _references(sentence.content, shelf, is_report=may_report_a_source(claim)):
+            key = (reference.name, reference.edition, reference.clauses)
+            if key not in found:
+                found[key] = Cited(sentence.slice(reference.start, reference.end), reference, open_reference(reference))
+    has_a_source = any(isinstance(each.found, Opened) for each in found.values())
+    words = words_of(claim, ())
+    return [each for each in found.values() if not _names_a_thing(each, words, shelf, has_a_source=has_a_source)]
+
+
+def may_report_a_source(claim: Passage) -> bool:
+    """One sentence with a subject in words. Arithmetic needs no source, so it never waits for the index."""
+    if len(claim.sentences) != 1 or _WORKING.search(claim.sentences[0].content):
+        return False
+    return sum(len(stem) > 2 and stem[0].isalpha() for stem in terms(claim.sentences[0].content)) >= _FEWEST_WORDS
+
+
+def words_of(claim: Passage, without: Sequence[Cited]) -> str:
+    words = " ".join(sentence.content for sentence in claim.sentences)
+    for cited in without:
+        words = words.replace(cited.source.content, " ")
+    return words
+
+
+def _references(text: str, shelf: Shelf, *, is_report: bool) -> list[Reference]:
+    """Those that any reader would see, and names that only the library shows to be documents."""
+    written = [reference for reference in find_references(text) if is_attribution(text, reference)]
+    written = written or (_bare_clauses(text, shelf) if is_report else [])
+    if any(reference.name for reference in written) or not (is_report or written):
+        return written
+    named = shelf.mentioned_in(text)[:1]
+    if not named or not written:
+        return written or named
+    return [_in_document(reference, named[0], text) for reference in written]
+
+
+def _bare_clauses(text: str, shelf: Shelf) -> list[Reference]:
+    """The 192.111 of "0.60 under 192.111" is a clause if the library has one of that number."""
+    numbered = (Reference(*match.span(1), clauses=(match[1],)) for match in _BARE_CLAUSE.finditer(text))
+    return [reference for reference in numbered if isinstance(shelf.open(reference), Opened)]
+
+
+def _in_document(clause: Reference, name: Reference, text: str) -> Reference:
+    """Joins "Table 3" to "EPANET", and takes in the name where the two stand together."""
+    start, end = min(clause.start, name.start), max(clause.end, name.end)
+    is_adjacent = not terms(text[min(clause.end, name.end) : max(clause.start, name.start)])
+    span = (start, end) if is_adjacent else (clause.start, clause.end)
+    return replace(name, start=span[0], end=span[1], clauses=clause.clauses)
+
+
+def _names_a_thing(cited: Cited, words: str, shelf: Shelf, *, has_a_source: bool) -> bool:
+    """ "AS160" and "ASTM A53" look like standards. Beside a citation, or as a row's name, each is the subject."""
+    reference, name = cited.reference, cited.source.content
+    if reference.kind is not Kind.STANDARD or reference.clauses or shelf.named_by(reference):
+        return False
+    if _is_introduced_as_source(name, words):
+        return False
+    if has_a_source:
+        return True
+    hits = shelf.search(words, limit=_MOST_TABLES_TRIED)
+    labels = (row[0].content for hit in hits for table in hit.passage.tables for row in table.rows)
+    return any(_squeezed(name) in _squeezed(label) for label in labels)
+
+
+def _is_introduced_as_source(name: str, words: str) -> bool:
+    """As in "per ASTM A53", "ASTM A53 requires" and "(ASTM A53)"."""
+    before, _, after = words.partition(name)
+    is_attributed = any(not terms(before[match.end() :]) for match in source_words("attributions").finditer(before))
+    stands_apart = not terms(after) or after.startswith((":", ")"))
+    reports = any_of(word_lists("citing")["phrases"]["reporting"]).match(after.lstrip())
+    return is_attributed or stands_apart or bool(reports)
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\s-]", "", name).casefold()
