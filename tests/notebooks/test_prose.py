@@ -24,6 +24,7 @@ def after_fan(text):
         "So $P_{{shaft}} = {}$ kW.",
         "Shaft power: **{} kW**",
         "The power required is {} kW.",
+        "Each shaft takes a power of {} kW.",
         "The drive must deliver a shaft power of {} kW.",
         "The shaft takes {} kW against a limit of 3 kW.",
         "$P = {}$ kW ≤ 3 kW ✓",

@@ -85,6 +85,12 @@ SLIPS = {
         "T",
         "(T + 273.15)",
     ),
+    "a reading over its own difference": (
+        "temperature-not-absolute",
+        "T_cold = 4  # °C\nT_hot = 38  # °C\ncop = 0.5 * (T_cold{}) / (T_hot - T_cold)",
+        "",
+        " + 273.15",
+    ),
     "a ratio of readings": (
         "temperature-not-absolute",
         "T1 = 18  # °C\nT2 = 64  # °C\nr = {}",

@@ -101,7 +101,8 @@ def _telling(words: Terms) -> Terms:
 
 
 def _qualifiers(text: str) -> Terms:
-    return frozenset(term for found in text_phrases("worked_from").findall(text) for term in terms_of(found) or {found})
+    phrases = text_phrases("worked_from").findall(text.lower())
+    return frozenset(term for found in phrases for term in terms_of(found) or {found})
 
 
 def _is_conditional(mention: Mention, sentence: Sentence) -> bool:

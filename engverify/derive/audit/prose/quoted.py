@@ -25,6 +25,8 @@ from engverify.reading.statements.cues import terms_of
 _CONVINCING = 2
 _FEWEST_FIGURES, _MOST_FIGURES = 3, 6
 _MOST_VALUES = 2_000
+_EACH = frozenset({"each"})
+_SMALLEST_SHARING = 1.8
 _FURTHEST_MISQUOTE = 3.0
 """On few words, a number that is further than this factor from the value is taken to be something else."""
 
@@ -149,7 +151,13 @@ class _Quotes:
         """The words make it a margin, a capacity or the like, which the variable is not."""
         own = self._study.description(node) | terms_of(node.name.replace("_", " "))
         own |= role_terms("capacity") if self._study.plays(node, "capacity") else Terms()
-        return bool(quote.qualifiers - own)
+        return bool(quote.qualifiers - own - (Terms() if self._may_be_a_share(node, quote) else _EACH))
+
+    def _may_be_a_share(self, node: Node, quote: Quotation) -> bool:
+        """The word "each" explains another number only where one could be a multiple of the other."""
+        value, said = abs(written.in_unit_of(node, quote.number, self._study)[0]), abs(quote.number.value)
+        ratio = max(value, said) / (min(value, said) or 1.0)
+        return not 1 <= ratio < _SMALLEST_SHARING
 
     def _is_near(self, node: Node, quote: Quotation) -> bool:
         value, said = abs(written.in_unit_of(node, quote.number, self._study)[0]), abs(quote.number.value)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from engverify.derive.audit.nodes import factors, scalar
+from engverify.derive.audit.nodes import definition, factors, operands, scalar
 from engverify.derive.audit.records import Certainty, Observation
 from engverify.derive.audit.showing import name_of
 from engverify.derive.audit.units.estimates import Estimate
@@ -25,10 +25,19 @@ def is_absolute(estimate: Estimate) -> bool:
 def in_product(node: Node, left: Term, right: Term, known: Mapping[Node, Estimate | None]) -> Observation | None:
     if node.name == "/" and right.estimate.is_reading and left.estimate.plain[0] == KELVIN:
         return not_absolute(node, left if left.estimate.is_reading else right, "a ratio")
+    if node.name == "/" and left.estimate.is_reading and _is_taken_over_its_own_difference(left.node, right.node):
+        return not_absolute(node, left, "a ratio")
     for term, other in ((left, right), (right, left)):
         if term.estimate.is_reading and any(_is_gas_constant(part, known) for part, _ in factors(other.node)):
             return not_absolute(node, term, "the gas law")
     return None
+
+
+def _is_taken_over_its_own_difference(above: Node, below: Node) -> bool:
+    """As in Carnot's `T_cold / (T_hot - T_cold)`. Any other value in °C may itself be a difference."""
+    difference = definition(below)
+    is_difference = difference.op is Op.OPERATOR and difference.name == "-"
+    return is_difference and not {above, *operands(above)}.isdisjoint(difference.arguments)
 
 
 def _is_gas_constant(node: Node, known: Mapping[Node, Estimate | None]) -> bool:
