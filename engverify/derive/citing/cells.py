@@ -117,5 +117,6 @@ def _units_for_all(text: str, units: UnitSystem) -> HeadUnits | None:
 
 def key_labels(cell: Reading, head: Reading) -> Iterator[Word]:
     """A "3" under "Class location" is what a claim calls "Class 3"."""
-    if _KEY.fullmatch(cell.text.strip()):
-        yield from (Word(f"{word.term}:{cell.text.strip().lower()}", (0, 0)) for word in head.words)
+    keys = re.split(r",? and |,? or |, ", cell.text.strip())
+    if all(map(_KEY.fullmatch, keys)):
+        yield from (Word(f"{word.term}:{key.lower()}", (0, 0)) for word in head.words for key in keys)

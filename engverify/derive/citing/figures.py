@@ -109,7 +109,13 @@ def _figures(text: str, tidied: Tidied, sentence: Sentence, units: UnitSystem) -
 
 def _with_unit_of_next(figure: Figure, after: Figure, text: str) -> Figure:
     """As in "19 by 26 inches"."""
-    shares = not figure.number.unit and text[figure.span[1] : after.span[0]].strip(" -") in ("by", "x", "×", "or")
+    shares = not figure.number.unit and text[figure.span[1] : after.span[0]].strip(" -") in (
+        "by",
+        "x",
+        "×",
+        "or",
+        "and",
+    )
     return replace(figure, number=replace(figure.number, unit=after.number.unit)) if shares else figure
 
 
@@ -204,6 +210,8 @@ def _words(text: str, tidied: Tidied, sentence: Sentence, figures: list[Figure])
     denied = {match.start(): match[1] for match in _UN_WORD.finditer(text)}
     for word in sentence.words:
         span = _as_written(word.span, tidied, sentence)
+        if any(each.in_words and each.span[0] <= span[0] < each.span[1] for each in figures):
+            continue  # "Twice" is the value, which must have no say in what it is compared with.
         stem, negated = (term(denied[span[0]]), True) if span[0] in denied else (word.term, word.negated)
         yield from (Word(meaning, span, negated) for meaning in meanings(stem))
     for edit in (edit for edit in tidied.edits if edit.kind is Taken.NAME):

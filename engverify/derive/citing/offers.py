@@ -123,8 +123,11 @@ def _has_own_subject(reading: Reading, lead: Span) -> bool:
 def _are_two_ends(figure: Figure, other: Figure, reading: Reading) -> bool:
     start, end = min(figure.span[1], other.span[1]), max(figure.span[0], other.span[0])
     between = [word for word in reading.words if start <= word.span[0] < end]
+    # "48 in minimum above the floor, measured to the baseline, and 60 in maximum above the floor"
+    following = [[word.term for word in reading.words if word.span[0] >= each.span[1]][:2] for each in (figure, other)]
+    is_parallel = following[0] == following[1] and reading.text[:end].endswith(" and ")
     is_joined = says("both_ends", reading.text[start:end]) or end - start <= len(" (1000 mm), less than ")
-    return direction(figure.bound) * direction(other.bound) < 0 and len(between) <= 1 and is_joined
+    return direction(figure.bound) * direction(other.bound) < 0 and is_joined and (len(between) <= 1 or is_parallel)
 
 
 def _part_of(figure: Figure, rivals: Sequence[Figure], text: str) -> Span:

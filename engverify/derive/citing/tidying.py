@@ -30,6 +30,7 @@ _MISREAD_POUNDS = re.compile(r"(?:(?<=\d )|(?<=, ))[Ii1]b(?=s?\b)")
 """As text recognised from a scan has it."""
 _DASHED_RANGE = re.compile(rf"(?<![\w/.^-])({_NUMBER})( [-–—] |[–—])({_NUMBER})")
 _DOTTED_UNIT = re.compile(r"(?<=\d )(?:[a-z]\.){3,4}")
+_SHARE = re.compile(r"(?<![\w/.])(?<!\d )(\d{1,2})[/⁄]([1-9]\d{0,3})(?= (?:of )?the\b)")
 _BY = re.compile(r"(?<=[A-Za-z\"]) [x×] (?=\d)")
 _POINT_OF_UNIT = re.compile(r"(?<=\d (?:ft|in|lb))\.(?=-| [a-z])|(?<=\d lbs)\.")
 
@@ -96,6 +97,8 @@ def _edits(text: str) -> Iterator[Edit]:
         yield Edit(match.span("whole"), Taken.TWIN, content=match["twin"])
     for match in _PARTS_IN.finditer(text):
         yield Edit(match.span(), Taken.RATIO, f"{1 / float(match[1].replace(',', '')):.12f}", match[0])
+    for match in _SHARE.finditer(text):
+        yield Edit(match.span(), Taken.RATIO, f"{int(match[1]) / int(match[2]):.9f}", match[0])
     for match in _RATIO.finditer(text):
         above, below = (float(part.replace(",", "")) for part in match.groups())
         if below and (":" in match[0] or above > below):

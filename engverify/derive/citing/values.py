@@ -105,6 +105,7 @@ def _report(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str]:
         is_same = same_value(figure, source, claim.units, roughly=says("approximate", claim.prose))
     if not is_same:
         is_slip = math.isclose(figure.number.value, _as_printed(source)) and figure.number.unit != source.number.unit
+        is_slip = is_slip and not same_value(figure, source, claim.units)
         return Result.WRONG_UNIT if is_slip else Result.MISSTATED, f"gives {stated(offer)}, not {figure.written}"
     if figure.tolerance and not same_number(figure.tolerance, source.tolerance, claim.units):
         return Result.MISSTATED, f"gives {stated(offer)}, not {figure.written}"
