@@ -16,6 +16,7 @@ from engverify.reading.words import any_of, terms, word_lists
 _MOST_TABLES_TRIED = 3
 _FEWEST_WORDS = 3
 _BARE_CLAUSE = re.compile(r"\b(?:per|under|by|in|meets) (\d+\.\d{3,}|\d{3,}\.\d+)(?=[.,;:)]?$|[,;:)])")
+_SECTION_BEFORE = re.compile(r"(?:^|\b(?:per|under|by|in|meets) )(\d+\.\d{3,}|\d{3,}\.\d+),? $")
 _WORKING = re.compile(r"[=≈].*[\d)] ?[×*·/+^]|[×*·/+^] ?[\d(].*[=≈]|[<>≤≥]")
 
 
@@ -55,6 +56,7 @@ def words_of(claim: Passage, without: Sequence[Cited]) -> str:
 def _references(text: str, shelf: Shelf, *, is_report: bool) -> list[Reference]:
     """Those that any reader would see, and names that only the library shows to be documents."""
     written = [reference for reference in find_references(text) if is_attribution(text, reference)]
+    written = [_with_its_section(reference, text) for reference in written]
     written = written or (_bare_clauses(text, shelf) if is_report else [])
     if any(reference.name for reference in written) or not (is_report or written):
         return written
@@ -62,6 +64,14 @@ def _references(text: str, shelf: Shelf, *, is_report: bool) -> list[Reference]:
     if not named or not written:
         return written or named
     return [_in_document(reference, named[0], text) for reference in written]
+
+
+def _with_its_section(reference: Reference, text: str) -> Reference:
+    """Joins the bare number of "per 1926.1408 Table A" to its table."""
+    section = None if reference.name else _SECTION_BEFORE.search(text, 0, reference.start)
+    return (
+        replace(reference, start=section.start(1), clauses=(section[1], *reference.clauses)) if section else reference
+    )
 
 
 def _bare_clauses(text: str, shelf: Shelf) -> list[Reference]:

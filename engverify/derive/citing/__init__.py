@@ -19,6 +19,7 @@ from engverify.notation.units import unit_system
 __all__ = ["Citing", "judge_citing", "narrowed"]
 
 _NEAREST_SHOWN = 2
+_MOST_FIGURES = 10
 _MOST_FOLLOWED = 12
 """Sentences and rows of one passage that a claim's own working is followed against."""
 
@@ -31,7 +32,7 @@ def judge_citing(packet: Packet) -> Citing:
     if not packet.evidence and not packet.consulted:
         return Citing()
     claim = read_claim(sentences[0], packet.evidence, unit_system(packet.unit_definitions))
-    if claim.shows_working:
+    if claim.shows_working or len(claim.figures) > _MOST_FIGURES:
         return Citing()
     desk = Desk(claim, (*packet.evidence, *packet.consulted))
     judged = _judge(desk, names_a_source=bool(packet.evidence))

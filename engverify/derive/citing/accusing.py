@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import pairs
+from engverify.derive.citing.figures import Figure
 from engverify.derive.citing.matching import Match, is_under_other_head
 from engverify.derive.citing.records import Result
 from engverify.derive.citing.values import judge_match
@@ -15,7 +17,8 @@ CLOSE = 0.15
 """A match whose score is within this of the best fits about as well."""
 _LEAST_FIT_UNCITED = 0.7
 _MOST_LOOSE_FIGURES = 2
-_IMPLAUSIBLE = 20
+_IMPLAUSIBLE, _IMPLAUSIBLE_IF_BARE = 20, 4
+_YEAR_OR_CLAUSE = re.compile(r"(?:19|20)\d\d|\d{3,}\.\d+")
 
 
 def doubt(claim: Claim, match: Match) -> str:
@@ -26,11 +29,17 @@ def doubt(claim: Claim, match: Match) -> str:
         return "But the claim's other figures suggest a calculation, and no formula there takes them."
     if table and not all(head.content.strip() for head in table.header[1:]):
         return "But the table's heads could not all be read."
+    if not table and any(_may_be_a_name(figure) for figure in (match.figure, match.offer.figure)):
+        return "But one of the two may be a year or a clause's number."
     if is_under_other_head(match.figure, match.offer):
         return "But that column is not headed as the claim's minimum or maximum is."
     if not match.is_cited and (_is_weak(match) or _is_stray(claim, match)):
         return "But the passage may be about something else."
     return ""
+
+
+def _may_be_a_name(figure: Figure) -> bool:
+    return not figure.number.unit and not figure.bound and bool(_YEAR_OR_CLAUSE.fullmatch(figure.written))
 
 
 def _is_weak(match: Match) -> bool:
@@ -45,7 +54,11 @@ def _is_stray(claim: Claim, match: Match) -> bool:
     if not found or match.is_cited:
         return False
     small, large = sorted((abs(found[0].claimed), abs(found[0].stated)))
-    return large > _IMPLAUSIBLE * small and judge_match(claim, match).result is Result.MISSTATED
+    is_bare = not match.figure.number.unit and match.offer.column is None
+    return (
+        large > (_IMPLAUSIBLE_IF_BARE if is_bare else _IMPLAUSIBLE) * small
+        and judge_match(claim, match).result is Result.MISSTATED
+    )
 
 
 def without_strays(claim: Claim, ranked: Sequence[Match]) -> Sequence[Match]:

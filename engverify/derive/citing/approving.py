@@ -47,7 +47,8 @@ def _opposite_case(claim: Claim, offer: Offer) -> str:
     """The claim says "plastic", and the clause or its title only "steel"."""
     for stem in sorted(claim.terms):
         rivals = opposites(stem) - claim.terms
-        if not offer.strength(stem) and any(offer.strength(rival) >= OUTER_HEADING for rival in rivals):
+        has_rival = any(offer.strength(rival) >= OUTER_HEADING for rival in rivals)
+        if not offer.strength(stem) and (has_rival or says("special_cases", _as_written(claim, stem))):
             return _as_written(claim, stem)
     theirs = compounds(offer.text.content)
     for kind, noun in sorted(compounds(claim.prose) - theirs):

@@ -21,7 +21,7 @@ OWN, SHARED, LEAD_IN, HEADING, OUTER_HEADING, EARLIER, ANOTHERS = 1.0, 0.92, 0.8
 _FADING = 0.0006
 """For each character between a word and the value."""
 _MOST_FADING = 0.12
-_MOST_COLUMNS_NAMED = 4
+_MOST_COLUMNS_NAMED, _MOST_KEY_COLUMNS = 4, 8
 _LONGEST_LABEL = 12
 """Words; a longer cell is a remark on its row and not the row's name."""
 
@@ -181,7 +181,8 @@ def _add_rest_of_row(offer: Offer, cells: Sequence[Reading], heads: Sequence[Rea
         )
         offer.add(key_labels(cell, head), OWN)
         offer.add(head.words, HEADING if column == 0 or len(cells) == 2 else ANOTHERS)
-        offer.keys += cell.figures if not cell.words or is_label else ()
+        may_be_key = column < _MOST_KEY_COLUMNS and (not cell.words or is_label)
+        offer.keys += cell.figures if may_be_key else ()
 
 
 def _add_surroundings(offer: Offer, units: UnitSystem) -> None:
