@@ -213,6 +213,40 @@ def test_what_the_passage_does_not_settle_is_neither_passed_nor_accused(folder, 
     assert finding.outcome == "unverifiable", finding.message
 
 
+@pytest.mark.parametrize(
+    ("rule", "claim", "wrong", "right"),
+    [
+        (
+            "Creep is greatest in a wet climate, and is small in a dry climate.",
+            "Creep is greatest in a {} climate",
+            "dry",
+            "wet",
+        ),
+        ("Creep is greatest in a wet climate.", "Creep is {} in a wet climate", "least", "greatest"),
+        (
+            "Purging shall be done before welding.",
+            "{} shall be done before {}",
+            ("Welding", "purging"),
+            ("Purging", "welding"),
+        ),
+        (
+            "Gate openings for pedestrians shall be 900 mm minimum.",
+            "A 950 mm gate opening is OK for {}",
+            "forklifts",
+            "pedestrians",
+        ),
+    ],
+)
+def test_the_sources_words_put_to_another_use_do_not_pass(tmp_path, rule, claim, wrong, right):
+    (tmp_path / "RV-1.md").write_text(f"# RV-1\n\n## 2 Rule\n\n{rule}\n", encoding="utf-8")
+
+    def verdict(words):
+        said = claim.format(*([words] if isinstance(words, str) else words))
+        return verify(f"{said} per RV-1 §2", sources=tmp_path).verdict
+
+    assert (verdict(wrong), verdict(right)) == ("BLOCKED", "PASS")
+
+
 def test_a_passage_found_by_search_is_called_so(folder):
     report, finding = deciding("Fall arrest anchorages must support at least 22.2 kN", folder)
     assert report.verdict == "PASS"

@@ -14,6 +14,7 @@ _DENIED = re.compile(
     r"\b[Nn]on-?(?P<prefixed>[a-z]{4,})|\b[Uu]n(?!i|der)(?P<undone>[a-z]{3,}ed)\b"
     r"|\b(?:is|are|has|have|was) not (?:been )?(?:[a-z]+ )??(?P<participle>[a-z]{3,}ed)\b"
 )
+_PURPOSE = re.compile(r"\bfor (?:an? |the )?([a-z]{3,}(?: [a-z]{3,})?)")
 _ADDED_TO = re.compile(r"(?: ?\([^()]*\))?,? plus (?!or\b)\d")
 
 
@@ -24,6 +25,7 @@ def objection(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str:
     if further := _further_statement(claim, offer):
         return f"But it says nothing of “{further}”."
     word = _opposite_case(claim, offer) or _other_thing(claim, offer, excerpts) or _other_polarity(claim, offer)
+    word = word or _other_purpose(claim, offer)
     return f"But it does not say so of the claim's “{word}”." if word else ""
 
 
@@ -82,6 +84,15 @@ def _has_other_kind(excerpt: Excerpt, noun: str, claim: Claim) -> bool:
     texts = (*(text.content for text in (*excerpt.texts, *excerpt.leads)), excerpt.item.title)
     kinds = {kind for text in texts for kind, other in compounds(text) if other == noun}
     return bool(kinds) and not kinds & claim.terms
+
+
+def _other_purpose(claim: Claim, offer: Offer) -> str:
+    """The claim says "for forklifts", which the passage lacks, and the passage "for pedestrians"."""
+    theirs = (rough_terms(found[1]) for found in _PURPOSE.finditer(offer.text.content))
+    if not any(terms and not terms & claim.terms for terms in theirs):
+        return ""
+    ours = ((found[1], rough_terms(found[1]) & claim.terms) for found in _PURPOSE.finditer(claim.prose))
+    return next((words for words, terms in ours if terms and not any(map(offer.strength, terms))), "")
 
 
 def _other_polarity(claim: Claim, offer: Offer) -> str:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from enum import Enum
+from itertools import combinations
 
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.excerpts import Excerpt, is_heading, likeliest
@@ -15,6 +17,9 @@ _TO_ACCUSE, _TO_APPROVE = 0.65, 0.8
 _FROM_A_HEADING = 0.6
 _NEARLY_AS_GOOD = 0.05
 _MOST_READ, _MOST_TERMS, _FEWEST_TERMS = 8, 50, 2
+_VERB = re.compile(r"\b(?:is|are|shall|must|should|may|has|have|will)\b")
+_PART_BREAK = re.compile(r"[,;] | (?:but|while|whereas|and (?=is|are|shall|must))")
+_BRACKETS = re.compile(r"\([^()]*\)")
 _VERBS = {
     Result.STATED: "says so",
     Result.MISSTATED: "says otherwise",
@@ -98,4 +103,30 @@ def _says_no_more(claim: Claim, excerpt: Excerpt, stance: Stance | None) -> bool
         "negation", _literal(excerpt.content)
     )
     orders_alike = phrases_in("ordering", claim.prose) <= phrases_in("ordering", excerpt.content)
-    return claim.terms <= excerpt.terms and denies_alike and orders_alike
+    is_arranged_alike = not _mixes_parts(claim, excerpt.content) and not _swaps_sides(claim, excerpt.content)
+    return claim.terms <= excerpt.terms and denies_alike and orders_alike and is_arranged_alike
+
+
+def _mixes_parts(claim: Claim, source: str) -> bool:
+    """ "Greatest across the grain, and least along the grain" has every word of "greatest along the grain"."""
+    verb = _VERB.search(source)
+    predicate = _BRACKETS.sub("", source[verb.end() :]) if verb else ""
+    parts = [rough_terms(part) | phrases_in("ordering", part) for part in _PART_BREAK.split(predicate)]
+    are_parallel = any(first & second for first, second in combinations(parts, 2))
+    subject = rough_terms(source[: verb.start()]) if verb else frozenset()
+    said = ((claim.terms | phrases_in("ordering", claim.prose)) - subject) & frozenset().union(*parts)
+    return are_parallel and not any(said <= part for part in parts)
+
+
+def _swaps_sides(claim: Claim, source: str) -> bool:
+    """ "A before B" against "B before A"."""
+    for phrase in phrases_in("ordering", claim.prose):
+        (left, right), (their_left, their_right) = (_sides_of(phrase, text) for text in (claim.prose, source))
+        if (left - right) & (their_right - their_left) and (right - left) & (their_left - their_right):
+            return True
+    return False
+
+
+def _sides_of(phrase: str, text: str) -> tuple[frozenset[str], frozenset[str]]:
+    before, _, after = text.lower().partition(phrase)
+    return rough_terms(before), rough_terms(after)
