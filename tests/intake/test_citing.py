@@ -247,6 +247,26 @@ def test_the_sources_words_put_to_another_use_do_not_pass(tmp_path, rule, claim,
     assert (verdict(wrong), verdict(right)) == ("BLOCKED", "PASS")
 
 
+@pytest.mark.parametrize(
+    ("rule", "claim"),
+    [
+        (
+            "| Line | Inspection interval at river crossings | At all other places |\n|---|---|---|\n"
+            "| Steel | 6 months | 18 months |",
+            "A steel line has an inspection interval of 18 months away from river crossings",
+        ),
+        (
+            "Ducts need 300 mm of clearance, except that for fibre cables it may be 50 mm. "
+            "Where 300 mm of clearance is impracticable, the clearance may be reduced by agreement.",
+            "The clearance of fibre cables may be reduced to 50 mm",
+        ),
+    ],
+)
+def test_a_claim_that_another_value_of_the_clause_bears_out_is_not_accused(tmp_path, rule, claim):
+    (tmp_path / "RV-1.md").write_text(f"# RV-1\n\n## 2 Rule\n\n{rule}\n", encoding="utf-8")
+    assert deciding(f"{claim} per RV-1 §2", tmp_path)[1].outcome in ("verified", "unverifiable")
+
+
 def test_a_passage_found_by_search_is_called_so(folder):
     report, finding = deciding("Fall arrest anchorages must support at least 22.2 kN", folder)
     assert report.verdict == "PASS"

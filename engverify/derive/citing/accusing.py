@@ -17,6 +17,7 @@ CLOSE = 0.15
 """A match whose score is within this of the best fits about as well."""
 _LEAST_FIT_UNCITED = 0.7
 _MOST_LOOSE_FIGURES = 2
+_FEWEST_WORDS_OF_ITS_OWN = 2
 _IMPLAUSIBLE, _IMPLAUSIBLE_IF_BARE = 20, 4
 _YEAR_OR_CLAUSE = re.compile(r"(?:19|20)\d\d|\d{3,}\.\d+")
 
@@ -38,6 +39,23 @@ def doubt(claim: Claim, match: Match) -> str:
     return ""
 
 
+def second_reading(claim: Claim, ranked: Sequence[Match]) -> Match | None:
+    """Another value that bears the claim out, where something suggests that it is the one meant."""
+    best = ranked[0]
+    others = (each for each in ranked[1:] if each.figure is best.figure and each.is_about_claim and each.has_unit)
+    return next((each for each in others if _may_be_meant(claim, each, best)), None)
+
+
+def _may_be_meant(claim: Claim, other: Match, best: Match) -> bool:
+    if other.offer.excerpt is best.offer.excerpt:
+        # "Away from crossings" has the words of the column that it is not about.
+        is_hinted = says("elsewhere", claim.prose) or _is_of_another_order(claim, best)
+    else:
+        own_words = (claim.terms & other.offer.excerpt.own_terms) - best.offer.excerpt.own_terms
+        is_hinted = other.offer.pin.clause == best.offer.pin.clause and len(own_words) >= _FEWEST_WORDS_OF_ITS_OWN
+    return is_hinted and judge_match(claim, other).result.holds
+
+
 def _may_be_a_name(figure: Figure) -> bool:
     return not figure.number.unit and not figure.bound and bool(_YEAR_OR_CLAUSE.fullmatch(figure.written))
 
@@ -50,8 +68,12 @@ def _is_weak(match: Match) -> bool:
 
 def _is_stray(claim: Claim, match: Match) -> bool:
     """A search found it, and it is of another order of size: a tolerance, where the claim gives the dimension."""
+    return not match.is_cited and _is_of_another_order(claim, match)
+
+
+def _is_of_another_order(claim: Claim, match: Match) -> bool:
     found = pairs(match.figure, match.offer.figure, claim.units)
-    if not found or match.is_cited:
+    if not found:
         return False
     small, large = sorted((abs(found[0].claimed), abs(found[0].stated)))
     is_bare = not match.figure.number.unit and match.offer.column is None

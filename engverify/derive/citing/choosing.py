@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from engverify.derive.citing.accusing import CLOSE, doubt, without_strays
+from engverify.derive.citing.accusing import CLOSE, doubt, second_reading, without_strays
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import same_value
 from engverify.derive.citing.figures import Figure
@@ -33,6 +33,8 @@ def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
         return judged.undecided(why)
     if judged.result is not Result.MISSTATED:
         return judged
+    if other := second_reading(claim, ranked):
+        return undecided(claim, f"It could be about {_described(best)} or {_described(other)}.", [other, best])
     return _with_origin(claim, judged, ranked) if best.is_cited else _with_others_against(claim, judged, ranked)
 
 
