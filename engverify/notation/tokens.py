@@ -236,7 +236,7 @@ class _Scanner:
             return numeral.scaled(power_of_ten(ten), ten.end())
         for word, factor in data.table("symbols")["scanning"]["multipliers"].items():
             if text.startswith(f" {word}", numeral.end):
-                return numeral.scaled(factor, numeral.end + len(word) + 1)
+                return numeral.scaled(1 if _divisor_before(text, at) == factor else factor, numeral.end + len(word) + 1)
         return numeral
 
     def is_scientific(self, at: int, mantissa: Numeral, ten: re.Match[str]) -> bool:
@@ -289,3 +289,11 @@ def _is_modulo(text: str, at: int) -> bool:
 @cache
 def _several_arguments() -> frozenset[str]:
     return frozenset(data.table("symbols")["scanning"]["several_arguments"].split())
+
+
+def _divisor_before(text: str, at: int) -> float | None:
+    """In `x / 10⁶ = 5.47 million` the word only names the scale that the division gave."""
+    found = re.search(r"/ ?(?:(?:10\^\(?|1e)(\d)\)?|(1(?:[, ]?000)+)) ?[=≈] ?$", text[:at])
+    if found is None:
+        return None
+    return 10.0 ** int(found[1]) if found[1] else float(re.sub(r"[, ]", "", found[2]))

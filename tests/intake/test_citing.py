@@ -230,6 +230,12 @@ def test_what_the_passage_does_not_settle_is_neither_passed_nor_accused(folder, 
             ("Purging", "welding"),
         ),
         (
+            "Root welds need 100 percent visual inspection, and radiography.",
+            "Root welds need {}100% visual inspection",
+            "only ",
+            "",
+        ),
+        (
             "Gate openings for pedestrians shall be 900 mm minimum.",
             "A 950 mm gate opening is OK for {}",
             "forklifts",

@@ -377,3 +377,40 @@ def test_one_part_of_a_total_is_the_whole_less_the_other():
 
     assert kentledge("9 − 2 = 7 kN").verdict == "PASS"
     assert "misentered-value" in kentledge("9 + 2 = 11 kN").rules
+
+
+SEEPAGE = (
+    "A 20 m² basin must take 3 L/s. Is it large enough?",
+    [
+        "Capacity is the area times the rate. Use the lowest rate from the tests.",
+        "The tests gave 0.9, 0.6 and 0.4 mm/s.",
+    ],
+)
+CAMERAS = (
+    "A supply feeds 10 cameras. Is its rating enough?",
+    ["Each camera draws 9 W normally and 21 W with the heater on. All heaters run in frost.", "The rating is {} W."],
+)
+
+
+def test_the_extreme_that_a_rule_asks_for_must_be_the_one_used():
+    def rules(rate):
+        working = f"Capacity is 20 × {rate} = {20 * rate:g} L/s [1, 2], more than 3 L/s, so it is large enough."
+        return [finding.rule for finding in review_case(*SEEPAGE, working).faults]
+
+    assert "wrong-row" in rules(0.9)
+    assert "wrong-row" not in rules(0.4)
+
+
+@pytest.mark.parametrize(("rating", "passes"), [(150, False), (250, True)])
+def test_a_state_that_the_evidence_says_occurs_is_tried(rating, passes):
+    question, evidence = CAMERAS
+    working = f"The load is 10 × 9 = 90 W [1], less than the rating of {rating} W [2], so the rating is enough."
+    assert (review_case(question, [each.format(rating) for each in evidence], working).verdict == "PASS") is passes
+
+
+def test_a_requirement_in_the_question_must_be_checked():
+    assert beam(given="It must be erected within 4 h.").verdict != "PASS"
+
+
+def test_a_given_that_a_rule_says_to_count_must_be_used():
+    assert beam(given="The canopy is 12 m².", rule="Snow on the canopy shall be counted as well.").verdict != "PASS"

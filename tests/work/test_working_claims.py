@@ -72,3 +72,16 @@ def test_a_formula_is_compared_with_that_of_its_source(tmp_path):
     (tmp_path / "RG-7.md").write_text(guide, encoding="utf-8")
     assert review_claim("Per RG-7 §4.1, V = wL/2", [tmp_path]).verdict == "PASS"
     assert "false-identity" in review_claim("Per RG-7 §4.1, V = wL/4", [tmp_path]).rules
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("g = 9.81 m/s²; d = 4 mm; f = √(9.81 / 4) / (2π) = 0.249 Hz", "f = √(9.81 / 0.004) / (2π) = 7.88 Hz"),
+        ("365 × 9000 / 1000 = 3.29 million", "365 × 9000 / 10⁶ = 3.29 million"),
+    ],
+    ids=["a small given left in millimetres under a root", "a word that names the divisor"],
+)
+def test_scale_of_a_result(wrong, right):
+    assert review_claim(wrong).verdict == "BLOCKED"
+    assert review_claim(right).verdict == "PASS"

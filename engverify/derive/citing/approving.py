@@ -15,6 +15,7 @@ _DENIED = re.compile(
     r"|\b(?:is|are|has|have|was) not (?:been )?(?:[a-z]+ )??(?P<participle>[a-z]{3,}ed)\b"
 )
 _PURPOSE = re.compile(r"\bfor (?:an? |the )?([a-z]{3,}(?: [a-z]{3,})?)")
+_AND_MORE = re.compile(r"\b(?:and|plus|as well as|together with|followed by) ((?:[a-z-]+ ?){1,3})")
 _ADDED_TO = re.compile(r"(?: ?\([^()]*\))?,? plus (?!or\b)\d")
 
 
@@ -22,11 +23,21 @@ def objection(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str:
     """Empty if there is none."""
     if _ADDED_TO.match(offer.text.content, offer.figure.span[1]) and len(claim.figures) < 3:
         return "But the source adds to that value."
+    if rest := _left_out(claim, offer):
+        return f"But the source also asks for “{rest}”."
     if further := _further_statement(claim, offer):
         return f"But it says nothing of “{further}”."
     word = _opposite_case(claim, offer) or _other_thing(claim, offer, excerpts) or _other_polarity(claim, offer)
     word = word or _other_purpose(claim, offer)
     return f"But it does not say so of the claim's “{word}”." if word else ""
+
+
+def _left_out(claim: Claim, offer: Offer) -> str:
+    """The claim says that "only" this is needed, and the source goes on to ask for more."""
+    if not says("exclusive", claim.prose):
+        return ""
+    rests = (found[1] for found in _AND_MORE.finditer(offer.text.content, offer.figure.span[1]))
+    return next((rest for rest in rests if rough_terms(rest) and not rough_terms(rest) & claim.terms), "")
 
 
 def _further_statement(claim: Claim, offer: Offer) -> str:

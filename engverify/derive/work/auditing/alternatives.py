@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.excuses import is_waived
-from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
 from engverify.derive.work.auditing.words import phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Applicability, Standing
 from engverify.derive.work.records import Misuse
@@ -16,6 +18,8 @@ from engverify.model.expressions import symbols
 from engverify.model.statements import Terms
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import RELATIONS
+
+_END_OF_PHRASE = re.compile(r"[,;.]| (?:and|is|are|shall|must|that|which|with|by|times) ")
 
 
 def misnamed(usage: Usage) -> Iterator[Misuse]:
@@ -27,7 +31,7 @@ def misnamed(usage: Usage) -> Iterator[Misuse]:
         for idle in usage.in_item_of(used):
             if not (idle.entry and comparable(idle.entry, entry)) or idle.is_key or usage.is_noticed(idle):
                 continue
-            if _is_named_by_rule(usage, idle, used) or _is_prescribed(usage, idle, used):
+            if any(test(usage, idle, used) for test in (_is_named_by_rule, _is_prescribed, _is_the_extreme_asked)):
                 applicability = Applicability(
                     Standing.PASSED_OVER, f"the evidence calls for {idle.shown}", (idle.at,), idle
                 )
@@ -43,6 +47,29 @@ def _is_named_by_rule(usage: Usage, idle: Provision, used: Provision) -> bool:
     # In "mean flow is 1.9 m³/s and Q95 is 0.4 m³/s" the second is a flow too, so only "mean" tells them apart.
     is_elliptical = used.sentence is idle.sentence and bool(theirs) and bool(ours & called_for)
     return is_elliptical and theirs <= called_for and not telling(ours) <= called_for
+
+
+def _is_the_extreme_asked(usage: Usage, idle: Provision, used: Provision) -> bool:
+    """ "Use the lowest rate from three tests", and the tests gave a lower one than was used."""
+    entry = used.entry
+    if entry is None or used.keys or (used.marks and usage.standing(used) is Standing.APPLIES):
+        return False
+    beside = [p.entry for p in usage.in_sentence_of(used) if p.entry and comparable(p.entry, entry)]
+    asked = {pick for pick, words in _extremes_asked(usage, used) if telling(words) & used.sentence.terms()}
+    if len(asked) != 1 or not usage.relied_on.isdisjoint(beside):
+        return False
+    return asked.pop()([entry, *beside], key=lambda each: each.value_in(entry)) is idle.entry
+
+
+def _extremes_asked(usage: Usage, provision: Provision) -> Iterator[tuple[Callable[..., Entry], Terms]]:
+    """Each "the highest …" and "the lowest …" in another item, with the words up to the next comma or "and"."""
+    for kind, pick in (("greatest", max), ("least_of_all", min)):
+        own = usage.pool.sentences_of[provision.item.number] if provision.item else ()
+        for rule in (rule for rule in usage.evidence_sentences(kind) if rule not in own and is_rule_in_words(rule)):
+            for _, start in (cue.span for cue in rule.found(kind)):
+                end = _END_OF_PHRASE.search(rule.plain, start)
+                if not rule.plain.startswith(" of ", start):
+                    yield pick, rule.terms((start, end.start() if end else len(rule.plain)))
 
 
 def _terms_of_other_rules(usage: Usage, provision: Provision) -> Terms:

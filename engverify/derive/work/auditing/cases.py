@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from engverify.derive.work.auditing.effects import effect_of
+from engverify.derive.work.auditing.effects import could_overturn, effect_of
 from engverify.derive.work.auditing.sums import terms_in
-from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any, phrase_pattern
+from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
+from engverify.derive.work.auditing.words import has_any, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import role
 from engverify.derive.work.deciding.trials import passes, sides
@@ -102,6 +102,20 @@ def _could_govern(usage: Usage, result: Entry, side: Entry, source: Provision) -
             return bool(siblings & side.lineage())
         return True
     return bool(result.name & side.name) or side in result.lineage()
+
+
+def worse_states(usage: Usage) -> Iterator[Leftover]:
+    """The "normal" value was used, the evidence says that the other state occurs, and the check then fails."""
+    for idle in (p for p in usage.pool.provisions if p.item and not usage.is_noticed(p)):
+        normal = usage.pool.situation.of(idle).instead
+        if not (idle.entry and normal and normal.entry and normal.is_fallback and usage.is_used(normal)):
+            continue
+        swap = {normal.entry: idle.entry.value_in(normal.entry)}
+        beside = usage.pool.sentences_of[idle.item.number] if idle.item else ()
+        naming = (rule for rule in beside if is_rule_in_words(rule) and rule.terms() & telling(idle.name - normal.name))
+        occurs = any(not has_any(rule, "negation", "subordinator", "only") for rule in naming)
+        if occurs and usage.trials and could_overturn(usage, swap):
+            yield Leftover(idle, Role.CASE, usage.line_of(normal.entry), effect_of(usage, swap).text)
 
 
 def missing_second_case(usage: Usage) -> Iterator[Leftover]:

@@ -22,7 +22,7 @@ _FORCE = dimension(kilogram=1, meter=1, second=-2)
 
 
 def ignored_givens(usage: Usage) -> Iterator[Leftover]:
-    for given in [*usage.idle_givens, *_idle_factors(usage)]:
+    for given in [*usage.idle_givens, *_idle_factors(usage), *_idle_requirements(usage)]:
         if (
             given.entry
             and not _is_set_aside(usage, given, given.entry)
@@ -34,6 +34,12 @@ def ignored_givens(usage: Usage) -> Iterator[Leftover]:
 def _idle_factors(usage: Usage) -> list[Provision]:
     bare = (p for p in usage.pool.provisions if p.entry and not (p.item or p.entry.number.unit or p.is_constant))
     return [p for p in bare if not p.mention.options and not usage.is_noticed(p) and p.entry not in usage.keyed]
+
+
+def _idle_requirements(usage: Usage) -> list[Provision]:
+    """A table's key may have been tested on one, and that is no check of it."""
+    givens = (p for p in usage.pool.provisions if not p.item and _is_a_requirement(p))
+    return [given for given in givens if not usage.is_noticed(given)]
 
 
 def _is_set_aside(usage: Usage, given: Provision, entry: Entry) -> bool:
@@ -56,6 +62,8 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     is_called_for = _is_called_for(usage, given, entry, peers)
     if is_capacity(usage, entry) and is_called_for:
         return by_estimate(usage, given, entry)
+    if _is_a_requirement(given) or (not peers and _is_to_be_added(usage, given)):
+        return Leftover(given, Role.CASE, usage.last_line)
     if not peers and _is_left_off_a_demand(usage, entry):
         return Leftover(given, Role.CASE, usage.last_line)
     if not peers:
@@ -67,6 +75,16 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     if is_called_for or (effect.changes_answer is not False and is_amount(entry) and not _is_discussed(usage, given)):
         return Leftover(given, Role.CASE, usage.line_of(peers[0]), *effect)
     return None
+
+
+def _is_a_requirement(given: Provision) -> bool:
+    """The question's own "must finish within 12 ms"."""
+    return bool(given.mention.bound) and given.sentence.has("modal", given.mention.clause)
+
+
+def _is_to_be_added(usage: Usage, given: Provision) -> bool:
+    """A rule names it and says that it "shall be counted as well"."""
+    return any(phrase_pattern("counted_too").search(rule.plain) for rule in usage.rules_naming(given))
 
 
 def _is_left_off_a_demand(usage: Usage, entry: Entry) -> bool:

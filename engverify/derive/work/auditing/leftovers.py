@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from engverify.derive.work.auditing import alternatives, misuses
-from engverify.derive.work.auditing.cases import dropped_results, missing_second_case
+from engverify.derive.work.auditing.cases import dropped_results, missing_second_case, worse_states
 from engverify.derive.work.auditing.conditions import broken_conditions, ranges_met, unmet_restrictions, untested_ranges
 from engverify.derive.work.auditing.excuses import is_excused
 from engverify.derive.work.auditing.factors import dropped_inputs
@@ -45,7 +45,7 @@ class Audit(Usage):
         # A skipped check or a wrong row leaves other values idle too, and those are not further faults.
         is_explained = bool(unused) or any(self.misuses()) or any(self.misnamed())
         if self.pool.is_case and not is_explained:
-            yield from islice(chain(ignored_givens(self), unexplained_values(self)), 1)
+            yield from islice(chain(ignored_givens(self), worse_states(self), unexplained_values(self)), 1)
 
     def _unused_provisions(self) -> Iterator[Leftover]:
         for provision in self.pool.provisions:

@@ -186,7 +186,7 @@ class Usage:
         """Sentences of the evidence that call for it by name: "the hook block counts as part of the load"."""
         words = self.own_words(provision)
         groups = (group for number, group in self.pool.sentences_of.items() if number not in self.set_aside)
-        rules = (s for group in groups for s in group if s is not provision.sentence and _is_rule_in_words(s))
+        rules = (s for group in groups for s in group if s is not provision.sentence and is_rule_in_words(s))
         return [rule for rule in rules if len(words & _demanded_terms(rule)) > len(words) / 2]
 
     def line_of(self, entry: Entry | None) -> Pin:
@@ -221,7 +221,7 @@ def _is_fraction(provision: Provision, entry: Entry) -> bool:
     return (provision.mention.in_words or is_ratio) and 0 < entry.number.value != 1
 
 
-def _is_rule_in_words(sentence: Sentence) -> bool:
+def is_rule_in_words(sentence: Sentence) -> bool:
     has_figures = any(mention.number and not mention.in_words for mention in sentence.mentions)
     return not has_figures and not has_any(sentence, "exclusion", "disclaimer", "advice")
 

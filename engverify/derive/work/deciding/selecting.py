@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from engverify.derive.work.deciding.asking import request_for_option
 from engverify.derive.work.deciding.catalogue import FEWEST_IN_PROSE, Naming
 from engverify.derive.work.deciding.choices import Selection, options_beside
 from engverify.derive.work.deciding.comparing import comparable
@@ -96,7 +97,16 @@ def _from_options(chosen: Entry, seen: Appearance, pool: Pool) -> Selection | No
         return None
     place, greatest = Place(seen.sentence, seen.mention.clause), governing(needs, chosen, pool)
     upwards, named = covers_upwards(greatest, chosen, place, pool), {option: str(option) for option in options}
-    return Selection(place, chosen, greatest if upwards else needs[0], named, upwards, wants_best(place, pool))
+    required, must_be_best = greatest if upwards else needs[0], wants_best(place, pool)
+    return Selection(place, chosen, required, named, upwards, must_be_best, _is_plainly_a_pick(chosen, place, pool))
+
+
+def _is_plainly_a_pick(chosen: Entry, place: Place, pool: Pool) -> bool:
+    """A list may be of test results, and one of two in a sentence may be the sizes that the other's values go with."""
+    mentions = chosen.sentence.mentions if chosen.sentence else ()
+    has_second_list = len({mention.options for mention in mentions if mention.options}) > 1
+    is_asked = is_picked(place) or place.sentence.has("picking", place.span) or bool(request_for_option(pool))
+    return is_asked and not (has_second_list and not chosen.number.unit)
 
 
 def _options_picked_from(chosen: Entry, seen: Appearance, pool: Pool) -> list[Entry]:

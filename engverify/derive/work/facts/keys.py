@@ -141,7 +141,8 @@ def _expression_limited(key: Key) -> Expr | None:
 
 
 def _against_values(key: Key, number: Number, values: list[Entry]) -> KeyTest | None:
-    affinities = {entry: _affinity(key, entry) for entry in values if _could_be_subject(key, number, entry)}
+    candidates = (e for e in values if _could_be_subject(key, number, e) and not _is_one_among_others(e, values))
+    affinities = {entry: _affinity(key, entry) for entry in candidates}
     top = max(affinities.values(), default=0)
     if not key.is_range:
         subjects = _subjects_of_point(key, number, affinities)
@@ -155,10 +156,21 @@ def _against_values(key: Key, number: Number, values: list[Entry]) -> KeyTest | 
     return KeyTest(key, outcomes.pop(), subjects[0], certain=bool(top) or len(affinities) == 1)
 
 
+def _is_one_among_others(entry: Entry, values: list[Entry]) -> bool:
+    """ "Four phase conductors and one earth conductor" are not one conductor."""
+    mention, sentence = entry.mention, entry.sentence
+    if not (mention and sentence and mention.in_words and entry.number.value == 1):
+        return False
+    counts = (e for e in values if e.sentence is sentence and e is not entry and not e.number.unit)
+    return sentence.plain[: mention.span[0]].endswith(("and ", "plus ")) and any(counts)
+
+
 def _could_be_subject(key: Key, number: Number, entry: Entry) -> bool:
     is_count_in_a_rule = entry.origin is Origin.EVIDENCE and entry.mention and entry.mention.in_words
     if entry.sentence is key.sentence or (is_count_in_a_rule and entry.number.value == 1):
         return False
+    if entry.origin is Origin.EVIDENCE and entry.sentence and entry.sentence.has("only") and not entry.symbol:
+        return False  # "The 20 °C value is only for indoor runs" does not say that it is 20 °C here.
     is_alike = alike(entry.number, number, entry.units)
     if not key.is_range:
         is_stray_ratio = entry.origin is Origin.RESULT and not any(entry.measure.dim) and not _affinity(key, entry)

@@ -86,7 +86,10 @@ class _Scorer:
             tests = [found for found in tests if found.holds]
         rivals = [found for other in others for key in other.keys if tests and (found := self._test(key))]
         hard, pins = sum(_key_points(found, rivals) for found in tests), [found.subject.at for found in tests]
+        # In "for one conductor, … for two" the noun belongs to every branch.
+        counted = {term for key in keys for term in key.mention.counted if all(other.keys for other in others)}
         marks = [word for word in provision.marks if self._sharers(sense(word)) < len(self._siblings)]
+        marks = [word for word in marks if word.term not in counted or self._sharers(sense(word)) > 1]
         if label := self._setting.label_fit(marks, provision.sentence):
             hard += _MATCH if label.matches else _WRONG_LABEL
             pins.append(label.at)

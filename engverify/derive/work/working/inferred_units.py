@@ -59,6 +59,8 @@ def check_units(working: Bound, result: Number, site: Site) -> UnitCheck | None:
         agreement = agree(recipe.tree, result, pool.units)
         if result.unit and _has_lost_its_units(agreement) and any(failure.agreement.sides for failure in failures):
             continue  # The 3600 of a given 3600 kg is no conversion where it leaves nothing to convert.
+        if _is_empirical(agreement) and any(_has_its_dimensions(failure.agreement) for failure in failures):
+            continue  # The 6 of a given 6 mm is no coefficient where its unit makes the dimensions come out.
         read = replace(recipe, answers=agreement.reading.answers)
         check = UnitCheck(_holds(agreement, recipe), agreement, read, has_coefficient, dropped)
         if check.holds:
@@ -69,6 +71,14 @@ def check_units(working: Bound, result: Number, site: Site) -> UnitCheck | None:
 
 def _has_lost_its_units(agreement: Agreement) -> bool:
     return agreement.sides is not None and not (agreement.sides.units_checked or agreement.sides.is_empirical)
+
+
+def _is_empirical(agreement: Agreement) -> bool:
+    return agreement.sides is not None and agreement.sides.is_empirical
+
+
+def _has_its_dimensions(agreement: Agreement) -> bool:
+    return agreement.sides is not None and agreement.sides.units_checked and not agreement.sides.is_empirical
 
 
 def _is_a_ratio(tree: Expr, pool: Pool) -> bool:
