@@ -51,7 +51,8 @@ class Claim:
         is_worked = any(
             len(chain.links) > 2 or sum(bool(numbers(link)) for link in chain.links) > 1 for chain in chains
         )
-        return is_worked or (has_operation and "=" in self.prose)
+        is_a_formula = not self.figures and any("=" in chain.relations for chain in chains)
+        return is_worked or is_a_formula or (has_operation and "=" in self.prose)
 
     @cached_property
     def _verdicts(self) -> list[tuple[int, bool]]:
