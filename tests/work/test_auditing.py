@@ -414,3 +414,13 @@ def test_a_requirement_in_the_question_must_be_checked():
 
 def test_a_given_that_a_rule_says_to_count_must_be_used():
     assert beam(given="The canopy is 12 m².", rule="Snow on the canopy shall be counted as well.").verdict != "PASS"
+
+
+def test_a_value_that_is_allowed_only_on_a_condition_needs_a_word_on_it():
+    evidence = ["The load is P = k × W. The factor kr may be used for k only if the hoist is damped.", "kr = 1.1."]
+
+    def verdict(given):
+        working = "With kr = 1.1, P = 1.1 × 20 = 22 kN [1, 2]."
+        return review_case(f"{given}W = 20 kN. What is the load?", evidence, working).verdict
+
+    assert (verdict(""), verdict("The hoist is damped. ")) == ("PARTIAL", "PASS")

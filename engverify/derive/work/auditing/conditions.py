@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engverify.derive.work.auditing.shares import is_worded_range, scaled_limit
-from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
 from engverify.derive.work.auditing.words import has_any, is_prohibition, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin, in_unit
@@ -18,6 +18,7 @@ from engverify.derive.work.records import Leftover, Misuse, Role
 from engverify.model.pins import Pin
 from engverify.model.statements import Mention
 from engverify.notation.dimensions import METRE
+from engverify.notation.names import symbol_key
 
 ADJACENT = 3
 """Words fewer than this many characters apart have nothing between them."""
@@ -185,6 +186,20 @@ def unmet_restrictions(usage: Usage) -> Iterator[Leftover]:
             met = sum(word.term in usage.pool.asked_setting for word in provision.marks)
             if met < len(provision.marks) / 2:
                 yield Leftover(provision, Role.CONDITION, usage.line_of(provision.entry))
+        elif provision.item and provision.symbol and provision.entry and _is_allowed_only_if(usage, provision):
+            yield Leftover(provision, Role.CONDITION, usage.line_of(provision.entry))
+
+
+def _is_allowed_only_if(usage: Usage, provision: Provision) -> bool:
+    """ "Cr may be used only if …", and the conclusion uses Cr without a word on the condition."""
+    for rule in filter(is_rule_in_words, usage.evidence_sentences("only")):
+        subject, joint, condition = rule.plain.partition(" only ")
+        is_about_it = provision.symbol in map(symbol_key, subject.split()) and usage.is_adopted(provision)
+        terms = rule.terms((len(subject + joint), len(rule.plain)))
+        is_addressed = terms <= usage.pool.asked_setting or any(terms & each.terms() for each in usage.sentences)
+        if condition and is_about_it and not is_addressed:
+            return True
+    return False
 
 
 def _is_restricted_in_words(provision: Provision) -> bool:
