@@ -78,9 +78,14 @@ def test_a_formula_is_compared_with_that_of_its_source(tmp_path):
     ("wrong", "right"),
     [
         ("g = 9.81 m/s²; d = 4 mm; f = √(9.81 / 4) / (2π) = 0.249 Hz", "f = √(9.81 / 0.004) / (2π) = 7.88 Hz"),
+        ("L = 2 mH; C = 5 µF; f = 1/(2π √(2 × 5)) = 0.0503 Hz", "L = 2 mH; C = 5 µF; f = 1/(2π √(L C)) = 1592 Hz"),
         ("365 × 9000 / 1000 = 3.29 million", "365 × 9000 / 10⁶ = 3.29 million"),
     ],
-    ids=["a small given left in millimetres under a root", "a word that names the divisor"],
+    ids=[
+        "a small given left in millimetres under a root",
+        "a given that equals a constant",
+        "a word that names the divisor",
+    ],
 )
 def test_scale_of_a_result(wrong, right):
     assert review_claim(wrong).verdict == "BLOCKED"

@@ -53,19 +53,21 @@ def check_units(working: Bound, result: Number, site: Site) -> UnitCheck | None:
         return None
     has_coefficient = _has_logarithm(working.tree) or any(_may_hide_a_unit(number, working, pool) for number in bare)
     failures: list[UnitCheck] = []
+    fitted: list[UnitCheck] = []
     for recipe, dropped in islice(_recipes(working, bare, site), MAX_ATTEMPTS):
         if result.unit is None and not _is_a_ratio(recipe.tree, pool):
             continue  # A bare result with a dimension may be in any unit.
         agreement = agree(recipe.tree, result, pool.units)
         if result.unit and _has_lost_its_units(agreement) and any(failure.agreement.sides for failure in failures):
             continue  # The 3600 of a given 3600 kg is no conversion where it leaves nothing to convert.
-        if _is_empirical(agreement) and any(_has_its_dimensions(failure.agreement) for failure in failures):
-            continue  # The 6 of a given 6 mm is no coefficient where its unit makes the dimensions come out.
         read = replace(recipe, answers=agreement.reading.answers)
         check = UnitCheck(_holds(agreement, recipe), agreement, read, has_coefficient, dropped)
-        if check.holds:
+        if check.holds and not _is_empirical(agreement):
             return check
-        failures.append(check)
+        (fitted if check.holds else failures).append(check)
+    if fitted:
+        # The 6 of a given 6 mm is no coefficient where its unit makes the dimensions come out.
+        return next((failure for failure in failures if _has_its_dimensions(failure.agreement)), fitted[0])
     return min(failures, key=lambda failure: failure.agreement.sides is None, default=None)
 
 
