@@ -88,10 +88,6 @@ def rival_subject(first: Key, second: Key) -> str:
     return ""
 
 
-def subjects_of(key: Key) -> frozenset[str]:
-    return frozenset(subject for subject, _, _ in _entries(key))
-
-
 def homes_of(key: Key) -> frozenset[str]:
     """The regions whose code this is; empty if it is unknown or used worldwide."""
     return frozenset(home for _, _, homes in _entries(key) for home in homes)

@@ -34,9 +34,7 @@ from engverify.notation.dimensions import (
     PRESSURE,
     TEMPERATURE,
     TIME,
-    Dimension,
     combine,
-    compatible,
     dimension,
     is_fractional,
     is_pure,
@@ -333,11 +331,3 @@ def _with_first(product: Expr, first: Expr) -> Expr:
     if isinstance(product, Binary) and product.operator == " ":
         return replace(product, left=_with_first(product.left, first))
     return first
-
-
-def dimension_of(number: Number, units: UnitSystem) -> Dimension:
-    return units.measure(number.unit).dim if number.unit else NONE
-
-
-def same_kind(left: Number, right: Number, units: UnitSystem) -> bool:
-    return compatible(dimension_of(left, units), dimension_of(right, units))
