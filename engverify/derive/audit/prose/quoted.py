@@ -155,12 +155,15 @@ class _Quotes:
 
     def _may_be_a_share(self, node: Node, quote: Quotation) -> bool:
         """The word "each" explains another number only where one could be a multiple of the other."""
-        value, said = abs(written.in_unit_of(node, quote.number, self._study)[0]), abs(quote.number.value)
-        ratio = max(value, said) / (min(value, said) or 1.0)
-        return not 1 <= ratio < _SMALLEST_SHARING
+        smaller, larger = sorted(self._sizes(node, quote))
+        return not 1 <= larger / (smaller or 1.0) < _SMALLEST_SHARING
+
+    def _sizes(self, node: Node, quote: Quotation) -> tuple[float, float]:
+        """The variable's and the text's, in the text's unit."""
+        return abs(written.in_unit_of(node, quote.number, self._study)[0]), abs(quote.number.value)
 
     def _is_near(self, node: Node, quote: Quotation) -> bool:
-        value, said = abs(written.in_unit_of(node, quote.number, self._study)[0]), abs(quote.number.value)
+        value, said = self._sizes(node, quote)
         return said / _FURTHEST_MISQUOTE <= value <= said * _FURTHEST_MISQUOTE
 
     def _misquoted(self, certainty: Certainty, best: Tie, quote: Quotation) -> Observation:

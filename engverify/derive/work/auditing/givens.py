@@ -62,9 +62,9 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     is_called_for = _is_called_for(usage, given, entry, peers)
     if is_capacity(usage, entry) and is_called_for:
         return by_estimate(usage, given, entry)
-    if _is_a_requirement(given) or (not peers and _is_to_be_added(usage, given)):
+    if _is_a_requirement(given):
         return Leftover(given, Role.CASE, usage.last_line)
-    if not peers and _is_left_off_a_demand(usage, entry):
+    if not peers and (_is_to_be_added(usage, given) or _is_left_off_a_demand(usage, entry)):
         return Leftover(given, Role.CASE, usage.last_line)
     if not peers:
         is_load = entry.measure.dim == _MASS and any(e.measure.dim == _FORCE for e in usage.relied_on if e.is_fact)
