@@ -32,10 +32,10 @@ def stem(word: str) -> str:
 
 
 @cache
-def _function_words() -> frozenset[str]:
+def function_words() -> frozenset[str]:
     return frozenset(word_lists("common")["function_words"].split())
 
 
 def terms(text: str) -> tuple[str, ...]:
     """The stems of the words that carry content, in order."""
-    return tuple(stem(word) for word in _WORD.findall(text) if word.lower() not in _function_words())
+    return tuple(stem(word) for word in _WORD.findall(text) if word.lower() not in function_words())

@@ -20,11 +20,10 @@ from engverify.notation.names import split_product, symbol_key
 from engverify.notation.plain import plain
 from engverify.notation.unit_text import Vocabulary
 from engverify.notation.units import UnitSystem
-from engverify.reading.statements.cues import function_words
 from engverify.reading.statements.definitions import read_definitions
 from engverify.reading.statements.mentions import head_symbol
 from engverify.reading.statements.sentences import read_sentence
-from engverify.reading.words import word_lists
+from engverify.reading.words import function_words, word_lists
 
 _OPERATION = re.compile(r"[=÷×√^]|[\w)] ?/ ?[\w(]|\d ?\+")
 _DEFINITION = re.compile(

@@ -6,8 +6,8 @@ import re
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from engverify.reading.statements.cues import TOKEN, function_words, term
-from engverify.reading.words import any_of, word_lists
+from engverify.reading.statements.cues import TOKEN, term
+from engverify.reading.words import any_of, function_words, word_lists
 
 DESIGNATION = re.compile(
     r"(?<![\w.^/])(?:[A-Z][A-Za-z]{0,5}-?\d[A-Za-z\d]*(?:-[A-Z\d][A-Za-z\d]*)*(?![\w']|\.\d| ?=)"

@@ -6,9 +6,9 @@ import re
 
 from engverify.model.expressions import Span
 from engverify.model.statements import Cue, Word
-from engverify.reading.statements.cues import RELATIONS, TOKEN, function_words, term
+from engverify.reading.statements.cues import RELATIONS, TOKEN, term
 from engverify.reading.statements.grammar import either, inside, listed
-from engverify.reading.words import word_lists
+from engverify.reading.words import function_words, word_lists
 
 _DENIAL_ENDS = re.compile(rf"[;:.()#]|, (?!\w+ or\b|or\b)|\b{either('ends_denial')}\b(?! not)")
 _DENIED_BY_SUFFIX = re.compile(rf"\w+(?=-{either('denying_suffixes')}\b)")

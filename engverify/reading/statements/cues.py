@@ -8,7 +8,7 @@ from functools import cache
 
 from engverify.model.statements import Cue
 from engverify.reading.statements.grammar import inside
-from engverify.reading.words import stem, word_lists
+from engverify.reading.words import function_words, stem, word_lists
 
 RELATIONS = ("≤", "≥", "<", ">")
 OPPOSITE = {"≤": ">", "≥": "<", "<": "≥", ">": "≤"}
@@ -16,11 +16,6 @@ MIRRORED = {"≤": "≥", "≥": "≤", "<": ">", ">": "<"}
 TOKEN = re.compile(r"n't|n/a|i\.e|[^\W_]+?(?=n't)|[^\W_]+(?:'s)?")
 
 Phrase = tuple[str, ...]
-
-
-@cache
-def function_words() -> frozenset[str]:
-    return frozenset(word_lists("common")["function_words"].split())
 
 
 @cache

@@ -11,9 +11,9 @@ from engverify.model.statements import Definition, Mention, Section, Sentence, T
 from engverify.notation.names import symbol_key
 from engverify.notation.runs import is_symbol_like
 from engverify.notation.unit_text import Vocabulary, read_unit
-from engverify.reading.statements.cues import function_words, terms_of
+from engverify.reading.statements.cues import terms_of
 from engverify.reading.statements.grammar import either, inside, listed
-from engverify.reading.words import word_lists
+from engverify.reading.words import function_words, word_lists
 
 _SYMBOL = re.compile(r"(?<![\w'°/·^-])[^\W\d](?:[\w']|,(?=\w))*(?![\w'])")
 _DEFINING = rf"(?: {either('defining')} (?=[a-z]{{3}})| (?={either('opens_definition')} )|: )"

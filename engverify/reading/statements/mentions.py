@@ -12,10 +12,11 @@ from engverify.notation.runs import Run
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.reading.statements.bounds import with_stated_limits, worded_bound
 from engverify.reading.statements.clauses import subordinate_clauses
-from engverify.reading.statements.cues import MIRRORED, OPPOSITE, function_words
+from engverify.reading.statements.cues import MIRRORED, OPPOSITE
 from engverify.reading.statements.grammar import either, inside, listed
 from engverify.reading.statements.products import with_formula_symbols
 from engverify.reading.statements.series import with_lists, with_ranges
+from engverify.reading.words import function_words
 
 __all__ = ["EQUALITIES", "MIRRORED", "OPPOSITE", "as_limit", "head_symbol", "is_rate", "read_mentions"]
 

@@ -17,12 +17,13 @@ from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.reading.citations import Kind, cited_items, find_citations
 from engverify.reading.statements.clauses import find_clauses, find_conditions
 from engverify.reading.statements.content import find_words
-from engverify.reading.statements.cues import find_cues, function_words
+from engverify.reading.statements.cues import find_cues
 from engverify.reading.statements.grammar import CITATION_MARK, NOTATION_MARK, either, inside, listed, masked
 from engverify.reading.statements.labels import find_labels
 from engverify.reading.statements.mentions import read_mentions
 from engverify.reading.statements.phrasing import with_worded_quantities
 from engverify.reading.statements.verdicts import find_verdicts
+from engverify.reading.words import function_words
 
 MAX_SENTENCE_LENGTH = 20_000
 _BARE_REFERENCE = re.compile(r"(?<=[A-Za-z]{2} )\((\d)\)(?! ?[-+×*/^=(])")
