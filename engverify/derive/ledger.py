@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from engverify.derive.audit import audit_notebook
 from engverify.derive.audit.records import Audit
 from engverify.derive.citing import Citing, judge_citing, narrowed
+from engverify.derive.formulas import Formulas, consult_book
 from engverify.derive.sourcing import Sourcing, derive_sourcing
+from engverify.derive.standards import Standards, consult_packs
 from engverify.derive.wording import Wording, judge_wording
 from engverify.derive.work import follow_work
 from engverify.derive.work.records import Work
@@ -22,6 +25,14 @@ class Ledger:
     work: Work
     audit: Audit
     citing: Citing
+
+    @cached_property
+    def standards(self) -> Standards:
+        return consult_packs(self.packet, self.work, self.audit)
+
+    @cached_property
+    def formulas(self) -> Formulas:
+        return consult_book(self.packet, self.work, self.audit)
 
 
 def derive(packet: Packet) -> Ledger:

@@ -33,12 +33,13 @@ from engverify.reading.statements import read_statements
 
 
 def follow_work(packet: Packet, wording: Wording, set_aside: set[int]) -> Work:
-    statements, work = with_answers_read(read_statements(packet)), Work()
+    statements = with_answers_read(read_statements(packet))
     sentences = statements.conclusion
     pool = open_pool(packet, statements)
-    solver = Solver(pool)
+    solver, work = Solver(pool), Work(statements, pool)
     _follow(pool, solver, statements, work)
     trials, selections = _compare(pool, sentences, work)
+    work.trials = trials
     if sentences:
         record_audit(Audit(pool, solver, sentences, trials, selections, set_aside), pool, work)
     _decide(pool, sentences, trials, wording, work)

@@ -8,11 +8,12 @@ from enum import Enum, auto
 from engverify.derive.arithmetic.agreement import Fit
 from engverify.derive.arithmetic.slips import Slip
 from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Applicability, KeyTest
 from engverify.model.expressions import Span
 from engverify.model.pins import Pin, Text
-from engverify.model.statements import Sentence
+from engverify.model.statements import Sentence, Statements
 
 
 @dataclass(frozen=True, slots=True)
@@ -246,6 +247,9 @@ class OtherAnswer:
 
 @dataclass
 class Work:
+    statements: Statements | None = None
+    pool: Pool | None = None
+    trials: list[Trial] = field(default_factory=list)
     other_answers: list[OtherAnswer] = field(default_factory=list)
     unsafe_roundings: list[UnsafeRounding] = field(default_factory=list)
     misentries: list[Misentry] = field(default_factory=list)
