@@ -20,6 +20,7 @@ def audit_notebook(notebook: Notebook, packet: Packet) -> Audit:
     followed = follow_notebook(notebook)
     audit = Audit(outputs=compare_outputs(followed), replays=list(replays.failures(notebook)))
     study = Study(followed, Inference(notebook, followed.trace, unit_system(packet.unit_definitions), audit))
+    audit.study = study
     _account_for_steps(study, audit)
     _account_for_inputs(study, packet, audit)
     _compare_with_text(study, audit)

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from engverify.model.pins import Pin, Text
+
+if TYPE_CHECKING:
+    from engverify.derive.audit.study import Study
 
 
 class Certainty(Enum):
@@ -53,3 +57,5 @@ class Audit:
     replays: list[Observation] = field(default_factory=list)
     inputs: list[Text] = field(default_factory=list)
     summary: str = ""
+    study: Study | None = None
+    """The followed code, its inferred units and its Markdown. None where there is no notebook."""
