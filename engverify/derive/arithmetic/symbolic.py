@@ -8,6 +8,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from engverify.derive.arithmetic.functions import TRIGONOMETRIC
@@ -41,6 +42,16 @@ _SHARED_WITH_SYMPY = frozenset(
     )
 )
 Sympy = Any
+
+
+@dataclass(frozen=True, slots=True)
+class Compared:
+    """Sides that were tested for equality; for a rearrangement, a premise with `claimed` put in for `unknown`."""
+
+    sides: tuple[Expr, ...]
+    tolerance: float
+    claimed: tuple[Expr, Expr] | None = None
+    unknown: str = ""
 
 
 def to_sympy(node: Expr) -> Sympy:
