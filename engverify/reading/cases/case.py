@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from engverify.model.errors import InputError
 from engverify.model.packet import Evidence, Passage
-from engverify.model.pins import Pin
+from engverify.model.pins import Pin, Text
 from engverify.reading.cases.evidence import read_evidence
 from engverify.reading.cases.labels import without_paragraph_numbers
 from engverify.reading.cases.passages import read_passage, split_sentences
@@ -27,6 +27,8 @@ class Case:
     evidence: tuple[Evidence, ...]
     conclusion: Passage
     withheld_lines: tuple[int, ...]
+    heading: Text | None
+    """The title, where it only names the subject."""
 
 
 def read_case(lines: Sequence[Pin]) -> Case:
@@ -40,7 +42,9 @@ def read_case(lines: Sequence[Pin]) -> Case:
             f"{lines[0].file}: the case has no conclusion to verify. "
             "Write it under a 'Conclusion' heading or after 'Conclusion:'."
         )
-    return Case(sections.title, question, evidence, conclusion, _line_numbers(sections.rows[Role.REASONING]))
+    withheld = _line_numbers(sections.rows[Role.REASONING])
+    heading = sections.heading and Text.on_line(sections.heading.text, sections.heading.pin)
+    return Case(sections.title, question, evidence, conclusion, withheld, heading)
 
 
 def has_case_sections(lines: Sequence[Pin]) -> bool:

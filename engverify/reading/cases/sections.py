@@ -44,6 +44,7 @@ class Name:
 @dataclass
 class Sections:
     title: str = ""
+    heading: Row | None = None
     rows: dict[Role, list[Row]] = field(default_factory=lambda: {role: [] for role in Role})
     named: set[Role] = field(default_factory=set)
     """The sections that the file names, as opposed to those that were inferred."""
@@ -167,6 +168,8 @@ class _Sorter:
                 self.sections.rows[Role.CONCLUSION].append(row)
             elif row.text.endswith("?") and not self.has_question:
                 self.sections.rows[Role.QUESTION].append(row)
+            else:
+                self.sections.heading = row
         elif name and (not nested or self._breaks_out(row, name)):
             is_topic = name.role is Role.EVIDENCE or (
                 name.role is Role.CONCLUSION and not name.firm and self._is_signpost(index, name.rest)
