@@ -57,7 +57,7 @@ def _reader(suffix: str) -> Callable[[bytes], Draft]:
     """A format's library is imported when a file of that format is first read."""
     match suffix:
         case ".pdf":
-            from engverify.library.formats.pdf import read_pdf as read
+            from engverify.library.apart import read_pdf_apart as read
         case ".md" | ".markdown":
             from engverify.library.formats.markdown import read_markdown as read
         case ".txt" | ".text":

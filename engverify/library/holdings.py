@@ -116,19 +116,22 @@ def list_documents(folders: Sequence[Path], descriptions: Sequence[Description])
 def index(documents: Sequence[Document]) -> None:
     """Builds the entries that are missing, where a person can see how far it has come."""
     if new := {document.path: document for document in documents if not document.is_indexed}:
+        from engverify.library.apart import one_reader
+
         remove_unused(cache_folder())
-        for path in with_progress(list(new)):
-            _ = new[path].summary
+        with one_reader():
+            for path in with_progress(list(new)):
+                _ = new[path].summary
 
 
 def _files_within(root: Path, cache: Path) -> Iterator[tuple[Path, Path]]:
-    """Each file as listed and as resolved. Skips hidden files, Office's lock files, and links out of the folder."""
+    """Each file as listed and as resolved. Skips hidden and lock files, rule packs, and links out of the folder."""
     for directory, subdirectories, names in os.walk(root):
         visible = (name for name in subdirectories if not name.startswith("."))
         subdirectories[:] = sorted(name for name in visible if Path(directory, name) != cache)
         for name in sorted(names):
             path = Path(directory, name)
-            if not name.startswith((".", "~$")) and os.path.isfile(path):
+            if not name.startswith((".", "~$")) and not name.lower().endswith(".pack.toml") and os.path.isfile(path):
                 resolved = path.resolve() if path.is_symlink() else path
                 if resolved.is_relative_to(root):
                     yield path.relative_to(root), resolved

@@ -11,11 +11,9 @@ from engverify.library.content import Cell, Place, UnreadableError
 from engverify.library.formats.characters import tidy
 from engverify.library.formats.decoding import text_lines
 from engverify.library.formats.draft import MOST_CELLS, Draft, TableRow
-from engverify.library.formats.sheets import add_rows
+from engverify.library.formats.sheets import add_rows, plain_numbers
 
 _SAMPLE_LINES = 50
-# 1,500 could be either, so it is left as written.
-_DECIMAL_COMMA = re.compile(r"-?(?:\d+,(?:\d{1,2}|\d{4,})|0,\d+)")
 
 
 def read_delimited(data: bytes) -> Draft:
@@ -32,12 +30,10 @@ def read_delimited(data: bytes) -> Draft:
             first = reader.line_num
     except csv.Error:
         raise UnreadableError(f"it is not valid CSV (line {first + 1}); check its quotation marks") from None
-    if delimiter != "," and any(_DECIMAL_COMMA.fullmatch(text) for _, record in records for text in record):
-        records = [(at, [re.sub(r"^(-?\d+),(\d+)$", r"\1.\2", text) for text in record]) for at, record in records]
     draft = Draft(title_lines=[record[0] for _, record in records[:1] if len(set(record) - {""}) == 1])
-    add_rows(
-        draft, [TableRow([Cell(text) for text in record], Place(at + 1, quote=lines[at])) for at, record in records]
-    )
+    plain = plain_numbers(text for _, record in records for text in record)
+    rows = [TableRow([Cell(plain(text)) for text in record], Place(at + 1, quote=lines[at])) for at, record in records]
+    add_rows(draft, rows)
     return draft
 
 

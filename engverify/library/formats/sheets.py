@@ -2,10 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from engverify.library.formats.draft import Draft, TableRow
 from engverify.library.formats.tables import add_table, count_heads, is_numeric
+
+_TYPED_NUMBER = re.compile(r"(-?(?:\d{1,3}(?:([ .'’])\d{3}(?:\2\d{3})*)|\d+))([.,]\d+)?( ?[^\d\s.,][^\s]{0,8})?")
+# 1,500 could be either, so it decides nothing.
+_DECIMAL_COMMA = re.compile(r"-?(?:\d+,(?:\d{1,2}|\d{4,})|0,\d+|\d{1,3}(?:[ .]\d{3})+,\d+)(?: ?[^\d\s.,]\S{0,8})?")
+_DECIMAL_POINT = re.compile(r"-?(?:[\d,]*\.(?:\d{1,2}|\d{4,})|0\.\d+)")
+
+
+def plain_numbers(texts: Iterable[str]) -> Callable[[str], str]:
+    """What turns a sheet's typed numbers, such as "7 850" and "1.234,5", into plain ones. All its cells decide."""
+    distinct = set(texts)
+    commas, points = (sum(map(bool, map(mark.fullmatch, distinct))) for mark in (_DECIMAL_COMMA, _DECIMAL_POINT))
+    has_decimal_commas = commas > points
+
+    def plain(text: str) -> str:
+        number = _TYPED_NUMBER.fullmatch(text)
+        if not number:
+            return text
+        whole, grouping, fraction, unit = number.groups("")
+        is_grouped_by_points = grouping == "." and has_decimal_commas and not whole.lstrip("-").startswith("0")
+        if (grouping == "." and not is_grouped_by_points) or (fraction.startswith(",") and not has_decimal_commas):
+            return text
+        return whole.replace(grouping, "") + fraction.replace(",", ".") + unit
+
+    return plain
 
 
 def add_rows(draft: Draft, rows: Sequence[TableRow]) -> None:

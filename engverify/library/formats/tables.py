@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from engverify.library.content import Cell, UnreadableError
 from engverify.library.formats.draft import MOST_CELLS, Draft, TableRow
@@ -54,7 +55,10 @@ def _is_data(row: TableRow) -> bool:
 
 def _divides(above: Sequence[str], below: Sequence[str]) -> bool:
     pairs = zip(above, above[1:], below, below[1:], strict=False)
-    return any(left and left == right and first != second for left, right, first, second in pairs)
+    is_merged = any(left and left == right and first != second for left, right, first, second in pairs)
+    # CSV cannot merge cells, so a head over several columns is followed by empty ones.
+    is_worded = all(text and not is_numeric(text) for text in below[1:])
+    return is_merged or (is_worded and any(left and not right for left, right in pairwise(above)))
 
 
 def _padded(row: TableRow, width: int) -> TableRow:
@@ -109,7 +113,7 @@ def _numbers_the_columns(texts: Sequence[str]) -> bool:
 
 
 def _with_unit(head: Cell, unit: str) -> Cell:
-    if unit in ("", "-"):
+    if unit in ("", "-") or head.text.endswith((f"({unit})", f"[{unit}]", f" {unit}")):
         return head
     return Cell(f"{head.text} {unit}" if unit[0] in "([" else f"{head.text} ({unit})", head.place)
 

@@ -16,7 +16,7 @@ from engverify.library.content import Cell, Place, UnreadableError
 from engverify.library.formats.archives import checked_archive
 from engverify.library.formats.characters import tidy
 from engverify.library.formats.draft import MOST_CELLS, MOST_COLUMNS, Draft, TableRow
-from engverify.library.formats.sheets import add_rows
+from engverify.library.formats.sheets import add_rows, plain_numbers
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _UNSAVED = re.compile(rb'<c r="([A-Z]+\d+)"[^<>]*><f[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
@@ -58,14 +58,17 @@ def _corners(reference: bytes) -> tuple[int, ...]:
 def _cells(sheet: Any) -> Iterator[tuple[tuple[int, int], Cell]]:
     sheet.reset_dimensions()  # The size that a file declares may be wrong.
     count = 0
+    shown: list[tuple[Any, str]] = []
     for row in sheet.iter_rows():
         count += len(row) or 1
         if count > MOST_CELLS:
             raise UnreadableError(_TOO_LARGE)
-        for cell in row:
-            if cell.value is not None and (text := _shown(cell.value, cell.number_format or "")):
-                place = Place(cell.row, sheet=sheet.title, cell=f"{get_column_letter(cell.column)}{cell.row}")
-                yield (cell.row, cell.column), Cell(text, place)
+        shown += ((cell, _shown(cell.value, cell.number_format or "")) for cell in row if cell.value is not None)
+    plain = plain_numbers(text for cell, text in shown if isinstance(cell.value, str))
+    for cell, text in shown:
+        if text:
+            place = Place(cell.row, sheet=sheet.title, cell=f"{get_column_letter(cell.column)}{cell.row}")
+            yield (cell.row, cell.column), Cell(plain(text) if isinstance(cell.value, str) else text, place)
 
 
 def _shown(value: object, number_format: str) -> str:

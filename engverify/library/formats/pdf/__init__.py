@@ -1,9 +1,8 @@
-"""PDF files, through PDFium."""
+"""PDF files, through PDFium, which must never run on two threads at once: see `library.apart`."""
 
 from __future__ import annotations
 
 import re
-import threading
 import time
 from contextlib import closing
 
@@ -27,12 +26,11 @@ MOST_SECONDS = 120
 _MOST_TITLE_LINES = 4
 _FEWEST_CHARACTERS = 100
 """A scanned page with fewer holds only a stamp."""
-_PDFIUM = threading.Lock()  # It must never run on two threads at once.
 
 
 def read_pdf(data: bytes) -> Draft:
     refuse_bombs(data)
-    with _PDFIUM, closing(_opened(data)) as document:
+    with closing(_opened(data)) as document:
         pages = _pages(document)
         draft = Draft(names=[document.get_metadata_value("Title")])
     draft.title_lines = _cover(pages[0])
