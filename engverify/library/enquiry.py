@@ -15,8 +15,13 @@ from engverify.reading.words import any_of, terms, word_lists
 
 _MOST_TABLES_TRIED = 3
 _FEWEST_WORDS = 3
-_BARE_CLAUSE = re.compile(r"\b(?:per|under|by|in|meets) (\d+\.\d{3,}|\d{3,}\.\d+)(?=[.,;:)]?$|[,;:)])")
-_SECTION_BEFORE = re.compile(r"(?:^|\b(?:per|under|by|in|meets) )(\d+\.\d{3,}|\d{3,}\.\d+),? $")
+_BARE_CLAUSE = re.compile(
+    r"\b(?:per|under|by|in|meets|satisfies|violates|complies with) (\d+\.\d{3,}|\d{3,}\.\d+)(?=[.,;:)]?$|[,;:)])"
+)
+_SECTION_BEFORE = re.compile(
+    r"(?:^|\b(?:per|under|by|in|meets|satisfies|violates|with|to|of|from) )(\d+\.\d{3,}|\d{3,}\.\d+),? $"
+)
+_MODEL = re.compile(r"\b[A-Z]{2,}-?\d")
 _WORKING = re.compile(r"[=≈].*[\d)] ?[×*·/+^]|[×*·/+^] ?[\d(].*[=≈]|[<>≤≥]")
 
 
@@ -43,7 +48,8 @@ def may_report_a_source(claim: Passage) -> bool:
     """One sentence with a subject in words. Arithmetic needs no source, so it never waits for the index."""
     if len(claim.sentences) != 1 or _WORKING.search(claim.sentences[0].content):
         return False
-    return sum(len(stem) > 2 and stem[0].isalpha() for stem in terms(claim.sentences[0].content)) >= _FEWEST_WORDS
+    text = claim.sentences[0].content
+    return sum(len(stem) > 2 and stem[0].isalpha() for stem in terms(text)) + bool(_MODEL.search(text)) >= _FEWEST_WORDS
 
 
 def words_of(claim: Passage, without: Sequence[Cited]) -> str:

@@ -12,7 +12,7 @@ from engverify.library.content import Content, UnreadableError
 from engverify.library.descriptions import Description, description_of
 from engverify.library.identity import Identity, identify
 from engverify.library.index.cache import cache_folder, remove_unused
-from engverify.library.index.entries import ChangedError, Entry, Summary, entry_for
+from engverify.library.index.entries import ChangedError, Entry, Extent, Summary, entry_for
 from engverify.library.index.progress import with_progress
 from engverify.library.index.ranking import Matches, Query
 from engverify.library.index.stamps import Stamps, hash_of
@@ -87,6 +87,16 @@ class Document:
         except Exception as error:
             self._fail(error)
             return None
+
+    def pieces_with(self, expression: str) -> list[Extent]:
+        """Those that match one FTS5 expression."""
+        if not self._entry or self.problem:
+            return []
+        try:
+            return [self._entry.extents[row] for row in self._entry.matches([expression])[0]]
+        except Exception as error:
+            self._fail(error)
+            return []
 
     def _fail(self, error: Exception) -> None:
         """Whatever goes wrong with one file must not stop the others."""

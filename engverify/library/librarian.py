@@ -24,7 +24,7 @@ from engverify.reading.references import (
 if TYPE_CHECKING:
     from engverify.library.holdings import Document
 
-_MOST_FOUND, _MOST_NEIGHBOURS = 20, 5
+_MOST_FOUND, _MOST_NEIGHBOURS, _MOST_RIVALS = 20, 5, 2
 _INTRODUCTION_LINES = 40
 
 Consulted = tuple[Opened, Reach]
@@ -62,17 +62,21 @@ class Librarian:
         if not hits:
             return replace(item, access=Access.UNOPENED, tried=found.tried), []
         (best, _), *rest = hits
-        return self._holding(item, best, Reach.FOUND), rest
+        return self._holding(item, best, Reach.FOUND), rest + self._elsewhere(words, best.document)
 
     def _around(self, cited: Opened, words: str) -> list[Consulted]:
-        """What the clause refers to, where else its document speaks of the subject, and its other editions."""
+        """What the clause refers to, where else its document speaks of the subject, and other documents on it."""
         referred = [(found, Reach.REFERRED) for found in self._shelf.referred_to(cited)]
         editions = (
             self._shelf.open_clause(other, cited.clause) for other in self._shelf.other_editions(cited.document)
         )
         rivals = [(found, Reach.OTHER_EDITION) for found in editions if isinstance(found, Opened)]
         neighbours = self._search(words, cited.document, limit=_MOST_NEIGHBOURS)
-        return referred + _introduction(cited) + neighbours + rivals
+        return referred + _introduction(cited) + neighbours + rivals + self._elsewhere(words, cited.document)
+
+    def _elsewhere(self, words: str, document: Document) -> list[Consulted]:
+        """Like another edition's, these passages can only disagree. They never decide."""
+        return [(found, Reach.OTHER_EDITION) for found in self._shelf.on_same_subject(words, document, _MOST_RIVALS)]
 
     def _search(
         self, words: str, within: Document | None = None, lines: Collection[int] = (), limit: int = _MOST_FOUND

@@ -37,6 +37,18 @@ def search(documents: Sequence[Document], text: str, limit: int, lines: Collecti
     return found
 
 
+def search_for_all(documents: Sequence[Document], text: str, limit: int) -> list[Opened]:
+    """The shortest passage of each document that has all the telling words, or all but one. It ranks nothing else."""
+    expression = read_query(text).nearly_all
+    hits: list[tuple[int, Hit[Document]]] = []
+    for document in documents if expression else ():
+        if extents := [extent for extent in document.pieces_with(expression) if extent[2]]:
+            start, stop, length = min(extents, key=lambda extent: extent[2])
+            hits.append((length, Hit(document, range(start, stop), 1.0)))
+    shortest = [hit for _, hit in sorted(hits, key=lambda each: each[0])[:limit]]
+    return [opened for hit in shortest if (opened := _read(hit, ()))]
+
+
 def may_hold(document: Document, clause: str) -> bool:
     """Whether the clause's number occurs at all, which the index can say without loading the document."""
     number = re.sub(r'\(.*|"', "", clause).rpartition(" ")[2]

@@ -99,6 +99,12 @@ class Shelf:
 
         return search([within] if within else self._searchable(), text, limit, lines)
 
+    def on_same_subject(self, text: str, document: Document, limit: int) -> list[Opened]:
+        """Passages of the other documents that have nearly every word of `text`."""
+        from engverify.library.searching import search_for_all
+
+        return search_for_all([other for other in self._searchable() if other.sha256 != document.sha256], text, limit)
+
     def referred_to(self, opened: Opened, limit: int = 8) -> list[Opened]:
         """The other clauses and tables that the passage refers to, in the order of mention."""
         found: dict[tuple[str, tuple[int, ...]], Opened] = {}

@@ -202,7 +202,7 @@ def test_a_wrong_claim_is_contradicted_and_corrected(folder, claim, rule, correc
         "A 15 in diameter needs a test time of 3 h per PL-2 §9",
         "A ramp in an equipment area must have a clear width of at least 36 in per GR-1 §5.2",
         "GR-1 §5.3 requires a curb 4 in high at ramp edges",
-        "The top rail height is not 42 in per GR-1 §4.1",
+        "The top rail height need not be 42 in per GR-1 §4.1",
         "The design factor for Class 4 is 0.60 per PL-2 §4",
         "Midrails must withstand 150 lb and must be painted safety yellow per GR-1 §4.2",
         "Ramp runs may have a cross slope of 1:12 per GR-1 §5.1",

@@ -54,15 +54,25 @@ def _judge(desk: Desk, *, names_a_source: bool) -> Judged | None:
         nearest = tuple(each.pin for each in likeliest(desk.cited or desk.others, desk.weights, _NEAREST_SHOWN))
         return replace(undecided(claim, "The passage says nothing of that kind."), evidence=nearest)
     if judged and claim.figures and claim.is_denied and judged.result is not Result.UNDECIDED:
-        return judged.undecided("But the claim is a denial, which is not judged.")
+        return _denied(desk, judged)
     return judged
+
+
+def _denied(desk: Desk, judged: Judged) -> Judged:
+    """Only "is not 30 in" is the plain opposite of a value. "Need not be 30 in" says something else."""
+    claim = desk.claim
+    figure, *others = claim.figures
+    is_plain = bool(desk.cited) and not others and claim.prose[: figure.span[0]].endswith((" is not ", " are not "))
+    if is_plain and claim.verdict is None and judged.result is Result.STATED:
+        return replace(judged.also("The claim denies it."), result=Result.MISSTATED)
+    return judged.undecided("But the claim is a denial, which is not judged.")
 
 
 def _by_value(desk: Desk, *, names_a_source: bool) -> Judged | None:
     if desk.cited:
         return decide_cited(desk)
     ranked = desk.other_matches
-    return decide(desk.claim, ranked) if ranked and (names_a_source or ranked[0].is_about_claim) else None
+    return decide(desk.claim, ranked) if ranked and (names_a_source or ranked[0].is_near_claim) else None
 
 
 def narrowed(packet: Packet) -> Packet:

@@ -16,10 +16,12 @@ from engverify.derive.citing.vocabulary import says
 CLOSE = 0.15
 """A match whose score is within this of the best fits about as well."""
 _LEAST_FIT_UNCITED = 0.7
+_LEAST_UNQUESTIONED = 0.3
 _MOST_LOOSE_FIGURES = 2
 _FEWEST_WORDS_OF_ITS_OWN = 2
 _IMPLAUSIBLE, _IMPLAUSIBLE_IF_BARE = 20, 4
-_YEAR_OR_CLAUSE = re.compile(r"(?:19|20)\d\d|\d{3,}\.\d+")
+_RATE = re.compile(r"(?i)\bper \d|\bfor (?:each|every) (?:\d|additional|two|three|four|five|six|ten)")
+_YEAR_OR_CLAUSE = re.compile(r"(?:19|20)\d\d|-?\d{3,}\.\d+")
 
 
 def doubt(claim: Claim, match: Match) -> str:
@@ -28,15 +30,35 @@ def doubt(claim: Claim, match: Match) -> str:
     loose = [each for each in claim.figures if not claim.is_circumstance(each) and each not in match.keys]
     if len(loose) > _MOST_LOOSE_FIGURES:
         return "But the claim's other figures suggest a calculation, and no formula there takes them."
+    if _may_be_worked_out(claim, match):
+        return "But the claim's value may have been worked out from its other figures."
     if table and not all(head.content.strip() for head in table.header[1:]):
         return "But the table's heads could not all be read."
     if not table and any(_may_be_a_name(figure) for figure in (match.figure, match.offer.figure)):
         return "But one of the two may be a year or a clause's number."
     if is_under_other_head(match.figure, match.offer):
         return "But that column is not headed as the claim's minimum or maximum is."
+    if match.coverage < _LEAST_UNQUESTIONED and _has_the_digits(match):
+        return "But few of the claim's words are there, and its number is."
     if not match.is_cited and (_is_weak(match) or _is_stray(claim, match)):
         return "But the passage may be about something else."
     return ""
+
+
+def _may_be_worked_out(claim: Claim, match: Match) -> bool:
+    """The source gives a rate, "1 for every 40 workers", or a formula that the claim has inputs for."""
+    offer = match.offer
+    others = [each for each in claim.figures if each is not match.figure and not each.is_year]
+    if not others or offer.bases:
+        return False
+    is_a_rate = not offer.figure.number.unit and _RATE.search(offer.text.content)
+    has_formula = any("=" in text.content for text in offer.excerpt.item.passage.sentences)
+    return bool(is_a_rate) or (has_formula and not offer.excerpt.table and len(set(others) - set(match.keys)) > 1)
+
+
+def _has_the_digits(match: Match) -> bool:
+    digits = re.compile(rf"(?<![\d./,]){re.escape(match.figure.written.partition(' ')[0])}(?![.,]?\d|/| \d/)")
+    return any(digits.search(text.content) for text in match.offer.excerpt.item.passage.sentences)
 
 
 def second_reading(claim: Claim, ranked: Sequence[Match]) -> Match | None:
@@ -49,7 +71,7 @@ def second_reading(claim: Claim, ranked: Sequence[Match]) -> Match | None:
 def _may_be_meant(claim: Claim, other: Match, best: Match) -> bool:
     if other.offer.excerpt is best.offer.excerpt:
         # "Away from crossings" has the words of the column that it is not about.
-        is_hinted = says("elsewhere", claim.prose) or _is_of_another_order(claim, best)
+        is_hinted = says("elsewhere", claim.prose) or is_of_another_order(claim, best)
     else:
         own_words = (claim.terms & other.offer.excerpt.own_terms) - best.offer.excerpt.own_terms
         is_hinted = other.offer.pin.clause == best.offer.pin.clause and len(own_words) >= _FEWEST_WORDS_OF_ITS_OWN
@@ -68,10 +90,10 @@ def _is_weak(match: Match) -> bool:
 
 def _is_stray(claim: Claim, match: Match) -> bool:
     """A search found it, and it is of another order of size: a tolerance, where the claim gives the dimension."""
-    return not match.is_cited and _is_of_another_order(claim, match)
+    return not match.is_cited and is_of_another_order(claim, match)
 
 
-def _is_of_another_order(claim: Claim, match: Match) -> bool:
+def is_of_another_order(claim: Claim, match: Match) -> bool:
     found = pairs(match.figure, match.offer.figure, claim.units)
     if not found:
         return False

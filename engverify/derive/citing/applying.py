@@ -108,7 +108,8 @@ def _bound(claim: Claim, formula: Formula, result: Figure, look_up: LookUp) -> _
     for figure in free():
         if figure.symbol and key_of(figure.symbol) in unbound():
             binding.bind(key_of(figure.symbol), figure)
-    fits = [(_naming(claim, figure, formula.meaning(name)), name, figure) for name in unbound() for figure in free()]
+    telling = {name: _told_apart(formula, name) for name in unbound()}
+    fits = [(_naming(claim, figure, telling[name]), name, figure) for name in unbound() for figure in free()]
     for fit, symbol, figure in sorted(fits, key=lambda each: -each[0]):
         if fit > 0 and symbol in unbound() and figure in free():
             binding.bind(symbol, figure)
@@ -125,6 +126,13 @@ def _bound(claim: Claim, formula: Formula, result: Figure, look_up: LookUp) -> _
         binding.bind(unbound()[0], free()[0])
         binding.is_guessed = True
     return binding
+
+
+def _told_apart(formula: Formula, symbol: str) -> Meaning:
+    """Without the "pipe" that both "diameter of the pipe" and "thickness of the pipe" have."""
+    meaning = formula.meaning(symbol)
+    own = meaning.terms.difference(*(formula.meaning(other).terms for other in formula.inputs if other != symbol))
+    return replace(meaning, terms=own or meaning.terms)
 
 
 def _naming(claim: Claim, figure: Figure, meaning: Meaning) -> float:

@@ -8,14 +8,17 @@ from collections.abc import Sequence
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.offers import OUTER_HEADING, Offer
+from engverify.derive.citing.scoping import excluded
 from engverify.derive.citing.vocabulary import compounds, opposites, phrases, rough_terms, says
 
 _DENIED = re.compile(
     r"\b[Nn]on-?(?P<prefixed>[a-z]{4,})|\b[Uu]n(?!i|der)(?P<undone>[a-z]{3,}ed)\b"
     r"|\b(?:is|are|has|have|was) not (?:been )?(?:[a-z]+ )??(?P<participle>[a-z]{3,}ed)\b"
 )
-_PURPOSE = re.compile(r"\bfor (?:an? |the )?([a-z]{3,}(?: [a-z]{3,})?)")
+_PURPOSE = re.compile(r"\bfor (?:an? |the )?([a-z]{3,}(?: [a-z]{3,})?)\b(?! \d)")
+_LACKING = re.compile(r"\b(?:without|with no|having no|lacking) (?:an? |any |the )?([a-z]{3,}(?: [a-z]{3,})?)")
 _AND_MORE = re.compile(r"\b(?:and|plus|as well as|together with|followed by) ((?:[a-z-]+ ?){1,3})")
+_MORE_REACH = 60
 _ADDED_TO = re.compile(r"(?: ?\([^()]*\))?,? plus (?!or\b)\d")
 
 
@@ -23,8 +26,10 @@ def objection(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str:
     """Empty if there is none."""
     if _ADDED_TO.match(offer.text.content, offer.figure.span[1]) and len(claim.figures) < 3:
         return "But the source adds to that value."
-    if rest := _left_out(claim, offer):
-        return f"But the source also asks for “{rest}”."
+    if thing := _excluded_thing(claim, offer):
+        return f"But the rule makes an exception of “{thing}”."
+    if lacking := _lacks_what_is_asked(claim, offer):
+        return f"But the claim's case is “{lacking}”, which the rule speaks of."
     if further := _further_statement(claim, offer):
         return f"But it says nothing of “{further}”."
     word = _opposite_case(claim, offer) or _other_thing(claim, offer, excerpts) or _other_polarity(claim, offer)
@@ -32,12 +37,40 @@ def objection(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str:
     return f"But it does not say so of the claim's “{word}”." if word else ""
 
 
-def _left_out(claim: Claim, offer: Offer) -> str:
+def _things_excluded(offer: Offer) -> list[frozenset[str]]:
+    return [terms for text in (offer.text, *offer.excerpt.leads) for terms in excluded(text.content)]
+
+
+def _excluded_thing(claim: Claim, offer: Offer) -> str:
+    named = {word.term for word in claim.reading.words if word.span[0] < claim.set_aside_from and not word.negated}
+    # "Plastic mains" are among "plastic pipelines".
+    kinds = (frozenset(filter(opposites, terms)) or terms for terms in _things_excluded(offer))
+    found = next((terms for terms in kinds if terms <= named and not says("elsewhere", claim.prose)), ())
+    return " ".join(sorted((_as_written(claim, stem) for stem in found), key=claim.prose.find))
+
+
+def _lacks_what_is_asked(claim: Claim, offer: Offer) -> str:
+    """ "A trench without a ladder complies", where the rule is for ladders."""
+    text = offer.text.content
+    if not claim.verdict or says("negation", text) or _LACKING.search(text):
+        return ""
+    return next((found[0] for found in _LACKING.finditer(claim.prose) if rough_terms(found[1]) & rough_terms(text)), "")
+
+
+def left_out(claim: Claim, offer: Offer) -> str:
     """The claim says that "only" this is needed, and the source goes on to ask for more."""
     if not says("exclusive", claim.prose):
         return ""
-    rests = (found[1] for found in _AND_MORE.finditer(offer.text.content, offer.figure.span[1]))
-    return next((rest for rest in rests if rough_terms(rest) and not rough_terms(rest) & claim.terms), "")
+    text, end = offer.text.content, offer.figure.span[1]
+    rests = (found[1] for found in _AND_MORE.finditer(text, end) if found.start() - end <= _MORE_REACH)
+    return next(
+        (
+            rest.strip().removesuffix(" or")
+            for rest in rests
+            if rough_terms(rest) and not rough_terms(rest) & claim.terms
+        ),
+        "",
+    )
 
 
 def _further_statement(claim: Claim, offer: Offer) -> str:
@@ -59,7 +92,7 @@ def _as_written(claim: Claim, stem: str) -> str:
 def _opposite_case(claim: Claim, offer: Offer) -> str:
     """The claim says "plastic", and the clause or its title only "steel"."""
     for stem in sorted(claim.terms):
-        rivals = opposites(stem) - claim.terms
+        rivals = (opposites(stem) - claim.terms).difference(*_things_excluded(offer))
         has_rival = any(offer.strength(rival) >= OUTER_HEADING for rival in rivals)
         if not offer.strength(stem) and (has_rival or says("special_cases", _as_written(claim, stem))):
             return _as_written(claim, stem)

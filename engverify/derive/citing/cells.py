@@ -11,6 +11,7 @@ from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.figures import Figure, Reading, read, vocabulary_of
 from engverify.derive.citing.vocabulary import phrases, says
 from engverify.model.expressions import Number, Unit
+from engverify.model.packet import Table
 from engverify.model.statements import Word
 from engverify.notation.plain import plain
 from engverify.notation.unit_text import read_unit
@@ -18,6 +19,8 @@ from engverify.notation.units import COUNT, UnitSystem
 from engverify.reading.statements.tables import unit_in, whole_unit
 
 _SCALE = re.compile(r"(?:[x×*] ?)?\b10\^\(?(?P<power>-?\d+)\)?|(?<=\()(?P<factor>0\.0*1|1,?000)(?= )")
+_NESTED_TWIN = re.compile(r"\(([^()]+?) \(([^()]+)\)\)$")
+_DOTS_OF_UNIT = re.compile(r"\b(?:[a-z]\.){3,4}|\b(?:ft|in|lbs?)\.-[a-z]+\.?")
 _LONGEST_SYMBOL = 3
 _KEY = re.compile(r"(?:\d{1,2}|[IVX]{1,4}|[A-Z])")
 
@@ -28,6 +31,16 @@ class HeadUnits:
     scale: float = 1.0
     twin: Unit | None = None
     """The millimetres of "Inches (millimeters)", for a cell such as "30 (762)"."""
+
+
+def heads_of(table: Table) -> list[str]:
+    """Beside "P max", the "P rain" of a scan's text is "P min"."""
+    heads = [head.content for head in table.header]
+    stems = {phrases("ceiling").sub("", head) for head in heads if says("ceiling", head)}
+    return [
+        phrases("misread_min").sub("min", head) if phrases("misread_min").sub("", head) in stems else head
+        for head in heads
+    ]
 
 
 def cell_reading(excerpt: Excerpt, column: int, units: UnitSystem) -> Reading:
@@ -62,7 +75,15 @@ def _with_units(figure: Figure, head: HeadUnits) -> Figure:
 
 @lru_cache(maxsize=1024)
 def head_units(head: str, units: UnitSystem) -> HeadUnits | None:
-    text, scale = plain(head).text, 1.0
+    """Capitals hide a unit's own case, so "(KG/M3)" is tried in lower case once it has failed as written."""
+    text = _DOTS_OF_UNIT.sub(lambda dotted: dotted[0].replace(".", ""), plain(head).text)
+    if (nested := _NESTED_TWIN.search(text)) and (found := _head_units(f"{nested[1]} ({nested[2].lower()})", units)):
+        return found
+    return _head_units(text, units) or (_head_units(text.lower(), units) if text.isupper() else None)
+
+
+def _head_units(text: str, units: UnitSystem) -> HeadUnits | None:
+    scale = 1.0
     if match := _SCALE.search(text):
         scale = 10.0 ** int(match["power"]) if match["power"] else float(match["factor"].replace(",", ""))
         text = re.sub(r"(?<=\() +| +(?=\))", "", text.replace(match[0], ""))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
-from engverify.derive.citing.accusing import CLOSE, doubt, second_reading, without_strays
+from engverify.derive.citing.accusing import CLOSE, doubt, is_of_another_order, second_reading, without_strays
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import same_value
 from engverify.derive.citing.figures import Figure
-from engverify.derive.citing.matching import Match
+from engverify.derive.citing.matching import Match, qualifiers
 from engverify.derive.citing.records import Judged, Result, place_of
 from engverify.derive.citing.values import judge_match, stated
 from engverify.derive.citing.vocabulary import rough_terms
@@ -20,7 +21,7 @@ NEAREST_SHOWN = 3
 
 
 def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
-    ranked = without_strays(claim, ranked)
+    ranked = _without_tied_strays(claim, without_strays(claim, ranked))
     best = ranked[0]
     if why := _unfit(claim, ranked):
         return undecided(claim, why, ranked)
@@ -36,6 +37,13 @@ def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
     if other := second_reading(claim, ranked):
         return undecided(claim, f"It could be about {_described(best)} or {_described(other)}.", [other, best])
     return _with_origin(claim, judged, ranked) if best.is_cited else _with_others_against(claim, judged, ranked)
+
+
+def _without_tied_strays(claim: Claim, ranked: Sequence[Match]) -> Sequence[Match]:
+    """Where the words cannot choose between a knot's size and its distance from the next, the order of size does."""
+    tied = [each for each in ranked if ranked[0].score - each.score <= TO_ACCUSE and each.figure is ranked[0].figure]
+    strays = [each for each in tied if each.is_cited and each.offer.column is None and is_of_another_order(claim, each)]
+    return [each for each in ranked if each not in strays] if len(strays) < len(tied) else ranked
 
 
 def undecided(claim: Claim, why: str, nearest: Sequence[Match] = ()) -> Judged:
@@ -80,8 +88,15 @@ def _rival(claim: Claim, judged: Judged, ranked: Sequence[Match]) -> Match | Non
     best = ranked[0]
     lead = TO_APPROVE if judged.result.holds else TO_ACCUSE if best.is_cited else _TO_ACCUSE_UNCITED
     close = (each for each in ranked[1:] if best.score - each.score <= lead and each.figure is best.figure)
-    possible = (each for each in close if not each.obstacle)
+    possible = (each for each in close if not each.obstacle and not (judged.result.holds and _is_variant(each, best)))
     return next((each for each in possible if judge_match(claim, each).result.holds != judged.result.holds), None)
+
+
+def _is_variant(other: Match, best: Match) -> bool:
+    """The row "M1 [2006 (E)]" beside "M1 [2006]": a claim that names neither addition means the plainer."""
+    ours, theirs = best.offer, other.offer
+    names = {re.split(r"[(\[]", offer.excerpt.texts[0].content)[0] for offer in (ours, theirs)}
+    return ours.column == theirs.column and len(names) == 1 and qualifiers(ours) < qualifiers(theirs)
 
 
 def _between(claim: Claim, best: Match, rival: Match, ranked: Sequence[Match]) -> Judged:
@@ -100,7 +115,7 @@ def _with_other_figures(claim: Claim, judged: Judged, ranked: Sequence[Match]) -
     for figure in (each for each in claim.figures if each is not best.figure and each not in best.keys):
         own = [match for match in others if match.figure is figure]
         beside = [match for match in own if match.offer.text is best.offer.text]
-        if claim.is_circumstance(figure) and not beside:
+        if claim.is_circumstance(figure) and not [match for match in beside if not match.offer.is_trigger]:
             continue
         if not own:
             return judged.undecided(f"Nothing there bears on {figure.written}.")
@@ -115,7 +130,7 @@ def _with_origin(claim: Claim, judged: Judged, ranked: Sequence[Match]) -> Judge
     """Names the row or sentence that the wrong figure was probably taken from."""
     best = ranked[0]
     near = (each for each in ranked if each.offer.pin != best.offer.pin and each.coverage >= best.coverage / 2)
-    alike = (each for each in near if each.figure is best.figure and each.has_unit)
+    alike = (each for each in near if each.figure is best.figure and each.has_unit and not each.offer.bases)
     origin = next((each.offer.pin for each in alike if same_value(each.figure, each.offer.figure, claim.units)), None)
     return (
         judged.also(f"{best.figure.written} is on line {origin.line}, for another case.", origin) if origin else judged

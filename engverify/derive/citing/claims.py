@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engverify.derive.citing.figures import Figure, Reading, read
-from engverify.derive.citing.vocabulary import phrases, says
+from engverify.derive.citing.vocabulary import phrases, says, tokens
 from engverify.model.expressions import numbers
 from engverify.model.packet import Evidence
 from engverify.model.pins import Text
 from engverify.model.statements import Word
+from engverify.notation.dimensions import LENGTH
 from engverify.notation.units import UnitSystem
 from engverify.reading.statements.cues import RELATIONS
 
@@ -39,6 +40,20 @@ class Claim:
     @cached_property
     def terms(self) -> frozenset[str]:
         return self.reading.terms
+
+    @cached_property
+    def tokens(self) -> frozenset[str]:
+        """Without those of the last figure, since the value must not choose its row."""
+        start, end = self.figures[-1].span if self.figures else (0, 0)
+        return tokens(f"{self.prose[:start]} {self.prose[end:]}")
+
+    @cached_property
+    def set_aside_from(self) -> int:
+        """Where the words begin that name the case which the claim is not about: "unless there is a barrier"."""
+        last = self.figures[-1] if self.figures else None
+        is_distance = last and last.number.unit and self.units.measure(last.number.unit).dim[LENGTH]
+        cues = phrases("setting_aside").finditer(self.prose, last.span[1] if last else 0)
+        return next((cue.end() for cue in cues if not (is_distance and says("distant", cue[0]))), len(self.prose))
 
     @cached_property
     def shows_working(self) -> bool:
@@ -97,7 +112,9 @@ class Claim:
         return is_attribute and (self.prose[figure.span[1]] == "-" or says("articles", "".join(before)))
 
     def is_circumstance(self, figure: Figure) -> bool:
-        return figure.is_key or self.describes(figure)
+        is_bracketed = self.prose[: figure.span[0]].endswith(("(", "[")) and len(self.figures) > 1
+        is_count = figure.in_words and not figure.number.unit and not figure.span[0] and len(self.figures) > 1
+        return figure.is_key or is_bracketed or is_count or self.describes(figure)
 
     def words_naming(self, figure: Figure, reach: int) -> frozenset[str]:
         """The terms within reach of the figure that are nearer to it than to any other."""
@@ -117,4 +134,4 @@ def read_claim(text: Text, cited: Sequence[Evidence], units: UnitSystem) -> Clai
     prose = text.content
     for name in sorted((item.source.content for item in cited if item.source), key=len, reverse=True):
         prose = prose.replace(name, "§")
-    return Claim(text, read(re.sub(r"(?<=\d) in (?=(?:the )?§)", " per ", prose), units), units)
+    return Claim(text, read(re.sub(r"(?:(?<=\d) in| under) (?=(?:the )?§)", " per ", prose), units), units)

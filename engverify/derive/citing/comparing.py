@@ -68,6 +68,8 @@ def _share(number: Number, units: UnitSystem) -> float:
 
 def pairs(claimed: Figure, stated: Figure, units: UnitSystem) -> list[Pair]:
     """Those that need no conversion come first."""
+    if claimed.is_year != stated.is_year:
+        return []
     found = (paired(ours, theirs, units) for ours in claimed.numbers for theirs in stated.numbers)
     return sorted(filter(None, found), key=lambda pair: pair.is_converted)
 

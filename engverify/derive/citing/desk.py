@@ -16,11 +16,11 @@ from engverify.derive.citing.interpolating import interpolated
 from engverify.derive.citing.matching import Match, matches
 from engverify.derive.citing.offers import Offer, offers_of
 from engverify.derive.citing.records import Judged
-from engverify.derive.citing.relating import related
+from engverify.derive.citing.relating import with_related
 from engverify.derive.citing.vocabulary import says
 from engverify.model.packet import Evidence, Reach
 
-_MOST_CITED, _MOST_OTHERS, _MOST_FOUND = 48, 8, 28
+_MOST_CITED, _MOST_OTHERS, _MOST_FOUND, _MOST_RIVALS = 48, 8, 28, 4
 """Excerpts that are read in full."""
 _FOUND_FORMULA_COVERAGE = 0.6
 _NAMES_SUBJECT = 0.5
@@ -38,7 +38,7 @@ class Desk:
         self.excerpts = list(unique.values())
         self.cited = _innermost(self.reached(Reach.CITED))
         self.others = self.reached(Reach.FOUND, Reach.REFERRED)
-        self.weights = term_weights(claim.terms, self.excerpts)
+        self.weights = term_weights(claim.terms, self.reached(Reach.CITED, Reach.FOUND, Reach.REFERRED))
 
     def reached(self, *reaches: Reach) -> list[Excerpt]:
         return [each for each in self.excerpts if each.item.reach in reaches]
@@ -56,6 +56,16 @@ class Desk:
         return self.matches_in([each for each in self.others if self._share(each.terms) > to_beat + _NEARLY_AS_GOOD])
 
     @cached_property
+    def names_a_source(self) -> bool:
+        return any(each.item.source for each in self.excerpts)
+
+    def rival_matches(self, deciding: Match) -> list[Match]:
+        """In other documents and editions. Only what has about as many of the claim's words is read."""
+        rivals = (each for each in self.reached(Reach.OTHER_EDITION) if each.pin.file != deciding.offer.pin.file)
+        least = self._share(deciding.offer.excerpt.terms) - 2 * _NEARLY_AS_GOOD
+        return self.matches_in([each for each in rivals if self._share(each.terms) >= least], _MOST_RIVALS)
+
+    @cached_property
     def names_subject(self) -> bool:
         """A cited sentence that refers to another clause has most of the claim's words."""
         referring = (
@@ -71,7 +81,8 @@ class Desk:
         """Where the claim gives a formula's inputs. Of several such formulas, its words must choose one."""
         if len(self.claim.figures) < 2:
             return None
-        passages = [each for each in self._by_item if each and (each[0].item.reach is Reach.CITED or not self.cited)]
+        reaches = (Reach.CITED,) if self.cited else (Reach.FOUND, Reach.REFERRED)
+        passages = [each for each in self._by_item if each and each[0].item.reach in reaches]
         formulas = [formula for excerpts in passages for formula in formulas_in(excerpts, self.claim)]
         formulas = [each for each in formulas if not self.cited or each.excerpt in self.cited]
         formulas = self._completed_by_rows(formulas) or formulas
@@ -124,7 +135,7 @@ class Desk:
         tables = [
             each
             for each in self.excerpts
-            if meaning.terms and meaning.terms <= each.terms and each.item.reach is not Reach.FOUND
+            if meaning.terms and meaning.terms <= each.terms and each.item.reach in (Reach.CITED, Reach.REFERRED)
         ]
         ranked = [
             match
@@ -138,7 +149,7 @@ class Desk:
 
 def _matches(claim: Claim, excerpts: Sequence[Excerpt], weights: dict[str, float]) -> list[Match]:
     offers = [offer for excerpt in excerpts for offer in offers_of(excerpt, claim.units)]
-    return matches(claim, [*offers, *interpolated(claim, offers), *related(claim, offers)], weights)
+    return matches(claim, [*with_related(claim, offers), *interpolated(claim, offers)], weights)
 
 
 def _innermost(cited: list[Excerpt]) -> list[Excerpt]:

@@ -9,11 +9,20 @@ from functools import lru_cache
 from itertools import pairwise
 
 from engverify.derive.citing.tidying import Edit, Taken, Tidied, tidy
-from engverify.derive.citing.vocabulary import meanings, name_terms, phrases, rough_terms, says
+from engverify.derive.citing.vocabulary import (
+    SUBSCRIPTED,
+    meanings,
+    name_terms,
+    phrases,
+    rough_terms,
+    says,
+    symbol_term,
+)
 from engverify.model.errors import InputError
-from engverify.model.expressions import Number, Span, Unit
+from engverify.model.expressions import Binary, Number, Span, Symbol, Unit
 from engverify.model.pins import Pin, Text
 from engverify.model.statements import Mention, Sentence, Word
+from engverify.notation.dimensions import LENGTH
 from engverify.notation.unit_text import Vocabulary
 from engverify.notation.units import COUNT, UnitSystem
 from engverify.reading.statements.cues import MIRRORED, term
@@ -24,6 +33,7 @@ _FURTHEST_TWIN = 20
 _LEAD_IN_WORDS = 16
 _UN_WORD = re.compile(r"\b[Uu]n(?!i|der)([a-z]{3,}ed)\b")
 _PER = re.compile(r" (?:per|an?|each) (\w+)$")
+_YEAR_CUE = re.compile(r"(?i)\b(?:(?P<before>before|prior to)|(?P<after>after|since)|in) $")
 _NEXT_WORDS = re.compile(r"\.?,? \(?(?:[a-z]+ ){0,2}$")
 
 
@@ -42,6 +52,9 @@ class Figure:
     """It says when something applies."""
     is_ratio: bool = False
     in_words: bool = False
+    times: str = ""
+    """The symbol that it multiplies: the V_C of "1.25 V_C"."""
+    is_year: bool = False
 
     @property
     def numbers(self) -> tuple[Number, ...]:
@@ -95,6 +108,9 @@ def _as_written(span: Span, tidied: Tidied, sentence: Sentence) -> Span:
 def _figures(text: str, tidied: Tidied, sentence: Sentence, units: UnitSystem) -> list[Figure]:
     figures: list[Figure] = []
     for mention in sentence.mentions:
+        if multiple := _multiple(mention):
+            span = _as_written(mention.span, tidied, sentence)
+            figures.append(replace(_figure(text, span, mention, multiple[0], (), units), times=multiple[1]))
         if mention.number is None or _is_pronoun(mention):
             continue
         span = _as_written((mention.number.span[0], (mention.upper or mention.number).span[1]), tidied, sentence)
@@ -103,8 +119,36 @@ def _figures(text: str, tidied: Tidied, sentence: Sentence, units: UnitSystem) -
             figures[-1] = replace(figures[-1], tolerance=mention.number, written=text[slice(*whole)], is_key=False)
         else:
             figures.append(_figure(text, span, mention, mention.number, tidied.edits, units))
+    figures = sorted((*figures, *_in_brackets(text, figures, tidied, units)), key=lambda figure: figure.span)
     figures = [_with_unit_of_next(figure, after, text) for figure, after in pairwise(figures)] + figures[-1:]
-    return [_with_named_bound(figure, figures, text) for figure in figures]
+    return [_as_year(figure, text) or _with_named_bound(figure, figures, text) for figure in figures]
+
+
+def _in_brackets(text: str, figures: list[Figure], tidied: Tidied, units: UnitSystem) -> Iterator[Figure]:
+    """The bracket of "at 20 °C (0.001 ft²/day)" holds a value of its own, and not the same in other units."""
+    for edit in (each for each in tidied.edits if each.kind is Taken.TWIN):
+        ours = next((each.number.unit for each in reversed(figures) if each.span[0] < edit.span[0]), None)
+        for inner in read(edit.content, units).figures[:1]:
+            # Lengths are compared, since standards put kilograms beside pounds of force.
+            theirs = inner.number.unit
+            if ours and theirs and abs(units.measure(ours).dim[LENGTH] - units.measure(theirs).dim[LENGTH]) > 1:
+                at = text.index(edit.content, edit.span[0])
+                yield replace(inner, span=(at + inner.span[0], at + inner.span[1]))
+
+
+def _multiple(mention: Mention) -> tuple[Number, str] | None:
+    match mention.chain.links:
+        case (Binary(_, "*" | " ", Number(unit=None) as factor, Symbol(_, name)),) if mention.number is None:
+            return factor, name
+    return None
+
+
+def _as_year(figure: Figure, text: str) -> Figure | None:
+    """ "Installed after 1970" chooses a value, and is none. A year stands for any of its days."""
+    cue = _YEAR_CUE.search(text, max(0, figure.span[0] - 12), figure.span[0])
+    if not cue or figure.number.unit or not re.search(r"(?:^|, )(?:19|20)\d\d\)?$", figure.written):
+        return None
+    return replace(figure, is_year=True, is_key=True, bound="≤" if cue["before"] else "≥" if cue["after"] else "")
 
 
 def _with_unit_of_next(figure: Figure, after: Figure, text: str) -> Figure:
@@ -133,6 +177,8 @@ def _figure(
         bound = MIRRORED.get(bound, "")  # Run to rise: 2:1 is steeper than 3:1.
     if bound == ">" and says("waiving", text[max(0, span[0] - 30) : span[0]]):
         bound = "≤"  # "need not be more than"
+    if bound == "<" and re.search(r"\bwithout (?:(?!not )\w+ ){1,6}at least $", text[: span[0]]):
+        bound = "≥"  # "without failure for at least 3 s"
     twins = [
         twin.number
         for edit in edits
@@ -183,6 +229,7 @@ def _with_named_bound(figure: Figure, figures: list[Figure], text: str) -> Figur
         for name, bound in (("floor", "≥"), ("ceiling", "≤"), ("or_more", "≥"), ("or_less", "≤"))
         for match in phrases(name).finditer(after)
         if _NEXT_WORDS.match(after[: match.start()])
+        and not after.startswith(" to ", match.end())
         and not re.search(r"\b(?:of|the|and|for|an?) ", after[: match.start()])
     ]
     if trailing:
@@ -190,6 +237,8 @@ def _with_named_bound(figure: Figure, figures: list[Figure], text: str) -> Figur
     before = (
         re.sub(r"^[^,;]{0,30}?(?:mum|min|max)\b", "", text[start : figure.span[0]]) if start else text[: figure.span[0]]
     )
+    # In "the maximum setting multiplied by 1.33", the factor is no maximum.
+    before = phrases("divided").split(phrases("multiplied").split(before)[-1])[-1]
     return figure if figure.is_key and start else replace(figure, bound=named_bound(before))
 
 
@@ -220,6 +269,7 @@ def _words(text: str, tidied: Tidied, sentence: Sentence, figures: list[Figure])
         if mention.number is None:  # Prose that the reader took for notation, such as "walking/working".
             span = _as_written(mention.span, tidied, sentence)
             yield from (Word(stem, span) for stem in rough_terms(text[slice(*span)]))
+    yield from (Word(symbol_term(match[0]), match.span()) for match in SUBSCRIPTED.finditer(text))
     for figure in figures:
         per = _PER.search(figure.written)
         yield from (Word(stem, figure.span) for stem in rough_terms(f"{figure.symbol} {per[1] if per else ''}"))

@@ -26,6 +26,9 @@ from engverify.reading.statements.sentences import read_sentence
 from engverify.reading.words import function_words, word_lists
 
 _OPERATION = re.compile(r"[=÷×√^]|[\w)] ?/ ?[\w(]|\d ?\+")
+_ARGUMENTS = re.compile(r"(?<![\w)])([^\W\d])\([^\W\d](?:, ?[^\W\d])+\)")
+"""The f(ε, d, q) of a factor that depends on those."""
+_SIDE_BY_SIDE = re.compile(r"(?<== )(?:[^\W\d]\w{0,3} )+[^\W\d]\w{0,3}$")
 _DEFINITION = re.compile(
     r"(?<![\w/])([^\W\d][\w']{0,9}(?:/[A-Z])?) ?(?:=|\bis) (?:[Tt]he |[Aa]n? )?([A-Za-z][A-Za-z-]{2,}\b[^;=]*?)"
     r"(?=; |\. [A-Z]|[;.]?$|,(?: and)? \S+ (?:=|is) )"
@@ -123,7 +126,7 @@ def _unit_led_in(excerpt: Excerpt, claim: Claim) -> Unit | None:
 
 
 def _prepared(text: str) -> str:
-    return _HYPHENATED_SUBSCRIPT.sub("", plain(text).text)
+    return _ARGUMENTS.sub(r"\1", _HYPHENATED_SUBSCRIPT.sub("", plain(text).text))
 
 
 def _with_factors_apart(text: str, known: frozenset[str]) -> str:
@@ -133,6 +136,8 @@ def _with_factors_apart(text: str, known: frozenset[str]) -> str:
         parts = None if match[0] in function_words() else split_product(match[0], known)
         return " × ".join(("", *parts)) if parts and len(parts) > 1 else match[0]
 
+    if (product := _SIDE_BY_SIDE.search(text)) and known.issuperset(map(key_of, product[0].split())):
+        return text[: product.start()] + " × ".join(product[0].split())
     return re.sub(r"(?:(?<=\d )|(?<=\d))[A-Za-z]{2,3}\b", apart, text)
 
 
@@ -177,7 +182,7 @@ def _meanings(prose: Sequence[str], units: UnitSystem) -> dict[str, Meaning]:
     for text in prose:
         for symbol, words in _DEFINITION.findall(text):
             if _looks_like_symbol(symbol):
-                head = head_units(re.split(r" determined| in accordance| of \d", words)[0], units)
+                head = head_units(re.split(r" determined| in accordance| based on| of \d", words)[0], units)
                 name = re.split(r"[(,§]| in | determined| that | of \d", words)[0]
                 found.setdefault(key_of(symbol), Meaning(rough_terms(name), head.unit if head else None, name.strip()))
     vocabulary = Vocabulary(units, frozenset(found), uses_inches=True, decimal_commas=False)

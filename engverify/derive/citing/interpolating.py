@@ -38,7 +38,7 @@ def _between_rows(claim: Claim, value: Figure, column: Sequence[Offer]) -> Itera
             number = replace(start, value=start.value + (end.value - start.value) * (at - low) / (high - low))
             written = f"{quantity(number.value, number.unit)} by interpolation"
             yield replace(
-                below, figure=replace(below.figure, number=number, twins=(), written=written), keys=[], base=value
+                below, figure=replace(below.figure, number=number, twins=(), written=written), keys=[], bases=(value,)
             )
 
 

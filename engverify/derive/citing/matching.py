@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from engverify.derive.citing.cells import heads_of
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import admits, direction, pairs, same_value
-from engverify.derive.citing.figures import Figure, named_bound
-from engverify.derive.citing.offers import ANOTHERS, EARLIER, SHARED, Offer
-from engverify.derive.citing.vocabulary import NAME_MARK, opposites, rough_terms
+from engverify.derive.citing.figures import Figure, named_bound, read
+from engverify.derive.citing.offers import ANOTHERS, EARLIER, LEAD_IN, SHARED, Offer
+from engverify.derive.citing.scoping import excluded
+from engverify.derive.citing.vocabulary import NAME_MARK, opposites, rough_terms, standard_numbers, symbol_term, tokens
 from engverify.model.packet import Reach
 from engverify.model.statements import Word
 
 # A score is the share of the claim's words that are about the value, plus or minus these.
-_KEY_MET, _KEY_FAILED = 0.25, -0.4
+_KEY_MET, _KEY_FAILED, _ROLES_SWAPPED = 0.25, -0.4, -0.3
+_NAMING_REACH = 24
 _OTHER_LABEL, _OTHER_KIND = -0.5, -0.15
 _SAME_DIRECTION, _OTHER_COLUMN = 0.05, 0.3
 _SPECIAL_CASE, _MOST_HEADING_WORDS = -0.015, 8
 _UNSAID_WORDS = -0.05
 _EXCEPTION, _COMMENTARY, _CONDITION, _KEY_COLUMN = -0.1, -0.1, -0.06, -0.04
 _CIRCUMSTANCE, _NO_UNIT = -0.3, -0.2
+_NO_LIMIT, _UNBOUNDED, _SUBJECT, _LABEL_TOKEN = -0.3, -0.08, 0.1, 0.1
 _KEY_SHARE = 0.7
 """A preposition is a weaker sign of a circumstance than "a 6 ft trench" is."""
 _ANYWHERE, _USUAL_WEIGHT = 0.25, 6.0
@@ -28,7 +33,7 @@ _OPPOSITE_POLARITY = 0.4
 _NEAREST_HEADINGS, _FEWEST_COLUMNS = 4, 2
 _LEAST_COVERAGE = {Reach.CITED: 0.45, Reach.REFERRED: 0.6, Reach.FOUND: 0.6, Reach.OTHER_EDITION: 0.45}
 """The share of a claim's words that a passage must have for the claim to be about it."""
-_LEAST_IF_ALONE = 0.3
+_LEAST_IF_ALONE = 0.15
 _FEWEST_WORDS_FOUND, _LEAST_MERIT_FOUND = 3, 0.45
 _ATTACHED = 10
 """Characters between a figure and a word that belongs to it."""
@@ -59,6 +64,13 @@ class Match:
         return self.offer.excerpt.item.reach is Reach.CITED
 
     @property
+    def is_near_claim(self) -> bool:
+        """Worth showing, even where it is for another case."""
+        return self.is_about_claim or (
+            self.coverage >= _LEAST_COVERAGE[Reach.FOUND] and self.shared > _FEWEST_WORDS_FOUND
+        )
+
+    @property
     def is_about_claim(self) -> bool:
         reach = self.offer.excerpt.item.reach
         least = _LEAST_IF_ALONE if self.is_alone and self.is_cited else _LEAST_COVERAGE[reach]
@@ -71,24 +83,35 @@ class Match:
 def matches(claim: Claim, offers: Sequence[Offer], weights: dict[str, float]) -> list[Match]:
     """Best first."""
     found = [match for figure in claim.figures for offer in offers if (match := _match(claim, figure, offer, weights))]
-    if len({match.offer.text for match in found}) == 1:
-        found = [replace(match, is_alone=True) for match in found]
+    rules = [match.offer for match in found if not match.offer.is_trigger or claim.verdict is None]
+    for offers_at_hand in (rules, filter(_is_the_paragraph_cited, rules)):
+        if len(texts := {offer.text for offer in offers_at_hand}) == 1:
+            found = [replace(match, is_alone=True) if match.offer.text in texts else match for match in found]
     return sorted(found, key=lambda match: -match.score)
 
 
+def _is_the_paragraph_cited(offer: Offer) -> bool:
+    """As opposed to one of its subparagraphs."""
+    source, clause = offer.excerpt.item.source, offer.excerpt.pin.clause
+    return source is not None and clause.endswith(")") and source.content.lower().endswith(clause.lower())
+
+
 def _match(claim: Claim, figure: Figure, offer: Offer, weights: dict[str, float]) -> Match | None:
-    if figure is offer.base:
+    if figure in offer.bases or figure.is_year:
         return None
     has_unit = bool(pairs(figure, offer.figure, claim.units))
     if not has_unit and not _may_lack_unit(figure, offer):
         return None
     met, failed = _keys(claim, figure, offer)
-    label, kind = _other_label(claim, offer), _other_kind(claim, offer)
+    label = _other_standard(claim, offer) or _other_symbol(figure, offer)
+    label = label or ("" if _names_its_standard(claim, offer) else _other_label(claim, offer))
+    kind = _other_kind(claim, offer)
     total = sum(weights.values()) or 1.0
     present = [stem for stem in weights if offer.strength(stem)]
     fit = sum(weights[stem] * strength for stem, strength in _strengths(claim, figure, offer).items()) / total
     coverage = (sum(weights[stem] for stem in present) + len(met)) / (total + len(met)) if weights or met else 1.0
     rest = _KEY_MET * bool(met) + _KEY_FAILED * bool(failed) + _OTHER_LABEL * bool(label) + _OTHER_KIND * bool(kind)
+    rest += _ROLES_SWAPPED * any(_are_swapped(claim, figure, value, offer) for value in met)
     rest += _NO_UNIT * (not has_unit) + sum(_leanings(claim, figure, offer))
     # One telling word counts as much in a long claim as in a short one.
     score = (fit + _ANYWHERE * coverage) / (1 + _ANYWHERE) * max(1.0, total / _USUAL_WEIGHT) + rest
@@ -113,6 +136,8 @@ def _strengths(claim: Claim, figure: Figure, offer: Offer) -> dict[str, float]:
         strength = max(same, opposite * _OPPOSITE_POLARITY)
         if strength and _belongs_to_another(word, figure, claim):
             strength = SHARED if same else strength
+        if strength and word.span[0] >= claim.set_aside_from:
+            strength = SHARED if strength <= ANOTHERS else 0.0 if strength >= LEAD_IN else strength
         found[word.term] = max(found.get(word.term, 0.0), strength)
     return found
 
@@ -137,7 +162,12 @@ def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
     yield _EXCEPTION * offer.excerpt.is_exception
     yield _COMMENTARY * offer.excerpt.is_commentary
     yield _CONDITION * offer.is_condition + _KEY_COLUMN * (offer.column == 0)
+    yield _NO_LIMIT * (offer.is_trigger and claim.verdict is not None)
+    is_limit = offer.figure.bound or offer.figure.upper or offer.figure.tolerance or offer.column is not None
+    yield _UNBOUNDED * (not is_limit and (claim.verdict is not None or (offer.is_trigger and bool(figure.bound))))
+    yield _LABEL_TOKEN * (len(qualifiers(offer) & claim.tokens) + _names_its_standard(claim, offer))
     if len(claim.figures) > 1:
+        yield _SUBJECT * (claim.verdict is not None and figure is claim.figures[0])
         yield _CIRCUMSTANCE * max(claim.describes(figure), figure.is_key * _KEY_SHARE)
     if (
         pairs(figure, offer.figure, claim.units)
@@ -146,6 +176,21 @@ def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
     ):
         is_count = not offer.figure.number.unit and offer.figure.number.value.is_integer()
         yield _NO_UNIT if is_count else _NO_UNIT / 2
+
+
+def qualifiers(offer: Offer) -> frozenset[str]:
+    """What a row's label has in brackets: the 12V of "SP18 (12V)"."""
+    label = offer.excerpt.texts[0].content if offer.column else ""
+    return tokens(" ".join(re.findall(r"[(\[].*[)\]]", label)))
+
+
+def _standards_of_row(offer: Offer) -> frozenset[str]:
+    labels = (*offer.excerpt.texts[:1], *offer.excerpt.group) if offer.column else ()
+    return frozenset[str]().union(*(standard_numbers(label.content) for label in labels))
+
+
+def _names_its_standard(claim: Claim, offer: Offer) -> bool:
+    return bool(_standards_of_row(offer) & standard_numbers(claim.prose))
 
 
 def _form(figure: Figure) -> tuple[bool, bool]:
@@ -163,7 +208,7 @@ def is_under_other_head(figure: Figure, offer: Offer) -> bool:
     table = offer.excerpt.table
     if not table or not offer.column or not figure.bound:
         return False
-    heads = [direction(named_bound(head.content)) for head in table.header]
+    heads = [direction(named_bound(head)) for head in heads_of(table)]
     is_sibling = any(heads[1:]) and (direction(figure.bound) in heads or len(heads) > _FEWEST_COLUMNS)
     return (
         is_sibling
@@ -187,17 +232,36 @@ def _keys(claim: Claim, figure: Figure, offer: Offer) -> tuple[list[Figure], lis
     failed: list[Figure] = []
     for value in (other for other in claim.figures if other is not figure):
         own, around = ([key for key in keys if pairs(value, key, claim.units)] for keys in (offer.keys, offer.around))
+        if offer.column and any(key.is_key and key.bound for key in around) and pairs(value, offer.figure, claim.units):
+            own = []  # The head's condition chooses, and not the next column's value.
         keys = own or [key for key in around if key is not offer.other_end]
-        if _meets_keys(value, keys, claim) or (value is offer.base and not any(key.is_key for key in own)):
+        if _meets_keys(value, keys, claim) or (value in offer.bases and not any(key.is_key for key in own)):
             met.append(value)
         elif _is_chosen_by(value, offer, own, keys, claim):
             failed.append(value)
     return met, failed
 
 
+def _are_swapped(claim: Claim, figure: Figure, value: Figure, offer: Offer) -> bool:
+    """The words beside the source's condition are beside the figure that is judged, and not the one that meets it."""
+    if offer.column is not None or value in offer.bases or not pairs(figure, value, claim.units):
+        return False
+    words = read(offer.text.content, claim.units).words
+    keys = [key for key in offer.keys if pairs(value, key, claim.units)]
+    beside = {
+        word.term
+        for word in words
+        for key in keys
+        if max(key.span[0] - word.span[1], word.span[0] - key.span[1]) <= _NAMING_REACH
+        and abs(word.span[0] - key.span[0]) < abs(word.span[0] - offer.figure.span[0]) / 2
+    }
+    judged, meeting = (len(claim.words_naming(each, _NAMING_REACH) & beside) for each in (figure, value))
+    return judged > meeting
+
+
 def _is_chosen_by(value: Figure, offer: Offer, own: list[Figure], keys: list[Figure], claim: Claim) -> bool:
     """Whether the value must meet these figures, as opposed to being a second assertion about one of them."""
-    if own and (offer.column is not None or value is offer.base):
+    if own and (offer.column is not None or value in offer.bases):
         return True
     return claim.is_circumstance(value) and bool(own or any(key.is_key for key in keys))
 
@@ -220,10 +284,21 @@ def _other_label(claim: Claim, offer: Offer) -> str:
     return ""
 
 
+def _other_standard(claim: Claim, offer: Offer) -> str:
+    is_other = _standards_of_row(offer) and standard_numbers(claim.prose) and not _names_its_standard(claim, offer)
+    return "its row is for another specification" if is_other else ""
+
+
+def _other_symbol(figure: Figure, offer: Offer) -> str:
+    ours, theirs = figure.times, offer.figure.times
+    return f"it is no multiple of {ours}" if ours and theirs and symbol_term(ours) != symbol_term(theirs) else ""
+
+
 def _other_kind(claim: Claim, offer: Offer) -> str:
     """The claim says "horizontal", and the offer "vertical"."""
+    own_terms = offer.own_terms.difference(*excluded(offer.text.content))
     for word in claim.reading.words:
-        rivals = [stem for stem in opposites(word.term) - claim.terms if stem in offer.own_terms]
+        rivals = [stem for stem in opposites(word.term) - claim.terms if stem in own_terms]
         if rivals and offer.strength(word.term) < EARLIER and not word.negated:
             return f"it does not speak of “{claim.prose[slice(*word.span)]}”"
     return ""

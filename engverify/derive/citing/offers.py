@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import takewhile
 
-from engverify.derive.citing.cells import cell_reading, key_labels
+from engverify.derive.citing.cells import cell_reading, heads_of, key_labels
 from engverify.derive.citing.comparing import direction, pairs
 from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.figures import Figure, Reading, bound_of_lead_in, named_bound, read
-from engverify.derive.citing.vocabulary import phrases, rough_terms, says
+from engverify.derive.citing.scoping import is_trigger
+from engverify.derive.citing.vocabulary import opposites, phrases, rough_terms, says
 from engverify.model.expressions import Span
 from engverify.model.pins import Pin, Text
 from engverify.model.statements import Word
@@ -44,8 +47,10 @@ class Offer:
     """The 38 in of "34 in minimum and 38 in maximum"."""
     is_condition: bool = False
     column: int | None = None
-    base: Figure | None = None
-    """The claim's figure that the value was worked out from."""
+    bases: tuple[Figure, ...] = ()
+    """The claim's figures that the value was worked out from."""
+    is_trigger: bool = False
+    """It says when the rule applies, and is no limit to be met."""
 
     @property
     def pin(self) -> Pin:
@@ -92,6 +97,7 @@ def _in_sentence(excerpt: Excerpt, units: UnitSystem) -> Iterator[Offer]:
 
 
 def _in_text(excerpt: Excerpt, text: Text, reading: Reading, units: UnitSystem) -> Iterator[Offer]:
+    triggers = [figure for figure in reading.figures if _is_trigger(figure, excerpt, text)]
     for figure in reading.figures:
         others = [other for other in reading.figures if other is not figure]
         alike = [other for other in others if pairs(figure, other, units)]
@@ -104,6 +110,9 @@ def _in_text(excerpt: Excerpt, text: Text, reading: Reading, units: UnitSystem) 
         is_condition = figure.is_key and not is_alternative and not all(other.is_key for other in others)
         offer = Offer(excerpt, text, figure, around=others, other_end=other_end, is_condition=is_condition)
         offer.keys = [other for other in others if part[0] <= other.span[0] < part[1] and other is not other_end]
+        offer.is_trigger = figure in triggers
+        offer.is_condition |= offer.is_trigger and len(triggers) < len(reading.figures)
+        offer.keys += [] if offer.is_trigger else _triggers_of(figure, reading.figures, triggers, offer.keys)
         for word in reading.words:
             is_own = part[0] <= word.span[0] < part[1]
             gap = max(figure.span[0] - word.span[1], word.span[0] - figure.span[1], 0)
@@ -112,6 +121,22 @@ def _in_text(excerpt: Excerpt, text: Text, reading: Reading, units: UnitSystem) 
             )
             offer.add([word], strength, is_own=is_own)
         yield offer
+
+
+def _is_trigger(figure: Figure, excerpt: Excerpt, text: Text) -> bool:
+    if excerpt.table:
+        return False
+    is_title = figure.is_key and not excerpt.leads and not excerpt.setting and not says("verbs", text.content)
+    is_title &= "(" not in text.pin().clause and text is excerpt.item.passage.sentences[0]
+    return (is_title and len(excerpt.item.passage.sentences) > 1) or is_trigger(figure, text.content)
+
+
+def _triggers_of(
+    figure: Figure, figures: Sequence[Figure], triggers: list[Figure], known: list[Figure]
+) -> list[Figure]:
+    """Those that stand straight before it."""
+    before = takewhile(triggers.__contains__, reversed(figures[: figures.index(figure)]))
+    return [each for each in before if each not in known]
 
 
 def _has_own_subject(reading: Reading, lead: Span) -> bool:
@@ -153,7 +178,7 @@ def _divide(text: str, start: int, end: int) -> int:
 
 def _in_row(excerpt: Excerpt, units: UnitSystem) -> Iterator[Offer]:
     assert excerpt.table
-    heads = [read(head.content, units) for head in excerpt.table.header]
+    heads = [read(head, units) for head in heads_of(excerpt.table)]
     cells = [cell_reading(excerpt, column, units) for column in range(min(len(heads), len(excerpt.texts)))]
     for column, cell in enumerate(cells):
         if column == 0 and any(key_labels(cell, heads[0])) and not any(each.number.unit for each in cell.figures):
@@ -196,14 +221,23 @@ def _add_surroundings(offer: Offer, units: UnitSystem) -> None:
     for text in excerpt.setting:
         words = _rough_words(text.content)
         offer.add(words, HEADING if len(words) <= _LONGEST_LABEL // 2 else EARLIER)
-    offer.add(_rough_words(excerpt.item.title), HEADING)
-    for heading in excerpt.item.headings:
-        offer.add((word for word in _rough_words(heading) if not offer.is_anothers(word.term)), OUTER_HEADING)
+    # Under "Stairs and ramps", a rule for ramps is none for stairs.
+    displaced = frozenset[str]().union(*map(opposites, offer.own_terms))
+    title, *headings = (_heading_words(each, displaced, offer) for each in (excerpt.item.title, *excerpt.item.headings))
+    offer.add(title, HEADING)
+    for words in headings:
+        offer.add((word for word in words if not offer.is_anothers(word.term)), OUTER_HEADING)
     _add_bound(offer, units)
 
 
-def _rough_words(text: str) -> list[Word]:
-    return [Word(stem, (0, 0)) for stem in rough_terms(text)]
+def _heading_words(heading: str, displaced: frozenset[str], offer: Offer) -> list[Word]:
+    named = rough_terms(heading) & offer.own_terms
+    return [word for word in _rough_words(heading) if not (word.term in displaced and opposites(word.term) & named)]
+
+
+@lru_cache(maxsize=2048)
+def _rough_words(text: str) -> tuple[Word, ...]:
+    return tuple(Word(stem, (0, 0)) for stem in rough_terms(text))
 
 
 def _add_bound(offer: Offer, units: UnitSystem) -> None:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from engverify.derive.citing.approving import objection
+from engverify.derive.citing.approving import left_out, objection
 from engverify.derive.citing.desk import Desk
 from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.matching import Match
 from engverify.derive.citing.records import Judged, Remark, Result, place_of
 from engverify.derive.citing.values import judge_match, stated
 from engverify.derive.citing.vocabulary import says
-from engverify.model.packet import Reach
 
 _FEWEST_WORDS_OF_EXCEPTION = 2
 _AS_GOOD = 0.1
@@ -36,6 +36,10 @@ def looked_over(desk: Desk, judged: Judged) -> Judged:
     """An approval stands only if nothing suggests that the passage is about something else."""
     ranked = (*desk.cited_matches, *desk.other_matches) if judged.result is Result.STATED and desk.claim.figures else ()
     deciding = next((match for match in ranked if match.offer.pin == judged.evidence[0]), None)
+    if deciding and (rest := left_out(desk.claim, deciding.offer)):
+        why = f"But the source also asks for “{rest}”."
+        is_plain = deciding.offer.column is not None and deciding.is_cited
+        return replace(judged.also(why), result=Result.MISSTATED) if is_plain else judged.undecided(why)
     if deciding and (why := objection(desk.claim, deciding.offer, desk.excerpts)):
         return judged.undecided(why)
     return judged
@@ -61,10 +65,10 @@ def rivals_of(desk: Desk, judged: Judged) -> Iterator[Remark]:
     if judged.result is not Result.STATED or not (ranked := desk.cited_matches or desk.other_matches):
         return
     best_in_file: dict[str, Match] = {}
-    for match in (*ranked, *desk.matches_in(desk.reached(Reach.OTHER_EDITION))):
+    for match in (*ranked, *desk.rival_matches(ranked[0])):
         best_in_file.setdefault(match.offer.pin.file, match)
     for match in (each for file, each in best_in_file.items() if file != judged.evidence[0].file):
         is_on_subject = match.is_about_claim and ranked[0].merit - match.merit <= _AS_GOOD
         if is_on_subject and judge_match(desk.claim, match).result in (Result.MISSTATED, Result.WRONG_UNIT):
             why = f"{place_of(match.offer.pin)} gives {stated(match.offer)} instead."
-            yield Remark(judged.claim, why, (match.offer.pin,), is_material=not desk.cited)
+            yield Remark(judged.claim, why, (match.offer.pin,), is_material=not desk.names_a_source)

@@ -2,63 +2,140 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 from engverify.derive.citing.claims import Claim
-from engverify.derive.citing.comparing import paired
+from engverify.derive.citing.comparing import admits, paired, pairs
 from engverify.derive.citing.figures import Figure, read
 from engverify.derive.citing.offers import Offer
-from engverify.derive.citing.vocabulary import phrases, rough_terms
+from engverify.derive.citing.scoping import is_trigger
+from engverify.derive.citing.vocabulary import phrases, rough_terms, says, symbol_term
 from engverify.model.expressions import Number
 from engverify.notation.rendering import quantity
 
-_BASE_REACH = 60
+_BASE_REACH = 70
 """Characters of the source that name what the figure is applied to."""
 _NAMING_REACH = 30
+_ASIDE = re.compile(r"^ ?\([^()]*\)|^,? or (?:more|less|greater),?")
+_A_FACTOR = r"(?: (?:an?|the)(?: \w+){0,2} factor(?: of safety)?(?: of)?)?(?: at least| not less than)? $"
 
 
-def related(claim: Claim, offers: Sequence[Offer]) -> Iterator[Offer]:
-    """Each such offer, worked out for the claim's figure that it is applied to."""
-    for offer in offers if len(claim.figures) > 1 else ():
-        text, (start, end) = offer.text.content, offer.figure.span
-        before, after = (
-            text[max(0, start - _BASE_REACH) : start],
-            re.sub(r"^ ?\([^()]*\)", "", text[end:])[:_BASE_REACH],
-        )
-        multiplies = phrases("multiplying").match(after.lstrip())
-        adds = next((match for match in phrases("adding").finditer(before) if match.end() + 1 == len(before)), None)
-        if adds:
-            yield from _worked(claim, offer, before[: adds.start()], adds=True)
-        elif multiplies and (multiplies[0] != "of" or _is_percentage(offer.figure.number)):
-            yield from _worked(claim, offer, re.split(r"[,;]", after)[0], adds=False)
+@dataclass(frozen=True, slots=True)
+class _Relation:
+    sign: str
+    base_words: str = ""
+    """Empty where the source does not say what its factor is applied to."""
+
+
+def with_related(claim: Claim, offers: Sequence[Offer]) -> list[Offer]:
+    """The offers, and each such one worked out for the claim's figure that it is applied to."""
+    if len(claim.figures) < 2:
+        return list(offers)
+    found: list[Offer] = []
+    for _, group in groupby(offers, key=lambda offer: (id(offer.excerpt), id(offer.text))):
+        stated = list(group)
+        worked = [each for offer in stated for each in _worked(claim, offer)]
+        found += _with_governing(claim, stated, worked) if worked else stated
+    return found
+
+
+def _with_governing(claim: Claim, stated: list[Offer], worked: list[Offer]) -> list[Offer]:
+    """Of "150% of the pressure or 50 psi, whichever is greater", only the greater is the source's value."""
+    text, first = worked[0].text.content, worked[0]
+    sign = says("greater_governs", text) - says("lesser_governs", text)
+    if not sign:
+        return stated + worked
+    fixed = [each for each in stated if each.figure.number.unit and not each.is_trigger]
+    sizes = {
+        each: found[0].stated for each in (*worked, *fixed) if (found := pairs(first.figure, each.figure, claim.units))
+    }
+    governing = max(sizes, key=lambda each: sign * sizes[each], default=first)
+    bound = next((each.figure.bound for each in (*stated, *worked) if each.figure.bound), "")
+    bases = tuple(base for each in worked for base in each.bases)
+    near = {key: max(each.near.get(key, 0.0) for each in sizes) for offer in sizes for key in offer.near}
+    chosen = replace(first, figure=replace(governing.figure, bound=bound), bases=bases, near=near, keys=[])
+    return [*(each for each in stated if each not in sizes and not each.figure.times), chosen]
+
+
+def _relation(offer: Offer) -> _Relation | None:
+    figure, text = offer.figure, offer.text.content
+    if figure.times:
+        return _Relation("×", figure.times)
+    before = text[max(0, figure.span[0] - 2 * _BASE_REACH) : figure.span[0]]
+    after = _ASIDE.sub("", text[figure.span[1] :]).lstrip()[:_BASE_REACH]
+    for sign, name in (("plus", "adding"), ("×", "multiplied"), ("÷", "divided")):
+        if offer.column and offer.excerpt.leads and sign != "plus":
+            if cue := phrases(name).search(lead := offer.excerpt.leads[-1].content):
+                return _Relation(sign, lead[: cue.start()][-_BASE_REACH:].rpartition(", ")[2])
+        elif cue := re.search(f"(?i){phrases(name).pattern}{_A_FACTOR}", before):
+            return _Relation(sign, before[: cue.start()][-_BASE_REACH:])
+    multiplies = phrases("multiplying").match(after)
+    is_in_words = (figure.in_words or figure.is_ratio) and not figure.number.unit and after.startswith(("the ", "its "))
+    if is_in_words or (multiplies and (multiplies[0] != "of" or _is_share(figure))):
+        return _Relation("×", re.split(r"[,;]", after)[0])
+    named = re.search(f"(?i){_A_FACTOR}", f" {before}")
+    return _Relation("×") if named and "factor" in named[0] else None
 
 
 def _is_percentage(number: Number) -> bool:
     return bool(number.unit and number.unit.text in ("%", "percent", "per cent"))
 
 
-def _worked(claim: Claim, offer: Offer, base_words: str, *, adds: bool) -> Iterator[Offer]:
-    named = rough_terms(base_words)
-    fits = {figure: len(claim.words_naming(figure, _NAMING_REACH) & named) for figure in claim.figures}
-    base = max(claim.figures, key=lambda figure: (fits[figure], claim.is_circumstance(figure)))
-    if not fits[base] or (value := _value(offer.figure.number, base, claim, adds=adds)) is None:
+def _is_share(figure: Figure) -> bool:
+    number = figure.number
+    return _is_percentage(number) or (not number.unit and number.value < 1)
+
+
+def _total(claim: Claim, offer: Offer, relation: _Relation) -> Figure | None:
+    """In the row "501 to 1000 | 2 percent of total", the total is the figure that chose the row."""
+    keys = offer.keys[:1] if offer.column and says("whole", relation.base_words) else ()
+    return next((each for each in claim.figures for key in keys if admits(key, each, claim.units)), None)
+
+
+def _base(claim: Claim, figure: Figure, relation: _Relation) -> Figure | None:
+    """By its symbol, by the words beside it, or as the first of the claim's only two figures of one kind."""
+    named = {symbol_term(figure.times)} if figure.times else rough_terms(relation.base_words)
+    fits = {each: len(claim.words_naming(each, _NAMING_REACH) & named) for each in claim.figures}
+    best = max(claim.figures, key=lambda each: (fits[each], claim.is_circumstance(each)))
+    if fits[best] or figure.times:
+        return best if fits[best] else None
+    measured = [each for each in claim.figures if each.number.unit]
+    if len(measured) != 2 or not (found := pairs(measured[0], measured[1], claim.units)):
+        return None
+    enlarges = (figure.number.value > (100 if _is_percentage(figure.number) else 1)) != (relation.sign == "÷")
+    is_factored = says("factored", claim.prose[: measured[1].span[0]].partition(" gives ")[0])
+    is_plausible = (found[0].stated > found[0].claimed) == enlarges and relation.sign != "plus" and not is_factored
+    return measured[0] if is_plausible else None
+
+
+def _worked(claim: Claim, offer: Offer) -> Iterator[Offer]:
+    relation = _relation(offer)
+    base = (_total(claim, offer, relation) or _base(claim, offer.figure, relation)) if relation else None
+    if not relation or not base or (value := _value(offer.figure.number, base, claim, relation.sign)) is None:
         return
-    number = replace(base.number, value=value, step=0.0)
-    relation = "plus" if adds else "×"
-    written = f"{quantity(value, number.unit)} ({base.written} {relation} {offer.figure.written})"
+    is_count = says("whole", relation.base_words) and not base.number.unit and offer.column is not None
+    number = replace(base.number, value=math.ceil(round(value, 9)) if is_count else value, step=0.0)
+    value = number.value
+    factor = offer.figure.written.removesuffix(offer.figure.times).strip()
+    written = f"{quantity(value, number.unit)} ({base.written} {relation.sign} {factor})"
     figure = replace(offer.figure, number=number, twins=(), written=written, upper=None, tolerance=None)
+    figure = replace(figure, times="", is_ratio=False)
     own = read(offer.text.content, claim.units).figures
-    conditions = [key for key in own if key.bound and key.span[1] < offer.figure.span[0] and key.is_key]
-    yield replace(offer, figure=figure, keys=conditions or offer.keys, base=base, is_condition=False)
+    earlier = (key for key in own if key.bound and key.span[1] < offer.figure.span[0])
+    conditions = [replace(key, is_key=True) for key in earlier if key.is_key or is_trigger(key, offer.text.content)]
+    yield replace(offer, figure=figure, keys=conditions or offer.keys, bases=(base,), is_condition=False)
 
 
-def _value(stated: Number, base: Figure, claim: Claim, *, adds: bool) -> float | None:
+def _value(stated: Number, base: Figure, claim: Claim, sign: str) -> float | None:
     if _is_percentage(stated):
-        return base.number.value * (stated.value / 100 + adds)
-    if not adds:
-        return None if stated.unit else base.number.value * stated.value
+        return None if sign == "÷" else base.number.value * (stated.value / 100 + (sign == "plus"))
+    if sign != "plus":
+        is_factor = not stated.unit and stated.value > 0
+        return base.number.value * stated.value ** (-1 if sign == "÷" else 1) if is_factor else None
     zero = replace(stated, value=0.0)
     amount, origin = (paired(base.number, number, claim.units) for number in (stated, zero))
     return base.number.value + amount.stated - origin.stated if amount and origin else None

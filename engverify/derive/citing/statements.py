@@ -5,20 +5,25 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from enum import Enum
-from itertools import combinations
+from itertools import combinations, permutations
 
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.excerpts import Excerpt, is_heading, likeliest
 from engverify.derive.citing.records import Judged, Result, place_of
-from engverify.derive.citing.vocabulary import opposites, phrases, phrases_in, rough_terms, says
+from engverify.derive.citing.vocabulary import opposites, phrases, phrases_in, rough_terms, says, tokens
+from engverify.derive.citing.worded_rows import judge_worded_row
+from engverify.model.packet import Reach
+from engverify.reading.words import stem
 
 _TO_ACCUSE, _TO_APPROVE = 0.65, 0.8
 """The share of the claim's words that the sentence must have."""
+_NEARLY_ALL = 0.9
 _FROM_A_HEADING = 0.6
 _NEARLY_AS_GOOD = 0.05
 _MOST_READ, _MOST_TERMS, _FEWEST_TERMS = 8, 50, 2
 _VERB = re.compile(r"\b(?:is|are|shall|must|should|may|has|have|will)\b")
 _PART_BREAK = re.compile(r"[,;] | (?:but|while|whereas|and (?=is|are|shall|must))")
+_DENIED_VERB = re.compile(r"(?i)\b(?:is|are|do|does|shall|must|should) not (?:be |to be )?(?!be\b)([a-z]{3,})")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _VERBS = {
     Result.STATED: "says so",
@@ -42,6 +47,10 @@ _IN_FAVOUR = (Stance.REQUIRES, Stance.ADVISES, Stance.PERMITS)
 
 
 def judge_statement(claim: Claim, excerpts: Sequence[Excerpt], weights: dict[str, float]) -> Judged | None:
+    if claim.terms and (
+        judged := judge_worded_row(claim, [each for each in excerpts if each.item.reach is Reach.CITED])
+    ):
+        return judged
     likely = likeliest(list(filter(_states_something, excerpts)), weights, _MOST_READ)
     if len(weights) < _FEWEST_TERMS or not likely:
         return None
@@ -68,7 +77,7 @@ def _coverage(excerpt: Excerpt, weights: dict[str, float]) -> float:
 
 
 def _literal(text: str) -> str:
-    return phrases("idioms").sub("", text)
+    return phrases("not_optional").sub("required", phrases("idioms").sub("", text))
 
 
 def _stance(*texts: str) -> Stance | None:
@@ -81,15 +90,35 @@ def _result(claim: Claim, excerpt: Excerpt, coverage: float) -> Result:
     theirs = _stance(excerpt.content, *(lead.content for lead in reversed(excerpt.leads)))
     has_other_subject = any(opposites(stem) & excerpt.own_terms for stem in claim.terms - excerpt.terms)
     is_conditional = says("provisos", excerpt.content)
+    # A plain "when" only sets the scene, if the sentence has all but a few of the claim's words.
+    may_be_excused = says("excepting", excerpt.content) or (is_conditional and coverage < _NEARLY_ALL)
     if coverage < _TO_ACCUSE or has_other_subject:
         return Result.UNDECIDED
+    if _denies_the_other(claim.prose, excerpt.content) or _misplaces_degree(claim, excerpt.content):
+        return Result.UNDECIDED if may_be_excused or coverage < _TO_APPROVE else Result.MISSTATED
     if _are_opposed(ours, theirs):
-        is_unclear = is_conditional or (ours in _IN_FAVOUR and says("negation", claim.prose))
+        is_unclear = may_be_excused or (ours in _IN_FAVOUR and says("negation", claim.prose))
         return Result.UNDECIDED if is_unclear else Result.MISSTATED
     drops_condition = is_conditional and not says("provisos", claim.prose)
     is_alike = ours is theirs or (ours is None and theirs in _IN_FAVOUR)
     holds = is_alike and coverage >= _TO_APPROVE and not drops_condition and _says_no_more(claim, excerpt, ours)
     return Result.STATED if holds else Result.UNDECIDED
+
+
+def _denies_the_other(*texts: str) -> bool:
+    """One says "is not applied" and the other, with no denial at all, "is applied"."""
+    for denying, plain in permutations(map(_literal, texts)):
+        is_positive = not any(says(name, plain) for name in ("negation", "rejecting", "waiving", "contrary"))
+        if is_positive and any(stem(verb) in map(stem, tokens(plain)) for verb in _DENIED_VERB.findall(denying)):
+            return True
+    return False
+
+
+def _misplaces_degree(claim: Claim, source: str) -> bool:
+    """The source says "greatest" of one thing, and the claim of another that it lists."""
+    degree = phrases_in("superlatives", claim.prose)
+    is_about_degree = bool(degree) and degree <= phrases_in("superlatives", source)
+    return is_about_degree and not says("negation", claim.prose) and _mixes_parts(claim, source)
 
 
 def _are_opposed(*stances: Stance | None) -> bool:
@@ -104,7 +133,8 @@ def _says_no_more(claim: Claim, excerpt: Excerpt, stance: Stance | None) -> bool
     )
     orders_alike = phrases_in("ordering", claim.prose) <= phrases_in("ordering", excerpt.content)
     is_arranged_alike = not _mixes_parts(claim, excerpt.content) and not _swaps_sides(claim, excerpt.content)
-    return claim.terms <= excerpt.terms and denies_alike and orders_alike and is_arranged_alike
+    has_its_numbers = {token for token in claim.tokens if token[0].isdigit()} <= tokens(excerpt.content)
+    return claim.terms <= excerpt.terms and has_its_numbers and denies_alike and orders_alike and is_arranged_alike
 
 
 def _mixes_parts(claim: Claim, source: str) -> bool:

@@ -32,6 +32,15 @@ _DASHED_RANGE = re.compile(rf"(?<![\w/.^-])({_NUMBER})( [-–—] |[–—])({_N
 _DOTTED_UNIT = re.compile(r"(?<=\d )(?:[a-z]\.){3,4}")
 _SHARE = re.compile(r"(?<![\w/.])(?<!\d )(\d{1,2})[/⁄]([1-9]\d{0,3})(?= (?:of )?the\b)")
 _BY = re.compile(r"(?<=[A-Za-z\"]) [x×] (?=\d)")
+_ONCE = re.compile(r"\bonce(?= (?:a|each|every|per) (?:calendar )?(?:year|month|week|day|shift)\b)")
+_UNBROKEN = re.compile(
+    r"(?<=\d )(?:continuous|consecutive|calendar|full) (?=(?:second|minute|hour|day|week|month|year)s?\b)"
+)
+_DAY_OF_DATE = re.compile(r"\(?\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d\d?, ((?:19|20)\d\d)\)?")
+_SERIES = re.compile(r"\b\d{3,4}[ -](?=[Ss]eries\b|SERIES\b)")
+_OR_MACH = re.compile(r"(?<=V_([A-Z])) ?/(?:[\d.]+ )?M_\1\b")
+"""The M_D of "V_D/M_D", which is the same speed as a Mach number."""
+_NUMBERED_SOURCE = re.compile(r"(?<=per )[A-Z]{3,5} \d{3,5}\b|\b\d\d? CFR \d+\.\d+[-–]\d+\.\d+")
 _POINT_OF_UNIT = re.compile(r"(?<=\d (?:ft|in|lb))\.(?=-| [a-z])|(?<=\d lbs)\.")
 
 
@@ -87,6 +96,12 @@ def _edits(text: str) -> Iterator[Edit]:
     """Where two overlap, the first wins."""
     for match in _SPELLED_AND_WRITTEN.finditer(text):
         yield Edit(match.span(), Taken.NOISE, match[1])
+    yield from (Edit(match.span(), Taken.NOISE, "1 times") for match in _ONCE.finditer(text))
+    yield from (Edit(match.span(), Taken.NOISE, match[1]) for match in _DAY_OF_DATE.finditer(text))
+    yield from (
+        Edit(match.span(), Taken.NOISE) for each in (_UNBROKEN, _SERIES, _OR_MACH) for match in each.finditer(text)
+    )
+    yield from (Edit(match.span(), Taken.NOISE, "§") for match in _NUMBERED_SOURCE.finditer(text))
     for match in DESIGNATION.finditer(text):
         yield Edit(match.span(), Taken.NAME, "it", match[0])
     for match in _cross_references().finditer(text):

@@ -14,6 +14,8 @@ from engverify.derive.citing.records import Judged, Result, place_of
 from engverify.derive.citing.vocabulary import says
 from engverify.notation.rendering import quantity
 
+_SUBJECT_REACH = 16
+"""Characters from the start of a claim to a figure that describes its subject."""
 _BOUND_WORDS = {"≤": "at most ", "≥": "at least ", "<": "less than ", ">": "more than ", "": ""}
 
 
@@ -49,7 +51,8 @@ def stated(offer: Offer) -> str:
 def _quote(offer: Offer) -> str:
     excerpt = offer.excerpt
     if excerpt.table and offer.column is not None:
-        row = f"{excerpt.texts[0].content}, " if offer.column else ""
+        label = excerpt.texts[0].content or " ".join(text.content for text in excerpt.group[-1:])
+        row = f"{label}, " if offer.column and label else ""
         return f"{row}{excerpt.table.header[offer.column].content}: {offer.text.content}"
     return excerpt.content if offer.text in excerpt.texts else f"{offer.text.content} {excerpt.content}"
 
@@ -79,10 +82,13 @@ def _is_about_compliance(claim: Claim, figure: Figure, offer: Offer) -> bool:
         return claim.verdict is False
     is_limited = offer.figure.bound or offer.figure.upper or offer.figure.tolerance
     is_permitted = says("permission", claim.prose) and bool(is_limited) and offer.column is None
+    is_permitted &= not offer.is_trigger
     return claim.verdict is not None or is_permitted
 
 
 def _compliance(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str]:
+    if offer.is_trigger:
+        return Result.UNDECIDED, f"has {stated(offer)} as a condition, and not as a limit"
     limits = filter(None, (offer.figure, offer.other_end))
     tests = [admits(limit, figure, claim.units, offer.implied_bound) for limit in limits]
     is_the_limit = same_value(figure, offer.figure, claim.units)
@@ -103,6 +109,8 @@ def _report(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str]:
         is_same = _is_in_band(claim, figure, source)
     else:
         is_same = same_value(figure, source, claim.units, roughly=says("approximate", claim.prose))
+    if not is_same and _is_an_instance(claim, figure, offer):
+        return _instance(claim, figure, offer)
     if not is_same:
         is_slip = math.isclose(figure.number.value, _as_printed(source)) and figure.number.unit != source.number.unit
         is_slip = is_slip and not same_value(figure, source, claim.units)
@@ -114,6 +122,22 @@ def _report(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str]:
     if says("binding", claim.prose) and _only_advises(offer) and not says("advising", claim.prose):
         return Result.UNDECIDED, f"recommends {stated(offer)}, and does not require it"
     return Result.STATED, f"gives {stated(offer)}"
+
+
+def _is_an_instance(claim: Claim, figure: Figure, offer: Offer) -> bool:
+    """ "Our 12 ft scaffold needs a rail" does not misquote "more than 10 ft"."""
+    is_own_case = claim.describes(figure) and not figure.bound and figure is claim.figures[0]
+    is_own_case &= figure.span[0] <= _SUBJECT_REACH
+    return is_own_case and offer.is_trigger and bool(offer.figure.bound)
+
+
+def _instance(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str]:
+    applies = admits(offer.figure, figure, claim.units)
+    is_plain = not any(says(name, claim.prose) for name in ("negation", "contrary", "waiving", "permission"))
+    is_obliged = says("obliging", offer.text.content) and not says("negation", offer.text.content)
+    holds = applies and is_plain and is_obliged and all(map(offer.strength, claim.terms))
+    why = f"is for {stated(offer)}, which {'takes in' if applies else 'leaves out'} {figure.written}"
+    return Result.STATED if holds else Result.UNDECIDED, why
 
 
 def _is_other_side(claim: Claim, offer: Offer) -> bool:

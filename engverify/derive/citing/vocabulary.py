@@ -15,6 +15,7 @@ DESIGNATION = re.compile(
     r"|(?:\d{1,2}/\d{1,2}|# ?\d{1,2}) ?- ?\d\d(?![\w/.]))"
 )
 """A model, grade or thread size: `CS5P-220M`, `A-286`, `1/4-28`."""
+SUBSCRIPTED = re.compile(r"\b[A-Za-z]_[A-Za-z\d]{1,4}\b")
 NAME_MARK = "@"
 
 
@@ -56,6 +57,22 @@ def meanings(stem: str) -> tuple[str, ...]:
     return tuple(_synonyms().get(each, each) for each in (stem, *_abbreviations().get(stem, ())))
 
 
+def tokens(text: str) -> frozenset[str]:
+    """As typed, numbers included, for telling apart labels that have the same words."""
+    return frozenset(re.findall(r"[^\W_]+(?:\.\d+)?", text.lower()))
+
+
+@lru_cache(maxsize=4096)
+def standard_numbers(text: str) -> frozenset[str]:
+    """The 53 of "ASTM A53" and of "ASTM A 53/A53M", and the 5 of "API Spec 5L"."""
+    return frozenset(re.findall(rf"{phrases('specifiers').pattern}(?: Spec\.?)? (?:[A-Z] ?)?(\d+)", text))
+
+
+def symbol_term(symbol: str) -> str:
+    """The same for V_SF and VSF."""
+    return term(symbol.replace("_", ""))
+
+
 def name_terms(designation: str) -> set[str]:
     """A model such as "S16 170" is also of the series "S16"."""
     names = {designation, designation.partition(" ")[0]} if designation[0].isalpha() else {designation}
@@ -67,6 +84,7 @@ def rough_terms(text: str) -> frozenset[str]:
     """Without reading the sentence, which is too slow for every line of a long clause."""
     words = (word for word in TOKEN.findall(text) if word[0].isalpha() and word.lower() not in function_words())
     stems = {meaning for word in words for meaning in meanings(term(word))}
+    stems.update(map(symbol_term, SUBSCRIPTED.findall(text)))
     return frozenset(stems.union(*map(name_terms, DESIGNATION.findall(text))))
 
 
@@ -83,7 +101,8 @@ def compounds(text: str) -> frozenset[tuple[str, str]]:
 @cache
 def _contrasts() -> dict[str, frozenset[str]]:
     groups = [rough_terms(group) for group in word_lists("citing")["contrasts"]]
-    return {member: group - {member} for group in groups for member in group}
+    members = frozenset[str]().union(*groups)
+    return {each: frozenset[str]().union(*(group for group in groups if each in group)) - {each} for each in members}
 
 
 def opposites(stem: str) -> frozenset[str]:

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Generic, TypeVar
 
 from engverify.library.index.entries import Extent
@@ -19,6 +19,7 @@ from engverify.reading.words import stem, terms, word_lists
 K = TypeVar("K")
 
 _MOST_WORDS = 40
+_FEWEST_REQUIRED, _MOST_REQUIRED = 2, 8
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|[^\W_]+")
 # A claimed value may be the very thing that is wrong, so it must not choose the passage that will judge it.
 _NUMBER_WEIGHT = 0.4
@@ -44,6 +45,14 @@ class Query:
         words = [f'{column}: "{word}"' for column in ("text", "headings") for word in self.words]
         kindred = [" OR ".join(f'"{other}"' for other in _kindred(word)) or '""' for word in self.words]
         return words + kindred + [f'"{self.words[first]} {self.words[second]}"' for first, second in self.phrases]
+
+    @property
+    def nearly_all(self) -> str:
+        """For FTS5: every telling word or its synonym, or all but one of many. Empty if too few are telling."""
+        telling = [word for word in self.words if _telling(word) == 1.0][:_MOST_REQUIRED]
+        each = ["(" + " OR ".join(f'"{one}"' for one in (word, *_kindred(word))) + ")" for word in telling]
+        groups = combinations(each, len(each) - (len(each) > _FEWEST_REQUIRED + 2))
+        return " OR ".join(f"({' AND '.join(group)})" for group in groups) if len(each) >= _FEWEST_REQUIRED else ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -77,6 +77,7 @@ def _is_everyday_use(text: str, match: re.Match[str]) -> bool:
     if number.startswith("0") or (word.islower() and before in (["a"], ["the"], ["this"], ["its"])):
         return True
     is_introduced = bool(before) and before[0] in listed("before_a_clause")
+    is_introduced |= any(0 < match.start() - standard.end <= len(", ") for standard in find_standards(text))
     following = re.match(r" ([^\W\d_]+)", text[match.end() :])
     counts_something = following and following[1].islower() and not _may_follow_a_reference(following[1])
     return bool(counts_something) and not is_introduced and (word.islower() or word == "Note")

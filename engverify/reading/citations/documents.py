@@ -143,7 +143,10 @@ def _tag_after(text: str, end: int, name: str) -> re.Match[str] | None:
         return None
     if not tag and name in listed("named_codes"):
         tag = re.compile(r" (\d{3})").match(text, end)
-    return tag if tag and ends_a_phrase(text, tag.end()) else None
+    is_subject = bool(tag and tag.lastindex == 2 and re.match(r" [a-z]+s (?:the|an?|no|that)\b", text[tag.end() :]))
+    return (
+        tag if tag and (ends_a_phrase(text, tag.end()) or (is_subject and not is_quantity(text, tag.end()))) else None
+    )
 
 
 def find_editions(text: str) -> Iterator[Citation]:

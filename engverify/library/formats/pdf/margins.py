@@ -87,7 +87,8 @@ def _running(side: Sequence[Line], seen: Counter[Key], page_count: int, page_num
     count = 0
     for index, line in enumerate(side[:_MOST_LINES]):
         exact, alike = _repeats(line, seen)
-        is_repeated = exact >= max(2, min(page_count // 2, _SURE_REPEATS)) or (index == 0 and alike >= _SURE_REPEATS)
+        is_outermost = abs(line.y - side[0].y) < line.size
+        is_repeated = exact >= max(2, min(page_count // 2, _SURE_REPEATS)) or (is_outermost and alike >= _SURE_REPEATS)
         is_numbered = index == 0 and page_number in (line.pieces[0].text, line.pieces[-1].text) and bool(page_number)
         if not (is_repeated or is_numbered or _is_page_number(line, is_outermost=index == 0)):
             break
