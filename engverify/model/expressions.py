@@ -29,8 +29,6 @@ class Number:
     """`2,125` was read as thousands, and could be a decimal."""
     slack: float = 0.0
     """How far the true value may lie from this one, because it was rounded earlier."""
-    times_ten: float = 1.0
-    """The 1000 of `2 × 10³`, which `value` includes."""
 
 
 @dataclass(frozen=True, slots=True)

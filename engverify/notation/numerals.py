@@ -60,7 +60,7 @@ def read_fraction(text: str, at: int) -> Numeral | None:
         return None
     above, below = int(match["above"]), int(match["below"])
     inches = re.match(r'[ -]?(?:in\b|inch|")', text[match.end() :]) and below in (2, 4, 8, 16, 32, 64)
-    mixed = match["whole"] and above < below <= 64 and (inches or "-" not in match[0])
+    mixed = match["whole"] and above < below <= 64 and (inches or "-" not in match[0] or match[0] == text)
     if match["slash"] == "⁄" or mixed or (inches and not match["whole"] and above < below):
         return Numeral(match.end(), int(match["whole"] or 0) + above / below, 0.0)
     return None

@@ -257,7 +257,8 @@ def _is_predicate(text: str, start: int, end: int) -> bool:
         governing.pop()
     after_copula = bool(governing) and governing[-1] in _entries("context", "copulas")
     if word in ("allowed", "allowable", "permitted", "permissible", "achieved", "accepted", "appropriate"):
-        return (after_copula or not before) and _stands_alone(text, end)
+        labels_a_value = re.match(r"\s*[:=]\W*\d", text[end:])
+        return (after_copula or not before) and _stands_alone(text, end) and not labels_a_value
     if _stands_alone(text, end):
         return not before or before[-1] not in _entries("context", "determiners")
     # "has sufficient capacity" is a verdict; "has a safe working load of" and "is fine sand" are names.

@@ -81,6 +81,8 @@ def _is_for_every_case(rule: Phrase, setting: Setting) -> bool:
         return False
     if any(word.stem in narration("comparisons") for word in rule.subject):
         return False  # "Deeper trenches shall …" is the other branch of a range.
+    if rule.negated and " be used " in rule.prose:
+        return False  # It bounds a method, and demands nothing.
     facts = (source.phrase for source in setting.sources if source.item is None or not force_of(source.phrase))
     known = {word.stem for fact in facts for word in fact.words if not word.negated}
     denied = setting.question_stems - {w.stem for s in setting.question for w in s.phrase.words if not w.negated}

@@ -53,11 +53,11 @@ def assess_situation(pool: Pool, solver: Solver, statements: Statements) -> None
     own = (Origin.QUESTION, Origin.DECLARED, Origin.RESULT)
     values = [entry for entry in pool.entries if entry.origin in own and not entry.is_hypothetical]
     items = {provision.item.number: provision.item for provision in pool.provisions if provision.item}
-    rules = [(s, items.get(number)) for number, group in pool.sentences_of.items() for s in group if s.has("modal")]
+    evidence = [(sentence, items.get(number)) for number, group in pool.sentences_of.items() for sentence in group]
     question = [*statements.question.sentences, *_cells(statements.question)]
     setting = question if pool.is_case else statements.conclusion
     evaluate = partial(_value_of, pool, solver)
-    pool.situation = Situation(setting, pool.provisions, rules, values + _evidence_data(pool), evaluate)
+    pool.situation = Situation(setting, pool.provisions, evidence, values + _evidence_data(pool), evaluate)
 
 
 def _cells(section: Section) -> list[Sentence]:

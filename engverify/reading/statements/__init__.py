@@ -10,7 +10,7 @@ from engverify.model.statements import Section, Statements
 from engverify.reading.statements.definitions import read_definitions, with_meanings
 from engverify.reading.statements.roles import with_roles
 from engverify.reading.statements.sentences import read_sentence
-from engverify.reading.statements.tables import read_table, rows_as_sentences
+from engverify.reading.statements.tables import read_table, rows_as_sentences, side_by_side
 from engverify.reading.statements.vocabulary import read_vocabulary
 
 _CONTINUATION = re.compile(r"[$&\s]*(?:[=≈]|\\approx)(?!>)")
@@ -24,7 +24,8 @@ def read_statements(packet: Packet) -> Statements:
             read_sentence(text, vocabulary, packet.evidence, states_formulas=states_formulas)
             for text in _with_continuations(passage.sentences)
         )
-        grids = (read_table(table, sentences, vocabulary, packet.evidence) for table in passage.tables)
+        tables = (part for table in passage.tables for part in side_by_side(table))
+        grids = (read_table(table, sentences, vocabulary, packet.evidence) for table in tables)
         return Section(sentences, tuple(grids))
 
     question = section(packet.question, states_formulas=True)

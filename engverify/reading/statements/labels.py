@@ -14,7 +14,7 @@ from engverify.reading.words import stem, word_lists
 _CODE = re.compile(r"(?<![\w.])([A-Z]{1,5})-?(\d+[A-Za-z]?)(?![\w']| ?[=(])")
 _ACRONYM = r"(?:(?<=[a-z] )|(?<=\bA )|^)[A-Z]{4,}(?= \d\d?\b(?![.,]\d))"
 _ABBREVIATION_POINT = r"(?:(?<=No)\.|(?<=NO)\.|(?<=Sch)\.|(?<!No)(?<!NO))"
-_VALUE = r"(?:\d+(?:\.\d+)?[A-Za-z]?|[IVX]{1,4}|[A-Z])(?![\w'%°]|[-.,]\d| ?[=×*/^+])"
+_VALUE = r"(?:\d+(?:\.\d+)?[A-Za-z]?|[IVX]{1,4}[ab]?|[A-Z])(?![\w'%°]|[-.,]\d| ?[=×*/^+])"
 _FURTHER_VALUE = rf"(?:,| and| or|, and) \d(?!\d|[\w.]\d| (?!{either('follows_label_list')})[a-z°%]{{1,3}}\b)"
 _PROPER_NOUN = r"(?<=[a-z] )[A-Z][a-z]{3,}(?= \d\d?\b(?![.,:/-]\d))"
 _SHAPES = (r"\d+\.\d+", r"\d+", r"[IVX]{1,4}", r"[A-Z]")
@@ -49,7 +49,7 @@ def _values(text: str) -> list[str]:
     """ "2 to 4" stands for 2, 3 and 4."""
     run = _RUN.fullmatch(text)
     if run is None:
-        return re.findall(r"\d[\w.]*|\b[A-Z]+\b", text)
+        return re.findall(r"\d[\w.]*|\b[A-Z]+[ab]?\b", text)
     if run[1].isdigit():
         return [str(value) for value in range(int(run[1]), int(run[2]) + 1)]
     return [chr(letter) for letter in range(ord(run[1]), ord(run[2]) + 1)]

@@ -12,7 +12,7 @@ from engverify.notation.runs import Run
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.reading.statements.bounds import with_stated_limits, worded_bound
 from engverify.reading.statements.clauses import subordinate_clauses
-from engverify.reading.statements.cues import MIRRORED, OPPOSITE
+from engverify.reading.statements.cues import MIRRORED, OPPOSITE, RELATIONS
 from engverify.reading.statements.grammar import either, inside, listed
 from engverify.reading.statements.products import with_formula_symbols
 from engverify.reading.statements.series import with_lists, with_ranges
@@ -138,7 +138,8 @@ def _named(mention: Mention, sentence: Sentence, taken_to: int, counted: Span) -
 def _is_key(mention: Mention, sentence: Sentence) -> bool:
     """In "For upward flow R = 0.10" the R is given a value; it is no condition."""
     start, relations = mention.span[0], mention.chain.relations
-    if not inside(start, sentence.conditions) or (relations and relations[0] in EQUALITIES):
+    is_compared = any(cue.kind in RELATIONS and cue.span[1] + 1 == start for cue in sentence.cues)  # "below Re = 2000"
+    if not inside(start, sentence.conditions) or (relations and relations[0] in EQUALITIES and not is_compared):
         return False
     return bool(mention.number or mention.subject) or inside(start, subordinate_clauses(sentence))
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from engverify.model.expressions import Binary, Chain, Expr, Number, Unit, WithUnit, numbers, rewrite, symbols, walk
 from engverify.notation.symbol_reading import as_symbols
 from engverify.notation.unit_text import Vocabulary
-from engverify.reading.statements.grammar import either
+from engverify.reading.statements.grammar import either, listed
 
 _EXPLAINED = re.compile(
     rf"\b{either('introduces_symbol')} ([B-Z]) {either('follows_introduced_symbol')} |[a-z] ([B-Z]) [a-z]{{4,}},"
@@ -30,7 +30,8 @@ def _with_symbols(link: Expr, explained: frozenset[str], vocabulary: Vocabulary)
         spellings = [spelling for spelling, _ in unit.factors]
         if explained.issuperset(spellings) and (is_formula or unit.factors[0][1] != 1):
             return True
-        unknown = [spelling for spelling in spellings if spelling not in vocabulary.symbols]
+        symbols_here = vocabulary.symbols.union(listed("letters_before_units") if number.glued else ())
+        unknown = [spelling for spelling in spellings if spelling not in symbols_here]
         if not is_formula:
             return not unknown and number.glued
         is_factor = any(number is product.left or number is product.right for product in products)

@@ -124,10 +124,14 @@ class _Roles:
         return follows_noun and is_like_a_value and bool(stands_free) and not _is_range(mention)
 
     def _limits_the_subject(self, index: int) -> bool:
-        """As in "Spans of 6 m or less take 1.1"."""
+        """As in "Spans of 6 m or less take 1.1", and "Work announced at least 72 h ahead does not count"."""
         mention, following = self._mentions[index], self._values(index + 1)
-        if not _is_range(mention) or mention.chain.relations or not following:
+        if not _is_range(mention) or mention.chain.relations:
             return False
+        if not following:
+            before, after = (0, mention.span[0]), (mention.span[1], mention.clause[1])
+            is_waived = self._sentence.has("negation", after) and self._sentence.has("verb", after)
+            return is_waived and not self._sentence.has("verb", before) and not self._sentence.has("modal")
         is_one_clause = following[0].clause == mention.clause  # "…, and above 30 °C it is 1.2"
         start = mention.clause[0] if is_one_clause else self._text.rfind(";", 0, mention.span[0]) + 1
         is_subject = not self._sentence.has("verb", (start, mention.span[0]))

@@ -28,6 +28,19 @@ _WORKING = re.compile(r"[\d)}²³] ?[-+−×*/·^x] ?[\d(]|\\frac")
 Row = tuple[Sentence, ...]
 
 
+def side_by_side(table: Table) -> list[Table]:
+    """`Altitude | Factor | Ambient | Factor` is two tables."""
+    heads = [head.content.strip() for head in table.header]
+    width = len(heads) // 2
+    if width < 2 or len(heads) % 2 or heads[1:width] != heads[width + 1 :]:
+        return [table]
+    halves = slice(width), slice(width, None)
+    return [
+        Table(table.header[half], tuple(row[half] for row in table.rows if any(cell.content for cell in row[half])))
+        for half in halves
+    ]
+
+
 def read_table(
     table: Table, sentences: tuple[Sentence, ...], vocabulary: Vocabulary, evidence: tuple[Evidence, ...]
 ) -> Grid:
@@ -107,7 +120,8 @@ def unit_in(head: Sentence, vocabulary: Vocabulary) -> Unit | None:
             return found[0]
     if stem("percentage") in head.terms() or head.plain.strip().startswith("%"):
         return Unit("%", (("%", 1),))
-    return whole_unit(head.plain, vocabulary) if len(head.plain) > 1 else None
+    is_label = any(":" in word.term for word in head.words)  # The class T3 is no cubic tesla.
+    return whole_unit(head.plain, vocabulary) if len(head.plain) > 1 and not is_label else None
 
 
 def _symbol_in(head: Sentence, vocabulary: Vocabulary) -> str:

@@ -125,7 +125,14 @@ def _insisted_on(item: Evidence, sentence: Phrase) -> Iterator[Precondition]:
         is_participle = match[0] == "provided" and re.match(rf" {cue('cues.nominal').pattern}|\W*$", condition.prose)
         # "Applies only to the lower layers" names a part of this thing, and not a kind of case.
         names_a_part = not match["clausal"] and condition.prose.startswith(" the ")
-        if not (sets_a_limit or is_participle or names_a_part or sentence.prose.endswith("not ", 0, match.start())):
+        is_an_order = match[0].split()[0] == "assume" and sentence.prose[: match.start()].strip()[-1:] in ("", ",")
+        if not (
+            sets_a_limit
+            or is_an_order
+            or is_participle
+            or names_a_part
+            or sentence.prose.endswith("not ", 0, match.start())
+        ):
             yield from _with_exclusion(Precondition(item, sentence, condition, Need.SHOWN, bool(match["clausal"])))
     if trailing := re.search(
         r"\b(?:for|to|in|on|with|covers?) (?!the )((?:[a-z-]+ ){1,5})only(?=[,.;:)]|$)", sentence.prose

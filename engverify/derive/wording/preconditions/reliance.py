@@ -38,7 +38,7 @@ class Reliance:
             user = self.user_of(figures)
             if user or not self._only_qualifies(precondition):
                 return user
-        if self._is_waved_aside(precondition.item):
+        if self._is_waved_aside(precondition.item) or self._takes_the_other_way(precondition):
             return None
         return self._citing(precondition, governed) or self._overlooking(precondition)
 
@@ -103,6 +103,18 @@ class Reliance:
     def _is_waved_aside(self, item: Evidence) -> bool:
         citing = [sentence for sentence in self._setting.sentences if item in self._setting.cited_nearby(sentence[0])]
         return any(len(_asserted(sentence)) < len(sentence) for sentence in citing)
+
+    def _takes_the_other_way(self, precondition: Precondition) -> bool:
+        """The item names a method that "may be used only …", and the conclusion echoes another of its sentences."""
+        said = {word.stem for phrase in self._asserting for word in phrase.words if not word.negated}
+        named = {word.stem for word in precondition.sentence.subject if not word.light}
+        others = [whole_sentence(text) for text in precondition.item.passage.sentences]
+        ways = [each.heavy - precondition.sentence.stems for each in others if each is not precondition.sentence]
+        is_its_own = bool(named) and all(
+            named.isdisjoint(each.stems) for each in others if each is not precondition.sentence
+        )
+        echoed = (way for way in ways if len(way & said) > len(way) / 2)
+        return is_its_own and " may " in precondition.sentence.prose and named.isdisjoint(said) and any(echoed)
 
     def _overlooking(self, precondition: Precondition) -> Text | None:
         """An item that does nothing but exclude a case speaks for the rest of the evidence."""

@@ -47,7 +47,10 @@ def adds_to_used(usage: Usage, provision: Provision) -> bool:
 def _is_from_ignored_rule(usage: Usage, provision: Provision) -> bool:
     """It is the branch that applies, and no branch was taken."""
     applies = provision.is_conditional and usage.standing(provision) is Standing.APPLIES
-    return applies and bool(provision.siblings) and not any(map(usage.is_noticed, provision.siblings))
+    in_its_row = [
+        cell for cell in usage.in_item_of(provision) if cell.row and cell.row is provision.row and cell.column
+    ]
+    return applies and bool(provision.siblings) and not any(map(usage.is_noticed, provision.siblings + in_its_row))
 
 
 def _has_idle_counterpart(usage: Usage, provision: Provision, entry: Entry) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import telling
 from engverify.derive.work.deciding.operations import last_operator
-from engverify.derive.work.deciding.trials import described, passes
+from engverify.derive.work.deciding.trials import described, passes, slack
 from engverify.derive.work.facts.entries import Entry, Origin, Overrides
 
 SAME_RESULT = 1e-3
@@ -45,6 +45,15 @@ def could_overturn(usage: Usage, overrides: Overrides) -> bool:
     if not usage.trials:
         return any(_moves(result, overrides) for result in usage.answers)
     return any(passes(trial) and not passes(trial, overrides) for trial in usage.trials)
+
+
+def is_safe_choice(usage: Usage, used: Entry, other: Entry) -> bool:
+    """The other value would only ease the checks, which pass as they are or are said to be for the worst case."""
+    swap = {used: other.value_in(used)}
+    gains = [slack(trial, swap) - slack(trial) for trial in usage.trials]
+    naming = (seen.sentence for seen in usage.pool.appearances if used in (seen.entry, *seen.entry.inputs))
+    is_meant = all(map(passes, usage.trials)) or any(sentence.has("worst") for sentence in naming)
+    return is_meant and any(gain > 0 for gain in gains) and all(gain >= 0 for gain in gains)
 
 
 def worst(effects: Iterable[Effect], default: Effect = UNKNOWN) -> Effect:

@@ -6,6 +6,7 @@ import math
 from itertools import pairwise
 
 from engverify.derive.work.auditing.cases import adds_to_used
+from engverify.derive.work.auditing.effects import is_safe_choice
 from engverify.derive.work.auditing.rivals import rival_of
 from engverify.derive.work.auditing.shares import is_worded_range
 from engverify.derive.work.auditing.usage import Usage
@@ -16,6 +17,7 @@ from engverify.derive.work.facts.provisions import Key, Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.model.expressions import Number, symbols
 from engverify.reading.statements.cues import term
+from engverify.reading.statements.grammar import listed
 
 SAME_UNIT = 0.02
 """A month of 30 days, or a year of 360, is this near the unit of that name."""
@@ -103,6 +105,41 @@ def _is_described(usage: Usage, branch: Provision) -> bool:
     return branch.is_conditional and all(word.term in usage.pool.asked_setting for word in branch.marks)
 
 
+def is_outweighed(usage: Usage, provision: Provision) -> bool:
+    """No number or label picks between two branches, and the conclusion took the more onerous."""
+    entry = provision.entry
+    if entry is None or provision.row or not provision.is_conditional or adds_to_used(usage, provision):
+        return False
+    taken = [sibling for sibling in provision.siblings if usage.is_used(sibling)]
+    is_open = provision.is_fallback or all(usage.standing(each) >= usage.standing(provision) for each in taken)
+    is_in_play = len(taken) == 1 and usage.standing(taken[0]) > Standing.RULED_OUT and not provision.has_cue("every")
+    return is_open and is_in_play and any(each.entry and is_safe_choice(usage, each.entry, entry) for each in taken)
+
+
+def _is_weighed_in_words(usage: Usage, provision: Provision) -> bool:
+    """ "[3] gives twice the permeability of [2], and we take the higher" owns up to a rival without quoting it."""
+    if not any(sentence.has("weighing_sources") for sentence in usage.citing(provision)):
+        return False
+    rival = usage.pool.provision_of.get(found) if (found := rival_of(usage, provision)) else None
+    return rival is not None and any(
+        s.has("weighing_sources") and s in usage.citing(rival) for s in usage.citing(provision)
+    )
+
+
+def _is_a_known_count(_: Usage, provision: Provision) -> bool:
+    """The "two" of "the two loads need not act together"."""
+    before = provision.sentence.plain[: provision.mention.span[0]].lower().split()[-1:]
+    is_count = provision.mention.in_words and provision.entry is not None and not provision.entry.number.unit
+    return is_count and any(word in listed("before_known_count") for word in before)
+
+
+def _is_for_another_case(usage: Usage, provision: Provision) -> bool:
+    """It holds "only for pure counterflow", and another source has the value that was used for this case."""
+    only = provision.sentence.found("only", (provision.mention.span[1], provision.mention.clause[1]))
+    case = telling(provision.sentence.terms((only[0].span[1], provision.mention.clause[1]))) if only else frozenset()
+    return bool(case - usage.pool.asked_setting) and rival_of(usage, provision) is not None
+
+
 def _is_waived_by_source(usage: Usage, provision: Provision) -> bool:
     """ "It is waived for plate up to 25 mm", said of the sentence before, and the plate is 20 mm."""
     sentences = usage.pool.sentences_of[provision.item.number] if provision.item else ()
@@ -122,7 +159,7 @@ def _is_excluded_by_question(usage: Usage, provision: Provision) -> bool:
 
 def _is_dismissed(usage: Usage, provision: Provision) -> bool:
     """The conclusion says that it does not apply, and nothing shows that it does."""
-    has_condition = bool(provision.marks or provision.keys)
+    has_condition = bool(provision.marks or provision.keys) or _is_confined_by_its_item(usage, provision)
     if not (has_condition or provision.siblings or provision.has_cue("permission")):
         return False
     is_tested = provision.marks or usage.pool.situation.range_tests(provision)
@@ -131,6 +168,16 @@ def _is_dismissed(usage: Usage, provision: Provision) -> bool:
     words = telling(provision.name | {word.term for word in provision.marks})
     citing = usage.citing(provision) if has_condition else []
     return any(s.has("dismissal") and (s.terms() & words or s in citing) for s in usage.sentences)
+
+
+def _is_confined_by_its_item(usage: Usage, provision: Provision) -> bool:
+    """Another sentence says that it "applies only where …", in words that are mostly not the question's."""
+    for sentence in usage.pool.sentences_of[provision.item.number] if provision.item else ():
+        for cue in sentence.found("only") if sentence is not provision.sentence else ():
+            case = telling(sentence.terms((cue.span[1], sentence.clause_at(cue.span[0])[1])))
+            if len(case - usage.pool.asked_setting) > len(case) / 2:
+                return True
+    return False
 
 
 def _is_dormant(usage: Usage, provision: Provision) -> bool:
@@ -174,6 +221,10 @@ _EXCUSES = (
     _is_coefficient_or_option,
     _is_condition,
     _has_better_sibling,
+    is_outweighed,
+    _is_weighed_in_words,
+    _is_a_known_count,
+    _is_for_another_case,
     _is_waived_by_source,
     _is_excluded_by_question,
     _is_dismissed,

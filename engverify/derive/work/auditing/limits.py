@@ -125,6 +125,8 @@ def _is_checked_tacitly(usage: Usage, provision: Provision, subject: Entry, tria
     is_invoked = any(sentence.verdicts or sentence.terms() & provision.name for sentence in usage.citing(provision))
     if not passes(trial):
         return is_invoked and _admits_failure(usage)
+    if provision in usage.pool.quoted:
+        return True
     is_rule = provision.has_cue("modal") or provision.formula or usage.rules_naming(provision)
     if not is_rule and any(map(usage.is_noticed, usage.in_item_of(provision))):
         return True

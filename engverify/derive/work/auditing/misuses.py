@@ -7,6 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from engverify.derive.work.auditing.effects import effect_of
+from engverify.derive.work.auditing.excuses import is_outweighed
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import telling
 from engverify.derive.work.deciding.comparing import comparable
@@ -27,7 +28,8 @@ def inapplicable(usage: Usage) -> Iterator[Misuse]:
         is_payload = provision.item and not provision.is_constant and not provision.is_key
         if not is_payload or applicability.standing > Standing.PASSED_OVER:
             continue
-        has_both = applicability.instead and _is_taken_up(usage, applicability.instead)
+        instead = applicability.instead
+        has_both = instead and (_is_taken_up(usage, instead) or is_outweighed(usage, instead))
         if usage.is_adopted(provision) and not has_both and not _is_tried_as_option(usage, provision):
             yield _misuse(usage, provision, applicability)
 

@@ -80,6 +80,8 @@ def _leftover(usage: Usage, provision: Provision, entry: Entry) -> Leftover | No
     used = [e for e in usage.pool.entries if e in usage.relied_on and e.is_fact and comparable(e, entry)]
     if beside := [e for e in used if usage.pool.provision_of[e].item is provision.item]:
         return _in_place_of(usage, provision, entry, beside)
+    if usage.is_spoken_for(provision):
+        return None
     if used and is_amount(entry) and (effect := effect_as_further_term(usage, entry, used)).changes_answer is not False:
         return Leftover(provision, Role.CASE, usage.last_line, *effect)
     return None  # The answer is made of nothing of its kind.

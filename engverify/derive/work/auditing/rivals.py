@@ -34,7 +34,7 @@ SAME_THING = 1.5
 
 
 def unmentioned_rival(usage: Usage, provision: Provision, entry: Entry) -> Leftover | None:
-    if entry in usage.mentioned or not (rival := rival_of(usage, provision)):
+    if entry in usage.mentioned or usage.is_spoken_for(provision) or not (rival := rival_of(usage, provision)):
         return None
     effect = effect_of(usage, {rival: entry.value_in(rival)})
     return Leftover(provision, Role.RIVAL, usage.line_of(rival), *effect, rival)

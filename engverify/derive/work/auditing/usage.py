@@ -90,7 +90,7 @@ class Usage:
             else:
                 is_same = (other in self.relied_on and any(entry.measure.dim)) or bool(telling(other.name & entry.name))
             # φ = 0.75 does not stand for λ = 0.75 too, unless the working has 0.75 twice.
-            if is_same or self._times_entered(entry) > 1:
+            if is_same or self._times_entered(entry) > 1 or _say_the_same(entry, other):
                 return True
         return False
 
@@ -126,6 +126,10 @@ class Usage:
 
     def is_noticed(self, provision: Provision) -> bool:
         return self.is_used(provision) or provision.entry in self.mentioned
+
+    def is_spoken_for(self, provision: Provision) -> bool:
+        """The conclusion took up a like value of its sentence: the 42 kHz of "32 kHz typical and 42 kHz maximum"."""
+        return any(self.is_noticed(each) for each in provision.siblings if each.sentence is provision.sentence)
 
     def is_adopted(self, provision: Provision) -> bool:
         """The conclusion stands on it, and does not merely name it to set it aside."""
@@ -214,6 +218,12 @@ class Usage:
 
 def _are_equal(first: Entry, second: Entry) -> bool:
     return comparable(first, second) and math.isclose(first.value_in(second), second.value())
+
+
+def _say_the_same(first: Entry, second: Entry) -> bool:
+    """Two sources give one figure in much the same words."""
+    one, other = (telling(entry.sentence.terms()) if entry.sentence else frozenset() for entry in (first, second))
+    return not (first.symbol or second.symbol) and len(one & other) > max(2, min(len(one), len(other)) / 2)
 
 
 def _is_fraction(provision: Provision, entry: Entry) -> bool:

@@ -33,8 +33,16 @@ def by_words(entry: Entry, pool: Pool) -> float:
 
 def is_asked_to_suffice(entry: Entry, pool: Pool) -> bool:
     """The 40 mm of "Is a 40 mm shaft enough?"."""
-    sentence = entry.sentence
-    return sentence is not None and sentence in pool.asking and bool(sentence.terms() & stems("roles", "adequacy"))
+    sentence, mention = entry.sentence, entry.mention
+    if sentence is None or mention is None or entry.origin is not Origin.QUESTION:
+        return False
+    if sentence in pool.asking:
+        is_subject = bool(pattern("before_subject").search(sentence.plain[: mention.span[0]]))
+        serves = is_subject and phrases("duties").search(sentence.plain, mention.span[1])
+        return bool(serves or sentence.terms() & stems("roles", "adequacy"))
+    # "It has a 4.5 mm gap. Is that enough?"
+    following = pool.question[pool.question.index(sentence) + 1 :] if sentence in pool.question else ()
+    return mention is sentence.mentions[-1] and any(pattern("is_that_enough").match(s.plain) for s in following[:1])
 
 
 def by_symbol(entry: Entry) -> float:
@@ -128,10 +136,20 @@ def _by_context(entry: Entry, pool: Pool) -> float:
 
 
 def _is_duty(entry: Entry, pool: Pool) -> bool:
-    """The 620 kN of "Can it carry 620 kN?"."""
+    """The 620 kN of "Can it carry 620 kN?": what a thing is asked to do, whatever the verb."""
     if entry.sentence is None or entry.sentence not in pool.asking or entry.mention is None or entry.mention.bound:
         return False
-    return bool(phrases("duties").search(entry.sentence.plain[slice(*entry.mention.lead)]))
+    sentence, mention = entry.sentence, entry.mention
+    if phrases("duties").search(sentence.plain[slice(*mention.lead)]):
+        return True
+    feat = pattern("before_feat").search(sentence.plain[: mention.span[0]])
+    has_a_verb = feat is not None and len(sentence.words_in(feat.span())) > ("it" not in feat[0].split())
+    return (
+        feat is not None
+        and has_a_verb
+        and not phrases("circumstances").search(feat[0])
+        and not phrases("troubles").search(feat[0])
+    )
 
 
 def is_what_it_suffices_for(entry: Entry, pool: Pool) -> bool:

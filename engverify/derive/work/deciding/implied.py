@@ -6,7 +6,7 @@ from engverify.derive.work.deciding.asking import asks_whether
 from engverify.derive.work.deciding.comparing import are_counterparts, comparable, is_in_passing, is_in_words
 from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.deciding.roles import NAMED, is_margin, limit_direction, role
-from engverify.derive.work.deciding.trials import is_superseded, is_threshold, leaning, oriented, sides
+from engverify.derive.work.deciding.trials import is_superseded, is_threshold, leaning, oriented, passes, sides
 from engverify.derive.work.deciding.vocabulary import names
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
@@ -88,6 +88,9 @@ class _Search:
             have_roles = all(role(side, self.pool) for side in (entry, *others))
             if not found and verdict and len(others) == 1 and have_roles:
                 found = list(filter(None, [leaning(entry, others[0], place, verdict, self.pool)]))
+            if verdict and len(found) > 1 and all(other.origin is Origin.RESULT for other in others):
+                # An approval answers for every result, and a rejection for the last.
+                return found if verdict.favourable and all(map(passes, found)) else found[: not verdict.favourable]
             if others:
                 return found if _is_unambiguous(found, entry) else []
         return []

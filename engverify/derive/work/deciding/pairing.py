@@ -23,6 +23,7 @@ from engverify.derive.work.deciding.trials import (
 from engverify.derive.work.deciding.vocabulary import names, opens_with, phrases
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Appearance, Pool
+from engverify.derive.work.facts.provision import Key
 from engverify.derive.work.facts.standing import Standing
 from engverify.derive.work.records import Comparison, Place, Trial
 from engverify.model.statements import Sentence
@@ -42,6 +43,7 @@ def find_trials(pool: Pool, comparisons: list[Comparison], sentences: tuple[Sent
         pairing.add_lone_limit(seen)
     for sentence in sentences:
         pairing.add_cited_limits(sentence)
+        pairing.add_ranges_met(sentence)
     return pairing.trials
 
 
@@ -128,6 +130,18 @@ class _Pairing:
                 is_sure = len(stated) == 1 and bool(subject.name & limit.name or len(limits) == 1)
                 trial = oriented(subject, limit, Place(sentence, (0, len(sentence.plain))), self.pool)
                 self._add(trial and replace(trial, certain=is_sure and trial.certain))
+
+    def add_ranges_met(self, sentence: Sentence) -> None:
+        """ "The 4 in slump is within the limit of [2]", where that limit is the condition of a formula."""
+        if not sentence.verdicts or any(trial.sentence is sentence for trial in self.trials):
+            return
+        pool, place = self.pool, Place(sentence, (0, len(sentence.plain)))
+        here = {seen.entry for seen in pool.appearances if seen.sentence is sentence and seen.entry.is_fact}
+        for stated in (p for p in pool.provisions if p.item and p.item.number in sentence.cited and p.is_key):
+            test = pool.situation.test(Key(stated.mention, stated.sentence)) if stated.bound else None
+            if test and stated.entry and test.subject in here and sentence.terms() & names("bounds"):
+                pair = (test.subject, stated.entry) if stated.bound in "≤<" else (stated.entry, test.subject)
+                self.trials.append(Trial(*pair, place, certain=False))
 
     def _unquoted_limits(self, sentence: Sentence) -> Iterator[Entry]:
         """Those of the cited items from which the conclusion has quoted no limit."""

@@ -93,20 +93,24 @@ def _is_shown(required: Entry, pool: Pool) -> bool:
 def _from_options(chosen: Entry, seen: Appearance, pool: Pool) -> Selection | None:
     options = _options_picked_from(chosen, seen, pool)
     needs = _needs(chosen, options, seen, pool) if len(options) > 1 else []
-    if not needs:
+    place = Place(seen.sentence, seen.mention.clause)
+    if not needs or not _may_be_a_pick(place, pool):
         return None
-    place, greatest = Place(seen.sentence, seen.mention.clause), governing(needs, chosen, pool)
+    greatest = governing(needs, chosen, pool)
     upwards, named = covers_upwards(greatest, chosen, place, pool), {option: str(option) for option in options}
     required, must_be_best = greatest if upwards else needs[0], wants_best(place, pool)
-    return Selection(place, chosen, required, named, upwards, must_be_best, _is_plainly_a_pick(chosen, place, pool))
+    return Selection(place, chosen, required, named, upwards, must_be_best, not _has_second_list(chosen))
 
 
-def _is_plainly_a_pick(chosen: Entry, place: Place, pool: Pool) -> bool:
-    """A list may be of test results, and one of two in a sentence may be the sizes that the other's values go with."""
+def _may_be_a_pick(place: Place, pool: Pool) -> bool:
+    """A list may be of test results."""
+    return is_picked(place) or place.sentence.has("picking", place.span) or bool(request_for_option(pool))
+
+
+def _has_second_list(chosen: Entry) -> bool:
+    """One of two lists in a sentence may be the sizes that the other's values go with."""
     mentions = chosen.sentence.mentions if chosen.sentence else ()
-    has_second_list = len({mention.options for mention in mentions if mention.options}) > 1
-    is_asked = is_picked(place) or place.sentence.has("picking", place.span) or bool(request_for_option(pool))
-    return is_asked and not (has_second_list and not chosen.number.unit)
+    return len({mention.options for mention in mentions if mention.options}) > 1 and not chosen.number.unit
 
 
 def _options_picked_from(chosen: Entry, seen: Appearance, pool: Pool) -> list[Entry]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from engverify.derive.work.deciding.trials import described, passes
+from engverify.derive.work.deciding.trials import described, passes, slack
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.records import Trial
 from engverify.notation.rendering import quantity
@@ -33,12 +33,7 @@ def sensitivities(trials: list[Trial]) -> list[str]:
 
 
 def tightest(trials: list[Trial]) -> Trial | None:
-    return min((trial for trial in trials if math.isfinite(_slack(trial))), key=_slack, default=None)
-
-
-def _slack(trial: Trial) -> float:
-    demand, capacity = trial.demand.value_in(trial.capacity), trial.capacity.value()
-    return (capacity - demand) / (abs(capacity) or 1)
+    return min((trial for trial in trials if math.isfinite(slack(trial))), key=slack, default=None)
 
 
 def _inputs(trial: Trial) -> list[Entry]:

@@ -44,6 +44,12 @@ def passes(trial: Trial, overrides: Overrides | None = None, *, as_written: bool
     return HOLDS["<" if trial.strict else "≤"](demand, capacity)
 
 
+def slack(trial: Trial, overrides: Overrides | None = None) -> float:
+    """The share of the capacity that is to spare."""
+    demand, capacity = trial.demand.value_in(trial.capacity, overrides), trial.capacity.value(overrides)
+    return (capacity - demand) / (abs(capacity) or 1)
+
+
 def described(trial: Trial, overrides: Overrides | None = None) -> str:
     sign = "≤" if passes(trial, overrides) else ">"
     return f"{trial.demand.shown(overrides)} {sign} {trial.capacity.shown(overrides)}"
@@ -187,7 +193,8 @@ def _merit(entry: Entry, limit: Entry, pool: Pool, *, is_beside: bool, is_tried:
     prominence = ANY_RESULT * is_result + FINAL_RESULT * (is_result and entry not in pool.operands)
     prominence += OPPOSITE_ROLE * (role(entry, pool) * role(limit, pool) < 0)
     prominence += SUPERSEDED * (is_superseded(entry, pool) and not is_tried)
-    return ANY_CANDIDATE + likeness + prominence + ALREADY_TRIED * is_tried + SAME_SENTENCE * is_beside
+    nearness = SAME_SENTENCE + ALREADY_TRIED * (is_result and not is_tried) if is_beside else 0.0
+    return ANY_CANDIDATE + likeness + prominence + ALREADY_TRIED * is_tried + nearness
 
 
 def is_superseded(entry: Entry, pool: Pool) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from engverify.derive.work.deciding.comparing import comparable, compared, is_in_words
@@ -66,7 +67,15 @@ class _Reader:
         position = _position(self.sentence)
         return [seen.entry for seen in reversed(self.pool.appearances) if _position(seen.sentence) < position]
 
+    def _spelled_out(self, limit: Appearance) -> Appearance:
+        """In "below 80% of the rating, which is 12 VA" the limit is the 12 VA."""
+        later = self.here[self.here.index(limit) + 1 :]
+        worked = next((seen.entry for seen in later if limit.entry in seen.entry.inputs), None)
+        is_share = worked and any(worked.measure.dim) and not any(limit.entry.measure.dim)
+        return replace(limit, entry=worked) if worked and is_share else limit
+
     def against_number(self, limit: Appearance) -> Iterator[Comparison]:
+        limit = self._spelled_out(limit)
         mention = limit.mention
         before = [seen for seen in self.here if _could_be_subject(seen, limit)]
         subjects = [seen for seen in before if not seen.mention.bound or seen.entry.recipe] or before
@@ -157,7 +166,9 @@ class _Reader:
         if (named := self._symbol_before(mention)) and comparable(named, limit.entry):
             return named
         if not lead or opens_with("pronouns", self.sentence.plain[mention.clause[0] :]):
-            return next(iter(candidates), None)
+            # In "That meets the 112. It also clears the 128" the subject stays what it was.
+            spoken_of = (entry for entry in candidates if entry in earlier or not earlier)
+            return min(spoken_of, key=lambda entry: entry.origin is limit.entry.origin is Origin.EVIDENCE, default=None)
         if lead <= limit.entry.name:
             return min(candidates, key=lambda entry: entry.origin is Origin.EVIDENCE, default=None)
         is_predicate = self.sentence.has("copula", mention.lead) or pattern("comparative").search(

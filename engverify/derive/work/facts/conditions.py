@@ -27,6 +27,7 @@ _OPENING_MARGIN = 3
 """A condition this near the start of a clause opens it."""
 _FALLBACK_REACH = len(", and otherwise")
 _NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
+_NEW_SUBJECT = re.compile(rf", {either('coordinators')} {either('articles')} ")
 _BRACKET = re.compile(r" \([^\W\d]")
 _MEMBER = r"[a-z-]+(?: [a-z-]+)?"
 _REST_OF_LIST = re.compile(rf"(?:, {_MEMBER})+,? {either('list_joints')} {_MEMBER}")
@@ -111,6 +112,8 @@ def _lone_keys(provision: Provision, payloads: list[Provision]) -> list[Key]:
     start = max(
         [start, *(joint.end() for joint in _NEW_STATEMENT.finditer(sentence.plain, 0, provision.mention.span[0]))]
     )
+    if joint := _NEW_SUBJECT.search(sentence.plain, provision.mention.span[1], end):
+        end = joint.start() if not subordinate_clauses(sentence, (0, joint.start())) else end
     neighbours = [p for p in payloads if p.sentence is sentence and start <= p.mention.span[0] < end]
     first, (own_start, own_end) = neighbours[0].mention.span[0], territory(provision, neighbours)
     own = _keys_in(sentence, (max(own_start, first), min(own_end, end)))

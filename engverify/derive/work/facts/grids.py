@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from engverify.derive.work.facts.contrasts import contrasts_between
 from engverify.derive.work.facts.entries import alike
 from engverify.derive.work.facts.provision import ANY_KIND, Key, Provision, labels_among
+from engverify.derive.work.facts.setting import sense
 from engverify.derive.work.facts.stated import provisions_in
 from engverify.model.packet import Evidence
 from engverify.model.statements import Grid, Section, Sentence, Word
@@ -84,9 +85,12 @@ def _hold_one_quantity(header: Row, first: int, second: int) -> bool:
 
 
 def _are_contrasted(first: Sentence, second: Sentence) -> bool:
-    """Heads such as "Copper" and "Aluminium", or "Up to 10 h" and "Over 10 h"."""
+    """Heads such as "Copper" and "Aluminium", "Heated" and "Unheated", or "Up to 10 h" and "Over 10 h"."""
     are_ranges = all(any(m.bound or m.upper for m in head.mentions) for head in (first, second))
-    return are_ranges or bool(contrasts_between([first.terms(), second.terms()]))
+    denies = not set(map(sense, first.words)).isdisjoint(
+        (term, not denied) for term, denied in map(sense, second.words)
+    )
+    return are_ranges or denies or bool(contrasts_between([first.terms(), second.terms()]))
 
 
 def _is_variant(head: Sentence) -> bool:

@@ -53,6 +53,8 @@ class Pool:
     operands: set[Entry] = field(default_factory=set)
     """Entries that some working took as an input."""
     formulas_used: dict[Provision, Entry] = field(default_factory=dict)
+    quoted: set[Provision] = field(default_factory=set)
+    """Formulas and ratios that the conclusion repeats without working them out."""
     shows_working: bool = False
     guessed: list[Entry] = field(default_factory=list)
     """Results that no formula or working gave, which a search explained."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from engverify.derive.work.facts.contrasts import contrasts_between, implied
 from engverify.derive.work.facts.entries import in_unit
@@ -105,6 +106,10 @@ class _Scorer:
 
     def _word_points(self, provision: Provision, marks: list[Word]) -> dict[Sense, float]:
         points = {word: self._agreement(*word) for word in (sense(mark) for mark in marks if not is_label(mark))}
+        # "No load test" denies a test, and says nothing against a load.
+        for word, following in pairwise(marks):
+            if word.negated and following.negated and following.span[0] == word.span[1] + 1:
+                points[sense(word)] = max(points.get(sense(word), 0.0), _UNMENTIONED)
         # In "for lightweight, and for normal concrete" the noun belongs to every branch, and picks none.
         is_outer = provision in (self._siblings[0], self._siblings[-1]) and not provision.row
         ends_in_noun = (

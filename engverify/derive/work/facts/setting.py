@@ -12,6 +12,7 @@ from engverify.model.packet import Evidence
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence, Word
 from engverify.reading.statements.cues import RELATIONS
+from engverify.reading.statements.grammar import listed
 
 Spoken = tuple[Word, Sentence]
 Sense = tuple[str, bool]
@@ -31,9 +32,12 @@ class LabelFit:
 
 
 class Setting:
-    def __init__(self, sentences: Iterable[Sentence], provisions: list[Provision], rules: Iterable[Rule]) -> None:
+    def __init__(self, sentences: Iterable[Sentence], provisions: list[Provision], evidence: Iterable[Rule]) -> None:
         self._words = [(word, sentence) for sentence in sentences for word in sentence.words]
-        self._rules = [(sentence, item) for sentence, item in rules if not sentence.has("subordinator")]
+        plain = [(sentence, item) for sentence, item in evidence if not sentence.has("subordinator")]
+        self._rules = [(sentence, item) for sentence, item in plain if sentence.has("modal")]
+        # A site report may say what the question does not: "No load tests will be made".
+        self._words += [(word, each) for each, _ in plain if _reports_an_absence(each) for word in each.words]
         self._labels_in_evidence = _stated_labels(provisions)
         senses = {sense(word) for word, _ in self._words}
         affirmed = {term for term, is_denied in senses if not is_denied}
@@ -63,6 +67,11 @@ class Setting:
         word, source = (fitting or kin)[0]
         shown = " or ".join(label.term.replace(":", " ") for label in labels)
         return LabelFit(bool(fitting), shown, source.pin(word.span))
+
+
+def _reports_an_absence(sentence: Sentence) -> bool:
+    is_rule = sentence.mentions or sentence.conditions or sentence.has("obligation") or sentence.has("permission")
+    return sentence.plain.startswith(listed("reports_absence")) and not is_rule
 
 
 def _covers(label: Word, stated: Word, sentence: Sentence) -> bool:

@@ -23,11 +23,11 @@ class Situation:
         self,
         setting: Iterable[Sentence],
         provisions: list[Provision],
-        rules: Iterable[Rule],
+        evidence: Iterable[Rule],
         values: list[Entry],
         evaluate: Evaluate,
     ) -> None:
-        self._setting = Setting(setting, provisions, rules)
+        self._setting = Setting(setting, provisions, evidence)
         self._values = values
         self._evaluate = evaluate
         self._tests: dict[Key, KeyTest | None] = {}

@@ -20,7 +20,7 @@ from engverify.derive.work.working.links import has_units
 from engverify.derive.work.working.shapes import follows_formula
 from engverify.derive.work.working.steps import Site
 from engverify.derive.work.working.substitution import as_difference, is_difference, is_in_words
-from engverify.model.expressions import Expr, Number, Symbol, literal, numbers, symbols
+from engverify.model.expressions import Binary, Expr, Number, Symbol, literal, numbers, symbols
 from engverify.notation.names import symbol_key
 from engverify.notation.rendering import render
 from engverify.reading.statements.cues import terms_of
@@ -141,13 +141,18 @@ class Equality:
         result = literal(shown[-1])
         if not self.pool.is_case or len(shown) != 2 or result is None or result.unit:
             return shown
+        if isinstance(shown[0], Binary) and shown[0].operator == "/" and self._has_right_units(shown):
+            return shown  # A "diameter ratio" is no diameter.
         kinds = [unit for word in self.site.mention.name for unit in units_for(word) if unit]
         like = (entry for entry in self.pool.entries if any(measures(entry, kind) for kind in kinds))
         for unit in dict.fromkeys(entry.number.unit for entry in like):
             links = [shown[0], replace(result, unit=unit)]
-            if all(step.fit.holds and step.units_checked for step in self._strictly(links)):
+            if self._has_right_units(links):
                 return links
         return shown
+
+    def _has_right_units(self, links: list[Expr]) -> bool:
+        return all(step.fit.holds and step.units_checked for step in self._strictly(links))
 
     def _states_result(self) -> bool:
         return literal(self.site.mention.chain.links[-1]) is not None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from engverify.derive.work.facts.entries import Entry
-from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.pool import Appearance, Pool
 from engverify.derive.work.following.afterthoughts import workings_after_results
 from engverify.derive.work.following.circles import note_circle_slips
 from engverify.derive.work.following.comparisons import compare, opposite_sides
@@ -66,8 +66,19 @@ class Follower:
             elif parts := self._whole_and_share(mention, sentence):
                 for number in parts:
                     self._follow_links([number], mention, Place(sentence, number.span))
-            elif not self._is_a_name(mention, sentence):
+            elif self._is_a_name(mention, sentence):
+                self._note_quotation(mention, sentence)
+            else:
                 self._follow_mention(mention, sentence)
+
+    def _note_quotation(self, mention: Mention, sentence: Sentence) -> None:
+        """The `span/360` or `1:12` of a source, repeated as it stands."""
+        text = sentence.plain[slice(*mention.span)]
+        for provision in (each for each in self.pool.provisions if each.item and not each.is_constant):
+            if provision.sentence.plain[slice(*provision.mention.span)] == text:
+                self.pool.quoted.add(provision)
+                if provision.entry and provision.entry.number.step == 0:
+                    self.pool.appearances.append(Appearance(provision.entry, sentence, mention))
 
     def _follow_afterthought(self, result: Mention, working: Mention, sentence: Sentence) -> None:
         *head, number = result.chain.links

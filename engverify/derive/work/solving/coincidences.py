@@ -74,7 +74,18 @@ def _is_attributed(stated: Stated, found: Entry) -> bool:
 
 
 def _is_evident(stated: Stated, found: Entry) -> bool:
-    return any(test(stated, found) for test in (_follows_in_its_sentence, _is_a_utilisation, _is_one_sure_step))
+    return any(
+        test(stated, found)
+        for test in (_follows_in_its_sentence, _is_a_utilisation, _is_one_sure_step, _spells_out_a_share)
+    )
+
+
+def _spells_out_a_share(stated: Stated, found: Entry) -> bool:
+    """ "80% of the rating, which is 12 VA"."""
+    pool = stated.pool
+    shares = [seen.entry for seen in pool.appearances[-1:] if seen.sentence is stated.sentence]
+    is_share = any(is_in("percent", share.number) and share in found.inputs for share in shares)
+    return is_share and len(found.inputs) == 2 and math.isclose(found.value_in(stated.number), stated.number.value)
 
 
 def _is_one_sure_step(stated: Stated, found: Entry) -> bool:

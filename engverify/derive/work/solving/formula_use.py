@@ -29,6 +29,7 @@ _RELATED = 2
 """The least affinity at which a result is about what a formula is about."""
 _BINDINGS_TRIED = 3
 _LONGEST_FOLLOW_ON = 2
+_UNNAMED_RESULT = Symbol((0, 0), "result")
 
 
 def tie_formulas(pool: Pool, solver: Solver, work: Work) -> None:
@@ -141,6 +142,8 @@ class _Formula:
         provision, solver = self.provision, self.solver
         head = provision.head or (Symbol((0, 0), provision.symbol) if provision.symbol else None)
         head = solver.spellings(head)[0] if head and self.applies else None
+        if head is None and self.applies and entry.units_follow and provision.name.isdisjoint(entry.name):
+            head = _UNNAMED_RESULT if len(symbols(self.tree)) > 2 else None  # "Growth is α d ΔT", solved for ΔT.
         signed = {e.symbol for e in self.pool.entries if e.number.value <= 0} | self.pool.signed_symbols
         optional = solver.trivial_symbols()
         trees = solver.spellings(self.tree)

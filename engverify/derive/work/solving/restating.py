@@ -37,7 +37,9 @@ def names_another(stated: Stated, matches: list[Entry]) -> bool:
     """The digits are known, but as something else than what the words name."""
     meant = _meant_instead(stated, matches)
     if meant is None:
-        return False
+        # "A drop of 25 psi" may be a difference, whatever list of bare sizes has a 25 in it.
+        are_bare = all(entry.is_fact and not entry.number.unit and not stated.affinity(entry) for entry in matches)
+        return are_bare and bool(stated.number.unit) and stated.cued("change") and not stated.cued("selection")
     if _has_symbol_of(stated, meant):
         return not any(_has_symbol_of(stated, entry) for entry in matches)
     is_named = stated.affinity(meant) >= SAME_NAME and not any(map(stated.affinity, matches))

@@ -28,7 +28,8 @@ def direction(stated: Stated) -> str:
         return "floor" if stated.cued("downwards") else "ceil"
     most, least = stated.cued("most"), stated.cued("least")
     if not most and not least:
-        if sentence.has("most") and not sentence.has("least"):
+        bounds = {cue.span for cue in sentence.found("≤")}  # The "at most" of another number's limit.
+        if any(cue.span not in bounds for cue in sentence.found("most")) and not sentence.has("least"):
             return "floor"
         most, least = bool(stated.pool.asked("most")), bool(stated.pool.asked("least"))
     if not most and not least and not stated.number.unit:

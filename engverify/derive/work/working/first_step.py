@@ -9,6 +9,7 @@ from engverify.derive.arithmetic.slips import Slip
 from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe
 from engverify.derive.work.facts.pool import rounds_to
 from engverify.derive.work.records import Step
+from engverify.derive.work.working.designations import designated_sizes
 from engverify.derive.work.working.forms import is_constant
 from engverify.derive.work.working.inferred_units import UnitCheck, check_units, is_out_of_scale, stripped
 from engverify.derive.work.working.operands import Bound, is_coefficient
@@ -104,7 +105,8 @@ class FirstStep:
         if inferred.agreement.sides:
             is_slip = self._shows_unconverted_units(inferred)
             return self._wrong_by_units(inferred.recipe, "the operands' units are not converted") if is_slip else plain
-        if inferred.has_coefficient:
+        sizes = {size.number.value for size in designated_sizes(self.pool)}  # The 20 of M20 is a length.
+        if inferred.has_coefficient or any(number.value in sizes for number in self.working.unmatched()):
             return plain
         if weighed := with_gravity(self.working, inferred, self.written, self.site):
             return self._wrong_by_units(weighed, "a mass is taken for a weight")

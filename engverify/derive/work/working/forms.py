@@ -91,8 +91,10 @@ def _converted(value: float, entry: Entry, target: Number) -> float:
 
 
 def _of_a_ratio(entry: Entry, sign: float) -> Iterator[Form]:
-    """15% as 0.15, 1.15, 0.85 or 85; and 0.15 as 15."""
+    """15% as 0.15, 1.15, 0.85 or 85; 0.15 as 15; and 1.35 as the 0.35 of n − 1."""
     fraction = entry.measure.scale
+    if fraction == 1 and entry.symbol and 1 < entry.number.value < 2:
+        yield Form(Change.ADAPTED, 1.0, -1.0)
     if fraction != 1:
         yield Form(Change.CONVERTED, sign * fraction)
     if fraction != 1 or 0 < entry.number.value < 1:

@@ -11,10 +11,10 @@ from engverify.derive.work.facts.pool import Pool, rounds_to
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.working.forms import Change, Form, forms_of, is_constant
 from engverify.derive.work.working.substitution import Substituted
-from engverify.model.expressions import Binary, Expr, Number, numbers, rewrite, swapped, walk
+from engverify.model.expressions import Binary, Expr, Group, Number, numbers, rewrite, swapped, walk
 from engverify.model.statements import Sentence
 from engverify.notation import constants
-from engverify.notation.numerals import figures
+from engverify.notation.numerals import TIMES_TEN, figures, power_of_ten
 from engverify.reading.words import any_of, word_lists
 
 FIGURES_OF_A_ROUNDED_VALUE = 3
@@ -103,8 +103,20 @@ class _Binder:
         self.shows_units = shows_units
 
     def bind(self) -> Bound:
-        self.bound.tree = rewrite(self.bound.tree, self._bound_number)
+        self.bound.tree = rewrite(rewrite(self.bound.tree, self._parted_from_coefficient), self._bound_number)
         return self.bound
+
+    def _parted_from_coefficient(self, node: Expr) -> Expr | None:
+        """`27 × 10⁷` is two factors, where the formula is `d × 10⁷` and nothing is 2.7e8."""
+        if not isinstance(node, Number) or node.unit or id(node) in self.substituted:
+            return None
+        ten = TIMES_TEN.search(self.sentence.plain, *node.span)
+        power = power_of_ten(ten) if ten else 0.0
+        is_in_formula = any(p.is_constant and p.entry and p.entry.number.value == power for p in self.pool.provisions)
+        if not ten or not is_in_formula or self._matches(node):
+            return None
+        mantissa = Number((node.span[0], ten.start()), float(f"{node.value / power:.12g}"), node.step / power)
+        return Group(node.span, Binary(node.span, "*", mantissa, Number(ten.span(), power)))
 
     def _bound_number(self, node: Expr) -> Number | None:
         if not isinstance(node, Number) or not self._may_be_a_quantity(node):

@@ -20,7 +20,10 @@ def is_called_a_difference(entry: Entry) -> bool:
     sentence, mention = entry.sentence, entry.mention
     if is_difference(entry.symbol):
         return True
-    return bool(sentence and mention and (sentence.has("change", mention.lead) or _is_followed_by_change(entry)))
+    if sentence is None or mention is None:
+        return False
+    is_a_step = any(cue.span[1] + 1 == mention.span[0] for cue in sentence.found("each"))  # "for each 5 °C"
+    return is_a_step or sentence.has("change", mention.lead) or _is_followed_by_change(entry)
 
 
 def _is_followed_by_change(entry: Entry) -> bool:
