@@ -17,7 +17,7 @@ from engverify.checks.provisions import misused, named
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
 from engverify.derive.work.records import Role
-from engverify.model.findings import Check, Finding
+from engverify.model.findings import Check, Finding, Severity
 
 RULE = Rule("condition-not-met", Check.APPLICABILITY)
 
@@ -31,8 +31,9 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
             message = (
                 f"The source sets a condition, at {named(leftover.provision)}, that nothing in the case shows to hold."
             )
-            yield RULE.unverifiable(
-                message, leftover.at, evidence=(leftover.provision.at,), needed="Show that the condition holds."
+            pins = (leftover.provision.at,)
+            yield RULE.partial(
+                message, leftover.at, Severity.P1, evidence=pins, needed="Show that it holds.", inferred=True
             )
     for provision, test, at in ledger.work.in_range:
         message = f"{test.subject.shown()} is within the stated range of {named(provision)}."

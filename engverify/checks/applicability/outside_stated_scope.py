@@ -55,7 +55,8 @@ def _finding(premise: Premise) -> Finding:
         )
     if premise.fact is None:
         message = f"The evidence sets the condition “{premise.condition}”, and nothing in the case shows that it holds."
-        return RULE.unverifiable(message, premise.at, evidence=evidence, needed="State or show that it holds.")
+        needed = "State or show that it holds."
+        return RULE.partial(message, premise.at, Severity.P1, evidence=evidence, needed=needed, inferred=True)
     wording = {"source": premise.source.content, "condition": premise.condition, "fact": premise.fact.content}
     return RULE.partial(
         _FAULTS[premise.fit].format(**wording),

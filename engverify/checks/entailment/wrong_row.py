@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from engverify.checks.provisions import misused, named
+from engverify.checks.provisions import misused, named, unused
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
 from engverify.derive.work.records import Role
@@ -28,9 +28,7 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
             yield misused(RULE, misuse)
     for leftover in ledger.work.leftovers:
         if leftover.role is Role.BRANCH:
-            yield RULE.unverifiable(
-                f"Nothing in the case shows why {leftover.other} applies and {named(leftover.provision)} does not.",
-                leftover.at,
-                evidence=(leftover.provision.at,),
-                needed="State the condition in the question, in the source's own terms.",
+            message = (
+                f"Nothing in the case shows why {leftover.other} applies and {named(leftover.provision)} does not."
             )
+            yield unused(RULE, leftover, message, "State the condition in the question, in the source's own terms.")

@@ -24,7 +24,9 @@ RULE = Rule("misconverted-value", Check.UNITS_AND_SIGNS)
 def examine(ledger: Ledger) -> Iterator[Finding]:
     for trace in ledger.work.traces:
         if trace.kind is Source.MISCONVERTED and trace.origin and trace.entry:
-            is_sure = bool(trace.entry.number.unit)
+            # Under another name it may be another quantity: a rise of 43 in needs 43 ft of ramp.
+            is_named_alike = not trace.entry.name or not trace.entry.name.isdisjoint(trace.origin.name)
+            is_sure = bool(trace.entry.number.unit) and (is_named_alike or not ledger.packet.question.sentences)
             yield (RULE.contradicted if is_sure else RULE.partial)(
                 f"{trace.written} has the digits of {trace.origin}, and is not the same quantity.",
                 trace.place.at,

@@ -45,7 +45,7 @@ def judge_remark(claim: Phrase, setting: Setting) -> Ruling:
         return ruling
     if premise := echo(claim, setting, is_ground=_grounds_a_choice(claim, setting)):
         return premise
-    foretells = setting.computes and claim.has("scope.predictions")
+    foretells = setting.computes and (claim.has("scope.predictions") or claim.has("scope.additions"))
     return Ruling(Kind.UNTRACED if foretells else Kind.UNDECIDED, UNSAID)
 
 

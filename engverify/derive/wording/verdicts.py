@@ -87,7 +87,8 @@ def _uncovered(claim: Phrase, setting: Setting) -> str | None:
     is_another = any(_judges_a_thing(each) for each in setting.before(claim) if each.sentence is not claim.sentence)
     if is_another and subject and not any(_is_worked_on(word, setting) for word in claim.subject):
         return f"No calculation here covers {listed(subject)}."
-    reviewed = setting.subject_stems | narration("quantities") | narration("subjects")
+    beside_figures = {word.stem for word in claim.subject if _is_worked_on(word, setting)}
+    reviewed = setting.subject_stems | narration("quantities") | narration("subjects") | beside_figures
     if subject and not any(word.stem in reviewed for word in claim.subject):
         return f"No calculation here covers {listed(subject)}."
     return None

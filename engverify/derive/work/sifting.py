@@ -11,7 +11,7 @@ from engverify.notation.names import symbol_key
 
 
 def record_audit(audit: Audit, pool: Pool, work: Work) -> None:
-    work.misuses = [*audit.misuses(), *audit.misnamed(), *audit.reversed_conditions()]
+    work.misuses = audit.misuses
     work.leftovers = _well_founded(list(audit.leftovers()), pool, work)
     # Working that drops a factor departs from its formula for that very reason.
     dropped = {leftover.provision.at for leftover in work.leftovers if leftover.role is Role.FACTOR}
@@ -25,7 +25,11 @@ def _well_founded(leftovers: list[Leftover], pool: Pool, work: Work) -> list[Lef
     if not pool.is_case:
         return [leftover for leftover in leftovers if leftover.role is Role.RIVAL or leftover.changes_answer]
     if _has_lost_a_result(pool, work):
-        return [leftover for leftover in leftovers if leftover.role is Role.RIVAL]
+        cited = {number for seen in pool.appearances for number in seen.sentence.cited}
+        uncited = (
+            each for each in leftovers if cited and each.provision.item and each.provision.item.number not in cited
+        )
+        return [leftover for leftover in leftovers if leftover.role is Role.RIVAL] or list(uncited)
     return [leftover for leftover in leftovers if not _is_input_of_another(leftover, leftovers)]
 
 
@@ -42,8 +46,8 @@ def _is_input_of_another(leftover: Leftover, leftovers: list[Leftover]) -> bool:
         return False
     unused = [each for each in leftovers if each.provision.formula]
     inputs = {symbol_key(s.name) for each in unused if each.provision.formula for s in symbols(each.provision.formula)}
-    if provision.symbol not in inputs:
+    if provision.symbol not in inputs and leftover.role is not Role.FACTOR:
         return any(provision.item is each.provision.item for each in unused)
     # A formula that could not be worked out says less than the name of its factor does.
     is_unworked = any(each.changes_answer is None and not each.effect for each in unused)
-    return not (leftover.role is Role.FACTOR and is_unworked)
+    return bool(unused) and not (leftover.role is Role.FACTOR and (is_unworked or provision.symbol not in inputs))

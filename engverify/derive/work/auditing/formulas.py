@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterator
 
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.limits import unchecked_limit
@@ -17,11 +18,13 @@ from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Leftover, Role
 from engverify.derive.work.working.shapes import follows_formula
 from engverify.derive.work.working.substitution import is_in_words
-from engverify.model.expressions import Binary, Call, Expr, Symbol, rewrite, symbols, walk
+from engverify.model.expressions import Binary, Call, Expr, Number, Symbol, numbers, rewrite, swapped, symbols, walk
 from engverify.notation.constants import is_structural
 from engverify.notation.names import symbol_key
 
 SAME_RESULT = 0.005
+_SMALLEST_TELLING_TREE = 7
+"""Nodes. Any product of two numbers is some shorter formula without its factor."""
 _PRODUCT_CODE = re.compile(r"\b[A-Z]\d\d|[\d ][A-Z]{2,}\b|\d-[A-Z]|[A-Z]-\d")
 _ALGEBRA = re.compile(r"[(^√α-ωΔ]| [-+/] |[A-Za-z]/\d|\d\.\d")
 
@@ -34,6 +37,8 @@ def unused_formula(usage: Usage, provision: Provision) -> Leftover | None:
         return _other_branch(usage, provision, branch)
     if _is_followed_with_tabulated_values(usage, provision):
         return None
+    if dropped := _followed_but_for_a_factor(usage, provision):
+        return dropped
     derived = usage.solver.derive(provision)
     if len(derived) != 1:
         return Leftover(provision, Role.FORMULA, usage.last_line)
@@ -44,6 +49,33 @@ def unused_formula(usage: Usage, provision: Provision) -> Leftover | None:
     if _gives_a_stated_result(usage, provision) or _is_inside_working(usage, result):
         return None
     return _with_effect(usage, provision, result)
+
+
+def unused_methods(usage: Usage) -> Iterator[Leftover]:
+    """A method in words, in an item that the conclusion neither cites nor draws on."""
+    cites_any = any(sentence.cited for sentence in usage.sentences)
+    for method in usage.solver.unused_methods() if cites_any and usage.pool.shows_working else ():
+        is_passed_by = not usage.is_cited(method) and not any(map(usage.is_noticed, usage.in_item_of(method)))
+        if method.item and method.item.number not in usage.set_aside and is_passed_by:
+            yield Leftover(method, Role.FORMULA, usage.last_line)
+
+
+def _followed_but_for_a_factor(usage: Usage, provision: Provision) -> Leftover | None:
+    """Working that follows no other formula would follow this one, had it a factor that it lacks."""
+    assert provision.formula
+    pool, tree = usage.pool, usage.solver.spellings(provision.formula)[0]
+    loose = [result for result in usage.answers if result.recipe and result not in pool.formulas_used.values()]
+    factors: list[tuple[Expr, Entry | None]] = [(symbol, pool.named(symbol.name)) for symbol in symbols(tree)]
+    coefficients = {p.entry.number.span: p.entry for p in usage.in_sentence_of(provision) if p.entry and p.is_constant}
+    factors += [(number, coefficients.get(number.span)) for number in numbers(tree) if not is_structural(number.value)]
+    for node, factor in factors:
+        if not (factor and factor.is_fact) or factor.number.unit or len(list(walk(tree))) < _SMALLEST_TELLING_TREE:
+            continue
+        rest = swapped(tree, node, Number(node.span, 1.0))
+        for result in loose:
+            if follows_formula(None, rest, result, optional=set(), signed=pool.signed_symbols, whole=True):
+                return Leftover(pool.provision_of[factor], Role.FACTOR, result.at)
+    return None
 
 
 def _is_a_designation(usage: Usage, provision: Provision) -> bool:

@@ -72,6 +72,8 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     if _is_left_out_of_guess(usage, given, peers):
         return Leftover(given, Role.CASE, usage.last_line)
     effect = effect_as_further_term(usage, entry, peers)
+    if effect.changes_answer is False and given.mention.counted and not is_amount(entry):
+        return None  # The 10 mm of "10 mm links" only names them.
     if is_called_for or (effect.changes_answer is not False and is_amount(entry) and not _is_discussed(usage, given)):
         return Leftover(given, Role.CASE, usage.line_of(peers[0]), *effect)
     return None

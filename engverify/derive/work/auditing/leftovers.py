@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain, islice
 
 from engverify.derive.work.auditing import alternatives, misuses
@@ -10,7 +11,7 @@ from engverify.derive.work.auditing.cases import dropped_results, missing_second
 from engverify.derive.work.auditing.conditions import broken_conditions, ranges_met, unmet_restrictions, untested_ranges
 from engverify.derive.work.auditing.excuses import is_excused
 from engverify.derive.work.auditing.factors import dropped_inputs
-from engverify.derive.work.auditing.formulas import unused_formula
+from engverify.derive.work.auditing.formulas import unused_formula, unused_methods
 from engverify.derive.work.auditing.givens import ignored_givens
 from engverify.derive.work.auditing.residue import unexplained_values
 from engverify.derive.work.auditing.usage import Usage
@@ -22,28 +23,29 @@ from engverify.model.pins import Pin
 
 
 class Audit(Usage):
-    def misuses(self) -> Iterator[Misuse]:
-        yield from misuses.inapplicable(self)
-        yield from broken_conditions(self)
-        yield from misuses.broken_comparisons(self)
-
-    def misnamed(self) -> Iterator[Misuse]:
-        return alternatives.misnamed(self)
-
-    def reversed_conditions(self) -> Iterator[Misuse]:
-        return misuses.reversed_conditions(self)
+    @cached_property
+    def misuses(self) -> list[Misuse]:
+        finders = (
+            misuses.inapplicable,
+            broken_conditions,
+            misuses.broken_comparisons,
+            misuses.for_another_label,
+            alternatives.misnamed,
+            misuses.reversed_conditions,
+        )
+        return [misuse for find in finders for misuse in find(self)]
 
     def ranges_met(self) -> Iterator[tuple[Provision, KeyTest, Pin]]:
         return ranges_met(self)
 
     def leftovers(self) -> Iterator[Leftover]:
-        found = list(self._unused_provisions())
+        found = [*self._unused_provisions(), *unused_methods(self)]
         unused = _one_for_each_cause(each for each in found if not self.is_taken_tacitly(each.provision))
         yield from unused
         for find in (dropped_results, dropped_inputs, untested_ranges, unmet_restrictions, missing_second_case):
             yield from find(self)
         # A skipped check or a wrong row leaves other values idle too, and those are not further faults.
-        is_explained = bool(unused) or any(self.misuses()) or any(self.misnamed())
+        is_explained = bool(unused or self.misuses)
         if self.pool.is_case and not is_explained:
             yield from islice(chain(ignored_givens(self), worse_states(self), unexplained_values(self)), 1)
 

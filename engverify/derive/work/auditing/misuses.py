@@ -9,7 +9,7 @@ from typing import NamedTuple
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.excuses import is_outweighed
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import telling
+from engverify.derive.work.auditing.words import has_any, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.keys import HOLDS
@@ -19,6 +19,8 @@ from engverify.derive.work.records import Misuse
 from engverify.model.expressions import Span
 from engverify.model.statements import Sentence, Terms
 from engverify.reading.statements.cues import RELATIONS
+
+_ASIDES = ("dismissal", "hypothetical", "contrast", "negation")
 
 
 def inapplicable(usage: Usage) -> Iterator[Misuse]:
@@ -32,6 +34,21 @@ def inapplicable(usage: Usage) -> Iterator[Misuse]:
         has_both = instead and (_is_taken_up(usage, instead) or is_outweighed(usage, instead))
         if usage.is_adopted(provision) and not has_both and not _is_tried_as_option(usage, provision):
             yield _misuse(usage, provision, applicability)
+
+
+def for_another_label(usage: Usage) -> Iterator[Misuse]:
+    """A number taken from the sentence on tier 2, where the case is of tier 1 and that has a sentence of its own."""
+    situation = usage.pool.situation
+    for seen in usage.pool.appearances:
+        used = usage.pool.provision_of.get(seen.entry)
+        if not (used and used.item and used.is_key and not used.row) or has_any(seen.sentence, *_ASIDES):
+            continue
+        own = situation.label_fit(used.sentence)
+        others = (p for p in usage.in_item_of(used) if p.entry and p.entry not in usage.mentioned and p.is_key)
+        meant = next((p for p in others if (fit := situation.label_fit(p.sentence)) and fit.matches), None)
+        if own and not own.matches and meant and used.item.number in seen.sentence.cited:
+            applicability = Applicability(Standing.PASSED_OVER, f"it is for {own.wanted}", (own.at,), meant)
+            yield Misuse(used, applicability, seen.sentence.pin(seen.mention.span), "", None)
 
 
 def _is_tried_as_option(usage: Usage, provision: Provision) -> bool:

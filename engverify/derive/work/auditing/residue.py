@@ -61,7 +61,7 @@ def _is_condition(usage: Usage, provision: Provision) -> bool:
     has_other_figures = any(
         not other.is_key and not other.mention.in_words for other in usage.in_sentence_of(provision)
     )
-    return has_other_figures or has_any(provision.sentence, "validity", "modal", "subordinator")
+    return has_other_figures or has_any(provision.sentence, "validity", "modal", "subordinator", "negation")
 
 
 def _leftover(usage: Usage, provision: Provision, entry: Entry) -> Leftover | None:

@@ -6,7 +6,7 @@ import math
 
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import telling
+from engverify.derive.work.auditing.words import names, telling
 from engverify.derive.work.deciding.roles import limit_direction, role
 from engverify.derive.work.facts.entries import Entry, alike
 from engverify.derive.work.facts.provisions import Provision
@@ -88,6 +88,8 @@ def _likeness(usage: Usage, provision: Provision, other: Provision) -> float:
     if direction * other_direction < 0 or (only_ours_limits and not other.item):
         return 0.0
     own_name = telling(provision.mention.name)
+    if names("factor") & provision.mention.name and provision.has_cue("adjustment") and not own_name & other.name:
+        return 0.0  # An ageing factor is no rival to a temperature's.
     if not other.item and len(own_name & other.entry.name) <= len(own_name) / 2:
         return 0.0  # A given is the same thing only under the same name: a dead load is no proof load.
     return (

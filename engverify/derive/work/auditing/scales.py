@@ -28,6 +28,8 @@ def in_wrong_unit(result: Entry, pool: Pool) -> Slips:
             yield f"{entered}, where the formula takes {wanted[0].text}", source
         if _is_gauge_for_absolute(operand, result, pool):
             yield f"the gauge pressure {source} is used where the evidence takes absolute pressure", source
+        if _is_reading_for_absolute(operand, result, pool):
+            yield f"{entered}, where the evidence takes absolute temperature", source
         if _is_percentage_beside_fraction(operand, result):
             yield f"{entered} beside a plain fraction", source
 
@@ -101,6 +103,11 @@ def _is_gauge_for_absolute(operand: Operand, result: Entry, pool: Pool) -> bool:
         return False
     has_atmosphere = any(e.measure.dim == PRESSURE and names("atmospheric") & e.name for e in result.inputs)
     return pool.has_cue("absolute") and not has_atmosphere
+
+
+def _is_reading_for_absolute(operand: Operand, result: Entry, pool: Pool) -> bool:
+    is_as_read = _is_temperature_reading(operand.entry) and _is_as_stated(operand)
+    return is_as_read and pool.has_cue("absolute") and not any(operand in term.operands for term in terms_in(result))
 
 
 def _is_percentage_beside_fraction(operand: Operand, result: Entry) -> bool:

@@ -68,9 +68,9 @@ def unapplied_limit(usage: Usage, provision: Provision) -> Entry | None:
 
 
 def unapplied_share(usage: Usage, provision: Provision, limit: Entry) -> Leftover | None:
-    if not _derates(usage, provision, limit):
-        return unchecked_limit(usage, provision, limit)
     base = limit.inputs[1]
+    if not _derates(usage, provision, limit) and not _raises_a_demand(usage, provision, limit):
+        return unchecked_limit(usage, provision, limit)
     return Leftover(provision, Role.FACTOR, usage.line_of(base), *effect_of(usage, {base: limit.value()}))
 
 
@@ -79,6 +79,12 @@ def _derates(usage: Usage, provision: Provision, limit: Entry) -> bool:
     base = limit.inputs[1]
     is_cut = provision.bound in ("≤", "<") and limit.value() < base.value()
     return is_cut and _is_used(usage, base) and is_capacity(usage, base)
+
+
+def _raises_a_demand(usage: Usage, provision: Provision, limit: Entry) -> bool:
+    """The rule asks for "at least 1.6 times the load", and the conclusion worked out the load and stopped."""
+    base = limit.inputs[1]
+    return provision.bound in ("≥", ">") and limit.value() > base.value() and base in usage.answers
 
 
 def _is_used(usage: Usage, base: Entry) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from engverify.derive.work.auditing.cases import is_further_case
+from engverify.derive.work.auditing.effects import UNKNOWN, could_overturn, effect_of
 from engverify.derive.work.auditing.factors import is_acknowledged, is_factor, unused_factor
 from engverify.derive.work.auditing.limits import is_capacity, is_outdone, named_and_untried, trial_of, unchecked_limit
 from engverify.derive.work.auditing.rivals import unmentioned_rival
@@ -30,7 +31,9 @@ def unused_value(usage: Usage, provision: Provision, entry: Entry) -> Leftover |
             return None
         return (named_and_untried if is_mentioned else unchecked_limit)(usage, provision, entry)
     if not is_mentioned and (taken := _branch_taken(usage, provision)):
-        return Leftover(provision, Role.BRANCH, usage.line_of(taken.entry), other=taken.entry)
+        swap = {taken.entry: entry.value_in(taken.entry)} if taken.entry else {}
+        effect = effect_of(usage, swap) if usage.trials and could_overturn(usage, swap) else UNKNOWN
+        return Leftover(provision, Role.BRANCH, usage.line_of(taken.entry), *effect, taken.entry)
     if adjusts:
         is_settled = is_mentioned and is_acknowledged(usage, provision, entry)
         return None if is_settled else unused_factor(usage, provision, entry)

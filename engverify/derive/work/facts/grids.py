@@ -41,7 +41,7 @@ def _in_row(row: Row, header: Row, item: Evidence | None, units: UnitSystem) -> 
     for column, cell in enumerate(row):
         for provision in provisions_in(cell, item, units):
             head = header[column]
-            before = [index for index in range(column) if not index or not _are_contrasted(header[index], head)]
+            before = [index for index in range(column) if not index or not _hold_one_quantity(header, index, column)]
             provision.row, provision.column, provision.is_conditional = row, column, True
             provision.keys = [key for index in before for key in _keys_in(row[index], header[index])]
             provision.keys += [Key(mention, head) for mention in head.mentions if mention.number]

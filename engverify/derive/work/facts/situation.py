@@ -10,7 +10,7 @@ from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.keys import HOLDS, Evaluate, KeyTest, decide, has_candidate
 from engverify.derive.work.facts.provision import Key, Provision, are_alternatives
 from engverify.derive.work.facts.scoring import scores_among
-from engverify.derive.work.facts.setting import Rule, Setting
+from engverify.derive.work.facts.setting import LabelFit, Rule, Setting
 from engverify.derive.work.facts.setting_aside import set_aside
 from engverify.derive.work.facts.standing import Applicability, Standing
 from engverify.model.statements import Sentence, Word
@@ -52,6 +52,9 @@ class Situation:
             self._tests[key] = decide(key, self._values, self._evaluate)
             self._tests_under_way -= 1
         return self._tests[key]
+
+    def label_fit(self, sentence: Sentence) -> LabelFit | None:
+        return self._setting.label_fit(list(sentence.words), sentence)
 
     def untested(self, provision: Provision) -> list[Key]:
         """Conditions that the source insists on, and that nothing in the case decides."""

@@ -94,7 +94,8 @@ def fit(name: str, entry: Entry, pool: Pool, others: set[str]) -> float:
         return 0.0
     around = words_around(entry, pool)
     score = _by_definition(definition, entry, around)
-    score = (score if could_be(name, entry.number, pool) else min(score, _FAIR)) + _as_condition(entry, pool)
+    score = score if could_be(name, entry.number, pool) or _is_as_defined(definition, entry) else min(score, _FAIR)
+    score += _as_condition(entry, pool)
     score = (
         _as_phrase(name, entry, pool, score) if _is_phrase(name) else _as_symbol(key, definition, entry, around, score)
     )
@@ -174,7 +175,14 @@ def _by_custom(key: str, definition: Definition, entry: Entry, around: Terms) ->
         return (CONVINCING if words & entry.name else _STRONG) - (0.0 if is_specific else _FAIR)
     if possible:
         return LIKELY if any(entry.measure.dim) else POSSIBLE
-    return _UNLIKELY if senses and len(key) <= _LONGEST_SYMBOL and not definition.unit else 0.0
+    is_overruled = definition.unit or _is_as_defined(definition, entry)
+    return _UNLIKELY if senses and len(key) <= _LONGEST_SYMBOL and not is_overruled else 0.0
+
+
+def _is_as_defined(definition: Definition, entry: Entry) -> bool:
+    """The case says what the symbol is, in words that name the entry, so custom has no say."""
+    is_dimension_free = not any(map(units_for, definition.terms & entry.name))
+    return is_dimension_free and 2 * len(definition.terms & entry.name) >= len(definition.terms) > 0
 
 
 def _by_subscript(subscript: str, entry: Entry, around: Terms) -> float:

@@ -134,6 +134,9 @@ class Solver:
         formulas = (provision for provision in self.applicable() if not provision.is_key)
         return [provision for provision in formulas if provision not in self.pool.formulas_used]
 
+    def unused_methods(self) -> list[Provision]:
+        return [method for method in self._methods if not self.is_used(method)]
+
     def unused_results(self) -> list[Derivation]:
         """What each formula gives that no working has applied, where its binding is in no doubt."""
         return [found for provision in self.unused() if (found := settled(self.derive(provision), self.pool))]

@@ -35,11 +35,12 @@ def restatements(stated: Stated) -> list[Entry]:
 
 def names_another(stated: Stated, matches: list[Entry]) -> bool:
     """The digits are known, but as something else than what the words name."""
+    are_bare = all(entry.is_fact and not entry.number.unit and not stated.affinity(entry) for entry in matches)
+    if are_bare and stated.number.unit and stated.cued("change") and not stated.cued("selection"):
+        return True  # "A drop of 25 psi" may be a difference, whatever list of bare sizes has a 25 in it.
     meant = _meant_instead(stated, matches)
     if meant is None:
-        # "A drop of 25 psi" may be a difference, whatever list of bare sizes has a 25 in it.
-        are_bare = all(entry.is_fact and not entry.number.unit and not stated.affinity(entry) for entry in matches)
-        return are_bare and bool(stated.number.unit) and stated.cued("change") and not stated.cued("selection")
+        return False
     if _has_symbol_of(stated, meant):
         return not any(_has_symbol_of(stated, entry) for entry in matches)
     is_named = stated.affinity(meant) >= SAME_NAME and not any(map(stated.affinity, matches))
@@ -147,7 +148,8 @@ def _is_the_standard(stated: Stated, entry: Entry) -> bool:
         return False
     is_refused = stated.cued("rejection") or any(not verdict.favourable for verdict in stated.sentence.verdicts)
     is_option = entry.mention is not None and bool(entry.mention.options)
-    return (is_option and is_refused) or bool(stated.mention.counted & names_for("standard"))
+    is_picked = stated.cued("choosing", "extreme") and _is_repeated(stated, entry)
+    return (is_option and (is_refused or is_picked)) or bool(stated.mention.counted & names_for("standard"))
 
 
 def _is_repeated(stated: Stated, result: Entry) -> bool:

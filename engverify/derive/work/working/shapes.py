@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, islice
 
 from engverify.derive.work.facts.entries import Entry, Operand, Origin
@@ -92,6 +93,7 @@ def _expansions(result: Entry, names: set[str]) -> Iterator[Expr]:
     earlier = [entry for entry in result.lineage() - {result} if entry.recipe and entry.symbol not in names]
     earlier.sort(key=lambda entry: (entry.origin is not Origin.WORKED_OUT, -entry.at.line, str(entry)))
     yield result.recipe.tree
+    yield _written_out(result, ())
     for size in (1, len(earlier), 2, 3):
         yield from (_written_out(result, chosen) for chosen in combinations(earlier, min(size, len(earlier))))
 
@@ -102,6 +104,9 @@ def _written_out(entry: Entry, chosen: tuple[Entry, ...]) -> Expr:
     for operand in entry.recipe.operands:
         if operand.entry in chosen:
             inner[id(operand.node)] = Group(operand.node.span, _written_out(operand.entry, chosen))
+        elif operand.offset == -1:
+            whole = replace(operand.node, value=operand.node.value + 1)
+            inner[id(operand.node)] = Group(whole.span, Binary(whole.span, "-", whole, Number(whole.span, 1.0)))
         elif operand.offset == 1:
             inner[id(operand.node)] = _as_one_plus_a_share(operand)
     return rewrite(entry.recipe.tree, lambda node: inner.get(id(node)))
