@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from engverify.derive.arithmetic.agreement import Fit
 from engverify.derive.arithmetic.slips import Slip
+from engverify.derive.arithmetic.symbolic import Compared
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
@@ -94,6 +95,7 @@ class Identity:
     detail: str
     corrected: str | None = None
     only_sign_is_wrong: bool = False
+    compared: Compared | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -56,12 +57,12 @@ class Algebra:
             outcomes = [(side, _identity(place, [side, claimed])) for side in alike]
         except Undefined:
             return None
-        if any(outcome.holds for _, outcome in outcomes):
-            return Identity(place, True, "it is the source's formula")
+        if agreeing := next((outcome for _, outcome in outcomes if outcome.holds), None):
+            return replace(agreeing, detail="it is the source's formula")
         if not outcomes:
             return None
         right_form = f"{render(links[0])} = {render(outcomes[0][0])}"
-        return Identity(place, False, "the source gives another formula", right_form)
+        return Identity(place, False, "the source gives another formula", right_form, compared=outcomes[0][1].compared)
 
     def _alone(self, place: Place, sides: list[Expr]) -> Identity | None:
         if isinstance(sides[0], Symbol) and _names(sides[0]).isdisjoint(_names(sides[1])):
@@ -101,12 +102,14 @@ class Algebra:
                 continue
             self.relied_on.add(premise.place)
             filled = left.subs(unknown, value) + shift, right.subs(unknown, value) + shift
-            if not (failure := symbolic.counterexample(*filled, _tolerance(sides))):
-                return Identity(place, True, f"it satisfies {premise.place.statement}")
+            compared = symbolic.Compared(premise[1:], _tolerance(sides), (sides[0], sides[-1]), str(unknown))
+            if not (failure := symbolic.counterexample(*filled, compared.tolerance)):
+                return Identity(place, True, f"it satisfies {premise.place.statement}", compared=compared)
             right_form = symbolic.solved(left, right, unknown)
             corrected = f"{unknown} = {symbolic.shown(right_form)}" if right_form is not None else None
             is_negated = right_form is not None and symbolic.counterexample(value, -right_form) is None
-            return Identity(place, False, f"put into {premise.place.statement}, {failure}", corrected, is_negated)
+            detail = f"put into {premise.place.statement}, {failure}"
+            return Identity(place, False, detail, corrected, is_negated, compared)
         return None
 
     def _derivative_of_premise(self, side: Expr) -> Expr | None:
@@ -190,5 +193,8 @@ def _identity(place: Place, sides: list[Expr]) -> Identity:
         if failure := symbolic.counterexample(first, second, _tolerance([left, right])):
             was_worked_out = _has_calculus(left) and "Integral" not in str(first)
             corrected = symbolic.shown(first) if was_worked_out else None
-            return Identity(place, False, failure, corrected, symbolic.counterexample(first, -second) is None)
-    return Identity(place, True, "both sides agree at every point sampled")
+            is_negated = symbolic.counterexample(first, -second) is None
+            compared = symbolic.Compared((left, right), _tolerance([left, right]))
+            return Identity(place, False, failure, corrected, is_negated, compared)
+    compared = symbolic.Compared(tuple(sides), _tolerance(sides))
+    return Identity(place, True, "both sides agree at every point sampled", compared=compared)
