@@ -31,4 +31,8 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
             message = (
                 f"Nothing in the case shows why {leftover.other} applies and {named(leftover.provision)} does not."
             )
-            yield unused(RULE, leftover, message, "State the condition in the question, in the source's own terms.")
+            needed = "State the condition in the question, in the source's own terms."
+            if leftover.changes_answer:
+                yield unused(RULE, leftover, message, needed)
+            else:
+                yield RULE.unverifiable(message, leftover.at, evidence=(leftover.provision.at,), needed=needed)

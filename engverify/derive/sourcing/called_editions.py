@@ -19,6 +19,7 @@ _YEAR = r"(?:19|20)\d\d"
 def loosely_called_for(question: Passage, uses: Sequence[Use]) -> Iterator[tuple[Reference, Pin]]:
     """Each evidence document that a sentence means, in the edition that the sentence gives."""
     for text in question.sentences:
+        yield from ((source, text.pin()) for source in _dated_by_title(text.content, uses))
         marks = _marks(text.content)
         if len(marks) != 1 or not source_words("calls_for").search(text.content):
             continue
@@ -26,6 +27,18 @@ def loosely_called_for(question: Passage, uses: Sequence[Use]) -> Iterator[tuple
         dated = [use for use in uses if use.source and use.source.name and _scheme(use.source.edition) == _scheme(mark)]
         if not source_words("no_longer").search(text.content) and (source := _meant(text.content, dated)):
             yield replace(source, edition=mark), text.pin()
+
+
+def _dated_by_title(sentence: str, uses: Sequence[Use]) -> Iterator[Reference]:
+    """ "The 2024 service terms", where a source is entitled "Service terms", whatever kind of document that is."""
+    if source_words("no_longer").search(sentence) or source_words("editioned").search(sentence):
+        return
+    for year, words in re.findall(rf"\b[Tt]he ({_YEAR}) ((?:[a-z-]+ ?){{2}})", sentence):
+        for use in uses:
+            is_named = use.item.source and set(terms(words)) <= set(terms(use.item.source.content))
+            if use.source and is_named and len(terms(words)) > 1 and _scheme(use.source.edition) == "year":
+                yield replace(use.source, edition=year)
+                break
 
 
 def _marks(sentence: str) -> set[str]:

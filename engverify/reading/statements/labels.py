@@ -11,7 +11,9 @@ from engverify.notation.unit_text import Vocabulary
 from engverify.reading.statements.grammar import either
 from engverify.reading.words import stem, word_lists
 
-_CODE = re.compile(r"(?<![\w.])([A-Z]{1,5})-?(\d+[A-Za-z]?)(?![\w']| ?[=(])")
+_CODE = re.compile(r"(?<![\w.])([A-Z]{1,5})-?(\d+[A-Za-z]?)(?![\w']| ?[=(]|(?<=\d\d)/\d\d\b)")
+_PAIRED_CODE = re.compile(r"(?<![\w.])([A-Z]{1,2})(\d\d/\d\d\d?)(?![\w.]\w| ?=)")
+"""A grade such as C30/37."""
 _ACRONYM = r"(?:(?<=[a-z] )|(?<=\bA )|^)[A-Z]{4,}(?= \d\d?\b(?![.,]\d))"
 _ABBREVIATION_POINT = r"(?:(?<=No)\.|(?<=NO)\.|(?<=Sch)\.|(?<!No)(?<!NO))"
 _VALUE = r"(?:\d+(?:\.\d+)?[A-Za-z]?|[IVX]{1,4}[ab]?|[A-Z])(?![\w'%°]|[-.,]\d| ?[=×*/^+])"
@@ -62,7 +64,7 @@ def _candidates(text: str) -> Iterator[Word]:
                 yield Word(f"{stem(noun)}:{value.lower()}", match.span())
         else:
             yield Word(f"{(match['gauge'] or 'no').lower()}:{match['size'] or match['bar']}", match.span())
-    for match in _CODE.finditer(text):
+    for match in (*_PAIRED_CODE.finditer(text), *_CODE.finditer(text)):
         yield Word(f"{match[1].lower()}:{match[2].lower()}", match.span())
 
 

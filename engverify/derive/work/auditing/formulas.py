@@ -74,7 +74,9 @@ def _followed_but_for_a_factor(usage: Usage, provision: Provision) -> Leftover |
         rest = swapped(tree, node, Number(node.span, 1.0))
         for result in loose:
             if follows_formula(None, rest, result, optional=set(), signed=pool.signed_symbols, whole=True):
-                return Leftover(pool.provision_of[factor], Role.FACTOR, result.at)
+                return Leftover(
+                    provision, Role.FACTOR, result.at, f"it has the factor {factor}, which the working lacks"
+                )
     return None
 
 

@@ -106,7 +106,7 @@ def _is_gauge_for_absolute(operand: Operand, result: Entry, pool: Pool) -> bool:
 
 
 def _is_reading_for_absolute(operand: Operand, result: Entry, pool: Pool) -> bool:
-    is_as_read = _is_temperature_reading(operand.entry) and _is_as_stated(operand)
+    is_as_read = _is_temperature_reading(operand.entry) and _is_as_stated(operand) and not operand.node.unit
     return is_as_read and pool.has_cue("absolute") and not any(operand in term.operands for term in terms_in(result))
 
 

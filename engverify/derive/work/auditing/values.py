@@ -26,11 +26,12 @@ def unused_value(usage: Usage, provision: Provision, entry: Entry) -> Leftover |
     if usage.is_repeated(entry):
         return None
     is_mentioned, adjusts = entry in usage.mentioned, is_factor(usage, provision, entry)
-    if limit_direction(provision, usage.pool) and not adjusts:
+    taken = None if is_mentioned else _branch_taken(usage, provision)
+    if limit_direction(provision, usage.pool) and not adjusts and not (taken and provision.row):
         if provision.has_cue("advice") and not provision.has_cue("modal"):
             return None
         return (named_and_untried if is_mentioned else unchecked_limit)(usage, provision, entry)
-    if not is_mentioned and (taken := _branch_taken(usage, provision)):
+    if taken:
         swap = {taken.entry: entry.value_in(taken.entry)} if taken.entry else {}
         effect = effect_of(usage, swap) if usage.trials and could_overturn(usage, swap) else UNKNOWN
         return Leftover(provision, Role.BRANCH, usage.line_of(taken.entry), *effect, taken.entry)
