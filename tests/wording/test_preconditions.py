@@ -30,8 +30,8 @@ def test_a_condition_that_is_not_shown_stops_a_pass(case, fact):
     assert faults(case, fact)
 
 
-def test_silence_is_undecided_and_other_terms_are_a_fault():
-    assert faults(CASES[0], "") == [("unverifiable", "P2")]
+def test_a_condition_that_is_insisted_on_has_to_be_shown():
+    assert faults(CASES[0], "") == [("partial", "P1")]
     assert faults(CASES[0], "The outlet lies under the river's surface.") == [("partial", "P1")]
 
 

@@ -423,4 +423,4 @@ def test_a_value_that_is_allowed_only_on_a_condition_needs_a_word_on_it():
         working = "With kr = 1.1, P = 1.1 × 20 = 22 kN [1, 2]."
         return review_case(f"{given}W = 20 kN. What is the load?", evidence, working).verdict
 
-    assert (verdict(""), verdict("The hoist is damped. ")) == ("PARTIAL", "PASS")
+    assert (verdict(""), verdict("The hoist is damped. ")) == ("BLOCKED", "PASS")

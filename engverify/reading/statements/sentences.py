@@ -33,6 +33,8 @@ _OPERATOR = re.compile(r"[=≈≡<>≤≥≠×*·^√+]")
 _FREE_DIGIT = re.compile(r"(?<![\w.])\d")
 _SIGN_OF_SYMBOLS = re.compile(r"[_(]|[^\x00-\x7f]")
 _GIVES_FORMULA = re.compile(rf"\b{either('before_formula')} $")
+_NOUN_LIKE_A_UNIT = re.compile(rf"(?<=\d ){either('not_units_after_words')}(?= {either('after_nouns_like_units')}\b)")
+"""The "bar" of "45 bar diameters"."""
 _WORDED_NAME = re.compile(r"[A-Za-z][a-z -]{3,}")
 
 
@@ -54,6 +56,9 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
     phrases = [label.span for label in labels if re.search("[ /]", written.text[slice(*label.span)])]
     notation = masked(written.text, phrases, CITATION_MARK)
     without_places = masked(written.text, _with_prepositions(phrases, written.text, vocabulary), CITATION_MARK)
+    without_places = masked(
+        without_places, (noun.span() for noun in _NOUN_LIKE_A_UNIT.finditer(written.text)), CITATION_MARK
+    )
     runs = find_runs(without_places, vocabulary, function_words().union(listed("never_names")))
     maths = [run for run in runs if _is_maths(run, notation, vocabulary)]
     prose = masked(notation, map(_notation_span, maths), NOTATION_MARK)

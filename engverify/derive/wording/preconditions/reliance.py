@@ -107,9 +107,9 @@ class Reliance:
     def _takes_the_other_way(self, precondition: Precondition) -> bool:
         """The item names a method that "may be used only …", and the conclusion echoes another of its sentences."""
         said = {word.stem for phrase in self._asserting for word in phrase.words if not word.negated}
-        named = {word.stem for word in precondition.sentence.subject if not word.light}
+        named = {word.stem for word in precondition.sentence.subject if not cue("words.methods").match(word.written)}
         others = [whole_sentence(text) for text in precondition.item.passage.sentences]
-        ways = [each.heavy - precondition.sentence.stems for each in others if each is not precondition.sentence]
+        ways = [each.stems - precondition.sentence.stems for each in others if each is not precondition.sentence]
         is_its_own = bool(named) and all(
             named.isdisjoint(each.stems) for each in others if each is not precondition.sentence
         )

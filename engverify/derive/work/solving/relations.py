@@ -190,10 +190,9 @@ class Search:
         matches = [(gap, term) for gap, term in near if gap <= reach + _CARRIED_ROUNDING * _has_result(term)]
         if family.must_be_exact:
             matches = [(gap, term) for gap, term in matches if gap < _FLOAT_NOISE]
-        # A short relation that gives the very digits comes before one that only rounds to them.
-        matches.sort(
-            key=lambda m: (not family.is_long and m[0] > _FLOAT_NOISE, -self._merit(m[1]), len(m[1].entries), m[0])
-        )
+        # A relation that gives the very digits comes before one that only comes near them.
+        exact = goal.tolerance * _TIE if family.is_long else _FLOAT_NOISE
+        matches.sort(key=lambda m: (m[0] > exact, -self._merit(m[1]), len(m[1].entries), m[0]))
         most_chance = _CHANCE_IF_LONG if family.is_long and not goal.rounding else _CHANCE_IF_SHORT
         for gap, term in matches[:_MATCHES_TRIED]:
             tolerance = max(goal.tolerance, gap * family.is_long, _spacing(term, goal) * family.is_sum)

@@ -28,6 +28,7 @@ def scope_for(stated: Stated, solver: Solver, hidden: list[Derivation]) -> Scope
     given = {entry for entry in entries if entry.origin is Origin.QUESTION}
     reserved = _reserved_symbols(solver, hidden)
     inputs = {entry for entry in wanted | given if not (entry.is_fact and entry.symbol in reserved)}
+    inputs -= {entry for entry in inputs if entry.is_fact and entry.mention and entry.mention.options}
     cited = set(filter(stated.cites_source_of, entries))
     return Scope(entries, recent, inputs, wanted, stated.cued, _may_reach_far(stated), cited)
 
@@ -101,7 +102,9 @@ def _recent(stated: Stated) -> list[Entry]:
     pool = stated.pool
     latest = [seen.entry for seen in reversed(pool.appearances[-_RECENT_APPEARANCES:])]
     inputs = [source for entry in pool.results[-1:] for source in entry.inputs]
-    return list(dict.fromkeys([*stated.beside(), *latest, *inputs]))
+    # A size that its sentence goes on to pick cannot be what it came from.
+    beside = [e for e in stated.beside() if e in pool.mentioned or not (e.mention and e.mention.options)]
+    return list(dict.fromkeys([*beside, *latest, *inputs]))
 
 
 def _usable(pool: Pool, recent: list[Entry]) -> list[Entry]:
