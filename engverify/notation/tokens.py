@@ -172,7 +172,8 @@ class _Scanner:
         if re.fullmatch(r"x[\d_]*", name) and self.is_times(at):
             return Lexeme("TIMES", "×", at, at + 1)
         subscript = _COMMA_SUBSCRIPT.match(self.text, end)
-        if subscript and not any(self.in_arguments[-1:]) and (not name.isascii() or "_" in name or len(name) < 3):
+        is_a_symbol = not name.isascii() or "_" in name or len(name) < 3 or not name[1:].islower()  # `LAeq,8h`
+        if subscript and not any(self.in_arguments[-1:]) and is_a_symbol:
             end = subscript.end() if not re.match(r"[,;]\w+ ?=", self.text[end:]) or "," in subscript[0] else end
         return Lexeme("IDENTIFIER", self.text[at:end], at, end)
 

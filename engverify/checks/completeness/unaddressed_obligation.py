@@ -46,7 +46,7 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
             yield RULE.partial(
                 f"The evidence says “{demand}”, and the conclusion never addresses it.",
                 obligation.at,
-                Severity.P2 if is_omitted else Severity.P1,
+                Severity.P2 if is_omitted and not obligation.adjusts else Severity.P1,
                 evidence=evidence,
                 needed="Make the check, or say why it does not apply.",
             )

@@ -45,7 +45,16 @@ def obligations_in_words(setting: Setting) -> Iterator[Obligation]:
             yield Obligation(rule.text, source.item.number, at, addressed.text if addressed else None)
         else:
             skipped, needed = is_skipped(rule, setting), comparisons_needed(rule, setting)
-            yield Obligation(rule.text, source.item.number, at, is_check=False, is_skipped=skipped, comparisons=needed)
+            adjusts = bool(rule.has("obligations.adjustments"))
+            yield Obligation(
+                rule.text,
+                source.item.number,
+                at,
+                is_check=False,
+                is_skipped=skipped,
+                adjusts=adjusts,
+                comparisons=needed,
+            )
 
 
 def _is_numeric(rule: Phrase) -> bool:
@@ -157,7 +166,8 @@ def _applies(rule: Phrase, scope: list[Word], topic: list[Word], setting: Settin
     sentence = [each.phrase for each in setting.evidence if each.phrase.sentence is rule.sentence]
     follows_a_range = any(each.has_value for each in sentence[: sentence.index(rule)])
     opener = rule.subject[0].stem if rule.subject else ""
-    if opener in narration("comparisons") or (follows_a_range and re.match(r"(?:\w+er|such) ", rule.prose)):
+    branch = rule.sentence.content[: rule.sentence.content.find(rule.text.content)].rpartition("; ")[2] + rule.prose
+    if opener in narration("comparisons") or (follows_a_range and re.match(r"(?:\w+er|such) ", branch)):
         return False
     if not scope:
         return not rule.condition

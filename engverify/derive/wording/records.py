@@ -79,6 +79,8 @@ class Obligation:
     """Any other demand, where the case has data for it and the conclusion has none of its words or figures."""
     is_displaced: bool = False
     """It names the case to work to, and the working has the figure for another."""
+    adjusts: bool = False
+    """It changes a value, so the answer cannot be taken to stand without it."""
     comparisons: int = 0
     """One of several limits, which the conclusion does not name: it is addressed if this many are checked."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from engverify.derive.work.auditing.leftovers import Audit
+from engverify.derive.work.auditing.words import telling
 from engverify.derive.work.facts.entries import Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Leftover, Role, Work
@@ -40,10 +41,13 @@ def _has_lost_a_result(pool: Pool, work: Work) -> bool:
 
 
 def _is_input_of_another(leftover: Leftover, leftovers: list[Leftover]) -> bool:
-    """A value is unused only because the formula that takes it is."""
+    """A value is unused only because the formula or the check that takes it is."""
     provision = leftover.provision
     if provision.entry is None or leftover.role is Role.RIVAL:
         return False
+    limits = (each.provision for each in leftovers if each.role is Role.LIMIT and each.changes_answer is False)
+    if leftover.role is Role.CASE and any(telling(limit.name & provision.name) for limit in limits):
+        return True
     unused = [each for each in leftovers if each.provision.formula]
     inputs = {symbol_key(s.name) for each in unused if each.provision.formula for s in symbols(each.provision.formula)}
     if provision.symbol not in inputs and leftover.role is not Role.FACTOR:

@@ -85,6 +85,8 @@ def opening_scope(sentence: Phrase) -> Stretch | None:
     if not opener or opener[0] in ("to", "by", "with"):
         return None
     end = re.compile(r",|(?<=[a-z]{4}) (?:the|an?) |$").search(sentence.prose, opener.end() + 1)
+    if end and cue("words.activities").search(sentence.prose[: end.start()].rpartition(" ")[2]):
+        return None  # "For shielding design" says what the figure serves, and names no kind of case.
     is_closed = end and end.start() < len(sentence.prose) and end.start() <= (sentence.verb_at or end.start())
     return (
         Stretch(sentence, opener.end(), end.start()) if end and is_closed and opener[0] in ("for", "in", "on") else None

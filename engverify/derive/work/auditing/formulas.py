@@ -56,7 +56,7 @@ def unused_methods(usage: Usage) -> Iterator[Leftover]:
     cites_any = any(sentence.cited for sentence in usage.sentences)
     for method in usage.solver.unused_methods() if cites_any and usage.pool.shows_working else ():
         is_passed_by = not usage.is_cited(method) and not any(map(usage.is_noticed, usage.in_item_of(method)))
-        if method.item and method.item.number not in usage.set_aside and is_passed_by:
+        if method.item and method.item.number not in usage.set_aside and is_passed_by and not method.has_cue("modal"):
             yield Leftover(method, Role.FORMULA, usage.last_line)
 
 

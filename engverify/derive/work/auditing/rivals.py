@@ -49,7 +49,7 @@ def rival_of(usage: Usage, provision: Provision) -> Entry | None:
         other.entry: _likeness(usage, provision, other)
         for other in usage.pool.provisions
         if other.entry in usage.relied_on or other.entry in usage.mentioned
-        if other.entry and _could_rival(provision, other)
+        if other.entry and _could_rival(provision, other) and not _is_a_condition(usage, other)
     }
     same_things = (other for other, score in likeness.items() if score >= SAME_THING)
     if any(_agree(other, entry) for other in same_things):
@@ -65,9 +65,15 @@ def _agree(first: Entry, second: Entry) -> bool:
     return math.isclose(first.value_in(second), second.value(), rel_tol=tolerance)
 
 
+def _is_a_condition(usage: Usage, provision: Provision) -> bool:
+    """The 60 min of "shall sustain the demand for 60 min" reads like one, until working multiplies by it."""
+    is_all_it_gives = len(provision.sentence.mentions) == 1 and provision.entry in usage.pool.operands
+    return bool(provision.item) and provision.is_key and not is_all_it_gives
+
+
 def _could_rival(provision: Provision, other: Provision) -> bool:
     ours, theirs = provision.entry, other.entry
-    if not (ours and theirs) or other.item is provision.item or other.is_constant or (other.is_key and other.item):
+    if not (ours and theirs) or other.item is provision.item or other.is_constant:
         return False
     if not alike(theirs.number, ours.number, ours.units):
         return False

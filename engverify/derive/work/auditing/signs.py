@@ -117,7 +117,13 @@ def _deductions(pool: Pool) -> Iterator[tuple[Terms, Terms]]:
     for sentence in (sentence for group in pool.sentences_of.values() for sentence in group):
         for start, end in (cue.span for cue in sentence.found("subtraction")):
             if not is_followed_by("comparative", sentence, end):
-                deducted = telling(sentence.terms((end, sentence.clause_at(start)[1])))
+                stop = min(
+                    [
+                        sentence.clause_at(start)[1],
+                        *(cue.span[0] for cue in sentence.found("summing") if cue.span[0] > end),
+                    ]
+                )
+                deducted = telling(sentence.terms((end, stop)))
                 yield sentence.terms((0, start)) - deducted, deducted
 
 

@@ -185,7 +185,8 @@ class _Reader:
     def _best_named(self, candidates: list[Entry], lead: Terms, limit: Entry, earlier: list[Entry]) -> Entry | None:
         def is_plausible(entry: Entry) -> bool:
             is_named = bool(entry.name & (lead | limit.name))
-            return is_named or len(candidates) == 1 or abs(role(entry, self.pool)) < DECLARED
+            may_be_meant = len(candidates) == 1 or abs(role(entry, self.pool)) < DECLARED
+            return is_named or (may_be_meant and limit.origin is not Origin.UNTRACED)
 
         def merit(entry: Entry) -> float:
             """Two values from the evidence are seldom compared with each other."""

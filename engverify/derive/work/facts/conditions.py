@@ -28,6 +28,7 @@ _OPENING_MARGIN = 3
 _FALLBACK_REACH = len(", and otherwise")
 _NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
 _NEW_SUBJECT = re.compile(rf", {either('coordinators')} {either('articles')} ")
+_REMAINING_CASES = re.compile(rf"{either('opens_remaining_cases')}\b")
 _BRACKET = re.compile(r" \([^\W\d]")
 _MEMBER = r"[a-z-]+(?: [a-z-]+)?"
 _REST_OF_LIST = re.compile(rf"(?:, {_MEMBER})+,? {either('list_joints')} {_MEMBER}")
@@ -53,6 +54,15 @@ def attach_conditions(provisions: list[Provision], section: Section, new_values:
         earlier = [other for other in payloads[:index] if other.sentence is not provision.sentence]
         if provision.is_fallback:
             provision.instead_of = [other for other in earlier if other.sentence is earlier[-1].sentence]
+        if not provision.siblings and _REMAINING_CASES.match(provision.sentence.plain):
+            provision.instead_of = provision.instead_of or _case_before(provision, section)
+
+
+def _case_before(fallback: Provision, section: Section) -> list[Provision]:
+    """The ranges of the sentence before "All other plate …", which may give no value of its own."""
+    before = section.sentences[: section.sentences.index(fallback.sentence)][-1:]
+    keys = [Key(mention, sentence) for sentence in before for mention in sentence.mentions if mention.bound]
+    return [Provision(key.sentence, key.mention, fallback.item, keys=keys) for key in keys[:1]]
 
 
 def with_steps(provisions: list[Provision], section: Section) -> list[Provision]:

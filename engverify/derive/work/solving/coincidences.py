@@ -104,7 +104,7 @@ def _is_one_sure_step(stated: Stated, found: Entry) -> bool:
 def _follows_in_its_sentence(stated: Stated, found: Entry) -> bool:
     """ "0.610 mV, which at 10 mV/°C is 0.0610 °C"."""
     beside = {seen.entry for seen in stated.pool.appearances if seen.sentence is stated.sentence}
-    return stated.figures >= TELLING_FIGURES and len(found.inputs) > 1 and beside.issuperset(found.inputs)
+    return stated.figures >= TELLING_FIGURES and bool(found.inputs) and beside.issuperset(found.inputs)
 
 
 def _is_a_utilisation(stated: Stated, found: Entry) -> bool:
