@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -17,8 +18,10 @@ from engverify.model.errors import InputError
 from engverify.model.findings import Check
 from engverify.model.notebook import Notebook
 from engverify.model.packet import Packet, Variable, encoded
+from engverify.model.progress import Stages
 from engverify.model.review import Review
 from engverify.report import Report
+from engverify.report.basis import Basis, Kernel, audited_hash, value_hashes
 from engverify.report.freshness import Watch, hash_of, named_in
 from engverify.report.quotes import Lines, moved_quotes
 from engverify.report.record import Intake, Isolation, Mode, Record
@@ -67,8 +70,11 @@ def verify_artifact(
     blind = is_case if mode is None else mode == Mode.BLIND
     if blind and artifact.notebook:
         raise InputError(f"{artifact.file}: a blind review never sees code, so it cannot audit a notebook or script")
-    if settings.run and artifact.notebook:
-        artifact = _replayed(artifact, artifact.notebook, settings.budget)
+    replays = settings.run and artifact.notebook is not None
+    stages = Stages(2 + replays)
+    if replays and artifact.notebook:
+        with stages.next("Starting a kernel", is_slow=True):
+            artifact = _replayed(artifact, artifact.notebook, settings.budget)
     options = gather.GatherOptions(
         sources=settings.sources,
         as_quoted=settings.as_quoted,
@@ -78,10 +84,12 @@ def verify_artifact(
         unit_definitions=settings.unit_definitions,
         variables=() if blind or artifact.notebook else _variables(namespace) or artifact.variables,
     )
-    gathered = _gather(artifact, options, is_case=is_case)
+    with stages.next("Reading the work and its sources"):
+        gathered = _gather(artifact, options, is_case=is_case)
     packet = gathered.packet
     try:
-        review, isolation = _review_blind(packet, settings.budget) if blind else (_review_direct(packet), None)
+        with stages.next("Running the eight checks"):
+            review, isolation = _review_blind(packet, settings.budget) if blind else (_review_direct(packet), None)
     except InputError as error:
         raise _with_place(error, artifact) from None
 
@@ -95,7 +103,7 @@ def verify_artifact(
     # A case's own text would put its withheld reasoning beside the verdict.
     reviewed = " ".join(sentence.content for sentence in packet.conclusion.sentences) if is_case else ""
     title = gathered.title or question or reviewed or artifact.text.strip() or artifact.file
-    watch = _watch(artifact, gathered, namespace)
+    watch = _watch(artifact, gathered, namespace, settings.file)
     intake = Intake(
         target=artifact.file if artifact.is_file else title if is_case or artifact.notebook else artifact.text.strip(),
         title=title,
@@ -119,6 +127,7 @@ def verify_artifact(
         text=None if artifact.is_file or artifact.notebook else _without_lines(artifact, gathered.withheld_lines),
         first_line=artifact.first_line,
         variables=() if blind or artifact.notebook else watch.variables,
+        basis=_basis(artifact, is_replayed=replays),
     )
     protected = (artifact.path, *gathered.source_files.values(), *settings.sources)
     return Report(
@@ -134,12 +143,27 @@ def _again(artifact: Artifact, settings: Settings, mode: str | None, namespace: 
     return verify_artifact(current, settings, mode, namespace)
 
 
-def _watch(artifact: Artifact, gathered: gather.Gathered, namespace: Mapping[str, object] | None) -> Watch:
-    files = {name: (path, hash_of(path)) for name, path in gathered.source_files.items()}
+def _watch(
+    artifact: Artifact, gathered: gather.Gathered, namespace: Mapping[str, object] | None, settings_file: Path | None
+) -> Watch:
+    paths = {**gathered.source_files, **({settings_file.name: settings_file} if settings_file else {})}
+    files = {name: (path.absolute(), hash_of(path)) for name, path in paths.items()}
     if artifact.is_file and artifact.path and artifact.path.is_file():
         files[artifact.file] = artifact.path.resolve(), artifact.sha256
     used = tuple(dict.fromkeys((*artifact.variables, *named_in(artifact.text, gathered.packet.variables))))
     return Watch(files, used if namespace else (), namespace or {})
+
+
+def _basis(artifact: Artifact, *, is_replayed: bool) -> Basis:
+    if artifact.notebook is None or (artifact.is_file and not is_replayed):
+        return Basis()
+    cells = artifact.notebook.cells
+    words = {word for cell in cells if cell.is_code for word in re.findall(r"\w+", cell.source)}
+    values = value_hashes(each for cell in cells for each in cell.values if each.name in words)
+    if is_replayed:
+        return Basis(kernel=Kernel.REPLAY, values=values)
+    hashes = tuple(filter(None, (audited_hash(cell.source) for cell in cells)))
+    return Basis(artifact.file if artifact.path else "", hashes, Kernel.LIVE, values)
 
 
 def _without_lines(artifact: Artifact, withheld: tuple[int, ...]) -> str:

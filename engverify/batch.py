@@ -20,6 +20,7 @@ from engverify.artifacts import Artifact
 from engverify.gate import Verdict
 from engverify.model.errors import InputError
 from engverify.model.findings import Outcome
+from engverify.model.progress import Progress, listening
 from engverify.options import settings_from
 from engverify.report import Report, as_text, saving, seals
 from engverify.report.escaping import markdown, plain
@@ -56,7 +57,9 @@ def check(options: Namespace) -> Exit:
         results = apply(partial(_verified, settings=settings, mode=options.mode), jobs)
         for done, job in enumerate(jobs):
             printer.progress(f"{_bar(done / len(jobs))} {done}/{len(jobs)} {job.target}")
-            worst = max(worst, _delivered(job, next(results), options, printer))
+            with listening(partial(printer.within, done, len(jobs))):
+                result = next(results)
+            worst = max(worst, _delivered(job, result, options, printer))
     printer.summary()
     return worst
 
@@ -167,6 +170,10 @@ class _Printer:
     def progress(self, message: str) -> None:
         if self._live:
             print(f"\r\x1b[K{plain(message)[:70]}", end="", file=sys.stderr, flush=True)
+
+    def within(self, done: int, total: int, progress: Progress) -> None:
+        if progress.is_slow:
+            self.progress(f"{_bar((done + progress.share) / total)} {done}/{total} {progress.doing}")
 
     def result(self, target: str, report: Report) -> None:
         self._count(report.verdict)

@@ -61,7 +61,7 @@ def _recheck(options: Namespace) -> int:
     from engverify.recheck import recheck
     from engverify.report.escaping import plain
 
-    changes = recheck(Path(options.report), options.sources)
+    changes = recheck(Path(options.report), options.sources, run=options.run)
     print(
         f"{'VOID' if changes else 'CURRENT'}  {plain(options.report)}",
         *(f"  {plain(each)}" for each in changes),
@@ -126,6 +126,9 @@ def _parse(arguments: Sequence[str]) -> Namespace:
     recheck = commands.add_parser("recheck", help="say whether a saved report still stands: CURRENT or VOID")
     recheck.add_argument("report", metavar="REPORT", help="a report saved as .ipynb or .json")
     recheck.add_argument("--sources", action="append", metavar="DIR", help="where its sources are now")
+    recheck.add_argument(
+        "--run", action="store_true", help="run the audited notebook again, if the report rests on that"
+    )
     explain = commands.add_parser("explain", help="say what a rule looks for, with examples")
     explain.add_argument("rule", nargs="?", metavar="RULE", help="as a finding names it (default: list every rule)")
     explain.add_argument("--format", choices=("text", "md"), default="text", help="md gives the page docs/rules.md")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, suppress
@@ -13,6 +14,7 @@ from typing import Any
 from engverify import artifacts
 from engverify.api import verify_artifact
 from engverify.artifacts import Artifact
+from engverify.checks.calculation import stale_output
 from engverify.library.content import UnreadableError
 from engverify.library.documents import read_bytes, read_content
 from engverify.model.errors import InputError
@@ -20,15 +22,17 @@ from engverify.model.variable import Variable
 from engverify.proof.rechecking import is_proof, voided
 from engverify.report import Report, seals
 from engverify.report.as_json import SCHEMA
+from engverify.report.basis import Kernel, audited_hash, cell_hash
 from engverify.report.freshness import hash_of
 from engverify.settings import load_settings
 
 Json = dict[str, Any]
 _Place = tuple[int | None, int]
+_NOT_A_FILE = re.compile(rf"{artifacts.CLAIM_FILE}|In\[\d+\]")
 
 
-def recheck(path: Path, sources: Sequence[str] | None = None) -> list[str]:
-    """Why the report is void; empty if it is current."""
+def recheck(path: Path, sources: Sequence[str] | None = None, *, run: bool = False) -> list[str]:
+    """Why the report is void; empty if it is current. `run` replays the audited notebook, never the report."""
     saved, edited = _read(path)
     folders = [Path(folder).resolve() for folder in sources] if sources else None
     edits = ["the report's own text has been edited"] * edited
@@ -36,7 +40,7 @@ def recheck(path: Path, sources: Sequence[str] | None = None) -> list[str]:
         if is_proof(saved):
             return edits + list(voided(saved, path))
         with chdir(_base_folder(path, saved["intake"])):
-            return edits + list(_changes(saved, folders))
+            return edits + _changes(saved, folders, run=run)
     except (LookupError, TypeError, AttributeError, ValueError):
         raise InputError(f"{path}: the report's data is damaged") from None
 
@@ -55,34 +59,79 @@ def _read(path: Path) -> tuple[Json, bool]:
 
 def _base_folder(report: Path, intake: Json) -> Path:
     """Paths in a report start at the folder where it was made: this one, or one above the report."""
-    names = [intake["artifact"]["file"], *intake["source_folders"]]
+    names = [intake["basis"]["notebook"] or intake["artifact"]["file"], *intake["source_folders"]]
     folders = (Path.cwd(), *report.resolve().parents)
     return max(folders, key=lambda folder: sum((folder / name).exists() for name in names))
 
 
-def _changes(saved: Json, folders: list[Path] | None) -> Iterator[str]:
-    intake, file = saved["intake"], saved["intake"]["artifact"]["file"]
-    if intake["text"] is None and not Path(file).is_file():
-        yield f"{file} was not found"
-        return
-    artifact = _artifact(intake)
-    if artifact.is_file and artifact.sha256 != intake["artifact"]["sha256"]:
+def _changes(saved: Json, folders: list[Path] | None, *, run: bool) -> list[str]:
+    intake = saved["intake"]
+    file, kernel = intake["basis"]["notebook"] or intake["artifact"]["file"], intake["basis"]["kernel"]
+    if kernel == Kernel.LIVE and not intake["basis"]["notebook"]:
+        return ["it is of a session that had no saved notebook, so nothing is left to compare with"]
+    has_file = intake["text"] is None or not _NOT_A_FILE.fullmatch(file)
+    if has_file and not Path(file).is_file():
+        return [f"{file} was not found"]
+    changes = list(_changes_in(file, saved)) if has_file else []
+    runs = run and bool(kernel) and not changes  # Code that has changed is not what the user agreed to run.
+    fresh = _verified(_artifact(intake), saved, folders, run=runs)
+    changes += _changes_in_sources(saved, fresh)
+    now = fresh.to_dict()
+    if runs or not kernel or (kernel == Kernel.LIVE and _rows(now) == _rows(saved)):
+        return [*changes, *_disagreements(saved, now, has_run=runs)]
+    if not changes:
+        why = "this report also rests on what a kernel computed; add --run to run it again and compare"
+        raise InputError(f"{file} and its sources are unchanged, but {why}")
+    return changes
+
+
+def _disagreements(saved: Json, now: Json, *, has_run: bool) -> Iterator[str]:
+    before, values = (each["intake"]["basis"]["values"] for each in (saved, now))
+    if has_run and (differing := [name for name, digest in before.items() if values.get(name) != digest]):
+        yield f"a fresh run gives other values for {', '.join(differing)}"
+    if now["verdict"] != saved["verdict"]:
+        yield f"a fresh verification gives {now['verdict']}, not {saved['verdict']}"
+    elif _issues(now) != _issues(saved):
+        yield "a fresh verification finds other issues"
+
+
+def _changes_in(file: str, saved: Json) -> Iterator[str]:
+    intake, path = saved["intake"], Path(file)
+    if intake["basis"]["cells"]:
+        changes = list(_changed_cells(path, intake["basis"]))
+        yield from changes
+        if changes:
+            yield from _moved(saved, file, _lines_of_artifact(path))
+    elif intake["text"] is not None:  # One of a file's independent claims.
+        if intake["text"].strip() not in map(str.strip, _lines_of_artifact(path).values()):
+            yield f"{file}, line {intake['artifact']['line']}: its text differs"
+    elif hash_of(path) != intake["artifact"]["sha256"]:
         yield f"{file} has changed"
-    if artifact.is_file or Path(file).is_file():
-        yield from _moved(saved, file, _lines_of_artifact(Path(file)), only_if_gone=not artifact.is_file)
-    fresh = _verified(artifact, saved, folders)
-    for name, digest in intake["source_hashes"].items():
+        yield from _moved(saved, file, _lines_of_artifact(path))
+
+
+def _changed_cells(path: Path, basis: Json) -> Iterator[str]:
+    """An audit is of every cell. A claim is of its own cell and those that set its variables."""
+    cells = artifacts.as_notebook(artifacts.read_text(path)[0], path.name).cells
+    is_audit, before = basis["kernel"] is not None, basis["cells"]
+    hashes = ((cell.lines[0].cell, (audited_hash if is_audit else cell_hash)(cell.source)) for cell in cells)
+    now = {number: digest for number, digest in hashes if digest}
+    if gone := sum(digest not in now.values() for digest in before):
+        yield f"{path} as saved lacks {gone} of the cells that were checked: they were edited, deleted or never saved"
+    if is_audit and (new := [str(number) for number, digest in now.items() if digest not in before]):
+        yield f"{path}, cell {', '.join(new)}: not part of what was checked"
+    elif is_audit and not gone and list(now.values()) != before:
+        yield f"{path}: its cells have been reordered or repeated"
+
+
+def _changes_in_sources(saved: Json, fresh: Report) -> Iterator[str]:
+    for name, digest in saved["intake"]["source_hashes"].items():
         found = fresh.watch.files.get(name)
         if found is None:
             yield f"{name} is no longer among the sources that this opens"
         elif hash_of(found[0]) != digest:
             yield f"{name} has changed"
             yield from _moved(saved, name, _lines_of_source(found[0]))
-    now = fresh.to_dict()
-    if now["verdict"] != saved["verdict"]:
-        yield f"a fresh verification gives {now['verdict']}, not {saved['verdict']}"
-    elif _issues(now) != _issues(saved):
-        yield "a fresh verification finds other issues"
 
 
 def _artifact(intake: Json) -> Artifact:
@@ -94,13 +143,15 @@ def _artifact(intake: Json) -> Artifact:
     )
 
 
-def _verified(artifact: Artifact, saved: Json, folders: list[Path] | None) -> Report:
+def _verified(artifact: Artifact, saved: Json, folders: list[Path] | None, *, run: bool) -> Report:
     intake = saved["intake"]
     settings = load_settings(
         sources=folders or [name for name in intake["source_folders"] if Path(name).is_dir()] or None,
         as_quoted=bool(intake["as_quoted"]),
         jurisdiction=intake["jurisdiction"] or "",
         editions=intake["editions"],
+        budget=intake["budget"],
+        run=run,
     )
     variables = tuple(
         Variable(each["name"], float(each["magnitude"]), each["unit"] and tuple(map(tuple, each["unit"])))
@@ -112,6 +163,13 @@ def _verified(artifact: Artifact, saved: Json, folders: list[Path] | None) -> Re
 def _issues(report: Json) -> list[tuple[str, str, str, str]]:
     material = (each for each in report["findings"] if each["severity"] != "P3")
     return sorted((each["rule"], each["outcome"], each["severity"], each["statement"]) for each in material)
+
+
+def _rows(report: Json) -> list[tuple[str, ...]]:
+    """All that an audit found, with its numbers, but for outputs that agree: a live session compares values instead."""
+    examined = (each for each in report["findings"] if each["outcome"] != "not_applicable")
+    rows = (each for each in examined if each["rule"] != stale_output.RULE.name or each["severity"] != "P3")
+    return sorted((each["rule"], each["outcome"], each["message"], each["working"]) for each in rows)
 
 
 def _lines_of_artifact(path: Path) -> dict[_Place, str]:
@@ -135,8 +193,7 @@ def _lines_of_source(path: Path) -> dict[_Place, str]:
     return dict(lines)
 
 
-def _moved(saved: Json, file: str, lines: dict[_Place, str], *, only_if_gone: bool = False) -> Iterator[str]:
-    """`only_if_gone` is for a claim typed in a notebook, whose other cells may change freely."""
+def _moved(saved: Json, file: str, lines: dict[_Place, str]) -> Iterator[str]:
     pins = (pin for each in saved["findings"] for pin in (each["at"], *each["evidence"]) if pin and pin["file"] == file)
     quotes = {
         (pin["cell"] or pin["page"], pin["line"], "cell" if pin["cell"] else "page"): pin["quote"].strip()
@@ -152,7 +209,7 @@ def _moved(saved: Json, file: str, lines: dict[_Place, str], *, only_if_gone: bo
         )
         if now is None:
             yield f"{file}, {_named((part, line), kind)}: its text differs"
-        elif not only_if_gone:
+        else:
             yield f"{file}, {_named((part, line), kind)}: it has moved to {_named(now, kind)}, with its text unchanged"
 
 

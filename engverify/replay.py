@@ -9,19 +9,22 @@ import shutil
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from queue import Empty
 from typing import Any
 
 import msgspec
 
 from engverify.model.errors import InputError
 from engverify.model.notebook import Cell, Notebook
+from engverify.model.progress import counted
 from engverify.model.variable import Variable
 
 MOST_BYTES_COPIED = 500_000_000
 _START_SECONDS = 60
+_SECONDS_BETWEEN_POLLS = 0.1
 _LINE_MAGIC = re.compile(r"^([ \t]*(?:\w+ *= *)?)%verify\b.*", re.MULTILINE)
 _VALUES = "__import__('msgspec').json.encode(__import__('engverify.variables').variables.copy_variables(globals()))"
 
@@ -80,24 +83,31 @@ def _kernel(folder: Path) -> Iterator[Any]:
 
 def _run_cells(cells: tuple[Cell, ...], client: Any, budget: float) -> Iterator[Cell]:
     deadline, stopped = time.monotonic() + budget, False
-    for cell in cells:
+    for cell in counted(cells, "Running cell", is_slow=True):
         if stopped or not cell.is_code:
             yield cell
             continue
         try:
-            reply = client.execute_interactive(
-                _without_our_magics(cell.source),
-                user_expressions={"values": _VALUES},
-                allow_stdin=False,
-                timeout=max(0.01, deadline - time.monotonic()),
-                output_hook=lambda _: None,
-            )["content"]
+            reply = _reply(client, _without_our_magics(cell.source), deadline)
         except TimeoutError:
             reply = {"status": "error", "ename": "TimeoutError", "evalue": f"the budget of {budget:g} s ran out here"}
         # As in "Run All", nothing below an error is run.
         stopped = reply["status"] != "ok"
         error = f"{reply.get('ename', 'Aborted')}: {reply.get('evalue', '')}"[:300] if stopped else ""
         yield replace(cell, values=_values(reply), replay_error=error)
+
+
+def _reply(client: Any, source: str, deadline: float) -> dict[str, Any]:
+    """Waits in short spells, so that a stop from another thread is felt."""
+    request = client.execute(source, user_expressions={"values": _VALUES}, allow_stdin=False)
+    while (left := deadline - time.monotonic()) > 0:
+        while client.iopub_channel.msg_ready() and time.monotonic() < deadline:
+            client.iopub_channel.get_msg(timeout=0)  # What it prints is not wanted, and would pile up.
+        with suppress(Empty):
+            reply = client.shell_channel.get_msg(timeout=min(left, _SECONDS_BETWEEN_POLLS))
+            if reply["parent_header"].get("msg_id") == request:
+                return dict(reply["content"])
+    raise TimeoutError
 
 
 def _without_our_magics(source: str) -> str:

@@ -32,6 +32,7 @@ class Settings:
     """Never from a settings file, which may have come with the notebook."""
     documents: tuple[Description, ...] = ()
     prove: ProveSettings = field(default_factory=ProveSettings)
+    file: Path | None = None
 
 
 def load_settings(
@@ -97,6 +98,7 @@ def _read(file: Path) -> Settings:
         budget=_seconds(table.get("budget", Settings().budget), f"{file}: budget"),
         documents=read_descriptions(table.get("documents", {}), f"{file}: documents"),
         prove=read_prove_settings(table.get("prove", {}), file),
+        file=file,
     )
 
 

@@ -2,9 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from engverify.checks.rule import Rule
-from engverify.derive.work.records import Step, Work
+from engverify.derive.arithmetic import sympy_code
+from engverify.derive.work.records import Identity, Step, Work
 from engverify.model.findings import Finding, Severity
+
+
+def with_algebra(finding: Finding, identity: Identity) -> Finding:
+    if identity.compared is None:
+        return finding
+    proof = sympy_code.proof(identity.compared, holds=identity.holds)
+    return replace(finding, working=sympy_code.working(identity.compared), proof=proof)
 
 
 def wrong_step(rule: Rule, step: Step, work: Work) -> Finding:

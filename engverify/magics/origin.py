@@ -12,6 +12,7 @@ from typing import Any
 
 from engverify.artifacts import CLAIM_FILE, portable_name
 from engverify.magics.questions import LINE_MAGIC
+from engverify.report.live import running_cell_id
 
 _MARKDOWN_UNSEEN = "The notebook's Markdown cells were not checked."
 
@@ -24,6 +25,8 @@ class Origin:
     cell: int | None = None
     notebook: Path | None = None
     notes: tuple[str, ...] = ()
+    source: str = ""
+    """The whole cell."""
     discarded: bool = False
     """Nothing keeps or shows what the magic returns, since its line is not the cell's last."""
 
@@ -39,6 +42,7 @@ def locate(shell: Any, line: str, body: str | None) -> Origin:
         origin = _line_magic_in(source, line) if body is None else _cell_magic_in(source, body)
         if origin is None:
             continue
+        origin = replace(origin, source=source)
         if notebook and (cell := _saved_cell(notebook, running_cell_id(shell), source)):
             return replace(
                 origin, file=portable_name(notebook), cell=cell, notebook=notebook, notes=(_MARKDOWN_UNSEEN,)
@@ -70,12 +74,6 @@ def _cell_magic_in(source: str, body: str) -> Origin | None:
     if not header.startswith("%%verify") or rest.split() != body.split():
         return None
     return Origin(line=source.count("\n", 0, source.index("%%verify")) + 2)
-
-
-def running_cell_id(shell: Any) -> str | None:
-    request = shell.get_parent() if hasattr(shell, "get_parent") else None  # Terminal IPython has no requests.
-    cell_id = (request or {}).get("metadata", {}).get("cellId")
-    return cell_id if isinstance(cell_id, str) else None
 
 
 def notebook_path(shell: Any) -> Path | None:

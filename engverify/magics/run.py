@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from argparse import Namespace
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -12,11 +12,16 @@ from engverify import artifacts
 from engverify.api import verify_artifact
 from engverify.artifacts import Artifact
 from engverify.magics import arguments, placeholders
+from engverify.magics.dependencies import cells_behind
 from engverify.magics.origin import Origin, locate
+from engverify.magics.waiting import progress_shown
 from engverify.model.errors import InputError
+from engverify.model.variable import Variable
 from engverify.options import settings_from
 from engverify.report import Report
-from engverify.report.escaping import plain
+from engverify.report.basis import Basis, cell_hash
+from engverify.report.escaping import markdown, plain
+from engverify.report.record import Record
 
 
 def run(shell: Any, line: str, body: str | None, namespace: Mapping[str, object]) -> Report:
@@ -26,24 +31,27 @@ def run(shell: Any, line: str, body: str | None, namespace: Mapping[str, object]
     def verified() -> Report:
         artifact = _artifact(claim, body, origin, namespace) if claim or body is not None else _so_far(shell)
         report = verify_artifact(artifact, settings_from(options), options.mode, namespace)
+        if origin.notebook and origin.source and not (artifact.is_file or artifact.notebook):
+            report.record = _resting_on_cells(report.record, report.watch.variables, origin, shell)
         report.redo = verified
         return report
 
     if options.proof and not options.prove:
         raise InputError("--command goes with --prove")
-    report = _proved(claim, body, options, origin) if options.prove else verified()
+    with progress_shown():
+        report = _proved(claim, body, options, origin) if options.prove else verified()
     if options.panel:
-        report = _InPanel(report, shell)
+        report = _InPanel(report)
     elif options.format:
         report = _Printed(report, options.format)
     if options.report is not None:
         try:
             print(plain(f"Saved {report.save(options.report)}"))
         except InputError:
-            _show(shell, report)
+            _show(report)
             raise
     if origin.discarded:  # Otherwise a BLOCKED line could hide behind a PASS below it.
-        _show(shell, report)
+        _show(report)
     return report
 
 
@@ -69,26 +77,35 @@ def _artifact(claim: str, body: str | None, origin: Origin, namespace: Mapping[s
     )
 
 
+def _resting_on_cells(record: Record, used: Iterable[Variable], origin: Origin, shell: Any) -> Record:
+    assert origin.notebook
+    sources = (*cells_behind(shell, (each.name for each in used)), origin.source)
+    basis = Basis(artifacts.portable_name(origin.notebook), tuple(map(cell_hash, sources)))
+    return replace(record, intake=replace(record.intake, basis=basis))
+
+
 def _so_far(shell: Any) -> Artifact:
     from engverify.magics.session import calculation_so_far
 
     return calculation_so_far(shell, shell.user_ns)
 
 
-def _show(shell: Any, report: Report) -> None:
-    shell.display_pub.publish(*shell.display_formatter.format(report))
+def _show(shown: object) -> None:
+    from IPython.core.display_functions import display
+
+    show: Callable[[object], object] = display
+    show(shown)
 
 
 class _InPanel(Report):
-    """A report that shows itself as the panel, which says when a later cell has made it stale."""
+    """A report that shows itself as the panel."""
 
-    def __init__(self, report: Report, shell: Any) -> None:
+    def __init__(self, report: Report) -> None:
         super().__init__(report.record, report.protected, report.watch, report.redo)
         self._panel = report.panel()
-        shell.events.register("post_run_cell", lambda _result: self._panel.show_heading())
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        return self._panel._repr_mimebundle_(**options)
+    def _ipython_display_(self) -> None:
+        _show(self._panel)
 
 
 class _Printed(Report):
@@ -103,8 +120,8 @@ class _Printed(Report):
             return json.dumps(self.to_dict())
         return self.to_markdown() if self._format == "md" else super().__repr__()
 
-    def _repr_html_(self) -> str | None:
-        return None
-
-    def _repr_markdown_(self) -> str | None:
-        return self.to_markdown() if self._format == "md" else None
+    def forms(self) -> dict[str, str]:
+        if self._format != "md":
+            return {"text/plain": repr(self)}
+        stale = "".join(f"**Stale: {markdown(change)}.**\n\n" for change in self.stale)
+        return {"text/plain": repr(self), "text/markdown": stale + self.to_markdown()}

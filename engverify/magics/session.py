@@ -12,10 +12,11 @@ from typing import Any
 from engverify import artifacts
 from engverify.artifacts import Artifact
 from engverify.magics.history import Run, runs_in
-from engverify.magics.origin import notebook_path, running_cell_id, saved_cell_numbers
+from engverify.magics.origin import notebook_path, saved_cell_numbers
 from engverify.model.errors import InputError
 from engverify.model.notebook import Cell, Notebook
 from engverify.reading.cases.rows import pinned_lines
+from engverify.report.live import running_cell_id
 from engverify.variables import copy_variables
 
 _NOT_SAVED = "No saved notebook was found, so lines are those of In[n] and the Markdown was not checked."

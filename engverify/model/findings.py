@@ -81,6 +81,8 @@ class Finding:
     affects: tuple[Pin, ...] = ()
     """Later lines that carry the same root cause."""
     inferred: bool = False
+    proof: str = ""
+    """For algebra: sympy source that tests it again."""
 
     @property
     def material(self) -> bool:

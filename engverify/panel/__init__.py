@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
@@ -11,9 +10,11 @@ import ipywidgets as widgets
 from engverify.gate import by_importance
 from engverify.model.errors import InputError
 from engverify.model.findings import Check, Finding, Outcome
+from engverify.model.progress import Progress, listening
+from engverify.panel.background import Background
 from engverify.panel.detail import detail_of
-from engverify.report import Report, phrases, saving
-from engverify.report.as_html import MUTED, badge, tag
+from engverify.report import Report, live, phrases, saving
+from engverify.report.as_html import MUTED, heading, tag
 from engverify.report.escaping import html, plain
 
 _FORMS = {"Notebook": ".ipynb", "HTML": ".html", "Markdown": ".md", "CSV": ".csv", "JSON": ".json"}
@@ -31,26 +32,27 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self.form = _dropdown(list(_FORMS.items()), width="8em")
         self.verify_again = _button("Verify again", "refresh", self._verify_again)
         self.export = _button("Export", "download", self._export)
-        self.progress = widgets.IntProgress(value=1, max=2, layout={"width": "auto", "display": "none"})
+        self.stop = _button("Stop", "stop", self._stop)
+        self.progress = widgets.FloatProgress(max=1.0, layout={"width": "16em"})
+        self.work: Background | None = None
         controls = [self.check, self.outcome, self.verify_again, self.form, self.export]
         bar = widgets.HBox(controls, layout={"flex_flow": "row wrap"})
-        super().__init__([self.heading, bar, self.progress, self.status, self.findings, self.detail])
+        activity = widgets.HBox([self.stop, self.progress, self.status])
+        super().__init__([self.heading, bar, activity, self.findings, self.detail])
+        self._set_busy(False)
         for each in (self.check, self.outcome):
             each.observe(self._list_findings, "value")
         self.findings.observe(self._show_finding, "value")
         self.show_heading()
         self._list_findings()
+        live.follow(lambda: self.report.watch, self.show_heading)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """With the card, for wherever widgets are not shown."""
-        card = {"text/html": self.report._repr_html_(), "text/plain": repr(self.report)}
-        return dict(super()._repr_mimebundle_(**options) or {}) | {form: text for form, text in card.items() if text}
+        return dict(super()._repr_mimebundle_(**options) or {}) | self.report.forms()
 
     def show_heading(self) -> None:
-        record, stale = self.report.record, self.report.stale
-        lines = [f"{badge(record.judgement.verdict)} &nbsp;Scope: {html(phrases.scope(record))}"]
-        lines += [tag("strong", f"Stale: {html('; '.join(stale))}.")] if stale else []
-        self.heading.value = _untypeset("".join(tag("div", line) for line in lines))
+        self.heading.value = _untypeset(heading(self.report.record, self.report.stale))
 
     def _list_findings(self, _change: object = None) -> None:
         rows = sorted(enumerate(self.report.findings), key=lambda row: by_importance(row[1]))
@@ -71,30 +73,54 @@ class Panel(widgets.VBox):  # type: ignore[misc]
             self.detail.value = _untypeset(detail_of(self.report.findings[number], self.report))
 
     def _verify_again(self) -> None:
-        with self._working("Verifying. Interrupt the kernel to stop."):
-            self.report = self.report.again()
-            self.show_heading()
-            self._list_findings()
-            self.status.value = "Verified again."
+        fresh: list[Report] = []
+
+        def verify() -> None:
+            with listening(self._show_progress):
+                fresh.append(self.report.again())
+
+        def finish(error: BaseException | None) -> None:
+            try:
+                if error is None:
+                    self.report = fresh[0]
+                    self.show_heading()
+                    self._list_findings()
+                self.status.value = _ending(error)
+            finally:
+                self._set_busy(False)
+
+        self.work = Background(verify, finish)
+        self._show_progress(Progress("Starting", 0.0))
+        self._set_busy(True)
+        self.work.start()
+
+    def _show_progress(self, progress: Progress) -> None:
+        self.progress.value, self.status.value = progress.share, _untypeset(f"{html(progress.doing)}…")
+
+    def _stop(self) -> None:
+        if self.work:
+            self.work.stop()
+
+    def _set_busy(self, is_busy: bool) -> None:
+        self.progress.layout.display = self.stop.layout.display = None if is_busy else "none"
+        for control in (self.check, self.outcome, self.findings, self.verify_again, self.export):
+            control.disabled = is_busy
 
     def _export(self) -> None:
-        with self._working("Saving."):
+        try:
             path = self.report.save(saving.free_name(saving.DEFAULT_FOLDER, self.report.record.intake, self.form.value))
             self.status.value = _untypeset(f"Saved {html(path.as_posix())}")
-
-    @contextmanager
-    def _working(self, doing: str) -> Iterator[None]:
-        self.status.value, self.progress.layout.display = doing, None
-        self.verify_again.disabled = self.export.disabled = True
-        try:
-            yield
-        except KeyboardInterrupt:
-            self.status.value = "Interrupted. The report shown is the earlier one."
         except InputError as error:
-            self.status.value = _untypeset(tag("strong", html(str(error))))
-        finally:
-            self.progress.layout.display = "none"
-            self.verify_again.disabled = self.export.disabled = False
+            self.status.value = _ending(error)
+
+
+def _ending(error: BaseException | None) -> str:
+    if error is None:
+        return "Verified again."
+    if isinstance(error, KeyboardInterrupt):
+        return "Stopped. The report shown is the earlier one."
+    message = str(error) if isinstance(error, InputError) else f"Internal error ({type(error).__name__}: {error})"
+    return _untypeset(tag("strong", html(message)))
 
 
 def _dropdown(options: list[tuple[str, Any]], width: str = "12em") -> Any:

@@ -21,6 +21,9 @@ class ReceiptWatch(Watch):
         found = (_change([each.evidence.file], [self.root]) for each in self.receipts if each.evidence)
         return list(dict.fromkeys(filter(None, found)))
 
+    def stamp(self) -> tuple[str, ...]:
+        return tuple(self.changes())
+
 
 def is_proof(saved: Mapping[str, Any]) -> bool:
     return any(finding["rule"].startswith("predicate-") for finding in saved["findings"])

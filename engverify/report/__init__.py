@@ -110,3 +110,13 @@ class Report:
 
     def _repr_html_(self) -> str | None:
         return as_html.to_html(self.record, stale=self.stale)
+
+    def _ipython_display_(self) -> None:
+        """As an output that can be replaced once the report is stale."""
+        from engverify.report.live import show
+
+        show(self.forms, self.watch)
+
+    def forms(self) -> dict[str, str]:
+        """What Jupyter shows, by media type."""
+        return {"text/plain": repr(self), "text/html": as_html.to_html(self.record, stale=self.stale)}

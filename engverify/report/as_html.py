@@ -14,6 +14,7 @@ from engverify.report.underlining import excerpt
 from engverify.report.working import working_of
 
 COLOURS = {Verdict.PASS: "#1a7f37", Verdict.PARTIAL: "#9a6700", Verdict.BLOCKED: "#cf222e"}
+_STALE = "#6e7781"
 MUTED = "opacity:0.72"
 CODE = "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap"
 _SMALL = f"{MUTED};font-size:0.9em"
@@ -25,22 +26,31 @@ _MOST_WORKING_SHOWN = 3
 
 def to_html(record: Record, *, stale: Sequence[str] = (), with_trail: bool = True) -> str:
     verdict = record.judgement.verdict
-    parts = [tag("div", tag("strong", f"Stale: {html('; '.join(stale))}. Verify again."))] if stale else []
+    parts = []
     held = record.verified_working
     if verdict is Verdict.PASS and len(held) == 1:
-        parts.append(tag("div", f"{badge(verdict)} &nbsp;{working_html(held[0], record)}"))
+        parts.append(heading(record, stale, working_html(held[0], record)))
         summary = f"Scope: {html(phrases.scope(record))} · {len(record.judgement.passed)}/{len(Check)} checks passed"
     else:
-        parts += [tag("div", f"{badge(verdict)} &nbsp;Scope: {html(phrases.scope(record))}"), *_body(record)]
+        parts += [heading(record, stale), *_body(record)]
         summary = f"Evidence trail · {phrases.tally(record)}"
     parts += (tag("div", f"Note: {html(phrases.message(note))}", _SMALL) for note in record.notes)
     parts += [_trail(record, summary)] if with_trail else []
-    style = f"border-left:4px solid {COLOURS[verdict]};padding:4px 12px;line-height:1.5;overflow-wrap:anywhere"
+    colour = _STALE if stale else COLOURS[verdict]
+    style = f"border-left:4px solid {colour};padding:4px 12px;line-height:1.5;overflow-wrap:anywhere"
     return f'<div class="engverify tex2jax_ignore mathjax_ignore" style="{style}">{"".join(parts)}</div>'
 
 
-def badge(verdict: Verdict) -> str:
-    return tag("strong", verdict, f"background:{COLOURS[verdict]};color:#fff;padding:2px 8px;border-radius:3px")
+def heading(record: Record, stale: Sequence[str], beside: str = "") -> str:
+    verdict, beside = record.judgement.verdict, beside or f"Scope: {html(phrases.scope(record))}"
+    if not stale:
+        return tag("div", f"{_badge(verdict, COLOURS[verdict])} &nbsp;{beside}")
+    why = tag("strong", f"Stale: {html('; '.join(stale))}. Verify again.")
+    return tag("div", f"{_badge('STALE', _STALE)} &nbsp;{why}") + tag("div", f"Was {verdict} &nbsp;{beside}", MUTED)
+
+
+def _badge(word: str, colour: str) -> str:
+    return tag("strong", word, f"background:{colour};color:#fff;padding:2px 8px;border-radius:3px")
 
 
 def colour_of(finding: Finding) -> str:

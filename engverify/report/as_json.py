@@ -69,6 +69,12 @@ def _intake(intake: Intake) -> dict[str, Any]:
             {"name": each.name, "magnitude": each.magnitude, "unit": each.unit and list(map(list, each.unit))}
             for each in intake.variables
         ],
+        "basis": {
+            "notebook": intake.basis.notebook or None,
+            "cells": list(intake.basis.cells),
+            "kernel": intake.basis.kernel and intake.basis.kernel.value,
+            "values": dict(intake.basis.values),
+        },
         "versions": phrases.versions(),
     }
 

@@ -12,7 +12,7 @@ from engverify.report.working import working_of
 
 _PROOF_HEADING = """## Calculations Redone
 
-Each cell below works one step again with pint or sympy alone, and fails if it does not reach the value reported."""
+Each cell below works one step again with pint or sympy alone, and fails if it does not reach the result reported."""
 
 
 def to_notebook(record: Record) -> str:
@@ -33,21 +33,25 @@ def to_notebook(record: Record) -> str:
 
 
 def _proofs(record: Record) -> Iterator[tuple[bool, str]]:
-    from engverify.report.proofs import PREAMBLE, proof_of
+    from engverify.report.proofs import ALGEBRA_PREAMBLE, PREAMBLE, proof_of
 
     worked = {row.working: (number, row) for number, row in enumerate(record.review.findings, start=1) if row.working}
     parsed = {text: working_of(row, record.units) for text, (_, row) in worked.items()}
     proofs = {text: proof_of(working, record.units) for text, working in parsed.items() if working}
+    algebra = {text: row.proof for text, (_, row) in worked.items() if row.proof}
     if worked:
         yield False, _PROOF_HEADING
     if any(proofs.values()):
         yield True, PREAMBLE
+    if algebra:
+        yield True, ALGEBRA_PREAMBLE
+    proofs |= algebra
     for text, (number, row) in worked.items():
         if proof := proofs.get(text):
             yield False, f"**Trail row {number}** ({markdown(phrases.place(row.at))}): {code(text)}"
             yield True, proof
     if left := [str(number) for text, (number, _) in worked.items() if not proofs.get(text)]:
-        why = "is not one numeric step, or rests on a convention that those libraries lack"
+        why = "is not a calculation, or rests on a rule that those libraries lack, such as an empirical formula's units"
         yield False, f"The working in these rows of the trail {why}, and is not redone: {', '.join(left)}."
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -29,6 +29,19 @@ class Watch:
             each.name for each in self.variables if copy_variable(each.name, self.namespace.get(each.name)) != each
         ]
         return [f"{name} has changed" for name in (*names, *files)]
+
+    def stamp(self) -> Hashable:
+        """Differs whenever `changes` may, and reads no file."""
+        values = tuple(copy_variable(each.name, self.namespace.get(each.name)) for each in self.variables)
+        return values, tuple(_file_stamp(path) for path, _ in self.files.values())
+
+
+def _file_stamp(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def hash_of(path: Path) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from engverify.model.packet import Evidence
 from engverify.model.review import Review
 from engverify.model.variable import Variable
 from engverify.notation.units import UnitSystem, unit_system
+from engverify.report.basis import Basis
 
 
 class Mode(StrEnum):
@@ -54,6 +55,7 @@ class Intake:
     first_line: int = 1
     variables: tuple[Variable, ...] = ()
     """The notebook's variables that the text names."""
+    basis: Basis = field(default_factory=Basis)
 
     @property
     def mode(self) -> Mode:

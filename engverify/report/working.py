@@ -30,6 +30,8 @@ def chains_in(text: str, units: UnitSystem) -> list[Chain]:
 
 def working_of(finding: Finding, units: UnitSystem) -> Working | None:
     """None where the working is not one numeric step."""
+    if finding.proof:
+        return None
     # A notebook's working opens with its own Python, which is no notation.
     step = " = ".join(finding.working.split(" = ")[-2:])
     chains = chains_in(step, units)

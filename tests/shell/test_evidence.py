@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import shutil
+import threading
 from pathlib import Path
 
 import nbformat
@@ -65,6 +66,16 @@ def code_cells(claim):
         "20 × log10(200) = 46.0",
         "2 kg × 4186 J/(kg·K) × (80 °C − 20 °C) = 502 kJ",
         "12 kN / 16 kN = 75%",
+        "100 psig = 114.7 psia",
+        "50 psia = 35.3 psig",
+        "(100 psig)/(50 psig) = 1.773",
+        "12e-6 /°C × 10 m × 40 °C = 4.8 mm",
+        "-30 dBm = 1 μW",
+        "100 mW = 20 dBm",
+        "0 dBW = 30 dBm",
+        "-10 dBm + -10 dBm = -7 dBm",
+        "0 dBm - 0.35 dB/km × 20 km = -7 dBm",
+        "max(1 m, 2 m, 3 m) = 3 m",
     ],
 )
 def test_each_proof_runs_without_us_and_can_fail(claim):
@@ -95,8 +106,31 @@ def test_the_steps_of_a_script_are_redone_too(script):
     assert "confirm(" in proof
 
 
-def test_a_step_that_needs_a_convention_is_named_and_not_redone():
-    assert len(code_cells("100 psig = 114.7 psia")) == 1
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [
+        ("sin²x + cos²x = 1", True),
+        ("(a+b)² = a² + b²", False),
+        ("Q = Av; A = πD²/4; v = 4Q/(πD²)", True),
+        ("σ = M/S, so S = σ/M", False),
+        ("E = 1/2 m v², so v = √(2E/m)", True),
+        ("σ = M/S; S = bh²/6; σ = 6M/(bh²)", True),
+        ("∫ x² dx = x³/3", True),
+        ("∫ sin(x) dx = cos(x)", False),
+        ("y = x³; dy/dx = 3x", False),
+        ("|x| = x", False),
+    ],
+)
+def test_algebra_is_tested_again_in_plain_sympy(claim, holds):
+    preamble, proof, _ = code_cells(claim)
+    assert f"expected={holds}" in proof
+    exec(f"{preamble}\n{proof}", {})
+    with pytest.raises(AssertionError):
+        exec(f"{preamble}\n{proof.replace('expected=', 'expected=not ')}", {})
+
+
+def test_a_step_that_needs_a_rule_of_ours_is_named_and_not_redone():
+    assert len(code_cells("57000 × √(4000 psi) = 3605 ksi")) == 1
     assert "is not redone" in Path("report.ipynb").read_text()
 
 
@@ -199,21 +233,28 @@ def test_the_panel_filters_shows_the_source_and_verifies_again(sources):
     panel.check.value = Check.FACTORS
     assert len(panel.findings.options) == 1
     sources.write_text(sources.read_text().replace("exceed 3%", "exceed 4%"))
+    shares = []
+    panel.progress.observe(lambda change: shares.append(change.new), "value")
     panel.verify_again.click()
+    panel.work.thread.join()
+    assert shares and shares == sorted(shares)
     assert "PASS" in panel.heading.value
     assert "text/html" in panel._repr_mimebundle_()
 
 
-def test_an_interrupt_leaves_the_panel_as_it_was():
-    def interrupted():
-        raise KeyboardInterrupt
-
-    report = engverify.verify(SOUND)
-    report.redo = interrupted
-    panel = report.panel()
+def test_the_panel_names_the_running_cell_and_stop_leaves_it_as_it_was():
+    Path("calc.py").write_text("import os, time\nwhile os.path.exists('wait'):\n    time.sleep(0.1)\nx = 2")
+    report = engverify.verify("calc.py", run=True)
+    Path("wait").touch()
+    panel, running = report.panel(), threading.Event()
+    panel.status.observe(lambda change: "Running cell 1 of 1" in change.new and running.set(), "value")
     panel.verify_again.click()
+    assert running.wait(120)
+    assert (panel.stop.layout.display, panel.export.disabled) == (None, True)
+    panel.stop.click()
+    panel.work.thread.join()
     assert (panel.report is report, panel.verify_again.disabled) == (True, False)
-    assert "Interrupted" in panel.status.value
+    assert "Stopped" in panel.status.value
 
 
 def test_a_pdf_is_shown_as_its_page_only_while_it_is_unchanged():

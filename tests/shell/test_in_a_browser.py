@@ -97,6 +97,8 @@ def test_the_tour_from_a_claim_to_a_rechecked_report(lab, page, cli):
         panel.locator(".widget-dropdown select").nth(2).select_option(label=form)
         panel.get_by_role("button", name="Export").click()
         expect(panel).to_contain_text(f"-verification{suffix}")
+    panel.get_by_role("button", name="Verify again").click()
+    expect(panel).to_contain_text("Verified again.")
     for theme in ("Light", "Dark") if os.environ.get("ENGVERIFY_SCREENSHOTS") else ():
         command(page, "apputils:change-theme", theme=f"JupyterLab {theme}")
         expect(page.locator("body")).to_have_attribute("data-jp-theme-name", f"JupyterLab {theme}")
@@ -108,6 +110,7 @@ def test_the_tour_from_a_claim_to_a_rechecked_report(lab, page, cli):
     assert cli("recheck", str(saved)).out.startswith("CURRENT")
     source = Path("sources/EIS-310.md")
     source.write_text(source.read_text().replace("exceed 3%", "exceed 4%"))
+    expect(panel).to_contain_text("EIS-310.md has changed")
     void = cli("recheck", str(saved))
     assert (void.code, void.out.split()[0]) == (1, "VOID")
 

@@ -61,6 +61,23 @@ def test_from_a_claim_to_a_blind_review_and_a_saved_report():
     assert "contradicted" in shown(execute(saved).cells[-1], "text/html")
 
 
+def test_a_card_on_screen_marks_itself_stale():
+    Path("case.md").write_text(CASE)
+    sources = [
+        "%load_ext engverify",
+        "a, b = 2, 3",
+        "%verify a × 4 = 8",
+        "%verify b × 4 = 12",
+        "%verify case.md --direct",
+    ]
+    sources += ["a, b = 5, 5", "b = 3", "open('case.md', 'a').write('More.')"]
+    cells = execute(new_notebook(cells=list(map(new_code_cell, sources)))).cells
+    changed, restored, edited = (shown(cell, "text/html") for cell in cells[2:5])
+    assert "Stale: a has changed" in changed
+    assert "Stale" not in restored
+    assert "Stale: case.md has changed" in edited
+
+
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_each_example_gives_the_verdicts_that_its_cells_are_tagged_with(path):
     for name in ("notebooks", "sources"):

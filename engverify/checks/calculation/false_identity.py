@@ -15,6 +15,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from engverify.checks.rule import Rule
+from engverify.checks.steps import with_algebra
 from engverify.derive.ledger import Ledger
 from engverify.model.findings import Check, Finding
 
@@ -25,10 +26,11 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
     for identity in ledger.work.identities:
         at, statement = identity.place.at, identity.place.statement
         if identity.holds:
-            yield RULE.verified(f"It holds: {identity.detail}.", at, statement=statement)
+            yield with_algebra(RULE.verified(f"It holds: {identity.detail}.", at, statement=statement), identity)
         elif not identity.only_sign_is_wrong:
             fix = f" The right form is {identity.corrected}." if identity.corrected else ""
             message = f"It does not hold: {identity.detail}.{fix}"
-            yield RULE.contradicted(
+            finding = RULE.contradicted(
                 message, at, statement=statement, corrected=identity.corrected, needed="Redo the algebra."
             )
+            yield with_algebra(finding, identity)

@@ -16,7 +16,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from engverify.checks.rule import Rule
-from engverify.checks.steps import wrong_step
+from engverify.checks.steps import with_algebra, wrong_step
 from engverify.derive.arithmetic.agreement import Fit
 from engverify.derive.ledger import Ledger
 from engverify.model.findings import Check, Finding
@@ -31,6 +31,7 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
     for identity in ledger.work.identities:
         if identity.only_sign_is_wrong:
             place, message = identity.place, f"The sign is wrong: {identity.detail}."
-            yield RULE.contradicted(
+            finding = RULE.contradicted(
                 message, place.at, statement=place.statement, corrected=identity.corrected, needed="Reverse the sign."
             )
+            yield with_algebra(finding, identity)

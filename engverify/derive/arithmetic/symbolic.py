@@ -14,7 +14,7 @@ from typing import Any
 from engverify.derive.arithmetic.functions import TRIGONOMETRIC
 from engverify.derive.arithmetic.values import Undefined
 from engverify.model.errors import InputError
-from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, WithUnit, walk
+from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, WithUnit, rewrite, walk
 from engverify.notation.names import symbol_key
 
 MAX_POWER = 64
@@ -22,7 +22,7 @@ MAX_INTEGRAND_NODES = 40
 _SAMPLES = 8
 _WIDE_RANGES = (1.0, 9.0, 1e-2, 1e2, 1e4, 1e-6, 1e7, 1e12)
 """For a minimum or a maximum, which may change sides far from 1."""
-_SYMPY_NAMES = {"ln": "log", "min": "Min", "max": "Max", "ceil": "ceiling"}
+SYMPY_NAMES = {"ln": "log", "min": "Min", "max": "Max", "ceil": "ceiling"}
 _SHARED_WITH_SYMPY = frozenset(
     (
         "sqrt",
@@ -88,31 +88,42 @@ def _binary(node: Binary) -> Sympy:
             return left + right
         case "-":
             return left - right
-        case "/" if isinstance(node.right, Binary) and node.right.operator == " " and _opens_with_half(node):
-            first = to_sympy(_first_factor(node.right))
-            return left / first * (right / first)
+        case "/" if product := regrouped(node):
+            return to_sympy(product)
         case "/":
             return left / right
         case "^" if right.is_number and abs(right) > MAX_POWER:
             raise InputError(f"A symbolic power is past the limit of {MAX_POWER}.")
         case "^":
-            return (
-                sympy.exp(right)
-                if isinstance(node.left, Symbol) and node.left.name == "e" and not right.is_number
-                else left**right
-            )
+            return sympy.exp(right) if is_exponential(node) else left**right
     return left * right
 
 
-def _first_factor(node: Expr) -> Expr:
-    return _first_factor(node.left) if isinstance(node, Binary) and node.operator == " " else node
+def is_exponential(node: Binary) -> bool:
+    """`e^x`, where `e²` may be an eccentricity."""
+    is_of_e = node.operator == "^" and isinstance(node.left, Symbol) and node.left.name == "e"
+    return is_of_e and not to_sympy(node.right).is_number
 
 
-def _opens_with_half(node: Binary) -> bool:
-    """`1/2 m v²` is half of the product."""
-    first = _first_factor(node.right)
-    spaced = not any(isinstance(part, Symbol) and part.span[0] == first.span[1] for part in walk(node.right))
-    return isinstance(node.left, Number) and isinstance(first, Number) and spaced
+def _factors(node: Expr) -> list[Expr]:
+    return [*_factors(node.left), node.right] if isinstance(node, Binary) and node.operator == " " else [node]
+
+
+def regrouped(node: Expr) -> Expr | None:
+    """`1/2 m v²` is half of the product, though `1/2m` is not."""
+    if not (isinstance(node, Binary) and node.operator == "/" and isinstance(node.left, Number)):
+        return None
+    first, *rest = _factors(node.right)
+    if not (rest and isinstance(first, Number)):
+        return None
+    # A number that lost its unit to a symbol keeps the space that stood before it.
+    end = first.span[0] + len(f"{first.value:g}") if first.step == 1 else first.span[1]
+    if any(isinstance(part, Symbol) and part.span[0] == end for part in walk(node.right)):
+        return None
+    product: Expr = Group(node.span, Binary(node.span, "/", node.left, first))
+    for factor in rest:
+        product = Binary(node.span, "*", product, rewrite(factor, regrouped))
+    return product
 
 
 def _call(node: Call) -> Sympy:
@@ -133,7 +144,7 @@ def _call(node: Call) -> Sympy:
         case "parallel", [first, second]:
             return first * second / (first + second)
         case name, _ if (len(arguments) == 1 and name in _SHARED_WITH_SYMPY) or name in ("min", "max"):
-            return getattr(sympy, _SYMPY_NAMES.get(name, name))(*arguments)
+            return getattr(sympy, SYMPY_NAMES.get(name, name))(*arguments)
     raise Undefined(f"{node.function} cannot be applied to these symbols")
 
 
