@@ -65,15 +65,15 @@ def test_a_card_on_screen_marks_itself_stale():
     Path("case.md").write_text(CASE)
     sources = [
         "%load_ext engverify",
-        "a, b = 2, 3",
-        "%verify a × 4 = 8",
-        "%verify b × 4 = 12",
+        "p, q = 2, 3",
+        "%verify p × 4 = 8",
+        "%verify q × 4 = 12",
         "%verify case.md --direct",
     ]
-    sources += ["a, b = 5, 5", "b = 3", "open('case.md', 'a').write('More.')"]
+    sources += ["p, q = 5, 5", "q = 3", "open('case.md', 'a').write('More.')"]
     cells = execute(new_notebook(cells=list(map(new_code_cell, sources)))).cells
     changed, restored, edited = (shown(cell, "text/html") for cell in cells[2:5])
-    assert "Stale: a has changed" in changed
+    assert "Stale: p has changed" in changed
     assert "Stale" not in restored
     assert "Stale: case.md has changed" in edited
 
