@@ -14,6 +14,7 @@ from engverify.model.notebook import Notebook
 from engverify.model.packet import Evidence, Packet, Passage, Variable
 from engverify.model.pins import Pin
 from engverify.notation.units import unit_system
+from engverify.packs.finding import own_packs
 from engverify.reading.cases.case import has_case_sections, read_case, read_claim
 from engverify.reading.cases.rows import pinned_lines
 from engverify.reading.notebooks.claims import cited_claims
@@ -62,7 +63,7 @@ def gather_case(
     case = read_case(_lines(text, file, first_line, cell))
     librarian = _librarian(options)
     evidence = tuple(librarian.with_original(item, as_quoted=options.as_quoted) for item in case.evidence)
-    packet = _packet(case.conclusion, case.question, evidence, options)
+    packet = replace(_packet(case.conclusion, case.question, evidence, options), title=case.heading)
     return Gathered(packet, case.withheld_lines, case.title, librarian.opened)
 
 
@@ -104,4 +105,5 @@ def _packet(conclusion: Passage, question: Passage, evidence: tuple[Evidence, ..
         unit_definitions=options.unit_definitions,
         jurisdiction=options.jurisdiction,
         editions=options.editions,
+        packs=own_packs(options.sources),
     )

@@ -68,6 +68,14 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
+class PackFile:
+    """A rule pack as it was written."""
+
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Packet:
     """A one-line claim is a packet with a conclusion and no question."""
 
@@ -85,6 +93,10 @@ class Packet:
     is_claim: bool = False
     consulted: tuple[Evidence, ...] = ()
     """For a claim: passages that it does not cite, and that may bear on it."""
+    title: Text | None = None
+    """A case's own heading, which says what the question is about."""
+    packs: tuple[PackFile, ...] = ()
+    """The user's own rule packs; the shipped ones are installed with the reviewer."""
 
 
 def encoded(packet: Packet) -> bytes:

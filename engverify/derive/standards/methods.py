@@ -1,0 +1,105 @@
+"""Loads and strengths must come from one method: factored with factored, service with allowable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from engverify.derive.standards.binding import Reading
+from engverify.derive.standards.loads import Loads
+from engverify.derive.standards.records import Breach, Kind
+from engverify.derive.standards.sheet import Figure, Part
+from engverify.packs.schema import Basis
+
+_LOAD_FACTORS = (1.2, 1.25, 1.35, 1.4, 1.5, 1.6, 1.7)
+_WORDS_BEFORE = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Methods:
+    reading: Reading
+    basis: Basis
+    loads: Loads
+
+    def breaches(self) -> Iterator[Breach]:
+        sheet = self.reading.sheet
+        for demand, capacity in sheet.trials or self._guessed_trials():
+            if self._is_service(demand) and self._is_design(capacity) and not sheet.rejects:
+                problem = "is a service load, and is set against a factored resistance"
+                yield self._breach(demand, capacity, problem, "Factor the loads, or use the allowable strength.")
+                return
+            if self._is_factored(demand) and self._is_allowable(capacity):
+                problem = "is a factored load, and is set against an allowable strength"
+                yield self._breach(demand, capacity, problem, "Use service loads, or the design strength.")
+                return
+
+    def _guessed_trials(self) -> list[tuple[Figure, Figure]]:
+        """Where no comparison could be read and nothing is factored, any verdict rests on the service loads."""
+        sheet = self.reading.sheet
+        own = [figure for figure in sheet.figures if figure.line.part is not Part.EVIDENCE]
+        if not sheet.decisions or any(map(self._is_factored, own)) or any(map(self._is_allowable, own)):
+            return []
+        demands, capacities = [*filter(self._is_service, sheet.worked)], [*filter(self._is_design, sheet.worked)]
+        return list(zip(demands[-1:], capacities[-1:], strict=False))
+
+    def _named(self, listed: str, figure: Figure) -> bool:
+        name = f"{figure.before[-_WORDS_BEFORE:]} {' '.join(figure.symbols) or figure.notation} {figure.after}"
+        return self.reading.says(listed, name)
+
+    def _is_service(self, demand: Figure) -> bool:
+        lineage = demand.lineage()
+        if self._is_factored(demand) or any(self.reading.says("@serviceability", each.label) for each in lineage[:2]):
+            return False
+        said = any(self._named("@service_load", each) and self._named("@load_words", each) for each in lineage)
+        return said or len({self.loads.kind_of(each) for each in lineage} & {"D", "L", "S"}) > 1
+
+    def _is_factored(self, demand: Figure) -> bool:
+        """By its working, or for a given value by its name: a sum of service loads is not factored by calling it Pu."""
+        for figure in demand.lineage():
+            operands = (operand for product in figure.products for operand in product.operands)
+            if any(
+                operand.value in _LOAD_FACTORS and not operand.divides and _is_bare(operand.figures[:1], operand.symbol)
+                for operand in operands
+            ):
+                return True
+            is_given = not figure.sums and not self._named("@service_load", figure)
+            if is_given and self._named("@factored_load", figure) and not self._restates_service(figure):
+                return True
+        return False
+
+    def _restates_service(self, figure: Figure) -> bool:
+        return bool(figure.restates and (figure.restates.sums or self._named("@service_load", figure.restates)))
+
+    def _is_design(self, capacity: Figure) -> bool:
+        lineage = capacity.lineage()
+        return any(self._named(self.basis.design_strength, each) for each in lineage) and not self._is_allowable(
+            capacity
+        )
+
+    def _is_allowable(self, capacity: Figure) -> bool:
+        listed = self.basis.allowable_strength
+        return any(
+            self._named(listed, each) or self.reading.says(listed, each.notation)
+            for each in capacity.lineage()
+            if each is capacity or not each.unit
+        )
+
+    def _breach(self, demand: Figure, capacity: Figure, problem: str, needed: str) -> Breach:
+        decisions = self.reading.sheet.decisions[-1:]
+        shown = [each.at for each in self.reading.sheet.worked if each.restates in (demand, capacity)]
+        pins = [
+            demand.at,
+            capacity.at,
+            *shown,
+            *(each.at for each in demand.lineage()[:6]),
+            *(each.line.at for each in decisions),
+        ]
+        at = next((each for each in (demand, capacity) if each.line.part is Part.WORK), demand).at
+        message = f"{demand.shown()} {problem} of {capacity.shown()}."
+        return Breach(
+            Kind.MIXED_METHODS, self.reading.authority(self.basis), message, at, needed, tuple(pins), inferred=True
+        )
+
+
+def _is_bare(figures: tuple[Figure, ...], symbol: str) -> bool:
+    return not (symbol and any(figure.unit for figure in figures))

@@ -1,0 +1,118 @@
+"""The figures of sentences, each with the words that say what it is and the earlier figures that it is worked from."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from engverify.derive.standards.sheet import Decision, Figure, Flattener, Line, Operand, Part, Sheet, Sum
+from engverify.model.expressions import Binary, Expr, Negative, Number, Symbol, WithUnit, children, literal, ungrouped
+from engverify.model.statements import Mention, Sentence
+from engverify.packs.phrases import name_parts, spelled
+
+_BREAK = re.compile(r"[,;:]|\.(?:\s|$)|\s(?:and|with|plus|but|while|so|which|whereas|against|giving|gives)\s|[+<>≤≥→]")
+_NAMING = re.compile(
+    r"(?<![\w'])([^\W\d][\w']{0,7}?)\)?,? ?(?:\([^()]*\) ?)?(?:[=:]| is| of| as| at| is taken as| taken as)? ?$"
+)
+_LONGEST_LEAD = 140
+_SAME = 1e-9
+_MOST_RECALLED = 300
+
+
+@dataclass(eq=False)
+class ProseReader:
+    sheet: Sheet
+    figure_of: dict[Mention, Figure] = field(default_factory=dict)
+
+    def read(self, sentence: Sentence, line: Line, heading: str = "") -> None:
+        """`heading` is the row and column that a table's cell stands in."""
+        stating = [(mention, number) for mention in sentence.mentions for number in _stated(mention)]
+        edges = [0, *(edge for mention, _ in stating for edge in mention.span), len(sentence.plain)]
+        gaps = [sentence.plain[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        for index, (mention, number) in enumerate(stating):
+            before = gaps[index] if index == 0 else _BREAK.split(gaps[index], 1)[-1]
+            after = _BREAK.split(gaps[index + 1], 1)[0]
+            figure = self._figure(sentence, mention, number, line, mention.symbol if heading else _symbol_in(before))
+            figure.before = f"{heading} {spelled(before[-_LONGEST_LEAD:])} {figure.before}"
+            figure.after = spelled(after[:_LONGEST_LEAD])
+            self.figure_of[mention] = figure
+            self.sheet.figures.append(figure)
+
+    def decide(self, sentence: Sentence, line: Line) -> None:
+        for verdict in sentence.verdicts:
+            start, end = sentence.clause_at(verdict.span[0])
+            words = sentence.plain[start:end]
+            self.sheet.decisions.append(Decision(line, spelled(re.split("[=<>≤≥]", words)[-1]), verdict.favourable))
+
+    def _figure(self, sentence: Sentence, mention: Mention, number: Number, line: Line, symbol: str) -> Figure:
+        links = list(_equal_links(mention))
+        names = [name_parts(name) for name in map(_name_of, links) if name] or [[symbol]]
+        at = sentence.pin(number.span)
+        figure = Figure(number.value, number.unit, line, at, step=number.step)
+        figure.symbols = tuple(parts[0] for parts in names if parts[0])
+        figure.before = " ".join(word for parts in names for word in parts[1:])
+        figure.notation = spelled(sentence.plain[mention.span[0] : max(number.span[1], links[-1].span[1])])
+        figure.is_condition = bool(mention.options or mention.upper or mention.subject or mention.is_tolerance)
+        working = [link for link in links if children(ungrouped(link)) and not literal(link) and not _name_of(link)]
+        figure.sums = tuple(self._terms(link, figure) for link in working)
+        return figure
+
+    def _terms(self, tree: Expr, result: Figure) -> Sum:
+        return Flattener(split, lambda node, divides: self._operand(node, divides, result)).terms(tree)
+
+    def _operand(self, node: Expr, divides: bool, result: Figure) -> Operand:
+        earlier = self.sheet.figures[: -_MOST_RECALLED - 1 : -1]
+        if number := literal(node):
+            same = tuple(figure for figure in earlier if _is_same(figure, number))
+            same = tuple(figure for figure in same if figure.line.part is not Part.EVIDENCE and figure.symbols) or same
+            own = Figure(number.value, number.unit, result.line, result.at, step=number.step)
+            return Operand(number.value, same, literal=own, divides=divides)
+        leaf = ungrouped(node)
+        symbol = name_parts(leaf.name)[0] if isinstance(leaf, Symbol) else ""
+        named = next((figure for figure in earlier if symbol in figure.symbols), None)
+        return Operand(named.value if named else None, (named,) if named else (), symbol, divides=divides)
+
+
+def split(node: Expr) -> tuple[str, Sequence[Expr]]:
+    if literal(node):
+        return "", ()
+    match ungrouped(node):
+        case Binary(_, operator, left, right):
+            return operator.strip() or "*", (left, right)
+        case Negative(_, inner):
+            return "neg", (inner,)
+        case WithUnit(_, inner, _):
+            return "*", (inner,)
+        case other:
+            return "call", children(other)
+
+
+def _symbol_in(before: str) -> str:
+    """The Fy of "Fy is", "an Fy of" and "Fy (plate) taken as"."""
+    named = _NAMING.search(before[-_LONGEST_LEAD:])
+    return name_parts(named[1])[0] if named and not re.fullmatch("[A-Z]?[a-z]{3,}|[Aa]|[a-z][^y]", named[1]) else ""
+
+
+def _stated(mention: Mention) -> list[Number]:
+    """The quantity that it states; of "1/2 × 6 in A36" or "1.2D + 1.6L", none."""
+    return [mention.number] if mention.number and math.isfinite(mention.number.value) else []
+
+
+def _equal_links(mention: Mention) -> Iterator[Expr]:
+    """Up to any comparison that ends the chain."""
+    yield mention.chain.links[0]
+    for relation, link in zip(mention.chain.relations, mention.chain.links[1:], strict=True):
+        if relation not in "=≈":
+            return
+        yield link
+
+
+def _name_of(link: Expr) -> str:
+    return link.name if isinstance(link, Symbol) else ""
+
+
+def _is_same(figure: Figure, number: Number) -> bool:
+    has_other_unit = number.unit and (not figure.unit or figure.unit.factors != number.unit.factors)
+    return not has_other_unit and math.isclose(figure.value, number.value, rel_tol=_SAME)

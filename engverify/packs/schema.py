@@ -1,0 +1,152 @@
+"""The format of a pack. Every string of words is a list of phrases, as `phrases.py` reads them."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+FORMAT = 1
+
+Name = Annotated[str, Meta(pattern=r"\S")]
+Amount = float | str
+"""A number, or a formula in the pack's quantities."""
+
+
+class Table(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class Unnamed(Table, frozen=True, kw_only=True):
+    """How to know a quantity that stands in working as a bare number."""
+
+    within: Name
+    usual: tuple[float, ...]
+    divides: bool = False
+
+
+class Quantity(Table, frozen=True, kw_only=True):
+    title: Name
+    symbols: str = ""
+    names: str = ""
+    unless: str = ""
+    needs: str = ""
+    """Words without which a symbol that others use too, such as `E`, is not this quantity."""
+    unit: str = ""
+    range: tuple[float, float]
+    safe: Literal["lower", "higher", "neither"] = "neither"
+    take: Literal["any", "largest"] = "any"
+    unnamed: Unnamed | None = None
+
+
+class Conditions(Table, frozen=True, kw_only=True):
+    when: tuple[Name, ...] = ()
+    unless: str = ""
+    where: str = ""
+    editions: tuple[int, ...] = ()
+
+
+class Row(Conditions, frozen=True, kw_only=True):
+    value: Amount | Annotated[tuple[Amount, ...], Meta(min_length=1)]
+    up_to: Amount | None = None
+    """Makes it a range that starts at `value`."""
+    case: str = ""
+
+    @property
+    def amounts(self) -> tuple[Amount, ...]:
+        return self.value if isinstance(self.value, tuple) else (self.value,)
+
+
+class Entry(Conditions, frozen=True, kw_only=True):
+    id: Name
+    clause: Name
+    confirmed_by: str = ""
+
+
+class Values(Entry, frozen=True, kw_only=True):
+    """The values that a quantity has, or may not pass, case by case."""
+
+    quantity: Name
+    rows: Annotated[tuple[Row, ...], Meta(min_length=1)]
+    columns: tuple[Name, ...] = ()
+    """The words for each column, where every row's value is a list with one for each."""
+    bound: Literal["exactly", "at most", "at least"] = "exactly"
+    tolerance: Annotated[float, Meta(ge=0, le=0.5)] = 0.005
+
+
+class Limit(Values, frozen=True, kw_only=True):
+    check: Literal["applicability", "completeness", "factors"] = "completeness"
+
+
+class Duty(Entry, frozen=True, kw_only=True):
+    """Something that the work must show. One that nothing can show is a case outside the standard's rules."""
+
+    says: Name
+    about: str = ""
+    """Words that the work itself must have. The finding is pinned to the calculation that has them."""
+    shown_by: str = ""
+    numbers: tuple[float, ...] = ()
+    uses: str = ""
+    """A quantity that shows it by going into any calculation."""
+    met_if: str = ""
+
+
+class LimitState(Duty, frozen=True, kw_only=True):
+    part_of: str = ""
+    """A narrow question that has these words still needs it."""
+
+
+class Combinations(Entry, frozen=True, kw_only=True):
+    origin: str = ""
+    """Whose factors these are, for work that uses them under another edition."""
+    basis: Literal["strength", "allowable", "service"]
+    status: Literal["current", "alternative", "superseded"] = "current"
+    of: Annotated[tuple[Name, ...], Meta(min_length=1)]
+
+
+class Basis(Entry, frozen=True, kw_only=True):
+    """The words for the strengths that go with factored loads, and for those that go with service loads."""
+
+    design_strength: Name
+    allowable_strength: str = ""
+
+
+class Heading(Struct, frozen=True, kw_only=True):
+    """What decides whether a pack bears on a piece of work."""
+
+    format: int
+    name: Name
+    designations: str = ""
+    implied_by: str = ""
+    rivals: str = ""
+    always: bool = False
+    applies_to: str = ""
+    subject: str = ""
+    editions: tuple[int, ...] = ()
+    jurisdiction: tuple[str, ...] = ()
+    loads_from: str = ""
+
+
+class Pack(Heading, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    topics: dict[str, Name] = {}  # noqa: RUF012 (msgspec copies an empty default.)
+    quantities: dict[str, Quantity] = {}  # noqa: RUF012
+    factors: tuple[Values, ...] = ()
+    grades: tuple[Values, ...] = ()
+    limits: tuple[Limit, ...] = ()
+    required_factors: tuple[Duty, ...] = ()
+    limit_states: tuple[LimitState, ...] = ()
+    exclusions: tuple[Duty, ...] = ()
+    combinations: tuple[Combinations, ...] = ()
+    basis: Basis | None = None
+
+    @property
+    def tables(self) -> tuple[Values, ...]:
+        return (*self.factors, *self.grades, *self.limits)
+
+    @property
+    def duties(self) -> tuple[Duty, ...]:
+        return (*self.required_factors, *self.limit_states, *self.exclusions)
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return (*self.tables, *self.duties, *self.combinations, *([self.basis] if self.basis else []))
