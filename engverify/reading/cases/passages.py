@@ -88,6 +88,9 @@ def _line_breaks(rows: Sequence[Row], starts: Sequence[int], hidden: str, stops:
         was_full = len(above.pin.quote.rstrip()) + 1 + len(below.text.split()[0]) > 0.9 * width
         first = below.text.split()[0]
         opens = first.istitle() and first.lower() in sentence_words("openers") and "=" in above.text
+        opens = opens or bool(
+            _EQUATION_START.match(above.text) and _is_working(above.text) and re.fullmatch(r"[A-Z][a-z]{3,}", first)
+        )
         stands_alone = opens or (not was_full and _is_working(above.text) and not first[0].islower())
         if (
             is_prose

@@ -30,6 +30,7 @@ _ALTERNATIVE = re.compile(rf"\b{either('alternative')}\b")
 _NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
 _VERB_OF_VALUE = re.compile(rf" {either('after_subject')}\b")
 _FIRM_LIMIT = re.compile(rf"\b{either('before_firm_limit')} .*\b{either('firm_comparators')} ")
+_FIRM_AMOUNT = re.compile(rf"\b{either('before_firm_amount')} $")
 _WORD_THEN_AND = re.compile(rf" [a-z]+ {either('list_joints')} ")
 _PLURAL_BEFORE = re.compile(r"[^sui]s $")
 _BARE_JOINT = re.compile(rf",? (?:{either('list_joints')} )?")
@@ -157,6 +158,7 @@ class _Roles:
         stands_alone = all(value.clause != mention.clause for value in self._values())
         is_required = sentence.has("modal", (mention.clause[0], start)) and stands_alone
         is_firm = mention.bound and _FIRM_LIMIT.search(self._text, mention.lead[0], start)
+        is_firm = is_firm or (mention.bound and _FIRM_AMOUNT.search(self._text, mention.lead[0], start))
         return is_required and bool(mention.upper or is_firm or _MULTIPLE.match(self._text, end))
 
     def _has_an_alternative(self, index: int) -> bool:

@@ -102,7 +102,10 @@ class Reliance:
 
     def _is_waved_aside(self, item: Evidence) -> bool:
         citing = [sentence for sentence in self._setting.sentences if item in self._setting.cited_nearby(sentence[0])]
-        return any(len(_asserted(sentence)) < len(sentence) for sentence in citing)
+        # "The sand has no cohesion, so [1] applies" denies something, and relies on the item all the same.
+        invoked = (each for sentence in citing for each in _asserted(sentence) if each.has("working.invoking"))
+        is_invoked = any(item in self._setting.cited(phrase) for phrase in invoked)
+        return not is_invoked and any(len(_asserted(sentence)) < len(sentence) for sentence in citing)
 
     def _takes_the_other_way(self, precondition: Precondition) -> bool:
         """The item names a method that "may be used only …", and the conclusion echoes another of its sentences."""

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from engverify.derive.wording.force import force_of
-from engverify.derive.wording.phrases import SYMBOL, VALUE, Link, Phrase, Word
+from engverify.derive.wording.phrases import SYMBOL, VALUE, Link, Phrase, Word, whole_sentence
 from engverify.derive.wording.preconditions.finding import Need, Precondition
 from engverify.derive.wording.preconditions.spans import Stretch, contrasts, cue, cue_stems, sides
 from engverify.derive.wording.records import Fit
@@ -49,7 +49,13 @@ class Witnesses:
         if not words or any(each.stem in cue_stems("words.computed") for each in words):
             return None
         # The "not" of "does not cover X" denies the covering, and leaves X as it is.
-        return next((fact for fact in self._asked if all(self.polarities(w, fact) == {False} for w in words)), None)
+        for fact in self._asked:
+            heard = [self.polarities(word, whole_sentence(fact.sentence)) for word in words]
+            is_here = [self.polarities(word, fact) == {False} for word in words]
+            is_spread = len(words) > 2 and is_here[0] and all(each == {False} for each in heard)
+            if all(is_here) or is_spread:
+                return fact
+        return None
 
     def saying(self, word: Word) -> Phrase | None:
         return next((fact for fact in self._asked if word.negated in self.polarities(word, fact)), None)

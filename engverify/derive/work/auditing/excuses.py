@@ -47,13 +47,13 @@ def _is_set_aside(usage: Usage, provision: Provision) -> bool:
 def _is_coefficient_or_option(usage: Usage, provision: Provision) -> bool:
     return (
         provision.is_constant
-        or _defines_a_unit(usage, provision)
+        or defines_a_unit(usage, provision)
         or bool(provision.mention.options)
         or usage.is_option(provision)
     )
 
 
-def _defines_a_unit(usage: Usage, provision: Provision) -> bool:
+def defines_a_unit(usage: Usage, provision: Provision) -> bool:
     """ "Take a year as 8760 h", where the case has values in years."""
     entry = provision.entry
     if entry is None or not any(entry.measure.dim) or provision.bound:

@@ -139,6 +139,8 @@ def is_acknowledged(usage: Usage, provision: Provision, entry: Entry) -> bool:
     if any(comparable(used, entry) and used.name & entry.name for used in from_elsewhere):
         return True
     naming = (seen.sentence for seen in pool.appearances if entry in (seen.entry, *seen.twins))
+    if provision.mention.in_words:  # "Half of the tank drains in 100 / 0.005 s" has halved it unseen.
+        return any(result.sentence is sentence for sentence in naming for result in usage.answers)
     return any(has_any(sentence, "dismissal", "hypothetical", "contrast") for sentence in naming)
 
 

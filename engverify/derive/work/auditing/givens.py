@@ -6,16 +6,18 @@ import math
 from collections.abc import Iterator
 
 from engverify.derive.work.auditing.effects import UNKNOWN, Effect, could_overturn, effect_of, worst
+from engverify.derive.work.auditing.excuses import defines_a_unit
 from engverify.derive.work.auditing.factors import is_idle_property, is_multiplier, worst_effect
 from engverify.derive.work.auditing.limits import by_estimate, is_capacity
 from engverify.derive.work.auditing.misuses import compared_givens
+from engverify.derive.work.auditing.sums import terms_in
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, is_included, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.records import Leftover, Role
-from engverify.notation.dimensions import METRE, dimension
+from engverify.notation.dimensions import METRE, combine, dimension
 
 _MASS = dimension(kilogram=1)
 _FORCE = dimension(kilogram=1, meter=1, second=-2)
@@ -46,6 +48,8 @@ def _is_set_aside(usage: Usage, given: Provision, entry: Entry) -> bool:
     """The question waives it, or it only picks out the thing that the evidence describes: a "460 V" motor."""
     if given.sentence.has("exclusion", given.mention.clause) or is_included(given.sentence, given.mention):
         return True
+    if defines_a_unit(usage, given):
+        return True
     if any(usage.is_noticed(other) for other in usage.in_sentence_of(given) if other.mention is given.mention):
         return True  # The 400 of a "400/5 A" transformer.
     if any(entry is threshold for *_, threshold in compared_givens(usage)):
@@ -64,7 +68,9 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
         return by_estimate(usage, given, entry)
     if _is_a_requirement(given):
         return Leftover(given, Role.CASE, usage.last_line)
-    if not peers and (_is_to_be_added(usage, given) or _is_left_off_a_demand(usage, entry)):
+    if not peers and (
+        _is_to_be_added(usage, given) or _makes_an_amount(usage, entry) or _is_left_off_a_demand(usage, entry)
+    ):
         return Leftover(given, Role.CASE, usage.last_line)
     if not peers:
         is_load = entry.measure.dim == _MASS and any(e.measure.dim == _FORCE for e in usage.relied_on if e.is_fact)
@@ -87,6 +93,15 @@ def _is_a_requirement(given: Provision) -> bool:
 def _is_to_be_added(usage: Usage, given: Provision) -> bool:
     """A rule names it and says that it "shall be counted as well"."""
     return any(phrase_pattern("counted_too").search(rule.plain) for rule in usage.rules_naming(given))
+
+
+def _makes_an_amount(usage: Usage, rate: Entry) -> bool:
+    """5.6 kg/m and 900 m are both idle, and their product is of the kind that the working adds up."""
+    is_a_rate = rate.number.unit is not None and any(power < 0 for _, power in rate.number.unit.factors)
+    others = [given.entry for given in usage.idle_givens if given.entry and given.entry is not rate]
+    products = {combine(rate.measure.dim, other.measure.dim, 1) for other in others if is_a_rate}
+    addends = (term.lone.entry for result in usage.answers for term in terms_in(result) if term.lone)
+    return any(is_amount(addend) and addend.measure.dim in products for addend in addends)
 
 
 def _is_left_off_a_demand(usage: Usage, entry: Entry) -> bool:
@@ -137,7 +152,8 @@ def _is_discussed(usage: Usage, given: Provision) -> bool:
 
 def effect_as_further_term(usage: Usage, entry: Entry, peers: list[Entry]) -> Effect:
     """We cannot tell how it enters, so the answer has to stand both where it adds to a like value and replaces it."""
-    values = ((peer, entry.value_in(peer)) for peer in peers)
+    results = [result for result in usage.answers if comparable(result, entry) and is_amount(entry)]
+    values = ((peer, entry.value_in(peer)) for peer in peers + results)
     tries = ({peer: each} for peer, value in values for each in (peer.value() + value, max(peer.value(), value)))
     effect = worst(effect_of(usage, overrides) for overrides in tries)
     return effect if effect.changes_answer is False else UNKNOWN

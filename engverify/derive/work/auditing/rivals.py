@@ -99,7 +99,7 @@ def _likeness(usage: Usage, provision: Provision, other: Provision) -> float:
     if not other.item and len(own_name & other.entry.name) <= len(own_name) / 2:
         return 0.0  # A given is the same thing only under the same name: a dead load is no proof load.
     return (
-        len(telling(provision.mention.name & other.name))
+        len(telling((provision.mention.name or provision.name) & other.name))
         + WORD_IN_BOTH_SENTENCES * len(telling(provision.sentence.terms() & other.sentence.terms()))
         + UNSHARED_WORD * len(telling(provision.mention.name & _sibling_words(other) - other.entry.name))
         + BOTH_LIMITS * bool(direction and other_direction)

@@ -27,8 +27,18 @@ MOST_RULE_WORDS = 2
 
 
 def by_words(entry: Entry, pool: Pool) -> float:
+    if _is_what_it_can_give(entry, pool):
+        return DECLARED
     score = (_by_name(entry, pool) or _by_context(entry, pool)) + _by_own_bound(entry)
     return score or _by_extreme(entry, pool)
+
+
+def _is_what_it_can_give(entry: Entry, pool: Pool) -> bool:
+    """The answer to "What range can it deliver?": the last result, but for a margin."""
+    if entry.origin is not Origin.RESULT or not any(pattern("what_it_can_give").search(s.plain) for s in pool.asking):
+        return False
+    worked = [result for result in pool.results if last_operator(result) != "-"]
+    return worked[-1:] == [entry] and any(entry.measure.dim) and not _is_called_required(entry.name)
 
 
 def is_asked_to_suffice(entry: Entry, pool: Pool) -> bool:

@@ -91,11 +91,14 @@ class _Pairing:
         here = [seen for seen in self.pool.appearances if seen.sentence is sentence and not is_in_passing(seen)]
         for first, second in sorted(combinations(here, 2), key=_distance):
             taken = sides([trial for trial in self.trials if trial.sentence is sentence])
-            if not taken & {first.entry, second.entry} and self._are_weighed(first.entry, second.entry):
+            if not taken & {first.entry, second.entry} and self._are_weighed(first.entry, second.entry, sentence):
                 place = Place(sentence, second.mention.clause)
                 self._add(oriented(first.entry, second.entry, place, self.pool, sure=sentence.has("against")))
 
-    def _are_weighed(self, first: Entry, second: Entry) -> bool:
+    def _are_weighed(self, first: Entry, second: Entry, sentence: Sentence) -> bool:
+        sources = [self.pool.provision_of.get(entry) for entry in (first, second)]
+        if sentence.has("weighing_sources") and all(source and source.item for source in sources):
+            return False  # "The limits differ: 5% against 4%" checks nothing.
         return are_counterparts(first, second) and not (is_margin(first, self.pool) or is_margin(second, self.pool))
 
     def add_lone_limit(self, seen: Appearance) -> None:

@@ -65,7 +65,7 @@ def _clear_trial(parts: tuple[Entry, Entry], place: Place, pool: Pool) -> Trial 
         return None
     demand, capacity = role(trial.demand, pool), role(trial.capacity, pool)
     is_proportion = all(part.origin is Origin.QUESTION for part in parts) and capacity - demand < NAMED
-    return trial if (demand <= 0 < capacity or demand < -NAMED) and not is_proportion else None
+    return trial if (demand <= 0 < capacity or demand < -NAMED or capacity > NAMED) and not is_proportion else None
 
 
 def _like_parts(entry: Entry, operator: str) -> tuple[Entry, Entry] | None:

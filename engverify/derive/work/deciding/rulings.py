@@ -26,8 +26,9 @@ def rule_on_verdicts(
     for sentence, verdict in grounds.verdicts:
         under, has_own = grounds.under(sentence, verdict), bool(grounds.within(sentence))
         place = Place(sentence, sentence.clause_at(verdict.span[0]))
-        is_numeric = wording.kind_at(sentence.text, sentence.source_span(verdict.span)[0]) in LEFT_TO_THE_NUMBERS
-        if under and (has_own or is_numeric or grounds.is_last(verdict)):
+        kind = wording.kind_at(sentence.text, sentence.source_span(verdict.span)[0])
+        is_numeric = kind in LEFT_TO_THE_NUMBERS
+        if under and (has_own or is_numeric or (grounds.is_last(verdict) and kind is not Kind.WIDENED)):
             is_direct = (has_own or (is_numeric and grounds.is_last(verdict))) and grounds.is_firm(
                 verdict, place, under
             )

@@ -61,10 +61,11 @@ def scores_among(provision: Provision, setting: Setting, test: Test) -> dict[Pro
     """For it and its siblings."""
     siblings = provision.siblings
     scores = _Scorer(siblings, setting, setting.affirmed, test).scores()
-    if any(score.hard or score.soft > 0 for score in scores.values()) or provision.has_cue("modal"):
+    if any(score.hard or score.soft > 0 for score in scores.values()):
         return scores
     # The question is silent, so another item's rule may say which: "at noon on 21 December".
-    return _Scorer(siblings, setting, setting.affirmed | setting.required_elsewhere(provision.item), test).scores()
+    elsewhere = setting.said_elsewhere(provision.item, by_rules=not provision.has_cue("modal"))
+    return _Scorer(siblings, setting, setting.affirmed | elsewhere, test).scores()
 
 
 class _Scorer:

@@ -35,7 +35,7 @@ class Setting:
     def __init__(self, sentences: Iterable[Sentence], provisions: list[Provision], evidence: Iterable[Rule]) -> None:
         self._words = [(word, sentence) for sentence in sentences for word in sentence.words]
         plain = [(sentence, item) for sentence, item in evidence if not sentence.has("subordinator")]
-        self._rules = [(sentence, item) for sentence, item in plain if sentence.has("modal")]
+        self._rules = [(sentence, item) for sentence, item in plain if sentence.has("modal") or not sentence.mentions]
         # A site report may say what the question does not: "No load tests will be made".
         self._words += [(word, each) for each, _ in plain if _reports_an_absence(each) for word in each.words]
         self._labels_in_evidence = _stated_labels(provisions)
@@ -45,9 +45,10 @@ class Setting:
         self.affirmed = affirmed | {value for term in affirmed if len(value := term.partition(":")[2]) > 1}
         self.denied = {term for term, is_denied in senses if is_denied}
 
-    def required_elsewhere(self, item: Evidence | None) -> set[str]:
-        """The words of the unconditional rules of other items."""
-        words = (word for sentence, source in self._rules if source is not item for word in sentence.words)
+    def said_elsewhere(self, item: Evidence | None, *, by_rules: bool) -> set[str]:
+        """The words of other items' unconditional rules and reports: "The room is used for drawing"."""
+        others = (each for each, source in self._rules if source is not item and (by_rules or not each.has("modal")))
+        words = (word for sentence in others for word in sentence.words)
         return {word.term for word in words if not word.negated}
 
     def first_of(self, terms: set[str]) -> Spoken | None:

@@ -70,7 +70,9 @@ def _spokesman(group: list[Provision]) -> Provision:
 
 def _name_after(provision: Provision, first: Provision) -> None:
     """In "k is 143 when …, and 115 when …" both are k."""
-    if provision.symbol or provision.sentence.words_in(provision.mention.lead):
+    sentence, (start, end) = provision.sentence, provision.mention.lead
+    follows_or = sentence.plain[:end].endswith(" or ") and sentence is first.sentence
+    if provision.symbol or (sentence.words_in((start, end)) and not follows_or):
         return
     provision.symbol, provision.bound = first.symbol, provision.bound or first.bound
     if provision.entry:

@@ -16,6 +16,7 @@ from engverify.model.expressions import Binary, Negative, walk
 from engverify.model.statements import Terms
 from engverify.notation.numerals import figures
 from engverify.notation.rendering import render
+from engverify.reading.statements.cues import RELATIONS
 
 _SAME_DIGITS = 0.03
 _ASIDES = ("hypothetical", "contrast", "dismissal", "rejection", "against")
@@ -182,7 +183,10 @@ def _add_copy(stated: Stated, source: Entry) -> Entry:
 
 def _learn_names(stated: Stated, entry: Entry) -> None:
     mention = stated.mention
-    entry.called |= mention.name
-    entry.name |= mention.counted if entry.origin is Origin.EVIDENCE else mention.name
+    # In "the rating exceeds the growth of 80 mm" the words before the comparator name something else.
+    start = max((cue.span[1] for kind in RELATIONS for cue in stated.sentence.found(kind, mention.lead)), default=0)
+    name = mention.name & stated.sentence.terms((start, mention.clause[1]))
+    entry.called |= name
+    entry.name |= mention.counted if entry.origin is Origin.EVIDENCE else name
     if not entry.symbol and not mention.bound and mention.chain.relations:
         entry.symbol = mention.symbol

@@ -116,7 +116,9 @@ def _holds(agreement: Agreement, recipe: Recipe) -> bool:
         return agreement.fit.holds
     # A fitted formula may take a speed in turns, where dimensions alone would take radians.
     has_turns = any(operand.entry.measure.dim[TURN] for operand in recipe.operands)
-    factors = (1.0, math.tau**2, math.tau**3) if has_turns else (1.0,)
+    factors = [1.0, math.tau**2, math.tau**3] if has_turns else [1.0]
+    if any(operand.entry.measure.dim[TURN] < 0 for operand in recipe.operands):
+        factors += (1 / math.tau,)  # A feed of 0.35 mm/rev is a length of 0.35 mm.
     return any(
         math.isclose(sides.computed, sides.written * factor, rel_tol=UNIT_CONSTANT_TOLERANCE) for factor in factors
     )
