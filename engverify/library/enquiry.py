@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from engverify.library.shelf import Opened, Shelf, Unopened
@@ -41,7 +41,17 @@ def cited_by(claim: Passage, shelf: Shelf, open_reference: Callable[[Reference],
                 found[key] = Cited(sentence.slice(reference.start, reference.end), reference, open_reference(reference))
     has_a_source = any(isinstance(each.found, Opened) for each in found.values())
     words = words_of(claim, ())
-    return [each for each in found.values() if not _names_a_thing(each, words, shelf, has_a_source=has_a_source)]
+    citations = [each for each in found.values() if not _is_reported(each, found.values())]
+    return [each for each in citations if not _names_a_thing(each, words, shelf, has_a_source=has_a_source)]
+
+
+def _is_reported(cited: Cited, citations: Iterable[Cited]) -> bool:
+    """In "§4 requires a test per ASTM E595", that standard is part of what §4 says."""
+    if isinstance(cited.found, Opened) or cited.reference.kind is not Kind.STANDARD or cited.reference.clauses:
+        return False
+    earlier = (each.found for each in citations if each.reference.start == 0 and each is not cited)
+    texts = (text.content for found in earlier if isinstance(found, Opened) for text in found.passage.sentences)
+    return any(_squeezed(cited.source.content) in _squeezed(text) for text in texts)
 
 
 def may_report_a_source(claim: Passage) -> bool:

@@ -12,7 +12,7 @@ from engverify.derive.citing.placing import decide_cited
 from engverify.derive.citing.qualifying import exceptions_to, excused, looked_over, rivals_of
 from engverify.derive.citing.records import Citing, Judged, Result
 from engverify.derive.citing.statements import judge_statement
-from engverify.derive.citing.vocabulary import rough_terms
+from engverify.derive.citing.vocabulary import rough_terms, says
 from engverify.model.packet import Access, Evidence, Packet, Passage
 from engverify.notation.units import unit_system
 
@@ -62,6 +62,10 @@ def _denied(desk: Desk, judged: Judged) -> Judged:
     """Only "is not 30 in" is the plain opposite of a value. "Need not be 30 in" says something else."""
     claim = desk.claim
     figure, *others = claim.figures
+    deciding = (desk.cited_matches or desk.other_matches)[:1]
+    is_ruled_out = any(each.offer.is_trigger and says("rejecting", each.offer.text.content) for each in deciding)
+    if is_ruled_out and judged.result.holds and figure.bound and says("rejecting", claim.prose):
+        return judged
     is_plain = bool(desk.cited) and not others and claim.prose[: figure.span[0]].endswith((" is not ", " are not "))
     if is_plain and claim.verdict is None and judged.result is Result.STATED:
         return replace(judged.also("The claim denies it."), result=Result.MISSTATED)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -46,11 +47,16 @@ def doubt(claim: Claim, match: Match) -> str:
 
 
 def _may_be_worked_out(claim: Claim, match: Match) -> bool:
-    """The source gives a rate, "1 for every 40 workers", or a formula that the claim has inputs for."""
+    """The source gives a rate ("1 for every 40 workers") or a formula, or a figure is left over and this is far off."""
     offer = match.offer
     others = [each for each in claim.figures if each is not match.figure and not each.is_year]
     if not others or offer.bases:
         return False
+    is_far_off = _times_apart(claim, match) > _IMPLAUSIBLE_IF_BARE
+    if set(others) - set(match.keys) and (offer.is_condition or is_far_off):
+        return True
+    if is_far_off and not offer.excerpt.table and offer.figure.bound in ("<", ">"):
+        return True
     is_a_rate = not offer.figure.number.unit and _RATE.search(offer.text.content)
     has_formula = any("=" in text.content for text in offer.excerpt.item.passage.sentences)
     return bool(is_a_rate) or (has_formula and not offer.excerpt.table and len(set(others) - set(match.keys)) > 1)
@@ -72,10 +78,19 @@ def _may_be_meant(claim: Claim, other: Match, best: Match) -> bool:
     if other.offer.excerpt is best.offer.excerpt:
         # "Away from crossings" has the words of the column that it is not about.
         is_hinted = says("elsewhere", claim.prose) or is_of_another_order(claim, best)
+    elif _are_alternatives(other, best):
+        is_hinted = True
     else:
         own_words = (claim.terms & other.offer.excerpt.own_terms) - best.offer.excerpt.own_terms
         is_hinted = other.offer.pin.clause == best.offer.pin.clause and len(own_words) >= _FEWEST_WORDS_OF_ITS_OWN
     return is_hinted and judge_match(claim, other).result.holds
+
+
+def _are_alternatives(other: Match, best: Match) -> bool:
+    """The items of "not less than (1) 1.33, or (2) a third of the load factor"."""
+    ours, theirs = best.offer.excerpt, other.offer.excerpt
+    is_listed = bool(ours.leads) and ours.leads == theirs.leads and theirs.content.endswith(" or")
+    return is_listed and bool(best.offer.bases) and not other.offer.bases
 
 
 def _may_be_a_name(figure: Figure) -> bool:
@@ -93,14 +108,16 @@ def _is_stray(claim: Claim, match: Match) -> bool:
     return not match.is_cited and is_of_another_order(claim, match)
 
 
-def is_of_another_order(claim: Claim, match: Match) -> bool:
+def _times_apart(claim: Claim, match: Match) -> float:
     found = pairs(match.figure, match.offer.figure, claim.units)
-    if not found:
-        return False
-    small, large = sorted((abs(found[0].claimed), abs(found[0].stated)))
+    small, large = sorted((abs(found[0].claimed), abs(found[0].stated))) if found else (1.0, 1.0)
+    return large / small if small else math.inf if large else 1.0
+
+
+def is_of_another_order(claim: Claim, match: Match) -> bool:
     is_bare = not match.figure.number.unit and match.offer.column is None
     return (
-        large > (_IMPLAUSIBLE_IF_BARE if is_bare else _IMPLAUSIBLE) * small
+        _times_apart(claim, match) > (_IMPLAUSIBLE_IF_BARE if is_bare else _IMPLAUSIBLE)
         and judge_match(claim, match).result is Result.MISSTATED
     )
 

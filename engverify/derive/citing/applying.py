@@ -23,6 +23,8 @@ from engverify.notation.rendering import quantity, render
 
 LookUp = Callable[[Meaning, str, Figure], Offer | None]
 """From a symbol's meaning and name, and the claim's result, to the table's value for the claim's case."""
+UnitsUsed = Callable[[], Sequence[Unit]]
+"""The units of the passage's own figures, which are slow to read and seldom needed."""
 _NAMING_REACH = 28
 """Characters between a figure and the words that name it."""
 
@@ -39,7 +41,7 @@ class _Binding:
         self.used.append(figure)
 
 
-def apply_formula(claim: Claim, formula: Formula, look_up: LookUp, units_used: Sequence[Unit]) -> Judged | None:
+def apply_formula(claim: Claim, formula: Formula, look_up: LookUp, units_used: UnitsUsed) -> Judged | None:
     """None where the claim does not give the formula's inputs."""
     formula = _with_quotients_named(formula, claim)
     named = {key_of(figure.symbol) for figure in claim.figures}
@@ -143,9 +145,7 @@ def _naming(claim: Claim, figure: Figure, meaning: Meaning) -> float:
     return fit if meaning.unit or not figure.number.unit or fit >= 1 / 4 else 0.0
 
 
-def _substituted(
-    formula: Formula, binding: _Binding, result: Figure, claim: Claim, used: Sequence[Unit]
-) -> Expr | None:
+def _substituted(formula: Formula, binding: _Binding, result: Figure, claim: Claim, used: UnitsUsed) -> Expr | None:
     """A formula with a fitted constant takes bare numbers, in the units that its source works in."""
     values = dict(binding.values)
     is_fitted = any(not number.unit and not constants.is_structural(number.value) for number in numbers(formula.tree))
@@ -164,7 +164,7 @@ def _substituted(
     return tree
 
 
-def _usual_unit(number: Number, used: Sequence[Unit], result: Unit | None, claim: Claim) -> Unit | None:
+def _usual_unit(number: Number, used: UnitsUsed, result: Unit | None, claim: Claim) -> Unit | None:
     """The claim's own unit, if the source uses it or its system. A formula in pounds does not take kilograms."""
     assert number.unit
 
@@ -172,7 +172,7 @@ def _usual_unit(number: Number, used: Sequence[Unit], result: Unit | None, claim
         decades = math.log10(claim.units.measure(unit).scale)
         return math.isclose(decades, round(decades), abs_tol=1e-6)
 
-    measured = [unit for unit in ([result] if result else used) if _tells_the_system(unit, claim)]
+    measured = [unit for unit in ([result] if result else used()) if _tells_the_system(unit, claim)]
     alike = sum(is_metric(unit) == is_metric(number.unit) for unit in measured)
     return number.unit if 2 * alike >= len(measured) else None
 

@@ -110,7 +110,14 @@ def _other_thing(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str
     for kind, noun in sorted(compounds(claim.prose)):
         # A "bearing factor" is no "fitting factor", though the clause may speak of bearing.
         is_named_by_kind = says("named_by_kind", noun) and (kind, noun) not in compounds(offer.text.content)
-        if kind not in claim.terms or (offer.strength(kind) > OUTER_HEADING and not is_named_by_kind):
+        is_one_word = _as_written(claim, kind) == _as_written(claim, noun) and _as_written(claim, kind).isupper()
+        is_in_heading = any((kind, noun) in compounds(heading) for heading in excerpt.item.headings[1:])
+        if (
+            is_one_word
+            or (is_in_heading and not is_named_by_kind)
+            or kind not in claim.terms
+            or (offer.strength(kind) > OUTER_HEADING and not is_named_by_kind)
+        ):
             continue
         holders = [
             each for each in excerpts if each.pin.file == excerpt.pin.file and (kind, noun) in compounds(each.content)

@@ -34,8 +34,12 @@ class HeadUnits:
 
 
 def heads_of(table: Table) -> list[str]:
+    return _as_meant(tuple(head.content for head in table.header))
+
+
+@lru_cache(maxsize=256)
+def _as_meant(heads: tuple[str, ...]) -> list[str]:
     """Beside "P max", the "P rain" of a scan's text is "P min"."""
-    heads = [head.content for head in table.header]
     stems = {phrases("ceiling").sub("", head) for head in heads if says("ceiling", head)}
     return [
         phrases("misread_min").sub("min", head) if phrases("misread_min").sub("", head) in stems else head
@@ -120,6 +124,7 @@ def _units_named(text: str, units: UnitSystem) -> Iterator[Unit]:
                 yield found[0]
 
 
+@lru_cache(maxsize=1024)
 def _units_for_all(text: str, units: UnitSystem) -> HeadUnits | None:
     """From a row that holds only units, or a caption such as "Clearances, in feet"."""
     first = plain(text).text.split(" (")[0]

@@ -9,7 +9,8 @@ from engverify.derive.citing.accusing import CLOSE, doubt, is_of_another_order, 
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import same_value
 from engverify.derive.citing.figures import Figure
-from engverify.derive.citing.matching import Match, qualifiers
+from engverify.derive.citing.labels import qualifiers
+from engverify.derive.citing.matching import Match
 from engverify.derive.citing.records import Judged, Result, place_of
 from engverify.derive.citing.values import judge_match, stated
 from engverify.derive.citing.vocabulary import rough_terms
@@ -28,6 +29,8 @@ def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
     judged = judge_match(claim, best)
     if rival := _rival(claim, judged, ranked):
         return _between(claim, best, rival, ranked)
+    if judged.result.holds and (other := _unmet_beside(claim, ranked)):
+        return undecided(claim, f"It could be about {_described(best)} or {_described(other)}.", [best, other])
     if judged.result.holds:
         return _with_other_figures(claim, judged, ranked)
     if judged.result is not Result.UNDECIDED and (why := doubt(claim, best)):
@@ -90,6 +93,21 @@ def _rival(claim: Claim, judged: Judged, ranked: Sequence[Match]) -> Match | Non
     close = (each for each in ranked[1:] if best.score - each.score <= lead and each.figure is best.figure)
     possible = (each for each in close if not each.obstacle and not (judged.result.holds and _is_variant(each, best)))
     return next((each for each in possible if judge_match(claim, each).result.holds != judged.result.holds), None)
+
+
+def _unmet_beside(claim: Claim, ranked: Sequence[Match]) -> Match | None:
+    """Another limit of the same sentence, which the claim's words fit as well and its value does not meet."""
+    best = ranked[0]
+    for other in ranked[1:] if claim.verdict else ():
+        if other.figure is not best.figure or other.offer.text is not best.offer.text or other.obstacle:
+            continue
+        ours, theirs = (
+            claim.terms & (a.offer.own_terms - b.offer.own_terms) for a, b in ((best, other), (other, best))
+        )
+        is_as_near = len(theirs) >= len(ours) and best.score - other.score <= CLOSE
+        if is_as_near and judge_match(claim, other).result is Result.MISSTATED:
+            return other
+    return None
 
 
 def _is_variant(other: Match, best: Match) -> bool:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from engverify.derive.citing.figures import Figure, Reading, read
 from engverify.derive.citing.vocabulary import phrases, says, tokens
-from engverify.model.expressions import numbers
+from engverify.model.expressions import Span, numbers
 from engverify.model.packet import Evidence
 from engverify.model.pins import Text
 from engverify.model.statements import Word
@@ -76,7 +76,12 @@ class Claim:
             for name in ("approval", "disapproval")
             for m in phrases(name).finditer(self.prose)
         ]
-        return sorted(found)
+        return sorted(found + [(cue.start(), False) for cue in self._disallowing])
+
+    @cached_property
+    def _disallowing(self) -> list[re.Match[str]]:
+        is_plain = bool(self.figures) and not any(figure.bound for figure in self.figures)
+        return list(phrases("disallowing").finditer(self.prose)) if is_plain else []
 
     @cached_property
     def verdict(self) -> bool | None:
@@ -88,7 +93,8 @@ class Claim:
 
     @cached_property
     def _denials(self) -> list[int]:
-        return [match.end() for match in phrases("negation").finditer(self.prose)]
+        ends = (match.end() for match in phrases("negation").finditer(self.prose))
+        return [end for end in ends if not any(cue.start() < end <= cue.end() for cue in self._disallowing)]
 
     @cached_property
     def is_denied(self) -> bool:
@@ -122,7 +128,11 @@ class Claim:
         return frozenset(word.term for word in near if self.nearest_figure(word) is figure)
 
     def nearest_figure(self, word: Word) -> Figure:
-        return min(self.figures, key=lambda figure: self.distance(word, figure))
+        return self._nearest_figures[word.span]
+
+    @cached_property
+    def _nearest_figures(self) -> dict[Span, Figure]:
+        return {word.span: min(self.figures, key=partial(self.distance, word)) for word in self.reading.words}
 
     def distance(self, word: Word, figure: Figure) -> int:
         """In characters; a comma between them sets them further apart."""

@@ -18,11 +18,13 @@ from engverify.derive.citing.offers import Offer, offers_of
 from engverify.derive.citing.records import Judged
 from engverify.derive.citing.relating import with_related
 from engverify.derive.citing.vocabulary import says
+from engverify.model.expressions import Unit
 from engverify.model.packet import Evidence, Reach
 
 _MOST_CITED, _MOST_OTHERS, _MOST_FOUND, _MOST_RIVALS = 48, 8, 28, 4
 """Excerpts that are read in full."""
 _FOUND_FORMULA_COVERAGE = 0.6
+_MOST_ROWS_LOOKED_UP, _MOST_FIGURES_IN_A_ROW = 12, 4
 _NAMES_SUBJECT = 0.5
 _NEARLY_AS_GOOD = 0.05
 
@@ -75,7 +77,7 @@ class Desk:
 
     def matches_in(self, excerpts: Sequence[Excerpt], count: int = _MOST_OTHERS) -> list[Match]:
         with_figures = [each for each in excerpts if each.may_have_a_figure]
-        return _matches(self.claim, likeliest(with_figures, self.weights, count), self.weights)
+        return _matches(self.claim, self.claim.figures, likeliest(with_figures, self.weights, count), self.weights)
 
     def by_formula(self) -> Judged | None:
         """Where the claim gives a formula's inputs. Of several such formulas, its words must choose one."""
@@ -89,23 +91,32 @@ class Desk:
         formulas = [each for each in formulas if self.cited or self._coverage(each) >= _FOUND_FORMULA_COVERAGE]
         if not formulas:
             return None
-        read_already = (
-            read(each.content, self.claim.units) for each in likeliest(self.excerpts, self.weights, _MOST_OTHERS)
-        )
-        units = [figure.number.unit for each in read_already for figure in each.figures if figure.number.unit]
-        tried = [(self._fit(each), apply_formula(self.claim, each, self._look_up, units)) for each in formulas]
+        tried = [
+            (self._fit(each), apply_formula(self.claim, each, self._look_up, lambda: self._units_used))
+            for each in formulas
+        ]
         applied = sorted(((fit, judged) for fit, judged in tried if judged), key=lambda each: -each[0])
         if not applied or self._is_stated_outright(applied[0][0]):
             return None
         results = {judged.result for fit, judged in applied if applied[0][0] - fit <= _NEARLY_AS_GOOD}
         return applied[0][1] if len(results) == 1 else None
 
+    @cached_property
+    def _units_used(self) -> list[Unit]:
+        nearest = (
+            read(each.content, self.claim.units) for each in likeliest(self.excerpts, self.weights, _MOST_OTHERS)
+        )
+        return [figure.number.unit for each in nearest for figure in each.figures if figure.number.unit]
+
     def _completed_by_rows(self, formulas: list[Formula]) -> list[Formula]:
         """A table of terms is no formula by itself: the equation that takes them is in the text."""
         rows = list(dict.fromkeys(each.excerpt for each in formulas if each.excerpt.table))
         if not rows:
             return []
-        general = (each for excerpts in self._by_item for each in formulas_in(excerpts, self.claim) if each.result)
+        near = (each for each in self._by_item if each and (each[0].item.reach is not Reach.FOUND or not self.cited))
+        general = (
+            each for excerpts in near for each in formulas_in(excerpts, self.claim, equations_only=True) if each.result
+        )
         row = likeliest(rows, self.weights, 1)[0]
         return [found for each in general if (found := with_row(each, row, formulas, self.claim))]
 
@@ -122,6 +133,8 @@ class Desk:
 
     def _is_stated_outright(self, fit: float) -> bool:
         """A row or sentence fits the claim's words better than the formula does, and has its other figures."""
+        if len(self.claim.figures) > _MOST_FIGURES_IN_A_ROW:
+            return False
         best = next(iter(self.cited_matches if self.cited else self.other_matches), None)
         if best is None or best.obstacle or len(best.keys) + 1 < len(self.claim.figures):
             return False
@@ -137,19 +150,25 @@ class Desk:
             for each in self.excerpts
             if meaning.terms and meaning.terms <= each.terms and each.item.reach in (Reach.CITED, Reach.REFERRED)
         ]
+        weights = term_weights(claim.terms, tables)
+        rows, sentences = ([each for each in tables if bool(each.table) is is_row] for is_row in (True, False))
+        sentences = [each for each in sentences if each.may_have_a_figure]
+        nearest = likeliest(rows, weights, _MOST_ROWS_LOOKED_UP) + likeliest(sentences, weights, _MOST_RIVALS)
         ranked = [
             match
-            for match in _matches(claim, tables, term_weights(claim.terms, tables))
-            if match.figure is claim.figures[-1] and match.has_unit and not match.obstacle
+            for match in _matches(claim, claim.figures[-1:], nearest, weights)
+            if match.has_unit and not match.obstacle
             if meaning.terms <= match.offer.own_terms and match.offer.column != 0
         ]
         values = {match.offer.figure.number.value for match in ranked if ranked[0].score - match.score <= TO_ACCUSE}
         return ranked[0].offer if len(values) == 1 else None
 
 
-def _matches(claim: Claim, excerpts: Sequence[Excerpt], weights: dict[str, float]) -> list[Match]:
-    offers = [offer for excerpt in excerpts for offer in offers_of(excerpt, claim.units)]
-    return matches(claim, [*with_related(claim, offers), *interpolated(claim, offers)], weights)
+def _matches(
+    claim: Claim, figures: Sequence[Figure], excerpts: Sequence[Excerpt], weights: dict[str, float]
+) -> list[Match]:
+    offers = [offer for excerpt in excerpts for offer in offers_of(excerpt, claim.units, claim.terms)]
+    return matches(claim, figures, [*with_related(claim, offers), *interpolated(claim, offers)], weights)
 
 
 def _innermost(cited: list[Excerpt]) -> list[Excerpt]:

@@ -77,22 +77,26 @@ def excerpts_of(item: Evidence) -> list[Excerpt]:
 def _excepted_clauses(text: Text) -> list[str]:
     """From "Except as provided in paragraphs (b) and (c) of this section"."""
     named = _EXCEPT_AS.search(text.content)
-    section = text.pin().clause.partition("(")[0]
+    section = _clause(text).partition("(")[0]
     return [section + path for path in re.findall(r"(?:\(\w+\))+", named[1])] if named and section else []
 
 
 def _sentences(item: Evidence) -> Iterator[Excerpt]:
     earlier: list[Text] = []
     for text in item.passage.sentences:
-        above = [other for other in earlier if _is_within(text.pin().clause, other.pin().clause)]
+        above = [other for other in earlier if _is_within(_clause(text), _clause(other))]
         leads = _leads(text, above, earlier)
-        before = [other for other in above[-2:] if other.pin().clause == text.pin().clause]
+        before = [other for other in above[-2:] if _clause(other) == _clause(text)]
         setting = [other for other in above if other not in leads and (is_heading(other) or other in before)]
         block = _block(text, above)
         is_exception = block == "exception" or any(_opens_with("exception", each) for each in (text, *leads))
         is_commentary = block == "commentary" or _opens_with("commentary", text)
         yield Excerpt(item, (text,), leads, tuple(setting[-4:]), None, (), is_exception, is_commentary)
         earlier = [*above, text]
+
+
+def _clause(text: Text) -> str:
+    return text.lines[0].clause
 
 
 def _opens_with(name: str, text: Text) -> bool:
@@ -102,7 +106,7 @@ def _opens_with(name: str, text: Text) -> bool:
 def _block(text: Text, above: list[Text]) -> str:
     """A label such as "EXCEPTIONS:" or "Rationale:" holds to the end of its clause, or to the next label."""
     for earlier in reversed([*above, text]):
-        if earlier.pin().clause == text.pin().clause and _opens_with("block_labels", earlier):
+        if _clause(earlier) == _clause(text) and _opens_with("block_labels", earlier):
             return "exception" if _opens_with("exception", earlier) else "commentary"
     return ""
 
@@ -113,9 +117,9 @@ def _is_within(clause: str, outer: str) -> bool:
 
 def _leads(text: Text, above: list[Text], earlier: list[Text]) -> tuple[Text, ...]:
     """The last sentence of each enclosing clause, and one in its own clause that opens a list that it is in."""
-    last = {other.pin().clause: other for other in above if other.pin().clause != text.pin().clause}
+    last = {_clause(other): other for other in above if _clause(other) != _clause(text)}
     leads = [other for other in last.values() if not is_heading(other) and not other.content.endswith(".")]
-    own = [other for other in above if other.pin().clause == text.pin().clause]
+    own = [other for other in above if _clause(other) == _clause(text)]
     opener = next((other for other in reversed(own) if other.content.endswith(_LEADS_ON)), None)
     if opener and (earlier[-1] is opener or not says("binding", text.content)) and not is_heading(opener):
         leads.append(opener)
@@ -124,12 +128,14 @@ def _leads(text: Text, above: list[Text], earlier: list[Text]) -> tuple[Text, ..
 
 def is_heading(text: Text) -> bool:
     words = text.content.split()
+    if len(words) > _LONGEST_HEADING:
+        return False
     is_rule = (
         says("binding", text.content)
         or says("verbs", text.content)
         or re.search(r"\d|\b(?:for|if)\b\W*$", text.content)
     )
-    return len(words) <= _LONGEST_HEADING and not is_rule and text.content.endswith((".", ":"))
+    return not is_rule and text.content.endswith((".", ":"))
 
 
 def _place(pin: Pin) -> tuple[int, int]:

@@ -249,6 +249,7 @@ def bound_of_lead_in(lead: str, units: UnitSystem) -> str:
     return completed[-1].bound if completed else ""
 
 
+@lru_cache(maxsize=1024)
 def named_bound(text: str) -> str:
     """The direction that "minimum" or "maximum" gives, where the text has only one of them."""
     floor, ceiling = says("floor", text), says("ceiling", text)

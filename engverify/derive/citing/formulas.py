@@ -31,11 +31,18 @@ _ARGUMENTS = re.compile(r"(?<![\w)])([^\W\d])\([^\W\d](?:, ?[^\W\d])+\)")
 _SIDE_BY_SIDE = re.compile(r"(?<== )(?:[^\W\d]\w{0,3} )+[^\W\d]\w{0,3}$")
 _DEFINITION = re.compile(
     r"(?<![\w/])([^\W\d][\w']{0,9}(?:/[A-Z])?) ?(?:=|\bis) (?:[Tt]he |[Aa]n? )?([A-Za-z][A-Za-z-]{2,}\b[^;=]*?)"
-    r"(?=; |\. [A-Z]|[;.]?$|,(?: and)? \S+ (?:=|is) )"
+    r"(?=; |\. [A-Z]|[;.]?$|(?:,|,? and) \S+ (?:=|is) )"
 )
 _UNIT_OF_RESULT = re.compile(r"^(.*?\b[^\W\d]\w{0,5}) ?\(([a-z. ]{2,})\)(?= ?=)")
-_HYPHENATED_SUBSCRIPT = re.compile(r"(?<=[A-Za-zΔ_][a-z])-(?=(?:max|min|nom)\b)")
+_HYPHENATED_SUBSCRIPT = re.compile(r"(?<=[A-Za-zΔ_][a-z])-(?=(?:max|min|nom|allow|ult)\b)")
 _SYMBOL_OF_COLUMN = re.compile(r"\(([^\W\d]\w{0,3})\)$")
+_ONLY_DEFINES = re.compile(r"\S{1,10} ?= (?:[Tt]he )?[A-Za-z-]{4,} [A-Za-z-]{2,}[^=÷×√^*/+]*")
+_WORDS_WITH_A_STROKE = re.compile(r"\b[a-z]{3,}/(?:or|[a-z]{4,})\b")
+_NAMES_A_SYMBOL = re.compile(
+    r"\b(?:where|with)\b.*?(?<![\w.('’§])(?![aA] )(?:[^\W\d](?:_\w+|[A-Z\d]{1,3})?|[A-Z][a-z])"
+    r" (?:is|the|in|=|being|are)"
+)
+_QUOTED_SYMBOL = re.compile(r"[‘“]([^\W\d]\w?)[’”]")
 _CONSTANTS = ("π", "e")
 
 
@@ -96,9 +103,10 @@ def with_row(formula: Formula, row: Excerpt, parts: Sequence[Formula], claim: Cl
     return replace(formula, excerpt=row, text=row.texts[0], tree=tree, meanings=defined)
 
 
-def formulas_in(excerpts: Sequence[Excerpt], claim: Claim) -> Iterator[Formula]:
+def formulas_in(excerpts: Sequence[Excerpt], claim: Claim, *, equations_only: bool = False) -> Iterator[Formula]:
     """`excerpts` are those of one passage."""
-    texts = [(each, text) for each in excerpts for text in each.texts if _OPERATION.search(plain(text.content).text)]
+    texts = [(each, text) for each in excerpts for text in each.texts if "=" in text.content or not equations_only]
+    texts = [(each, text) for each, text in texts if _may_be_a_formula(text.content)]
     if not texts:
         return
     prose = [_prepared(each.content) for each in excerpts if not each.table]
@@ -119,6 +127,13 @@ def formulas_in(excerpts: Sequence[Excerpt], claim: Claim) -> Iterator[Formula]:
                 yield Formula(excerpt, text, tree, result, unit or _unit_led_in(excerpt, claim), defined)
 
 
+def _may_be_a_formula(text: str) -> bool:
+    """Reading is slow, so "d = pipe diameter" and "and/or" are passed over by their look."""
+    if _ONLY_DEFINES.fullmatch(text):
+        return False
+    return bool(_OPERATION.search(_WORDS_WITH_A_STROKE.sub("", plain(text).text)))
+
+
 def _unit_led_in(excerpt: Excerpt, claim: Claim) -> Unit | None:
     """From "the speed (in knots) may not be less than"."""
     named = (re.search(r"\(in [a-z. ]+\)", lead.content) for lead in excerpt.leads[-1:])
@@ -126,6 +141,7 @@ def _unit_led_in(excerpt: Excerpt, claim: Claim) -> Unit | None:
 
 
 def _prepared(text: str) -> str:
+    text = _QUOTED_SYMBOL.sub(r"\1", re.sub(r"(?:the )?square root of (?=\()", "√", text))
     return _ARGUMENTS.sub(r"\1", _HYPHENATED_SUBSCRIPT.sub("", plain(text).text))
 
 
@@ -186,7 +202,7 @@ def _meanings(prose: Sequence[str], units: UnitSystem) -> dict[str, Meaning]:
                 name = re.split(r"[(,§]| in | determined| that | of \d", words)[0]
                 found.setdefault(key_of(symbol), Meaning(rough_terms(name), head.unit if head else None, name.strip()))
     vocabulary = Vocabulary(units, frozenset(found), uses_inches=True, decimal_commas=False)
-    sentences = (read(text, units).sentence for text in prose if re.search(r"\b(?:where|with)\b", text))
+    sentences = (read(text, units).sentence for text in prose if _NAMES_A_SYMBOL.search(text))
     for symbol, definition in read_definitions(sentences, vocabulary).items():
         terms = frozenset(meaning for stem in definition.terms for meaning in meanings(stem))
         if definition.unit or (terms and len(symbol) == 1):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,14 +9,19 @@ from engverify.derive.citing.cells import heads_of
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import admits, direction, pairs, same_value
 from engverify.derive.citing.figures import Figure, named_bound, read
-from engverify.derive.citing.offers import ANOTHERS, EARLIER, LEAD_IN, SHARED, Offer
-from engverify.derive.citing.scoping import excluded
-from engverify.derive.citing.vocabulary import NAME_MARK, opposites, rough_terms, standard_numbers, symbol_term, tokens
+from engverify.derive.citing.labels import names_its_standard, other_kind, other_name, qualifiers
+from engverify.derive.citing.offers import ANOTHERS, LEAD_IN, SHARED, Offer
+from engverify.derive.citing.scoping import special_case
+from engverify.derive.citing.vocabulary import (
+    rough_terms,
+    says,
+)
 from engverify.model.packet import Reach
 from engverify.model.statements import Word
 
 # A score is the share of the claim's words that are about the value, plus or minus these.
 _KEY_MET, _KEY_FAILED, _ROLES_SWAPPED = 0.25, -0.4, -0.3
+_OWN_CASE = 0.25
 _NAMING_REACH = 24
 _OTHER_LABEL, _OTHER_KIND = -0.5, -0.15
 _SAME_DIRECTION, _OTHER_COLUMN = 0.05, 0.3
@@ -80,9 +84,9 @@ class Match:
         return self.coverage >= least and (reach is not Reach.FOUND or has_enough_words) and not self.obstacle
 
 
-def matches(claim: Claim, offers: Sequence[Offer], weights: dict[str, float]) -> list[Match]:
-    """Best first."""
-    found = [match for figure in claim.figures for offer in offers if (match := _match(claim, figure, offer, weights))]
+def matches(claim: Claim, figures: Sequence[Figure], offers: Sequence[Offer], weights: dict[str, float]) -> list[Match]:
+    """For those of the claim's figures, best first."""
+    found = [match for figure in figures for offer in offers if (match := _match(claim, figure, offer, weights))]
     rules = [match.offer for match in found if not match.offer.is_trigger or claim.verdict is None]
     for offers_at_hand in (rules, filter(_is_the_paragraph_cited, rules)):
         if len(texts := {offer.text for offer in offers_at_hand}) == 1:
@@ -103,9 +107,8 @@ def _match(claim: Claim, figure: Figure, offer: Offer, weights: dict[str, float]
     if not has_unit and not _may_lack_unit(figure, offer):
         return None
     met, failed = _keys(claim, figure, offer)
-    label = _other_standard(claim, offer) or _other_symbol(figure, offer)
-    label = label or ("" if _names_its_standard(claim, offer) else _other_label(claim, offer))
-    kind = _other_kind(claim, offer)
+    label = other_name(claim, figure, offer)
+    kind = other_kind(claim, offer)
     total = sum(weights.values()) or 1.0
     present = [stem for stem in weights if offer.strength(stem)]
     fit = sum(weights[stem] * strength for stem, strength in _strengths(claim, figure, offer).items()) / total
@@ -159,13 +162,17 @@ def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
     if offer.excerpt.item.reach is Reach.FOUND:
         yield _COMMENTARY / 2 * offer.excerpt.is_in_appendix
         yield _SPECIAL_CASE * min(len(_heading_terms(offer) - claim.terms), _MOST_HEADING_WORDS)
+    if case := special_case(offer.figure, offer.text.content):
+        case = case - rough_terms(" ".join(offer.excerpt.item.headings)) or case
+        yield _OWN_CASE if 2 * len(case & claim.terms) >= len(case) else -_OWN_CASE
+    yield _SAME_DIRECTION * (says("advising", claim.prose) and says("advising", offer.text.content))
     yield _EXCEPTION * offer.excerpt.is_exception
     yield _COMMENTARY * offer.excerpt.is_commentary
     yield _CONDITION * offer.is_condition + _KEY_COLUMN * (offer.column == 0)
     yield _NO_LIMIT * (offer.is_trigger and claim.verdict is not None)
     is_limit = offer.figure.bound or offer.figure.upper or offer.figure.tolerance or offer.column is not None
     yield _UNBOUNDED * (not is_limit and (claim.verdict is not None or (offer.is_trigger and bool(figure.bound))))
-    yield _LABEL_TOKEN * (len(qualifiers(offer) & claim.tokens) + _names_its_standard(claim, offer))
+    yield _LABEL_TOKEN * (len(qualifiers(offer) & claim.tokens) + names_its_standard(claim, offer))
     if len(claim.figures) > 1:
         yield _SUBJECT * (claim.verdict is not None and figure is claim.figures[0])
         yield _CIRCUMSTANCE * max(claim.describes(figure), figure.is_key * _KEY_SHARE)
@@ -176,21 +183,6 @@ def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
     ):
         is_count = not offer.figure.number.unit and offer.figure.number.value.is_integer()
         yield _NO_UNIT if is_count else _NO_UNIT / 2
-
-
-def qualifiers(offer: Offer) -> frozenset[str]:
-    """What a row's label has in brackets: the 12V of "SP18 (12V)"."""
-    label = offer.excerpt.texts[0].content if offer.column else ""
-    return tokens(" ".join(re.findall(r"[(\[].*[)\]]", label)))
-
-
-def _standards_of_row(offer: Offer) -> frozenset[str]:
-    labels = (*offer.excerpt.texts[:1], *offer.excerpt.group) if offer.column else ()
-    return frozenset[str]().union(*(standard_numbers(label.content) for label in labels))
-
-
-def _names_its_standard(claim: Claim, offer: Offer) -> bool:
-    return bool(_standards_of_row(offer) & standard_numbers(claim.prose))
 
 
 def _form(figure: Figure) -> tuple[bool, bool]:
@@ -232,7 +224,7 @@ def _keys(claim: Claim, figure: Figure, offer: Offer) -> tuple[list[Figure], lis
     failed: list[Figure] = []
     for value in (other for other in claim.figures if other is not figure):
         own, around = ([key for key in keys if pairs(value, key, claim.units)] for keys in (offer.keys, offer.around))
-        if offer.column and any(key.is_key and key.bound for key in around) and pairs(value, offer.figure, claim.units):
+        if offer.column and any(key.bound for key in around) and pairs(value, offer.figure, claim.units):
             own = []  # The head's condition chooses, and not the next column's value.
         keys = own or [key for key in around if key is not offer.other_end]
         if _meets_keys(value, keys, claim) or (value in offer.bases and not any(key.is_key for key in own)):
@@ -270,35 +262,3 @@ def _meets_keys(value: Figure, keys: list[Figure], claim: Claim) -> bool:
     """ "Over 50 up to 200" is one key with two ends."""
     is_band = len(keys) == 2 and direction(keys[0].bound) * direction(keys[1].bound) < 0
     return (all if is_band else any)(meets(value, key, claim) for key in keys)
-
-
-def _other_label(claim: Claim, offer: Offer) -> str:
-    """The claim says "Class 3" or names a model, and the offer is for others."""
-    labels = {stem for stem, _ in offer.near if ":" in stem or stem.startswith(NAME_MARK)}
-    for stem in (stem for stem in claim.terms if offer.strength(stem) <= ANOTHERS):
-        family = NAME_MARK if stem.startswith(NAME_MARK) else stem.partition(":")[0] + ":" if ":" in stem else None
-        others = [label for label in labels - claim.terms if family and label.startswith(family)]
-        is_unconfirmed = family == NAME_MARK and offer.excerpt.item.reach is Reach.FOUND and not offer.strength(stem)
-        if is_unconfirmed or (others and (family != NAME_MARK or offer.own_terms.intersection(others))):
-            return f"it is not for {stem.lstrip(NAME_MARK).replace(':', ' ').upper()}"
-    return ""
-
-
-def _other_standard(claim: Claim, offer: Offer) -> str:
-    is_other = _standards_of_row(offer) and standard_numbers(claim.prose) and not _names_its_standard(claim, offer)
-    return "its row is for another specification" if is_other else ""
-
-
-def _other_symbol(figure: Figure, offer: Offer) -> str:
-    ours, theirs = figure.times, offer.figure.times
-    return f"it is no multiple of {ours}" if ours and theirs and symbol_term(ours) != symbol_term(theirs) else ""
-
-
-def _other_kind(claim: Claim, offer: Offer) -> str:
-    """The claim says "horizontal", and the offer "vertical"."""
-    own_terms = offer.own_terms.difference(*excluded(offer.text.content))
-    for word in claim.reading.words:
-        rivals = [stem for stem in opposites(word.term) - claim.terms if stem in own_terms]
-        if rivals and offer.strength(word.term) < EARLIER and not word.negated:
-            return f"it does not speak of “{claim.prose[slice(*word.span)]}”"
-    return ""

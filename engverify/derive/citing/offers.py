@@ -12,7 +12,7 @@ from engverify.derive.citing.cells import cell_reading, heads_of, key_labels
 from engverify.derive.citing.comparing import direction, pairs
 from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.figures import Figure, Reading, bound_of_lead_in, named_bound, read
-from engverify.derive.citing.scoping import is_trigger
+from engverify.derive.citing.scoping import is_lifted, is_trigger, special_case
 from engverify.derive.citing.vocabulary import opposites, phrases, rough_terms, says
 from engverify.model.expressions import Span
 from engverify.model.pins import Pin, Text
@@ -25,6 +25,8 @@ _FADING = 0.0006
 """For each character between a word and the value."""
 _MOST_FADING = 0.12
 _MOST_COLUMNS_NAMED, _MOST_KEY_COLUMNS = 4, 8
+_WIDEST = 16
+"""Columns of a table that is read whole."""
 _LONGEST_LABEL = 12
 """Words; a longer cell is a remark on its row and not the row's name."""
 
@@ -76,8 +78,9 @@ class Offer:
                 self.own_terms.add(word.term)
 
 
-def offers_of(excerpt: Excerpt, units: UnitSystem) -> list[Offer]:
-    offers = list(_in_row(excerpt, units) if excerpt.table else _in_sentence(excerpt, units))
+def offers_of(excerpt: Excerpt, units: UnitSystem, wanted: frozenset[str]) -> list[Offer]:
+    """Of a very wide row, only the columns whose heads have a wanted term."""
+    offers = list(_in_row(excerpt, units, wanted) if excerpt.table else _in_sentence(excerpt, units))
     for offer in offers:
         _add_surroundings(offer, units)
     return offers
@@ -98,12 +101,14 @@ def _in_sentence(excerpt: Excerpt, units: UnitSystem) -> Iterator[Offer]:
 
 def _in_text(excerpt: Excerpt, text: Text, reading: Reading, units: UnitSystem) -> Iterator[Offer]:
     triggers = [figure for figure in reading.figures if _is_trigger(figure, excerpt, text)]
-    for figure in reading.figures:
-        others = [other for other in reading.figures if other is not figure]
+    figures = [figure for figure in reading.figures if not is_lifted(figure, reading.text)]
+    for figure in figures:
+        others = [other for other in figures if other is not figure]
         alike = [other for other in others if pairs(figure, other, units)]
         other_end = next((other for other in alike if _are_two_ends(figure, other, reading)), None)
         rivals = [other for other in alike if other is not other_end]
         part = _part_of(figure, rivals, reading.text)
+        cases = frozenset[str]().union(*(special_case(each, reading.text) for each in rivals))
         first = min(each.span[0] for each in (figure, *rivals))
         shared_to = 0 if _has_own_subject(reading, (part[0], figure.span[0])) else first
         is_alternative = bool(alike) and not figure.bound  # "170 lb for one category and 190 lb for another"
@@ -119,7 +124,9 @@ def _in_text(excerpt: Excerpt, text: Text, reading: Reading, units: UnitSystem) 
             strength = (
                 OWN - min(_MOST_FADING, gap * _FADING) if is_own else SHARED if word.span[0] < shared_to else ANOTHERS
             )
-            offer.add([word], strength, is_own=is_own)
+            # "Every 15 months, or in the case of gas every 7, inspect each valve": all but the case is common to both.
+            is_common = bool(cases) and word.term not in cases and not opposites(word.term)
+            offer.add([word], max(strength, SHARED * is_common), is_own=is_own)
         yield offer
 
 
@@ -176,11 +183,15 @@ def _divide(text: str, start: int, end: int) -> int:
     return start + (strong or joints or commas or [len(gap) // 2])[-1]
 
 
-def _in_row(excerpt: Excerpt, units: UnitSystem) -> Iterator[Offer]:
+def _in_row(excerpt: Excerpt, units: UnitSystem, wanted: frozenset[str]) -> Iterator[Offer]:
     assert excerpt.table
-    heads = [read(head, units) for head in heads_of(excerpt.table)]
-    cells = [cell_reading(excerpt, column, units) for column in range(min(len(heads), len(excerpt.texts)))]
-    for column, cell in enumerate(cells):
+    written = heads_of(excerpt.table)[: len(excerpt.texts)]
+    named = [column for column, head in enumerate(written) if len(written) <= _WIDEST or rough_terms(head) & wanted]
+    labels = (column for column, text in enumerate(excerpt.texts[:_MOST_KEY_COLUMNS]) if text.content[:1].isalpha())
+    columns = sorted({0, *named, *labels}.intersection(range(len(written))))
+    heads = {column: read(written[column], units) for column in columns}
+    cells = {column: cell_reading(excerpt, column, units) for column in columns}
+    for column, cell in ((column, cells[column]) for column in named):
         if column == 0 and any(key_labels(cell, heads[0])) and not any(each.number.unit for each in cell.figures):
             continue
         for offer in _in_text(excerpt, excerpt.texts[column], cell, units):
@@ -193,8 +204,9 @@ def _in_row(excerpt: Excerpt, units: UnitSystem) -> Iterator[Offer]:
             yield offer
 
 
-def _add_rest_of_row(offer: Offer, cells: Sequence[Reading], heads: Sequence[Reading]) -> None:
-    for column, (cell, head) in enumerate(zip(cells, heads, strict=False)):
+def _add_rest_of_row(offer: Offer, cells: dict[int, Reading], heads: dict[int, Reading]) -> None:
+    for column, cell in cells.items():
+        head = heads[column]
         if column == offer.column:
             continue
         is_worded = all(figure.bound for figure in cell.figures) and len(cell.words) <= _LONGEST_LABEL
@@ -206,7 +218,8 @@ def _add_rest_of_row(offer: Offer, cells: Sequence[Reading], heads: Sequence[Rea
         )
         offer.add(key_labels(cell, head), OWN)
         offer.add(head.words, HEADING if column == 0 or len(cells) == 2 else ANOTHERS)
-        may_be_key = column < _MOST_KEY_COLUMNS and (not cell.words or is_label)
+        is_named = len(cells) < len(offer.excerpt.texts)
+        may_be_key = (column < _MOST_KEY_COLUMNS or is_named) and (not cell.words or is_label)
         offer.keys += cell.figures if may_be_key else ()
 
 
@@ -225,8 +238,8 @@ def _add_surroundings(offer: Offer, units: UnitSystem) -> None:
     displaced = frozenset[str]().union(*map(opposites, offer.own_terms))
     title, *headings = (_heading_words(each, displaced, offer) for each in (excerpt.item.title, *excerpt.item.headings))
     offer.add(title, HEADING)
-    for words in headings:
-        offer.add((word for word in words if not offer.is_anothers(word.term)), OUTER_HEADING)
+    for heading in headings:
+        offer.add((word for word in heading if not offer.is_anothers(word.term)), OUTER_HEADING)
     _add_bound(offer, units)
 
 

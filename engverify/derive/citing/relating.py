@@ -16,6 +16,7 @@ from engverify.derive.citing.scoping import is_trigger
 from engverify.derive.citing.vocabulary import phrases, rough_terms, says, symbol_term
 from engverify.model.expressions import Number
 from engverify.notation.rendering import quantity
+from engverify.reading.words import word_lists
 
 _BASE_REACH = 70
 """Characters of the source that name what the figure is applied to."""
@@ -54,10 +55,12 @@ def _with_governing(claim: Claim, stated: list[Offer], worked: list[Offer]) -> l
         each: found[0].stated for each in (*worked, *fixed) if (found := pairs(first.figure, each.figure, claim.units))
     }
     governing = max(sizes, key=lambda each: sign * sizes[each], default=first)
-    bound = next((each.figure.bound for each in (*stated, *worked) if each.figure.bound), "")
+    bound = next((each.figure.bound for each in stated if each.figure.bound and not each.is_trigger), "")
     bases = tuple(base for each in worked for base in each.bases)
     near = {key: max(each.near.get(key, 0.0) for each in sizes) for offer in sizes for key in offer.near}
-    chosen = replace(first, figure=replace(governing.figure, bound=bound), bases=bases, near=near, keys=[])
+    chosen = replace(first, figure=replace(governing.figure, bound=bound), bases=bases, near=near)
+    chosen.keys = [key for key in first.keys if key.is_key]
+    chosen.implied_bound = "≥" if sign > 0 else "≤"
     return [*(each for each in stated if each not in sizes and not each.figure.times), chosen]
 
 
@@ -90,6 +93,10 @@ def _is_share(figure: Figure) -> bool:
     return _is_percentage(number) or (not number.unit and number.value < 1)
 
 
+def _kinds() -> frozenset[str]:
+    return rough_terms(word_lists("citing")["kinds_of_quantity"])
+
+
 def _total(claim: Claim, offer: Offer, relation: _Relation) -> Figure | None:
     """In the row "501 to 1000 | 2 percent of total", the total is the figure that chose the row."""
     keys = offer.keys[:1] if offer.column and says("whole", relation.base_words) else ()
@@ -99,7 +106,9 @@ def _total(claim: Claim, offer: Offer, relation: _Relation) -> Figure | None:
 def _base(claim: Claim, figure: Figure, relation: _Relation) -> Figure | None:
     """By its symbol, by the words beside it, or as the first of the claim's only two figures of one kind."""
     named = {symbol_term(figure.times)} if figure.times else rough_terms(relation.base_words)
-    fits = {each: len(claim.words_naming(each, _NAMING_REACH) & named) for each in claim.figures}
+    shared = {each: claim.words_naming(each, _NAMING_REACH) & named for each in claim.figures}
+    # "Test" says which of two pressures is meant, and "pressure" does not.
+    fits = {each: sum(1 if stem in _kinds() else 2 for stem in stems) for each, stems in shared.items()}
     best = max(claim.figures, key=lambda each: (fits[each], claim.is_circumstance(each)))
     if fits[best] or figure.times:
         return best if fits[best] else None

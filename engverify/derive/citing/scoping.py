@@ -11,9 +11,10 @@ from engverify.derive.citing.vocabulary import phrases, rough_terms, says
 _NEW_SUBJECT = re.compile(
     r"(?i);|\. |\b(?:and|but|except that|however,?) (?=(?:each|every|the|an?|all|any|when|where|if) )"
 )
-_OR_BEYOND = re.compile(r"(?: ?\([^()]*\))? or (?:more|less|greater)\b")
+_OR_BEYOND = re.compile(r"(?: ?\([^()]*\))?,? or (?:more|less|greater)\b")
 _LONGEST_BARE_SUBJECT = 4
 """Words before the figure: "A clearance greater than 2 m shall be kept" states a limit."""
+_MAY_PASS = re.compile(r"\bmay (?:be (?:less|more|greater) than|exceed) $")
 _EXCLUDED = re.compile(
     r"(?i)\b(?:except for|other than|excluding|except (?=[a-z]+s\b)) ?([a-z][a-z -]{3,70})(?=[,;.)])"
 )
@@ -29,12 +30,32 @@ def is_trigger(figure: Figure, text: str) -> bool:
         is_threshold = _is_open_ended(figure, text) and len(part.split()) > _LONGEST_BARE_SUBJECT
         is_threshold &= not says("rejecting", text) and not re.search(r"(?i)\b(?:no|not|of) (?:more|less)", part)
         return (is_threshold or says("restricting", part)) and bool(phrases("modals").search(text, end))
-    if re.search(r"\b(?:that|which) (?:is|are) $", part) and _OR_BEYOND.match(text, end):
+    if re.search(r"\b(?:that|which) (?:is|are) $|\bto be [a-z]+ed at ", part) and _OR_BEYOND.match(text, end):
         return True
     is_obligation = says("obliging", text[:start]) and not says("relief", text) and not says("rejecting", text)
     return (
         is_obligation and bool(figure.bound) and bool(re.search(r"(?i)\b(?:when|whenever|where) .*\b(?:is|are) ", part))
     )
+
+
+def is_lifted(figure: Figure, text: str) -> bool:
+    """The 12 in of "may be less than 12 in, but not less than 2 in" is no longer a limit."""
+    before = text[: figure.span[0]]
+    is_replaced = " but " in text[figure.span[1] :]
+    return is_replaced and bool(_MAY_PASS.search(before)) and not re.search(r"(?i)\b(?:no|neither|nor|none)\b", before)
+
+
+def special_case(figure: Figure, text: str) -> frozenset[str]:
+    """What a value is for, where it departs from the sentence's first: "…, except that for drain tile it is 2 in"."""
+    cues = [
+        cue for cue in phrases("departing").finditer(text, 0, figure.span[0]) if re.search(r"\d", text[: cue.start()])
+    ]
+    if not cues:
+        return frozenset()
+    case = re.split(
+        rf"(?i),|\d|{phrases('verbs').pattern}(?<! that is)(?<! that are)", text[cues[-1].end() : figure.span[0]]
+    )[0]
+    return rough_terms(case) - rough_terms(text[: cues[-1].start()])
 
 
 def _is_open_ended(figure: Figure, text: str) -> bool:

@@ -31,6 +31,9 @@ _MISREAD_POUNDS = re.compile(r"(?:(?<=\d )|(?<=, ))[Ii1]b(?=s?\b)")
 _DASHED_RANGE = re.compile(rf"(?<![\w/.^-])({_NUMBER})( [-–—] |[–—])({_NUMBER})")
 _DOTTED_UNIT = re.compile(r"(?<=\d )(?:[a-z]\.){3,4}")
 _SHARE = re.compile(r"(?<![\w/.])(?<!\d )(\d{1,2})[/⁄]([1-9]\d{0,3})(?= (?:of )?the\b)")
+_FRACTION_OF_UNIT = re.compile(
+    r"(?<![\w/.-])(?<!\d )([1-9])[/⁄]([2-9]|[1-9]\d)(?= (?:gal|mile|hour|pound|lb|second|ounce|percent))"
+)
 _BY = re.compile(r"(?<=[A-Za-z\"]) [x×] (?=\d)")
 _ONCE = re.compile(r"\bonce(?= (?:a|each|every|per) (?:calendar )?(?:year|month|week|day|shift)\b)")
 _UNBROKEN = re.compile(
@@ -114,6 +117,8 @@ def _edits(text: str) -> Iterator[Edit]:
         yield Edit(match.span(), Taken.RATIO, f"{1 / float(match[1].replace(',', '')):.12f}", match[0])
     for match in _SHARE.finditer(text):
         yield Edit(match.span(), Taken.RATIO, f"{int(match[1]) / int(match[2]):.9f}", match[0])
+    for match in _FRACTION_OF_UNIT.finditer(text):
+        yield Edit(match.span(), Taken.NOISE, f"{int(match[1]) / int(match[2]):.9g}")
     for match in _RATIO.finditer(text):
         above, below = (float(part.replace(",", "")) for part in match.groups())
         if below and (":" in match[0] or above > below):

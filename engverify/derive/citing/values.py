@@ -79,7 +79,7 @@ def _conversion(claim: Claim, figure: Figure, offer: Offer) -> str:
 def _is_about_compliance(claim: Claim, figure: Figure, offer: Offer) -> bool:
     """ "A 40 in rail is OK" and "a rail may be 40 in" test a value. "The limit is 40 in" reports one."""
     if (figure.bound and not claim.describes(figure)) or figure.upper or figure.tolerance:
-        return claim.verdict is False
+        return claim.verdict is False and not offer.is_trigger
     is_limited = offer.figure.bound or offer.figure.upper or offer.figure.tolerance
     is_permitted = says("permission", claim.prose) and bool(is_limited) and offer.column is None
     is_permitted &= not offer.is_trigger
@@ -93,7 +93,8 @@ def _compliance(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str
     tests = [admits(limit, figure, claim.units, offer.implied_bound) for limit in limits]
     is_the_limit = same_value(figure, offer.figure, claim.units)
     if None in tests and not is_the_limit:
-        if offer.column is None and says("binding", offer.text.content) and claim.verdict is not False:
+        is_short = any(pair.claimed < pair.stated for pair in pairs(figure, offer.figure, claim.units))
+        if offer.column is None and says("binding", offer.text.content) and claim.verdict is not False and is_short:
             return Result.MISSTATED, f"requires {stated(offer)}, not {figure.written}"
         return Result.UNDECIDED, f"gives {stated(offer)}, and does not say whether that is a minimum or a maximum"
     complies = False not in tests
@@ -114,6 +115,8 @@ def _report(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str]:
     if not is_same:
         is_slip = math.isclose(figure.number.value, _as_printed(source)) and figure.number.unit != source.number.unit
         is_slip = is_slip and not same_value(figure, source, claim.units)
+        if is_slip and not source.number.unit and offer.column is None:
+            return Result.UNDECIDED, f"gives {stated(offer)}, and does not say in what unit"
         return Result.WRONG_UNIT if is_slip else Result.MISSTATED, f"gives {stated(offer)}, not {figure.written}"
     if figure.tolerance and not same_number(figure.tolerance, source.tolerance, claim.units):
         return Result.MISSTATED, f"gives {stated(offer)}, not {figure.written}"
