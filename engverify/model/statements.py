@@ -135,3 +135,4 @@ class Statements:
     evidence: dict[int, Section]
     conclusion: tuple[Sentence, ...]
     definitions: dict[str, Definition] = field(default_factory=dict)
+    title: tuple[Sentence, ...] = ()

@@ -37,6 +37,8 @@ class Anonymous:
 def find_unlisted(packet: Packet, mentions: Sequence[Mention]) -> Iterator[Unlisted]:
     listed = _listed_texts(packet)
     yield from _unlisted_items(packet, " ".join(listed))
+    if packet.is_claim and packet.evidence:
+        return  # Each citation in a claim has become an item, and any other name is part of what it says.
     references = [reference for text in listed for reference in find_references(text)]
     references += [reference for text in packet.editions for reference in find_references(text)]
     words = {term for text in listed for term in terms(text)}

@@ -149,7 +149,7 @@ def _belongs_to_working(claim: Phrase, setting: Setting) -> bool:
         return True
     if claim.has("scope.predictions"):
         return False
-    if force_of(claim) in ADVISORY and is_attributed(claim):
+    if force_of(claim) in ADVISORY and (is_attributed(claim) or setting.cited_nearby(claim)):
         return _has_advice(claim, setting)
     if force_of(claim) and pattern("grammar.authorities").search(claim.prose, 0, claim.verb_at or 0):
         return _has_such_a_rule(claim, setting)

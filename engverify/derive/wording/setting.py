@@ -64,6 +64,7 @@ class Setting:
     @cached_property
     def source_stems(self) -> frozenset[str]:
         headings = [f"{item.title} {item.source.content if item.source else ''}" for item in self.packet.evidence]
+        headings += [self.packet.title.content] if self.packet.title else []
         names = [variable.name for variable in self.packet.variables]
         # Whole sentences, since a word inside a formula or a citation is masked in a phrase.
         texts = {source.phrase.sentence.content for source in self.sources}

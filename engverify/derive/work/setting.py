@@ -54,7 +54,7 @@ def assess_situation(pool: Pool, solver: Solver, statements: Statements) -> None
     values = [entry for entry in pool.entries if entry.origin in own and not entry.is_hypothetical]
     items = {provision.item.number: provision.item for provision in pool.provisions if provision.item}
     evidence = [(sentence, items.get(number)) for number, group in pool.sentences_of.items() for sentence in group]
-    question = [*statements.question.sentences, *_cells(statements.question)]
+    question = [*statements.question.sentences, *_cells(statements.question), *statements.title]
     setting = question if pool.is_case else statements.conclusion
     evaluate = partial(_value_of, pool, solver)
     pool.situation = Situation(setting, pool.provisions, evidence, values + _evidence_data(pool), evaluate)

@@ -38,7 +38,8 @@ def read_statements(packet: Packet) -> Statements:
     stated = [sentence for part in (question, *evidence.values()) for sentence in part.sentences]
     definitions = read_definitions(stated, vocabulary)
     evidence = {number: with_meanings(part, definitions) for number, part in evidence.items()}
-    return Statements(question, evidence, conclusion.sentences, definitions)
+    title = section(Passage((packet.title,) if packet.title else ()), states_formulas=False)
+    return Statements(question, evidence, conclusion.sentences, definitions, title.sentences)
 
 
 def _with_continuations(sentences: tuple[Text, ...]) -> list[Text]:

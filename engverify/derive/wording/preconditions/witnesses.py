@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from engverify.derive.wording.force import force_of
 from engverify.derive.wording.phrases import SYMBOL, VALUE, Link, Phrase, Word, whole_sentence
-from engverify.derive.wording.preconditions.finding import Need, Precondition
+from engverify.derive.wording.preconditions.finding import Need, Precondition, is_about_a_method
 from engverify.derive.wording.preconditions.spans import Stretch, contrasts, cue, cue_stems, sides
 from engverify.derive.wording.records import Fit
 from engverify.derive.wording.setting import Setting
@@ -76,6 +76,8 @@ class Witnesses:
             return Fit.DENIED, fact.text
         if fact := self._affirming(part, words, precondition):
             return Fit.AFFIRMED, fact.text
+        if part.find(cue("words.proven")) and not is_about_a_method(precondition.sentence):
+            return Fit.LEFT_TO_READER, None  # "It fits only if it is shown to …" demands a check.
         if all(word.negated for word in words) or any(word.stem in cue_stems("words.computed") for word in words[:2]):
             return Fit.LEFT_TO_READER, None
         subject = next((fact for word in part.telling if (fact := self.saying(word))), None)

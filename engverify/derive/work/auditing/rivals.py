@@ -77,6 +77,9 @@ def _could_rival(provision: Provision, other: Provision) -> bool:
         return False
     if not alike(theirs.number, ours.number, ours.units):
         return False
+    kinds = [{key.mention.number.unit for key in each.keys if key.mention.number} for each in (provision, other)]
+    if all(kinds) and kinds[0].isdisjoint(kinds[1]) and not any(ours.measure.dim):
+        return False  # One factor goes by temperature, and the other by a count.
     ratio = abs(theirs.value_in(ours) / (ours.value() or 1))
     return 1 / WIDEST_DISAGREEMENT <= ratio <= WIDEST_DISAGREEMENT or bool(ours.measure.dim[GAIN])
 

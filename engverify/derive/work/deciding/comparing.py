@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from engverify.derive.work.deciding.operations import last_operator
-from engverify.derive.work.deciding.vocabulary import opens_with
+from engverify.derive.work.deciding.vocabulary import opens_with, pattern
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Appearance
 from engverify.derive.work.facts.situation import HOLDS
@@ -59,3 +59,9 @@ def is_in_passing(seen: Appearance) -> bool:
 def is_in_words(entry: Entry) -> bool:
     """The "two" of "two pumps", which is seldom what a limit is on."""
     return entry.mention is not None and entry.mention.in_words
+
+
+def is_said_not_to_govern(entry: Entry) -> bool:
+    sentence, mention = entry.sentence, entry.mention
+    is_last = sentence is not None and entry.origin is Origin.RESULT and mention is sentence.mentions[-1]
+    return bool(is_last and sentence and mention and pattern("not_governing").search(sentence.plain, mention.span[1]))

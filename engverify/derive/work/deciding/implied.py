@@ -3,7 +3,13 @@
 from __future__ import annotations
 
 from engverify.derive.work.deciding.asking import asks_whether
-from engverify.derive.work.deciding.comparing import are_counterparts, comparable, is_in_passing, is_in_words
+from engverify.derive.work.deciding.comparing import (
+    are_counterparts,
+    comparable,
+    is_in_passing,
+    is_in_words,
+    is_said_not_to_govern,
+)
 from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.deciding.roles import NAMED, is_margin, limit_direction, role
 from engverify.derive.work.deciding.trials import is_superseded, is_threshold, leaning, oriented, passes, sides
@@ -65,7 +71,13 @@ class _Search:
 
     def _is_side(self, entry: Entry) -> bool:
         pool, mention = self.pool, entry.mention
-        if entry.is_hypothetical or is_in_words(entry) or is_margin(entry, pool) or is_threshold(entry, pool):
+        if (
+            is_said_not_to_govern(entry)
+            or entry.is_hypothetical
+            or is_in_words(entry)
+            or is_margin(entry, pool)
+            or is_threshold(entry, pool)
+        ):
             return False
         return any(entry.measure.dim) or bool(mention and mention.counted) or entry in pool.rounded
 

@@ -18,6 +18,10 @@ from engverify.reading.statements.grammar import either
 
 _DESIGNATION = re.compile(r"[A-Z]{2,}(?:/\w+)+|[A-Z]+\d+[A-Z]?(?:[-/]\w+)+|\d+ ?[A-Z][A-Za-z]*\d[\w/]*")
 _BEFORE_NAME = re.compile(rf"(?:^(?i:{either('before_name')})|\b{either('before_name')}) $")
+_SHORT_NAME = r"[^\W\d][\w']{0,3}"
+_SHARING_A_VALUE = re.compile(
+    rf"(?<![\w'])({_SHORT_NAME}(?:, {_SHORT_NAME})*) and {_SHORT_NAME} are (?:all|both|each) $"
+)
 _TWO_SYMBOLS = re.compile(r"[a-z][A-Z]")
 _LARGEST_DENOMINATOR = 100
 """Beyond it, a ratio such as `1/360` is a coefficient rather than a share."""
@@ -68,10 +72,13 @@ class _Reader:
             yield from self._namesakes(number)
 
     def _namesakes(self, number: Number) -> Iterator[Provision]:
-        """`m2 = m3 = 0.80` gives the value to both."""
+        """`m2 = m3 = 0.80` gives the value to both, and so does "m2 and m3 are both 0.80"."""
         links, relations = self.mention.chain.links, self.mention.chain.relations
         if set(relations) == {"="} and all(isinstance(link, Symbol) for link in links[:-1]):
             for symbol in (symbol_key(each.name) for link in links[1:-1] for each in symbols(link)):
+                yield replace(self._provision(), entry=self._entry(number, symbol), symbol=symbol)
+        if self.mention.symbol and (others := _SHARING_A_VALUE.search(self.sentence.plain, 0, self.mention.span[0])):
+            for symbol in map(symbol_key, others[1].split(", ")):
                 yield replace(self._provision(), entry=self._entry(number, symbol), symbol=symbol)
 
     def working(self) -> Iterator[Provision]:

@@ -35,6 +35,8 @@ def _govern(provisions: list[Provision], limit: Provision) -> None:
 def _starts_range(provision: Provision) -> bool:
     """A range gives two provisions; this is true of the first."""
     mention, entry = provision.mention, provision.entry
+    if provision.formula:  # "The formula applies where P does not exceed 0.385 S E".
+        return provision.is_key and bool(mention.bound)
     return entry is not None and entry.number is mention.number and bool(mention.bound or mention.upper)
 
 

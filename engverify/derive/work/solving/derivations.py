@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.provisions import Provision
@@ -24,6 +25,7 @@ class Derivation:
     """The fit of its least certain binding."""
     is_in_words: bool = False
     """It rests on our reading of a method that the evidence states in words."""
+    bound: Mapping[str, Entry] = field(default_factory=dict, compare=False)
 
 
 def taken_as(entry: Entry, score: float) -> Derivation:

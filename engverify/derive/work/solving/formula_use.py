@@ -16,7 +16,7 @@ from engverify.derive.work.solving.derivations import Derivation
 from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.solving.vocabulary import names_for
 from engverify.derive.work.working.shapes import follows_formula, has_same_parts
-from engverify.model.expressions import Call, Expr, Symbol, numbers, rewrite, symbols
+from engverify.model.expressions import Binary, Call, Expr, Symbol, numbers, rewrite, symbols
 from engverify.notation.dimensions import RADIAN
 from engverify.notation.names import symbol_key
 from engverify.notation.rendering import render
@@ -72,6 +72,17 @@ class _Formula:
         pool.formulas_used[provision] = found
         if not found.symbol and not provision.head and not pool.named(provision.symbol):
             found.symbol = provision.symbol
+        if provision.keys:
+            self._name_its_inputs(found)
+
+    def _name_its_inputs(self, result: Entry) -> None:
+        """The working shows which given is P, so a condition on P can now be tested."""
+        found = self.solver.derive(self.provision, result.number, among=result.lineage() - {result})
+        agreeing = [each for each in found if math.isclose(each.entry.value(), result.value(), rel_tol=_SAME_VALUE)]
+        best = max(agreeing, key=lambda each: each.score, default=None)
+        for name, entry in best.bound.items() if best else ():
+            if entry.is_fact and not entry.symbol and not self.pool.named(name):
+                entry.symbol = symbol_key(name)
 
     def tie_to_operand(self) -> bool:
         """The author worked the formula in their head, and entered its result in other working."""
@@ -149,6 +160,8 @@ class _Formula:
         trees = solver.spellings(self.tree)
         if not any(known.measure.dim == RADIAN for known in self.pool.entries):
             trees = list(dict.fromkeys([*trees, *(_with_ratios_given(tree, entry) for tree in trees)]))
+        if any(source.is_fact and source.has_cue("stated_sum") for source in entry.inputs):
+            trees += [rewrite(tree, _as_one_total) for tree in trees]
         return any(follows_formula(head, tree, entry, optional=optional, signed=signed) for tree in trees)
 
     def _gives_value_of(self, entry: Entry) -> bool:
@@ -184,6 +197,14 @@ class _Formula:
         certain = self._has_its_symbol(entry) and ours.weakest >= binding.BY_FORMULA
         pins = (self.provision.at, *(source.at for source in ours.entry.inputs))
         return Departure(Place(entry.sentence, entry.mention.span), why, pins, certain, ours.entry.shown())
+
+
+def _as_one_total(node: Expr) -> Expr | None:
+    """`tr + tf`, where the case gives only what the two add up to."""
+    match node:
+        case Binary(span, "+", Symbol(), Symbol()):
+            return Symbol(span, render(node))
+    return None
 
 
 def _with_ratios_given(formula: Expr, result: Entry) -> Expr:

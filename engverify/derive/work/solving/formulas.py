@@ -122,7 +122,7 @@ class Solver:
             return None
         found = [derived[0] for derived in peers]
         members = [derivation.entry for derivation in found] + self._values_beside(provision, like)
-        if len(members) < 2:
+        if len(members) < 2 or not found:
             return None
         operands = [operand_for(member) for member in members]
         tree = Call((0, 0), function, tuple(operand.node for operand in operands))
@@ -198,16 +198,16 @@ class Solver:
             total = sum(each.score for each in chosen)
             if request.among is None and best - total > _PLAUSIBLE_GAP:
                 return
-            entry = value_of({name: each.entry for name, each in zip(names, chosen, strict=True)})
+            bound = {name: each.entry for name, each in zip(names, chosen, strict=True)}
+            entry = value_of(bound)
             if entry and math.isfinite(entry.number.value):
                 best = max(best, total)
                 entry.symbol = symbol_key(request.unknown) if request.unknown else provision.symbol
                 entry.name = frozenset() if request.unknown else words_for(provision)
                 used = tuple(dict.fromkeys((provision, *(formula for each in chosen for formula in each.formulas))))
                 weakest = min((each.weakest for each in chosen), default=0.0)
-                yield Derivation(
-                    entry, used, total / max(1, len(chosen)), weakest, not self._methods.keys().isdisjoint(used)
-                )
+                is_in_words = not self._methods.keys().isdisjoint(used)
+                yield Derivation(entry, used, total / max(1, len(chosen)), weakest, is_in_words, bound)
 
     def _candidates(self, name: str, names: list[str], request: _Request) -> list[Derivation]:
         if part := self._methods.get(request.provision, {}).get(name):

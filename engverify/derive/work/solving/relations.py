@@ -231,7 +231,7 @@ def _near(family: _Family, goal: _Goal) -> _Near:
 def _spacing(total: Term, goal: _Goal) -> float:
     """Sums of whole numbers are whole, so writing one as 87.0 makes it no harder to hit."""
     steps = (min(entry.number.step, 1.0) * entry.measure.scale for entry in total.entries)
-    return min(steps) / 2 / abs(goal.value)
+    return min(steps, default=0.0) / 2 / abs(goal.value)
 
 
 def _has_result(term: Term) -> bool:

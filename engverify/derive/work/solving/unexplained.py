@@ -98,7 +98,7 @@ def intended_relation(stated: Stated, solver: Solver) -> Relation | None:
 
 def record_untraced(stated: Stated, work: Work) -> Entry:
     namesakes, written = stated.namesakes(), render(stated.number)
-    misconverted = _rescaled(stated, namesakes or _last_result(stated)) or _relabelled(stated)
+    misconverted = _rescaled(stated, namesakes or _last_result(stated) or _lone_given(stated)) or _relabelled(stated)
     entry = stated.as_entry(Origin.UNTRACED)
     stated.pool.entries.append(entry)
     if misconverted:
@@ -153,6 +153,12 @@ def _last_result(stated: Stated) -> list[Entry]:
         for entry in stated.pool.results[-1:]
         if stated.figures > 1 and stated.number.unit and stated.is_like(entry)
     ]
+
+
+def _lone_given(stated: Stated) -> list[Entry]:
+    """The one value of its kind in the case, which nothing has used."""
+    like = [entry for entry in stated.pool.entries if stated.number.unit and stated.is_like(entry)]
+    return like if len(like) == 1 and like[0].is_fact and like[0] not in stated.pool.operands else []
 
 
 def _rescaled(stated: Stated, namesakes: list[Entry]) -> Entry | None:

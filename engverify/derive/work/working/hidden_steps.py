@@ -12,7 +12,7 @@ from engverify.derive.work.facts.pool import Pool, rounds_to
 from engverify.derive.work.working.scales import nearest_prefix
 from engverify.derive.work.working.substitution import as_difference
 from engverify.derive.work.working.weights import GRAVITY
-from engverify.model.expressions import Binary, Call, Expr, Group, Number, numbers
+from engverify.model.expressions import Binary, Call, Expr, Group, Number, WithUnit, numbers
 from engverify.notation.dimensions import CURRENT, DECIBEL, METRE, RADIAN, dimension
 from engverify.notation.numerals import figures
 from engverify.reading.statements.cues import terms_of
@@ -24,6 +24,7 @@ MAX_QUANTITIES = 20
 _NOWHERE = (0, 0)
 _KILOGRAM = dimension(kilogram=1)
 _SECOND = dimension(second=1)
+_BITS = dimension(bit=1)
 _PERIODS = (1, 60, 3600, 86_400, 7 * 86_400, 365 * 86_400)
 _TRIGONOMETRY = {"sin": math.sin, "cos": math.cos, "tan": math.tan}
 _POWERS = ((2,), (3,), (1, 1), (1, -1), (1, 2), (1, 1, 1), (1, 1, -1))
@@ -146,10 +147,28 @@ def _unrounded(number: Number, step: _Product | _Sum, pool: Pool) -> float | Non
 
 def function_of_a_quantity(number: Number, known: list[Entry], pool: Pool) -> Operand | None:
     """What the author takes straight from a calculator. Only enough digits can tell it from chance."""
+    if figures(number.value, number.step) >= FIGURES_OF_A_ROUNDED_STEP and (binary := _in_base_two(number, known)):
+        return binary
     if number.unit or number.step >= 1 or figures(number.value, number.step) < FIGURES_OF_A_ROUNDED_STEP:
         return None
     cosines = known if terms_of(word_lists("working")["cosines"]["name"]) <= pool.known_terms else []
     return _of_an_angle(number, known) or _of_a_cosine(number, cosines) or _of_a_level(number, known)
+
+
+def _in_base_two(number: Number, known: list[Entry]) -> Operand | None:
+    """65,536 for 16 bits, or 14.6 bits for 25,000 codes."""
+    for source in (entry for entry in reversed(known) if entry.number.value >= 1):
+        operand, value = _bare_operand(source), source.number.value
+        if number.unit and source.units.measure(number.unit).dim == _BITS and not source.number.unit:
+            tree: Expr = WithUnit(_NOWHERE, Call(_NOWHERE, "log2", (operand.node,)), number.unit)
+        elif not number.unit and source.measure.dim == _BITS and math.log2(abs(number.value) or 1) == value:
+            tree = Binary(_NOWHERE, "^", Number(_NOWHERE, 2.0), operand.node)
+        else:
+            continue
+        entry = worked_out(tree, [operand], source.at, source.units, number)
+        if entry and rounds_to(entry.number.value, number):
+            return Operand(number, entry)
+    return None
 
 
 def _of_an_angle(number: Number, known: list[Entry]) -> Operand | None:
