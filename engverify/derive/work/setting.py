@@ -95,7 +95,13 @@ def _evidence_data(pool: Pool) -> list[Entry]:
     ranges = [
         entry for provision, entry in quoted if _is_plain_range(provision) and provision.mention not in conditions
     ]
-    return values + ranges
+    return values + ranges + [entry for provision, entry in quoted if _is_prescribed_point(provision)]
+
+
+def _is_prescribed_point(provision: Provision) -> bool:
+    """ "Use the resistance at 125 °C" says which row of another item to read."""
+    sentence = provision.sentence
+    return provision.is_key and not provision.bound and len(sentence.mentions) == 1 and sentence.has("prescribing")
 
 
 def _is_plain_value(provision: Provision) -> bool:

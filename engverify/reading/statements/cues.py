@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from functools import cache
 
 from engverify.model.statements import Cue
-from engverify.reading.statements.grammar import inside
+from engverify.reading.statements.grammar import either, inside
 from engverify.reading.words import function_words, stem, word_lists
 
 RELATIONS = ("≤", "≥", "<", ">")
 OPPOSITE = {"≤": ">", "≥": "<", "<": "≥", ">": "≤"}
 MIRRORED = {"≤": "≥", "≥": "≤", "<": ">", ">": "<"}
 TOKEN = re.compile(r"n't|n/a|i\.e|[^\W_]+?(?=n't)|[^\W_]+(?:'s)?")
+
+_PLACE_BEFORE_NOUN = re.compile(rf"(?i:{either('places')}) (?!{either('opens_object')}\b)[a-z]")
 
 Phrase = tuple[str, ...]
 
@@ -49,7 +51,8 @@ def find_cues(prose: str) -> tuple[Cue, ...]:
     def is_part_of_another(cue: Cue) -> bool:
         """The "up to" of "rounded up to", the "no" of "no more than", the "at" of "at least"."""
         if cue.kind in RELATIONS:
-            return inside(cue.span[0], roundings)
+            is_adjective = _PLACE_BEFORE_NOUN.match(prose, cue.span[0])  # "the inside radius"
+            return inside(cue.span[0], roundings) or bool(is_adjective)
         longer = [span for span in set_phrases if span != cue.span]
         return cue.kind in ("negation", "preposition") and inside(cue.span[0], longer)
 

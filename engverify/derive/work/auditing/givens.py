@@ -17,6 +17,7 @@ from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.records import Leftover, Role
+from engverify.model.statements import Terms
 from engverify.notation.dimensions import METRE, combine, dimension
 
 _MASS = dimension(kilogram=1)
@@ -63,6 +64,8 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
         return _ignored_factor(usage, given, entry)
     used = (e for e in usage.pool.entries if e in usage.relied_on and e.origin is Origin.QUESTION)
     peers = [peer for peer in used if comparable(peer, entry)]
+    if not peers and is_amount(entry) and usage.own_words(given) & _included_in_a_term(usage):
+        peers = [result for result in usage.answers if comparable(result, entry) and result in usage.pool.operands]
     is_called_for = _is_called_for(usage, given, entry, peers)
     if is_capacity(usage, entry) and is_called_for:
         return by_estimate(usage, given, entry)
@@ -83,6 +86,12 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     if is_called_for or (effect.changes_answer is not False and is_amount(entry) and not _is_discussed(usage, given)):
         return Leftover(given, Role.CASE, usage.line_of(peers[0]), *effect)
     return None
+
+
+def _included_in_a_term(usage: Usage) -> Terms:
+    """The words of the evidence that say what a total is made of: "R includes the leads and the terminals"."""
+    summing = (*usage.evidence_sentences("summing"), *usage.evidence_sentences("addition"))
+    return frozenset().union(*(sentence.terms() for sentence in summing))
 
 
 def _is_a_requirement(given: Provision) -> bool:

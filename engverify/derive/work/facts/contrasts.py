@@ -45,6 +45,11 @@ def _answer(contrast: Contrast, phrase: Terms) -> Terms | None:
     return answers[0] if len(answers) == 1 else None
 
 
+def answered(contrast: Contrast, said: set[str]) -> Terms:
+    """The words that were said, where they all give one answer."""
+    return (_answer(contrast, frozenset(said)) or frozenset()) & said
+
+
 def implied(contrast: Contrast, said: set[str], asked: Terms) -> Terms:
     """The synonyms of the one answer that was given, unless it was given in the very words asked."""
     answers = [answer for answer in contrast if answer & said]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from engverify.derive.work.facts.contrasts import contrasts_between, implied
+from engverify.derive.work.facts.contrasts import answered, contrasts_between, implied
 from engverify.derive.work.facts.entries import in_unit
 from engverify.derive.work.facts.keys import KeyTest
 from engverify.derive.work.facts.provision import Key, Provision, are_alternatives, is_label
@@ -74,6 +74,10 @@ class _Scorer:
         self._senses = {sibling: dict.fromkeys(map(sense, sibling.marks)) for sibling in siblings}
         phrases = [frozenset(term for term, _ in senses) for senses in self._senses.values()]
         asked = frozenset[str]().union(*phrases)
+        # Of "timber floors" and "concrete floors", the case names one: that counts for more than any shared words.
+        self._answers = frozenset[str]().union(
+            *(answered(each, setting.affirmed) for each in contrasts_between(phrases))
+        )
         self._affirmed = affirmed.union(*(implied(each, affirmed, asked) for each in contrasts_between(phrases)))
 
     def scores(self) -> dict[Provision, Score]:
@@ -95,6 +99,7 @@ class _Scorer:
         if label := self._setting.label_fit(marks, provision.sentence):
             hard += _MATCH if label.matches else _WRONG_LABEL
             pins.append(label.at)
+        hard += not provision.row and any(word.term in self._answers and not word.negated for word in marks)
         points = self._word_points(provision, marks)
         is_looser = any(_is_narrower(rival, found) for found in tests for rival in rivals)
         soft = sum(each / self._sharers(word) for word, each in points.items()) + _LOOSER_STEP * is_looser

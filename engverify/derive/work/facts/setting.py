@@ -38,6 +38,10 @@ class Setting:
         self._rules = [(sentence, item) for sentence, item in plain if sentence.has("modal") or not sentence.mentions]
         # A site report may say what the question does not: "No load tests will be made".
         self._words += [(word, each) for each, _ in plain if _reports_an_absence(each) for word in each.words]
+        own = {word.term for word, _ in self._words if is_label(word)}
+        # "R-32 is class A2L" gives the case its class, and "R-410A is class A1" does not.
+        linked = [each for each, _ in plain if not each.mentions and not own.isdisjoint(each.terms())]
+        self._linked_labels = [(label, each) for each in linked for label in labels_among(each.words)]
         self._labels_in_evidence = _stated_labels(provisions)
         senses = {sense(word) for word, _ in self._words}
         affirmed = {term for term, is_denied in senses if not is_denied}
@@ -60,7 +64,10 @@ class Setting:
     def label_fit(self, marks: list[Word], sentence: Sentence) -> LabelFit | None:
         """`sentence` is where the marks stand."""
         labels = labels_among(marks)
-        kin = _of_the_same_kind(labels, self._words) or _of_the_same_kind(labels, self._labels_in_evidence)
+        stated = (
+            _of_the_same_kind(labels, each) for each in (self._words, self._linked_labels, self._labels_in_evidence)
+        )
+        kin = next(filter(None, stated), [])
         wanted = [label for label in labels if not label.negated]
         if not kin or not wanted:
             return None

@@ -70,7 +70,12 @@ class _Formula:
         if found is None:
             return
         pool.formulas_used[provision] = found
-        if not found.symbol and not provision.head and not pool.named(provision.symbol):
+        if (
+            not found.symbol
+            and not provision.head
+            and not (provision.is_key and provision.bound)
+            and not pool.named(provision.symbol)
+        ):
             found.symbol = provision.symbol
         if provision.keys:
             self._name_its_inputs(found)
