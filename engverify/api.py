@@ -15,7 +15,7 @@ from engverify import artifacts, gather
 from engverify.artifacts import Artifact
 from engverify.checks import internal_error
 from engverify.model.errors import InputError
-from engverify.model.findings import Check
+from engverify.model.findings import Check, Finding
 from engverify.model.notebook import Notebook
 from engverify.model.packet import Packet, Variable, encoded
 from engverify.model.progress import Stages
@@ -26,6 +26,7 @@ from engverify.report.freshness import Watch, hash_of, named_in
 from engverify.report.quotes import Lines, moved_quotes
 from engverify.report.record import Intake, Isolation, Mode, Record
 from engverify.report.saving import slug
+from engverify.reviewers.calls import ModelCall
 from engverify.settings import AnyPath, Settings, load_settings
 
 
@@ -39,6 +40,7 @@ def verify(
     editions: str | Iterable[str] | None = None,
     budget: float | None = None,
     run: bool = False,
+    model: str | bool | None = None,
     variables: Mapping[str, object] | None = None,
 ) -> Report:
     """Check a claim, the text of a case, a case file, a notebook or a script.
@@ -46,6 +48,7 @@ def verify(
     `mode` is "direct" or "blind"; unless it is given, a claim is checked directly and a case blind.
     `sources` are the folders that hold cited documents, and `as_quoted` accepts a case's quotes of those that are
     not there. `budget` is the seconds that a blind kernel may take, or the replay of a notebook that `run` asks for.
+    `model` also sends the blind packet to a language model: "vendor/name", or True for those that are configured.
     `variables`, such as `globals()`, are the values that a direct check may look up. What is not given
     comes from `engverify.toml`.
 
@@ -58,7 +61,13 @@ def verify(
     if mode not in (None, *Mode):
         raise InputError(f"mode must be 'direct' or 'blind', not {mode!r}")
     settings = load_settings(
-        sources=sources, as_quoted=as_quoted, jurisdiction=jurisdiction, editions=editions, budget=budget, run=run
+        sources=sources,
+        as_quoted=as_quoted,
+        jurisdiction=jurisdiction,
+        editions=editions,
+        budget=budget,
+        run=run,
+        model=model,
     )
     return verify_artifact(artifacts.from_claim_or_path(claim_or_path), settings, mode, variables)
 
@@ -71,7 +80,7 @@ def verify_artifact(
     if blind and artifact.notebook:
         raise InputError(f"{artifact.file}: a blind review never sees code, so it cannot audit a notebook or script")
     replays = settings.run and artifact.notebook is not None
-    stages = Stages(2 + replays)
+    stages = Stages(2 + replays + len(settings.reviewers))
     if replays and artifact.notebook:
         with stages.next("Starting a kernel", is_slow=True):
             artifact = _replayed(artifact, artifact.notebook, settings.budget)
@@ -93,6 +102,8 @@ def verify_artifact(
     except InputError as error:
         raise _with_place(error, artifact) from None
 
+    calls, objections = _second_opinions(packet, settings, stages)
+    review = replace(review, findings=(*review.findings, *objections))
     moved = moved_quotes(
         review.findings,
         lambda name: _read_again(name, artifact),
@@ -128,6 +139,7 @@ def verify_artifact(
         first_line=artifact.first_line,
         variables=() if blind or artifact.notebook else watch.variables,
         basis=_basis(artifact, is_replayed=replays),
+        model_calls=calls,
     )
     protected = (artifact.path, *gathered.source_files.values(), *settings.sources)
     return Report(
@@ -217,6 +229,18 @@ def _review_blind(packet: Packet, budget: float) -> tuple[Review, Isolation]:
 
     run = review_blind(packet, budget=budget)
     return run.review, Isolation(run.confinement)
+
+
+def _second_opinions(packet: Packet, settings: Settings, stages: Stages) -> tuple[tuple[ModelCall, ...], list[Finding]]:
+    calls, findings = [], []
+    for reviewer in settings.reviewers:
+        from engverify.reviewers.consulting import consult
+
+        with stages.next(f"Waiting for {reviewer.model}", is_slow=True):
+            call, added = consult(reviewer, replace(packet, variables=()), settings.budget)
+        calls.append(call)
+        findings += added
+    return tuple(calls), findings
 
 
 def _read_again(name: str, artifact: Artifact) -> Iterator[Lines]:

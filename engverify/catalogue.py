@@ -22,6 +22,14 @@ _WITHOUT_A_MODULE = {
     "kernel-timed-out": """The blind kernel used up its time budget.
 
         Nothing was checked. Allow more with `--budget`, or split the case.""",
+    "model-finding": """A language model, asked with `--model`, objects to a line.
+
+        Its quotes were found in the packet and its listed arithmetic was redone. The objection itself is the model's
+        opinion, so it is marked `[inferred]` and is never `contradicted`.""",
+    "model-review-missing": """A review that `--model` asked for did not happen.
+
+        The model timed out, refused, could not be reached or gave a malformed reply, or the work is code, which is
+        never sent. The built-in checks still ran, but the verdict cannot be PASS.""",
     "nothing-to-examine": """A check found nothing that it applies to.
 
         The row says why. It establishes nothing, and does not count towards the line-pinned share.""",

@@ -6,8 +6,8 @@ import io
 import os
 import sys
 from argparse import REMAINDER, SUPPRESS, Action, ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Sequence
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import Any
 
 from engverify.loop.arguments import add_loop_arguments
@@ -29,6 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return {
             "check": _check,
+            "doctor": _doctor,
             "explain": _explain,
             "recheck": _recheck,
             "sources": _sources,
@@ -53,6 +54,13 @@ def _check(options: Namespace) -> int:
     from engverify.batch import check
 
     return int(check(options))
+
+
+def _doctor(options: Namespace) -> int:
+    from engverify.doctor import doctor
+
+    doctor(env=options.env)
+    return 0
 
 
 def _recheck(options: Namespace) -> int:
@@ -118,6 +126,7 @@ def _parse(arguments: Sequence[str]) -> Namespace:
         allow_abbrev=False,
     )
     check.add_argument("rest", nargs=REMAINDER, help=SUPPRESS)
+    check.add_argument("--target", action=_Input, help=SUPPRESS)
     check.add_argument("--claim", action=_Input, metavar="TEXT", help='a claim, such as "2 m × 3 m = 6 m²"')
     check.add_argument("--claims-from", action=_Input, metavar="FILE", help="a file with one independent claim a line")
     add_review_options(check)
@@ -132,6 +141,8 @@ def _parse(arguments: Sequence[str]) -> Namespace:
     explain = commands.add_parser("explain", help="say what a rule looks for, with examples")
     explain.add_argument("rule", nargs="?", metavar="RULE", help="as a finding names it (default: list every rule)")
     explain.add_argument("--format", choices=("text", "md"), default="text", help="md gives the page docs/rules.md")
+    doctor = commands.add_parser("doctor", help="show which model each role uses, or this machine's health")
+    doctor.add_argument("--env", action="store_true", help="test the blind kernel, its confinement and the index")
     add_sources_arguments(commands.add_parser("sources", help="list, search, show or fetch source documents"), _count)
     add_prove_arguments(commands.add_parser("prove", help="verify claims about software by running them"))
     add_loop_arguments(commands.add_parser("loop", help="have a builder repair the work until it passes"), _count)
@@ -139,12 +150,18 @@ def _parse(arguments: Sequence[str]) -> Namespace:
 
     if arguments and arguments[0] == "check":
         return _parse_check(check, list(arguments[1:]))
+    if arguments and arguments[0] == "doctor":  # It exits 0 whatever it is given.
+        options, unknown = parser.parse_known_args(arguments)
+        if unknown:
+            print(f"engverify: warning: doctor ignores {' '.join(map(ascii, unknown))}", file=sys.stderr)
+        return options
     return parser.parse_args(arguments)
 
 
 def _parse_check(parser: ArgumentParser, arguments: list[str]) -> Namespace:
     """argparse forgets how targets and options were interleaved, so it is given one run of options at a time."""
     options = Namespace(command="check", inputs=[])
+    arguments = list(_with_model_apart(arguments))
     end = arguments.index("--") if "--" in arguments else len(arguments)
     rest = parser.parse_args(arguments[:end], options).rest
     while rest:
@@ -158,6 +175,15 @@ def _parse_check(parser: ArgumentParser, arguments: list[str]) -> Namespace:
         hint = f" ('{options.report}' was taken as the path of --report)" if options.report else ""
         parser.error(f"nothing to check{hint}: give a file, a folder, --claim or --claims-from")
     return options
+
+
+def _with_model_apart(arguments: list[str]) -> Iterator[str]:
+    """In `--model cases/beam.md` the file is a target, though it looks like vendor/name."""
+    for previous, argument in pairwise(["", *arguments]):
+        if previous == "--model" and (os.path.lexists(argument) or argument.endswith((".md", ".txt", ".ipynb", ".py"))):
+            yield f"--target={argument}"
+        else:
+            yield argument
 
 
 def _count(text: str) -> int:

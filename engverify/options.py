@@ -32,7 +32,14 @@ def add_review_options(parser: ArgumentParser) -> list[Action]:
             "--budget",
             type=float,
             metavar="SECONDS",
-            help="the time that each blind kernel or --run may take (default: 60)",
+            help="the time that each blind kernel, model or --run may take (default: 60)",
+        ),
+        add(
+            "--model",
+            nargs="?",
+            const=True,
+            metavar="VENDOR/NAME",
+            help="also send the blind packet to a language model (default: those that `engverify doctor` lists)",
         ),
         add("--format", choices=("text", "md", "json"), help="how to print the result"),
         add(
@@ -53,4 +60,5 @@ def settings_from(options: Namespace) -> Settings:
         editions=options.edition,
         budget=options.budget,
         run=options.run,
+        model=options.model,
     )

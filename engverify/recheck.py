@@ -15,6 +15,7 @@ from engverify import artifacts
 from engverify.api import verify_artifact
 from engverify.artifacts import Artifact
 from engverify.checks.calculation import stale_output
+from engverify.gate import Verdict
 from engverify.library.content import UnreadableError
 from engverify.library.documents import read_bytes, read_content
 from engverify.model.errors import InputError
@@ -24,10 +25,12 @@ from engverify.report import Report, seals
 from engverify.report.as_json import SCHEMA
 from engverify.report.basis import Kernel, audited_hash, cell_hash
 from engverify.report.freshness import hash_of
+from engverify.reviewers.calls import FINDING_RULE, NO_REVIEW_RULE
 from engverify.settings import load_settings
 
 Json = dict[str, Any]
 _Place = tuple[int | None, int]
+_MODEL_RULES = (FINDING_RULE, NO_REVIEW_RULE)
 _NOT_A_FILE = re.compile(rf"{artifacts.CLAIM_FILE}|In\[\d+\]")
 
 
@@ -89,8 +92,12 @@ def _disagreements(saved: Json, now: Json, *, has_run: bool) -> Iterator[str]:
     before, values = (each["intake"]["basis"]["values"] for each in (saved, now))
     if has_run and (differing := [name for name, digest in before.items() if values.get(name) != digest]):
         yield f"a fresh run gives other values for {', '.join(differing)}"
-    if now["verdict"] != saved["verdict"]:
-        yield f"a fresh verification gives {now['verdict']}, not {saved['verdict']}"
+    # No model is asked again, so its findings lower the fresh verdict just as they lowered the first.
+    severities = {each["severity"] for each in saved["findings"] if each["rule"] in _MODEL_RULES}
+    ceilings = (Verdict.PARTIAL if severity == "P2" else Verdict.BLOCKED for severity in severities)
+    verdict = min((Verdict(now["verdict"]), *ceilings), key=list(Verdict).index)
+    if verdict != saved["verdict"]:
+        yield f"a fresh verification gives {verdict}, not {saved['verdict']}"
     elif _issues(now) != _issues(saved):
         yield "a fresh verification finds other issues"
 
@@ -160,14 +167,18 @@ def _verified(artifact: Artifact, saved: Json, folders: list[Path] | None, *, ru
     return verify_artifact(replace(artifact, variables=variables), settings, saved["mode"])
 
 
+def _own_findings(report: Json) -> list[Json]:
+    return [each for each in report["findings"] if each["rule"] not in _MODEL_RULES]
+
+
 def _issues(report: Json) -> list[tuple[str, str, str, str]]:
-    material = (each for each in report["findings"] if each["severity"] != "P3")
+    material = (each for each in _own_findings(report) if each["severity"] != "P3")
     return sorted((each["rule"], each["outcome"], each["severity"], each["statement"]) for each in material)
 
 
 def _rows(report: Json) -> list[tuple[str, ...]]:
     """All that an audit found, with its numbers, but for outputs that agree: a live session compares values instead."""
-    examined = (each for each in report["findings"] if each["outcome"] != "not_applicable")
+    examined = (each for each in _own_findings(report) if each["outcome"] != "not_applicable")
     rows = (each for each in examined if each["rule"] != stale_output.RULE.name or each["severity"] != "P3")
     return sorted((each["rule"], each["outcome"], each["message"], each["working"]) for each in rows)
 

@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import os
+import sys
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engverify.library.descriptions import Description, read_descriptions
 from engverify.model.errors import InputError
 from engverify.prove_settings import ProveSettings, read_prove_settings
 
+if TYPE_CHECKING:
+    from engverify.reviewers.endpoints import Reviewer
+    from engverify.reviewers.roles import Configuration
+
 FILE_NAME = "engverify.toml"
 MAX_BUDGET = 86_400.0
-_KEYS = ("budget", "documents", "editions", "jurisdiction", "prove", "sources", "units")
+_KEYS = ("budget", "documents", "editions", "jurisdiction", "models", "prove", "sources", "units")
 
 AnyPath = str | os.PathLike[str]
 
@@ -32,7 +38,9 @@ class Settings:
     """Never from a settings file, which may have come with the notebook."""
     documents: tuple[Description, ...] = ()
     prove: ProveSettings = field(default_factory=ProveSettings)
-    file: Path | None = None
+    file: Path | None = field(default=None, compare=False)
+    reviewers: tuple[Reviewer, ...] = ()
+    """Empty unless `--model` was given: no file or variable turns them on."""
 
 
 def load_settings(
@@ -43,9 +51,10 @@ def load_settings(
     editions: str | Iterable[str] | None = None,
     budget: float | None = None,
     run: bool = False,
+    model: str | bool | None = None,
 ) -> Settings:
     """The nearest settings file at or above the working folder, with each option that is given in its place."""
-    file = next((path for path in _candidate_files() if os.path.isfile(path)), None)
+    file = _project_file()
     saved = _read(file) if file else Settings()
     if sources is not None:
         given = [sources] if isinstance(sources, str | os.PathLike) else sources
@@ -59,9 +68,44 @@ def load_settings(
         sources=folders,
         as_quoted=as_quoted,
         run=run,
+        reviewers=() if model is None or model is False else _reviewers(model),
         jurisdiction=saved.jurisdiction if jurisdiction is None else jurisdiction,
         budget=saved.budget if budget is None else _seconds(budget, "budget"),
     )
+
+
+def model_configuration() -> Configuration:
+    """Warns on stderr of whatever it had to pass over."""
+    import platformdirs
+
+    from engverify.reviewers.roles import read_configuration
+
+    try:
+        project = _project_file()
+    except OSError:  # The working folder has been deleted.
+        project = None
+    repo = Path(os.path.normpath(project.absolute())) if project else None
+    home = Path(platformdirs.user_config_dir("engverify", False), FILE_NAME)
+    # A relative XDG_CONFIG_HOME would make the project's files the user's.
+    has_home = home.is_absolute() and os.path.lexists(home)
+    configuration = read_configuration(None if repo == home else repo, home if has_home else None)
+    for warning in configuration.warnings:
+        print(f"engverify: warning: {one_line(warning)}", file=sys.stderr)
+    return configuration
+
+
+def one_line(text: str) -> str:
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def _reviewers(model: str | bool) -> tuple[Reviewer, ...]:
+    from engverify.reviewers.endpoints import chosen_reviewers
+
+    return chosen_reviewers(model, model_configuration())
+
+
+def _project_file() -> Path | None:
+    return next((path for path in _candidate_files() if os.path.isfile(path)), None)
 
 
 def _candidate_files() -> Iterable[Path]:
@@ -77,6 +121,10 @@ def _read(file: Path) -> Settings:
     except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
         raise InputError(f"{file}: {error}") from None
     for key in table:
+        if key == "vendors":
+            raise InputError(
+                f"{file}: [vendors] belongs in your own settings; a project never gives an endpoint or key"
+            )
         if key not in _KEYS:
             close = get_close_matches(key, _KEYS, n=1)
             hint = f"did you mean '{close[0]}'?" if close else f"the settings are {', '.join(_KEYS)}"

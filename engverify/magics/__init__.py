@@ -43,7 +43,9 @@ def load_ipython_extension(shell: Any) -> None:
           --command COMMAND      with --prove, the command that proves the claim
           --jurisdiction NAME    where the work must comply
           --edition TEXT         an edition that governs, such as "ACI 318-19"; may be repeated
-          --budget SECONDS       the time that the blind kernel or --run may take
+          --budget SECONDS       the time that the blind kernel, a model or --run may take
+          --model [VENDOR/NAME]  also send the blind packet to a language model, as a second reviewer
+          --doctor [--env]       show which model each role uses, or this machine's health
           --panel                show the report as an interactive panel
           --format text|md|json  show the report in that form instead of its card
           --report [PATH]        save it (default: outputs/<slug>-verification.ipynb)

@@ -8,12 +8,15 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Any, NoReturn
 
+from engverify.artifacts import names_a_file
 from engverify.model.errors import InputError
 from engverify.options import add_review_options
 from engverify.proof.arguments import command
+from engverify.reviewers.roles import is_model
 
 _OPTION = re.compile(r"(?<!\S)--[a-z][a-z-]+(?=[\s=]|$)")
 _VALUE = re.compile(r"""(?:=|\s+(?!--))(?:"([^"]*)"|'([^']*)'|([^\s"']\S*))(?!\S)""")
+_OPERATOR = re.compile(r"\s*(?:[=<>≤≥≈+×*·/^]|[-−] |is\b)")
 _REPORT_PATH = re.compile(r".*(?:\.ipynb|\.md|\.json|\.html|\.csv|/)|[\w./\\~-]+\.[a-z]+", re.IGNORECASE)
 
 
@@ -28,6 +31,7 @@ def _parser() -> tuple[ArgumentParser, dict[str, Action]]:
     actions = [*add_review_options(parser), parser.add_argument("--panel", action="store_true")]
     actions.append(parser.add_argument("--prove", action="store_true"))
     actions.append(parser.add_argument("--command", dest="proof", type=command))
+    actions += [parser.add_argument(name, action="store_true") for name in ("--doctor", "--env")]
     return parser, {action.option_strings[0]: action for action in actions}
 
 
@@ -63,10 +67,17 @@ def split(line: str, *, claim_expected: bool) -> tuple[Namespace, str]:
 def _takes(action: Action, value: re.Match[str], *, claim_may_follow: bool) -> bool:
     if value[0].startswith("="):
         return True
+    if action.dest == "model" and claim_may_follow:
+        return _names_a_model(_unquoted(value), value.string[value.end() :])
     if action.nargs == "?" and claim_may_follow:  # In `--report M = 5 kN·m`, M is not a path.
         words_left = value.string[value.end() :].split()
         return bool(_REPORT_PATH.fullmatch(_unquoted(value))) and not all(map(_OPTION.match, words_left))
     return action.nargs != 0
+
+
+def _names_a_model(word: str, rest: str) -> bool:
+    """In `--model wL/2 = 15 kN` and `--model cases/beam.md`, what follows the option is the work."""
+    return is_model(word) and not names_a_file(word) and not _OPERATOR.match(rest)
 
 
 def _unquoted(value: re.Match[str]) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 from engverify import artifacts
 from engverify.api import verify_artifact
 from engverify.artifacts import Artifact
+from engverify.doctor import doctor
 from engverify.magics import arguments, placeholders
 from engverify.magics.dependencies import cells_behind
 from engverify.magics.origin import Origin, locate
@@ -24,8 +25,15 @@ from engverify.report.escaping import markdown, plain
 from engverify.report.record import Record
 
 
-def run(shell: Any, line: str, body: str | None, namespace: Mapping[str, object]) -> Report:
+def run(shell: Any, line: str, body: str | None, namespace: Mapping[str, object]) -> Report | None:
     options, claim = arguments.split(line, claim_expected=body is None)
+    if options.doctor and (claim or body):
+        raise InputError("--doctor checks nothing; give it a line of its own")
+    if options.doctor:
+        doctor(env=options.env)
+        return None
+    if options.env:
+        raise InputError("--env goes with --doctor")
     origin = locate(shell, line, body)
 
     def verified() -> Report:
@@ -36,6 +44,8 @@ def run(shell: Any, line: str, body: str | None, namespace: Mapping[str, object]
         report.redo = verified
         return report
 
+    if options.model and options.prove:
+        raise InputError("a claim is proved by running it, so --model does not go with --prove")
     if options.proof and not options.prove:
         raise InputError("--command goes with --prove")
     with progress_shown():

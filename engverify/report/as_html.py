@@ -35,6 +35,7 @@ def to_html(record: Record, *, stale: Sequence[str] = (), with_trail: bool = Tru
         parts += [heading(record, stale), *_body(record)]
         summary = f"Evidence trail · {phrases.tally(record)}"
     parts += (tag("div", f"Note: {html(phrases.message(note))}", _SMALL) for note in record.notes)
+    parts += (tag("div", html(line), _SMALL) for line in phrases.model_reviews(record))
     parts += [_trail(record, summary)] if with_trail else []
     colour = _STALE if stale else COLOURS[verdict]
     style = f"border-left:4px solid {colour};padding:4px 12px;line-height:1.5;overflow-wrap:anywhere"
@@ -45,7 +46,7 @@ def heading(record: Record, stale: Sequence[str], beside: str = "") -> str:
     verdict, beside = record.judgement.verdict, beside or f"Scope: {html(phrases.scope(record))}"
     if not stale:
         return tag("div", f"{_badge(verdict, COLOURS[verdict])} &nbsp;{beside}")
-    why = tag("strong", f"Stale: {html('; '.join(stale))}. Verify again.")
+    why = tag("strong", f"{html('; '.join(stale))}. Verify again.")
     return tag("div", f"{_badge('STALE', _STALE)} &nbsp;{why}") + tag("div", f"Was {verdict} &nbsp;{beside}", MUTED)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from typing import Any
 
 from engverify.gate import Standing
@@ -42,6 +43,10 @@ def to_dict(record: Record) -> dict[str, Any]:
         "sensitivities": list(review.sensitivities),
         "remedies": phrases.remedies(record),
         "clarifying_question": review.clarifying_question or None,
+        "model_reviews": [
+            asdict(call) | {"failure": call.failure or None, "discarded": list(call.discarded)}
+            for call in intake.model_calls
+        ],
         "intake": _intake(intake),
         "disclaimer": phrases.DISCLAIMER,
     }

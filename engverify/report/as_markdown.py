@@ -217,8 +217,9 @@ def _intake(record: Record) -> Iterator[str]:
     items["Versions"] = ", ".join(f"{name} {version}" for name, version in phrases.versions().items())
     if intake.isolation:
         items["Confinement"] = markdown("; ".join(intake.isolation.confinement)) or "no kernel started"
+    notes = (*phrases.model_reviews(record), *intake.notes)
     yield "## Intake"
-    yield _bullets([*(f"{name}: {value}" for name, value in items.items()), *map(markdown, intake.notes)])
+    yield _bullets([*(f"{name}: {value}" for name, value in items.items()), *map(markdown, notes)])
 
 
 def _ranges(numbers: Iterable[int]) -> str:

@@ -20,7 +20,7 @@ def to_text(record: Record, *, colour: bool = False) -> str:
     verdict = record.judgement.verdict
     word = f"\x1b[1;{_COLOURS[verdict]}m{verdict}\x1b[0m" if colour else verdict
     # Indented, so that only our own words start a line.
-    body = (f"  {line}" if line else "" for line in _body(record))
+    body = (f"  {line}" if line else "" for line in (*_body(record), *map(plain, phrases.model_reviews(record))))
     return "\n".join((f"{word}  {plain(record.intake.target)}", *body))
 
 

@@ -87,6 +87,16 @@ def tally(record: Record) -> str:
     return f"{passed}/{len(Check)} checks passed · statements: {statement_counts(record)} · {record.intake.mode}"
 
 
+def model_reviews(record: Record) -> Iterator[str]:
+    for call in record.intake.model_calls:
+        outcome = f"{call.kept} finding{'s' * (call.kept != 1)}" if not call.failure else "did not happen"
+        if call.discarded:
+            outcome += f", {len(call.discarded)} discarded ({'; '.join(dict.fromkeys(call.discarded))})"
+        counts = (call.prompt_tokens, call.completion_tokens)
+        tokens = "token use not reported" if None in counts else "{} tokens in, {} out".format(*counts)
+        yield f"Second reviewer ({call.role}) {call.model}: {outcome} · {tokens}"
+
+
 def mark_for(finding: Finding) -> str:
     """So that nothing is told by colour alone."""
     if finding.outcome is Outcome.NOT_APPLICABLE:

@@ -13,6 +13,7 @@ from engverify.model.review import Review
 from engverify.model.variable import Variable
 from engverify.notation.units import UnitSystem, unit_system
 from engverify.report.basis import Basis
+from engverify.reviewers.calls import ModelCall
 
 
 class Mode(StrEnum):
@@ -56,6 +57,7 @@ class Intake:
     variables: tuple[Variable, ...] = ()
     """The notebook's variables that the text names."""
     basis: Basis = field(default_factory=Basis)
+    model_calls: tuple[ModelCall, ...] = ()
 
     @property
     def mode(self) -> Mode:

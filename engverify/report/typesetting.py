@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, WithUnit, ungrouped
 from engverify.notation.rendering import render, tidy
 from engverify.report.escaping import html
 from engverify.report.working import Working
 
 _STACK = "display:inline-block;vertical-align:middle;text-align:center;margin:0 2px;line-height:1.3"
+_EXPONENT = re.compile(r"(?<=\d)e([-+]?\d+)")
 _SIGNS = {"+": " + ", "-": " − ", "*": " × "}
 
 
@@ -19,7 +22,8 @@ def typeset(working: Working) -> str:
 def _of(node: Expr) -> str:
     match node:
         case Number():
-            return html(render(node)).replace("-", "−", node.value < 0).replace(" ", "&nbsp;")
+            text = html(render(node)).replace("-", "−", node.value < 0)
+            return _EXPONENT.sub(_times_ten, text).replace(" ", "&nbsp;")
         case Symbol():
             letter, _, subscript = node.name.partition("_")
             return f"<i>{html(letter)}</i>" + f"<sub>{html(subscript)}</sub>" * bool(subscript)
@@ -35,6 +39,10 @@ def _of(node: Expr) -> str:
     return _binary(node)
 
 
+def _times_ten(exponent: re.Match[str]) -> str:
+    return f"×10<sup>{str(int(exponent[1])).replace('-', '−')}</sup>"
+
+
 def _is_fraction(node: Expr) -> bool:
     return isinstance(node, Binary) and node.operator == "/"
 
@@ -47,7 +55,9 @@ def _binary(node: Binary) -> str:
         return f'{_unseen("(")}<span style="{_STACK}">{top}{bottom}</span>{_unseen(")")}'
     if node.operator == "^":
         base = ungrouped(node.left)
-        is_plain = isinstance(base, Symbol) or (isinstance(base, Number) and not base.unit and base.value >= 0)
+        is_plain = isinstance(base, Symbol) or (
+            isinstance(base, Number) and not base.unit and "×" not in _of(base) and base.value >= 0
+        )
         return f"{_of(base) if is_plain else f'({_of(base)})'}<sup>{_of(ungrouped(node.right))}</sup>"
     between = _SIGNS.get(node.operator) or (" × " if isinstance(node.right, Number) else "&thinsp;")
     return _of(node.left) + between + _of(node.right)

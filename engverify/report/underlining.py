@@ -34,6 +34,9 @@ def offending_span(finding: Finding) -> tuple[int, int]:
     for pattern in _suspects(finding):
         if found := list(re.compile(pattern).finditer(without_citations(line), *whole)):
             return found[-1].span()
+    _, equals, result = line[slice(*whole)].rpartition("= ")
+    if equals and finding.working and finding.corrected and _QUANTITY.match(result):  # In another form: 15.2e6.
+        return whole[1] - len(result), whole[1]
     return whole
 
 

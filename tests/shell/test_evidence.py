@@ -37,6 +37,13 @@ def test_the_terminal_underlines_the_wrong_number():
     assert lines[row - 2].startswith("  <claim>:1:24: P0 contradicted:")
 
 
+@pytest.mark.parametrize("written", ["15.2e6 mm³", "15.2 × 10⁶ mm³", "15,200,000 mm³"])
+def test_a_wrong_number_is_underlined_however_it_is_written(written):
+    card = engverify.verify(f"S = 300 mm × (500 mm)²/6 = {written}")._repr_html_()
+    assert f">{written}</u>" in card
+    assert "10<sup>7</sup>" in card
+
+
 def test_the_card_reads_right_with_its_styles_removed():
     card = engverify.verify(WRONG)._repr_html_()
     text = re.sub(r"<sup>(.*?)</sup>", r"^\1", card)
@@ -169,7 +176,7 @@ def test_a_report_is_stale_once_a_variable_that_it_used_changes():
     assert report
     namespace["L"] = 7
     assert (report.stale, bool(report)) == (["L has changed"], False)
-    assert "Stale" in report._repr_html_()
+    assert "STALE" in report._repr_html_()
     assert report.again().verdict == "BLOCKED"
 
 

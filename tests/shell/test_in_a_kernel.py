@@ -73,9 +73,9 @@ def test_a_card_on_screen_marks_itself_stale():
     sources += ["p, q = 5, 5", "q = 3", "open('case.md', 'a').write('More.')"]
     cells = execute(new_notebook(cells=list(map(new_code_cell, sources)))).cells
     changed, restored, edited = (shown(cell, "text/html") for cell in cells[2:5])
-    assert "Stale: p has changed" in changed
-    assert "Stale" not in restored
-    assert "Stale: case.md has changed" in edited
+    assert "p has changed" in changed
+    assert "STALE" not in restored
+    assert "case.md has changed" in edited
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
