@@ -35,6 +35,9 @@ def spelled_out(working: Working, units: UnitSystem) -> Iterator[Spelled]:
         yield Spelled(working.substitution, working.result)
         if any(measure.dim == KELVIN and measure.datum for measure in measures):
             yield _temperature_steps(working, units)
+        if working.result.unit and working.result.unit.text == "%":
+            percentage = Binary(_NOWHERE, "*", _number(100), Group(_NOWHERE, working.substitution))
+            yield Spelled(percentage, replace(working.result, unit=None), "As a percentage.")
 
 
 def _pressures(working: Working, units: UnitSystem, atmosphere: Number) -> Iterator[Spelled]:
