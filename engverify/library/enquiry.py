@@ -16,7 +16,8 @@ from engverify.reading.words import any_of, terms, word_lists
 _MOST_TABLES_TRIED = 3
 _FEWEST_WORDS = 3
 _BARE_CLAUSE = re.compile(
-    r"\b(?:per|under|by|in|meets|satisfies|violates|complies with) (\d+\.\d{3,}|\d{3,}\.\d+)(?=[.,;:)]?$|[,;:)])"
+    r"\b(?:per|under|by|in|meets?|satisf(?:y|ies)|violates?|complies with) "
+    r"((?:\d+\.\d{3,}|\d{3,}\.\d+)(?:\(\w{1,4}\))*)(?=[.,;:)]?$|[,;:)])"
 )
 _SECTION_BEFORE = re.compile(
     r"(?:^|\b(?:per|under|by|in|meets|satisfies|violates|with|to|of|from) )(\d+\.\d{3,}|\d{3,}\.\d+),? $"

@@ -76,6 +76,8 @@ class Librarian:
 
     def _elsewhere(self, words: str, document: Document) -> list[Consulted]:
         """Like another edition's, these passages can only disagree. They never decide."""
+        if words.count("=") > 1:
+            return []  # A formula's result is not compared with other documents' values.
         return [(found, Reach.OTHER_EDITION) for found in self._shelf.on_same_subject(words, document, _MOST_RIVALS)]
 
     def _search(

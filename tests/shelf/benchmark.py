@@ -16,10 +16,15 @@ from engverify.library.shelf import Shelf
 from engverify.reading.references import find_references, is_attribution
 
 
+def cpu_seconds():
+    """Includes the PDF reader's process."""
+    return time.process_time() + sum(os.times()[2:4])
+
+
 def seconds(work, *arguments, **options):
-    start = time.process_time()
+    start = cpu_seconds()
     work(*arguments, **options)
-    return time.process_time() - start
+    return cpu_seconds() - start
 
 
 def time_claims(folder, table):

@@ -12,7 +12,7 @@ from engverify.derive.citing.figures import Figure
 from engverify.derive.citing.matching import Match, is_under_other_head
 from engverify.derive.citing.records import Result
 from engverify.derive.citing.values import judge_match
-from engverify.derive.citing.vocabulary import says
+from engverify.derive.citing.vocabulary import rough_terms, says
 
 CLOSE = 0.15
 """A match whose score is within this of the best fits about as well."""
@@ -55,6 +55,8 @@ def _may_be_worked_out(claim: Claim, match: Match) -> bool:
     is_far_off = _times_apart(claim, match) > _IMPLAUSIBLE_IF_BARE
     if set(others) - set(match.keys) and (offer.is_condition or is_far_off):
         return True
+    if not match.is_cited and any(each not in match.keys and not claim.is_circumstance(each) for each in others):
+        return True
     if is_far_off and not offer.excerpt.table and offer.figure.bound in ("<", ">"):
         return True
     is_a_rate = not offer.figure.number.unit and _RATE.search(offer.text.content)
@@ -70,7 +72,8 @@ def _has_the_digits(match: Match) -> bool:
 def second_reading(claim: Claim, ranked: Sequence[Match]) -> Match | None:
     """Another value that bears the claim out, where something suggests that it is the one meant."""
     best = ranked[0]
-    others = (each for each in ranked[1:] if each.figure is best.figure and each.is_about_claim and each.has_unit)
+    others = (each for each in ranked[1:] if each.figure is best.figure and each.has_unit and not each.obstacle)
+    others = (each for each in others if each.is_about_claim or _is_titled(claim, each))
     return next((each for each in others if _may_be_meant(claim, each, best)), None)
 
 
@@ -78,12 +81,19 @@ def _may_be_meant(claim: Claim, other: Match, best: Match) -> bool:
     if other.offer.excerpt is best.offer.excerpt:
         # "Away from crossings" has the words of the column that it is not about.
         is_hinted = says("elsewhere", claim.prose) or is_of_another_order(claim, best)
-    elif _are_alternatives(other, best):
+        is_hinted |= not best.is_cited and len(claim.figures) > 1
+    elif _are_alternatives(other, best) or (_is_titled(claim, other) and not _is_titled(claim, best)):
         is_hinted = True
     else:
         own_words = (claim.terms & other.offer.excerpt.own_terms) - best.offer.excerpt.own_terms
         is_hinted = other.offer.pin.clause == best.offer.pin.clause and len(own_words) >= _FEWEST_WORDS_OF_ITS_OWN
     return is_hinted and judge_match(claim, other).result.holds
+
+
+def _is_titled(claim: Claim, match: Match) -> bool:
+    """A search found it under a title that the claim repeats, as the general rule's is and a special case's is not."""
+    title = rough_terms(match.offer.excerpt.item.title)
+    return not match.is_cited and len(title) >= _FEWEST_WORDS_OF_ITS_OWN and title <= claim.terms
 
 
 def _are_alternatives(other: Match, best: Match) -> bool:

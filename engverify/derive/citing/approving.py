@@ -18,6 +18,7 @@ _DENIED = re.compile(
 _PURPOSE = re.compile(r"\bfor (?:an? |the )?([a-z]{3,}(?: [a-z]{3,})?)\b(?! \d)")
 _LACKING = re.compile(r"\b(?:without|with no|having no|lacking) (?:an? |any |the )?([a-z]{3,}(?: [a-z]{3,})?)")
 _AND_MORE = re.compile(r"\b(?:and|plus|as well as|together with|followed by) ((?:[a-z-]+ ?){1,3})")
+_PERIOD = re.compile(r"(?: times?)? (?:an?|each|every|per) (?:calendar )?(hour|shift|day|week|month|year)\b")
 _MORE_REACH = 60
 _ADDED_TO = re.compile(r"(?: ?\([^()]*\))?,? plus (?!or\b)\d")
 
@@ -28,6 +29,8 @@ def objection(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str:
         return "But the source adds to that value."
     if thing := _excluded_thing(claim, offer):
         return f"But the rule makes an exception of “{thing}”."
+    if period := _other_period(claim, offer):
+        return f"But it counts them by the {period}."
     if lacking := _lacks_what_is_asked(claim, offer):
         return f"But the claim's case is “{lacking}”, which the rule speaks of."
     if further := _further_statement(claim, offer):
@@ -47,6 +50,13 @@ def _excluded_thing(claim: Claim, offer: Offer) -> str:
     kinds = (frozenset(filter(opposites, terms)) or terms for terms in _things_excluded(offer))
     found = next((terms for terms in kinds if terms <= named and not says("elsewhere", claim.prose)), ())
     return " ".join(sorted((_as_written(claim, stem) for stem in found), key=claim.prose.find))
+
+
+def _other_period(claim: Claim, offer: Offer) -> str:
+    """ "Twice each week" against "twice each calendar year"."""
+    theirs = _PERIOD.match(offer.text.content, offer.figure.span[1])
+    ours = {found[1] for figure in claim.figures if (found := _PERIOD.match(claim.prose, figure.span[1]))}
+    return theirs[1] if theirs and ours and theirs[1] not in ours else ""
 
 
 def _lacks_what_is_asked(claim: Claim, offer: Offer) -> str:

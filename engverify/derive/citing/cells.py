@@ -79,11 +79,12 @@ def _with_units(figure: Figure, head: HeadUnits) -> Figure:
 
 @lru_cache(maxsize=1024)
 def head_units(head: str, units: UnitSystem) -> HeadUnits | None:
-    """Capitals hide a unit's own case, so "(KG/M3)" is tried in lower case once it has failed as written."""
+    """Capitals hide a unit's own case, so "(KG/M3)" and "(M/S)" are read in lower case."""
     text = _DOTS_OF_UNIT.sub(lambda dotted: dotted[0].replace(".", ""), plain(head).text)
     if (nested := _NESTED_TWIN.search(text)) and (found := _head_units(f"{nested[1]} ({nested[2].lower()})", units)):
         return found
-    return _head_units(text, units) or (_head_units(text.lower(), units) if text.isupper() else None)
+    in_lower_case = _head_units(text.lower(), units) if text.isupper() and re.search(r"/M\d|/S\b", text) else None
+    return in_lower_case or _head_units(text, units)
 
 
 def _head_units(text: str, units: UnitSystem) -> HeadUnits | None:

@@ -47,8 +47,9 @@ def looked_over(desk: Desk, judged: Judged) -> Judged:
 
 def excused(desk: Desk, judged: Judged) -> Judged:
     """A claim that describes an excepted case is not decided by the rule."""
-    best = (desk.cited_matches or desk.other_matches)[:1]
-    for exception in _exceptions(desk, judged) if best else ():
+    exceptions = _exceptions(desk, judged)
+    best = (desk.cited_matches or desk.other_matches)[:1] if exceptions else []
+    for exception in exceptions if best else ():
         described = (desk.claim.terms & exception.own_terms) - best[0].offer.excerpt.terms
         if len(described) >= _FEWEST_WORDS_OF_EXCEPTION and says("relief", exception.content):
             return judged.undecided(f"But the claim may fall under an exception: “{exception.content}”", exception.pin)

@@ -55,7 +55,9 @@ def special_case(figure: Figure, text: str) -> frozenset[str]:
     case = re.split(
         rf"(?i),|\d|{phrases('verbs').pattern}(?<! that is)(?<! that are)", text[cues[-1].end() : figure.span[0]]
     )[0]
-    return rough_terms(case) - rough_terms(text[: cues[-1].start()])
+    # It may also be named last: "except that it shall be 17 in in an ambulatory stall".
+    said = rough_terms(text[: cues[-1].start()])
+    return rough_terms(case) - said or rough_terms(re.sub(r"\([^()]*\)|\d\S* \w+", "", text[figure.span[1] :])) - said
 
 
 def _is_open_ended(figure: Figure, text: str) -> bool:

@@ -34,6 +34,8 @@ _SHARE = re.compile(r"(?<![\w/.])(?<!\d )(\d{1,2})[/⁄]([1-9]\d{0,3})(?= (?:of 
 _FRACTION_OF_UNIT = re.compile(
     r"(?<![\w/.-])(?<!\d )([1-9])[/⁄]([2-9]|[1-9]\d)(?= (?:gal|mile|hour|pound|lb|second|ounce|percent))"
 )
+_INCHES = re.compile(r"\bline \d+ (in)(?= (?:deep|from|above|below|under|away|off|in)\b)")
+"""As opposed to the "line 14" that names a line."""
 _BY = re.compile(r"(?<=[A-Za-z\"]) [x×] (?=\d)")
 _ONCE = re.compile(r"\bonce(?= (?:a|each|every|per) (?:calendar )?(?:year|month|week|day|shift)\b)")
 _UNBROKEN = re.compile(
@@ -99,12 +101,14 @@ def _edits(text: str) -> Iterator[Edit]:
     """Where two overlap, the first wins."""
     for match in _SPELLED_AND_WRITTEN.finditer(text):
         yield Edit(match.span(), Taken.NOISE, match[1])
+    yield from (Edit(match.span(), Taken.NOISE, " plus or minus") for match in re.finditer(r",? give or take", text))
     yield from (Edit(match.span(), Taken.NOISE, "1 times") for match in _ONCE.finditer(text))
     yield from (Edit(match.span(), Taken.NOISE, match[1]) for match in _DAY_OF_DATE.finditer(text))
     yield from (
         Edit(match.span(), Taken.NOISE) for each in (_UNBROKEN, _SERIES, _OR_MACH) for match in each.finditer(text)
     )
     yield from (Edit(match.span(), Taken.NOISE, "§") for match in _NUMBERED_SOURCE.finditer(text))
+    yield from (Edit(match.span(1), Taken.NOISE, "inches") for match in _INCHES.finditer(text))
     for match in DESIGNATION.finditer(text):
         yield Edit(match.span(), Taken.NAME, "it", match[0])
     for match in _cross_references().finditer(text):
