@@ -158,7 +158,7 @@ def test_nothing_outside_the_source_folders_is_opened(folder):
 
 @pytest.mark.parametrize("claim", ["M = 5 × 6²/8 = 22.5", "An ASTM A36 plate on pump P-104 is 2 × 5 mm = 10 mm"])
 def test_working_that_cites_nothing_reads_no_source(folder, monkeypatch, claim):
-    monkeypatch.setattr(os, "walk", lambda *_: pytest.fail("listed the folder"))
+    monkeypatch.setattr("engverify.library.holdings.list_documents", lambda *_: pytest.fail("listed the documents"))
     monkeypatch.setattr(Path, "read_bytes", lambda *_: pytest.fail("read a file"))
     assert gather_claim(claim, options=GatherOptions(sources=(folder,))).packet.evidence == ()
 
