@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
@@ -128,7 +129,9 @@ def _value_of(pool: Pool, solver: Solver, subject: Expr) -> Entry | None:
 
 def _stated_result(pool: Pool, subject: Expr) -> Entry | None:
     written = render(subject).replace(" ", "")
-    return next((result for result in reversed(pool.results) if written in _heading(result)), None)
+    equated = (p.entry for p in pool.provisions if p.entry and "=" in p.mention.chain.relations and not p.is_constant)
+    facts = (entry for entry in equated if _heading(entry).endswith(written))  # "with X/R = 11"
+    return next(chain((result for result in reversed(pool.results) if written in _heading(result)), facts), None)
 
 
 def _heading(result: Entry) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from engverify.model.expressions import Binary, Chain, Expr, Group, Number, Span, Symbol, Unit, literal, symbols
 from engverify.model.statements import Mention, Sentence
@@ -47,10 +48,18 @@ def read_mentions(
             mention = replace(mention, unit_named=_result_unit(sentence.plain, run.span[0], vocabulary))
         mentions.append(mention)
         taken_to = counted[1]
-    mentions = with_lists(with_ranges(mentions, sentence, prose), sentence)
+    mentions = with_lists(with_ranges(_with_nouns_counted(mentions), sentence, prose), sentence)
     if mentions:
         mentions[-1] = _with_relative_clause(mentions[-1], sentence)
     return tuple(with_stated_limits(mentions, sentence) if states_formulas else mentions)
+
+
+def _with_nouns_counted(mentions: list[Mention]) -> list[Mention]:
+    """In "four 10 mm ropes" the ropes are counted as well as sized."""
+    for index, (count, size) in enumerate(pairwise(mentions)):
+        if count.in_words and not count.counted and size.span[0] == count.span[1] + 1:
+            mentions[index] = replace(count, counted=size.counted, name=count.name | size.counted)
+    return mentions
 
 
 def head_symbol(link: Expr) -> str:

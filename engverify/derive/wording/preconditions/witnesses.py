@@ -72,6 +72,13 @@ class Witnesses:
             is_open = insists and not self._is_compared(part, precondition)
             return Fit.LEFT_TO_NUMBERS if is_open else Fit.LEFT_TO_READER, None
         words = _distinguishing(part)
+        if (
+            words
+            and (facts := [self.saying(word) for word in words])
+            and all(facts)
+            and not part.find(cue("words.whole"))
+        ):
+            return Fit.AFFIRMED, facts[0].text if facts[0] else None
         if fact := self._other_state(part, loosely=insists) or self._denying(words) or self._in_part(part):
             return Fit.DENIED, fact.text
         if fact := self._affirming(part, words, precondition):

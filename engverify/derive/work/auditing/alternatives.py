@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
+from engverify.derive.work.auditing.cases import adds_to_used
 from engverify.derive.work.auditing.effects import effect_of
-from engverify.derive.work.auditing.excuses import is_waived
+from engverify.derive.work.auditing.excuses import is_outweighed, is_waived
 from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
 from engverify.derive.work.auditing.words import phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
@@ -29,14 +30,22 @@ def misnamed(usage: Usage) -> Iterator[Misuse]:
         if not (used.item and entry and entry in usage.relied_on and any(entry.measure.dim)) or used.row:
             continue
         for idle in usage.in_item_of(used):
-            if not (idle.entry and comparable(idle.entry, entry)) or idle.is_key or usage.is_noticed(idle):
+            is_condition = idle.is_key and not (idle.mention is used.mention or used.is_key)
+            if not (idle.entry and comparable(idle.entry, entry)) or is_condition or usage.is_noticed(idle):
                 continue
-            if any(test(usage, idle, used) for test in (_is_named_by_rule, _is_prescribed, _is_the_extreme_asked)):
+            if any(test(usage, idle, used) for test in _REASONS_TO_TAKE_INSTEAD):
                 applicability = Applicability(
                     Standing.PASSED_OVER, f"the evidence calls for {idle.shown}", (idle.at,), idle
                 )
                 effect = effect_of(usage, {entry: idle.entry.value_in(entry)})
                 yield Misuse(used, applicability, usage.line_of(entry), effect.text, None)
+
+
+def _is_described_more_like_the_case(usage: Usage, idle: Provision, used: Provision) -> bool:
+    found = usage.resemblances_beside(used) if usage.standing(used) > Standing.PASSED_OVER else {}
+    if idle not in found or idle.bound != used.bound or any(term[0].isdigit() for term, _ in found[used].unmet):
+        return False
+    return found[idle].beats(found[used]) and not adds_to_used(usage, idle) and not is_outweighed(usage, idle)
 
 
 def _is_named_by_rule(usage: Usage, idle: Provision, used: Provision) -> bool:
@@ -65,7 +74,11 @@ def _extremes_asked(usage: Usage, provision: Provision) -> Iterator[tuple[Callab
     """Each "the highest …" and "the lowest …" in another item, with the words up to the next comma or "and"."""
     for kind, pick in (("greatest", max), ("least_of_all", min)):
         own = usage.pool.sentences_of[provision.item.number] if provision.item else ()
-        for rule in (rule for rule in usage.evidence_sentences(kind) if rule not in own and is_rule_in_words(rule)):
+        for rule in (
+            rule
+            for rule in usage.evidence_sentences(kind)
+            if rule not in own and (is_rule_in_words(rule) or rule.has("modal"))
+        ):
             for _, start in (cue.span for cue in rule.found(kind)):
                 end = _END_OF_PHRASE.search(rule.plain, start)
                 if not rule.plain.startswith(" of ", start):
@@ -115,3 +128,6 @@ def _support(usage: Usage, provision: Provision, other: Provision) -> int:
     named = len(words & usage.terms_outside(provision.sentence, other.sentence))
     inputs = {symbol_key(symbol.name) for p in pool.formulas_used if p.formula for symbol in symbols(p.formula)}
     return named + (provision.symbol in inputs) + _is_commanded(provision)
+
+
+_REASONS_TO_TAKE_INSTEAD = (_is_named_by_rule, _is_prescribed, _is_the_extreme_asked, _is_described_more_like_the_case)

@@ -116,6 +116,14 @@ def is_outweighed(usage: Usage, provision: Provision) -> bool:
     return is_open and is_in_play and any(each.entry and is_safe_choice(usage, each.entry, entry) for each in taken)
 
 
+def _is_described_less_like_the_case(usage: Usage, provision: Provision) -> bool:
+    """ "15 s after a reset and 65 s after a normal close", and the case closes normally."""
+    found = usage.resemblances_beside(provision)
+    is_wanted_too = provision.has_cue("every") or adds_to_used(usage, provision) or usage.rules_naming(provision)
+    taken = (each for each in found if usage.is_noticed(each) and each.sentence is provision.sentence)
+    return not is_wanted_too and any(found[each].beats(found[provision]) for each in taken)
+
+
 def _is_weighed_in_words(usage: Usage, provision: Provision) -> bool:
     """ "[3] gives twice the permeability of [2], and we take the higher" owns up to a rival without quoting it."""
     if not any(sentence.has("weighing_sources") for sentence in usage.citing(provision)):
@@ -222,6 +230,7 @@ _EXCUSES = (
     _is_condition,
     _has_better_sibling,
     is_outweighed,
+    _is_described_less_like_the_case,
     _is_weighed_in_words,
     _is_a_known_count,
     _is_for_another_case,

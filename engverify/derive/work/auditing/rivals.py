@@ -45,6 +45,8 @@ def rival_of(usage: Usage, provision: Provision) -> Entry | None:
     entry = provision.entry
     if entry is None or provision.mention.in_words or provision.mention.is_tolerance:
         return None
+    if provision.has_cue("further") and provision.has_cue("modal"):
+        return None  # "It shall also be …" adds a rule.
     likeness = {
         other.entry: _likeness(usage, provision, other)
         for other in usage.pool.provisions

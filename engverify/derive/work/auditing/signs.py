@@ -67,8 +67,12 @@ def against_convention(result: Entry, pool: Pool) -> Slips:
 
 
 def _givens_added(result: Entry) -> Iterator[Entry]:
-    for sign, operands in (term for step in result.lineage() for term in terms_in(step)):
-        yield from (o.entry for o in operands if o.entry.origin is Origin.QUESTION and sign * o.entry.number.value > 0)
+    terms = [term for step in result.lineage() for term in terms_in(step)]
+    signed = [(sign * o.entry.number.value, o.entry) for sign, operands in terms for o in operands]
+    taken_off = {entry for value, entry in signed if value < 0}  # In an inner sum, perhaps.
+    return (
+        entry for value, entry in signed if entry.origin is Origin.QUESTION and value > 0 and entry not in taken_off
+    )
 
 
 def _is_case_described(given: Entry, convention: Sentence, clause: Span) -> bool:

@@ -13,6 +13,7 @@ from engverify.derive.work.deciding.trials import sides
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.resemblance import Resemblance, resemblances
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Trial
 from engverify.derive.work.solving.formulas import Solver
@@ -131,6 +132,20 @@ class Usage:
         """The conclusion took up a like value of its sentence: the 42 kHz of "32 kHz typical and 42 kHz maximum"."""
         return any(self.is_noticed(each) for each in provision.siblings if each.sentence is provision.sentence)
 
+    def resemblances_beside(self, provision: Provision) -> dict[Provision, Resemblance]:
+        """For the like values of its item, where the conclusion took just one and no number decides between them."""
+        group = [each for each in self.in_item_of(provision) if self._is_alternative(each, provision)]
+        tests = (self.pool.situation.test(key) for each in group for key in each.keys)
+        if provision not in group or len(group) < 2 or sum(map(self.is_noticed, group)) != 1 or any(tests):
+            return {}
+        return resemblances(group, self.pool.question)
+
+    def _is_alternative(self, one: Provision, other: Provision) -> bool:
+        is_plain = one.is_payload and not (one.row or one.mention.in_words or one.mention.upper)
+        if not (is_plain and one.entry and other.entry) or len({one.symbol, other.symbol} - {""}) > 1:
+            return False
+        return one is other or comparable(one.entry, other.entry)
+
     def is_adopted(self, provision: Provision) -> bool:
         """The conclusion stands on it, and does not merely name it to set it aside."""
         if provision.formula:
@@ -201,7 +216,10 @@ class Usage:
 
     @cached_property
     def formula_inputs(self) -> set[str]:
-        return {symbol_key(symbol.name) for p in self.pool.formulas if p.formula for symbol in symbols(p.formula)}
+        trees = (
+            tree for p in self.pool.formulas if p.formula for tree in (p.formula, self.solver.spellings(p.formula)[0])
+        )
+        return {symbol_key(symbol.name) for tree in trees for symbol in symbols(tree)}
 
     @cached_property
     def keyed(self) -> set[Entry]:

@@ -153,7 +153,14 @@ def _against_values(key: Key, number: Number, values: list[Entry]) -> KeyTest | 
     outcomes = {_fits(key, subject) for subject in subjects}
     if len(outcomes) != 1:
         return None
-    return KeyTest(key, outcomes.pop(), subjects[0], certain=bool(top) or len(affinities) == 1)
+    # A case has many small whole numbers, so only the noun that it counts ties one to the key for sure.
+    is_loose_count = key.is_range and not (number.unit or subjects[0].symbol or _counts_the_same(key, subjects[0]))
+    return KeyTest(key, outcomes.pop(), subjects[0], certain=(bool(top) or len(affinities) == 1) and not is_loose_count)
+
+
+def _counts_the_same(key: Key, entry: Entry) -> bool:
+    is_a_count = entry.is_fact and entry.number.value.is_integer()
+    return not is_a_count or bool(entry.mention and entry.mention.counted & key.sentence.terms())
 
 
 def _is_one_among_others(entry: Entry, values: list[Entry]) -> bool:
@@ -239,7 +246,10 @@ def _name(key: Key) -> Terms:
     number = key.mention.number
     like = (m for m in key.sentence.mentions if m.is_key and number and m.number and m.number.unit == number.unit)
     names = (with_kindred(mention.name) - condition_words("comparing") for mention in (key.mention, *like))
-    return next(filter(None, names), frozenset())
+    return next(
+        filter(None, names),
+        key.sentence.terms((key.mention.clause[0], key.mention.span[0])) if key.is_range else frozenset(),
+    )
 
 
 def _fits(key: Key, subject: Entry) -> bool:

@@ -62,7 +62,8 @@ def set_aside(provision: Provision, setting: Setting) -> Applicability | None:
 
 
 def _is_described(words: list[Word], setting: Setting) -> bool:
-    return all(word.term in setting.affirmed and word.term not in setting.denied for word in words)
+    """Its qualifiers are enough: "jointed rail" is "jointed track"."""
+    return all(word.term in setting.affirmed and word.term not in setting.denied for word in words[:-1] or words)
 
 
 def _is_disclaimed(provision: Provision) -> bool:

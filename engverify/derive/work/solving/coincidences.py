@@ -76,8 +76,20 @@ def _is_attributed(stated: Stated, found: Entry) -> bool:
 def _is_evident(stated: Stated, found: Entry) -> bool:
     return any(
         test(stated, found)
-        for test in (_follows_in_its_sentence, _is_a_utilisation, _is_one_sure_step, _spells_out_a_share)
+        for test in (
+            _follows_in_its_sentence,
+            _is_a_utilisation,
+            _is_one_sure_step,
+            _spells_out_a_share,
+            _is_half_or_double,
+        )
     )
+
+
+def _is_half_or_double(stated: Stated, found: Entry) -> bool:
+    """ "The 0.5 m radius" of a 1.0 m diameter."""
+    is_exact = math.isclose(found.value_in(stated.number), stated.number.value)
+    return is_exact and len(found.inputs) == 1 and bool(stated.number.unit) and stated.cued("halving", "doubling")
 
 
 def _spells_out_a_share(stated: Stated, found: Entry) -> bool:

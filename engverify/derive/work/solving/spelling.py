@@ -23,7 +23,7 @@ class Speller:
         self._letters = {key for key in keys if len(key) == 1}
 
     def spellings(self, formula: Expr, *, freely: bool = False) -> list[Expr]:
-        """The formula split into known symbols, then into letters, then not at all."""
+        """The formula split into known symbols, then into letters, then only where there is no doubt."""
         valued = self._valued | {entry.symbol for entry in self._pool.entries}
         known = valued | self._defined
 
@@ -36,4 +36,8 @@ class Speller:
             )
             return sure(name) or (letters(name) if may_be_letters else None)
 
-        return list(dict.fromkeys(with_products_split(formula, split) for split in (sure, guessed, lambda _: None)))
+        def evident(name: str) -> tuple[str, ...] | None:
+            """Where S and E both have values and SE has none, it can only be their product."""
+            return None if symbol_key(name) in known else split_product(name, valued)
+
+        return list(dict.fromkeys(with_products_split(formula, split) for split in (sure, guessed, evident)))
