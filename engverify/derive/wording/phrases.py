@@ -320,7 +320,7 @@ def _negation_spans(prose: str) -> list[tuple[int, int]]:
             continue
         # A list after a negator is negated as a whole: "no fence, parapet or kerb".
         listed = re.match(r"[^,.()]*(?:, [^,.()]{1,30})+? n?or\b[^,.()]*", rest)
-        stop = re.search(r"[,()]|\b(?:but|unless|if|when|where|until|before)\b", rest)
+        stop = re.search(r"[,()]|\b(?:but|unless|if|when|whenever|where|while|once|provided|until|before)\b", rest)
         one_word = re.match(r"[- ]?\w+", rest) if match[0] == "non" else None
         length = one_word.end() if one_word else listed.end() if listed else stop.start() if stop else len(rest)
         spans.append((match.end(), match.end() + length))

@@ -43,7 +43,7 @@ def read_case(lines: Sequence[Pin]) -> Case:
             "Write it under a 'Conclusion' heading or after 'Conclusion:'."
         )
     withheld = _line_numbers(sections.rows[Role.REASONING])
-    heading = sections.heading and Text.on_line(sections.heading.text, sections.heading.pin)
+    heading = Text.on_line(sections.heading.text, sections.heading.pin) if sections.heading else None
     return Case(sections.title, question, evidence, conclusion, withheld, heading)
 
 

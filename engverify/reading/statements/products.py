@@ -30,8 +30,8 @@ def _with_symbols(link: Expr, explained: frozenset[str], vocabulary: Vocabulary)
         spellings = [spelling for spelling, _ in unit.factors]
         if explained.issuperset(spellings) and (is_formula or unit.factors[0][1] != 1):
             return True
-        symbols_here = vocabulary.symbols.union(listed("letters_before_units") if number.glued else ())
-        unknown = [spelling for spelling in spellings if spelling not in symbols_here]
+        letters = listed("letters_before_units") if number.glued else ()
+        unknown = [each for each in spellings if each not in vocabulary.symbols and each not in letters]
         if not is_formula:
             return not unknown and number.glued
         is_factor = any(number is product.left or number is product.right for product in products)

@@ -16,6 +16,7 @@ from engverify.reading.statements.grammar import either
 
 _ASSIGNED = re.compile(r"(?:^|[;,:(→]|[^\W\d]{2} |\. ) ?([^\W\d][\w']*(?:,[^\W_]+)?) ?[=≈≡]")
 _DEFINED = re.compile(rf"\b{either('introduces_symbol')} ([^\W\da]) {either('follows_introduced_symbol')} ")
+_RATIO_ASSIGNED = re.compile(r"(?<=[a-z] )([A-Z])/([A-Z]) ?= ?\d")
 _INCHES = re.compile(rf"\d ?{either('us_units')}\b|\d\"|\bin(?:\^|[.,;)]|$| [-+×*/=])", re.MULTILINE)
 _SHORTEST_WORD = 3
 
@@ -40,6 +41,7 @@ def _symbols(packet: Packet, whole: str) -> frozenset[str]:
     assigned = [name for line in whole.split("\n") for name in _ASSIGNED.findall(line)]
     names = [name for name in assigned if len(name) < _SHORTEST_WORD or name not in short_words()]
     names += _DEFINED.findall(whole) if packet.evidence else []
+    names += [side for sides in _RATIO_ASSIGNED.findall(whole) for side in sides] if packet.evidence else []
     names += [variable.name for variable in packet.variables]
     keys = set(map(symbol_key, names))
     if not packet.question.sentences:

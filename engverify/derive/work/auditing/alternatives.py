@@ -35,7 +35,7 @@ def misnamed(usage: Usage) -> Iterator[Misuse]:
                 continue
             if any(test(usage, idle, used) for test in _REASONS_TO_TAKE_INSTEAD):
                 applicability = Applicability(
-                    Standing.PASSED_OVER, f"the evidence calls for {idle.shown}", (idle.at,), idle
+                    Standing.PASSED_OVER, f"the evidence calls for {idle.entry}", (idle.at,), idle
                 )
                 effect = effect_of(usage, {entry: idle.entry.value_in(entry)})
                 yield Misuse(used, applicability, usage.line_of(entry), effect.text, None)

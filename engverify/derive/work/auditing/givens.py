@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 
 from engverify.derive.work.auditing.effects import UNKNOWN, Effect, could_overturn, effect_of, worst
@@ -49,7 +50,7 @@ def _is_set_aside(usage: Usage, given: Provision, entry: Entry) -> bool:
     """The question waives it, or it only picks out the thing that the evidence describes: a "460 V" motor."""
     if given.sentence.has("exclusion", given.mention.clause) or is_included(given.sentence, given.mention):
         return True
-    if defines_a_unit(usage, given):
+    if defines_a_unit(usage, given) or _is_quoted_by_evidence(usage, given):
         return True
     if any(usage.is_noticed(other) for other in usage.in_sentence_of(given) if other.mention is given.mention):
         return True  # The 400 of a "400/5 A" transformer.
@@ -57,6 +58,14 @@ def _is_set_aside(usage: Usage, given: Provision, entry: Entry) -> bool:
         return True
     others = (p.entry for p in usage.pool.provisions if p.entry and (p.item or usage.is_noticed(p)))
     return any(comparable(other, entry) and math.isclose(other.value_in(entry), entry.value()) for other in others)
+
+
+def _is_quoted_by_evidence(usage: Usage, given: Provision) -> bool:
+    """The "pH 7.5" of the question is the one for which the evidence gives its figures."""
+    start, end = given.mention.span
+    phrase = given.sentence.plain[given.sentence.plain.rfind(" ", 0, max(0, start - 1)) + 1 : end]
+    evidence = (sentence.plain for group in usage.pool.sentences_of.values() for sentence in group)
+    return bool(given.symbol) and any(re.search(rf"{re.escape(phrase)}(?!\.?\d)", text) for text in evidence)
 
 
 def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:

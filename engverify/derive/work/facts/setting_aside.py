@@ -20,7 +20,7 @@ _WORDS_OF_A_NAME = 2
 def attach_exclusions(provisions: list[Provision], sentences: tuple[Sentence, ...]) -> None:
     """From "Tabulated currents are not for overload protection" and "This does not apply to timber"."""
     for index, sentence in enumerate(sentences):
-        for cue in () if sentence.has("subordinator") else sentence.found("not_for"):
+        for cue in (cue for cue in sentence.found("not_for") if not _has_a_further_condition(sentence)):
             end = next(_PHRASE_ENDS.finditer(sentence.plain, cue.span[1])).start()
             words = [
                 word
@@ -31,6 +31,11 @@ def attach_exclusions(provisions: list[Provision], sentences: tuple[Sentence, ..
             if words and not is_by_number:
                 for provision in _spoken_of(sentences[: index + 1], cue.span[0], provisions):
                     provision.not_for.append(words)
+
+
+def _has_a_further_condition(sentence: Sentence) -> bool:
+    """Unlike the aside of "It is not for jointed track, where the limit is 90 mm"."""
+    return any(not sentence.plain.startswith(", where the ", cue.span[0] - 2) for cue in sentence.found("subordinator"))
 
 
 def _spoken_of(sentences: tuple[Sentence, ...], denial: int, provisions: list[Provision]) -> list[Provision]:

@@ -28,7 +28,7 @@ class Speller:
         known = valued | self._defined
 
         def sure(name: str) -> tuple[str, ...] | None:
-            return None if symbol_key(name) in known else split_product(name, known | self._letters)
+            return evident(name) or (None if symbol_key(name) in known else split_product(name, known | self._letters))
 
         def guessed(name: str) -> tuple[str, ...] | None:
             may_be_letters = symbol_key(name) not in (known if freely else valued) and (
@@ -38,6 +38,7 @@ class Speller:
 
         def evident(name: str) -> tuple[str, ...] | None:
             """Where S and E both have values and SE has none, it can only be their product."""
-            return None if symbol_key(name) in known else split_product(name, valued)
+            is_whole = symbol_key(name) in (valued if name.isupper() else known)
+            return None if is_whole else split_product(name, valued)
 
         return list(dict.fromkeys(with_products_split(formula, split) for split in (sure, guessed, evident)))
