@@ -7,12 +7,14 @@ from functools import lru_cache
 from itertools import product
 
 from engverify.packs.phrases import common
+from engverify.packs.schema import Combinations
 
 Combination = dict[str, float]
 """The factor on each kind of load."""
 
 _TERM = re.compile(r"(\d+\.?\d*)?(?:([A-Za-z]+)|\((.+)\))")
 _MOST_TERMS = 7
+_SAME_FACTOR = 0.006
 
 
 @lru_cache(maxsize=512)
@@ -37,5 +39,23 @@ def _choices(term: str) -> list[tuple[str, float]]:
     return [(kind, factor)]
 
 
-def shown(combination: Combination) -> str:
-    return " + ".join(f"{factor:.4g}{kind}" if factor != 1 else f"1.0{kind}" for kind, factor in combination.items())
+def combinations_of(listed: Combinations) -> list[Combination]:
+    return [combination for written in listed.of for combination in expand(written)]
+
+
+def lists(listed: Combinations, factors: Combination) -> bool:
+    """Loads that the work does not have are left out of a combination."""
+    return any(
+        all(abs(each.get(kind, -1.0) - factor) <= _SAME_FACTOR for kind, factor in factors.items())
+        for each in combinations_of(listed)
+    )
+
+
+def effect(combination: Combination, amounts: dict[str, float]) -> float:
+    return sum(factor * amounts.get(kind, 0.0) for kind, factor in combination.items())
+
+
+def shown(combination: Combination, listed: Combinations) -> str:
+    """In the letters that the pack uses."""
+    letters = {kind: alias for alias, kind in common("load_aliases").items() if alias in "".join(listed.of)}
+    return " + ".join(f"{round(factor, 3)}{letters.get(kind, kind)}" for kind, factor in combination.items())

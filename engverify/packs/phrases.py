@@ -45,6 +45,12 @@ def name_parts(name: str) -> list[str]:
     return [symbol_key(first), *rest]
 
 
+def stem_of(name: str) -> str:
+    """The Fy of `Fy_pl`, whose subscript says which part it is for."""
+    found = re.match(r"([A-Za-z]{2})_[a-z]{2}(?:_|$)", name)
+    return found[1] if found else ""
+
+
 def _is_subscript(part: str) -> bool:
     is_short = len(part.rstrip("'")) <= _LONGEST_SUBSCRIPT and part not in common("unit_suffixes")
     return is_short or part in common("long_subscripts")
@@ -54,7 +60,7 @@ def spelled(text: str) -> str:
     """With one spelling of each symbol, and the words of a variable's name apart."""
     text = _IDENTIFIER.sub(lambda match: " ".join(name_parts(match[0])), text.replace("Φ", "φ"))
     text = re.sub(r"\b[Pp]hi(?![a-z])", "φ", re.sub(r"\b[Oo]mega(?![a-z])", "Ω", text)).replace("ω", "Ω")
-    return _FACTOR_OF.sub(r"\1 ", re.sub(r"(?<=[A-Za-z]),(?=[RE]d\b)", "", text))
+    return _FACTOR_OF.sub(r"\1 ", re.sub(r"(?<=[A-Za-z]), *(?=[RE]d\b)", "", text))
 
 
 class Phrases:
@@ -100,7 +106,11 @@ def _longest_piece(phrase: str) -> str:
 @lru_cache(maxsize=4096)
 def _pattern(phrase: str) -> re.Pattern[str]:
     body = "".join(_SIGNS.get(sign) or re.escape(sign) for sign in re.sub(" ?~ ?", "~", phrase))
-    before = r"(?<!\w)(?<!\d[./])" if phrase[:1].isdigit() else r"(?<!\w)" * phrase[:1].isalnum()
+    before = (
+        r"(?<!\w)(?<!\d[./])"
+        if phrase[:1].isdigit()
+        else r"(?<!\w)" * (phrase[:1].isalnum() and "n'" not in phrase[:2])
+    )
     after = r"(?!\w)(?![./]\d)" if phrase[-1:].isdigit() else r"(?!\w)" * phrase[-1:].isalnum()
     return re.compile(before + body + after, re.IGNORECASE if phrase.isascii() and phrase.islower() else 0)
 

@@ -20,8 +20,12 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 class Unnamed(Table, frozen=True, kw_only=True):
     """How to know a quantity that stands in working as a bare number."""
 
-    within: Name
     usual: tuple[float, ...]
+    within: str = ""
+    """Words of the calculations in which it is a factor."""
+    beside: str = ""
+    """Another quantity, which it multiplies."""
+    unless: str = ""
     divides: bool = False
 
 
@@ -36,7 +40,7 @@ class Quantity(Table, frozen=True, kw_only=True):
     range: tuple[float, float]
     safe: Literal["lower", "higher", "neither"] = "neither"
     take: Literal["any", "largest"] = "any"
-    unnamed: Unnamed | None = None
+    unnamed: tuple[Unnamed, ...] = ()
 
 
 class Conditions(Table, frozen=True, kw_only=True):

@@ -84,7 +84,11 @@ def _check_quantity(pack: Pack, quantity: Quantity) -> None:
     if not quantity.range[0] < quantity.range[1]:
         raise ValueError("its `range` must go from the lower value to the higher")
     _check_phrases(pack, quantity.names, quantity.unless, quantity.needs)
-    _check_phrases(pack, quantity.unnamed.within if quantity.unnamed else "")
+    for unnamed in quantity.unnamed:
+        _check_phrases(pack, unnamed.within, unnamed.unless)
+        _check_names(pack, [unnamed.beside] if unnamed.beside else [])
+        if not (unnamed.within or unnamed.beside):
+            raise ValueError("each of `unnamed` needs `within` or `beside`")
 
 
 def _check_conditions(pack: Pack, entry: Conditions) -> None:

@@ -113,7 +113,7 @@ class Reading:
         distance = (
             -1 if has_symbol(quantity.symbols, figure.symbols) else distance_of(self.phrases(quantity.names), figure)
         )
-        if distance is None or self.says(quantity.unless, figure.label):
+        if distance is None or self.says(quantity.unless, figure.name):
             return None
         is_doubtful = distance < 0 and quantity.needs and not self.says(quantity.needs, self.all_text)
         return None if is_doubtful else (distance, value)

@@ -20,7 +20,7 @@ from engverify.model.packet import Packet
 from engverify.packs.schema import Pack
 from engverify.packs.validation import read_pack
 
-_SAME_CAUSE = (Kind.FACTOR, Kind.OMITTED_FACTOR, Kind.FOREIGN_COMBINATION, Kind.MIXED_STANDARDS, Kind.MIXED_METHODS)
+_ON_FACTORS = {Kind.FACTOR, Kind.OMITTED_FACTOR, Kind.FOREIGN_COMBINATION, Kind.MIXED_STANDARDS}
 
 
 def find_breaches(packet: Packet, work: Work, audit: Audit, selected: Sequence[Selected]) -> tuple[Breach, ...]:
@@ -49,14 +49,10 @@ def _root_causes(breaches: list[Breach]) -> Iterator[Breach]:
 
 
 def _is_same(breach: Breach, earlier: Breach) -> bool:
-    if breach.kind is earlier.kind is Kind.MIXED_METHODS or breach.message == earlier.message:
+    kinds = {breach.kind, earlier.kind}
+    if breach.message == earlier.message or kinds == {Kind.MIXED_METHODS}:
         return True
-    if breach.authority == earlier.authority and Kind.OMITTED_FACTOR in (breach.kind, earlier.kind):
-        return True
-    on_factors = breach.kind in _SAME_CAUSE and earlier.kind in _SAME_CAUSE
-    is_on_loads = (
-        earlier.kind is not Kind.FACTOR
-        or breach.kind is not Kind.FACTOR
-        or breach.authority.clause == earlier.authority.clause
-    )
-    return on_factors and is_on_loads and breach.at in (earlier.at, *earlier.evidence[:3])
+    if breach.authority == earlier.authority:
+        return Kind.OMITTED_FACTOR in kinds
+    is_on_the_same_line = breach.at == earlier.at or (earlier.is_on_loads and breach.at in earlier.evidence)
+    return is_on_the_same_line and kinds <= _ON_FACTORS and (earlier.is_on_loads or Kind.OMITTED_FACTOR in kinds)

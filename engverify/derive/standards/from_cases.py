@@ -81,7 +81,7 @@ def _add_what_was_followed(reader: ProseReader, work: Work) -> None:
     for figure in sheet.figures:
         figure.is_taken = figure.line.part is not Part.EVIDENCE or figure in taken
     pairs = [(figure_of.get(trial.demand), figure_of.get(trial.capacity)) for trial in work.trials]
-    sheet.trials = [(demand, capacity) for demand, capacity in pairs if demand and capacity]
+    sheet.trials += [(demand, capacity) for demand, capacity in pairs if demand and capacity]
 
 
 def _flattener(recipe: Recipe, figure_of: dict[Entry, Figure]) -> Flattener[Expr]:

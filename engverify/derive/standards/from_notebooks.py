@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
-from engverify.derive.audit.nodes import COMPARISONS, is_quantity, scalar, shown_variable
+from engverify.derive.audit.nodes import COMPARISONS, is_quantity, is_variable, scalar, shown_variable
 from engverify.derive.audit.study import Prose, Study
-from engverify.derive.program.trace import Binding, Node, Op
+from engverify.derive.program.trace import Node, Op
 from engverify.derive.standards.from_cases import text_of
 from engverify.derive.standards.prose import ProseReader
 from engverify.derive.standards.sheet import Figure, Flattener, Line, Operand, Part, Sheet
@@ -16,7 +17,7 @@ from engverify.model.errors import InputError
 from engverify.model.expressions import Unit
 from engverify.model.pins import Pin, Text
 from engverify.notation.plain import plain
-from engverify.packs.phrases import name_parts, spelled
+from engverify.packs.phrases import name_parts, spelled, stem_of
 from engverify.packs.validation import unit_of
 from engverify.reading.statements.sentences import read_sentence
 from engverify.reading.statements.tables import rows_as_sentences
@@ -85,16 +86,19 @@ class _Builder:
                 self.reader.sheet.lines.append(self.line_at[at])
 
     def read_variables(self) -> None:
-        for binding in [each for each in self.study.trace.bindings if not each.in_loop][:_MOST_FIGURES]:
-            value, line = scalar(binding.node), self.line_at.get(binding.node.at)
-            if value is not None and line and not binding.node.is_unit:
-                self.figure_of[binding.node] = self._figure(binding, value, line)
-                self.reader.sheet.figures.append(self.figure_of[binding.node])
+        """With the parameters of each call, and without what changes in a loop."""
+        looping = {each.node for each in self.study.trace.bindings if each.in_loop}
+        for node in islice(
+            (each for each in self.study.trace.nodes if is_variable(each) and each not in looping), _MOST_FIGURES
+        ):
+            value, line = scalar(node), self.line_at.get(node.at)
+            if value is not None and line:
+                self.figure_of[node] = self._figure(node, value, line)
+                self.reader.sheet.figures.append(self.figure_of[node])
 
-    def _figure(self, binding: Binding, value: float, line: Line) -> Figure:
-        node = binding.node
-        symbol, *words = name_parts(binding.name)
-        figure = Figure(value, self._unit(node), line, node.at, (symbol,))
+    def _figure(self, node: Node, value: float, line: Line) -> Figure:
+        symbol, *words = name_parts(node.name)
+        figure = Figure(value, self._unit(node), line, node.at, tuple(filter(None, (symbol, stem_of(node.name)))))
         figure.before = " ".join([*self.study.captions.get(node, ()), symbol, *words])
         figure.after = spelled(self.study.inference.labels.comment_on(node)[:_LONGEST_LINE])
         flattener = Flattener(_split, lambda leaf, divides: self._operand(leaf, divides, figure))

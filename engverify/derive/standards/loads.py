@@ -5,17 +5,25 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from engverify.derive.standards.binding import distance_of, has_symbol
 from engverify.derive.standards.sheet import Figure, Line, Operand, Part, Product, Sheet, Sum, sums_in
 from engverify.model.pins import Pin
-from engverify.notation.dimensions import MASS
+from engverify.notation.dimensions import LENGTH, MASS
+from engverify.derive.work.facts.entries import in_unit
 from engverify.packs.combinations import Combination
 from engverify.packs.phrases import common, phrases
 
+LOAD_FACTORS = (1.2, 1.25, 1.35, 1.4, 1.5, 1.6, 1.7)
 _FACTORS = (0.15, 2.0)
+_LEAST_ALONE = 1.3
+"""A smaller factor on dead load alone is part of a combination, or an allowance."""
+_STRESS = 5e6
+"""Pascals past which a pressure is a strength or a modulus."""
+_NAME = 25
+_AS_NEAR_AS_A_SYMBOL = 4
 _FACTOR = r"(?<![\w.])(?P<factor>[01]\.\d{1,3})(?![\d.]*\d)"
 _LINK = r"(?:\s*[×*·(]\s*|\s+(?:x|times|on|for|of|to)\s+|\s*)(?:the\s+)?"
 _TERM = re.compile(rf"{_FACTOR}{_LINK}(?P<load>roof live|[^\W\d_]\w*)")
@@ -43,115 +51,168 @@ class _Term:
     factor: float
     amount: float
     figures: tuple[Figure, ...]
+    rest: float = 1.0
+    """What else multiplies it, such as a width."""
 
 
 @dataclass(eq=False)
 class Loads:
     sheet: Sheet
     _kinds: dict[Figure, str] = field(default_factory=dict)
+    _factored: dict[Figure, list[_Term]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for figure in self.sheet.figures:  # In order, so that each finds the kinds of its inputs.
             self._kinds[figure] = self._kind(figure)
 
     def kind_of(self, figure: Figure) -> str:
+        """Empty for anything but one unfactored load."""
         return self._kinds.get(figure, "")
 
-    def _kind(self, figure: Figure) -> str:
-        if not self._could_be_load(figure):
-            return ""
-        inherited = {self.kind_of(each) for each in figure.inputs if self.kind_of(each)}
-        if len(inherited) > 1 or phrases("@factored_load").found_in(" ".join([*figure.symbols, figure.before[-25:]])):
-            return ""
-        distances = {kind: distance for kind in common("loads") if (distance := _distance(kind, figure)) is not None}
-        if distances:
-            return min(distances, key=distances.__getitem__)
-        is_scaled = any(len(terms) == 1 and self._factor_in(terms[0]) != 1 for terms in figure.sums)
-        return inherited.pop() if inherited and not is_scaled and all(len(each) == 1 for each in figure.sums) else ""
-
-    def _could_be_load(self, figure: Figure) -> bool:
-        if figure.unit:
-            return self.sheet.units.measure(figure.unit).dim[MASS] == 1 and "ksi" not in figure.unit.text
-        is_factor = phrases("@not_a_load").found_in(figure.label) or has_symbol("γ* ψ* φ* gamma*", figure.symbols)
-        return not is_factor and not figure.is_condition and bool(figure.symbols or figure.value > _FACTORS[1])
+    def stated(self, like: Figure) -> dict[str, tuple[float, Figure]]:
+        """Each load that has one value in the units of `like`. One that lifts is negative."""
+        found: dict[str, dict[float, Figure]] = {}
+        for figure in filter(self.kind_of, self.sheet.figures):
+            if amount := self._amount_like(figure, like):
+                found.setdefault(self.kind_of(figure), {}).setdefault(abs(amount), figure)
+        single = {kind: values.popitem() for kind, values in found.items() if len(values) == 1}
+        return {kind: (-size if self._lifts(figure) else size, figure) for kind, (size, figure) in single.items()}
 
     @cached_property
     def written(self) -> list[Written]:
         worked = [each for result in self.sheet.worked for each in self._in_working(result)]
-        lines = {each.line for each in worked}
-        return [
-            *worked,
-            *(each for line in self.sheet.lines_of(Part.WORK) if line not in lines for each in in_text(line)),
-        ]
+        parts = {figure for each in worked if len(each.factors) > 1 and each.result for figure in each.result.inputs}
+        worked = [each for each in worked if len(each.factors) > 1 or each.result not in parts]
+        told = (each for line in self.sheet.lines_of(Part.WORK) for each in in_text(line))
+        known = [(each.line, each.factors) for each in worked]
+        return [*worked, *(self._with_amounts(each) for each in told if (each.line, each.factors) not in known)]
+
+    def _kind(self, figure: Figure) -> str:
+        inherited = set(filter(None, map(self.kind_of, figure.inputs)))
+        is_factored = phrases("@factored_load").found_in(" ".join([*figure.symbols, figure.before[-_NAME:]]))
+        if not self._could_be_load(figure) or len(inherited) > 1 or is_factored or self._factored_term(figure):
+            return ""
+        distances = {kind: distance for kind in common("loads") if (distance := _distance(kind, figure)) is not None}
+        if distances:
+            return min(distances, key=distances.__getitem__)
+        return inherited.pop() if inherited and all(len(each) == 1 for each in figure.sums) else ""
+
+    def _could_be_load(self, figure: Figure) -> bool:
+        if figure.unit:
+            measure = self.sheet.units.measure(figure.unit)
+            return measure.dim[MASS] == 1 and not (measure.dim[LENGTH] < 0 and figure.value * measure.scale > _STRESS)
+        is_factor = phrases("@not_a_load").found_in(figure.before[-_NAME:]) or has_symbol("γ* ψ* φ*", figure.symbols)
+        return not is_factor and not figure.is_condition and bool(figure.symbols or figure.value > _FACTORS[1])
+
+    def _amount_like(self, figure: Figure, like: Figure) -> float | None:
+        units = self.sheet.units
+        if figure.unit and like.unit:
+            is_alike = units.measure(figure.unit).dim == units.measure(like.unit).dim
+            return in_unit(figure.value, figure.unit, like.unit, units) if is_alike else None
+        is_named = distance_of(phrases(common("loads")[self.kind_of(figure)]["names"]), figure) is not None
+        is_peer = is_named and bool(figure.sums) == bool(like.sums) and not figure.unit
+        return figure.value if is_peer or figure is like else None
+
+    def _lifts(self, figure: Figure) -> bool:
+        labels = (each.label for each in figure.lineage())
+        return self.kind_of(figure) == "W" and (figure.value < 0 or any(map(phrases("@opposing").found_in, labels)))
+
+    def _with_amounts(self, written: Written) -> Written:
+        """Those of a combination in symbols or words are the loads that are stated elsewhere."""
+        result = next((figure for figure in reversed(self.sheet.worked) if figure.line is written.line), None)
+        dead = [figure for figure in self.sheet.figures if self.kind_of(figure) == "D"]
+        stated = self.stated(dead[-1]) if dead else {}
+        if not result or not set(written.factors) <= set(stated):
+            return replace(written, result=result)
+        amounts = {kind: stated[kind][0] for kind in written.factors}
+        return replace(written, result=result, amounts=amounts, figures=tuple(stated[kind][1] for kind in amounts))
 
     def _in_working(self, result: Figure) -> Iterator[Written]:
         """Of a formula and its substitution, the last that can be read."""
         for link in reversed(result.sums):
-            found = [each for terms in sums_in(link) if (each := self._combination(terms, result, terms is link))]
-            if found:
+            if found := [each for terms in sums_in(link) if (each := self._combination(terms, result))]:
                 yield from found
                 return
 
-    def _combination(self, terms: Sum, result: Figure, is_whole: bool) -> Written | None:
-        found = [self._terms(product) for product in terms]
-        flat = [term for each in found for term in each]
+    def _combination(self, terms: Sum, result: Figure) -> Written | None:
+        flat = self._sum(terms)
         factors = {term.kind: term.factor for term in flat}
-        is_lone_dead_load = is_whole and list(factors) == ["D"] and factors["D"] > 1
-        if not all(found) or not (len(factors) > 1 or is_lone_dead_load):
-            return None
-        if any(not math.isclose(term.factor, factors[term.kind]) for term in flat):
+        is_dead_load_alone = list(factors) == ["D"] and factors["D"] > _LEAST_ALONE and len(terms) == 1
+        if not (len(factors) > 1 or is_dead_load_alone) or any(term.factor != factors[term.kind] for term in flat):
             return None
         amounts = {kind: sum(term.amount for term in flat if term.kind == kind) for kind in factors}
         figures = tuple(figure for term in flat for figure in term.figures)
-        is_lifting = any(map(self.opposes, figures)) or amounts.get("D", 0) * amounts.get("W", 0) < 0
+        is_lifting = any(map(self._lifts, figures)) or amounts.get("D", 0) * amounts.get("W", 0) < 0
         amounts = {kind: -abs(value) if kind == "W" and is_lifting else abs(value) for kind, value in amounts.items()}
-        return Written(factors, result.at, result.line, result, amounts, figures)
+        are_alike = len({round(term.rest, 6) for term in flat}) == 1
+        return Written(factors, result.at, result.line, result, amounts if are_alike else {}, figures)
 
-    def _terms(self, product: Product) -> list[_Term]:
+    def _sum(self, terms: Sum) -> list[_Term]:
+        """None at all where one is not a load, unless it is added to dead load alone, as a self-weight is."""
+        found: list[list[_Term]] = []
+        for product in terms:
+            found.append(self._terms(product, {term.kind for each in found for term in each}))
+        flat = [term for each in found for term in each]
+        return flat if all(found) or {(term.kind, term.factor) for term in flat} == {("D", 1)} else []
+
+    def _terms(self, product: Product, taken: set[str]) -> list[_Term]:
         """A factor times a load, or times a bracket of loads."""
-        for index, operand in reversed(list(enumerate(product.operands))):
-            inner = self._loads_in(operand) if not operand.divides else []
-            if inner and not (index and operand.symbol == "L" and any(map(self._loads_in, product.operands[:index]))):
-                before = Product(1, product.operands[:index])
-                factor = self._factor_in(before if index else Product(1, product.operands[1:2]))
-                named = tuple(f for each in product.operands if self._is_factor(each) for f in each.figures[:1])
-                return [_Term(t.kind, t.factor * factor, t.amount * product.sign, t.figures + named) for t in inner]
-        return []
-
-    def _loads_in(self, operand: Operand) -> list[_Term]:
-        if len(operand.inner) == 1:
-            found = [self._terms(product) for product in operand.inner[0]]
-            flat = [term for each in found for term in each]
-            return flat if all(found) or {term.kind for term in flat} == {"D"} else []
-        loads = [figure for figure in operand.figures if self.kind_of(figure)]
-        kinds = {self.kind_of(figure) for figure in loads}
-        if len(kinds) != 1 or operand.value is None:
+        loads = {operand: self._loads_in(operand, taken) for operand in product.operands if not operand.divides}
+        carriers = [operand for operand, terms in loads.items() if terms]
+        if not carriers:
             return []
-        return [_Term(kinds.pop(), 1.0, operand.value, tuple(loads[:1]))]
+        carrier = next((each for each in carriers if not (each.literal and self._is_factor(each))), carriers[-1])
+        index = product.operands.index(carrier)
+        factors = list(filter(self._is_factor, product.operands[:index] if index else product.operands[1:2]))
+        rest = _value_of([each for each in product.operands if each is not carrier and each not in factors])
+        named = tuple(figure for each in factors if each.symbol for figure in each.figures)
+        return [
+            _Term(
+                t.kind,
+                round(t.factor * _value_of(factors), 4),
+                t.amount * product.sign,
+                t.figures + named,
+                t.rest * rest,
+            )
+            for t in loads[carrier]
+        ]
 
-    def opposes(self, figure: Figure) -> bool:
-        """It acts against gravity, whatever its sign."""
-        labels = (each.label for each in figure.lineage())
-        return self.kind_of(figure) == "W" and any(map(phrases("@opposing").found_in, labels))
+    def _loads_in(self, operand: Operand, taken: set[str]) -> list[_Term]:
+        """Of two loads that have the same value, it is the first that the sum has not had."""
+        if len(operand.inner) == 1:
+            return self._sum(operand.inner[0])
+        of_kind = {self.kind_of(figure): figure for figure in reversed(operand.figures)}
+        kinds = sorted((kind for kind in common("loads") if kind in of_kind), key=taken.__contains__)
+        if kinds and operand.value is not None:
+            return [_Term(kinds[0], 1.0, operand.value, (of_kind[kinds[0]],))]
+        return self._factored_term(operand.figures[0]) if operand.figures else []
 
-    def _factor_in(self, product: Product) -> float:
-        return round(math.prod(each.value or 1.0 for each in product.operands if self._is_factor(each)), 4)
+    def _factored_term(self, figure: Figure) -> list[_Term]:
+        """For a figure that is one load times its factor."""
+        if figure not in self._factored:
+            self._factored[figure] = []
+            terms = self._sum(figure.sums[-1]) if figure.sums and len(figure.sums[-1]) == 1 else []
+            self._factored[figure] = terms if len(terms) == 1 and terms[0].factor in LOAD_FACTORS else []
+        return self._factored[figure]
 
     def _is_factor(self, operand: Operand) -> bool:
         if operand.value is None or operand.divides or not _FACTORS[0] < operand.value < _FACTORS[1]:
             return False
-        if operand.literal and operand.literal.unit:
-            return False
         is_measure = operand.symbol and any(each.unit or self.kind_of(each) for each in operand.figures)
-        return not is_measure
+        return not is_measure and not (operand.literal and operand.literal.unit)
+
+
+def _value_of(operands: list[Operand]) -> float:
+    return math.prod((each.value or 1.0) ** (-1 if each.divides else 1) for each in operands)
 
 
 def _distance(kind: str, figure: Figure) -> int | None:
     load = common("loads")[kind]
     by_words = distance_of(phrases(load["names"]), figure)
+    has_letter = has_symbol(load["symbols"], figure.symbols)
     if by_words is not None and not phrases(load.get("unless", "")).found_in(figure.label):
-        return by_words - 2 * has_symbol(load["symbols"], figure.symbols) * 100
-    return 3 if has_symbol(load["symbols"], figure.symbols) else None
+        return -1 if has_letter else by_words
+    return _AS_NEAR_AS_A_SYMBOL if has_letter else None
 
 
 def in_text(line: Line) -> Iterator[Written]:

@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engverify.derive.standards.binding import Reading
-from engverify.derive.standards.loads import Loads
+from engverify.derive.standards.loads import LOAD_FACTORS, Loads
 from engverify.derive.standards.records import Breach, Kind
 from engverify.derive.standards.sheet import Figure, Part
 from engverify.packs.schema import Basis
-
-_LOAD_FACTORS = (1.2, 1.25, 1.35, 1.4, 1.5, 1.6, 1.7)
-_WORDS_BEFORE = 60
+from engverify.packs.phrases import spelled
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +37,11 @@ class Methods:
         own = [figure for figure in sheet.figures if figure.line.part is not Part.EVIDENCE]
         if not sheet.decisions or any(map(self._is_factored, own)) or any(map(self._is_allowable, own)):
             return []
-        demands, capacities = [*filter(self._is_service, sheet.worked)], [*filter(self._is_design, sheet.worked)]
+        demands, capacities = [*filter(self._is_service, sheet.worked)], [*filter(self._is_design, own)]
         return list(zip(demands[-1:], capacities[-1:], strict=False))
 
     def _named(self, listed: str, figure: Figure) -> bool:
-        name = f"{figure.before[-_WORDS_BEFORE:]} {' '.join(figure.symbols) or figure.notation} {figure.after}"
-        return self.reading.says(listed, name)
+        return self.reading.says(listed, spelled(f"{figure.name} . {figure.notation.partition('=')[0]}"))
 
     def _is_service(self, demand: Figure) -> bool:
         lineage = demand.lineage()
@@ -58,7 +55,7 @@ class Methods:
         for figure in demand.lineage():
             operands = (operand for product in figure.products for operand in product.operands)
             if any(
-                operand.value in _LOAD_FACTORS and not operand.divides and _is_bare(operand.figures[:1], operand.symbol)
+                operand.value in LOAD_FACTORS and not operand.divides and _is_bare(operand.figures[:1], operand.symbol)
                 for operand in operands
             ):
                 return True

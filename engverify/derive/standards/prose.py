@@ -5,17 +5,33 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from engverify.derive.standards.sheet import Decision, Figure, Flattener, Line, Operand, Part, Sheet, Sum
-from engverify.model.expressions import Binary, Expr, Negative, Number, Symbol, WithUnit, children, literal, ungrouped
+from engverify.model.expressions import (
+    Binary,
+    Expr,
+    Negative,
+    Number,
+    Symbol,
+    WithUnit,
+    children,
+    literal,
+    numbers,
+    ungrouped,
+    walk,
+)
 from engverify.model.statements import Mention, Sentence
-from engverify.packs.phrases import name_parts, spelled
+from engverify.packs.phrases import name_parts, spelled, stem_of
 
-_BREAK = re.compile(r"[,;:]|\.(?:\s|$)|\s(?:and|with|plus|but|while|so|which|whereas|against|giving|gives)\s|[+<>≤≥→]")
+_BREAK = re.compile(
+    r"^ the |[,;:]|\.(?:\s|$)|\s(?:and|with|plus|but|while|so|which|whereas|against|giving|gives)\s|[+<>≤≥→]"
+)
 _NAMING = re.compile(
     r"(?<![\w'])([^\W\d][\w']{0,7}?)\)?,? ?(?:\([^()]*\) ?)?(?:[=:]| is| of| as| at| is taken as| taken as)? ?$"
 )
+_RELATIVE = re.compile(r"\s*(?:(?:which |that )?(?:is|are|(?:I|we) take as)|taken as|namely|here)\s*")
 _LONGEST_LEAD = 140
 _SAME = 1e-9
 _MOST_RECALLED = 300
@@ -32,13 +48,37 @@ class ProseReader:
         edges = [0, *(edge for mention, _ in stating for edge in mention.span), len(sentence.plain)]
         gaps = [sentence.plain[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
         for index, (mention, number) in enumerate(stating):
-            before = gaps[index] if index == 0 else _BREAK.split(gaps[index], 1)[-1]
-            after = _BREAK.split(gaps[index + 1], 1)[0]
+            before, after = self._lead(gaps[index], index, number), _BREAK.split(gaps[index + 1], 1)[0]
             figure = self._figure(sentence, mention, number, line, mention.symbol if heading else _symbol_in(before))
             figure.before = f"{heading} {spelled(before[-_LONGEST_LEAD:])} {figure.before}"
             figure.after = spelled(after[:_LONGEST_LEAD])
             self.figure_of[mention] = figure
             self.sheet.figures.append(figure)
+        if line.part is Part.WORK:
+            self.sheet.trials += (trial for mention in sentence.mentions for trial in self._comparisons(mention))
+
+    def _lead(self, gap: str, index: int, number: Number) -> str:
+        """The words before a figure, less those that belong to the one before it."""
+        if index == 0:
+            return gap
+        own, previous = _BREAK.split(gap, 1)[-1], self.sheet.figures[-1]
+        if _RELATIVE.fullmatch(own):
+            return gap
+        is_next_in_list = not own.strip() and previous.unit == number.unit and not previous.sums and ";" not in gap
+        return previous.before if is_next_in_list and not previous.symbols else own
+
+    def _comparisons(self, mention: Mention) -> Iterator[tuple[Figure, Figure]]:
+        for relation, sides in zip(mention.chain.relations, pairwise(mention.chain.links), strict=True):
+            if relation in "<≤>≥" and (left := self._origin(sides[0])) and (right := self._origin(sides[1])):
+                yield (left, right) if relation in "<≤" else (right, left)
+
+    def _origin(self, side: Expr) -> Figure | None:
+        """The first figure that has this value, or the last that has this symbol."""
+        recent = self.sheet.figures[-_MOST_RECALLED:]
+        if number := literal(side):
+            return next((figure for figure in recent if _is_same(figure, number)), None)
+        symbol = name_parts(_name_of(side))[0]
+        return next((figure for figure in reversed(recent) if symbol in figure.symbols), None)
 
     def decide(self, sentence: Sentence, line: Line) -> None:
         for verdict in sentence.verdicts:
@@ -51,12 +91,12 @@ class ProseReader:
         names = [name_parts(name) for name in map(_name_of, links) if name] or [[symbol]]
         at = sentence.pin(number.span)
         figure = Figure(number.value, number.unit, line, at, step=number.step)
-        figure.symbols = tuple(parts[0] for parts in names if parts[0])
+        figure.symbols = tuple(filter(None, (*(parts[0] for parts in names), *map(stem_of, map(_name_of, links)))))
         figure.before = " ".join(word for parts in names for word in parts[1:])
         figure.notation = spelled(sentence.plain[mention.span[0] : max(number.span[1], links[-1].span[1])])
         figure.is_condition = bool(mention.options or mention.upper or mention.subject or mention.is_tolerance)
         working = [link for link in links if children(ungrouped(link)) and not literal(link) and not _name_of(link)]
-        figure.sums = tuple(self._terms(link, figure) for link in working)
+        figure.sums = tuple(self._terms(link, figure) for link in working if mention.number)
         return figure
 
     def _terms(self, tree: Expr, result: Figure) -> Sum:
@@ -96,8 +136,14 @@ def _symbol_in(before: str) -> str:
 
 
 def _stated(mention: Mention) -> list[Number]:
-    """The quantity that it states; of "1/2 × 6 in A36" or "1.2D + 1.6L", none."""
-    return [mention.number] if mention.number and math.isfinite(mention.number.value) else []
+    """The quantity that it states. Of a size such as 400 × 60 mm, that is its least dimension."""
+    if mention.number:
+        return [mention.number] if math.isfinite(mention.number.value) else []
+    sides = numbers(mention.chain.links[0])
+    operators = {part.operator for part in walk(mention.chain.links[0]) if isinstance(part, Binary)}
+    if len(mention.chain.links) == 1 and operators == {"*"} and len(sides) > 1:
+        return [replace(min(sides, key=lambda side: side.value), unit=sides[-1].unit)]
+    return []
 
 
 def _equal_links(mention: Mention) -> Iterator[Expr]:

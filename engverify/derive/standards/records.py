@@ -43,6 +43,8 @@ class Breach:
     proved: bool = False
     """The work leaves no doubt that the entry applies, and the departure is on the unsafe side."""
     inferred: bool = False
+    is_on_loads: bool = False
+    """It faults a whole load combination, and so each of its factors."""
 
 
 @dataclass(frozen=True, slots=True)

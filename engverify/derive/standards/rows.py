@@ -41,7 +41,7 @@ class Expected:
 
 def near_scopes(figure: Figure) -> list[str]:
     origin = figure.restates or figure
-    return [f"{figure.label} . {origin.label}", f"{figure.line.text} . {origin.line.text}"]
+    return [figure.label, origin.label, f"{figure.line.text} . {origin.line.text}"]
 
 
 def use_scopes(result: Figure, product: Product, factor: Figure) -> list[str]:

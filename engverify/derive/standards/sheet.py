@@ -12,8 +12,10 @@ from engverify.model.expressions import Unit
 from engverify.model.pins import Pin
 from engverify.notation.rendering import quantity
 from engverify.notation.units import UnitSystem
+from engverify.packs.phrases import spelled
 
-_DEEPEST = 12
+_NAME_BEFORE, _NAME_AFTER = 7, 4
+_DEEPEST = 24
 _MOST_OPERANDS = 60
 _FIGURES_SHOWN = 4
 Tree = TypeVar("Tree")
@@ -60,7 +62,12 @@ class Figure:
 
     @cached_property
     def label(self) -> str:
-        return " ".join([self.before, self.notation or " ".join(self.symbols), self.after])
+        return spelled(" ".join([self.before, self.notation or " ".join(self.symbols), self.after]))
+
+    @cached_property
+    def name(self) -> str:
+        """The words next to it, without its working."""
+        return " ".join([*self.before.split()[-_NAME_BEFORE:], *self.symbols, *self.after.split()[:_NAME_AFTER]])
 
     @cached_property
     def products(self) -> list[Product]:
@@ -138,7 +145,7 @@ class Flattener(Generic[Tree]):
         operator, parts = self.split(node)
         if not parts:
             yield self.leaf(node, divides)
-        elif depth >= _DEEPEST * 2:
+        elif depth >= _DEEPEST:
             yield Operand()
         elif operator in ("*", "/"):
             for index, part in enumerate(parts):

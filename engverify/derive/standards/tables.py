@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from engverify.derive.standards.binding import Bound, Reading
 from engverify.derive.standards.records import Breach, Kind
 from engverify.derive.standards.rows import Expected, expected, near_scopes, use_scopes, wide_scopes
-from engverify.derive.standards.sheet import Figure, Operand, Part, Product
+from engverify.derive.standards.sheet import Figure, Part, Product
+from engverify.derive.standards.unnamed import unnamed_figures
 from engverify.model.pins import Pin
 from engverify.packs.schema import Limit, Quantity, Values
 
@@ -97,41 +98,24 @@ class _Judge:
 
     def _another_fits(self, product: Product, allowed: Expected, bound: Bound) -> bool:
         """The right value is there too, so this number is something else."""
-        others = (each for each in product.operands if each.literal and each.value != bound.figure.value)
-        return any(each.value and allowed.admits(each.value, self.table) for each in others)
+        others = (each.literal for each in product.operands if each.literal and each.value != bound.figure.value)
+        values = (self.reading.value_as(self.quantity, each) for each in others)
+        return any(value and allowed.admits(value, self.table) for value in values)
 
     def _unnamed_misfits(self) -> Iterator[_Misfit]:
-        unnamed = self.quantity.unnamed
-        for result in self.reading.sheet.worked if unnamed else ():
-            if unnamed and self.reading.says(unnamed.within, result.label):
-                for product in (product for terms in result.sums for product in terms):
-                    yield from self._unnamed_in(result, product)
-
-    def _unnamed_in(self, result: Figure, product: Product) -> Iterator[_Misfit]:
-        known = {each.figure for each in self.reading.bound[self.table.quantity]}
-        candidates = [each.literal for each in product.operands if each.literal and self._is_usual(each)]
-        if not candidates or any(known.intersection(each.figures) for each in product.operands):
-            return
-        bound = Bound(candidates[0], candidates[0].value)
-        scopes = [*use_scopes(result, product, bound.figure), *wide_scopes(self.reading, result.line)]
-        allowed = expected(self.reading, self.table, scopes, result.line)
-        if allowed and not self._admits(allowed, bound) and not self._another_fits(product, allowed, bound):
-            yield _Misfit(bound, allowed, (result, product), is_near=False)
-
-    def _is_usual(self, operand: Operand) -> bool:
-        unnamed, figure = self.quantity.unnamed, operand.literal
-        if not unnamed or not figure or operand.divides != unnamed.divides or figure.value not in unnamed.usual:
-            return False
-        is_another = any(
-            each.symbols or (each.unit and self.reading.value_as(self.quantity, each) is None)
-            for each in operand.figures
-        )
-        return not is_another and self.reading.value_as(self.quantity, figure) == figure.value
+        for figure, result, product in unnamed_figures(self.reading, self.table.quantity):
+            bound = Bound(figure, figure.value)
+            scopes = [*use_scopes(result, product, figure), *wide_scopes(self.reading, result.line)]
+            allowed = expected(self.reading, self.table, scopes, result.line)
+            if allowed and not self._admits(allowed, bound) and not self._another_fits(product, allowed, bound):
+                yield _Misfit(bound, allowed, (result, product), is_near=False)
 
     def _is_excused(self, misfit: _Misfit, named: list[Bound]) -> bool:
         figure = misfit.bound.figure
         is_corrected = any(self._admits(misfit.expected, each) for each in named if each.figure.line.part is Part.WORK)
-        if self.reading.is_set_aside(figure) or (is_corrected and not misfit.use):
+        if self.reading.is_set_aside(figure) or (
+            is_corrected and (not misfit.use or self.reading.is_set_aside(misfit.use[0]))
+        ):
             return True
         if self._is_safe(misfit):
             return self.table.bound != "exactly" or self.reading.says("@deliberate", self.reading.all_text)
