@@ -1,8 +1,8 @@
 """Lists of phrases, and the spelling of text that they are looked for in.
 
 Phrases are separated by `|`. A space also matches a hyphen, a multiplication sign or nothing; `*` matches the rest of a
-word and `~` up to four words. A phrase with a capital or a Greek letter is matched in that case only. `@name` stands for
-a topic's phrases, and a phrase that starts with `^` is matched even where the text denies it.
+word and `~` up to four words. A phrase with a capital or a Greek letter is matched in that case only. `@name` stands
+for a topic's phrases, and a phrase that starts with `^` is matched even where the text denies it.
 """
 
 from __future__ import annotations

@@ -37,6 +37,8 @@ class Quantity(Table, frozen=True, kw_only=True):
     needs: str = ""
     """Words without which a symbol that others use too, such as `E`, is not this quantity."""
     unit: str = ""
+    by_unit: bool = False
+    """Every figure in such a unit is this quantity, whatever its words."""
     range: tuple[float, float]
     safe: Literal["lower", "higher", "neither"] = "neither"
     take: Literal["any", "largest"] = "any"
@@ -74,6 +76,8 @@ class Values(Entry, frozen=True, kw_only=True):
     rows: Annotated[tuple[Row, ...], Meta(min_length=1)]
     columns: tuple[Name, ...] = ()
     """The words for each column, where every row's value is a list with one for each."""
+    others: str = ""
+    """Words for cases that the table lacks, so that their values are not taken for those of its rows."""
     bound: Literal["exactly", "at most", "at least"] = "exactly"
     tolerance: Annotated[float, Meta(ge=0, le=0.5)] = 0.005
 
@@ -132,8 +136,8 @@ class Heading(Struct, frozen=True, kw_only=True):
 
 
 class Pack(Heading, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    topics: dict[str, Name] = {}  # noqa: RUF012 (msgspec copies an empty default.)
-    quantities: dict[str, Quantity] = {}  # noqa: RUF012
+    topics: dict[str, Name] = {}
+    quantities: dict[str, Quantity] = {}
     factors: tuple[Values, ...] = ()
     grades: tuple[Values, ...] = ()
     limits: tuple[Limit, ...] = ()

@@ -77,7 +77,7 @@ def _check_heading(pack: Pack) -> None:
 
 
 def _check_quantity(pack: Pack, quantity: Quantity) -> None:
-    if not (quantity.symbols or quantity.names or quantity.unnamed):
+    if not (quantity.symbols or quantity.names or quantity.unnamed or quantity.by_unit):
         raise ValueError("it needs `symbols`, `names` or `unnamed`")
     if quantity.unit and not unit_of(quantity.unit):
         raise ValueError(f"“{quantity.unit}” is not a unit")
@@ -116,7 +116,7 @@ def _check_duty(pack: Pack, duty: Duty) -> None:
 
 def _check_table(pack: Pack, table: Values) -> None:
     _check_names(pack, [table.quantity])
-    _check_phrases(pack, *table.columns)
+    _check_phrases(pack, *table.columns, table.others)
     for row in table.rows:
         _check_conditions(pack, row)
         _check_formulas(pack, *row.amounts, "" if row.up_to is None else row.up_to)

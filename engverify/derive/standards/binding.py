@@ -108,15 +108,17 @@ class Reading:
 
     def _claim(self, quantity: Quantity, figure: Figure) -> tuple[int, float] | None:
         value = self.value_as(quantity, figure)
-        if value is None:
+        distance = None if value is None else self._distance(quantity, figure)
+        if value is None or distance is None or self.says(quantity.unless, figure.name):
             return None
-        distance = (
-            -1 if has_symbol(quantity.symbols, figure.symbols) else distance_of(self.phrases(quantity.names), figure)
-        )
-        if distance is None or self.says(quantity.unless, figure.name):
+        return distance, value
+
+    def _distance(self, quantity: Quantity, figure: Figure) -> int | None:
+        if has_symbol(quantity.symbols, figure.symbols):
+            return -1 if not quantity.needs or self.says(quantity.needs, self.all_text) else None
+        if quantity.unit and not figure.unit and not figure.omits_unit:
             return None
-        is_doubtful = distance < 0 and quantity.needs and not self.says(quantity.needs, self.all_text)
-        return None if is_doubtful else (distance, value)
+        return 0 if quantity.by_unit and figure.unit else distance_of(self.phrases(quantity.names), figure)
 
     def value_as(self, quantity: Quantity, figure: Figure) -> float | None:
         """In the quantity's unit; None where the figure's unit or size shows it to be something else."""
@@ -167,7 +169,7 @@ def distance_of(names: Phrases, figure: Figure) -> int | None:
     """How far the nearest of the names stands from the figure. One straight after it is the nearest."""
     before = [len(_WORD.findall(figure.before[match.end() :])) for match in names.matches(figure.before)]
     after = [len(_WORD.findall(figure.after[: match.start()])) for match in names.matches(figure.after)]
-    reach = _MOST_WORDS_BEFORE if figure.line.text.count("#") and figure.symbols else _MOST_WORDS_AFTER
+    reach = _MOST_WORDS_BEFORE if figure.omits_unit and figure.symbols else _MOST_WORDS_AFTER
     return min(
         [
             *(2 * words + 1 for words in before if words <= _MOST_WORDS_BEFORE),

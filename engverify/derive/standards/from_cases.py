@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from engverify.derive.standards.prose import ProseReader, split
 from engverify.derive.standards.sheet import Figure, Flattener, Line, Operand, Part, Sheet
 from engverify.derive.work.facts.entries import Entry, Recipe
-from engverify.derive.work.records import Work
+from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.records import Trial, Work
 from engverify.model.expressions import Expr, literal, ungrouped
 from engverify.model.packet import Access, Evidence, Packet
 from engverify.model.statements import Grid, Section, Sentence
@@ -28,7 +29,9 @@ def sheet_of_case(packet: Packet, work: Work) -> Sheet:
         if not item.context_only and item.number in statements.evidence:
             _read_section(reader, statements.evidence[item.number], Part.EVIDENCE, item)
     _read_section(reader, Section(statements.conclusion), Part.WORK)
-    _add_what_was_followed(reader, work)
+    taken = _add_what_was_followed(reader, work.pool, work.trials) if work.pool else set()
+    for figure in reader.sheet.figures:
+        figure.is_taken = figure.line.part is not Part.EVIDENCE or figure in taken or figure in reader.sheet.uses
     return reader.sheet
 
 
@@ -63,25 +66,24 @@ def _read_grid(reader: ProseReader, grid: Grid, part: Part, source: str, is_open
             reader.read(cell, line, f"{head} {cells[0]}" if index else head)
 
 
-def _add_what_was_followed(reader: ProseReader, work: Work) -> None:
-    """Following the numbers has explained results that show no working, and paired demands with capacities."""
-    sheet, pool = reader.sheet, work.pool
-    if pool is None:
-        return
+def _add_what_was_followed(reader: ProseReader, pool: Pool, trials: list[Trial]) -> set[Figure]:
+    """Following the numbers has explained results that show no working, and paired demands with capacities.
+
+    Returns the figures that it found the work to use.
+    """
+    sheet = reader.sheet
     found = {entry: reader.figure_of[entry.mention] for entry in pool.entries if entry.mention in reader.figure_of}
     figure_of = {entry: figure for entry, figure in found.items() if figure.value == entry.number.value}
     for entry, figure in figure_of.items():
         if entry.recipe and not figure.sums:
             figure.sums = (_flattener(entry.recipe, figure_of).terms(entry.recipe.tree),)
     for seen in pool.appearances:
-        figure, origin = reader.figure_of.get(seen.mention), figure_of.get(seen.entry)
-        if figure and origin and figure is not origin and not figure.sums:
-            figure.restates = origin
-    taken = {figure_of.get(entry) for entry in pool.operands | pool.mentioned} | set(sheet.uses)
-    for figure in sheet.figures:
-        figure.is_taken = figure.line.part is not Part.EVIDENCE or figure in taken
-    pairs = [(figure_of.get(trial.demand), figure_of.get(trial.capacity)) for trial in work.trials]
+        shown, origin = reader.figure_of.get(seen.mention), figure_of.get(seen.entry)
+        if shown and origin and shown is not origin and not shown.sums:
+            shown.restates = origin
+    pairs = [(figure_of.get(trial.demand), figure_of.get(trial.capacity)) for trial in trials]
     sheet.trials += [(demand, capacity) for demand, capacity in pairs if demand and capacity]
+    return {figure_of[entry] for entry in pool.operands | pool.mentioned if entry in figure_of}
 
 
 def _flattener(recipe: Recipe, figure_of: dict[Entry, Figure]) -> Flattener[Expr]:

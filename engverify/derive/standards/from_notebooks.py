@@ -98,7 +98,9 @@ class _Builder:
 
     def _figure(self, node: Node, value: float, line: Line) -> Figure:
         symbol, *words = name_parts(node.name)
-        figure = Figure(value, self._unit(node), line, node.at, tuple(filter(None, (symbol, stem_of(node.name)))))
+        figure = Figure(
+            value, self._unit(node), line, node.at, tuple(filter(None, (symbol, stem_of(node.name)))), omits_unit=True
+        )
         figure.before = " ".join([*self.study.captions.get(node, ()), symbol, *words])
         figure.after = spelled(self.study.inference.labels.comment_on(node)[:_LONGEST_LINE])
         flattener = Flattener(_split, lambda leaf, divides: self._operand(leaf, divides, figure))

@@ -10,9 +10,9 @@ from functools import cached_property
 
 from engverify.derive.standards.binding import distance_of, has_symbol
 from engverify.derive.standards.sheet import Figure, Line, Operand, Part, Product, Sheet, Sum, sums_in
+from engverify.derive.work.facts.entries import in_unit
 from engverify.model.pins import Pin
 from engverify.notation.dimensions import LENGTH, MASS
-from engverify.derive.work.facts.entries import in_unit
 from engverify.packs.combinations import Combination
 from engverify.packs.phrases import common, phrases
 
@@ -92,7 +92,9 @@ class Loads:
         is_factored = phrases("@factored_load").found_in(" ".join([*figure.symbols, figure.before[-_NAME:]]))
         if not self._could_be_load(figure) or len(inherited) > 1 or is_factored or self._factored_term(figure):
             return ""
-        distances = {kind: distance for kind in common("loads") if (distance := _distance(kind, figure)) is not None}
+        distances: dict[str, int] = {
+            kind: distance for kind in common("loads") if (distance := _distance(kind, figure)) is not None
+        }
         if distances:
             return min(distances, key=distances.__getitem__)
         return inherited.pop() if inherited and all(len(each) == 1 for each in figure.sums) else ""

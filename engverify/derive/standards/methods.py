@@ -9,8 +9,8 @@ from engverify.derive.standards.binding import Reading
 from engverify.derive.standards.loads import LOAD_FACTORS, Loads
 from engverify.derive.standards.records import Breach, Kind
 from engverify.derive.standards.sheet import Figure, Part
-from engverify.packs.schema import Basis
 from engverify.packs.phrases import spelled
+from engverify.packs.schema import Basis
 
 
 @dataclass(frozen=True, eq=False)

@@ -90,7 +90,7 @@ class ProseReader:
         links = list(_equal_links(mention))
         names = [name_parts(name) for name in map(_name_of, links) if name] or [[symbol]]
         at = sentence.pin(number.span)
-        figure = Figure(number.value, number.unit, line, at, step=number.step)
+        figure = Figure(number.value, number.unit, line, at, step=number.step, omits_unit=not mention.number)
         figure.symbols = tuple(filter(None, (*(parts[0] for parts in names), *map(stem_of, map(_name_of, links)))))
         figure.before = " ".join(word for parts in names for word in parts[1:])
         figure.notation = spelled(sentence.plain[mention.span[0] : max(number.span[1], links[-1].span[1])])

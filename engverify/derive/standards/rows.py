@@ -63,7 +63,11 @@ def expected(
     reading: Reading, table: Values, scopes: Sequence[str], line: Line, reach: int | None = None
 ) -> Expected | None:
     """A row's first condition must be met within `reach` scopes. Of rival rows, the one met nearest applies."""
-    rows = _nearest(reading, [row for row in table.rows if not reading.is_excused(row)], scopes, reach)
+    unlisted = Row(when=(table.others,), value=0)
+    rows = [*(row for row in table.rows if not reading.is_excused(row)), *[unlisted] * bool(table.others)]
+    rows = _nearest(reading, rows, scopes, reach)
+    if unlisted in rows:
+        return None
     rows = [row for row in rows if _may_hold(reading, row, table, line)]
     columns = _nearest_columns(reading, table, scopes)
     spans = [_spans(reading, row, line, columns) for row in rows]
@@ -94,7 +98,7 @@ def _nearest(reading: Reading, rows: list[Row], scopes: Sequence[str], reach: in
 
 
 def _distances(reading: Reading, lists: set[str], scopes: Sequence[str]) -> dict[str, int | None]:
-    """The first scope that has each list's words. Those within a rival's longer phrase, as in "block shear", do not count."""
+    """The first scope that has each list's words. The "shear" of a rival's "block shear" does not count."""
     found: dict[str, int | None] = dict.fromkeys(lists)
     for index, text in reversed(list(enumerate(scopes))):
         spans = [(listed, span) for listed in lists for span in reading.spans(listed, text)]

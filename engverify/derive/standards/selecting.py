@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from engverify.model.packet import PackFile, Packet, Passage
+from engverify.model.packet import Packet, PackFile, Passage
 from engverify.packs.finding import shipped_packs
 from engverify.packs.phrases import phrases
 from engverify.reading.codes import edition_year, region_of

@@ -56,6 +56,8 @@ class Figure:
     """Each way in which it is worked out."""
     is_condition: bool = False
     """A bound, a threshold or one of a list of options, and so no value of the design."""
+    omits_unit: bool = False
+    """It is written where units are often left out: in code, or in a size such as 200 × 50."""
     is_taken: bool = True
     """False for evidence that the work makes no visible use of."""
     restates: Figure | None = None

@@ -71,7 +71,7 @@ class _Judge:
         return allowed.admits(bound.value, self.table, converted=converted, step=step)
 
     def _misfit(self, bound: Bound) -> _Misfit | None:
-        """A figure is judged by each calculation that it goes into, and by its own words where none says what it is for."""
+        """It is judged by each calculation that it goes into, or by its own words if none says what it is for."""
         is_placed = False
         for use in self.reading.sheet.uses.get(bound.figure, ())[:_MOST_USES]:
             allowed = self._expected_in(use, bound.figure)
