@@ -48,7 +48,7 @@ def test_a_pack_reaches_the_blind_kernel(sources, tmp_path):
     case = tmp_path / "case.md"
     case.write_text(f"## Question\n{question}\n\n## Conclusion\n{conclusion}\n", encoding="utf-8")
     report = engverify.verify(case, sources=sources(LIFTING, "office/lifting.pack.toml"))
-    assert report.mode == "blind"
+    assert report.record.intake.mode == "blind"
     assert [finding.corrected for finding in from_packs(report.findings)] == ["1.3"]
 
 

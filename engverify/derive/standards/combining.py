@@ -40,7 +40,14 @@ class Combining:
             yield from self._skipped(written)
 
     def _is_aside(self, written: Written) -> bool:
-        """Mentioned for comparison, beside the one that is used."""
+        """Mentioned for comparison beside the one that is used, or only our guess at working that is not shown."""
+        if (
+            written.result
+            and written.result.is_guessed
+            and written.figures
+            and self._origin(written.factors)[0] is Kind.FACTOR
+        ):
+            return not self._is_listed(written.factors) and not any(in_text(written.line))
         is_idle = written.result not in self.loads.sheet.uses
         has_rival = any(each.is_factored and self._is_listed(each.factors) for each in self.loads.written)
         is_dismissed = written.result is None or bool(phrases("@set_aside").found_in(written.line.text))

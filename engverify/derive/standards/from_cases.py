@@ -77,6 +77,7 @@ def _add_what_was_followed(reader: ProseReader, pool: Pool, trials: list[Trial])
     for entry, figure in figure_of.items():
         if entry.recipe and not figure.sums:
             figure.sums = (_flattener(entry.recipe, figure_of).terms(entry.recipe.tree),)
+            figure.is_guessed = entry not in pool.formulas_used.values()
     for seen in pool.appearances:
         shown, origin = reader.figure_of.get(seen.mention), figure_of.get(seen.entry)
         if shown and origin and shown is not origin and not shown.sums:

@@ -17,7 +17,7 @@ from engverify.model.errors import InputError
 from engverify.model.expressions import Unit
 from engverify.model.pins import Pin, Text
 from engverify.notation.plain import plain
-from engverify.packs.phrases import name_parts, spelled, stem_of
+from engverify.packs.phrases import name_parts, phrases, spelled, stem_of
 from engverify.packs.validation import unit_of
 from engverify.reading.statements.sentences import read_sentence
 from engverify.reading.statements.tables import rows_as_sentences
@@ -35,7 +35,9 @@ def sheet_of_notebook(study: Study) -> Sheet:
     builder.read_displays()
     builder.read_comparisons()
     sheet = builder.reader.sheet
-    sheet.decisions.sort(key=lambda decision: (decision.line.at.cell or 0, decision.line.at.line))
+    # A tick beside "plot saved" is no verdict on the design.
+    judging = (each for each in sheet.decisions if not each.favourable or phrases("@adequate").found_in(each.line.text))
+    sheet.decisions = sorted(judging, key=lambda decision: (decision.line.at.cell or 0, decision.line.at.line))
     return sheet
 
 
@@ -79,32 +81,45 @@ class _Builder:
     def _read_code(self, lines: Sequence[Pin], heading: str) -> None:
         for at in lines:
             text = spelled(at.quote[:_LONGEST_LINE])
-            if at.quote.lstrip().startswith("#"):
+            if at.quote.lstrip().startswith(("#", "def ")):
                 heading = text
             if text.strip():
                 self.line_at[at] = Line(text, at, Part.WORK, heading)
                 self.reader.sheet.lines.append(self.line_at[at])
 
     def read_variables(self) -> None:
-        """With the parameters of each call, and without what changes in a loop."""
-        looping = {each.node for each in self.study.trace.bindings if each.in_loop}
-        for node in islice(
-            (each for each in self.study.trace.nodes if is_variable(each) and each not in looping), _MOST_FIGURES
-        ):
+        """With what each call of a function returns, and without what changes in a loop."""
+        trace = self.study.trace
+        looping, returned = {each.node for each in trace.bindings if each.in_loop}, _returned(trace.nodes)
+        wanted = (each for each in trace.nodes if each in returned or (is_variable(each) and each not in looping))
+        for node in islice(wanted, _MOST_FIGURES):
             value, line = scalar(node), self.line_at.get(node.at)
             if value is not None and line:
-                self.figure_of[node] = self._figure(node, value, line)
+                self.figure_of[node] = (self._result if node in returned else self._variable)(node, value, line)
                 self.reader.sheet.figures.append(self.figure_of[node])
 
-    def _figure(self, node: Node, value: float, line: Line) -> Figure:
+    def _result(self, node: Node, value: float, line: Line) -> Figure:
+        figure = Figure(value, None, line, node.at, before=line.around, notation=line.text)
+        figure.sums = (self._flattener(figure).terms(node),)
+        return figure
+
+    def _flattener(self, result: Figure) -> Flattener[Node]:
+        return Flattener(self._split, lambda leaf, divides: self._operand(leaf, divides, result))
+
+    def _split(self, node: Node) -> tuple[str, Sequence[Node]]:
+        if node.op is Op.NAME or node.is_unit or node in self.figure_of:
+            return "", ()
+        if node.name in _KEEP_THE_VALUE and node.op is Op.CALL:
+            return "*", node.arguments[:1]
+        return node.name, node.arguments
+
+    def _variable(self, node: Node, value: float, line: Line) -> Figure:
         symbol, *words = name_parts(node.name)
-        figure = Figure(
-            value, self._unit(node), line, node.at, tuple(filter(None, (symbol, stem_of(node.name)))), omits_unit=True
-        )
+        symbols = tuple(filter(None, (symbol, stem_of(node.name))))
+        figure = Figure(value, self._unit(node), line, node.at, symbols, omits_unit=True)
         figure.before = " ".join([*self.study.captions.get(node, ()), symbol, *words])
         figure.after = spelled(self.study.inference.labels.comment_on(node)[:_LONGEST_LINE])
-        flattener = Flattener(_split, lambda leaf, divides: self._operand(leaf, divides, figure))
-        sums = [flattener.terms(argument) for argument in node.arguments]
+        sums = [self._flattener(figure).terms(argument) for argument in node.arguments]
         operands = [operand for terms in sums for product in terms for operand in product.operands]
         if len(operands) > 1 or any(operand.inner for operand in operands):
             is_typed_with_unit = is_quantity(node) and sum(operand.value is not None for operand in operands) == 1
@@ -121,9 +136,9 @@ class _Builder:
     def _operand(self, node: Node, divides: bool, result: Figure) -> Operand:
         value = None if node.is_unit else scalar(node)
         if figure := self.figure_of.get(node):
-            return Operand(value, (figure,), figure.symbols[0], divides=divides)
+            return Operand(value, (figure,), next(iter(figure.symbols), ""), divides=divides)
         is_literal = node.op is Op.LITERAL and value is not None
-        own = Figure(value or 0.0, None, result.line, result.at) if is_literal else None
+        own = Figure(value or 0.0, None, result.line, node.at) if is_literal else None
         return Operand(value, literal=own, divides=divides)
 
     def read_displays(self) -> None:
@@ -142,9 +157,7 @@ class _Builder:
                     self.reader.sheet.trials.append((second, first) if ">" in node.name else (first, second))
 
 
-def _split(node: Node) -> tuple[str, Sequence[Node]]:
-    if node.op is Op.NAME or node.is_unit:
-        return "", ()
-    if node.name in _KEEP_THE_VALUE and node.op is Op.CALL:
-        return "*", node.arguments[:1]
-    return node.name, node.arguments
+def _returned(nodes: Sequence[Node]) -> set[Node]:
+    """The whole expression of each `return`."""
+    within = {node for node in nodes if node.op is Op.OPERATOR and node.at.quote.lstrip().startswith("return ")}
+    return within - {part for node in nodes for part in node.arguments if part.at == node.at}

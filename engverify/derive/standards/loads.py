@@ -83,7 +83,9 @@ class Loads:
         worked = [each for result in self.sheet.worked for each in self._in_working(result)]
         parts = {figure for each in worked if len(each.factors) > 1 and each.result for figure in each.result.inputs}
         worked = [each for each in worked if len(each.factors) > 1 or each.result not in parts]
-        told = (each for line in self.sheet.lines_of(Part.WORK) for each in in_text(line))
+        told = [each for line in self.sheet.lines_of(Part.WORK) for each in in_text(line)]
+        worded = {each.line for each in told}
+        worked = [each for each in worked if not (each.result and each.result.is_guessed and each.line in worded)]
         known = [(each.line, each.factors) for each in worked]
         return [*worked, *(self._with_amounts(each) for each in told if (each.line, each.factors) not in known)]
 
@@ -138,6 +140,8 @@ class Loads:
 
     def _combination(self, terms: Sum, result: Figure) -> Written | None:
         flat = self._sum(terms)
+        if not flat and not result.is_guessed and (pair := self._by_factors_alone(terms)):
+            return Written(pair, result.at, result.line, result)
         factors = {term.kind: term.factor for term in flat}
         is_dead_load_alone = list(factors) == ["D"] and factors["D"] > _LEAST_ALONE and len(terms) == 1
         if not (len(factors) > 1 or is_dead_load_alone) or any(term.factor != factors[term.kind] for term in flat):
@@ -148,6 +152,14 @@ class Loads:
         amounts = {kind: -abs(value) if kind == "W" and is_lifting else abs(value) for kind, value in amounts.items()}
         are_alike = len({round(term.rest, 6) for term in flat}) == 1
         return Written(factors, result.at, result.line, result, amounts if are_alike else {}, figures)
+
+    def _by_factors_alone(self, terms: Sum) -> Combination:
+        """`1.4 × a + 1.7 × b` is dead and live load, whatever the two are called."""
+        leading = [each.operands[0] for each in terms if len(each.operands) == 2 and each.sign > 0]
+        values = [each.value for each in leading if each.value in LOAD_FACTORS and each.value and self._is_factor(each)]
+        kinds = {self.kind_of(figure) for each in terms for figure in each.operands[-1].figures}
+        is_pair = len(terms) == len(values) == 2 and values[0] < values[1] and kinds <= {"", "D", "L"}
+        return dict(zip("DL", values, strict=True)) if is_pair else {}
 
     def _sum(self, terms: Sum) -> list[_Term]:
         """None at all where one is not a load, unless it is added to dead load alone, as a self-weight is."""

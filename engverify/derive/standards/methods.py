@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engverify.derive.standards.binding import Reading
 from engverify.derive.standards.loads import LOAD_FACTORS, Loads
 from engverify.derive.standards.records import Breach, Kind
-from engverify.derive.standards.sheet import Figure, Part
+from engverify.derive.standards.sheet import Figure, Operand, Part
+from engverify.derive.work.facts.entries import in_unit
 from engverify.packs.phrases import spelled
 from engverify.packs.schema import Basis
 
@@ -38,7 +40,11 @@ class Methods:
         if not sheet.decisions or any(map(self._is_factored, own)) or any(map(self._is_allowable, own)):
             return []
         demands, capacities = [*filter(self._is_service, sheet.worked)], [*filter(self._is_design, own)]
-        return list(zip(demands[-1:], capacities[-1:], strict=False))
+        pairs = [(demand, capacity) for demand in demands for capacity in capacities]
+        return [pair for pair in pairs if self._are_comparable(*pair)][-1:]
+
+    def _are_comparable(self, demand: Figure, capacity: Figure) -> bool:
+        return not math.isnan(in_unit(1, demand.unit, capacity.unit, self.reading.sheet.units))
 
     def _named(self, listed: str, figure: Figure) -> bool:
         return self.reading.says(listed, spelled(f"{figure.name} . {figure.notation.partition('=')[0]}"))
@@ -52,34 +58,27 @@ class Methods:
 
     def _is_factored(self, demand: Figure) -> bool:
         """By its working, or for a given value by its name: a sum of service loads is not factored by calling it Pu."""
-        for figure in demand.lineage():
-            operands = (operand for product in figure.products for operand in product.operands)
-            if any(
-                operand.value in LOAD_FACTORS and not operand.divides and _is_bare(operand.figures[:1], operand.symbol)
-                for operand in operands
-            ):
-                return True
-            is_given = not figure.sums and not self._named("@service_load", figure)
-            if is_given and self._named("@factored_load", figure) and not self._restates_service(figure):
-                return True
-        return False
+        lineage = demand.lineage()
+        if any(each.is_factored and each.result in lineage for each in self.loads.written):
+            return True
+        operands = (operand for figure in lineage for product in figure.products for operand in product.operands)
+        given = (each for each in lineage if not each.sums and not self._named("@service_load", each))
+        return any(map(_is_load_factor, operands)) or any(
+            self._named("@factored_load", each) and not self._restates_service(each) for each in given
+        )
 
     def _restates_service(self, figure: Figure) -> bool:
         return bool(figure.restates and (figure.restates.sums or self._named("@service_load", figure.restates)))
 
     def _is_design(self, capacity: Figure) -> bool:
-        lineage = capacity.lineage()
-        return any(self._named(self.basis.design_strength, each) for each in lineage) and not self._is_allowable(
-            capacity
-        )
+        is_named = any(self._named(self.basis.design_strength, each) for each in capacity.lineage())
+        return is_named and not self._is_allowable(capacity)
 
     def _is_allowable(self, capacity: Figure) -> bool:
+        """By its own words or working, or by those of a factor in it."""
         listed = self.basis.allowable_strength
-        return any(
-            self._named(listed, each) or self.reading.says(listed, each.notation)
-            for each in capacity.lineage()
-            if each is capacity or not each.unit
-        )
+        telling = (each for each in capacity.lineage() if each is capacity or not each.unit)
+        return any(self._named(listed, each) or self.reading.says(listed, each.notation) for each in telling)
 
     def _breach(self, demand: Figure, capacity: Figure, problem: str, needed: str) -> Breach:
         decisions = self.reading.sheet.decisions[-1:]
@@ -98,5 +97,6 @@ class Methods:
         )
 
 
-def _is_bare(figures: tuple[Figure, ...], symbol: str) -> bool:
-    return not (symbol and any(figure.unit for figure in figures))
+def _is_load_factor(operand: Operand) -> bool:
+    is_a_measure = bool(operand.figures) and all(figure.unit for figure in operand.figures)
+    return operand.value in LOAD_FACTORS and not operand.divides and not is_a_measure

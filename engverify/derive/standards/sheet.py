@@ -60,6 +60,8 @@ class Figure:
     """It is written where units are often left out: in code, or in a size such as 200 × 50."""
     is_taken: bool = True
     """False for evidence that the work makes no visible use of."""
+    is_guessed: bool = False
+    """Its working is not shown, and a search found one that fits."""
     restates: Figure | None = None
 
     @cached_property
