@@ -16,7 +16,7 @@ from engverify.review import review
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "packs.md").read_text(encoding="utf-8")
 LIFTING = re.search(r"```toml\n(format = 1.*?)```", MANUAL, re.DOTALL)[1]
-LIFT = "Q: What load does the padeye see in an offshore lift to LS-4?\nC: With a dynamic factor of {0}, {0} × 80 kN = {1} kN."
+LIFT = "Q: Padeye load in an offshore lift to LS-4?\nC: With a dynamic factor of {0}, {0} × 80 kN = {1} kN."
 RUPTURE = "C: AISC 360-16 tensile rupture: φ = {0}; φPn = {0} × 58 ksi × 2.5 in² = {1} kips"
 
 
