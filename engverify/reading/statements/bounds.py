@@ -17,6 +17,7 @@ _BREAKS_COMPARISON = re.compile(rf"[:§]|\b{either('arithmetic')}\b")
 _ASIDE = re.compile(r"(?<= not), [^,;]+, (?:[a-z]+ )?$")
 """As in "shall not, in service, exceed"."""
 _ONLY_WITHIN = re.compile(either("only_within"))
+_QUALIFIES_PREDICATE = re.compile(rf"\b{either('whole_predicates')} {either('opens_range')} $")
 _MULTIPLE = re.compile(r" times|% of|(?<=%) of")
 
 
@@ -88,6 +89,8 @@ def _is_permitted_range(mention: Mention, sentence: Sentence) -> bool:
 
 def _governs_something(key: Mention, sentence: Sentence) -> bool:
     end = key.span[1]
+    if _QUALIFIES_PREDICATE.search(sentence.plain, 0, key.span[0]):
+        return True
     if key.subject or sentence.has("validity") or sentence.has("verb", (end, len(sentence.plain))):
         return True
     # "at 1.5 times the design pressure" states a factor.

@@ -33,6 +33,8 @@ _SUBJECT = re.compile(rf"(?<=\w) {either('opens_subject')} ")
 _APPLIED = re.compile(rf"{either('before_conditional_to')} $")
 _COUNTED = re.compile(rf"(?: an?)? (?:#|{'|'.join(word_lists('cues')['numbers']['words'])}) +[a-z]")
 _BEFORE_STATED_LIMIT = re.compile(rf"(?:\b{either('before_stated_limit')}|:)$")
+_WHOLE_PREDICATE = re.compile(rf"\b{either('whole_predicates')} $")
+_OPENS_RANGE = re.compile(either("opens_range"))
 _OLD_TO_NEW = re.compile(r"from # +to #")
 _ENDS_OBJECT = re.compile(rf"[#,;]|\b{either('sizes_a_change')}\b")
 _OPENING_MARGIN = 2
@@ -146,4 +148,6 @@ def _states_a_limit(prose: str, comparator: int, verbs: list[Span]) -> bool:
     """As "shall not be less than" does, where "in thicknesses up to" states a condition."""
     if _BEFORE_STATED_LIMIT.search(prose[:comparator].rstrip()):
         return True
+    if _WHOLE_PREDICATE.search(prose, 0, comparator) and _OPENS_RANGE.match(prose, comparator):
+        return False  # "Output is constant up to 95%" is complete without its range.
     return any(end <= comparator and not re.search(r"[;,]", prose[end:comparator]) for _, end in verbs)

@@ -167,11 +167,12 @@ def _is_excluded_by_question(usage: Usage, provision: Provision) -> bool:
 
 def _is_dismissed(usage: Usage, provision: Provision) -> bool:
     """The conclusion says that it does not apply, and nothing shows that it does."""
-    has_condition = bool(provision.marks or provision.keys) or _is_confined_by_its_item(usage, provision)
+    is_confined = _is_confined_by_its_item(usage, provision)
+    has_condition = bool(provision.marks or provision.keys) or is_confined
     if not (has_condition or provision.siblings or provision.has_cue("permission")):
         return False
     is_tested = provision.marks or usage.pool.situation.range_tests(provision)
-    if usage.standing(provision) is Standing.APPLIES and is_tested:
+    if usage.standing(provision) is Standing.APPLIES and is_tested and not is_confined:
         return False
     words = telling(provision.name | {word.term for word in provision.marks})
     citing = usage.citing(provision) if has_condition else []

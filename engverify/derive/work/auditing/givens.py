@@ -21,6 +21,7 @@ from engverify.derive.work.records import Leftover, Role
 from engverify.model.statements import Terms
 from engverify.notation.dimensions import METRE, combine, dimension
 
+_ANOTHER_SCALE = 50
 _MASS = dimension(kilogram=1)
 _FORCE = dimension(kilogram=1, meter=1, second=-2)
 
@@ -87,6 +88,12 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     if not peers:
         is_load = entry.measure.dim == _MASS and any(e.measure.dim == _FORCE for e in usage.relied_on if e.is_fact)
         return Leftover(given, Role.CASE, usage.last_line) if is_load else None
+    if (
+        given.mention.counted
+        and all(entry.value_in(peer) > _ANOTHER_SCALE * abs(peer.value()) for peer in peers)
+        and not is_called_for
+    ):
+        return None  # The "33 kV feeder", beside a winding's 240 V.
     if _is_left_out_of_guess(usage, given, peers):
         return Leftover(given, Role.CASE, usage.last_line)
     effect = effect_as_further_term(usage, entry, peers)

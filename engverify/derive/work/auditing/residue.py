@@ -61,7 +61,12 @@ def _is_condition(usage: Usage, provision: Provision) -> bool:
     has_other_figures = any(
         not other.is_key and not other.mention.in_words for other in usage.in_sentence_of(provision)
     )
-    return has_other_figures or has_any(provision.sentence, "validity", "modal", "subordinator", "negation")
+    is_all_it_has = len(provision.sentence.mentions) == 1 and provision.sentence.has("verb", provision.mention.lead)
+    return (
+        has_other_figures
+        or is_all_it_has
+        or has_any(provision.sentence, "validity", "modal", "subordinator", "negation")
+    )
 
 
 def _leftover(usage: Usage, provision: Provision, entry: Entry) -> Leftover | None:

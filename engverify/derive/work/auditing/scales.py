@@ -13,7 +13,7 @@ from engverify.derive.work.facts.entries import Entry, Operand, Origin, alike, i
 from engverify.derive.work.facts.pool import Pool
 from engverify.model.expressions import Binary, Call, Number, Unit, numbers, walk
 from engverify.notation.constants import is_conversion, is_power_of_ten, is_structural
-from engverify.notation.dimensions import CYCLE, GAIN, KELVIN, PRESSURE, TURN
+from engverify.notation.dimensions import CYCLE, DECIBEL, GAIN, KELVIN, PRESSURE, TURN
 
 ROUNDED_CONVERSION = 0.03
 SAME_SCALE = 0.01
@@ -28,6 +28,8 @@ def in_wrong_unit(result: Entry, pool: Pool) -> Slips:
             yield f"{entered}, where the formula takes {wanted[0].text}", source
         if _is_gauge_for_absolute(operand, result, pool):
             yield f"the gauge pressure {source} is used where the evidence takes absolute pressure", source
+        if _is_decibels_for_ratio(operand, result):
+            yield f"{entered}, where a ratio is multiplied", source
         if _is_reading_for_absolute(operand, result, pool):
             yield f"{entered}, where the evidence takes absolute temperature", source
         if _is_percentage_beside_fraction(operand, result):
@@ -103,6 +105,18 @@ def _is_gauge_for_absolute(operand: Operand, result: Entry, pool: Pool) -> bool:
         return False
     has_atmosphere = any(e.measure.dim == PRESSURE and names("atmospheric") & e.name for e in result.inputs)
     return pool.has_cue("absolute") and not has_atmosphere
+
+
+def _is_decibels_for_ratio(operand: Operand, result: Entry) -> bool:
+    """The 17 of 17 dBi, multiplying a power."""
+    if operand.entry.measure.dim != DECIBEL or not _is_as_stated(operand) or not result.recipe:
+        return False
+    exponents = (n.right for n in walk(result.recipe.tree) if isinstance(n, Binary) and n.operator == "^")
+    is_in_exponent = any(operand.node is number for exponent in exponents for number in numbers(exponent))
+    is_linear = any(result.measure.dim) and not any(
+        each.measure.dim[GAIN] for each in (result, *result.inputs) if each is not operand.entry
+    )
+    return is_linear and not is_in_exponent and not terms_in(result)
 
 
 def _is_reading_for_absolute(operand: Operand, result: Entry, pool: Pool) -> bool:

@@ -198,7 +198,7 @@ def _could_be_count(key: Key, entry: Entry) -> bool:
     mention = entry.mention
     if mention is None or mention.number is None or mention.chain.relations or not entry.number.value.is_integer():
         return False
-    if not mention.in_words and not entry.number.step:
+    if entry.sentence and ":" in entry.sentence.plain[slice(*mention.span)]:
         return False  # The 1 of "1:1 roping".
     if mention.in_words:
         return bool(mention.counted & (key.mention.counted or key.sentence.terms()))

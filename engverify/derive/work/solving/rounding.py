@@ -105,7 +105,8 @@ def _is_next_whole(stated: Stated, needed: float) -> bool:
 
 
 def _is_round_size(stated: Stated, needed: float) -> bool:
-    is_chosen = stated.cued("selection") or stated.pool.has_cue("rounding")
+    is_safe_floor = stated.mention.bound == "≥" and needed <= stated.number.value < needed + stated.number.step
+    is_chosen = stated.cued("selection") or stated.pool.has_cue("rounding") or is_safe_floor
     if not is_chosen or not stated.number.unit or _steps(stated.pool) or not needed > 0:
         return False
     is_round = stated.figures <= (_WHOLE_FIGURES if stated.is_whole else _ROUND_FIGURES)
