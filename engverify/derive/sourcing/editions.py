@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from engverify.derive.sourcing.called_editions import loosely_called_for
-from engverify.derive.sourcing.uses import Mention, Use, mentions_in, numbers_in, speak_of_the_same
+from engverify.derive.sourcing.uses import Mention, Use, mentions_in, numbers_in, speak_of_the_same, without_others
 from engverify.model.packet import Packet
 from engverify.model.pins import Pin
 from engverify.reading.citations import Kind
 from engverify.reading.codes import editions_differ, same_document
 from engverify.reading.references import Reference, read_source, source_words
 from engverify.reading.words import terms
-
-_WHAT_IT_REPLACES = re.compile(
-    r"\b(?:(?:replac|supersed)(?:e[sd]|ing) (?!by\b)|(?:and|but) not |and no |rather than ).*"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,15 +97,15 @@ def _is_in(use: Use, mentions: Sequence[Mention]) -> bool:
 
 def _dated(mentions: Sequence[Mention], origin: str) -> list[Dated]:
     return [
-        Dated(m.reference, m.at, origin, not m.set_aside and not _is_only_remarked_on(m))
+        Dated(
+            m.reference,
+            m.at,
+            origin,
+            not m.set_aside and not source_words("other_editions").search(without_others(m.clause.content)),
+        )
         for m in mentions
         if m.reference.name and m.reference.edition
     ]
-
-
-def _is_only_remarked_on(mention: Mention) -> bool:
-    """The "earlier" of "the 4th edition, which replaced all earlier ones" is said of others."""
-    return bool(source_words("other_editions").search(_WHAT_IT_REPLACES.sub("", mention.clause.content)))
 
 
 def _same(first: Dated, second: Dated) -> bool:

@@ -78,10 +78,19 @@ def sets_aside(clause: str) -> bool:
 
 def mentions_in(passage: Passage) -> list[Mention]:
     return [
-        Mention(reference, clause, sets_aside(_said_of(reference, clause.content)))
+        Mention(reference, clause, sets_aside(without_others(_said_of(reference, clause.content))))
         for clause in clauses_of(passage)
         for reference in find_references(clause.content)
     ]
+
+
+def without_others(clause: str) -> str:
+    """In "the 4th edition, which replaced all earlier ones" the last words are said of other documents."""
+    return re.sub(
+        r"(?:\bwhich|\band|,) (?:has |now )?(?:replac|supersed|exclud)(?:e[sd]|ing) (?:all|any|every|the|earlier|older|previous)\b[a-z ]*\W*$",
+        "",
+        clause,
+    )
 
 
 def _said_of(reference: Reference, clause: str) -> str:

@@ -15,6 +15,7 @@ from engverify.derive.wording.setting import Ruling, Setting
 from engverify.derive.wording.standing import describes_scope, judge_setting_aside, sets_aside
 from engverify.derive.wording.vocabulary import narration, pattern, stems
 
+_OTHER_THINGS = re.compile(r"(?:no|all|any|every|the) (?:other|remaining) ")
 UNSAID = "No single line of the question or evidence says this."
 
 
@@ -188,7 +189,7 @@ def leaves_the_answer(claim: Phrase) -> bool:
 
 def _speaks_of_other_cases(claim: Phrase, setting: Setting) -> bool:
     """It says what holds in general, or of something that was not calculated."""
-    if claim.has("scope.licences"):
+    if claim.has("scope.licences") or (_OTHER_THINGS.match(claim.prose) and not _is_about_the_working(claim, setting)):
         return True
     if setting.is_worked(claim):
         return False

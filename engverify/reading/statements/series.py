@@ -10,6 +10,7 @@ from engverify.model.statements import Mention, Sentence
 from engverify.reading.statements.grammar import either, listed
 
 _LIST_JOINT = re.compile(rf",? ?(?:{either('list_joints')} )?")
+_PREFIX = re.compile(r"\b[A-Z][A-Za-z]{0,3} $")
 _OPEN_A_CASE = ("preposition", "subordinator", "fallback")
 _FEWEST_IN_A_LIST = 3
 """Unless the sentence says that they are options."""
@@ -82,7 +83,9 @@ def _continues_list(last: Mention, mention: Mention, sentence: Sentence) -> bool
     if last.is_key and not mention.is_key and has_own_case:
         return False  # "1.43 for 3, 1.54 for 4"; "where it exceeds 5, and 1.1 otherwise"
     are_alike = last.number.unit in (None, mention.number.unit) and last.in_words == mention.in_words
-    return are_alike and bool(_LIST_JOINT.fullmatch(sentence.plain[last.span[1] : mention.span[0]]))
+    gap = sentence.plain[last.span[1] : mention.span[0]]
+    prefix = _PREFIX.search(sentence.plain, 0, last.span[0])  # "OD 2, OD 3 and OD 4"
+    return are_alike and bool(_LIST_JOINT.fullmatch(gap.removesuffix(prefix[0]) if prefix else gap))
 
 
 def _members(group: list[Mention], index: int, sentence: Sentence) -> list[Mention]:

@@ -16,7 +16,7 @@ from engverify.derive.work.facts.entries import Origin
 from engverify.derive.work.facts.provisions import Key, Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.model.expressions import Number, symbols
-from engverify.reading.statements.cues import term
+from engverify.reading.statements.cues import stems, term
 from engverify.reading.statements.grammar import listed
 
 SAME_UNIT = 0.02
@@ -135,10 +135,11 @@ def _is_weighed_in_words(usage: Usage, provision: Provision) -> bool:
 
 
 def _is_a_known_count(_: Usage, provision: Provision) -> bool:
-    """The "two" of "the two loads need not act together"."""
+    """The "two" of "the two loads need not act together", and of "there are two thermal limits"."""
     before = provision.sentence.plain[: provision.mention.span[0]].lower().split()[-1:]
     is_count = provision.mention.in_words and provision.entry is not None and not provision.entry.number.unit
-    return is_count and any(word in listed("before_known_count") for word in before)
+    counts_rules = bool(provision.mention.counted & stems("numbers", "uncounted")) and not provision.bound
+    return is_count and (counts_rules or any(word in listed("before_known_count") for word in before))
 
 
 def _is_for_another_case(usage: Usage, provision: Provision) -> bool:

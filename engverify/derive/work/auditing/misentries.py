@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from engverify.derive.work.auditing import scales, signs
+from engverify.derive.work.auditing import balances, scales, signs
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Misentry, Place
 
@@ -14,6 +14,7 @@ _FINDERS = (
     signs.against_convention,
     signs.flipped_in_signed_sum,
     signs.against_wording,
+    balances.against_stated_balance,
     signs.reversed_difference,
     signs.sum_for_difference,
     signs.part_added_to_part,

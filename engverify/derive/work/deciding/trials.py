@@ -139,7 +139,8 @@ def _is_all_that_is_demanded(provision: Provision, pool: Pool) -> bool:
 def _is_used_as_limit(seen: Appearance) -> bool:
     sentence, (start, end) = seen.sentence, seen.mention.clause
     is_weighed = sentence.has("against") or any(start <= verdict.span[0] < end for verdict in sentence.verdicts)
-    return is_weighed and bool(seen.mention.name & names("bounds"))
+    is_a_rating = bool(seen.mention.bound and seen.mention.name & names("limit_or_rating") - names("limit"))
+    return is_a_rating or (is_weighed and bool(seen.mention.name & names("bounds")))
 
 
 def subject_of(

@@ -26,5 +26,5 @@ def names(kind: str) -> Terms:
 
 
 def opens_with(kind: str, text: str) -> bool:
-    """Whether the text's first word, after any punctuation, starts one of the phrases."""
-    return bool(phrases(kind).match(re.sub(r"^\W+", "", text)))
+    """Whether the text's first word, after any punctuation and any "since", starts one of the phrases."""
+    return bool(phrases(kind).match(pattern("lead_in").sub("", text)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from engverify.derive.arithmetic.agreement import Agreement, Fit
 from engverify.derive.arithmetic.slips import Slip
-from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe
+from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe, alike
 from engverify.derive.work.facts.pool import rounds_to
 from engverify.derive.work.records import Step
 from engverify.derive.work.working.designations import designated_sizes
@@ -102,6 +102,8 @@ class FirstStep:
 
     def _with_units_at_odds(self, plain: Outcome, inferred: UnitCheck) -> Outcome:
         """The digits are right, and the result does not follow once the operands have their units."""
+        if any(self._is_converted(operand.entry) for operand in self.working.operands):
+            return plain
         if inferred.agreement.sides:
             is_slip = self._shows_unconverted_units(inferred)
             return self._wrong_by_units(inferred.recipe, "the operands' units are not converted") if is_slip else plain
@@ -115,6 +117,15 @@ class FirstStep:
         if self._has_certain_units() and not self.working.may_be_a_rate(self.pool, self.site.place.sentence):
             return replace(plain, step=replace(plain.step, reason=inferred.agreement.reason))
         return plain
+
+    def _is_converted(self, source: Entry) -> bool:
+        """The result is that very quantity in another unit, as in `(59 − 32) / 1.8 = 15 °C`."""
+        is_like = bool(source.number.unit) and source.number.unit != self.written.unit
+        return (
+            is_like
+            and alike(source.number, self.written, self.pool.units)
+            and rounds_to(source.value_in(self.written), self.written)
+        )
 
     def _shows_unconverted_units(self, inferred: UnitCheck) -> bool:
         sides = inferred.agreement.sides

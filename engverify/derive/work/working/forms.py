@@ -106,6 +106,12 @@ def _of_a_ratio(entry: Entry, sign: float) -> Iterator[Form]:
 def forms_of_a_quantity(entry: Entry, sign: float, *, is_round: bool = False) -> Iterator[Form]:
     """Its changed forms. A round number takes only those in SI units."""
     measure = entry.measure
+    if entry.number.unit and ("%", 1) in entry.number.unit.factors:  # 1.5% a year as 0.015, 1.015 or 0.985.
+        yield from (
+            Form(Change.CONVERTED, sign * _PER_CENT),
+            Form(Change.ADAPTED, _PER_CENT, 1.0),
+            Form(Change.ADAPTED, -_PER_CENT, 1.0),
+        )
     if measure.dim[GAIN] and not is_round:
         yield from (Form(Change.ADAPTED, sign / per_decade) for per_decade in _DECIBELS_PER_DECADE)
     for gain in _unit_changes(entry.number.unit, measure) if entry.number.unit else ():
