@@ -19,7 +19,8 @@ from engverify.model.findings import Check, Finding
 from engverify.model.notebook import Notebook
 from engverify.model.packet import Packet, Variable, encoded
 from engverify.model.progress import Stages
-from engverify.model.review import Review
+from engverify.model.review import Review, timed_out
+from engverify.model.stopping import within
 from engverify.report import Report
 from engverify.report.basis import Basis, Kernel, audited_hash, value_hashes
 from engverify.report.freshness import Watch, hash_of, named_in
@@ -47,7 +48,7 @@ def verify(
 
     `mode` is "direct" or "blind"; unless it is given, a claim is checked directly and a case blind.
     `sources` are the folders that hold cited documents, and `as_quoted` accepts a case's quotes of those that are
-    not there. `budget` is the seconds that a blind kernel may take, or the replay of a notebook that `run` asks for.
+    not there. `budget` is the seconds that the review may take, or the replay of a notebook that `run` asks for.
     `model` also sends the blind packet to a language model: "vendor/name", or True for those that are configured.
     `variables`, such as `globals()`, are the values that a direct check may look up. What is not given
     comes from `engverify.toml`.
@@ -98,7 +99,7 @@ def verify_artifact(
     packet = gathered.packet
     try:
         with stages.next("Running the eight checks"):
-            review, isolation = _review_blind(packet, settings.budget) if blind else (_review_direct(packet), None)
+            review, isolation = (_review_blind if blind else _review_direct)(packet, settings.budget)
     except InputError as error:
         raise _with_place(error, artifact) from None
 
@@ -213,15 +214,17 @@ def _variables(namespace: Mapping[str, object] | None) -> tuple[Variable, ...]:
     return copy_variables(namespace)
 
 
-def _review_direct(packet: Packet) -> Review:
+def _review_direct(packet: Packet, budget: float) -> tuple[Review, None]:
     from engverify.review import review
 
     try:
-        return review(packet)
+        return within(budget, partial(review, packet)), None
+    except TimeoutError:
+        return timed_out(packet, budget), None
     except InputError:
         raise
     except Exception as error:  # A fault of ours blocks the verdict, as it does in a blind kernel.
-        return Review((internal_error(Check.CALCULATION, "The review", error),), scope="nothing was checked")
+        return Review((internal_error(Check.CALCULATION, "The review", error),), scope="nothing was checked"), None
 
 
 def _review_blind(packet: Packet, budget: float) -> tuple[Review, Isolation]:

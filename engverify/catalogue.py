@@ -19,9 +19,6 @@ _WITHOUT_A_MODULE = {
     "kernel-failed": """The blind kernel died, or could not be started.
 
         Nothing was checked. Run it again, or use `--direct`.""",
-    "kernel-timed-out": """The blind kernel used up its time budget.
-
-        Nothing was checked. Allow more with `--budget`, or split the case.""",
     "model-finding": """A language model, asked with `--model`, objects to a line.
 
         Its quotes were found in the packet and its listed arithmetic was redone. The objection itself is the model's
@@ -33,6 +30,9 @@ _WITHOUT_A_MODULE = {
     "nothing-to-examine": """A check found nothing that it applies to.
 
         The row says why. It establishes nothing, and does not count towards the line-pinned share.""",
+    "nothing-to-verify": """The work holds only givens, assumptions or remarks.
+
+        None of it can be shown wrong, so the verdict is BLOCKED. State a result, a comparison or a decision.""",
     "predicate-failed": """A claim's command or file check ran, and showed the claim to be false.
 
         It exited non-zero, ran out of time, missed its threshold, or printed something that contradicts the claim. The
@@ -45,6 +45,9 @@ _WITHOUT_A_MODULE = {
 
         Each quote is compared with its line just before the report is returned. Run the check again, and leave the
         file unchanged while it runs.""",
+    "timed-out": """The review used up its time budget.
+
+        Nothing was checked. Allow more with `--budget`, or divide the work.""",
 }
 _EXAMPLES = re.compile(r"^(?=Bad:)", re.MULTILINE)
 

@@ -31,6 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             "check": _check,
             "doctor": _doctor,
             "explain": _explain,
+            "init": _init,
             "recheck": _recheck,
             "sources": _sources,
             "prove": _prove,
@@ -38,16 +39,30 @@ def main(arguments: Sequence[str] | None = None) -> int:
             "loop": _loop,
         }[options.command](options)
     except InputError as error:
-        from engverify.report.escaping import plain
-
-        print(f"engverify: {plain(str(error))}", file=sys.stderr)
-        return _EXIT_UNUSABLE
+        return _refuse(str(error))
     except KeyboardInterrupt:
         return _EXIT_INTERRUPTED
     except BrokenPipeError:
-        # Python flushes stdout again on exit, and would complain a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon_stdout()
         return _EXIT_BROKEN_PIPE
+    except OSError as error:  # Such as a full disk, or a working folder that has been deleted.
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _abandon_stdout()
+        return _refuse(": ".join(map(str, filter(None, (error.filename, error.strerror or error)))))
+
+
+def _refuse(message: str) -> int:
+    from engverify.report.escaping import plain
+
+    print(f"engverify: {plain(message)}", file=sys.stderr)
+    return _EXIT_UNUSABLE
+
+
+def _abandon_stdout() -> None:
+    """Python flushes it again on exit, and would complain a second time."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _check(options: Namespace) -> int:
@@ -60,6 +75,20 @@ def _doctor(options: Namespace) -> int:
     from engverify.doctor import doctor
 
     doctor(env=options.env)
+    return 0
+
+
+def _init(options: Namespace) -> int:
+    from pathlib import Path
+
+    from engverify.report.escaping import plain
+    from engverify.starter import write_starter
+
+    folder = Path(options.folder)
+    for path, is_written in write_starter(folder):
+        print(plain(f"Wrote {path}" if is_written else f"Kept  {path}, which was already there"))
+    where = "" if folder == Path() else f" in {plain(str(folder))}"
+    print(f"Next{where}: `engverify check beam.md`, or `jupyter lab tour.ipynb`")
     return 0
 
 
@@ -132,6 +161,8 @@ def _parse(arguments: Sequence[str]) -> Namespace:
     add_review_options(check)
     check.add_argument("--fail-on", choices=("contradicted",), help="exit 1 only for work that was shown to be wrong")
     check.add_argument("--jobs", type=_count, metavar="N", help="how many files to check at once (default: one a core)")
+    init = commands.add_parser("init", help="write a starter folder: settings, sample sources, a case and the tour")
+    init.add_argument("folder", nargs="?", default=".", metavar="FOLDER", help="no file is replaced (default: here)")
     recheck = commands.add_parser("recheck", help="say whether a saved report still stands: CURRENT or VOID")
     recheck.add_argument("report", metavar="REPORT", help="a report saved as .ipynb or .json")
     recheck.add_argument("--sources", action="append", metavar="DIR", help="where its sources are now")

@@ -132,7 +132,7 @@ def _standing(rows: Sequence[Finding]) -> Standing:
 
 
 def _anything_established(rows: Sequence[Finding]) -> bool:
-    return any(row.outcome is Outcome.VERIFIED and row.statement and not row.material for row in rows)
+    return any(row.establishes for row in rows)
 
 
 def _blocking_rules(rows: Sequence[Finding]) -> tuple[GateRule, ...]:

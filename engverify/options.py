@@ -32,7 +32,7 @@ def add_review_options(parser: ArgumentParser) -> list[Action]:
             "--budget",
             type=float,
             metavar="SECONDS",
-            help="the time that each blind kernel, model or --run may take (default: 60)",
+            help="the time that each review, model or --run may take (default: 60)",
         ),
         add(
             "--model",

@@ -9,7 +9,7 @@ from engverify.checks.calculation import undecided_step
 from engverify.derive import wording
 from engverify.derive.ledger import Ledger, derive
 from engverify.model.errors import InputError
-from engverify.model.findings import Check, Finding, Outcome
+from engverify.model.findings import Check, Finding, Flaw, Outcome, Severity
 from engverify.model.packet import Access, Packet, Passage
 from engverify.model.pins import Pin, Text
 from engverify.model.review import Review
@@ -18,6 +18,27 @@ _WARM_UP_CLAIMS = ("w = 5 kN/m; L = 6 m; M = wL²/8 = 25.2 kN·m, so the beam is
 
 
 def review(packet: Packet) -> Review:
+    reviewed = _checked(packet)
+    if any(finding.material or finding.establishes for finding in reviewed.findings):
+        return reviewed
+    return replace(reviewed, findings=(*reviewed.findings, _nothing_to_verify(packet)))
+
+
+def _nothing_to_verify(packet: Packet) -> Finding:
+    """The gate blocks such work, and this row says why."""
+    return Finding(
+        Check.CALCULATION,
+        "nothing-to-verify",
+        Flaw.UNVERIFIED_CLAIM,
+        Outcome.UNVERIFIABLE,
+        Severity.P2,
+        "Nothing here can be shown right or wrong: it has only givens, assumptions or remarks.",
+        next((sentence.pin() for sentence in packet.conclusion.sentences), None),
+        needed="State a result, a comparison or a decision.",
+    )
+
+
+def _checked(packet: Packet) -> Review:
     try:
         ledger = derive(packet)
     except InputError:
@@ -61,7 +82,7 @@ def _with_claims(own: tuple[Finding, ...], claims: tuple[Packet, ...]) -> tuple[
 
 def _cited_claim(claim: Packet) -> list[Finding]:
     try:
-        findings = review(claim).findings
+        findings = _checked(claim).findings
     except InputError as error:
         at = claim.conclusion.sentences[0].pin()
         return [undecided_step.RULE.unverifiable(f"This citation could not be checked: {error}", at)]

@@ -13,9 +13,8 @@ from engverify.blind.pool import KernelPool
 from engverify.blind.supervision import KernelLostError
 from engverify.blind.wire import REVIEW_REQUEST, Answer, Methods
 from engverify.model.errors import InputError
-from engverify.model.findings import Check, Finding, Flaw, Outcome, Severity
 from engverify.model.packet import Packet, encoded
-from engverify.model.review import Review
+from engverify.model.review import Review, timed_out, unfinished
 
 _RETRY = "Run it again, or review it with --direct."
 
@@ -49,12 +48,11 @@ def review_blind(packet: Packet, *, budget: float, pool: KernelPool = _shared_po
             reply = kernel.request(REVIEW_REQUEST, {"packet": handed_over.decode()}, budget)
         review = _review_in(msgspec.json.decode(reply["answer"], type=Answer))
     except TimeoutError:
-        needed = "Allow more time with --budget, or split the case."
-        review = _blocked(packet, "kernel-timed-out", f"did not finish within its budget of {budget:g} s", needed)
+        review = timed_out(packet, budget)
     except KernelLostError as error:
-        review = _blocked(packet, "kernel-failed", str(error), _RETRY)
+        review = unfinished(packet, "kernel-failed", f"The blind kernel {error}", _RETRY)
     except (OSError, msgspec.DecodeError) as error:
-        review = _blocked(packet, "kernel-failed", f"could not be used ({error})", _RETRY)
+        review = unfinished(packet, "kernel-failed", f"The blind kernel could not be used ({error})", _RETRY)
     return BlindRun(review, sha256(handed_over).hexdigest(), confinement)
 
 
@@ -64,12 +62,3 @@ def _review_in(answer: Answer) -> Review:
     if answer.review is None:
         raise KernelLostError(f"stopped on an internal error ({answer.internal_error})")
     return answer.review
-
-
-def _blocked(packet: Packet, rule: str, what_happened: str, needed: str) -> Review:
-    at = next((sentence.pin() for sentence in packet.conclusion.sentences), None)
-    message = f"The blind kernel {what_happened}, so nothing was checked."
-    finding = Finding(
-        Check.CALCULATION, rule, Flaw.UNVERIFIED_CLAIM, Outcome.BLOCKED, Severity.P1, message, at, needed=needed
-    )
-    return Review((finding,), scope="nothing was checked")

@@ -13,6 +13,7 @@ from pathlib import Path
 import msgspec
 
 from engverify.model.errors import InputError
+from engverify.model.writing import write_whole
 from engverify.proof.ledger import append_row, lock, own_folder
 from engverify.proof.receipts import now
 from engverify.report.saving import slug
@@ -83,15 +84,13 @@ class Journal:
             return None
 
     def note(self, progress: Progress, event: str, commit: str, detail: str) -> None:
-        draft = self.folder / "state.draft"
-        draft.write_bytes(msgspec.json.encode(progress))
-        draft.replace(self.folder / "state.json")
+        write_whole(self.folder / "state.json", msgspec.json.encode(progress))
         cells = (now(), progress.branch, str(len(progress.rounds)), event, commit, detail)
         append_row(self.folder / "log.tsv", _COLUMNS, cells)
 
     def keep_text(self, progress: Progress, name: str, text: str) -> None:
         path = self.folder / f"{slug(progress.branch)}-round-{len(progress.rounds) + 1}-{name}.txt"
-        path.write_text(text, encoding="utf-8", errors="replace")
+        write_whole(path, text.encode(errors="replace"))
 
 
 @contextmanager

@@ -87,3 +87,7 @@ class Finding:
     @property
     def material(self) -> bool:
         return self.severity is not Severity.P3
+
+    @property
+    def establishes(self) -> bool:
+        return self.outcome is Outcome.VERIFIED and bool(self.statement) and not self.material

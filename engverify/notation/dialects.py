@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from engverify.notation.phrases import pattern_of
 
@@ -25,8 +26,13 @@ _FORMULA = r"(?P<formula>(?:(?![a-z]{5}|\b(?:of|the|at|over)\b)[^=;:,]){1,120}?)
 
 def _without_bold(match: re.Match[str]) -> str:
     """Only the marks go, so that the text between them keeps its place."""
-    pairs = re.finditer(r"(?<![\w)*\]])\*\*(?=[^\s*]).+?(?<=[^\s*])\*\*(?![\w(*])", match.string)
-    return "" if any(match.start() == pair.start() or match.end() == pair.end() for pair in pairs) else match[0]
+    return "" if match.start() in _bold_marks(match.string) else match[0]
+
+
+@lru_cache(maxsize=1)
+def _bold_marks(text: str) -> frozenset[int]:
+    pairs = re.finditer(r"(?<![\w)*\]])\*\*(?=[^\s*]).+?(?<=[^\s*])\*\*(?![\w(*])", text)
+    return frozenset(start for pair in pairs for start in (pair.start(), pair.end() - 2))
 
 
 def _in_radians(match: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ import unicodedata
 from dataclasses import dataclass, replace
 
 from engverify.model.errors import InputError
-from engverify.model.expressions import Chain, Span
+from engverify.model.expressions import Chain, Expr, Span, children
 from engverify.notation import data
 from engverify.notation.fragments import is_fragment
 from engverify.notation.names import symbol_key
@@ -18,6 +18,7 @@ from engverify.notation.worded import worded_equation
 
 MAX_NESTING = 40
 MAX_TOKENS = 400
+MAX_DEPTH = 200
 MAX_PHRASE_WORDS = 4
 _OPERATORS = ("RELATION", "TIMES", "OVER", "POWER", "SIGN")
 _ENDS_OPERAND = ("NUMBER", "NAME", "CLOSE", "UNIT", "DIFFERENTIAL")
@@ -257,7 +258,17 @@ def _parsed(lexemes: list[Lexeme], vocabulary: Vocabulary) -> list[Run]:
         return []
     leading = lexemes[0].text if lexemes[0].kind == "RELATION" else ""
     body = [_with_limits(lexeme, vocabulary) for lexeme in lexemes[bool(leading) :]]
-    return [Run((body[0].start, body[-1].end), parse(body), leading)]
+    chain = parse(body)
+    if chain and len(body) > MAX_DEPTH and max(map(_depth, chain.links)) > MAX_DEPTH:
+        raise InputError(f"The expression at column {body[0].start + 1} has operations more than {MAX_DEPTH} deep.")
+    return [Run((body[0].start, body[-1].end), chain, leading)]
+
+
+def _depth(node: Expr) -> int:
+    depth, level = 0, [node]
+    while level := [child for parent in level for child in children(parent)]:
+        depth += 1
+    return depth
 
 
 def _as_name(lexeme: Lexeme) -> Lexeme:

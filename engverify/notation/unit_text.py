@@ -131,7 +131,7 @@ class _UnitReader:
             return before[-1][0] in ("lb", "lbf", "kip") and not _NEXT_WORD.match(self.text, end)
         return spelling in _joining("after_space") and not (spelling == "A" and _NEXT_WORD.match(self.text, end))
 
-    def atom(self, at: int) -> tuple[_Factors, int] | None:
+    def atom(self, at: int, *, is_raised: bool = False) -> tuple[_Factors, int] | None:
         pattern, spelled = _phrases()
         if phrase := pattern.match(self.text, at):
             return self.raised([(spelled[phrase[0]], 1)], phrase.end())
@@ -140,7 +140,7 @@ class _UnitReader:
             return None
         spelling, end = match[0].replace("_", ""), match.end()
         if power := data.table("units")["joining"]["powers_before"].get(spelling):
-            inner = self.atom(end + 1 + self.text.startswith(". ", end))
+            inner = None if is_raised else self.atom(end + 1 + self.text.startswith(". ", end), is_raised=True)
             return inner and ([(name, n * power) for name, n in inner[0]], inner[1])
         if not self.vocabulary.units.knows(spelling):
             custom = re.compile(r"\w+").match(self.text, at)

@@ -6,9 +6,10 @@
 from __future__ import annotations
 
 import contextvars
-import ctypes
 import threading
 from collections.abc import Callable
+
+from engverify.model.stopping import raise_in
 
 
 class Background:
@@ -27,8 +28,7 @@ class Background:
         with self._lock:
             if self._is_stoppable:
                 self._is_stoppable = False
-                thread = ctypes.c_ulong(self.thread.ident or 0)
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(KeyboardInterrupt))
+                raise_in(self.thread.ident or 0, KeyboardInterrupt)
 
     def _run(self) -> None:
         try:

@@ -13,6 +13,7 @@ from typing import BinaryIO
 import msgspec
 
 from engverify.model.pins import Pin
+from engverify.model.writing import write_whole
 from engverify.proof.claims import pass_condition
 from engverify.proof.output import signs_in
 from engverify.proof.receipts import Receipt, command_form
@@ -49,8 +50,8 @@ class Ledger:
         claim, runs = receipt.claim, receipt.observation.runs
         stamp = receipt.timestamp.replace(":", "")
         evidence = own_folder(self.root, "evidence") / f"{stamp}-{slug(claim.text)}-{os.urandom(4).hex()}.txt"
-        evidence.write_text("\n".join(_evidence(receipt)) + "\n", encoding="utf-8", errors="replace", newline="\n")
-        evidence.with_suffix(".json").write_text(json.dumps(asdict(seen_by(claim))), encoding="utf-8")
+        write_whole(evidence, ("\n".join(_evidence(receipt)) + "\n").encode(errors="replace"))
+        write_whole(evidence.with_suffix(".json"), json.dumps(asdict(seen_by(claim))).encode())
         row = Row(
             timestamp=receipt.timestamp,
             claim=claim.text,
@@ -86,7 +87,7 @@ def own_folder(root: Path, *names: str) -> Path:
     folder = root.joinpath(FOLDER, *names)
     folder.mkdir(parents=True, exist_ok=True)
     if not (ignore := root / FOLDER / ".gitignore").exists():
-        ignore.write_text("*\n", encoding="utf-8")
+        write_whole(ignore, b"*\n")
     return folder
 
 
@@ -98,7 +99,13 @@ def append_row(path: Path, header: Sequence[str], cells: Sequence[str]) -> None:
             start = "" if file.read(1) == b"\n" else "\n"  # A writer that was killed may have left half a row.
         else:
             start = "\t".join(header) + "\n"
-        file.write((start + "\t".join(map(_as_cell, cells)) + "\n").encode())
+        unwritten = (start + "\t".join(map(_as_cell, cells)) + "\n").encode()
+        try:
+            while unwritten:  # A disk that fills takes what it can, and refuses only the next write.
+                unwritten = unwritten[file.write(unwritten) :]
+        except OSError:
+            file.truncate(size)
+            raise
 
 
 def lock(file: BinaryIO, *, wait: bool) -> None:

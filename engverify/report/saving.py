@@ -7,11 +7,11 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from engverify.model.errors import InputError
+from engverify.model.writing import write_whole
 from engverify.report import as_csv, as_json, as_markdown, as_notebook, as_page, seals
 from engverify.report.record import Intake, Record
 
@@ -47,7 +47,7 @@ def save(record: Record, path: Path, protected: Collection[Path], *, overwrite: 
             path = free_name(path, record.intake)
         if path.exists():
             _check_replaceable(path, protected, overwrite)
-        _write_atomically(path.resolve(), _WRITERS[path.suffix.lower()](record))
+        write_whole(path.resolve(), _WRITERS[path.suffix.lower()](record).encode(errors="replace"))
     except OSError as error:
         raise InputError(f"{path}: the report could not be saved: {error.strerror or error}") from None
     return path
@@ -73,19 +73,3 @@ def _check_replaceable(path: Path, protected: Collection[Path], overwrite: bool)
     if saved is None or saved.edited:
         why = "is not an engverify report" if saved is None else "has been edited since it was saved"
         raise InputError(f"{path}: exists and {why}; remove it or choose another name")
-
-
-def _write_atomically(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".engverify-{os.urandom(6).hex()}.tmp")
-    try:
-        with draft.open("x", encoding="utf-8", errors="replace", newline="\n") as file:
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()

@@ -58,7 +58,7 @@ def test_a_kernel_is_used_once(pool):
 def test_a_hang_is_blocked_at_the_budget(pool):
     rigged = Rigged(pool, HANG)
     run = review_blind(packet_of(), budget=0.2, pool=rigged)
-    assert_blocked(run, "kernel-timed-out", "0.2 s")
+    assert_blocked(run, "timed-out", "0.2 s")
     assert run.confinement == rigged.used.ready.confinement
     assert_gone(rigged)
 

@@ -5,6 +5,7 @@ Equality is judged by sampling, which confirms identities that `simplify` misses
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,9 +17,15 @@ from engverify.derive.arithmetic.values import Undefined
 from engverify.model.errors import InputError
 from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, WithUnit, rewrite, walk
 from engverify.notation.names import symbol_key
+from engverify.notation.numerals import MAX_EXPONENT
 
 MAX_POWER = 64
 MAX_INTEGRAND_NODES = 40
+MAX_INTEGRAND_TERMS = 200
+MAX_DIFFERENTIATED_NODES = 300
+_LARGEST_GROWTH = 10_000
+"""Of an exponent. sympy would work out e to the 10¹⁰⁰ in full."""
+_FEWEST_BITS = 10
 _SAMPLES = 8
 _WIDE_RANGES = (1.0, 9.0, 1e-2, 1e2, 1e4, 1e-6, 1e7, 1e12)
 """For a minimum or a maximum, which may change sides far from 1."""
@@ -94,9 +101,15 @@ def _binary(node: Binary) -> Sympy:
             return left / right
         case "^" if right.is_number and abs(right) > MAX_POWER:
             raise InputError(f"A symbolic power is past the limit of {MAX_POWER}.")
+        case "^" if left.is_Rational and right.is_number and _digits(left) * abs(right) > MAX_POWER * MAX_EXPONENT:
+            raise InputError(f"A number in the algebra is past the limit of 1e{MAX_EXPONENT}.")
         case "^":
             return sympy.exp(right) if is_exponential(node) else left**right
     return left * right
+
+
+def _digits(fraction: Sympy) -> float:
+    return math.log10(max(abs(fraction.p), fraction.q))
 
 
 def is_exponential(node: Binary) -> bool:
@@ -132,7 +145,7 @@ def _call(node: Call) -> Sympy:
     arguments = [to_sympy(argument) for argument in node.arguments]
     match node.function, arguments:
         case "diff", [function, *variables] if variables and all(v.is_Symbol or v in (2, 3, 4) for v in variables):
-            return sympy.diff(function, *variables)
+            return _derivative(function, variables)
         case "integrate", [function, variable, *limits] if variable.is_Symbol and len(limits) in (0, 2):
             return _integral(function, variable, limits)
         case "abs", [value]:
@@ -148,11 +161,33 @@ def _call(node: Call) -> Sympy:
     raise Undefined(f"{node.function} cannot be applied to these symbols")
 
 
+def _derivative(function: Sympy, variables: list[Sympy]) -> Sympy:
+    """One order at a time, since each may multiply the size."""
+    import sympy
+
+    for variable, count in sympy.Derivative(function, *variables).variable_count:
+        for _ in range(count):
+            if sympy.count_ops(function) > MAX_DIFFERENTIATED_NODES:
+                raise InputError(f"A derivative is past the limit of {MAX_DIFFERENTIATED_NODES} operations.")
+            function = sympy.diff(function, variable)
+    return function
+
+
+def _most_terms(expression: Sympy) -> int:
+    """How many it may have once it is multiplied out."""
+    if expression.is_Pow and expression.exp.is_Integer:
+        power = min(abs(int(expression.exp)), MAX_INTEGRAND_TERMS + 1)
+        return math.comb(min(_most_terms(expression.base), MAX_INTEGRAND_TERMS + 1) + power - 1, power)
+    counts = [_most_terms(part) for part in expression.args]
+    return sum(counts) if expression.is_Add else math.prod(counts)
+
+
 def _integral(function: Sympy, variable: Sympy, limits: list[Sympy]) -> Sympy:
     import sympy
 
     # Polynomials are quick; anything else is left for sampling to integrate or differentiate.
-    if sympy.count_ops(function) <= MAX_INTEGRAND_NODES and function.is_polynomial(variable) and limits:
+    is_small = sympy.count_ops(function) <= MAX_INTEGRAND_NODES and _most_terms(function) <= MAX_INTEGRAND_TERMS
+    if is_small and function.is_polynomial(variable) and limits:
         return sympy.integrate(function, (variable, *limits))
     return sympy.Integral(function, (variable, *limits) if limits else variable)
 
@@ -162,7 +197,7 @@ def _points(names: set[Sympy], *, signed: bool, wide: bool) -> Iterator[dict[Sym
 
     generator = random.Random(0)
     ordered = sorted(names, key=str)
-    for index in range(_SAMPLES * 4):
+    for index in range(_SAMPLES * 4 if names else 1):
         tops = _WIDE_RANGES if wide else (1.0, 3.0, 9.0)
         top = tops[index % len(tops)]
         signs = (1, -1) if signed else (1,)
@@ -172,14 +207,28 @@ def _points(names: set[Sympy], *, signed: bool, wide: bool) -> Iterator[dict[Sym
         }
 
 
+def _overflows(expression: Sympy, point: dict[Sympy, Sympy]) -> bool:
+    import sympy
+
+    growing = sympy.Pow, sympy.exp, sympy.sinh, sympy.cosh
+    exponents = (part.args[-1] for part in sympy.postorder_traversal(expression) if isinstance(part, growing))
+    sampled = (each for each in exponents if not each.is_Number and each.free_symbols <= point.keys())
+    return any(abs(complex(each.xreplace(point))) > _LARGEST_GROWTH for each in sampled)
+
+
 def _number(expression: Sympy, point: dict[Sympy, Sympy]) -> float | None:
     with suppress(TypeError, ValueError, ZeroDivisionError, OverflowError):
+        if "Integral" not in str(expression) and _overflows(expression, point):
+            return None
         bound = (
             expression.subs(point)
             if expression.has_free(*point) and "Integral" in str(expression)
             else expression.xreplace(point)
         )
-        value = complex(bound.evalf(20))
+        rough = bound.evalf(20)
+        value = complex(rough)
+        if rough.is_Float and abs(value) > 1e-15 and rough._prec < _FEWEST_BITS:
+            return None  # Numerical integration did not converge.
         return value.real if abs(value.imag) < 1e-15 and abs(value) < 1e200 else None
     return None
 
@@ -204,7 +253,7 @@ def counterexample(left: Sympy, right: Sympy, tolerance: float = 1e-9) -> str | 
             sides = "the derivatives of the two sides" if indefinite else "the two sides"
             return f"{f'at {where} ' if where else ''}{sides} are {first:.4g} and {second:.4g}"
         agreed += 1
-        if agreed == _SAMPLES:
+        if agreed == _SAMPLES or not point:
             return None
     raise Undefined("it has no real value at the points tried")
 
