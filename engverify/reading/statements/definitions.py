@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
 from engverify.model.expressions import Span, Unit
 from engverify.model.statements import Definition, Mention, Section, Sentence, Terms
 from engverify.notation.names import symbol_key
 from engverify.notation.runs import is_symbol_like
 from engverify.notation.unit_text import Vocabulary, read_unit
-from engverify.reading.statements.cues import terms_of
+from engverify.reading.statements.cues import stems, terms_of
 from engverify.reading.statements.grammar import either, inside, listed
 from engverify.reading.words import function_words, word_lists
 
@@ -58,6 +59,18 @@ def with_meanings(section: Section, definitions: dict[str, Definition]) -> Secti
 def customary_meanings(symbol: str) -> Terms:
     meanings: str = word_lists("quantities")["symbols"].get(symbol, "")
     return terms_of(" ".join(meaning.partition(":")[0] for meaning in meanings.split("|")))
+
+
+def names_a_quantity(term: str) -> bool:
+    return term in _quantity_words()
+
+
+@cache
+def _quantity_words() -> Terms:
+    roles = (stems("roles", kind) for kind in ("capacity", "demand", "generic"))
+    return frozenset[str]().union(*map(customary_meanings, word_lists("quantities")["symbols"]), *roles) - terms_of(
+        "water"
+    )
 
 
 def _symbols(sentence: Sentence, vocabulary: Vocabulary) -> Iterator[re.Match[str]]:

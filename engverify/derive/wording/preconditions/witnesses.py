@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from engverify.derive.wording.force import force_of
 from engverify.derive.wording.phrases import SYMBOL, VALUE, Link, Phrase, Word, whole_sentence
-from engverify.derive.wording.preconditions.finding import Need, Precondition, is_about_a_method
+from engverify.derive.wording.preconditions.finding import Need, Precondition
 from engverify.derive.wording.preconditions.spans import Stretch, contrasts, cue, cue_stems, sides
 from engverify.derive.wording.records import Fit
 from engverify.derive.wording.setting import Setting
@@ -68,6 +68,8 @@ class Witnesses:
         insists = precondition.need is Need.SHOWN
         if fact := self._other_side(part) or self._at_the_landmark(part):
             return Fit.DENIED, fact.text
+        if _is_a_criterion(part, precondition) and any(phrase.decisions for phrase in self._setting.phrases):
+            return Fit.LEFT_TO_READER, None
         if _is_numeric(part):
             is_open = insists and not self._is_compared(part, precondition)
             return Fit.LEFT_TO_NUMBERS if is_open else Fit.LEFT_TO_READER, None
@@ -83,8 +85,6 @@ class Witnesses:
             return Fit.DENIED, fact.text
         if fact := self._affirming(part, words, precondition):
             return Fit.AFFIRMED, fact.text
-        if part.find(cue("words.proven")) and not is_about_a_method(precondition.sentence):
-            return Fit.LEFT_TO_READER, None  # "It fits only if it is shown to …" demands a check.
         if all(word.negated for word in words) or any(word.stem in cue_stems("words.computed") for word in words[:2]):
             return Fit.LEFT_TO_READER, None
         subject = next((fact for word in part.telling if (fact := self.saying(word))), None)
@@ -185,6 +185,13 @@ class Witnesses:
         if any(cue("words.whole").search(fact.prose) for fact in facts):
             return None
         return next((fact for fact in facts if cue("words.part").search(fact.prose)), None)
+
+
+def _is_a_criterion(part: Stretch, precondition: Precondition) -> bool:
+    """ "A part is accepted only if it lies inside the limits" is the check itself, which the numbers judge."""
+    before, _ = precondition.governed
+    compares = part.find(pattern("working.comparing")) or part.find(cue("words.proven"))
+    return bool(compares and before.find(cue("words.accepting")) and not before.numbers)
 
 
 def _is_numeric(part: Stretch) -> bool:

@@ -1,56 +1,83 @@
-"""Working that solves a balance stated in words, with a term on the wrong side."""
+"""Sums that the evidence states in words, and working that has one of their terms on the wrong side."""
 
 from __future__ import annotations
 
-from itertools import permutations
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 from engverify.derive.work.auditing.signs import Slips
 from engverify.derive.work.auditing.sums import sums_in
-from engverify.derive.work.auditing.words import telling
+from engverify.derive.work.auditing.words import phrase_pattern, telling
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Pool
-from engverify.derive.work.facts.provision import Provision
-from engverify.derive.work.solving.methods import read_methods
-from engverify.derive.work.working.products import signed_terms
-from engverify.model.expressions import Symbol
-from engverify.model.statements import Terms
-from engverify.reading.statements.cues import terms_of
+from engverify.model.statements import Sentence, Terms
 
-_FEWEST_TERMS, _MOST_TERMS = 3, 6
+_SIDE = re.compile(r"\b(?:above|below)\b")
 
-_Balance = list[tuple[int, Terms]]
-"""Signed terms that add up to nothing, each with the words that name it."""
+
+class _Part(NamedTuple):
+    """One of the terms that add up to nothing. What the sum equals is taken off."""
+
+    sign: int
+    words: Terms
 
 
 def against_stated_balance(result: Entry, pool: Pool) -> Slips:
     """ "EIRP is the output, minus the loss, plus the gain", so the output needed is EIRP plus the loss less the gain."""
     terms = next(sums_in(result), [])
     written = [(term.sign, term.lone.entry) for term in terms if term.lone and term.lone.entry.number.value > 0]
-    if len(written) != len(terms) or not _FEWEST_TERMS <= len(written) + 1 <= _MOST_TERMS:
-        return
-    written.append((-1, result))
-    for balance in (_balance(method.provision) for method in read_methods(pool)):
-        if len(balance) == len(written) and (order := _named_order(balance, [entry for _, entry in written])):
-            agreements = [sign * written[index][0] for (sign, _), index in zip(balance, order, strict=True)]
-            own = agreements[order.index(len(written) - 1)]
-            odd = [written[index][1] for each, index in zip(agreements, order, strict=True) if each != own]
-            if len(odd) == 1:
-                yield f"{odd[0]} has the opposite sign to the one that the evidence gives it", odd[0]
+    for balance in _balances(pool) if len(written) == len(terms) > 1 else ():
+        own = _part_for(result.name, balance)
+        placed = [(sign, entry, _part_for(_words_for(entry), balance)) for sign, entry in written]
+        others = [(sign, entry, part) for sign, entry, part in placed if part and part is not own]
+        # Unnamed, the result is what the sum equals, unless that is among its terms.
+        if own is None and len(others) > 1 and all(part is not balance[0] for *_, part in others):
+            own = balance[0]
+        if own is None or len(others) < max(2, len(written) - 1):
+            continue
+        odd = [entry for sign, entry, part in others if sign != -own.sign * part.sign]
+        if len(odd) == 1 and not _is_reversed_here(odd[0], pool):
+            yield f"{odd[0]} has the opposite sign to the one that the evidence gives it", odd[0]
 
 
-def _balance(method: Provision) -> _Balance:
-    parts = list(signed_terms(method.formula)) if method.formula else []
-    named = [(sign, terms_of(part.name)) for sign, part in parts if isinstance(part, Symbol)]
-    return [(-1, method.mention.name), *named] if len(named) == len(parts) else []
+def _balances(pool: Pool) -> Iterator[list[_Part]]:
+    for sentence in (sentence for group in pool.sentences_of.values() for sentence in group):
+        signs = [found for found in phrase_pattern("signs").finditer(sentence.plain) if not _compares(sentence, found)]
+        equals = list(phrase_pattern("equals").finditer(sentence.plain, 0, signs[0].start())) if signs else []
+        if not equals:
+            continue
+        stop = phrase_pattern("ends_sum").search(sentence.plain, signs[-1].end())
+        edges = [equals[-1].end(), *(found.start() for found in signs), stop.start() if stop else len(sentence.plain)]
+        weights = [1, *(1 if found[0] == "plus" else -1 for found in signs)]
+        parts = [_Part(sign, telling(sentence.terms(span))) for sign, span in zip(weights, pairwise(edges), strict=True)]
+        yield [_Part(-1, telling(sentence.terms((0, equals[-1].start())))), *parts]
 
 
-def _named_order(balance: _Balance, entries: list[Entry]) -> tuple[int, ...]:
-    """Which entry each term is, where the words allow just one way."""
-    shared = [[len(telling(words & entry.name)) for entry in entries] for _, words in balance]
-    scores = {
-        order: sum(shared[term][index] for term, index in enumerate(order))
-        for order in permutations(range(len(entries)))
-        if all(shared[term][index] for term, index in enumerate(order))
-    }
-    best = [order for order, score in scores.items() if score == max(scores.values())]
-    return best[0] if len(best) == 1 else ()
+def _compares(sentence: Sentence, sign: re.Match[str]) -> bool:
+    return sentence.plain.startswith((" than", " or "), sign.end())
+
+
+def _words_for(entry: Entry) -> Terms:
+    return entry.name.union(*(source.name for source in entry.inputs))
+
+
+def _part_for(name: Terms, balance: list[_Part]) -> _Part | None:
+    """The one that shares most of the words that are its alone."""
+
+    def shared(part: _Part) -> int:
+        return len(name & part.words.difference(*(other.words for other in balance if other is not part)))
+
+    best, second, *_ = sorted(balance, key=shared, reverse=True)
+    return best if shared(best) > shared(second) else None
+
+
+def _is_reversed_here(entry: Entry, pool: Pool) -> bool:
+    """The evidence has it "added when above and subtracted when below", and the question does not say above."""
+    sides = {side for sentence in pool.question for side in _SIDE.findall(sentence.plain)}
+    for rule in (sentence for group in pool.sentences_of.values() for sentence in group):
+        is_two_way = rule.has("subordinator") and (rule.has("subtraction") or rule.has("sign"))
+        if is_two_way and telling(rule.terms()) & _words_for(entry):
+            return sides != set(_SIDE.findall(rule.plain)[:1]) or not sides
+    return False

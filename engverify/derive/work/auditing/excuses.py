@@ -10,7 +10,7 @@ from engverify.derive.work.auditing.effects import is_safe_choice
 from engverify.derive.work.auditing.rivals import rival_of
 from engverify.derive.work.auditing.shares import is_worded_range
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any, is_included, telling
+from engverify.derive.work.auditing.words import has_any, is_followed_by, is_included, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Origin
 from engverify.derive.work.facts.provisions import Key, Provision
@@ -45,8 +45,9 @@ def _is_set_aside(usage: Usage, provision: Provision) -> bool:
 
 
 def _is_coefficient_or_option(usage: Usage, provision: Provision) -> bool:
-    return (
+    return bool(
         provision.is_constant
+        or (provision.mention.counted and is_followed_by("assurance", provision.sentence, provision.mention.span[1]))
         or defines_a_unit(usage, provision)
         or bool(provision.mention.options)
         or usage.is_option(provision)

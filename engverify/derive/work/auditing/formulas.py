@@ -26,6 +26,7 @@ SAME_RESULT = 0.005
 _SMALLEST_TELLING_TREE = 7
 """Nodes. Any product of two numbers is some shorter formula without its factor."""
 _PRODUCT_CODE = re.compile(r"\b[A-Z]\d\d|[\d ][A-Z]{2,}\b|\d-[A-Z]|[A-Z]-\d")
+_ALLOY = re.compile(r"[A-Z]?\d+[A-Za-z]{2,}[\w-]*")
 _ALGEBRA = re.compile(r"[(^√α-ωΔ]| [-+/] |[A-Za-z]/\d|\d\.\d")
 
 
@@ -88,7 +89,7 @@ def _is_a_designation(usage: Usage, provision: Provision) -> bool:
         return False
     keys = {symbol_key(symbol.name) for symbol in symbols(provision.formula)}
     is_known = any(map(usage.pool.named, keys))
-    return not is_known and bool(_PRODUCT_CODE.search(text)) and not _ALGEBRA.search(text)
+    return not is_known and bool(_PRODUCT_CODE.search(text) or _ALLOY.fullmatch(text)) and not _ALGEBRA.search(text)
 
 
 def _is_used_in_another_form(usage: Usage, provision: Provision) -> bool:

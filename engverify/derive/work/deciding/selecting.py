@@ -8,7 +8,7 @@ from dataclasses import replace
 from engverify.derive.work.deciding.asking import request_for_option
 from engverify.derive.work.deciding.catalogue import FEWEST_IN_PROSE, Naming
 from engverify.derive.work.deciding.choices import Selection, options_beside
-from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.deciding.comparing import comparable, is_in_words
 from engverify.derive.work.deciding.picking import covers_upwards, is_picked, is_rejected, wants_best
 from engverify.derive.work.deciding.roles import is_margin, role, rounds_up
 from engverify.derive.work.deciding.rows import by_designation, governing, named_selections
@@ -67,7 +67,8 @@ def _other_options(selection: Selection, namings: list[Naming], pool: Pool) -> I
 
 def _by_value(seen: Appearance, pool: Pool) -> Selection | None:
     place = Place(seen.sentence, seen.mention.clause)
-    if is_rejected(place):
+    is_a_word_for_a_size = seen.mention.in_words and seen.entry.is_fact and not is_in_words(seen.entry)
+    if is_rejected(place) or is_a_word_for_a_size:  # "The OD 4 pair" does not pick OD 2.
         return None
     if seen.entry in pool.rounded and seen.entry.mention is seen.mention:
         return _by_rounding(seen.entry, place, pool)

@@ -136,9 +136,9 @@ class _Reader:
         mention, sentence = low.mention, self.sentence
         is_reported = phrases("spans").search(self._text(mention.lead)) and not sentence.has("negation", mention.clause)
         is_rule = sentence.has("duty", mention.clause) or sentence.has("subordinator", mention.lead)
-        if not is_reported or is_rule or Origin.RESULT in (low.entry.origin, high.entry.origin):
-            return
         before = [seen.entry for seen in self.here if _could_be_subject(seen, low)]
+        if not is_reported or is_rule or (Origin.RESULT in (low.entry.origin, high.entry.origin) and not before):
+            return
         if subject := before[-1] if before else self._earlier_subject(low):
             place, certain = Place(sentence, mention.clause), len(before) == 1 or self._is_sole_referent(subject, low)
             yield compared(place, subject, "≥", low.entry, certain=certain)

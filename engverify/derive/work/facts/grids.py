@@ -14,6 +14,7 @@ from engverify.model.packet import Evidence
 from engverify.model.statements import Grid, Section, Sentence, Word
 from engverify.notation.units import UnitSystem
 from engverify.reading.statements.cues import RELATIONS
+from engverify.reading.statements.definitions import names_a_quantity
 
 _LABEL_VALUE = re.compile(r"\d+|[A-Z]\d*|[IVX]+")
 _LETTERS = "ABCDEFG"
@@ -81,7 +82,14 @@ def _hold_one_quantity(header: Row, first: int, second: int) -> bool:
     heads = header[first], header[second]
     if _is_lettered(header):
         return True
-    return first == second or all(map(_is_variant, heads)) or _are_contrasted(*heads)
+    are_cases = bool(first and second) and all(map(_names_a_case, heads))
+    return first == second or are_cases or all(map(_is_variant, heads)) or _are_contrasted(*heads)
+
+
+def _names_a_case(head: Sentence) -> bool:
+    """ "Open sea" names no quantity and has no unit, so it can only say when its column applies."""
+    is_in_words = head.plain.replace(" ", "").replace("-", "").isalpha() and head.plain[1:].islower()
+    return is_in_words and len(head.words) > 1 and not any(names_a_quantity(word.term) for word in head.words)
 
 
 def _are_contrasted(first: Sentence, second: Sentence) -> bool:
