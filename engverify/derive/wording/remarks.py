@@ -189,7 +189,9 @@ def leaves_the_answer(claim: Phrase) -> bool:
 
 def _speaks_of_other_cases(claim: Phrase, setting: Setting) -> bool:
     """It says what holds in general, or of something that was not calculated."""
-    if claim.has("scope.licences") or (_OTHER_THINGS.match(claim.prose) and not _is_about_the_working(claim, setting)):
+    names_only_the_working = all(word.light or word.stem in narration("talk") for word in claim.subject)
+    is_of_the_working = names_only_the_working and _is_about_the_working(claim, setting)
+    if claim.has("scope.licences") or (_OTHER_THINGS.match(claim.prose) and not is_of_the_working):
         return True
     if setting.is_worked(claim):
         return False

@@ -30,7 +30,8 @@ def against_stated_balance(result: Entry, pool: Pool) -> Slips:
     written = [(term.sign, term.lone.entry) for term in terms if term.lone and term.lone.entry.number.value > 0]
     for balance in _balances(pool) if len(written) == len(terms) > 1 else ():
         own = _part_for(result.name, balance)
-        placed = [(sign, entry, _part_for(_words_for(entry), balance)) for sign, entry in written]
+        parts = _completed([_part_for(_words_for(entry), balance) for _, entry in written], own, balance)
+        placed = [(sign, entry, part) for (sign, entry), part in zip(written, parts, strict=True)]
         others = [(sign, entry, part) for sign, entry, part in placed if part and part is not own]
         # Unnamed, the result is what the sum equals, unless that is among its terms.
         if own is None and len(others) > 1 and all(part is not balance[0] for *_, part in others):
@@ -46,12 +47,14 @@ def _balances(pool: Pool) -> Iterator[list[_Part]]:
     for sentence in (sentence for group in pool.sentences_of.values() for sentence in group):
         signs = [found for found in phrase_pattern("signs").finditer(sentence.plain) if not _compares(sentence, found)]
         equals = list(phrase_pattern("equals").finditer(sentence.plain, 0, signs[0].start())) if signs else []
-        if not equals:
+        if not equals or phrase_pattern("ends_sum").search(sentence.plain, equals[-1].end(), signs[-1].start()):
             continue
         stop = phrase_pattern("ends_sum").search(sentence.plain, signs[-1].end())
         edges = [equals[-1].end(), *(found.start() for found in signs), stop.start() if stop else len(sentence.plain)]
         weights = [1, *(1 if found[0] == "plus" else -1 for found in signs)]
-        parts = [_Part(sign, telling(sentence.terms(span))) for sign, span in zip(weights, pairwise(edges), strict=True)]
+        parts = [
+            _Part(sign, telling(sentence.terms(span))) for sign, span in zip(weights, pairwise(edges), strict=True)
+        ]
         yield [_Part(-1, telling(sentence.terms((0, equals[-1].start())))), *parts]
 
 
@@ -71,6 +74,13 @@ def _part_for(name: Terms, balance: list[_Part]) -> _Part | None:
 
     best, second, *_ = sorted(balance, key=shared, reverse=True)
     return best if shared(best) > shared(second) else None
+
+
+def _completed(parts: list[_Part | None], own: _Part | None, balance: list[_Part]) -> list[_Part | None]:
+    """One term that its words do not place is the one part that is left."""
+    left = [part for part in balance if part is not own and part not in parts]
+    is_evident = own is not None and len(left) == parts.count(None) == 1
+    return [part or left[0] for part in parts] if is_evident else parts
 
 
 def _is_reversed_here(entry: Entry, pool: Pool) -> bool:

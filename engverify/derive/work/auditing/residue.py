@@ -87,7 +87,8 @@ def _leftover(usage: Usage, provision: Provision, entry: Entry) -> Leftover | No
         return _in_place_of(usage, provision, entry, beside)
     if usage.is_spoken_for(provision):
         return None
-    used = used or [result for result in usage.answers if comparable(result, entry) and result in usage.pool.operands]
+    if not used and not provision.siblings:
+        used = [result for result in usage.answers if comparable(result, entry) and result in usage.pool.operands]
     if used and is_amount(entry) and (effect := effect_as_further_term(usage, entry, used)).changes_answer is not False:
         return Leftover(provision, Role.CASE, usage.last_line, *effect)
     return None  # The answer is made of nothing of its kind.
