@@ -30,6 +30,8 @@ class Form:
     replaced: Mapping[str, Expr] = field(default_factory=dict)
     """Symbols that the tree no longer has, with what stands for each."""
     slip: str = ""
+    needs: str = ""
+    """Words of which the text must have one, because a usual value is worked in."""
 
     @cached_property
     def points(self) -> list[dict[str, float]]:
@@ -76,6 +78,9 @@ def _variants(start: Form) -> list[Form]:
     found = [start]
     for name in start.formula.optional.split():
         found += [_with(form, name, number(1), {}, {}) for form in found if name in form.kinds]
+    for name, kind in start.kinds.items():
+        if usual := kinds()[kind].usual:
+            found += [replace(_with(form, name, number(usual.value), {}, {}), needs=usual.needs) for form in found]
     newest = found
     for _ in range(_MOST_EXPANSIONS):
         newest = list({each.tree: each for form in newest for each in _expansions(form)}.values())

@@ -16,6 +16,13 @@ class Expansion(Record, frozen=True):
     symbols: dict[str, str]
 
 
+class Usual(Record, frozen=True):
+    """A value that authors work into a formula's numbers, as 0.286 is (γ − 1)/γ for air."""
+
+    value: float
+    needs: str
+
+
 class Kind(Record, frozen=True):
     """A kind of quantity, and how authors refer to it."""
 
@@ -23,6 +30,8 @@ class Kind(Record, frozen=True):
     """Its SI unit. Empty for a pure number."""
     words: str = ""
     symbols: str = ""
+    topics: str = ""
+    """Where the text has one of these words, a symbol is enough to identify it."""
     like: str = ""
     """The more general kind whose unit, words and symbols it shares."""
     marks: str = ""
@@ -31,6 +40,9 @@ class Kind(Record, frozen=True):
     """What is better described as one of these is not of this kind."""
     values: tuple[float, ...] = ()
     """Bare numbers that are taken for it, such as 9.81."""
+    doubtful: tuple[float, ...] = ()
+    """Values that are as likely to be of a rival kind, such as 230 V for a line voltage."""
+    usual: Usual | None = None
     expansions: tuple[Expansion, ...] = ()
 
 
@@ -40,6 +52,8 @@ class Facet(Record, frozen=True):
     cases: dict[str, str]
     usual: str = ""
     """The case that is meant where none is described."""
+    is_convention: bool = False
+    """Authors use any of its cases without saying which, and disagree on their names."""
 
 
 class Limit(Record, frozen=True, kw_only=True):
@@ -57,8 +71,10 @@ class Bound(Limit, frozen=True, kw_only=True):
     """A limit that nature sets on the symbol `x`."""
 
     of: str
-    takes_any_two: bool = False
-    """Where the work has just two temperatures, they are the hot and the cold one."""
+    called: str = ""
+    """Words of which the quantity's own must have one."""
+    most_temperatures: int = 0
+    """Where the work has no more than these, the highest and the lowest are the hot and the cold one."""
     confirmed_by: str = ""
 
 

@@ -110,6 +110,8 @@ DERIVED |= {
     "circle-modulus": lambda s: rings(2, s.d) / 2 / (s.d / 2),
     "tube-second-moment": lambda s: rings(2, s.D, s.d) / 2,
     "tube-polar-moment": lambda s: rings(2, s.D, s.d),
+    "box-second-moment": lambda s: strips(s.B, s.H) - strips(s.b, s.h),
+    "parallel-axis": lambda s: sum(s.A / 2 * (s.d + side * sqrt(s.Ic / s.A)) ** 2 for side in (1, -1)),
     "radius-of-gyration": lambda s: root(s.A * u**2 - s.I),
     "circle-radius-of-gyration": lambda s: sqrt(rings(2, s.d) / 2 / rings(0, s.d)),
     "bending-stress": lambda s: root(u / s.c * s.I - s.M),
@@ -162,6 +164,8 @@ def lame(s):
 
 DERIVED |= {
     "euler-load": lambda s: euler(s.EI, s.K * s.L),
+    "euler-fixed-load": lambda s: euler(s.EI, s.L / 2),  # Its points of contraflexure are at the quarter points.
+    "euler-free-load": lambda s: euler(s.EI, 2 * s.L),  # With its mirror image it is a pinned column.
     "euler-stress": lambda s: euler(s.E * y**2, s.λ * y),
     "euler-load-by-slenderness": lambda s: euler(s.E * s.A * y**2, s.λ * y),
     "transition-slenderness": lambda s: johnson(s)[1],
@@ -169,6 +173,8 @@ DERIVED |= {
     "von-mises-with-shear": lambda s: distortion(*principal(s.σ, s.τ)),
     "tresca-with-shear": lambda s: abs(principal(s.σ, s.τ)[0] - principal(s.σ, s.τ)[1]),
     "von-mises-biaxial": lambda s: distortion(s.σ1, s.σ2),
+    "principal-stress": lambda s: sp.Max(*principal(s.σ, s.τ)),
+    "maximum-shear": lambda s: abs(principal(s.σ, s.τ)[0] - principal(s.σ, s.τ)[1]) / 2,
     "hoop-stress": lambda s: root(2 * u * s.t - over(s.p * s.r * sin(x), pi)),
     "longitudinal-stress": lambda s: root(u * 2 * pi * s.r * s.t - s.p * rings(0, 2 * s.r)),
     "sphere-stress": lambda s: root(u * 2 * pi * s.r * s.t - over(s.p * 2 * pi * s.r**2 * sin(x) * cos(x), pi / 2)),
@@ -233,6 +239,7 @@ DERIVED |= {
     "critical-depth": lambda s: root(diff(y + s.q**2 / (2 * s.g * y**2), y).subs(y**3, u)) ** Rational(1, 3),
     "hydraulic-jump": jump,
     "wind-power": lambda s: s.Cp * s.ρ * s.A * s.v * over(x, s.v),
+    "capillary-rise": lambda s: root(s.γ * u * rings(0, s.d) - s.σ * pi * s.d),
     "water-hammer": lambda s: root(u * y - s.ρ * (s.c * y) * s.v),
     "critical-radius": lambda s: root(diff(sp.log(y) / s.k + 1 / (s.h * y), y), y),
     "overall-coefficient": lambda s: root(u / s.hi + u * s.L / s.k + u / s.ho - 1),
@@ -282,6 +289,7 @@ DERIVED |= {
     "inductive-reactance": lambda s: s.L * diff(sin(2 * pi * s.f * x), x).subs(x, 0),
     "capacitive-reactance": lambda s: 1 / (s.C * diff(sin(2 * pi * s.f * x), x).subs(x, 0)),
     "series-impedance": lambda s: abs(s.R + I * s.X),
+    "voltage-gain": lambda s: 10 * sp.log(mean_power(s.Vo, s.Vo, 1) / mean_power(s.Vi, s.Vi, 1), 10),
     "rc-time-constant": lambda s: lumped(s.C, 1 / s.R),
     "rl-time-constant": lambda s: lumped(s.L, s.R),
     "rc-cutoff": lambda s: root(abs(1 + I * 2 * pi * y * s.R * s.C) ** 2 - 2, y),
@@ -299,6 +307,7 @@ DERIVED |= {
     "natural-period": lambda s: 2 * pi / oscillation(s.k, s.m),
     "damping-ratio": lambda s: s.c / root(sp.discriminant(s.m * v**2 + u * v + s.k, v)),
     "pendulum-period": lambda s: 2 * pi / oscillation(s.g * s.L, s.L**2),
+    "rocket": lambda s: over(s.Isp * s.g / x, s.m0, s.mf),
     "belt-friction": lambda s: s.T2 * sp.limit((1 + s.μ * s.θ / y) ** y, y, sp.oo),
 }
 
@@ -319,5 +328,6 @@ DERIVED |= {
     "critical-gradient": lambda s: root((s.Gs + s.e) / (1 + s.e) - (1 + u)),
     "infinite-slope": lambda s: cos(s.β) * sp.tan(s.φ) / sin(s.β),
     "eccentric-base-pressure": lambda s: s.P / s.A + s.P * s.e * (s.B / 2) / strips(s.A / s.B, s.B),
+    "eccentric-square-pressure": lambda s: s.P / s.B**2 + s.P * s.e * (s.B / 2) / strips(s.B, s.B),
     "eccentric-strip-pressure": lambda s: s.P / s.B + s.P * s.e * (s.B / 2) / strips(1, s.B),
 }

@@ -20,6 +20,10 @@ EMPIRICAL = {"manning-velocity", "manning-flow"}
 CASES = {case for facet in book.facets().values() for case in facet.cases}
 
 
+def is_a_number(tree):
+    return not names_in(tree)
+
+
 def in_other_units(values, kinds):
     """As if each base unit were of another size."""
     sizes = (1.3, 1.7, 1.9, 2.3, 2.9, 3.1, 1, 1, 1)
@@ -35,7 +39,7 @@ def test_the_worked_example_holds_in_any_units_and_in_every_form(name):
     assert value_at(plain.tree, formula.example) == pytest.approx(formula.example[plain.head], rel=1e-3)
     for form in forms_of(formula):
         assert all(math.isfinite(point[form.head]) and point[form.head] for point in form.points)
-        if not form.slip and name not in EMPIRICAL and not set(formula.optional.split()) & set(form.replaced):
+        if not form.slip and name not in EMPIRICAL and not any(map(is_a_number, form.replaced.values())):
             values = in_other_units(form.example, form.kinds)
             assert value_at(form.tree, values) == pytest.approx(values[form.head], rel=1e-3)
 

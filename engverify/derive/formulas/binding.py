@@ -56,6 +56,8 @@ def bindings(calculation: Calculation, view: View, form: Form) -> list[Binding]:
     required = view.measured
     if not len(required) < len(form.kinds) <= len(view.quantities) + 1:
         return []
+    if form.needs and not calculation.setting.anywhere(form.needs):
+        return []
     takes_numbers = _may_take_numbers(calculation, view, form)
     options = [_options_of_result(calculation, form)]
     for quantity in (*required, *view.incidental):
@@ -93,7 +95,11 @@ def _options_of_result(calculation: Calculation, form: Form) -> Pairs:
     is_named = len(form.kinds) >= _FEWEST_SYMBOLS_TO_GO_BY_NAME and calculation.setting.beside(form.formula.names)
     if is_named and not named_kinds(calculation.result):
         return tuple(each for each in possible if each[0] == form.head and not each[2].clashes)
-    return tuple(each for each in possible if each[2].naming)
+    is_described = calculation.setting.has_a_view_on(form.formula.case) and len(form.kinds) > 2
+    is_described &= not any(each.words and not each.clashes for each in named_kinds(calculation.result).values())
+    return tuple(
+        each for each in possible if each[2].naming or (is_described and each[0] == form.head and each[2].has_dimension)
+    )
 
 
 def _assignments(options: list[Pairs], required: int, wanted: int, chosen: Pairs) -> Iterator[Pairs]:

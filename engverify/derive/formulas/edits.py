@@ -47,7 +47,11 @@ def of_shape(binding: Binding) -> Iterator[Edit]:
 
 def _exponents(part: Expr, binding: Binding) -> Iterator[Edit]:
     if isinstance(part, Binary) and part.operator == "^":
-        own = [node.right for node in walk(binding.form.tree) if isinstance(node, Binary) and node.operator == "^"]
+        own = [
+            node.right
+            for node in walk(plain_form(binding.form.formula).tree)
+            if isinstance(node, Binary) and node.operator == "^"
+        ]
         fixed = [each for each in own if not names_in(each)]
         inverses = [joined(number(1), "/", each) for each in (*fixed, number(3))]
         slip = f"{written(part.left)} has the wrong power"
@@ -62,7 +66,7 @@ def _exponents(part: Expr, binding: Binding) -> Iterator[Edit]:
 def _powers(part: Expr, binding: Binding) -> Iterator[Edit]:
     yield Edit(joined(part, "^", number(2)), f"{written(part)} has lost its square")
     yield Edit(applied("sqrt", part), f"{written(part)} has lost its root")
-    own = (n.right for n in walk(binding.form.tree) if isinstance(n, Binary) and n.operator == "^")
+    own = (n.right for n in walk(plain_form(binding.form.formula).tree) if isinstance(n, Binary) and n.operator == "^")
     for power in (number(3), number(4), *(each for each in own if not names_in(each))):
         yield Edit(joined(part, "^", power), f"{written(part)} has lost its power")
 
@@ -89,15 +93,22 @@ def _regrouped(part: Expr) -> Iterator[Expr]:
     left, operator, right = part.left, part.operator, part.right
     if isinstance(left, Binary):
         yield joined(left.left, left.operator, joined(left.right, operator, right))
-        if isinstance(start := left.left, Binary) and start.operator == "/":
-            divisor = joined(joined(start.right, left.operator, left.right), operator, right)
-            yield joined(start.left, "/", divisor)
+        yield from _under_the_line(part)
     if isinstance(right, Binary):
         yield joined(joined(left, operator, right.left), right.operator, right.right)
     if isinstance(left, Call):
         yield applied(left.function, joined(left.arguments[0], operator, right))
     if isinstance(right, Call):
         yield applied(right.function, joined(left, operator, right.arguments[0]))
+
+
+def _under_the_line(product: Expr) -> Iterator[Binary]:
+    """a/b·c·d as a/(b·c·d)."""
+    if isinstance(product, Binary) and product.operator == "/":
+        yield product
+    elif isinstance(product, Binary) and product.operator == "*":
+        for quotient in _under_the_line(product.left):
+            yield joined(quotient.left, "/", joined(quotient.right, "*", product.right))
 
 
 def _signs(part: Expr, _binding: Binding) -> Iterator[Edit]:
@@ -119,6 +130,10 @@ def of_size(binding: Binding) -> Iterator[Edit]:
         general = book.kinds()[kind].like or kind
         if general in ("radius", "diameter") and alike.naming:
             round_ones[quantity] = general
+    for part in (each for each in walk(tree) if isinstance(each, Binary) and each.operator == "/"):
+        is_halved = isinstance(part.right, Leaf) and part.right.quantity.value == 2 and part.right.quantity.is_number
+        if is_halved and isinstance(part.left, Leaf) and round_ones.get(part.left.quantity) == "diameter":
+            yield Edit(swapped(tree, part, part.left), "it takes the radius for the diameter")
     for kind, operator, other in (("diameter", "/", "radius"), ("radius", "*", "diameter")):
         chosen = [each for each, general in round_ones.items() if general == kind]
         slip = f"it takes the {kind} for the {other}"

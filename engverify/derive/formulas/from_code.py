@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 import math
+from collections.abc import Iterator
 from functools import cached_property
 
 from engverify.book.expressions import FUNCTIONS, NOWHERE, PI, applied, joined, number
 from engverify.derive.audit.nodes import COMPARISONS, is_quantity, scalar, shown_variable
 from engverify.derive.audit.records import Audit, Certainty
-from engverify.derive.audit.study import Study
+from engverify.derive.audit.study import Study, shown_by
 from engverify.derive.audit.units.estimates import Doubt, carries_units, of_quantity
 from engverify.derive.formulas.naming import terms_of_name
 from engverify.derive.formulas.quantities import Calculation, Quantity, Sheet, leaf, terms_of_unit, turns
@@ -17,6 +18,7 @@ from engverify.derive.formulas.setting import Setting
 from engverify.derive.formulas.trees import as_exponent, as_number, as_part, zero_shift
 from engverify.derive.program.trace import Binding, Node, Op
 from engverify.model.expressions import Expr, Negative
+from engverify.model.pins import Pin
 from engverify.model.statements import Terms
 from engverify.notation.dimensions import KELVIN
 from engverify.notation.names import symbol_key
@@ -54,6 +56,7 @@ class _Reader:
             quantity = self._variable(binding.node)
             sheet.known.append(quantity)
             sheet.calculations.append(self._calculation(binding, quantity))
+        sheet.calculations += self._printed()
         for node in trace.nodes:
             if node.op is Op.CALL and node.name in _CHOICES and len(sheet.choices) < _MOST_CALCULATIONS:
                 sheet.choices.append(frozenset(map(shown_variable, node.arguments)))
@@ -78,10 +81,26 @@ class _Reader:
             is_swept=binding.in_loop,
         )
 
+    def _printed(self) -> Iterator[Calculation]:
+        """Expressions that are shown and never given a name."""
+        displays = {display.at: display for display in self._study.trace.displays[:_MOST_CALCULATIONS]}
+        for display in displays.values():
+            for node in (each for each in shown_by(display) if each.op in (Op.OPERATOR, Op.CALL)):
+                worked_at = node.at if node.at in self._functions else display.at
+                own = " ; ".join([*self._study.captions.get(node, ()), *self._functions.get(worked_at, ())])
+                result = self._measured(node, "")
+                result.terms |= self._study.description(node) | terms_of_name(self._functions.get(worked_at, ("",))[0])
+                result.definition = self._tree(node, 0, is_whole=True)
+                near, *wider = self._surroundings(display.code)
+                setting = Setting(own, near, tuple(wider))
+                yield Calculation(
+                    result, result.definition, setting, worked_at, is_code=True, is_faulted=display.at in self._faulted
+                )
+
     @cached_property
-    def _functions(self) -> dict[object, tuple[str, ...]]:
+    def _functions(self) -> dict[Pin, tuple[str, ...]]:
         """For each line in a function: the function's name and docstring."""
-        found: dict[object, tuple[str, ...]] = {}
+        found: dict[Pin, tuple[str, ...]] = {}
         for code in self._study.cells:
             for part in (each for statement in code.body for each in ast.walk(statement)):
                 if isinstance(part, ast.FunctionDef):

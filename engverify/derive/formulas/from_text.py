@@ -55,6 +55,7 @@ class _Reader:
         self._packet, self._work, self._pool = packet, work, pool
         self._conclusion = work.statements.conclusion if work.statements else ()
         self._quantities: dict[Entry, Quantity] = {}
+        self._untraced = {entry for entry in pool.entries if entry.origin is Origin.UNTRACED}
         self._source_of = {entry: provision for provision, entry in pool.formulas_used.items()}
 
     def sheet(self) -> Sheet:
@@ -75,7 +76,15 @@ class _Reader:
         result, source = self._quantity(entry), self._source_of.get(entry)
         setting = self._setting(entry.sentence, entry.mention, source.sentence if source else None)
         evidence = (source.at,) if source else ()
-        return Calculation(result, result.definition, setting, entry.at, False, evidence, entry.faulty)
+        return Calculation(
+            result,
+            result.definition,
+            setting,
+            entry.at,
+            evidence=evidence,
+            is_faulted=entry.faulty,
+            is_answer=not entry.is_fact and entry not in self._pool.operands - self._untraced,
+        )
 
     def _stated_formulas(self) -> Iterator[Calculation]:
         for provision, entry in self._pool.formulas_used.items():
@@ -126,7 +135,7 @@ class _Reader:
     def _setting(self, sentence: Sentence, mention: Mention, other: Sentence | None) -> Setting:
         following = sentence.plain[mention.span[1] : mention.clause[1]].split()[:_WORDS_AFTER]
         own = " ".join([_lead(sentence, mention), mention.symbol, ";", *following])
-        return Setting(own, f"{sentence.plain} ; {other.plain if other else ''}", self._wider)
+        return Setting(own, f"{sentence.plain} ; {other.plain if other else ''}", self._wider, self._wider[1])
 
     @cached_property
     def _wider(self) -> tuple[str, ...]:

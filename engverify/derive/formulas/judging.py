@@ -9,11 +9,13 @@ from engverify.derive.formulas.naming import named_kinds
 from engverify.derive.formulas.quantities import Calculation, Sheet, lineage
 from engverify.derive.formulas.recognising import Match, is_evident, is_identified, recognise
 from engverify.derive.formulas.records import Formulas
+from engverify.derive.formulas.unworked import with_working
 
 
 def judge(sheet: Sheet) -> Formulas:
     found = Formulas()
-    matches = [match for each in sheet.calculations if each.tree and (match := recognise(each))]
+    worked = (with_working(each, sheet) for each in sheet.calculations)
+    matches = [match for each in worked if each.tree and (match := recognise(each))]
     faulty = {each.result.origin for each in sheet.calculations if each.is_faulted}
     for match in _misses(matches):
         if not _rests_on(match, faulty):

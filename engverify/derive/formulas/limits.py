@@ -53,21 +53,25 @@ def sides(test: str) -> tuple[Expr, Expr, bool]:
 
 
 def out_of_range(match: Match, sheet: Sheet) -> Breach | None:
-    binding, calculation = match.binding, match.binding.calculation
-    measured = [q for name, q, _ in binding.pairs[1:] if book.unit_of(binding.form.kinds[name]) and not q.is_number]
-    if len({each.scale is None for each in measured}) > 1:
+    form, calculation = match.binding.form, match.binding.calculation
+    inputs = {
+        name: (look_up(form.kinds[name], calculation, sheet) or each) if math.isnan(each.value) else each
+        for name, each in match.binding.quantities.items()
+        if name != form.head or each is not calculation.result
+    }
+    measured = [each for name, each in inputs.items() if book.unit_of(form.kinds[name]) and not each.is_number]
+    has_units = {bool(each.scale) for each in measured if not math.isnan(each.value)}
+    if len(has_units) > 1:
         return None
-    values = {name: each.si for name, each in binding.quantities.items()}
-    for name, tree in binding.form.replaced.items():
+    values = {name: each.si for name, each in inputs.items()}
+    for name, tree in {**form.replaced, form.head: form.tree}.items():
         values[name] = value_at(tree, values)
-    values[binding.form.head] = value_at(binding.form.tree, values)
-    has_units = all(each.scale for each in measured)
     for limit in match.formula.limits:
+        if limit.case and any(inputs[name].definition for name in inputs if form.kinds[name] == "length"):
+            continue  # A length that was worked out may be the effective one already.
         if _applies(limit, calculation.setting) and not any(says(text, limit.unless) for text in _words_of(match)):
-            breach = _breach(limit, values, calculation, sheet, may_look_up_measures=has_units)
-            if breach and not _is_dealt_with(
-                calculation.result, breach.found or measured or [*binding.quantities.values()][1:], sheet
-            ):
+            breach = _breach(limit, values, calculation, sheet, may_look_up_measures=False not in has_units)
+            if breach and not _is_dealt_with(calculation.result, breach.found, sheet):
                 return breach
     return None
 
@@ -79,10 +83,11 @@ def _words_of(match: Match) -> Iterator[str]:
 
 def _applies(limit: Limit, setting: Setting) -> bool:
     is_meant = (not limit.needs or setting.anywhere(limit.needs)) and setting.settles(limit.case)
-    return is_meant and not setting.beside(book.cues()["aware"])
+    aware = book.cues()["aware"]
+    return is_meant and not setting.beside(aware) and not says(setting.outcome, aware)
 
 
-def _is_dealt_with(result: Quantity, others: tuple[Quantity, ...] | list[Quantity], sheet: Sheet) -> bool:
+def _is_dealt_with(result: Quantity, others: tuple[Quantity, ...], sheet: Sheet) -> bool:
     """The work goes on to set the result against what limits it, as a column curve does with Euler's stress."""
     own = {each.origin for each in lineage(result)}
     limiting = {each.origin for each in others} - own
@@ -116,6 +121,7 @@ def _is_called_so(quantity: Quantity, kind: str, setting: Setting) -> bool:
 def _is_exempt(bound: Bound, setting: Setting) -> bool:
     """A bound that needs no other value is one of definition, which any word beside it may set aside."""
     is_excepted = says(setting.own, bound.unless) if bound.symbols else setting.beside(bound.unless)
+    is_excepted |= bool(bound.called) and not says(setting.own, bound.called)
     return is_excepted or says(setting.own, book.cues()["relative"])
 
 
@@ -140,10 +146,8 @@ def _has_its_symbol(quantity: Quantity, kind: str, alike: Likeness, setting: Set
     """A letter alone may be anything, unless it has the kind's dimension or the text speaks of that kind."""
     if not alike.symbol or any(each.words and not each.clashes for each in named_kinds(quantity).values()):
         return False
-    is_spoken_of = setting is None or setting.beside(book.kinds()[kind].words)
-    return alike.has_dimension or (
-        is_spoken_of and (setting is not None or len(quantity.symbol) > 1 or kind in book.cues()["not_shares"])
-    )
+    is_distinctive = len(quantity.symbol) > 1 and alike.is_the_symbol
+    return alike.has_dimension or is_distinctive or not setting or setting.beside(book.kinds()[kind].words)
 
 
 def _breach(
@@ -155,8 +159,8 @@ def _breach(
         if not may_look_up_measures and any(book.unit_of(limit.symbols[name]) for name in wanted):
             continue
         found = {name: each for name in wanted if (each := look_up(limit.symbols[name], calculation, sheet))}
-        if isinstance(limit, Bound) and limit.takes_any_two:
-            found = _two_temperatures(limit, sheet) or found
+        if isinstance(limit, Bound) and limit.most_temperatures:
+            found = _extreme_temperatures(limit, calculation.result, sheet) or (found if len(found) > 1 else {})
         known = {**values, **{name: each.si for name, each in found.items()}}
         value, allowed = value_at(left, known), value_at(right, known)
         if math.isnan(value) or math.isnan(allowed) or (found and allowed <= 0):
@@ -166,9 +170,10 @@ def _breach(
     return None
 
 
-def _two_temperatures(bound: Bound, sheet: Sheet) -> dict[str, Quantity]:
-    found = {round(each.si): each for each in sheet.known if each.dim == KELVIN and each.scale and each.si > _COLDEST}
-    if len(found) != 2:
+def _extreme_temperatures(bound: Bound, result: Quantity, sheet: Sheet) -> dict[str, Quantity]:
+    inputs = (each for each in sheet.known if each.origin is not result.origin and each.dim == KELVIN and each.scale)
+    found = {round(each.si): each for each in inputs if each.si > _COLDEST}
+    if not 2 <= len(found) <= bound.most_temperatures:
         return {}
     ends = {"cold temperature": found[min(found)], "hot temperature": found[max(found)]}
     return {name: ends[kind] for name, kind in bound.symbols.items()}

@@ -38,6 +38,11 @@ class Likeness:
         return self.words + self.symbol + _BY_MARK * self.is_marked
 
     @property
+    def is_the_symbol(self) -> bool:
+        """The whole of it, and not only its stem."""
+        return self.symbol == _BY_SYMBOL
+
+    @property
     def signs(self) -> int:
         """How many of words, symbol and dimension point to the kind."""
         return bool(self.words) + bool(self.symbol) + self.has_dimension
@@ -123,7 +128,7 @@ def named_kinds(quantity: Quantity) -> dict[str, Likeness]:
     for name in {*words, *symbols, *(each for general in (*words, *symbols) for each in _narrower(general))}:
         kind = book.kinds()[name]
         is_marked = any(phrase <= marks for phrase in _marks(name)) or bool(kind.like and name in words)
-        is_marked |= bool(kind.like) and symbols.get(name) == _BY_SYMBOL and len(symbol_key(quantity.symbol)) > 1
+        is_marked |= bool(kind.like) and symbols.get(name) == _BY_SYMBOL
         by_words, by_symbol = (max(each.get(name, 0.0), each.get(kind.like, 0.0)) for each in (words, symbols))
         found[name] = Likeness(by_words, by_symbol, is_marked, _has_dimension(quantity, name), _clashes(quantity, name))
     return found

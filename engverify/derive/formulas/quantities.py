@@ -90,6 +90,10 @@ class Calculation:
     evidence: tuple[Pin, ...] = ()
     is_faulted: bool = False
     """Another check has shown its own step to be wrong."""
+    is_answer: bool = False
+    """The conclusion states it as its own."""
+    is_guessed: bool = False
+    """The tree is ours, for a result that shows no working."""
     is_swept: bool = False
     """One turn of a loop, which may run past any range on purpose."""
 

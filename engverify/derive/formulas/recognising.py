@@ -15,14 +15,16 @@ from engverify.derive.formulas import edits
 from engverify.derive.formulas.binding import Binding, bindings
 from engverify.derive.formulas.comparing import Trial, is_factor, strict_trial, trials_of
 from engverify.derive.formulas.edits import Edit
-from engverify.derive.formulas.naming import named_kinds
-from engverify.derive.formulas.quantities import Calculation, Quantity
+from engverify.derive.formulas.naming import Likeness, likeness, named_kinds
+from engverify.derive.formulas.quantities import Calculation, Leaf, Quantity
 from engverify.derive.formulas.setting import says
 from engverify.derive.formulas.views import views_of
-from engverify.model.expressions import Expr
+from engverify.model.expressions import Binary, Expr
+from engverify.notation.dimensions import METRE, PRESSURE, is_pure
 
 _FEWEST_SYMBOLS_TO_IDENTIFY = 4
 _MOST_TRIALS_EDITED = 60
+_COUNTS = (2, 3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,19 +54,20 @@ def recognise(calculation: Calculation) -> Match | None:
     fitting = [each for each in sound if not _is_excluded(each)]
     meant = [strict_trial(each) for each in fitting if _may_be_faulted(each)][:_MOST_TRIALS_EDITED]
     settled = [trial for trial in meant if calculation.setting.settles(trial.binding.form.formula.case)]
+    with_own_numbers = [trial for trial in settled if not trial.binding.form.needs]
     return (
         _exact(each for each in fitting if not _takes_a_sum(each))
         or _known_slip(each for each in found if each.form.slip and not _is_excluded(each) and _may_be_faulted(each))
         or _exact(filter(_takes_a_sum, fitting))
         or _other_case([each for each in sound if _is_excluded(each)], settled)
         or _edited(filter(_has_no_count, settled), edits.of_size)
-        or _with_factors(fitting)
+        or _with_factors(each for each in fitting if not _opens_a_named_value(each))
         or _edited(
             (each for each in meant if math.isnan(each.ratio(each.binding.view.tree)) or _is_negative(each)),
             edits.of_shape,
         )
-        or _edited(settled, edits.of_coefficient)
-        or _edited(filter(_has_no_hidden_coefficient, settled), edits.of_omission)
+        or _edited(with_own_numbers, edits.of_coefficient)
+        or _edited(filter(_has_no_hidden_coefficient, with_own_numbers), edits.of_omission)
     )
 
 
@@ -80,20 +83,34 @@ def _formulas_by_kind() -> dict[str, list[Formula]]:
 
 
 def candidates(calculation: Calculation) -> list[Formula]:
-    kinds = sorted(named_kinds(calculation.result))
-    possible = dict.fromkeys(formula for kind in kinds for formula in _formulas_by_kind().get(kind, ()))
-    if not kinds:
-        possible = dict.fromkeys(each for each in book.formulas().values() if calculation.setting.beside(each.names))
-    return [each for each in possible if not each.needs or calculation.setting.anywhere(each.needs)]
+    kinds, setting = sorted(named_kinds(calculation.result)), calculation.setting
+    by_kind = (formula for kind in kinds for formula in _formulas_by_kind().get(kind, ()))
+    is_measured = calculation.result.dim is not None and not is_pure(calculation.result.dim)
+    by_words = (
+        each
+        for each in book.formulas().values()
+        if (not kinds and setting.beside(each.names)) or (is_measured and _is_described_by_its_case(each, calculation))
+    )
+    return [each for each in dict.fromkeys((*by_kind, *by_words)) if not each.needs or setting.anywhere(each.needs)]
+
+
+def _is_described_by_its_case(formula: Formula, calculation: Calculation) -> bool:
+    """Or it is for another case of what the text describes."""
+    head = likeness(calculation.result, formula.symbols[head_of(formula)]) if formula.case else None
+    return bool(head and head.has_dimension and calculation.setting.has_a_view_on(formula.case))
 
 
 def _bindings(calculation: Calculation) -> Iterator[Binding]:
     formulas = candidates(calculation)
-    views = views_of(calculation.tree) if formulas and calculation.tree else []
-    for view in views:
+    pointed_to = {
+        each
+        for each in formulas
+        if calculation.setting.beside(each.names) or _is_described_by_its_case(each, calculation)
+    }
+    for view in views_of(calculation.tree) if formulas and calculation.tree else ():
         named = {kind for each in (calculation.result, *view.quantities) for kind in named_kinds(each)}
         for formula in formulas:
-            if formula.symbols[head_of(formula)] in named or calculation.setting.beside(formula.names):
+            if formula.symbols[head_of(formula)] in named or formula in pointed_to:
                 yield from (each for form in forms_of(formula) for each in bindings(calculation, view, form))
 
 
@@ -122,6 +139,9 @@ def is_identified(binding: Binding) -> bool:
         return False
     if head.words and (result.words or result.has_dimension or binding.calculation.is_code):
         return True
+    operands_are_named = all(alike.naming for _, _, alike in binding.pairs[1:])
+    if operands_are_named and binding.unknown == form.head and setting.describes(form.formula.case):
+        return True
     if binding.unknown != form.head and not (result.words or head.naming):
         return False
     is_telling = (
@@ -129,8 +149,16 @@ def is_identified(binding: Binding) -> bool:
     )
     is_spelled_out = binding.calculation.is_code and all_named and is_telling
     is_topical = setting.beside(book.kinds()[form.kinds[form.head]].words) or setting.describes(form.formula.case)
+    is_topical |= _is_on_topic(binding)
     is_topical |= setting.anywhere(form.formula.names) or bool(form.formula.needs) or bool(result.words)
     return is_spelled_out or (is_topical and bool(head.naming) and (all_named or head.has_dimension))
+
+
+def _is_on_topic(binding: Binding) -> bool:
+    """The author has the usual symbols, and writes about what they are usual for."""
+    topics = book.kinds()[binding.form.kinds[binding.form.head]].topics
+    has_the_symbols = binding.unknown == binding.form.head and all(alike.naming for _, _, alike in binding.pairs)
+    return has_the_symbols and binding.calculation.setting.anywhere(topics)
 
 
 def is_evident(match: Match) -> bool:
@@ -147,17 +175,42 @@ def _may_be_faulted(binding: Binding) -> bool:
 
 def _is_firmly_bound(binding: Binding) -> bool:
     """With enough freedom in what stands for what, any product is one change away from some formula."""
-    if any(_has_its_own_meaning(each) for each in binding.view.opened if not each.is_part):
+    if _opens_a_named_value(binding) or any(_is_doubtful(binding, name) for name in binding.quantities):
+        return False
+    if _may_be_the_other_way_round(binding):
         return False
     is_pointed_to = is_named(binding) or binding.calculation.setting.describes(binding.form.formula.case)
-    if len(binding.pairs) < _FEWEST_SYMBOLS_TO_IDENTIFY and not is_pointed_to:
-        weak = [alike for _, _, alike in binding.pairs if alike.signs < 2 and not alike.words]
+    if len(binding.pairs) < _FEWEST_SYMBOLS_TO_IDENTIFY and not (is_pointed_to or _is_on_topic(binding)):
+        weak = [quantity for _, quantity, alike in binding.pairs if _is_weak(quantity, alike)]
         if len(weak) > binding.calculation.is_code + bool(binding.form.formula.needs):
             return False
     unnamed = [(name, quantity, alike) for name, quantity, alike in binding.pairs[1:] if not alike.naming]
-    if binding.unknown != binding.form.head and len(unnamed) > 1:
+    is_a_bare_product = bool(binding.form.formula.case) and not is_named(binding) and _is_one_product(binding.view.tree)
+    if len(unnamed) > (not is_a_bare_product) and (is_a_bare_product or binding.unknown != binding.form.head):
         return False
     return all(_may_go_unnamed(binding, name, quantity) for name, quantity, _ in unnamed)
+
+
+def _may_be_the_other_way_round(binding: Binding) -> bool:
+    """The result is taken for an operand, but nothing tells it from the formula's own result."""
+    kinds, result = binding.form.kinds, binding.likenesses[binding.unknown]
+    is_alike = book.unit_of(kinds[binding.unknown]) == book.unit_of(kinds[binding.form.head])
+    return binding.unknown != binding.form.head and is_alike and not (result.is_marked or result.symbol)
+
+
+def _opens_a_named_value(binding: Binding) -> bool:
+    return any(_has_its_own_meaning(each) for each in binding.view.opened if not each.is_part)
+
+
+def _is_doubtful(binding: Binding, name: str) -> bool:
+    is_doubtful = binding.quantities[name].si in book.kinds()[binding.form.kinds[name]].doubtful
+    return is_doubtful and not binding.likenesses[name].is_marked
+
+
+def _is_weak(quantity: Quantity, alike: Likeness) -> bool:
+    """Only a letter says what it is, or only a dimension that many kinds share."""
+    is_common = not alike.has_dimension or quantity.dim in (METRE, PRESSURE)
+    return alike.signs < 2 and not alike.words and is_common
 
 
 def _has_its_own_meaning(quantity: Quantity) -> bool:
@@ -169,6 +222,11 @@ def _may_go_unnamed(binding: Binding, name: str, quantity: Quantity) -> bool:
     if (kind.like or binding.form.kinds[name]) in ("radius", "diameter") and not is_named(binding):
         return False
     return not (quantity.symbol and _has_its_own_meaning(quantity)) or is_named(binding)
+
+
+def _is_one_product(tree: Expr) -> bool:
+    """A force times a length is the moment of anything."""
+    return isinstance(tree, Binary) and all(isinstance(side, Leaf) for side in (tree.left, tree.right))
 
 
 def _takes_a_sum(binding: Binding) -> bool:
@@ -192,12 +250,13 @@ def _with_factors(found: Iterable[Binding]) -> Match | None:
     return None
 
 
-def _but_for_factors(trial: Trial, tree: Expr) -> bool:
-    return trial.factors_beside(tree, [each for each in trial.binding.spare if is_factor(each)]) is not None
+def _but_for_factors(trial: Trial, tree: Expr, *, or_counts: bool = False) -> bool:
+    factors = [each for each in trial.binding.spare if is_factor(each) or (or_counts and each.value in _COUNTS)]
+    return trial.factors_beside(tree, factors) is not None
 
 
 def _known_slip(found: Iterable[Binding]) -> Match | None:
-    trials = (strict_trial(each) for each in found if all(alike.naming for alike in each.likenesses.values()))
+    trials = (strict_trial(each) for each in found if is_supported(each))
     slipped = next((trial for trial in trials if trial.agrees(trial.binding.view.tree)), None)
     return Match(slipped, slipped.binding.form.slip) if slipped else None
 
@@ -234,6 +293,7 @@ def _has_no_hidden_coefficient(trial: Trial) -> bool:
 def _edited(trials: Iterable[Trial], edits_of: Callable[[Binding], Iterator[Edit]]) -> Match | None:
     for trial in trials:
         for edit in edits_of(trial.binding):
-            if _but_for_factors(trial, edit.tree) and trial.needs_all_of(edit.tree):
+            is_counted = edits_of is edits.of_shape and _is_on_topic(trial.binding)
+            if _but_for_factors(trial, edit.tree, or_counts=is_counted) and trial.needs_all_of(edit.tree):
                 return Match(trial, edit.slip, edit.tree)
     return None

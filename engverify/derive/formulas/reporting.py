@@ -13,6 +13,7 @@ from engverify.derive.formulas.comparing import value_with
 from engverify.derive.formulas.limits import Breach
 from engverify.derive.formulas.quantities import Calculation, Quantity
 from engverify.derive.formulas.recognising import Match, is_named, is_supported
+from engverify.derive.formulas.setting import is_convention
 from engverify.model.expressions import Number
 from engverify.model.pins import Pin
 from engverify.notation.numerals import show
@@ -30,13 +31,17 @@ def equation(formula: Formula) -> str:
 def near_miss(match: Match) -> Observation:
     binding, formula = match.binding, match.formula
     calculation = binding.calculation
+    verb = "equals" if calculation.is_guessed else "is worked as"
     described = f", and the text describes {_case_described(match)}" if match.used_instead else ""
     message = (
-        f"{calculation.result.symbol or 'This'} is worked as {written(binding.view.tree)}: {match.slip}{described}. "
+        f"{calculation.result.symbol or 'This'} {verb} {written(binding.view.tree)}: {match.slip}{described}. "
         f"{formula.title[0].upper()}{formula.title[1:]} is {equation(formula)}."
     )
     is_sure = is_named(binding) and is_supported(binding) and not calculation.setting.beside(book.cues()["adapted"])
-    is_sure = is_sure and calculation.setting.settles(formula.case) and not binding.view.depth
+    is_sure = (
+        is_sure and calculation.setting.settles(formula.case) and not (binding.view.depth or calculation.is_guessed)
+    )
+    is_sure = is_sure and not (match.used_instead and any(map(is_convention, formula.case)))
     return Observation(
         Certainty.PROVED if is_sure and formula.confirmed_by else Certainty.SUSPECTED,
         calculation.at,
@@ -111,7 +116,8 @@ def impossible(calculation: Calculation, breach: Breach, *, is_in_words: bool) -
     subject = bound.of if result.symbol in ("", bound.of) else f"{bound.of} {result.symbol}"
     allowed = f"{'at most' if breach.is_ceiling else 'no less than'} {_in_unit_of(result, breach)}"
     message = f"The {subject} is {with_unit(result.shown_value, result.unit)}, and can be {allowed}: {bound.says}."
-    is_sure = is_in_words and bool(bound.confirmed_by) and not breach.found and not bound.case
+    is_the_authors = not calculation.setting.beside(book.cues()["adapted"])
+    is_sure = is_in_words and is_the_authors and bool(bound.confirmed_by) and not breach.found and not bound.case
     return Observation(
         Certainty.PROVED if is_sure else Certainty.SUSPECTED,
         calculation.at,

@@ -55,6 +55,10 @@ def _facet_of(case: str) -> str:
     return next(name for name, facet in book.facets().items() if case in facet.cases)
 
 
+def is_convention(case: str) -> bool:
+    return book.facets()[_facet_of(case)].is_convention
+
+
 @dataclass(frozen=True, eq=False)
 class Setting:
     own: str
@@ -62,6 +66,8 @@ class Setting:
     near: str
     """Its sentence, or the text that introduces its cell."""
     wider: tuple[str, ...] = ()
+    outcome: str = ""
+    """What the author concludes from it."""
 
     @cached_property
     def layers(self) -> tuple[str, ...]:
@@ -91,11 +97,19 @@ class Setting:
         return case in _cases_in(self.own, _facet_of(case))
 
     def excluded(self, cases: tuple[str, ...]) -> list[str]:
-        return [case for case in cases if (described := self.described(case)) and case not in described]
+        stated = (case for case in cases if not is_convention(case) or self._mentions_its_facet(case))
+        return [case for case in stated if (described := self.described(case)) and case not in described]
+
+    def _mentions_its_facet(self, case: str) -> bool:
+        return any(_cases_in(text, _facet_of(case)) for text in self.layers)
 
     def describes(self, cases: tuple[str, ...]) -> bool:
         """It settles them, and not only by what is usual."""
         return any(case != book.facets()[_facet_of(case)].usual for case in cases) and self.settles(cases)
+
+    def has_a_view_on(self, cases: tuple[str, ...]) -> bool:
+        """It describes one of them or another case of its facet, and not only by what is usual."""
+        return any(self.described(case) - {book.facets()[_facet_of(case)].usual} for case in cases)
 
     def settles(self, cases: tuple[str, ...]) -> bool:
         return all(self.described(case) == {case} for case in cases)

@@ -28,7 +28,7 @@ def as_number(value: float, at: Pin) -> Expr:
 def as_exponent(tree: Expr) -> Expr:
     """One number, unless it has a variable."""
     parts = quantities_in(tree)
-    is_fixed = all(each.is_number and not each.terms for each in parts) and len(parts) <= 2
+    is_fixed = all(each.is_number or each.label[:1].isdigit() for each in parts)
     return number(value_with(tree, {})) if is_fixed else tree
 
 
