@@ -15,7 +15,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from engverify.checks.observations import observed
+from engverify.checks.formulas import faulted
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
 from engverify.model.findings import Check, Finding
@@ -24,4 +24,4 @@ RULE = Rule("formula-near-miss", Check.CALCULATION)
 
 
 def examine(ledger: Ledger) -> Iterator[Finding]:
-    return observed(RULE, ledger.formulas.near_misses)
+    return faulted(RULE, ledger.formulas.near_misses)

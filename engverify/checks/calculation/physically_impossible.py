@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from engverify.checks.observations import observed
+from engverify.checks.formulas import faulted
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
 from engverify.model.findings import Check, Finding
@@ -22,4 +22,4 @@ RULE = Rule("physically-impossible", Check.CALCULATION)
 
 
 def examine(ledger: Ledger) -> Iterator[Finding]:
-    return observed(RULE, ledger.formulas.impossible)
+    return faulted(RULE, ledger.formulas.impossible)

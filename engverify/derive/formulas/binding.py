@@ -33,6 +33,11 @@ class Binding:
     def unknown(self) -> str:
         return self.pairs[0][0]
 
+    @property
+    def is_direct(self) -> bool:
+        """The formula is not rearranged."""
+        return self.unknown == self.form.head
+
     @cached_property
     def quantities(self) -> dict[str, Quantity]:
         return {name: quantity for name, quantity, _ in self.pairs}

@@ -75,7 +75,7 @@ class Trial:
 
     def is_unity(self, ratio: float) -> bool:
         """But for a change of prefix, which is for the check on units to judge."""
-        roots = _ROOTS if self.binding.unknown != self.binding.form.head else _ROOTS[:1]
+        roots = _ROOTS[:1] if self.binding.is_direct else _ROOTS
         tolerance = _SURELY_SAME if self.is_strict else _SAME
         found = (root for root in roots if ratio > 0 and _is_power_of_ten(ratio, root, tolerance))
         return any(root == 1 or self._is_rooted(root) for root in found)
@@ -100,7 +100,7 @@ class Trial:
         nudged = (
             value_with(tree, {**values, each: values.get(each, each.value) * 1.5}) for each in quantities_in(tree)
         )
-        return not any(math.isclose(each, whole, rel_tol=_SAME) for each in nudged)
+        return not any(math.isclose(each, whole, rel_tol=_SAME_SHAPE) for each in nudged)
 
     def hides_a_conversion(self, tree: Expr) -> bool:
         """Its coefficient is the formula's with a change of units worked in."""

@@ -44,6 +44,7 @@ class _Reader:
         self._quantities: dict[Node, Quantity] = {}
         self._settings: dict[Code, tuple[str, ...]] = {}
         proved = (*audit.unit_labels, *audit.unlike_units, *audit.formulas, *audit.angles, *audit.temperatures)
+        self._holding = {seen.at for seen in audit.steps if seen.certainty is Certainty.HOLDS}
         self._faulted = {seen.at for seen in proved if seen.certainty is Certainty.PROVED}
 
     def sheet(self) -> Sheet:
@@ -78,6 +79,7 @@ class _Reader:
             is_code=True,
             evidence=(node.at,) if worked_at in self._functions and worked_at != node.at else (),
             is_faulted=node.at in self._faulted,
+            statement=node.at.quote.strip() if node.at in self._holding and worked_at not in self._functions else "",
             is_swept=binding.in_loop,
         )
 

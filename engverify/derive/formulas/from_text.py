@@ -55,6 +55,7 @@ class _Reader:
         self._packet, self._work, self._pool = packet, work, pool
         self._conclusion = work.statements.conclusion if work.statements else ()
         self._quantities: dict[Entry, Quantity] = {}
+        self._holding = {step.entry: step.place.statement for step in work.steps if step.fit.holds and step.entry}
         self._untraced = {entry for entry in pool.entries if entry.origin is Origin.UNTRACED}
         self._source_of = {entry: provision for provision, entry in pool.formulas_used.items()}
 
@@ -83,6 +84,7 @@ class _Reader:
             entry.at,
             evidence=evidence,
             is_faulted=entry.faulty,
+            statement=self._holding.get(entry, ""),
             is_answer=not entry.is_fact and entry not in self._pool.operands - self._untraced,
         )
 

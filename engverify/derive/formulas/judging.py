@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from engverify.derive.formulas import limits, reporting
+from engverify.derive.formulas.identifying import is_evident, is_identified
 from engverify.derive.formulas.naming import named_kinds
 from engverify.derive.formulas.quantities import Calculation, Sheet, lineage
-from engverify.derive.formulas.recognising import Match, is_evident, is_identified, recognise
-from engverify.derive.formulas.records import Formulas
+from engverify.derive.formulas.recognising import Match, recognise
+from engverify.derive.formulas.records import Fault, Formulas
 from engverify.derive.formulas.unworked import with_working
 
 
@@ -19,19 +20,20 @@ def judge(sheet: Sheet) -> Formulas:
     faulty = {each.result.origin for each in sheet.calculations if each.is_faulted}
     for match in _misses(matches):
         if not _rests_on(match, faulty):
-            found.near_misses.append(reporting.near_miss(match))
+            found.near_misses.append(Fault(reporting.near_miss(match), match.binding.calculation.statement))
             faulty.add(match.binding.calculation.result.origin or match.binding.calculation.at)
-    for match in (each for each in matches if not each.slip and each.formula.limits and is_evident(each)):
+    for match in (each for each in matches if not each.slip and each.formula.limits and is_evident(each.binding)):
         calculation = match.binding.calculation
         if _is_an_unused_alternative(match, matches, sheet):
             continue
         if _is_open_to_limits(calculation, faulty) and (breach := limits.out_of_range(match, sheet)):
-            found.outside_range.append(reporting.outside_range(match, breach))
+            found.outside_range.append(Fault(reporting.outside_range(match, breach), calculation.statement))
             faulty.add(calculation.result.origin)
     for calculation in sheet.calculations:
         if _is_open_to_limits(calculation, faulty) and (breach := limits.past_bounds(calculation, sheet)):
             is_in_words = any(alike.words and not alike.clashes for alike in named_kinds(calculation.result).values())
-            found.impossible.append(reporting.impossible(calculation, breach, is_in_words=is_in_words))
+            seen = reporting.impossible(calculation, breach, is_in_words=is_in_words)
+            found.impossible.append(Fault(seen, calculation.statement))
             faulty.add(calculation.result.origin)
     return found
 

@@ -90,6 +90,8 @@ class Calculation:
     evidence: tuple[Pin, ...] = ()
     is_faulted: bool = False
     """Another check has shown its own step to be wrong."""
+    statement: str = ""
+    """As the check on arithmetic words it, where that check holds."""
     is_answer: bool = False
     """The conclusion states it as its own."""
     is_guessed: bool = False

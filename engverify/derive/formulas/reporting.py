@@ -10,9 +10,10 @@ from engverify.book.forms import plain_form
 from engverify.book.records import Bound, Formula
 from engverify.derive.audit.records import Certainty, Observation
 from engverify.derive.formulas.comparing import value_with
+from engverify.derive.formulas.identifying import is_named, is_supported
 from engverify.derive.formulas.limits import Breach
 from engverify.derive.formulas.quantities import Calculation, Quantity
-from engverify.derive.formulas.recognising import Match, is_named, is_supported
+from engverify.derive.formulas.recognising import Match
 from engverify.derive.formulas.setting import is_convention
 from engverify.model.expressions import Number
 from engverify.model.pins import Pin
@@ -75,7 +76,7 @@ def _correction(match: Match) -> float:
         right, wrong = value_with(match.mended, {}), value_with(tree, {})
     elif other and not math.isnan(trial.ratio(tree)):
         right, wrong = other.ratio(tree), trial.ratio(tree)
-    elif match.binding.unknown != form.head:
+    elif not match.binding.is_direct:
         return math.nan
     elif other:
         right, wrong = trial.actual(form), other.actual(other.binding.form)

@@ -25,9 +25,9 @@ def with_working(calculation: Calculation, sheet: Sheet) -> Calculation:
         return calculation
     for form in (form for formula in candidates(calculation) for form in forms_of(formula)):
         head = likeness(result, form.kinds[form.head])
-        if head and head.words and head.has_dimension and (tree := _filled_in(form, calculation, sheet)):
-            if math.isclose(value_with(tree, {}), result.value, rel_tol=_SAME):
-                return replace(calculation, tree=tree, is_guessed=True)
+        tree = _filled_in(form, calculation, sheet) if head and head.words and head.has_dimension else None
+        if tree and math.isclose(value_with(tree, {}), result.value, rel_tol=_SAME):
+            return replace(calculation, tree=tree, is_guessed=True)
     return calculation
 
 
