@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from engverify.library.descriptions import Description, read_descriptions
 from engverify.model.errors import InputError
@@ -113,13 +115,33 @@ def _candidate_files() -> Iterable[Path]:
     return (Path(*[".."] * depth, FILE_NAME) for depth in range(len(Path.cwd().parts)))
 
 
-def _read(file: Path) -> Settings:
+def _table_in(file: Path) -> dict[str, Any]:
     try:
-        table = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        text = file.read_text(encoding="utf-8-sig")
+        table = tomllib.loads(text)
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}") from None
-    except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
-        raise InputError(f"{file}: {error}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{file}: not UTF-8 text; save the file as UTF-8") from None
+    except RecursionError:
+        raise InputError(f"{file}: its lists or tables are nested too deeply") from None
+    except ValueError as error:
+        raise InputError(f"{file}: {error}{_line_at_fault(text, error)}") from None
+    return table
+
+
+def _line_at_fault(text: str, error: ValueError) -> str:
+    """A curly quote or a space that does not break cannot be told from the plain one by eye, so it is named."""
+    if not (place := re.search(r"line (\d+), column (\d+)", str(error))):
+        return ""
+    line, column = text.split("\n")[int(place[1]) - 1], int(place[2])
+    found = line[column - 1 : column]
+    name = "" if found.isascii() else unicodedata.name(found, "").lower()
+    return f": {line[:80]}" + (f" has a {name}; TOML takes only plain quotes and spaces" if name else "")
+
+
+def _read(file: Path) -> Settings:
+    table = _table_in(file)
     for key in table:
         if key == "vendors":
             raise InputError(

@@ -58,7 +58,7 @@ def is_conversion(value: float) -> bool:
 
 def is_structural(value: float) -> bool:
     """A coefficient that formulas hold of their own, such as the 8 of wL²/8."""
-    return (value == int(value) and 0 <= value <= 12) or is_listed("structural", value)
+    return (0 <= value <= 12 and value == int(value)) or is_listed("structural", value)
 
 
 def is_pi(value: float) -> bool:

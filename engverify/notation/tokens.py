@@ -46,7 +46,7 @@ _SUMMATION = re.compile(r"[Σ∑]_?\((\w) ?= ?(\d{1,4})(?:\)\^\(?| to |\.\.)(\d{
 _CODE_OPERATOR = re.compile(r"//(?= ?[\d(])|(?<= )(?:%|mod)(?= [\d(].*[=≡])")
 _COUNTED_PART = re.compile(r"(?<=\d)-([a-z]{4,})\b(?! ?[=(*/×)])")  # 3-phase
 _SPACED_COLON = re.compile(r"(?<= ): [\d(][^;:]*[=≈]")
-_FEET_INCHES = re.compile(r"(\d+)'[- ]{0,3}(?=[\d⁄ /.]+\")")
+_FEET_INCHES = re.compile(r"(\d+)'[- ]{0,3}(?=\.?\d[\d⁄ /.]*\")")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+){2,}(?!\d*,\d)(?<!\.\d{3})")
 _DEGREE_MINUTES = re.compile(r" ?(\d+(?:\.\d+)?)'(?: ?(\d+(?:\.\d+)?)\")?")
 INCH, FOOT = Unit("in", (("in", 1),)), Unit("ft", (("ft", 1),))

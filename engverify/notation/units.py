@@ -87,7 +87,8 @@ class UnitSystem:
             if _TOWER.search(line) or not name.isidentifier() or ";" in line:
                 raise ValueError("expected a name, =, and a product of known units")
             self._registry.define(line)
-            self._from_pint(name)
+            if not 0 < self._from_pint(name).scale < math.inf:
+                raise ValueError("a unit must be larger than zero, and finite")
         except Exception as error:  # pint's parser raises many unrelated types.
             raise InputError(f"The unit definition {line!r} in the settings cannot be read: {error}") from None
 

@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import random
+import shutil
 import sys
 import tempfile
 import time
@@ -77,7 +78,8 @@ def _damaged_toml(sample, chance):
 def _settings(sample, chance):
     _written("spec.md", "# Racking\n\n## 1 Load\n\nThe load shall not exceed 5000 kg.\n")
     _written("engverify.toml", _damaged_toml(sample, chance))
-    return chance.choice(("2 pallet + 4 crate = 3600 kg; 2 bay = 15 m", "Per RS-1 §1, 2 pallet is acceptable")), {}
+    claim = chance.choice(("2 pallet + 4 crate = 3600 kg; 2 bay = 15 m", "Per RS-1 §1, 2 pallet is acceptable"))
+    return claim, {"sources": "."}  # A damaged `sources` could name a folder that is not ours to read.
 
 
 def _pack(sample, chance):
@@ -139,8 +141,6 @@ def trials(kind, seed, count, samples=None):
 
 
 def main():
-    import shutil
-
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("kind", choices=KINDS)
     parser.add_argument("--seed", type=int, default=0)

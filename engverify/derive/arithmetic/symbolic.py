@@ -25,6 +25,7 @@ MAX_INTEGRAND_TERMS = 200
 MAX_DIFFERENTIATED_NODES = 300
 _LARGEST_GROWTH = 10_000
 """Of an exponent. sympy would work out e to the 10¹⁰⁰ in full."""
+_LARGEST_IN_QUADRATURE = 1e40
 _FEWEST_BITS = 10
 _SAMPLES = 8
 _WIDE_RANGES = (1.0, 9.0, 1e-2, 1e2, 1e4, 1e-6, 1e7, 1e12)
@@ -189,7 +190,13 @@ def _integral(function: Sympy, variable: Sympy, limits: list[Sympy]) -> Sympy:
     is_small = sympy.count_ops(function) <= MAX_INTEGRAND_NODES and _most_terms(function) <= MAX_INTEGRAND_TERMS
     if is_small and function.is_polynomial(variable) and limits:
         return sympy.integrate(function, (variable, *limits))
+    if limits and any(abs(number) > _LARGEST_IN_QUADRATURE for number in _numbers_in(function, *limits)):
+        raise Undefined("its numbers are too large to integrate")
     return sympy.Integral(function, (variable, *limits) if limits else variable)
+
+
+def _numbers_in(*expressions: Sympy) -> Iterator[Sympy]:
+    return (atom for expression in expressions for atom in expression.atoms() if atom.is_Rational)
 
 
 def _points(names: set[Sympy], *, signed: bool, wide: bool) -> Iterator[dict[Sympy, Sympy]]:
