@@ -9,6 +9,7 @@ from engverify.derive.audit import audit_notebook
 from engverify.derive.audit.records import Audit
 from engverify.derive.citing import Citing, judge_citing, narrowed
 from engverify.derive.formulas import Formulas, consult_book
+from engverify.derive.phasors import follow_phasors
 from engverify.derive.sourcing import Sourcing, derive_sourcing
 from engverify.derive.standards import Standards, consult_packs
 from engverify.derive.wording import Wording, judge_wording
@@ -38,6 +39,8 @@ class Ledger:
 def derive(packet: Packet) -> Ledger:
     sourcing = derive_sourcing(packet)
     audit = audit_notebook(packet.notebook, packet) if packet.notebook else Audit()
+    if phasors := follow_phasors(packet):
+        return Ledger(packet, sourcing, Wording(), phasors, audit, Citing())
     citing = judge_citing(packet)
     if citing.judged and packet.evidence:
         return Ledger(packet, sourcing, Wording(), Work(), audit, citing)

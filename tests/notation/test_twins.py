@@ -31,8 +31,6 @@ def test_the_sound_twin_holds_and_the_flawed_one_is_wrong(twins):
         "2 * 3 = 6!",
         "10 psi = 10 frobs",
         "3 firkins = 123 L",
-        "(3 + 4j) * (1 - 2j) = 11 - 2j",
-        "10∠30° × 2∠15° = 20∠45°",
         "=FROB(4)*3 = 12",
         "frobnicate(4) + 3 = 9",
         "=ATAN2(1,2) = 1.107",

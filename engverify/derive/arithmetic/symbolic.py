@@ -5,8 +5,10 @@ Equality is judged by sampling, which confirms identities that `simplify` misses
 
 from __future__ import annotations
 
+import cmath
 import math
 import random
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -49,6 +51,7 @@ _SHARED_WITH_SYMPY = frozenset(
         *TRIGONOMETRIC,
     )
 )
+_IMAGINARY = re.compile(r"j\d+")
 Sympy = Any
 
 
@@ -76,6 +79,8 @@ def to_sympy(node: Expr) -> Sympy:
             raise Undefined("it mixes units with symbols that have no value")
         case Symbol(_, "∞"):
             return sympy.oo
+        case Symbol() if _IMAGINARY.fullmatch(node.name):
+            raise Undefined("complex numbers are read only in a claim that is all equations, with every symbol given")
         case Symbol():
             return sympy.pi if symbol_key(node.name) == "π" else sympy.Symbol(symbol_key(node.name), positive=True)
         case Group():
@@ -256,6 +261,7 @@ def counterexample(left: Sympy, right: Sympy, tolerance: float = 1e-9) -> str | 
         if first is None or second is None:
             continue
         if abs(first - second) > tolerance * max(abs(first), abs(second)) + 1e-18:
+            _require_real_symbols(left, right, point)
             where = ", ".join(f"{name} = {float(value):.3g}" for name, value in point.items())
             sides = "the derivatives of the two sides" if indefinite else "the two sides"
             return f"{f'at {where} ' if where else ''}{sides} are {first:.4g} and {second:.4g}"
@@ -263,6 +269,17 @@ def counterexample(left: Sympy, right: Sympy, tolerance: float = 1e-9) -> str | 
         if agreed == _SAMPLES or not point:
             return None
     raise Undefined("it has no real value at the points tried")
+
+
+def _require_real_symbols(left: Sympy, right: Sympy, point: dict[Sympy, Sympy]) -> None:
+    """`(a + jb)(a - jb) = a² + b²` is false only if j is taken for a real number."""
+    import sympy
+
+    for unit in (name for name in point if str(name) in ("i", "j")):
+        with suppress(TypeError, ValueError, ZeroDivisionError, OverflowError):
+            first, second = (complex(side.xreplace(point | {unit: sympy.I})) for side in (left, right))
+            if cmath.isclose(first, second, rel_tol=0.02):
+                raise Undefined(f"it holds only if {unit} is the imaginary unit")
 
 
 def solved(left: Sympy, right: Sympy, unknown: Sympy) -> Sympy | None:
