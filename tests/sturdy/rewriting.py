@@ -3,8 +3,7 @@
 import re
 import textwrap
 
-_EVIDENCE = re.compile(r"(?<=^## Evidence\n).*?(?=^## )", re.MULTILINE | re.DOTALL)
-_ITEM_START = re.compile(r"^(?=\d+\. |- |### )", re.MULTILINE)
+_EVIDENCE = re.compile(r"(?<=^## Evidence)(?: Items)?\n.*?(?=^## )", re.MULTILINE | re.DOTALL)
 _CITATION = re.compile(r"^\d+(?=\. )|\[\d+(?:, ?\d+)*\]|\b[Ii]tems? \d+(?:(?:, | and )\d+)*", re.MULTILINE)
 _BLOCK_MARK = re.compile(r"[-+*>#|=]|\d+[.)]")
 
@@ -13,7 +12,7 @@ def reordered(case, chance):
     """The evidence shuffled, and renumbered wherever it is cited."""
     if not (section := _EVIDENCE.search(case)):
         return case
-    lead, *items = _ITEM_START.split(section[0])
+    lead, *items = re.split(r"(?m)^(?=### )" if "### " in section[0] else r"(?m)^(?=\d+\. |- )", section[0])
     chance.shuffle(items)
     numbered = (re.match(r"(\d+)\. ", item) for item in items)
     numbers = {old[1]: str(new) for new, old in enumerate(filter(None, numbered), start=1)}

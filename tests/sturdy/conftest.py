@@ -1,0 +1,1 @@
+from proof.helpers import cli, folder  # noqa: F401
