@@ -46,7 +46,7 @@ def derive(packet: Packet) -> Ledger:
         return Ledger(packet, sourcing, Wording(), Work(), audit, citing)
     followed = narrowed(packet)
     wording = judge_wording(followed)
-    work = follow_work(followed, wording, {use.item.number for use in sourcing.uses if use.context_only})
+    work = follow_work(followed, wording, sourcing.set_aside)
     if citing.judged and not _stands_by_itself(work):
         return Ledger(packet, sourcing, Wording(), Work(), audit, citing)
     return Ledger(packet, sourcing, wording, work, audit, Citing())

@@ -22,7 +22,13 @@ _TRAILING_YES_OR_NO = re.compile(
 _PROVISO = re.compile(
     r"(?i)(?:^\s*|\band )provid(?:ed|ing) |\bprovid(?:ed|ing) (?:that|the|an?|its?|they|their|you|we|no)\b"
 )
-_TOO = re.compile(r"\btoo\s+(?!(?:and|so|but|as|is|are|with|at|by|in|for|because|since)\b)[a-z]+\b", re.I)
+_TOO = re.compile(
+    r"\btoo\s+(?!(?:and|so|but|as|is|are|with|at|by|in|for|because|since)\b)[a-z]+\b"
+    # "Too short for the reduction" and "too small to matter" say that a rule does not bite.
+    r"(?! (?:for (?:the|that|this|any) (?:[\w-]+ ){0,2}(?:reduction|correction|penalty|derating|increase|factor)"
+    r"|to (?:matter|govern|trigger|need|require|count|attract))\b)",
+    re.I,
+)
 
 
 @dataclass(frozen=True, slots=True)

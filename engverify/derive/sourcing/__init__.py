@@ -5,7 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from engverify.derive.sourcing.editions import EditionCheck, check_editions
-from engverify.derive.sourcing.governing import JurisdictionCheck, StandardCheck, check_jurisdiction, check_standards
+from engverify.derive.sourcing.governing import (
+    JurisdictionCheck,
+    StandardCheck,
+    check_jurisdiction,
+    check_standards,
+    passed_by,
+)
 from engverify.derive.sourcing.listing import Anonymous, Unlisted, find_anonymous, find_unlisted
 from engverify.derive.sourcing.quotes import Quote, compare_quotes
 from engverify.derive.sourcing.uses import Use, find_uses, mentions_in
@@ -24,7 +30,15 @@ class Sourcing:
     quotes: tuple[Quote, ...] = ()
     editions: tuple[EditionCheck, ...] = ()
     standards: tuple[StandardCheck, ...] = ()
+    passed_by: tuple[Use, ...] = ()
+    """The items of a standard that is asked for, where the conclusion relies on none of them."""
     jurisdictions: tuple[JurisdictionCheck, ...] = ()
+
+    @property
+    def set_aside(self) -> set[int]:
+        """Items that are context only. The conclusion cannot make them so of the whole standard that is asked for."""
+        owed = [use for use in self.passed_by if not use.item.context_only]
+        return {use.item.number for use in self.uses if use.context_only and use not in owed}
 
 
 def derive_sourcing(packet: Packet) -> Sourcing:
@@ -45,5 +59,6 @@ def derive_sourcing(packet: Packet) -> Sourcing:
         quotes=tuple(quote for item in opened for quote in compare_quotes(item, unit_system(packet.unit_definitions))),
         editions=tuple(check_editions(packet, uses, mentions)),
         standards=standards,
+        passed_by=tuple(passed_by(packet, uses)),
         jurisdictions=tuple(check for check in jurisdictions if all(check.source != rival.name for rival in rivals)),
     )

@@ -101,6 +101,13 @@ def called_for(packet: Packet, uses: Sequence[Use]) -> list[Mention]:
     ]
 
 
+def passed_by(packet: Packet, uses: Sequence[Use]) -> Iterator[Use]:
+    for mention in called_for(packet, uses):
+        governing = _basis(mention.reference.name, mention.reference.key, uses, ())
+        if not governing.evidence_relied_on:
+            yield from governing.uses
+
+
 def check_standards(packet: Packet, uses: Sequence[Use], mentions: Sequence[Mention]) -> Iterator[StandardCheck]:
     asked = called_for(packet, uses)
     permitted = [m.reference.key for use in uses for m in mentions_in(use.item.passage) if not m.set_aside]

@@ -87,7 +87,8 @@ def mentions_in(passage: Passage) -> list[Mention]:
 def without_others(clause: str) -> str:
     """In "the 4th edition, which replaced all earlier ones" the last words are said of other documents."""
     return re.sub(
-        r"(?:\bwhich|\band|,) (?:has |now )?(?:replac|supersed|exclud)(?:e[sd]|ing) (?:all|any|every|the|earlier|older|previous)\b[a-z ]*\W*$",
+        r"(?:\bwhich|\band|,) (?:has |now )?(?:replac|supersed|exclud)(?:e[sd]|ing)"
+        r" (?:all|any|every|the|earlier|older|previous)\b[a-z ]*\W*$",
         "",
         clause,
     )

@@ -69,7 +69,8 @@ def _unless_echoed(claim: Phrase, setting: Setting, why: str) -> Ruling:
 
 def _is_a_closing_remark(claim: Phrase, setting: Setting) -> bool:
     """A sentence of its own, with no reason, citation or later figure to tie it to the working."""
-    is_alone = len(setting.sentence_of(claim)) == 1 and claim.link is Link.NONE and not setting.cited(claim)
+    is_untied = claim.link is Link.NONE or bool(claim.has("scope.additions"))
+    is_alone = len(setting.sentence_of(claim)) == 1 and is_untied and not setting.cited(claim)
     return is_alone and not any(later.has_value for later in setting.phrases[setting.phrases.index(claim) :])
 
 
@@ -86,7 +87,7 @@ def _sums_up(claim: Phrase, setting: Setting) -> bool:
         return _sources_share_a_figure(setting)
     if claim.has("working.including"):
         return _is_borne_out(claim, setting)
-    if claim.has("scope.additions") and "can" in claim.prose.split():
+    if claim.has("scope.additions") and ("can" in claim.prose.split() or claim.heavy - setting.label_stems):
         return False
     if claim.negated:
         return _denies_only_a_step(claim, setting) and (not setting.novel(claim.predicate[-1:]) or narrates(claim))

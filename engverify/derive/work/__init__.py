@@ -15,7 +15,7 @@ from engverify.derive.work.deciding.governing import doubtful_dismissals
 from engverify.derive.work.deciding.pairing import find_trials, further_trials
 from engverify.derive.work.deciding.rows import misquoted_rows
 from engverify.derive.work.deciding.rulings import rule_on_verdicts, tacit_rulings
-from engverify.derive.work.deciding.selecting import find_selections, unfounded_picks
+from engverify.derive.work.deciding.selecting import find_selections, substituted_picks, unfounded_picks
 from engverify.derive.work.deciding.sensitivity import sensitivities
 from engverify.derive.work.deciding.triggers import trigger_rulings
 from engverify.derive.work.deciding.unjudged import unjudged_comparisons
@@ -66,9 +66,10 @@ def _compare(pool: Pool, sentences: tuple[Sentence, ...], work: Work) -> tuple[l
     namings = find_namings(pool, sentences)
     work.gaps += misquoted_rows(namings, pool)
     selections, of_options = find_selections(pool, sentences, namings, trials)
-    work.choices = [selection.choice for selection in selections]
     trials += of_options
     trials += further_trials(pool, sentences, trials)
+    selections += list(substituted_picks(pool, trials, selections))
+    work.choices = [selection.choice for selection in selections]
     work.gaps += doubtful_dismissals(pool, sentences, trials, selections)
     work.gaps += unfounded_picks(pool, trials)
     return trials, selections

@@ -16,6 +16,7 @@ from engverify.notation.runs import Run, find_runs, is_symbol_like
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.reading.citations import Kind, cited_items, find_citations
 from engverify.reading.statements.clauses import find_clauses, find_conditions
+from engverify.reading.statements.clock import clock_periods
 from engverify.reading.statements.content import find_words
 from engverify.reading.statements.cues import find_cues
 from engverify.reading.statements.grammar import CITATION_MARK, NOTATION_MARK, either, inside, listed, masked
@@ -61,6 +62,10 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
     )
     runs = find_runs(without_places, vocabulary, function_words().union(listed("never_names")))
     maths = [run for run in runs if _is_maths(run, notation, vocabulary)]
+    # Beside another quantity, a period only says when that applies.
+    for preposition, period in clock_periods(notation) if not maths else ():
+        notation = masked(notation, [preposition], "")
+        maths.append(period)
     prose = masked(notation, map(_notation_span, maths), NOTATION_MARK)
     cues = find_cues(prose)
     labels = [label for label in labels if not inside(label.span[0], (run.span for run in maths))]

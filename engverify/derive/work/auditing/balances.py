@@ -13,6 +13,7 @@ from engverify.derive.work.auditing.words import phrase_pattern, telling
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Pool
 from engverify.model.statements import Sentence, Terms
+from engverify.reading.statements.cues import term
 
 _SIDE = re.compile(r"\b(?:above|below)\b")
 
@@ -25,11 +26,11 @@ class _Part(NamedTuple):
 
 
 def against_stated_balance(result: Entry, pool: Pool) -> Slips:
-    """ "EIRP is the output, minus the loss, plus the gain", so the output needed is EIRP plus the loss less the gain."""
+    """ "EIRP is the output minus the loss plus the gain", so the output is EIRP plus the loss less the gain."""
     terms = next(sums_in(result), [])
-    written = [(term.sign, term.lone.entry) for term in terms if term.lone and term.lone.entry.number.value > 0]
+    written = [(each.sign, each.lone.entry) for each in terms if each.lone and each.lone.entry.number.value > 0]
     for balance in _balances(pool) if len(written) == len(terms) > 1 else ():
-        own = _part_for(result.name, balance)
+        own = balance[0] if term("total") in result.name else _part_for(result.name, balance)
         parts = _completed([_part_for(_words_for(entry), balance) for _, entry in written], own, balance)
         placed = [(sign, entry, part) for (sign, entry), part in zip(written, parts, strict=True)]
         others = [(sign, entry, part) for sign, entry, part in placed if part and part is not own]

@@ -135,6 +135,16 @@ def _is_weighed_in_words(usage: Usage, provision: Provision) -> bool:
     )
 
 
+def _does_not_govern(usage: Usage, provision: Provision) -> bool:
+    """The 24 in of "the lesser of d/2 and 24 in", where the 11 in of d/2 was taken."""
+    sign, entry = provision.has_cue("takes_larger") - provision.has_cue("takes_smaller"), provision.entry
+    used = filter(usage.is_used, usage.in_sentence_of(provision))
+    taken = [each.entry or usage.pool.formulas_used[each] for each in used if each.is_payload]
+    if not (sign and entry and any(entry.measure.dim) and usage.is_cited(provision)):
+        return False
+    return any(comparable(each, entry) and sign * (each.value_in(entry) - entry.value()) > 0 for each in taken)
+
+
 def _is_a_known_count(_: Usage, provision: Provision) -> bool:
     """The "two" of "the two loads need not act together", and of "there are two thermal limits"."""
     before = provision.sentence.plain[: provision.mention.span[0]].lower().split()[-1:]
@@ -173,7 +183,7 @@ def _is_dismissed(usage: Usage, provision: Provision) -> bool:
     has_condition = bool(provision.marks or provision.keys) or is_confined
     if not (has_condition or provision.siblings or provision.has_cue("permission")):
         return False
-    is_tested = provision.marks or usage.pool.situation.range_tests(provision)
+    is_tested = provision.marks or any(map(usage.pool.situation.test, provision.keys))
     if usage.standing(provision) is Standing.APPLIES and is_tested and not is_confined:
         return False
     words = telling(provision.name | {word.term for word in provision.marks})
@@ -235,6 +245,7 @@ _EXCUSES = (
     is_outweighed,
     _is_described_less_like_the_case,
     _is_weighed_in_words,
+    _does_not_govern,
     _is_a_known_count,
     _is_for_another_case,
     _is_waived_by_source,

@@ -15,6 +15,7 @@ _FINDERS = (
     signs.flipped_in_signed_sum,
     signs.against_wording,
     balances.against_stated_balance,
+    signs.loss_as_gain,
     signs.reversed_difference,
     signs.sum_for_difference,
     signs.part_added_to_part,

@@ -31,11 +31,11 @@ def unexplained_values(usage: Usage) -> Iterator[Leftover]:
 def _is_accounted_for(usage: Usage, provision: Provision, entry: Entry) -> bool:
     if provision.row or usage.is_taken_tacitly(provision) or is_waived(usage, provision):
         return True
-    is_advice = provision.has_cue("advice") and not provision.has_cue("modal")
+
     is_step = provision.sentence.has("rounding", provision.mention.lead)
     # The 450 V of "approved 450 V capacitors are 220, 330 and 470 µF".
     describes_options = any(mention.options for mention in provision.sentence.mentions)
-    if is_advice or is_step or describes_options or _is_condition(usage, provision):
+    if provision.is_advice or is_step or describes_options or _is_condition(usage, provision):
         return True
     return usage.is_repeated(entry) or usage.is_given(entry) or _is_folded_in(usage, provision, entry)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import permutations, product
 
 from engverify.derive.work.auditing.sums import Term, sums_in, terms_in
-from engverify.derive.work.auditing.words import is_followed_by, phrases, telling
+from engverify.derive.work.auditing.words import is_followed_by, names, phrases, telling
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
@@ -133,6 +133,19 @@ def _deductions(pool: Pool) -> Iterator[tuple[Terms, Terms]]:
 
 def _added_values(terms: list[Term]) -> list[Entry]:
     return [term.lone.entry for term in terms[1:] if term.lone and term.sign > 0 and term.lone.entry.number.value > 0]
+
+
+def loss_as_gain(result: Entry, pool: Pool) -> Slips:
+    """A loss and a gain, both stated as positive amounts, are on the same side of one sum."""
+    for terms in sums_in(result):
+        stated = [(term.sign, term.lone.entry) for term in terms if term.lone and term.lone.entry.number.value > 0]
+        gains = [sign for sign, entry in stated if entry.name & names("gain") and not entry.name & names("loss")]
+        losses = [
+            (sign, entry) for sign, entry in stated if entry.name & names("loss") and not entry.name & names("gain")
+        ]
+        for sign, loss in losses:
+            if set(gains) == {sign}:
+                yield f"the loss of {loss} has the same sign as the gain beside it", loss
 
 
 def part_added_to_part(result: Entry, pool: Pool) -> Slips:

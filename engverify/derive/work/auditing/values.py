@@ -28,7 +28,7 @@ def unused_value(usage: Usage, provision: Provision, entry: Entry) -> Leftover |
     is_mentioned, adjusts = entry in usage.mentioned, is_factor(usage, provision, entry)
     taken = None if is_mentioned else _branch_taken(usage, provision)
     if limit_direction(provision, usage.pool) and not adjusts and not (taken and provision.row):
-        if provision.has_cue("advice") and not provision.has_cue("modal"):
+        if provision.is_advice:
             return None
         return (named_and_untried if is_mentioned else unchecked_limit)(usage, provision, entry)
     if taken:

@@ -25,7 +25,7 @@ def _is_given_up(trial: Trial, passing: list[Trial], pool: Pool, sentences: tupl
     sentence = trial.place.sentence
     provisions = [pool.provision_of[side] for side in trial.sides if side in pool.provision_of]
     is_one_option = any(len(options_beside(provision, pool)) > 1 for provision in provisions)
-    is_advice = any(provision.has_cue("advice") and not provision.has_cue("modal") for provision in provisions)
+    is_advice = any(provision.is_advice for provision in provisions)
     if (is_one_option and passing) or is_advice or _picks_branch(trial.place, provisions):
         return True
     return _admits_failure(sentence) and is_retried(trial, passing, sentences)

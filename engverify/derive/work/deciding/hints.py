@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from engverify.derive.work.deciding.asking import requests
 from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.deciding.vocabulary import names, pattern, phrases
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
 from engverify.model.statements import Mention, Terms
-from engverify.reading.statements.cues import stems, term
+from engverify.notation.dimensions import dimension
+from engverify.reading.statements.cues import stems, term, terms_of
 from engverify.reading.words import word_lists
 
 DECLARED = 3.0
@@ -50,9 +52,19 @@ def is_asked_to_suffice(entry: Entry, pool: Pool) -> bool:
         is_subject = bool(pattern("before_subject").search(sentence.plain[: mention.span[0]]))
         serves = is_subject and phrases("duties").search(sentence.plain, mention.span[1])
         return bool(serves or sentence.terms() & stems("roles", "adequacy"))
+    if any(_is_subject_of(request, entry, pool) for request in requests(pool)):
+        return True
     # "It has a 4.5 mm gap. Is that enough?"
     following = pool.question[pool.question.index(sentence) + 1 :] if sentence in pool.question else ()
     return mention is sentence.mentions[-1] and any(pattern("is_that_enough").match(s.plain) for s in following[:1])
+
+
+def _is_subject_of(request: str, entry: Entry, pool: Pool) -> bool:
+    """ "Is the surveyed distance enough?" names this given better than any other."""
+    subject = pattern("is_it_enough").search(request)
+    words = terms_of(subject[1]) if subject else frozenset()
+    rivals = (other for other in pool.entries if other.origin is Origin.QUESTION and other is not entry)
+    return len(words & entry.name) > max((len(words & other.name) for other in rivals), default=0)
 
 
 def by_symbol(entry: Entry) -> float:
@@ -118,7 +130,8 @@ def _is_called_capacity(entry: Entry, name: Terms) -> bool:
     """A required strength or a minimum rating is a demand, and a loss stays one though something is enough for it."""
     if entry.origin is Origin.RESULT and (_is_called_required(name) or name & names("minimum")):
         return False
-    words = name & (stems("roles", "capacity") | names("offers"))
+    periods = names("time_allowed") if entry.measure.dim == dimension(second=1) else frozenset()
+    words = name & (stems("roles", "capacity") | names("offers") | periods)
     return bool(words - names("praise")) or (bool(words) and not _has(name, "demand"))
 
 

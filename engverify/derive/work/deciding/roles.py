@@ -93,7 +93,7 @@ def role(entry: Entry, pool: Pool, depth: int = 0) -> float:
     if abs(score) < NAMED and depth < DEEPEST_INHERITANCE:
         if share := _as_share_of_limit(entry, pool):
             return share
-        score += _inherited(entry, pool, depth)
+        score += _inherited(entry, pool, depth) or _as_converted_limit(entry, pool)
     # However many hints agree, a limit that a source lays down outweighs them.
     return max(-DECLARED, min(DECLARED, score))
 
@@ -173,6 +173,15 @@ def _as_share_of_limit(entry: Entry, pool: Pool) -> float:
     shares = (pool.provision_of.get(source) for source in entry.inputs if not any(source.measure.dim))
     limit = next((share for share in shares if share and share.item and share.bound and not share.is_key), None)
     return STATED * limit_direction(limit, pool) if limit else 0.0
+
+
+def _as_converted_limit(entry: Entry, pool: Pool) -> float:
+    """At most 0.1 kPa, at 4 mV/kPa, is at most 0.4 mV."""
+    limits = [p for source in entry.inputs if (p := pool.provision_of.get(source)) and p.bound and not p.is_key]
+    if last_operator(entry) not in ("*", " ") or len(limits) != 1 or len(entry.inputs) != 2:
+        return 0.0
+    are_measured = all(source.is_fact and any(source.measure.dim) for source in entry.inputs)
+    return HINTED * limit_direction(limits[0], pool) * are_measured
 
 
 def _inherited(entry: Entry, pool: Pool, depth: int) -> float:

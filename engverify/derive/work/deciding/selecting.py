@@ -12,6 +12,7 @@ from engverify.derive.work.deciding.comparing import comparable, is_in_words
 from engverify.derive.work.deciding.picking import covers_upwards, is_picked, is_rejected, wants_best
 from engverify.derive.work.deciding.roles import is_margin, role, rounds_up
 from engverify.derive.work.deciding.rows import by_designation, governing, named_selections
+from engverify.derive.work.deciding.substituting import by_substitution
 from engverify.derive.work.deciding.trials import sides
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Appearance, Pool
@@ -31,6 +32,16 @@ def find_selections(
     tried = {(side, trial.sentence) for trial in trials for side in trial.sides}
     new = [trial for trial in others if not all((side, trial.sentence) in tried for side in trial.sides)]
     return selections, new + [selection.trial for selection in selections]
+
+
+def substituted_picks(pool: Pool, trials: list[Trial], selections: list[Selection]) -> Iterator[Selection]:
+    """The last size that is picked, where no required value of its own kind accounts for it."""
+    for seen in reversed(pool.appearances) if not selections else ():
+        place, provision = Place(seen.sentence, seen.mention.clause), pool.provision_of.get(seen.entry)
+        if provision and provision.mention.options and is_picked(place) and not is_rejected(place):
+            if found := by_substitution(seen.entry, options_beside(provision, pool), place, trials, pool):
+                yield found
+            return
 
 
 def unfounded_picks(pool: Pool, trials: list[Trial]) -> Iterator[Gap]:

@@ -14,6 +14,8 @@ Scores = dict[Provision, Score]
 def among_siblings(provision: Provision, scores: Scores, setting: Setting) -> Applicability:
     if _is_merely_listed(provision):
         return Applicability(Standing.OPEN)
+    if unrestricted := _open_to_the_case(provision, scores):
+        return Applicability(Standing.PASSED_OVER, "the question does not describe that case", instead=unrestricted)
     if by_default := _by_default(provision, scores):
         return by_default
     best = max(scores, key=scores.__getitem__)
@@ -27,6 +29,16 @@ def among_siblings(provision: Provision, scores: Scores, setting: Setting) -> Ap
         standing = Standing.PASSED_OVER
     pins = top.pins if standing is Standing.OPEN else top.pins + own.pins
     return Applicability(standing, f"the situation here takes {best.shown}", pins, best)
+
+
+def _open_to_the_case(provision: Provision, scores: Scores) -> Provision | None:
+    """Its one sibling, where it is itself "only for" something of which the case has no word."""
+    own, others = scores[provision], [sibling for sibling in scores if sibling is not provision]
+    if len(others) != 1 or not provision.has_cue("only") or others[0].has_cue("only") or provision.keys:
+        return None
+    rival = scores[others[0]]
+    is_unmet = bool(own.unmet) and not own.met and own.hard <= 0
+    return others[0] if is_unmet and rival.hard >= 0 and not rival.is_denied else None
 
 
 def _outscored(provision: Provision, own: Score, top: Score) -> Standing:

@@ -96,6 +96,13 @@ class Provision:
         start, end = self.sentence.source_span(self.mention.span)
         return str(self.entry) if self.entry and not self.mention.upper else self.sentence.text.content[start:end]
 
+    @property
+    def is_advice(self) -> bool:
+        """As in "20 dB is recommended, but is not required"."""
+        sentence = self.sentence
+        waivers = [cue.span for cue in sentence.found("dismissal")]
+        return sentence.has("advice") and all(inside(cue.span[0], waivers) for cue in sentence.found("modal"))
+
     def has_cue(self, kind: str) -> bool:
         return self.sentence.has(kind)
 

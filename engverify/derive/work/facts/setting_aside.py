@@ -7,7 +7,7 @@ import re
 from engverify.derive.work.facts.branches import territory
 from engverify.derive.work.facts.contrasts import condition_words
 from engverify.derive.work.facts.provision import Provision
-from engverify.derive.work.facts.setting import Setting
+from engverify.derive.work.facts.setting import Setting, Spoken
 from engverify.derive.work.facts.standing import Applicability, Standing
 from engverify.model.statements import Sentence, Word
 from engverify.reading.statements.grammar import either
@@ -57,6 +57,10 @@ def set_aside(provision: Provision, setting: Setting) -> Applicability | None:
         word, sentence = setting.first_of({excluded[0].term}) or (excluded[0], provision.sentence)
         why = f"its source rules it out for “{sentence.plain[slice(*word.span)]}”"
         return Applicability(Standing.PASSED_OVER, why, (provision.at, sentence.pin(word.span)))
+    if spoken := _subject_denied(provision, setting):
+        word, sentence = spoken
+        why = f"the question rules out “{sentence.plain[slice(*word.span)]}”"
+        return Applicability(Standing.PASSED_OVER, why, (sentence.pin(word.span),))
     if governing := provision.governed_by:
         return Applicability(Standing.PASSED_OVER, f"{governing.shown} governs", (governing.at,), governing)
     prescribed = [sibling for sibling in provision.siblings if _is_prescribed(sibling)]
@@ -64,6 +68,16 @@ def set_aside(provision: Provision, setting: Setting) -> Applicability | None:
         why = f"its source prescribes {prescribed[0].shown}"
         return Applicability(Standing.PASSED_OVER, why, (prescribed[0].at,), prescribed[0])
     return None
+
+
+def _subject_denied(provision: Provision, setting: Setting) -> Spoken | None:
+    """ "Voice evacuation systems need 15 min", and the question has no voice evacuation system."""
+    sentence = provision.sentence
+    verb = next((cue.span[0] for cue in sentence.found("verb", (0, provision.mention.span[0]))), 0)
+    words = [word for word in sentence.words_in((0, verb)) if word.term not in condition_words("general_nouns")]
+    denied = {word.term for word in words if not word.negated} & setting.denied - setting.affirmed
+    is_rule = provision.item and not provision.row and not sentence.has("subordinator")
+    return setting.first_of(denied) if is_rule and len(denied) > max(1, len(words) / 2) else None
 
 
 def _is_described(words: list[Word], setting: Setting) -> bool:

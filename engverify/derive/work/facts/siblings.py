@@ -9,7 +9,7 @@ from engverify.derive.work.facts.entries import alike
 from engverify.derive.work.facts.provision import Provision
 from engverify.model.statements import Section, Sentence, Terms
 from engverify.notation.units import UnitSystem
-from engverify.reading.statements.cues import term
+from engverify.reading.statements.cues import term, terms_of
 from engverify.reading.statements.grammar import either, inside
 
 _ARTICLE = re.compile(rf"\b{either('articles')} |: ", re.IGNORECASE)
@@ -116,9 +116,19 @@ def _are_branches_of_a_formula(first: Provision, second: Provision) -> bool:
     """With no symbol in common, the second must stand unnamed: "L/360 for floors and L/180 for roofs"."""
     if second.symbol:
         return first.symbol == second.symbol and bool(first.formula) == bool(second.formula)
-    if first.sentence is not second.sentence or second.sentence.words_in(second.mention.lead):
+    if first.sentence is not second.sentence:
+        return bool(first.formula and second.formula) and not first.symbol and _open_alike(first, second)
+    if second.sentence.words_in(second.mention.lead):
         return False
     return _has_trailing_condition(first) and _has_trailing_condition(second)
+
+
+def _open_alike(first: Provision, second: Provision) -> bool:
+    """ "On the extend stroke …" and "On the retract stroke …": two cases of one thing."""
+    sentences = first.sentence, second.sentence
+    one, other = (frozenset().union(*(s.terms(span) for span in s.conditions if span[0] == 0)) for s in sentences)
+    has_one_opening = len({sentence.plain.partition(" ")[0] for sentence in sentences}) == 1
+    return has_one_opening and bool(one & other and one - other and other - one)
 
 
 def _has_trailing_condition(provision: Provision) -> bool:
@@ -141,6 +151,12 @@ def _stands_in(provision: Provision) -> bool:
     return any(all(inside(word.span[0], changes) for word in rest) for rest in rests)
 
 
+def _is_another_value(provision: Provision) -> bool:
+    """ "A value of 1.7 may be used with full flap" names no quantity, so it is one more value of the last."""
+    name = provision.mention.name
+    return term("value") in name and name <= terms_of("higher lower larger smaller value") and _says_when(provision)
+
+
 def _bound_opposite_ways(first: Provision, second: Provision) -> bool:
     return bool(first.bound and second.bound) and (first.bound in "≤<") != (second.bound in "≤<")
 
@@ -157,7 +173,7 @@ def _is_limit(provision: Provision) -> bool:
 
 def _are_parallel_sentences(first: Provision, second: Provision) -> bool:
     """Two sentences about one thing, of which at least one says when it applies."""
-    if _stands_in(second) or (_is_entry(first) and _is_entry(second)):
+    if _stands_in(second) or _is_another_value(second) or (_is_entry(first) and _is_entry(second)):
         return True
     if _is_limit(first) != _is_limit(second) or first.mention.in_words != second.mention.in_words:
         return False

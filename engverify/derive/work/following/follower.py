@@ -22,7 +22,7 @@ from engverify.derive.work.records import Place, Work
 from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.solving.vocabulary import is_in
 from engverify.derive.work.working.steps import Site
-from engverify.model.expressions import Binary, Chain, Expr, Number, Symbol
+from engverify.model.expressions import Binary, Chain, Expr, Number, Symbol, numbers, walk
 from engverify.model.statements import Mention, Sentence
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.mentions import EQUALITIES
@@ -104,7 +104,7 @@ class Follower:
 
     def _follow_mention(self, mention: Mention, sentence: Sentence) -> None:
         """`a = b ≤ c = d` is two equalities and a comparison of their results."""
-        groups = _equal_links(mention.chain)
+        groups = [_without_its_base(links) for links in _equal_links(mention.chain)]
         is_compared = len(groups) > 1
         whole = Site(self.pool, Place(sentence, mention.span), mention, approximate="≈" in mention.chain.relations)
         sites = _sides(groups, whole) if is_compared else [whole]
@@ -133,6 +133,17 @@ def _equal_links(chain: Chain) -> list[list[Expr]]:
         else:
             groups.append([link])
     return groups
+
+
+def _without_its_base(links: list[Expr]) -> list[Expr]:
+    """`9.6 / 230 = 4.2% of 230 V` says what the share is of, and multiplies nothing."""
+    match links:
+        case [*earlier, Binary() as working, Binary(_, "*", Number() as share, Number() as whole)]:
+            quotients = (node for node in walk(working) if isinstance(node, Binary) and node.operator == "/")
+            divisors = {number.value for node in quotients for number in numbers(node.right)}
+            if is_in("percent", share) and whole.value in divisors:
+                return [*earlier, working, share]
+    return links
 
 
 def _sides(groups: list[list[Expr]], whole: Site) -> list[Site]:

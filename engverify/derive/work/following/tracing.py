@@ -23,7 +23,10 @@ _SAME_ATMOSPHERE = 0.02
 def judge_and_trace(links: list[Expr], site: Site, context: Context) -> Entry:
     judged, pool = judge_chain(links, site), context.pool
     context.work.steps += judged.steps
+    sources = judged.entry.lineage()
     for matches in judged.working.rivals.values():
+        if pool.is_case and sources.isdisjoint(match.entry for match in matches):
+            continue  # The units have shown that the number stands for none of them.
         meant = (match for match in matches if not pool.is_case or _may_be_meant(match, matches[0], site, context))
         pool.operands |= {match.entry for match in meant}
     pool.operands |= set(_atmospheres_added(judged, pool))

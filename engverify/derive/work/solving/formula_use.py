@@ -147,7 +147,7 @@ class _Formula:
         if isinstance(self.tree, Symbol):
             source = self.pool.named(self.tree.name)
             return self.applies and (source is None or source in entry.lineage())
-        if not self.applies and self._affinity(entry) < _RELATED:
+        if not self.applies and self._affinity(entry) + bool(self.provision.siblings) < _RELATED:
             return False
         if self._has_shape_of(entry) or self._gives_value_of(entry):
             return True

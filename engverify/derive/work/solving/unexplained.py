@@ -16,13 +16,14 @@ from engverify.derive.work.solving.relations import completions
 from engverify.derive.work.solving.stated import SAME_NAME, SAME_SYMBOL, Stated
 from engverify.derive.work.solving.terms import GRAVITY, code_for, code_of
 from engverify.derive.work.solving.vocabulary import names_for
-from engverify.notation.constants import is_power_of_ten
+from engverify.notation.constants import is_listed, is_power_of_ten
 from engverify.notation.dimensions import BIT
 from engverify.notation.numerals import figures
 from engverify.notation.rendering import render
 
 _FURTHEST_MISTAKE = 4.0
 _SAME_DIGITS = 0.005
+_SAME_FACTOR = 0.002
 _PREFIX_SLIPS = (1000, 1 / 1000)
 _BYTE_SLIPS = (8, 1 / 8)
 
@@ -62,8 +63,14 @@ def _is_credible(stated: Stated, derivation: Derivation) -> bool:
         return False
     is_bound = derivation.weakest >= binding.CONVINCING and not derivation.is_in_words
     is_sure_enough = is_bound and stated.formula_affinity(derivation.entry) > 0
-    is_unit_slip = abs(math.log10(ratio) - round(math.log10(ratio))) < _SAME_DIGITS
-    return is_sure_enough or is_unit_slip or 1 / _FURTHEST_MISTAKE < ratio < _FURTHEST_MISTAKE
+    return is_sure_enough or _is_unit_slip(ratio) or 1 / _FURTHEST_MISTAKE < ratio < _FURTHEST_MISTAKE
+
+
+def _is_unit_slip(ratio: float) -> bool:
+    """A power of ten, or a conversion left out of a quantity or of its square."""
+    roots = (max(ratio, 1 / ratio) ** power for power in (1, 1 / 2))
+    is_power_of_ten = abs(math.log10(ratio) - round(math.log10(ratio))) < _SAME_DIGITS
+    return is_power_of_ten or any(is_listed("conversions", root, _SAME_FACTOR) for root in roots)
 
 
 def is_surely_intended(stated: Stated, derivation: Derivation) -> bool:

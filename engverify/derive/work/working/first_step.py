@@ -84,7 +84,9 @@ class FirstStep:
         if self.written.unit is None:
             return replace(plain, step=step)  # Any two like units cancel in a ratio.
         pairs = zip(self.working.operands, inferred.recipe.operands, strict=True)
-        operands = tuple(self._as_confirmed(first, chosen.entry) for first, chosen in pairs)
+        # The 60 that turns hours into minutes is not a limit of 60 that the case happens to have.
+        quantities = [(first, chosen) for first, chosen in pairs if not _only_converts(first, inferred)]
+        operands = tuple(self._as_confirmed(first, chosen.entry) for first, chosen in quantities)
         return replace(plain, step=step, recipe=replace(plain.recipe, operands=operands))
 
     def _as_confirmed(self, operand: Operand, entry: Entry) -> Operand:
@@ -201,6 +203,13 @@ class FirstStep:
             return plain
         reason = f"it is {slip.description}, and {', '.join(floats)} carry no units"
         return replace(plain, step=replace(plain.step, fit=Fit.UNDEFINED, reason=reason))
+
+
+def _only_converts(operand: Operand, inferred: UnitCheck) -> bool:
+    is_a_quantity = (
+        any(operand.entry.measure.dim) and operand.entry.mention and not operand.entry.mention.chain.relations
+    )
+    return bool(is_a_quantity) and any(operand.node is number for number in inferred.dropped)
 
 
 def _only_hides_a_conversion(plain: Outcome, inferred: UnitCheck) -> bool:
