@@ -20,8 +20,11 @@ _BARE_CLAUSE = re.compile(
     r"((?:\d+\.\d{3,}|\d{3,}\.\d+)(?:\(\w{1,4}\))*)(?=[.,;:)]?$|[,;:)])"
 )
 _SECTION_BEFORE = re.compile(
-    r"(?:^|\b(?:per|under|by|in|meets|satisfies|violates|with|to|of|from) )(\d+\.\d{3,}|\d{3,}\.\d+),? $"
+    r"(?:^|\b(?:per|under|by|in|meets|satisfies|violates|with|to|of|from) |(?:[,;:] |\()(?=\d{3}))"
+    r"(\d+\.\d{3,}|\d{3,}\.\d+),? $"
 )
+_QUANTITY = re.compile(r"\d ?(?!per |by |under )(?:[A-Za-z]{1,5}|%)(?: of)? $")
+_NUMBER_AFTER = re.compile(r" (\d{1,2}-\d{1,3}[a-z]?|[A-Z](?:\.\d+)+)(?=[,;:)]|\.?$| [a-z]{3,}s\b)")
 _MODEL = re.compile(r"\b[A-Z]{2,}-?\d")
 _WORKING = re.compile(r"[=≈].*[\d)] ?[×*·/+^]|[×*·/+^] ?[\d(].*[=≈]|[<>≤≥]")
 
@@ -73,7 +76,8 @@ def words_of(claim: Passage, without: Sequence[Cited]) -> str:
 def _references(text: str, shelf: Shelf, *, is_report: bool) -> list[Reference]:
     """Those that any reader would see, and names that only the library shows to be documents."""
     written = [reference for reference in find_references(text) if is_attribution(text, reference)]
-    written = [_with_its_section(reference, text) for reference in written]
+    written = [_with_its_section(_without_quantity(reference, text), text) for reference in written]
+    written = [_with_number_after(reference, text, shelf) for reference in written]
     written = written or (_bare_clauses(text, shelf) if is_report else [])
     if any(reference.name for reference in written) or not (is_report or written):
         return written
@@ -83,12 +87,31 @@ def _references(text: str, shelf: Shelf, *, is_report: bool) -> list[Reference]:
     return [_in_document(reference, named[0], text) for reference in written]
 
 
+def _without_quantity(reference: Reference, text: str) -> Reference:
+    """In "with a 40 psig MAOP, §4 allows…", the capitals name the quantity and no document."""
+    name = f"{reference.name}, "
+    if (
+        reference.name.isalpha()
+        and text.startswith(name, reference.start)
+        and _QUANTITY.search(text[: reference.start])
+    ):
+        return Reference(reference.start + len(name), reference.end, clauses=reference.clauses)
+    return reference
+
+
 def _with_its_section(reference: Reference, text: str) -> Reference:
     """Joins the bare number of "per 1926.1408 Table A" to its table."""
     section = None if reference.name else _SECTION_BEFORE.search(text, 0, reference.start)
     return (
         replace(reference, start=section.start(1), clauses=(section[1], *reference.clauses)) if section else reference
     )
+
+
+def _with_number_after(reference: Reference, text: str, shelf: Shelf) -> Reference:
+    """The 1-7 or A.4 straight after a document's name is a clause if the document has one of that number."""
+    number = None if reference.clauses else _NUMBER_AFTER.match(text, reference.end)
+    with_clause = replace(reference, end=number.end(), clauses=(number[1],)) if number else None
+    return with_clause if with_clause and isinstance(shelf.open(with_clause), Opened) else reference
 
 
 def _bare_clauses(text: str, shelf: Shelf) -> list[Reference]:

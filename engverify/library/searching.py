@@ -42,9 +42,9 @@ def search_for_all(documents: Sequence[Document], text: str, limit: int) -> list
     expression = read_query(text).nearly_all
     hits: list[tuple[int, Hit[Document]]] = []
     for document in documents if expression else ():
-        if extents := [extent for extent in document.pieces_with(expression) if extent[2]]:
-            start, stop, length = min(extents, key=lambda extent: extent[2])
-            hits.append((length, Hit(document, range(start, stop), 1.0)))
+        if extents := [extent for extent in document.pieces_with(expression) if extent.length]:
+            extent = min(extents, key=lambda extent: extent.length)
+            hits.append((extent.length, Hit(document, extent.lines, 1.0)))
     shortest = [hit for _, hit in sorted(hits, key=lambda each: each[0])[:limit]]
     return [opened for hit in shortest if (opened := _read(hit, ()))]
 
@@ -57,7 +57,7 @@ def may_hold(document: Document, clause: str) -> bool:
 
 
 def _among(found: Matches, lines: set[int]) -> Matches:
-    return replace(found, rows=[[row for row in rows if found.extents[row][0] in lines] for rows in found.rows])
+    return replace(found, rows=[[row for row in rows if found.extents[row].start in lines] for rows in found.rows])
 
 
 def _read(hit: Hit[Document], hits: Sequence[Hit[Document]]) -> Opened | None:

@@ -1,6 +1,7 @@
 """Times cited claims against an indexed library, in CPU time: python tests/shelf/benchmark.py FOLDER CLAIMS.tsv
 
-Checks each claim of the file's `claim` column that cites something, in a process that has already checked one.
+Checks each claim of the file's `claim` column that cites something, in a process that has already checked one,
+and has loaded its units.
 """
 
 import csv
@@ -31,6 +32,7 @@ def time_claims(folder, table):
     with table.open(encoding="utf-8") as file:
         claims = [row["claim"] for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)]
     first, *cited = [claim for claim in claims if any(is_attribution(claim, each) for each in find_references(claim))]
+    engverify.verify("1 ft = 12 in")
     engverify.verify(first, sources=folder)
     for occasion in ("first", "second"):
         times = [1000 * seconds(engverify.verify, claim, sources=folder) for claim in cited]

@@ -5,11 +5,15 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engverify.derive.citing.claims import Claim
-from engverify.derive.citing.comparing import pairs
+from engverify.derive.citing.comparing import admits, direction, pairs, same_value
 from engverify.derive.citing.figures import Figure
-from engverify.derive.citing.matching import Match, is_under_other_head
+from engverify.derive.citing.labels import qualifiers
+from engverify.derive.citing.matching import Match, is_the_paragraph_cited, is_under_other_head
+from engverify.derive.citing.naming import NAMED_ALIKE, naming, of_its_kind
+from engverify.derive.citing.offers import HEADING
 from engverify.derive.citing.records import Result
 from engverify.derive.citing.values import judge_match
 from engverify.derive.citing.vocabulary import rough_terms, says
@@ -18,6 +22,8 @@ CLOSE = 0.15
 """A match whose score is within this of the best fits about as well."""
 _LEAST_FIT_UNCITED = 0.7
 _LEAST_UNQUESTIONED = 0.3
+_TELLING = 0.2
+"""How much more surely a word is about one value than another, to tell them apart."""
 _MOST_LOOSE_FIGURES = 2
 _FEWEST_WORDS_OF_ITS_OWN = 2
 _IMPLAUSIBLE, _IMPLAUSIBLE_IF_BARE = 20, 4
@@ -39,11 +45,50 @@ def doubt(claim: Claim, match: Match) -> str:
         return "But one of the two may be a year or a clause's number."
     if is_under_other_head(match.figure, match.offer):
         return "But that column is not headed as the claim's minimum or maximum is."
+    if other := _mistaken_for(claim, match):
+        return f"But it may be about the claim's {other.written}."
+    if _is_own_case(claim, match):
+        return "But the claim's value may describe its own case, and quote nothing."
+    if _is_other_quantity(claim, match):
+        return "But the two may not measure the same thing."
     if match.coverage < _LEAST_UNQUESTIONED and _has_the_digits(match):
         return "But few of the claim's words are there, and its number is."
-    if not match.is_cited and (_is_weak(match) or _is_stray(claim, match)):
+    is_unit_slip = match.is_about_claim and judge_match(claim, match).result is Result.WRONG_UNIT
+    if not match.is_cited and ((_is_weak(claim, match) and not is_unit_slip) or _is_stray(claim, match)):
         return "But the passage may be about something else."
     return ""
+
+
+def _mistaken_for(claim: Claim, match: Match) -> Figure | None:
+    """Another figure of the claim that is named as much like the source's value, and agrees with it."""
+    named = naming(claim, match.figure, match.offer)
+    for other in of_its_kind(claim, match.figure):
+        theirs = naming(claim, other, match.offer)
+        if other in match.offer.bases:
+            continue
+        if named < NAMED_ALIKE and claim.describes(match.figure) and not claim.is_circumstance(other):
+            return other
+        if other in match.keys and (theirs < NAMED_ALIKE or theirs == named):
+            continue
+        if theirs > named or (theirs == named and judge_match(claim, replace(match, figure=other)).result.holds):
+            return other
+    return None
+
+
+def _is_own_case(claim: Claim, match: Match) -> bool:
+    """ "A 4 ft trench needs no shoring" and "a ladder within 20 ft complies" misquote neither 5 ft nor 25 ft."""
+    figure, limit = match.figure, match.offer.figure
+    is_alike = claim.verdict is True and bool(figure.bound) and direction(figure.bound) == direction(limit.bound)
+    return claim.is_own_case(figure) or (is_alike and bool(admits(limit, figure, claim.units)))
+
+
+def _is_other_quantity(claim: Claim, match: Match) -> bool:
+    """A range against a threshold, or a whole span against its half: "20 miles apart", "within 10 miles of one"."""
+    offer = match.offer
+    if offer.is_trigger and (match.figure.upper or match.figure.tolerance):
+        return not (offer.figure.upper or offer.figure.tolerance or offer.other_end)
+    spans = [says("spanning", text) for text in (claim.prose, offer.text.content)]
+    return spans[0] != spans[1] and math.isclose(_times_apart(claim, match), 2)
 
 
 def _may_be_worked_out(claim: Claim, match: Match) -> bool:
@@ -66,28 +111,55 @@ def _may_be_worked_out(claim: Claim, match: Match) -> bool:
 
 def _has_the_digits(match: Match) -> bool:
     digits = re.compile(rf"(?<![\d./,]){re.escape(match.figure.written.partition(' ')[0])}(?![.,]?\d|/| \d/)")
-    return any(digits.search(text.content) for text in match.offer.excerpt.item.passage.sentences)
+    offer = match.offer
+    texts = offer.excerpt.texts if is_the_paragraph_cited(offer) else offer.excerpt.item.passage.sentences
+    return any(digits.search(text.content) for text in texts)
 
 
 def second_reading(claim: Claim, ranked: Sequence[Match]) -> Match | None:
     """Another value that bears the claim out, where something suggests that it is the one meant."""
     best = ranked[0]
-    others = (each for each in ranked[1:] if each.figure is best.figure and each.has_unit and not each.obstacle)
+    alike = (
+        each for each in ranked[1:] if same_value(each.figure, best.figure, claim.units) or each.figure is best.figure
+    )
+    others = (each for each in alike if each.has_unit and not each.obstacle)
     others = (each for each in others if each.is_about_claim or _is_titled(claim, each))
     return next((each for each in others if _may_be_meant(claim, each, best)), None)
 
 
 def _may_be_meant(claim: Claim, other: Match, best: Match) -> bool:
-    if other.offer.excerpt is best.offer.excerpt:
+    if other.is_cited and (len(other.keys) > len(best.keys) or (other.keys and other.offer.excerpt.is_exception)):
+        is_hinted = True
+    elif other.offer.excerpt is best.offer.excerpt:
         # "Away from crossings" has the words of the column that it is not about.
         is_hinted = says("elsewhere", claim.prose) or is_of_another_order(claim, best)
         is_hinted |= not best.is_cited and len(claim.figures) > 1
+        is_hinted |= (
+            other.offer.column is None and best.score - other.score <= CLOSE and not _is_ruled_out(claim, other, best)
+        )
     elif _are_alternatives(other, best) or (_is_titled(claim, other) and not _is_titled(claim, best)):
         is_hinted = True
     else:
         own_words = (claim.terms & other.offer.excerpt.own_terms) - best.offer.excerpt.own_terms
         is_hinted = other.offer.pin.clause == best.offer.pin.clause and len(own_words) >= _FEWEST_WORDS_OF_ITS_OWN
+        is_near = other.is_cited or other.offer.pin.clause == best.offer.pin.clause
+        is_near |= other.offer.pin.file == best.offer.pin.file and other.coverage >= best.coverage
+        is_hinted |= is_near and not _is_ruled_out(claim, other, best)
     return is_hinted and judge_match(claim, other).result.holds
+
+
+def _is_ruled_out(claim: Claim, other: Match, best: Match) -> bool:
+    """Another branch of the clause is out only if the claim has more that is peculiar to the best one."""
+    if other.offer.is_trigger or other.offer.is_condition or other.offer.column == 0:
+        return True
+    if len(best.keys) != len(other.keys):
+        return len(best.keys) > len(other.keys)
+    said = {(word.term, word.negated) for word in claim.reading.words}
+    ours, theirs = (
+        sum(a.offer.near.get(each, 0) > max(HEADING, b.offer.near.get(each, 0) + _TELLING) for each in said)
+        for a, b in ((best, other), (other, best))
+    )
+    return ours > theirs or (other.offer.excerpt.is_aside and not theirs) or bool(claim.tokens & qualifiers(best.offer))
 
 
 def _is_titled(claim: Claim, match: Match) -> bool:
@@ -107,10 +179,12 @@ def _may_be_a_name(figure: Figure) -> bool:
     return not figure.number.unit and not figure.bound and bool(_YEAR_OR_CLAUSE.fullmatch(figure.written))
 
 
-def _is_weak(match: Match) -> bool:
+def _is_weak(claim: Claim, match: Match) -> bool:
     offer = match.offer
     is_in_if_clause = offer.is_condition and says("provisos", offer.text.content[: offer.figure.span[0]])
-    return is_in_if_clause or (match.merit + match.coverage) / 2 < _LEAST_FIT_UNCITED
+    label = rough_terms(offer.excerpt.texts[0].content) if offer.column and not match.keys else frozenset()
+    is_other_row = bool(label) and not label & claim.terms
+    return is_in_if_clause or is_other_row or (match.merit + match.coverage) / 2 < _LEAST_FIT_UNCITED
 
 
 def _is_stray(claim: Claim, match: Match) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from engverify.derive.citing.accounting import unaccounted
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.offers import OUTER_HEADING, Offer
@@ -23,8 +24,11 @@ _MORE_REACH = 60
 _ADDED_TO = re.compile(r"(?: ?\([^()]*\))?,? plus (?!or\b)\d")
 
 
-def objection(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str:
-    """Empty if there is none."""
+def objection(claim: Claim, deciding: Sequence[Offer], excerpts: Sequence[Excerpt]) -> str:
+    """Empty if there is none. The first offer decided, and the others bear out the claim's further figures."""
+    offer = deciding[0]
+    if says("lifting", offer.text.content[offer.figure.span[1] :][:_MORE_REACH]) and not _is_negative(claim):
+        return "But that sentence says where the value does not apply."
     if _ADDED_TO.match(offer.text.content, offer.figure.span[1]) and len(claim.figures) < 3:
         return "But the source adds to that value."
     if thing := _excluded_thing(claim, offer):
@@ -36,8 +40,12 @@ def objection(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str:
     if further := _further_statement(claim, offer):
         return f"But it says nothing of “{further}”."
     word = _opposite_case(claim, offer) or _other_thing(claim, offer, excerpts) or _other_polarity(claim, offer)
-    word = word or _other_purpose(claim, offer)
+    word = word or _other_purpose(claim, offer) or unaccounted(claim, deciding, excerpts)
     return f"But it does not say so of the claim's “{word}”." if word else ""
+
+
+def _is_negative(claim: Claim) -> bool:
+    return any(says(name, claim.prose) for name in ("negation", "waiving", "contrary"))
 
 
 def _things_excluded(offer: Offer) -> list[frozenset[str]]:

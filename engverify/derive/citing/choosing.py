@@ -11,6 +11,7 @@ from engverify.derive.citing.comparing import same_value
 from engverify.derive.citing.figures import Figure
 from engverify.derive.citing.labels import qualifiers
 from engverify.derive.citing.matching import Match
+from engverify.derive.citing.naming import naming_lead
 from engverify.derive.citing.records import Judged, Result, place_of
 from engverify.derive.citing.values import judge_match, stated
 from engverify.derive.citing.vocabulary import rough_terms
@@ -91,6 +92,7 @@ def _rival(claim: Claim, judged: Judged, ranked: Sequence[Match]) -> Match | Non
     best = ranked[0]
     lead = TO_APPROVE if judged.result.holds else TO_ACCUSE if best.is_cited else _TO_ACCUSE_UNCITED
     close = (each for each in ranked[1:] if best.score - each.score <= lead and each.figure is best.figure)
+    close = (each for each in close if each.offer.other_end is not best.offer.figure)
     possible = (each for each in close if not each.obstacle and not (judged.result.holds and _is_variant(each, best)))
     return next((each for each in possible if judge_match(claim, each).result.holds != judged.result.holds), None)
 
@@ -129,19 +131,35 @@ def _between(claim: Claim, best: Match, rival: Match, ranked: Sequence[Match]) -
 def _with_other_figures(claim: Claim, judged: Judged, ranked: Sequence[Match]) -> Judged:
     """Every other figure of the claim chooses the value, describes the subject, or is judged in its turn."""
     best = ranked[0]
+    if naming_lead(claim, best.figure, best.offer) < 0:
+        return judged.undecided("But it may be about another of the claim's figures.")
     others = [match for match in ranked if match.is_about_claim and match.offer is not best.offer]
     for figure in (each for each in claim.figures if each is not best.figure and each not in best.keys):
         own = [match for match in others if match.figure is figure]
-        beside = [match for match in own if match.offer.text is best.offer.text]
-        if claim.is_circumstance(figure) and not [match for match in beside if not match.offer.is_trigger]:
+        beside = _named_for(claim, figure, ranked) or [match for match in own if match.offer.text is best.offer.text]
+        own = beside or own
+        limits = [each for each in beside if not each.offer.is_trigger and naming_lead(claim, figure, each.offer) >= 0]
+        if claim.is_circumstance(figure) and not limits:
+            if figure.is_key and figure.number.unit and not claim.describes(figure) and best.offer.column:
+                return judged.undecided(f"The table does not say that it holds for {figure.written}.")
             continue
         if not own:
             return judged.undecided(f"Nothing there bears on {figure.written}.")
-        further = judge_match(claim, (beside or own)[0])
+        further = judge_match(claim, own[0])
         if not further.result.holds:
-            return further if beside else further.undecided("But that may be for another case.")
+            is_its_limit = own[0] in (limits if claim.is_circumstance(figure) else beside)
+            is_sure = is_its_limit and not (claim.is_own_case(figure) or second_reading(claim, [own[0], *ranked]))
+            return further if is_sure else further.undecided("But that may be for another case.")
         judged = judged.also("", *further.evidence)
     return judged
+
+
+def _named_for(claim: Claim, figure: Figure, ranked: Sequence[Match]) -> list[Match]:
+    """Limits of the deciding clause on what the figure measures: the risers of "7 in risers and 11 in treads"."""
+    best = ranked[0].offer
+    near = (each for each in ranked if each.figure is figure and each.offer.excerpt.item is best.excerpt.item)
+    rules = (each for each in near if not (each.obstacle or each.offer.is_trigger or each.offer.excerpt.is_aside))
+    return [each for each in rules if each.offer is not best and naming_lead(claim, figure, each.offer) > 0]
 
 
 def _with_origin(claim: Claim, judged: Judged, ranked: Sequence[Match]) -> Judged:

@@ -117,6 +117,12 @@ class Claim:
         is_attribute = bool(_NOUN_FOLLOWS.match(self.prose, figure.span[1]))
         return is_attribute and (self.prose[figure.span[1]] == "-" or says("articles", "".join(before)))
 
+    def is_own_case(self, figure: Figure) -> bool:
+        """It is in the subject, and quotes no limit: "trenches 6 ft deep need a ladder"."""
+        before, after = self.prose[: figure.span[0]], self.prose[figure.span[1] :]
+        is_in_subject = says("predicating", after) and not (says("predicating", before) or says("verbs", before))
+        return is_in_subject and self.verdict is None and not figure.bound and not figure.upper
+
     def is_circumstance(self, figure: Figure) -> bool:
         is_bracketed = self.prose[: figure.span[0]].endswith(("(", "[")) and len(self.figures) > 1
         is_count = figure.in_words and not figure.number.unit and not figure.span[0] and len(self.figures) > 1

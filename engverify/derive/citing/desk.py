@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from engverify.derive.citing.aligning import aligned
 from engverify.derive.citing.applying import apply_formula
 from engverify.derive.citing.choosing import TO_ACCUSE
 from engverify.derive.citing.claims import Claim
@@ -31,7 +32,6 @@ _NEARLY_AS_GOOD = 0.05
 
 class Desk:
     def __init__(self, claim: Claim, items: Sequence[Evidence]) -> None:
-        self.claim = claim
         self._by_item = [excerpts_of(item) for item in items]
         # A search finds the cited clause again, and one paragraph under two headings.
         unique: dict[tuple[str, int | None, int, str], Excerpt] = {}
@@ -40,7 +40,8 @@ class Desk:
         self.excerpts = list(unique.values())
         self.cited = _innermost(self.reached(Reach.CITED))
         self.others = self.reached(Reach.FOUND, Reach.REFERRED)
-        self.weights = term_weights(claim.terms, self.reached(Reach.CITED, Reach.FOUND, Reach.REFERRED))
+        self.claim = aligned(claim, self.cited or self.others)
+        self.weights = term_weights(self.claim.terms, self.reached(Reach.CITED, Reach.FOUND, Reach.REFERRED))
 
     def reached(self, *reaches: Reach) -> list[Excerpt]:
         return [each for each in self.excerpts if each.item.reach in reaches]
@@ -76,7 +77,7 @@ class Desk:
         return any(self._share(each.own_terms) >= _NAMES_SUBJECT for each in referring if says("verbs", each.content))
 
     def matches_in(self, excerpts: Sequence[Excerpt], count: int = _MOST_OTHERS) -> list[Match]:
-        with_figures = [each for each in excerpts if each.may_have_a_figure]
+        with_figures = [each for each in excerpts if self.claim.figures and each.may_have_a_figure]
         return _matches(self.claim, self.claim.figures, likeliest(with_figures, self.weights, count), self.weights)
 
     def by_formula(self) -> Judged | None:

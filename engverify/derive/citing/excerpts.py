@@ -45,6 +45,10 @@ class Excerpt:
         return " | ".join(text.content for text in self.texts)
 
     @property
+    def is_aside(self) -> bool:
+        return self.is_exception or self.is_commentary
+
+    @property
     def is_in_appendix(self) -> bool:
         """Appendices repeat and explain the rules."""
         return bool(re.match(r"(?:table )?(?:appendix|annex|[a-z]\.\d)", self.pin.clause))

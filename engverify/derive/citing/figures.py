@@ -114,6 +114,8 @@ def _figures(text: str, tidied: Tidied, sentence: Sentence, units: UnitSystem) -
         if mention.number is None or _is_pronoun(mention):
             continue
         span = _as_written((mention.number.span[0], (mention.upper or mention.number).span[1]), tidied, sentence)
+        if text[: span[0]].endswith("non-"):
+            continue
         if mention.is_tolerance and figures and figures[-1].number.unit and span[0] - figures[-1].span[1] < 30:
             whole = figures[-1].span[0], span[1]
             figures[-1] = replace(figures[-1], tolerance=mention.number, written=text[slice(*whole)], is_key=False)
@@ -153,7 +155,7 @@ def _as_year(figure: Figure, text: str) -> Figure | None:
 
 def _with_unit_of_next(figure: Figure, after: Figure, text: str) -> Figure:
     """As in "19 by 26 inches"."""
-    shares = not figure.number.unit and text[figure.span[1] : after.span[0]].strip(" -") in (
+    shares = not (figure.number.unit or figure.symbol) and text[figure.span[1] : after.span[0]].strip(" -") in (
         "by",
         "x",
         "×",
@@ -179,6 +181,10 @@ def _figure(
         bound = "≤"  # "need not be more than"
     if bound == "<" and re.search(r"\bwithout (?:(?!not )\w+ ){1,6}at least $", text[: span[0]]):
         bound = "≥"  # "without failure for at least 3 s"
+    if bound == ">" and text[: span[0]].endswith(" not exceed "):
+        bound = "≤"
+    if re.search(r"(?i)\bat least (?:once )?(?:every|each|in) $", text[: span[0]]):
+        bound = "≤"  # The interval has a ceiling where the frequency has a floor.
     twins = [
         twin.number
         for edit in edits
@@ -229,6 +235,7 @@ def _with_named_bound(figure: Figure, figures: list[Figure], text: str) -> Figur
         for name, bound in (("floor", "≥"), ("ceiling", "≤"), ("or_more", "≥"), ("or_less", "≤"))
         for match in phrases(name).finditer(after)
         if _NEXT_WORDS.match(after[: match.start()])
+        and not says("predicating", match[0])
         and not after.startswith(" to ", match.end())
         and not re.search(r"\b(?:of|the|and|for|an?) ", after[: match.start()])
     ]
@@ -252,6 +259,7 @@ def bound_of_lead_in(lead: str, units: UnitSystem) -> str:
 @lru_cache(maxsize=1024)
 def named_bound(text: str) -> str:
     """The direction that "minimum" or "maximum" gives, where the text has only one of them."""
+    text = phrases("named_extremes").sub("", text)
     floor, ceiling = says("floor", text), says("ceiling", text)
     return "" if floor == ceiling else "≥" if floor else "≤"
 

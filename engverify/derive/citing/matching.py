@@ -10,9 +10,11 @@ from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import admits, direction, pairs, same_value
 from engverify.derive.citing.figures import Figure, named_bound, read
 from engverify.derive.citing.labels import names_its_standard, other_kind, other_name, qualifiers
+from engverify.derive.citing.naming import naming_lead
 from engverify.derive.citing.offers import ANOTHERS, LEAD_IN, SHARED, Offer
 from engverify.derive.citing.scoping import special_case
 from engverify.derive.citing.vocabulary import (
+    light_terms,
     rough_terms,
     says,
 )
@@ -21,12 +23,12 @@ from engverify.model.statements import Word
 
 # A score is the share of the claim's words that are about the value, plus or minus these.
 _KEY_MET, _KEY_FAILED, _ROLES_SWAPPED = 0.25, -0.4, -0.3
-_OWN_CASE = 0.25
-_NAMING_REACH = 24
+_OWN_CASE, _WHOLE_LABEL = 0.25, 0.04
+_NAMED, _NAMING_REACH = 0.25, 24
 _OTHER_LABEL, _OTHER_KIND = -0.5, -0.15
 _SAME_DIRECTION, _OTHER_COLUMN = 0.05, 0.3
 _SPECIAL_CASE, _MOST_HEADING_WORDS = -0.015, 8
-_UNSAID_WORDS = -0.05
+_UNSAID_WORDS, _SAME_PERIOD = -0.05, 0.08
 _EXCEPTION, _COMMENTARY, _CONDITION, _KEY_COLUMN = -0.1, -0.1, -0.06, -0.04
 _CIRCUMSTANCE, _NO_UNIT = -0.3, -0.2
 _NO_LIMIT, _UNBOUNDED, _SUBJECT, _LABEL_TOKEN = -0.3, -0.08, 0.1, 0.1
@@ -88,13 +90,13 @@ def matches(claim: Claim, figures: Sequence[Figure], offers: Sequence[Offer], we
     """For those of the claim's figures, best first."""
     found = [match for figure in figures for offer in offers if (match := _match(claim, figure, offer, weights))]
     rules = [match.offer for match in found if not match.offer.is_trigger or claim.verdict is None]
-    for offers_at_hand in (rules, filter(_is_the_paragraph_cited, rules)):
+    for offers_at_hand in (rules, filter(is_the_paragraph_cited, rules)):
         if len(texts := {offer.text for offer in offers_at_hand}) == 1:
             found = [replace(match, is_alone=True) if match.offer.text in texts else match for match in found]
     return sorted(found, key=lambda match: -match.score)
 
 
-def _is_the_paragraph_cited(offer: Offer) -> bool:
+def is_the_paragraph_cited(offer: Offer) -> bool:
     """As opposed to one of its subparagraphs."""
     source, clause = offer.excerpt.item.source, offer.excerpt.pin.clause
     return source is not None and clause.endswith(")") and source.content.lower().endswith(clause.lower())
@@ -164,8 +166,10 @@ def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
         yield _SPECIAL_CASE * min(len(_heading_terms(offer) - claim.terms), _MOST_HEADING_WORDS)
     if case := special_case(offer.figure, offer.text.content):
         case = case - rough_terms(" ".join(offer.excerpt.item.headings)) or case
-        yield _OWN_CASE if 2 * len(case & claim.terms) >= len(case) else -_OWN_CASE
+        yield _OWN_CASE if (case - light_terms() or case) & claim.terms else -_OWN_CASE
     yield _SAME_DIRECTION * (says("advising", claim.prose) and says("advising", offer.text.content))
+    yield _SAME_PERIOD * _is_in_same_period(figure, offer)
+    yield _WHOLE_LABEL * _has_whole_label(claim, offer)
     yield _EXCEPTION * offer.excerpt.is_exception
     yield _COMMENTARY * offer.excerpt.is_commentary
     yield _CONDITION * offer.is_condition + _KEY_COLUMN * (offer.column == 0)
@@ -174,6 +178,8 @@ def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
     yield _UNBOUNDED * (not is_limit and (claim.verdict is not None or (offer.is_trigger and bool(figure.bound))))
     yield _LABEL_TOKEN * (len(qualifiers(offer) & claim.tokens) + names_its_standard(claim, offer))
     if len(claim.figures) > 1:
+        lead = naming_lead(claim, figure, offer)
+        yield _NAMED * (2 * min(lead, 0) if offer.figure.is_key else lead)
         yield _SUBJECT * (claim.verdict is not None and figure is claim.figures[0])
         yield _CIRCUMSTANCE * max(claim.describes(figure), figure.is_key * _KEY_SHARE)
     if (
@@ -183,6 +189,18 @@ def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
     ):
         is_count = not offer.figure.number.unit and offer.figure.number.value.is_integer()
         yield _NO_UNIT if is_count else _NO_UNIT / 2
+
+
+def _has_whole_label(claim: Claim, offer: Offer) -> bool:
+    """A row that is named by the claim's word comes before one that mentions it."""
+    label = rough_terms(offer.excerpt.texts[0].content)
+    return bool(offer.column and label) and label <= claim.terms
+
+
+def _is_in_same_period(figure: Figure, offer: Offer) -> bool:
+    """Of "every 3 years, not exceeding 39 months", the one in the claim's unit."""
+    ours, theirs = figure.number.unit, offer.figure.number.unit
+    return bool(ours and theirs and ours.factors == theirs.factors and says("recurring", offer.text.content))
 
 
 def _form(figure: Figure) -> tuple[bool, bool]:

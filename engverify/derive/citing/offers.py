@@ -25,6 +25,8 @@ _FADING = 0.0006
 """For each character between a word and the value."""
 _MOST_FADING = 0.12
 _MOST_COLUMNS_NAMED, _MOST_KEY_COLUMNS = 4, 8
+_HEIGHT = re.compile(r"(?: ?\([^()]*\))?(?: [a-z]+){0,2} above ")
+"""After a length, this says that it is a height."""
 _WIDEST = 16
 """Columns of a table that is read whole."""
 _LONGEST_LABEL = 12
@@ -62,6 +64,14 @@ class Offer:
     def pins(self) -> tuple[Pin, ...]:
         leads = (lead.pin() for lead in self.excerpt.leads[-1:])
         return tuple(dict.fromkeys((self.pin, self.excerpt.pin, *leads)))
+
+    @property
+    def context(self) -> tuple[str, ...]:
+        """All that is read with the value: its sentence or cell, row label, head, lead-ins and title."""
+        excerpt = self.excerpt
+        head = [heads_of(excerpt.table)[self.column]] if excerpt.table and self.column is not None else []
+        texts = (self.text, *excerpt.texts[:1], *excerpt.group, *excerpt.leads, *excerpt.setting)
+        return *(text.content for text in texts), *head, excerpt.item.title
 
     def strength(self, stem: str) -> float:
         return max(self.near.get((stem, False), 0.0), self.near.get((stem, True), 0.0))
@@ -118,6 +128,8 @@ def _in_text(excerpt: Excerpt, text: Text, reading: Reading, units: UnitSystem) 
         offer.is_trigger = figure in triggers
         offer.is_condition |= offer.is_trigger and len(triggers) < len(reading.figures)
         offer.keys += [] if offer.is_trigger else _triggers_of(figure, reading.figures, triggers, offer.keys)
+        if _HEIGHT.match(reading.text, max(each.span[1] for each in (figure, other_end or figure))):
+            offer.add(_rough_words("height"), HEADING, is_own=True)
         for word in reading.words:
             is_own = part[0] <= word.span[0] < part[1]
             gap = max(figure.span[0] - word.span[1], word.span[0] - figure.span[1], 0)

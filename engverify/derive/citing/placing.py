@@ -32,7 +32,8 @@ def decide_cited(desk: Desk) -> Judged | None:
     if there.result is Result.UNDECIDED:
         return there if not here or here.result.holds else here
     there = replace(there, why=f"The cited clause is about something else. {there.why}")
-    return there if _is_sure(desk, elsewhere[0], cited) else there.undecided("But that may not be what is meant.")
+    is_sure = _is_sure(desk, elsewhere[0], cited) and not _has_the_value(desk)
+    return there if is_sure else there.undecided("But that may not be what is meant.")
 
 
 def _outdoes(match: Match, cited: Match) -> bool:

@@ -11,7 +11,7 @@ from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.matching import Match
 from engverify.derive.citing.records import Judged, Remark, Result, place_of
 from engverify.derive.citing.values import judge_match, stated
-from engverify.derive.citing.vocabulary import says
+from engverify.derive.citing.vocabulary import light_terms, says
 
 _FEWEST_WORDS_OF_EXCEPTION = 2
 _AS_GOOD = 0.1
@@ -19,13 +19,16 @@ _AS_GOOD = 0.1
 _MOST_NOTED = 3
 
 
-def _exceptions(desk: Desk, judged: Judged) -> list[Excerpt]:
-    """Those of the deciding line's own clause, other than the one that decided."""
+def _in_clause(desk: Desk, judged: Judged) -> list[Excerpt]:
     if not judged.evidence or judged.result is Result.UNDECIDED:
         return []
     deciding = judged.evidence[0]
-    in_clause = (each for each in desk.excerpts if (each.pin.file, each.pin.clause) == (deciding.file, deciding.clause))
-    return [each for each in in_clause if each.is_exception and not _decided_by(each, desk)]
+    return [each for each in desk.excerpts if (each.pin.file, each.pin.clause) == (deciding.file, deciding.clause)]
+
+
+def _exceptions(desk: Desk, judged: Judged) -> list[Excerpt]:
+    """Those of the deciding line's own clause, other than the one that decided."""
+    return [each for each in _in_clause(desk, judged) if each.is_exception and not _decided_by(each, desk)]
 
 
 def _decided_by(excerpt: Excerpt, desk: Desk) -> bool:
@@ -40,20 +43,28 @@ def looked_over(desk: Desk, judged: Judged) -> Judged:
         why = f"But the source also asks for “{rest}”."
         is_plain = deciding.offer.column is not None and deciding.is_cited
         return replace(judged.also(why), result=Result.MISSTATED) if is_plain else judged.undecided(why)
-    if deciding and (why := objection(desk.claim, deciding.offer, desk.excerpts)):
+    further = [
+        match.offer for match in ranked if match.offer.pin in judged.evidence[1:] and len(desk.claim.figures) > 1
+    ]
+    if deciding and (why := objection(desk.claim, [deciding.offer, *further], desk.excerpts)):
         return judged.undecided(why)
     return judged
 
 
 def excused(desk: Desk, judged: Judged) -> Judged:
     """A claim that describes an excepted case is not decided by the rule."""
-    exceptions = _exceptions(desk, judged)
-    best = (desk.cited_matches or desk.other_matches)[:1] if exceptions else []
-    for exception in exceptions if best else ():
-        described = (desk.claim.terms & exception.own_terms) - best[0].offer.excerpt.terms
-        if len(described) >= _FEWEST_WORDS_OF_EXCEPTION and says("relief", exception.content):
+    clause = _in_clause(desk, judged)
+    reliefs = [each for each in clause if _is_relief(each)]
+    deciding = [each for each in clause if reliefs and (f"“{each.content}”" in judged.why or _decided_by(each, desk))]
+    for exception in (each for each in reliefs if deciding and each not in deciding):
+        described = (desk.claim.terms & exception.own_terms) - deciding[0].terms - light_terms()
+        if len(described) >= (1 if judged.result.holds else _FEWEST_WORDS_OF_EXCEPTION):
             return judged.undecided(f"But the claim may fall under an exception: “{exception.content}”", exception.pin)
     return judged
+
+
+def _is_relief(excerpt: Excerpt) -> bool:
+    return says("lifting", excerpt.content) or (excerpt.is_exception and says("relief", excerpt.content))
 
 
 def exceptions_to(desk: Desk, judged: Judged) -> Iterator[Remark]:

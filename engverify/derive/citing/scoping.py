@@ -16,7 +16,8 @@ _LONGEST_BARE_SUBJECT = 4
 """Words before the figure: "A clearance greater than 2 m shall be kept" states a limit."""
 _MAY_PASS = re.compile(r"\bmay (?:be (?:less|more|greater) than|exceed) $")
 _EXCLUDED = re.compile(
-    r"(?i)\b(?:except for|other than|excluding|except (?=[a-z]+s\b)) ?([a-z][a-z -]{3,70})(?=[,;.)])"
+    r"(?i)\b(?:except for|other than|excluding|except (?=(?:[a-z]+ )?[a-z]+s\b)) ?([a-z][a-z -]{3,70}?)"
+    r"(?=[,;.)]| (?:shall|must)\b)"
 )
 
 
@@ -31,6 +32,8 @@ def is_trigger(figure: Figure, text: str) -> bool:
         is_threshold &= not says("rejecting", text) and not re.search(r"(?i)\b(?:no|not|of) (?:more|less)", part)
         return (is_threshold or says("restricting", part)) and bool(phrases("modals").search(text, end))
     if re.search(r"\b(?:that|which) (?:is|are) $|\bto be [a-z]+ed at ", part) and _OR_BEYOND.match(text, end):
+        return True
+    if says("preventing", part) and says("restricting", part):
         return True
     is_obligation = says("obliging", text[:start]) and not says("relief", text) and not says("rejecting", text)
     return (

@@ -24,6 +24,8 @@ _MOST_READ, _MOST_TERMS, _FEWEST_TERMS = 8, 50, 2
 _VERB = re.compile(r"\b(?:is|are|shall|must|should|may|has|have|will)\b")
 _PART_BREAK = re.compile(r"[,;] | (?:but|while|whereas|and (?=is|are|shall|must))")
 _DENIED_VERB = re.compile(r"(?i)\b(?:is|are|do|does|shall|must|should) not (?:be |to be )?(?!be\b)([a-z]{3,})")
+_WITHOUT = re.compile(r"(?i)\b(?:without|no|free (?:of|from)|other than|instead of) (?:an? |any |the )?([a-z]{3,})")
+_PREDICATE = re.compile(r"\b(?:be|is|are) ([a-z]{3,})")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _VERBS = {
     Result.STATED: "says so",
@@ -96,6 +98,9 @@ def _result(claim: Claim, excerpt: Excerpt, coverage: float) -> Result:
         return Result.UNDECIDED
     if _denies_the_other(claim.prose, excerpt.content) or _misplaces_degree(claim, excerpt.content):
         return Result.UNDECIDED if may_be_excused or coverage < _TO_APPROVE else Result.MISSTATED
+    if _lacked(excerpt.content) & claim.terms != _lacked(claim.prose) & excerpt.own_terms and not _denies(claim):
+        is_demanded = theirs in (Stance.REQUIRES, Stance.ADVISES) and claim.terms <= excerpt.own_terms
+        return Result.MISSTATED if is_demanded and not (is_conditional or _lacked(claim.prose)) else Result.UNDECIDED
     if _are_opposed(ours, theirs):
         is_unclear = may_be_excused or (ours in _IN_FAVOUR and says("negation", claim.prose))
         return Result.UNDECIDED if is_unclear else Result.MISSTATED
@@ -103,6 +108,16 @@ def _result(claim: Claim, excerpt: Excerpt, coverage: float) -> Result:
     is_alike = ours is theirs or (ours is None and theirs in _IN_FAVOUR)
     holds = is_alike and coverage >= _TO_APPROVE and not drops_condition and _says_no_more(claim, excerpt, ours)
     return Result.STATED if holds else Result.UNDECIDED
+
+
+def _lacked(text: str) -> frozenset[str]:
+    """The washers of "without washers", if the text speaks of them nowhere else."""
+    lacked = frozenset[str]().union(*(rough_terms(found[1]) for found in _WITHOUT.finditer(text)))
+    return lacked - rough_terms(_WITHOUT.sub("", text))
+
+
+def _denies(claim: Claim) -> bool:
+    return any(says(name, claim.prose) for name in ("negation", "rejecting", "waiving")) or claim.verdict is False
 
 
 def _denies_the_other(*texts: str) -> bool:
@@ -134,7 +149,12 @@ def _says_no_more(claim: Claim, excerpt: Excerpt, stance: Stance | None) -> bool
     orders_alike = phrases_in("ordering", claim.prose) <= phrases_in("ordering", excerpt.content)
     is_arranged_alike = not _mixes_parts(claim, excerpt.content) and not _swaps_sides(claim, excerpt.content)
     has_its_numbers = {token for token in claim.tokens if token[0].isdigit()} <= tokens(excerpt.content)
-    return claim.terms <= excerpt.terms and has_its_numbers and denies_alike and orders_alike and is_arranged_alike
+    # A heading gives a sentence its subject, and never what is said of it.
+    said = excerpt.own_terms.union(*(rough_terms(lead.content) for lead in excerpt.leads))
+    predicates = rough_terms(" ".join(_PREDICATE.findall(claim.prose)))
+    has_its_words = claim.terms <= excerpt.terms and (bool(excerpt.table) or predicates <= said)
+    lacks_alike = _lacked(claim.prose) <= _lacked(excerpt.content) or stance is Stance.REJECTS
+    return has_its_words and lacks_alike and has_its_numbers and denies_alike and orders_alike and is_arranged_alike
 
 
 def _mixes_parts(claim: Claim, source: str) -> bool:

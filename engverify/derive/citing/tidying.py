@@ -36,7 +36,10 @@ _FRACTION_OF_UNIT = re.compile(
 )
 _INCHES = re.compile(r"\bline \d+ (in)(?= (?:deep|from|above|below|under|away|off|in)\b)")
 """As opposed to the "line 14" that names a line."""
+_IN_AFTER_FACTOR = re.compile(r"\b(?:factor|coefficient|ratio|exponent) (?:[a-z]+ ){1,4}[\d.]+ (in) [a-z]")
+"""A preposition, since a factor has no inches."""
 _BY = re.compile(r"(?<=[A-Za-z\"]) [x×] (?=\d)")
+_SIZE_BY = re.compile(r"(?<=\d) ?[x×] ?(?=[\d./]+[ -]?(?:in|inch|inches|ft|foot|feet|mm|cm|m)\b)")
 _ONCE = re.compile(r"\bonce(?= (?:a|each|every|per) (?:calendar )?(?:year|month|week|day|shift)\b)")
 _UNBROKEN = re.compile(
     r"(?<=\d )(?:continuous|consecutive|calendar|full) (?=(?:second|minute|hour|day|week|month|year)s?\b)"
@@ -108,6 +111,7 @@ def _edits(text: str) -> Iterator[Edit]:
         Edit(match.span(), Taken.NOISE) for each in (_UNBROKEN, _SERIES, _OR_MACH) for match in each.finditer(text)
     )
     yield from (Edit(match.span(), Taken.NOISE, "§") for match in _NUMBERED_SOURCE.finditer(text))
+    yield from (Edit(match.span(1), Taken.NOISE, "for") for match in _IN_AFTER_FACTOR.finditer(text))
     yield from (Edit(match.span(1), Taken.NOISE, "inches") for match in _INCHES.finditer(text))
     for match in DESIGNATION.finditer(text):
         yield Edit(match.span(), Taken.NAME, "it", match[0])
@@ -133,6 +137,7 @@ def _edits(text: str) -> Iterator[Edit]:
             yield Edit(match.span(2), Taken.NOISE, " to ")
     yield from (Edit(match.span(), Taken.NOISE, "^") for match in re.finditer(r"(?<=\bin)\.(?=[23]\b)", text))
     yield from (Edit(match.span(), Taken.NOISE, " by ") for match in re.finditer(r"(?<=\d)-by-(?=\d)", text))
+    yield from (Edit(match.span(), Taken.NOISE, " by ") for match in _SIZE_BY.finditer(text) if "=" not in text)
     yield from (Edit(m.span(), Taken.NOISE, m[0].replace(".", "")) for m in _DOTTED_UNIT.finditer(text))
     yield from (Edit(match.span(), Taken.NOISE, "lb") for match in _MISREAD_POUNDS.finditer(text))
     yield from (Edit(match.span(), Taken.NOISE) for match in _POINT_OF_UNIT.finditer(text))

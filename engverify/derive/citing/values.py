@@ -7,15 +7,13 @@ from dataclasses import replace
 
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import admits, direction, pairs, same_number, same_value
-from engverify.derive.citing.figures import Figure
+from engverify.derive.citing.figures import Figure, read
 from engverify.derive.citing.matching import Match
 from engverify.derive.citing.offers import Offer
 from engverify.derive.citing.records import Judged, Result, place_of
-from engverify.derive.citing.vocabulary import says
+from engverify.derive.citing.vocabulary import phrases, says
 from engverify.notation.rendering import quantity
 
-_SUBJECT_REACH = 16
-"""Characters from the start of a claim to a figure that describes its subject."""
 _BOUND_WORDS = {"≤": "at most ", "≥": "at least ", "<": "less than ", ">": "more than ", "": ""}
 
 
@@ -94,7 +92,9 @@ def _compliance(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str
     is_the_limit = same_value(figure, offer.figure, claim.units)
     if None in tests and not is_the_limit:
         is_short = any(pair.claimed < pair.stated for pair in pairs(figure, offer.figure, claim.units))
-        if offer.column is None and says("binding", offer.text.content) and claim.verdict is not False and is_short:
+        is_fixed = phrases("fixing").search(offer.text.content[: offer.figure.span[0]][-12:])
+        is_required = is_fixed or (is_short and says("binding", offer.text.content))
+        if offer.column is None and claim.verdict is not False and is_required:
             return Result.MISSTATED, f"requires {stated(offer)}, not {figure.written}"
         return Result.UNDECIDED, f"gives {stated(offer)}, and does not say whether that is a minimum or a maximum"
     complies = False not in tests
@@ -110,6 +110,8 @@ def _report(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str]:
         is_same = _is_in_band(claim, figure, source)
     else:
         is_same = same_value(figure, source, claim.units, roughly=says("approximate", claim.prose))
+    if not is_same and figure.upper and _has_both_ends(claim, figure, offer):
+        return Result.UNDECIDED, f"has both ends of {figure.written}, but not as one range"
     if not is_same and _is_an_instance(claim, figure, offer):
         return _instance(claim, figure, offer)
     if not is_same:
@@ -121,17 +123,39 @@ def _report(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str]:
     if figure.tolerance and not same_number(figure.tolerance, source.tolerance, claim.units):
         return Result.MISSTATED, f"gives {stated(offer)}, not {figure.written}"
     if direction(figure.bound) * direction(source.bound) < 0 and not _is_other_side(claim, offer):
-        return Result.MISSTATED, f"sets {stated(offer)}, not {_BOUND_WORDS[figure.bound]}{figure.written}"
+        is_a_condition = len(claim.figures) > 1 and claim.is_circumstance(figure)
+        result = Result.UNDECIDED if is_a_condition or not _has_plain_direction(claim, offer) else Result.MISSTATED
+        return result, f"sets {stated(offer)}, not {_BOUND_WORDS[figure.bound]}{figure.written}"
+    if figure.bound and not (source.bound or source.upper or source.tolerance or _implies(offer, figure.bound)):
+        return Result.UNDECIDED, f"gives {stated(offer)}, and does not say “{_BOUND_WORDS[figure.bound].strip()}”"
     if says("binding", claim.prose) and _only_advises(offer) and not says("advising", claim.prose):
         return Result.UNDECIDED, f"recommends {stated(offer)}, and does not require it"
     return Result.STATED, f"gives {stated(offer)}"
 
 
+def _has_plain_direction(claim: Claim, offer: Offer) -> bool:
+    """Not where the sentence has the value twice, or where a lead-in gives it by way of a denial."""
+    figures = read(offer.text.content, claim.units).figures
+    alike = [each for each in figures if same_value(each, offer.figure, claim.units)]
+    is_from_denial = not any(each.bound for each in alike) and any(
+        lead.content.startswith("No ") for lead in offer.excerpt.leads
+    )
+    return len({each.bound for each in alike}) < 2 and not is_from_denial
+
+
+def _implies(offer: Offer, bound: str) -> bool:
+    """By a word such as "withstand", or by a "minimum" in what is read with the value."""
+    is_item = not says("verbs", offer.text.content)
+    names = ("floor", "implied_floor") if direction(bound) > 0 else ("ceiling", "implied_ceiling")
+    is_hinted = any(says(name, text) for text in (offer.context if is_item else [offer.text.content]) for name in names)
+    is_hinted |= bool(offer.bases) and says("at_least" if direction(bound) > 0 else "at_most", offer.text.content)
+    return is_hinted and direction(offer.implied_bound) != -direction(bound)
+
+
 def _is_an_instance(claim: Claim, figure: Figure, offer: Offer) -> bool:
     """ "Our 12 ft scaffold needs a rail" does not misquote "more than 10 ft"."""
-    is_own_case = claim.describes(figure) and not figure.bound and figure is claim.figures[0]
-    is_own_case &= figure.span[0] <= _SUBJECT_REACH
-    return is_own_case and offer.is_trigger and bool(offer.figure.bound)
+    is_the_subject = claim.is_own_case(figure) and (len(claim.figures) == 1 or claim.describes(figure))
+    return is_the_subject and offer.is_trigger and bool(offer.figure.bound)
 
 
 def _instance(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str]:
@@ -176,6 +200,13 @@ def _ends(source: Figure, other_end: Figure | None) -> list[Figure]:
 def _same_range(claim: Claim, figure: Figure, offer: Offer) -> bool:
     ours, theirs = _ends(figure, None), _ends(offer.figure, offer.other_end)
     return bool(theirs) and all(same_value(a, b, claim.units) for a, b in zip(ours, theirs, strict=True))
+
+
+def _has_both_ends(claim: Claim, figure: Figure, offer: Offer) -> bool:
+    stated_there = read(offer.text.content, claim.units).figures
+    is_a_range = offer.other_end or offer.figure.upper or offer.figure.tolerance
+    found = (any(same_value(end, each, claim.units) for each in stated_there) for end in _ends(figure, None))
+    return not is_a_range and all(found)
 
 
 def _is_in_band(claim: Claim, figure: Figure, source: Figure) -> bool:

@@ -44,6 +44,11 @@ def _empty() -> frozenset[str]:
 
 
 @cache
+def light_terms() -> frozenset[str]:
+    return rough_terms(word_lists("citing")["light"])
+
+
+@cache
 def _abbreviations() -> dict[str, list[str]]:
     return {term(short): list(map(term, full.split())) for short, full in word_lists("citing")["abbreviations"].items()}
 

@@ -12,6 +12,8 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec import Struct
+
 from engverify.library.content import READER_VERSION, Content, UnreadableError
 from engverify.library.documents import read_bytes, read_content
 from engverify.library.index.cache import DamagedError, mark_used, sealed, unsealed, write_whole
@@ -38,8 +40,17 @@ class Summary:
     table_count: int = 0
 
 
-Extent = tuple[int, int, int]
-"""A piece's first line, the line after its last, and its length in characters, which for a heading is 0."""
+class Extent(Struct, frozen=True, array_like=True, gc=False):
+    """Of a piece. A large document has so many that, as tuples, loading them would start a full garbage collection."""
+
+    start: int
+    stop: int
+    length: int
+    """In characters; 0 for a heading."""
+
+    @property
+    def lines(self) -> range:
+        return range(self.start, self.stop)
 
 
 class Entry:
@@ -147,7 +158,7 @@ def _index_words(database: sqlite3.Connection, content: Content) -> dict[str, ob
     return {
         "summary": Summary(content.names, "", len(pieces), pages, len(content.clauses), len(content.tables)),
         "extents": [
-            (piece.lines.start, piece.lines.stop, 0 if piece.is_heading else len(piece.text)) for piece in pieces
+            Extent(piece.lines.start, piece.lines.stop, 0 if piece.is_heading else len(piece.text)) for piece in pieces
         ],
         "content": content,
     }

@@ -91,7 +91,7 @@ def best_hits(query: Query, matches: Mapping[K, Matches], limit: int) -> list[Hi
         shares, bonuses = _shares(query, found, weights), _phrase_bonuses(query, found, weights)
         ranks = _ranks(shares, bonuses, found.extents)
         for row in heapq.nlargest(limit, sorted(ranks), key=ranks.__getitem__):
-            ranked.append((ranks[row], Hit(document, range(*found.extents[row][:2]), min(1.0, shares[row]))))
+            ranked.append((ranks[row], Hit(document, found.extents[row].lines, min(1.0, shares[row]))))
     return [hit for _, hit in heapq.nlargest(limit, ranked, key=lambda pair: pair[0])]
 
 
@@ -153,8 +153,8 @@ def _phrase_bonuses(query: Query, found: Matches, weights: Sequence[float]) -> d
 
 def _ranks(shares: Mapping[int, float], bonuses: Mapping[int, float], extents: Sequence[Extent]) -> dict[int, float]:
     least = max(shares.values(), default=0.0) * _WORTH_RANKING
-    rows = (row for row, share in shares.items() if share >= least and extents[row][2])
-    return {row: (shares[row] + bonuses[row]) * _brevity(extents[row][2]) for row in rows}
+    rows = (row for row, share in shares.items() if share >= least and extents[row].length)
+    return {row: (shares[row] + bonuses[row]) * _brevity(extents[row].length) for row in rows}
 
 
 def _brevity(length: int) -> float:
