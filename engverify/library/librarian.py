@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _MOST_FOUND, _MOST_NEIGHBOURS, _MOST_RIVALS = 20, 5, 2
 _INTRODUCTION_LINES = 40
+_MOST_NAMED_VALUES = 2
 
 Consulted = tuple[Opened, Reach]
 
@@ -71,7 +72,8 @@ class Librarian:
             self._shelf.open_clause(other, cited.clause) for other in self._shelf.other_editions(cited.document)
         )
         rivals = [(found, Reach.OTHER_EDITION) for found in editions if isinstance(found, Opened)]
-        neighbours = self._search(words, cited.document, limit=_MOST_NEIGHBOURS)
+        is_worked = words.count("=") > _MOST_NAMED_VALUES  # Only the cited clause's formulas are applied.
+        neighbours = [] if is_worked else self._search(words, cited.document, limit=_MOST_NEIGHBOURS)
         return referred + _introduction(cited) + neighbours + rivals + self._elsewhere(words, cited.document)
 
     def _elsewhere(self, words: str, document: Document) -> list[Consulted]:

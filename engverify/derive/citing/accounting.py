@@ -50,6 +50,7 @@ def _strangers(claim: Claim, deciding: Sequence[Offer]) -> list[Word]:
     known = light_terms().union(*(attached(claim.prose, each.span) for each in _circumstances(claim)))
     # A rule that leaves out what is offshore is for what is onshore.
     known = known.union(*(opposites(stem) for terms in excluded(deciding[0].text.content) for stem in terms))
+    known |= rough_terms("apart") if says("separating", deciding[0].text.content) else frozenset()
     words = list(takewhile(lambda word: word.span[0] < claim.set_aside_from, claim.reading.words))
     theirs = {stem for offer in deciding for stem, _ in offer.near if not _is_next_column(stem, offer)}
     unknown = [each for each in words if each.term not in known and not _has_its_root(each.term, theirs)]
