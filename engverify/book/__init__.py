@@ -11,6 +11,7 @@ from typing import TypeVar
 import msgspec
 
 from engverify.book.records import Bound, Facet, Formula, Kind
+from engverify.notation.dimensions import NONE, Dimension, dimension
 
 _T = TypeVar("_T")
 
@@ -52,6 +53,16 @@ def bounds() -> dict[str, Bound]:
 @cache
 def cues() -> dict[str, str]:
     return _read(_data("cues.toml"), dict[str, str])
+
+
+@cache
+def _units() -> dict[str, dict[str, float]]:
+    return _read(_data("units.toml"), dict[str, dict[str, float]])
+
+
+@cache
+def dimension_of(kind: str) -> Dimension:
+    return dimension(**_units()[unit]) if (unit := unit_of(kind)) else NONE
 
 
 def unit_of(kind: str) -> str:

@@ -11,8 +11,9 @@ from book.packages import FLUIDS, HT
 from engverify import book
 from engverify.book.forms import forms_of, names_in, plain_form, value_at
 from engverify.derive.formulas.limits import sides
-from engverify.derive.formulas.naming import dimension_of
+from engverify.notation.constants import spelled_unit
 from engverify.notation.dimensions import ANGLE
+from engverify.notation.units import unit_system
 
 FORMULAS = book.formulas()
 CONFIRMATIONS = {"fluids": FLUIDS, "ht": HT, "derivation": DERIVED}
@@ -27,7 +28,7 @@ def is_a_number(tree):
 def in_other_units(values, kinds):
     """As if each base unit were of another size."""
     sizes = (1.3, 1.7, 1.9, 2.3, 2.9, 3.1, 1, 1, 1)
-    scales = {name: math.prod(map(pow, sizes, dimension_of(kind)[:ANGLE])) for name, kind in kinds.items()}
+    scales = {name: math.prod(map(pow, sizes, book.dimension_of(kind)[:ANGLE])) for name, kind in kinds.items()}
     return {name: values[name] * scale for name, scale in scales.items()}
 
 
@@ -66,6 +67,17 @@ def test_a_derivation_agrees(name):
     for point in form.points:
         value = derived.evalf(subs={symbol: point[each] for each, symbol in symbols.items()})
         assert float(value) == pytest.approx(point[form.head], rel=1e-9)
+
+
+def test_each_kind_has_the_dimension_of_its_unit():
+    for kind in filter(book.unit_of, book.kinds()):
+        assert book.dimension_of(kind) == unit_system(()).measure(spelled_unit(book.unit_of(kind))).dim, kind
+
+
+def test_the_manual_lists_the_book_as_it_is(repository):
+    page = (repository / "docs" / "formulas.md").read_text(encoding="utf-8")
+    for chapter, entries in book.chapters().items():
+        assert f"| `{chapter}` | {len(entries)} | {sum(bool(each.confirmed_by) for each in entries.values())} |" in page
 
 
 def test_the_worked_examples_lie_within_their_ranges():

@@ -66,3 +66,8 @@ def test_bare_arithmetic_loads_no_book_and_a_worded_claim_no_sympy():
         "assert 'engverify.book' in sys.modules and 'sympy' not in sys.modules\n"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_working_that_triples_at_each_step_is_not_written_out():
+    assert findings("code", "x = 2.0\n" + "x = x*x/x\n" * 80 + "moment = x*x") == []
+    assert findings("code", "def f(x):\n    return x*x/x\ny = 2.0\nmoment = " + "f(" * 30 + "y*1.0" + ")" * 30) == []

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from engverify.book import dimension_of
 from engverify.book.forms import Form
-from engverify.derive.formulas.naming import Likeness, dimension_of, likeness, named_kinds
+from engverify.derive.formulas.naming import Likeness, likeness, named_kinds
 from engverify.derive.formulas.quantities import Calculation, Quantity
 from engverify.derive.formulas.views import View
 from engverify.notation.dimensions import is_pure

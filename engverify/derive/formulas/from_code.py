@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import math
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -30,6 +31,7 @@ _CHOICES = ("min", "max", "minimum", "maximum", "where", "clip")
 _SPELLINGS = {"log": "ln"}
 _MOST_CALCULATIONS = 400
 _DEEPEST = 60
+_LARGEST_EXPRESSION = 200
 _ZEROS = {1.0: 273.15, 5 / 9: 255.372}
 """In kelvins, by the size of a degree."""
 
@@ -80,6 +82,7 @@ class _Reader:
             evidence=(node.at,) if worked_at in self._functions and worked_at != node.at else (),
             is_faulted=node.at in self._faulted,
             statement=node.at.quote.strip() if node.at in self._holding and worked_at not in self._functions else "",
+            is_chosen=self._formula_counts[binding.code, symbol_key(binding.name)] > 1,
             is_swept=binding.in_loop,
         )
 
@@ -119,6 +122,17 @@ class _Reader:
                 if mention.symbol and mention.name:
                     found.setdefault(symbol_key(mention.symbol), []).append(sentence.plain[slice(*mention.lead)])
         return {symbol: leads for symbol, leads in found.items() if len(leads) == 1}
+
+    @cached_property
+    def _formula_counts(self) -> Counter[tuple[Code | None, str]]:
+        """How many formulas the Markdown above each cell gives for each symbol."""
+        return Counter(
+            (prose.below, symbol_key(mention.symbol))
+            for prose in self._study.prose
+            for sentence in prose.sentences
+            for mention in sentence.mentions
+            if mention.symbol and mention.number is None
+        )
 
     def _surroundings(self, code: Code) -> tuple[str, ...]:
         if code not in self._settings:
@@ -172,7 +186,12 @@ class _Reader:
         if node.op in (Op.LITERAL, Op.CONSTANT) and (value := scalar(node)) is not None:
             return as_number(value, node.at)
         parts = node.arguments
-        if depth > _DEEPEST or node.is_unit or (is_quantity(node) and _is_stated(node)):
+        if (
+            depth > _DEEPEST
+            or self._sizes[node] > _LARGEST_EXPRESSION
+            or node.is_unit
+            or (is_quantity(node) and _is_stated(node))
+        ):
             return self._unnamed(node)
         match node.name, len(parts):
             case "+" | "-", 2 if node.op is Op.OPERATOR:
@@ -193,6 +212,14 @@ class _Reader:
             case name, 1 | 2 if name in (*_UNCHANGED, "magnitude", "Quantity"):
                 return self._tree(parts[0], depth + 1, is_whole=is_whole)
         return self._unnamed(node)
+
+    @cached_property
+    def _sizes(self) -> Counter[Node]:
+        """Of each expression once written out: nested calls can use one value very many times."""
+        sizes: Counter[Node] = Counter()
+        for node in (each for each in self._study.trace.nodes if each.op is not Op.NAME):
+            sizes[node] = min(1 + sum(sizes[part] for part in node.arguments), _LARGEST_EXPRESSION + 1)
+        return sizes
 
     def _unnamed(self, node: Node) -> Expr:
         quantity = self._measured(node, "…")

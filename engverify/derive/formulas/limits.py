@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from engverify import book
+from engverify.book import dimension_of
 from engverify.book.expressions import parse, written
 from engverify.book.forms import names_in, value_at
 from engverify.book.records import Bound, Limit
-from engverify.derive.formulas.naming import Likeness, dimension_of, likeness, named_kinds
+from engverify.derive.formulas.naming import Likeness, likeness, named_kinds
 from engverify.derive.formulas.quantities import Calculation, Quantity, Sheet, lineage
 from engverify.derive.formulas.recognising import Match
 from engverify.derive.formulas.setting import Setting, says

@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from engverify import book
+from engverify.book import dimension_of
 from engverify.derive.audit.roles import name_pieces
 from engverify.derive.formulas.quantities import Quantity
 from engverify.model.statements import Terms
-from engverify.notation.constants import spelled_unit
-from engverify.notation.dimensions import NONE, RADIAN, Dimension, compatible, is_pure
+from engverify.notation.dimensions import RADIAN, compatible, is_pure
 from engverify.notation.names import symbol_key
-from engverify.notation.units import unit_system
 from engverify.reading.statements.cues import term, terms_of
 
 _BY_WORDS, _BY_SYMBOL, _BY_STEM, _BY_MARK, _BY_DIMENSION = 3.0, 2.0, 1.5, 1.0, 1.0
@@ -50,12 +49,6 @@ class Likeness:
     @property
     def score(self) -> float:
         return self.naming + _BY_DIMENSION * self.has_dimension
-
-
-@cache
-def dimension_of(kind: str) -> Dimension:
-    unit = book.unit_of(kind)
-    return unit_system().measure(spelled_unit(unit)).dim if unit else NONE
 
 
 def _phrase_terms(phrase: str) -> Terms:

@@ -92,6 +92,8 @@ class Calculation:
     """Another check has shown its own step to be wrong."""
     statement: str = ""
     """As the check on arithmetic words it, where that check holds."""
+    is_chosen: bool = False
+    """The text gives several formulas for it, so the cases that it describes are not all this one."""
     is_answer: bool = False
     """The conclusion states it as its own."""
     is_guessed: bool = False

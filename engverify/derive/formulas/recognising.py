@@ -52,6 +52,7 @@ def recognise(calculation: Calculation) -> Match | None:
     fitting = [each for each in sound if not _is_excluded(each)]
     meant = [strict_trial(each) for each in fitting if may_be_faulted(each)][:_MOST_TRIALS_EDITED]
     settled = [trial for trial in meant if calculation.setting.settles(trial.binding.form.formula.case)]
+    settled = [] if calculation.is_chosen else settled
     with_own_numbers = [trial for trial in settled if not trial.binding.form.needs]
     return (
         _exact(each for each in fitting if not _takes_a_sum(each))

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from engverify.derive.formulas.naming import dimension_of, named_kinds
+from engverify.book import dimension_of
+from engverify.derive.formulas.naming import named_kinds
 from engverify.derive.formulas.quantities import Leaf, Quantity, quantities_in
-from engverify.model.expressions import Expr, rewrite
+from engverify.model.expressions import Expr, rewrite, walk
 from engverify.notation.dimensions import is_pure
 
 _MOST_VIEWS = 24
 _FACTORS = (0.04, 50.0)
 """The range of a factor or a count that has no label."""
 _MOST_QUANTITIES = 12
+_MOST_NODES = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +59,15 @@ def views_of(tree: Expr) -> list[View]:
         if index == len(found):
             break
         for view in _deeper(found[index]):
-            if view.tree not in seen and len(view.quantities) <= _MOST_QUANTITIES:
+            if _is_small(view) and view.tree not in seen:
                 seen.add(view.tree)
                 found.append(view)
         found[index + 1 :] = sorted(found[index + 1 :], key=lambda view: view.depth)
-    return [view for view in found[:_MOST_VIEWS] if len(view.quantities) <= _MOST_QUANTITIES]
+    return [view for view in found[:_MOST_VIEWS] if _is_small(view)]
+
+
+def _is_small(view: View) -> bool:
+    return len(view.quantities) <= _MOST_QUANTITIES and sum(1 for _ in walk(view.tree)) <= _MOST_NODES
 
 
 def _deeper(view: View) -> Iterator[View]:
