@@ -88,7 +88,7 @@ def _ranges_too_far(quantifier: re.Match[str], end: int, claim: Phrase, setting:
     if pattern("scope.beyond").search(wording):
         return sweeping or not claim.has_value
     if VALUE in wording:
-        return False
+        return quantifier[0] == "any" and bool(claim.has("scope.additions"))
     if quantifier[0].startswith("any") and (claim.decisions or force_of(claim) is Force.PERMITTED):
         return True
     nouns = [word for word in claim.words if quantifier.end() <= word.start < end]

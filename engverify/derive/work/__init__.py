@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from engverify.derive.wording import Wording
 from engverify.derive.work.auditing.leftovers import Audit
-from engverify.derive.work.auditing.misentries import find_misentries
+from engverify.derive.work.auditing.misentries import find_misentries, helpful_losses
 from engverify.derive.work.deciding.abandoned import standing_trials
 from engverify.derive.work.deciding.answers import other_answers, unanswered, unsafe_roundings
 from engverify.derive.work.deciding.asking import with_answers_read
@@ -40,6 +40,7 @@ def follow_work(packet: Packet, wording: Wording, set_aside: set[int]) -> Work:
     _follow(pool, solver, statements, work)
     trials, selections = _compare(pool, sentences, work)
     work.trials = trials
+    work.misentries = work.misentries or list(helpful_losses(pool, trials))
     if sentences:
         record_audit(Audit(pool, solver, sentences, trials, selections, set_aside), pool, work)
     _decide(pool, sentences, trials, wording, work)

@@ -5,7 +5,20 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from engverify.model.expressions import Binary, Chain, Expr, Number, Unit, WithUnit, numbers, rewrite, symbols, walk
+from engverify.model.expressions import (
+    Binary,
+    Chain,
+    Expr,
+    Number,
+    Unit,
+    WithUnit,
+    numbers,
+    rewrite,
+    symbols,
+    ungrouped,
+    walk,
+)
+from engverify.notation.constants import is_structural
 from engverify.notation.symbol_reading import as_symbols
 from engverify.notation.unit_text import Vocabulary
 from engverify.reading.statements.grammar import either, listed
@@ -33,8 +46,8 @@ def _with_symbols(link: Expr, explained: frozenset[str], vocabulary: Vocabulary)
         letters = listed("letters_before_units") if number.glued else ()
         unknown = [each for each in spellings if each not in vocabulary.symbols and each not in letters]
         if not is_formula:
-            return not unknown and number.glued
-        is_factor = any(number is product.left or number is product.right for product in products)
+            return number.glued and (not unknown or _is_no_usual_rate(number, spellings))
+        is_factor = any(number is ungrouped(side) for product in products for side in (product.left, product.right))
         multiplies = number.glued or spellings == ["g"] or is_factor
         return (multiplies and all(map(_is_letter, unknown))) or (not unknown and len(spellings) == 1)
 
@@ -46,6 +59,12 @@ def _with_symbols(link: Expr, explained: frozenset[str], vocabulary: Vocabulary)
         return None
 
     return rewrite(link, change)
+
+
+def _is_no_usual_rate(number: Number, spellings: list[str]) -> bool:
+    """`2T/d` is twice a torque over a diameter, and not two teslas a day."""
+    is_a_quotient = len(spellings) == 2 and all(map(_is_letter, spellings)) and is_structural(number.value)
+    return is_a_quotient and spellings[0].isupper() and spellings[1] not in listed("usual_divisors")
 
 
 def _is_letter(spelling: str) -> bool:

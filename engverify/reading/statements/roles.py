@@ -56,6 +56,7 @@ class _Roles:
         self._mark(self._is_in_preamble, is_key=True)
         self._mark(self._is_what_is_laid_down, is_key=False)
         self._mark(self._has_an_alternative, is_key=False)
+        self._mark(self._is_one_of_two_branches, is_key=False)
         self._mark(self._repeats_the_limit, is_key=False)
         self._mark(self._governs_nothing, is_key=False)
         self._mark(self._continues_condition, is_key=True)
@@ -159,6 +160,9 @@ class _Roles:
         is_required = sentence.has("modal", (mention.clause[0], start)) and stands_alone
         is_firm = mention.bound and _FIRM_LIMIT.search(self._text, mention.lead[0], start)
         is_firm = is_firm or (mention.bound and _FIRM_AMOUNT.search(self._text, mention.lead[0], start))
+        is_firm = is_firm or (
+            mention.bound and self._text.startswith(" or ", end) and self._text.endswith(" at ", 0, start)
+        )
         return is_required and bool(mention.upper or is_firm or _MULTIPLE.match(self._text, end))
 
     def _has_an_alternative(self, index: int) -> bool:
@@ -171,6 +175,16 @@ class _Roles:
         is_main_clause = self._sentence.has("verb", (0, mention.span[0])) and not self._sentence.has("verb", gap)
         has_own_condition = any(start >= other.span[1] for start, _ in self._sentence.conditions)
         return is_main_clause and has_own_condition and bool(_ALTERNATIVE.search(self._text, *gap))
+
+    def _is_one_of_two_branches(self, index: int) -> bool:
+        """ "30 min by day or 45 min at night" are values wherever they stand, if the sentence has no others."""
+        pair = self._sentence.mentions
+        if len(pair) != 2 or pair[0].number is None or self._kind(pair[0]) != self._kind(pair[1]):
+            return False
+        have_cases = all(self._sentence.has("preposition", (m.span[1], m.span[1] + len(" f"))) for m in pair)
+        is_in_main_clause = not inside(pair[index].span[0], subordinate_clauses(self._sentence))
+        is_a_rule = is_in_main_clause or self._sentence.has("only")
+        return have_cases and is_a_rule and bool(_ALTERNATIVE.search(self._text, pair[0].span[1], pair[1].span[0]))
 
     def _repeats_the_limit(self, index: int) -> bool:
         """The 6 of "not less than 7 for people and not less than 6 for goods"."""

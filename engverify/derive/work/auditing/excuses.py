@@ -10,7 +10,7 @@ from engverify.derive.work.auditing.effects import is_safe_choice
 from engverify.derive.work.auditing.rivals import rival_of
 from engverify.derive.work.auditing.shares import is_worded_range
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any, is_followed_by, is_included, telling
+from engverify.derive.work.auditing.words import has_any, is_followed_by, is_included, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Origin
 from engverify.derive.work.facts.provisions import Key, Provision
@@ -145,6 +145,14 @@ def _does_not_govern(usage: Usage, provision: Provision) -> bool:
     return any(comparable(each, entry) and sign * (each.value_in(entry) - entry.value()) > 0 for each in taken)
 
 
+def _is_optional_relief(_: Usage, provision: Provision) -> bool:
+    """What "may be increased by a factor of 1.5" need not be."""
+    sentence, entry = provision.sentence, provision.entry
+    is_allowed = phrase_pattern("optional_change").search(sentence.plain, 0, provision.mention.span[0])
+    is_a_factor = entry is not None and not any(entry.measure.dim) and not provision.siblings
+    return bool(is_allowed) and is_a_factor and not provision.bound and not has_any(sentence, "modal", "negation")
+
+
 def _is_a_known_count(_: Usage, provision: Provision) -> bool:
     """The "two" of "the two loads need not act together", and of "there are two thermal limits"."""
     before = provision.sentence.plain[: provision.mention.span[0]].lower().split()[-1:]
@@ -246,6 +254,7 @@ _EXCUSES = (
     _is_described_less_like_the_case,
     _is_weighed_in_words,
     _does_not_govern,
+    _is_optional_relief,
     _is_a_known_count,
     _is_for_another_case,
     _is_waived_by_source,

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from engverify.derive.work.records import Trial
+from engverify.derive.work.deciding.trials import slack
+from engverify.derive.work.auditing.sums import sums_in
+from engverify.derive.work.auditing.words import names
 from collections.abc import Iterator
 
 from engverify.derive.work.auditing import balances, scales, signs
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Misentry, Place
 
+_MORE = 1.1
 _FINDERS = (
     signs.lost_in_difference,
     signs.double_negative,
@@ -34,3 +39,15 @@ def find_misentries(pool: Pool) -> Iterator[Misentry]:
             slips = (slip for find in _FINDERS for slip in find(result, pool))
             if slip := next(slips, None):
                 yield Misentry(Place(result.sentence, result.mention.span), *slip)
+
+
+def helpful_losses(pool: Pool, trials: list[Trial]) -> Iterator[Misentry]:
+    """A loss or a headwind is added, and the check is the easier to pass for it."""
+    for result in (each for each in pool.results if not each.faulty and not each.name & names("drains")):
+        added = (term.lone.entry for terms in sums_in(result) for term in terms[1:] if term.lone and term.sign > 0)
+        for loss in (entry for entry in added if entry.is_fact and entry.name & names("drains") and entry.value() > 0):
+            resting = (trial for trial in trials if any(result in side.lineage() for side in trial.sides))
+            gains = [slack(trial, {loss: _MORE * loss.value()}) - slack(trial) for trial in resting]
+            if gains and min(gains) > 0 and result.sentence and result.mention:
+                why = f"{loss} is added, so that it helps the check where it should count against it"
+                yield Misentry(Place(result.sentence, result.mention.span), why, loss)

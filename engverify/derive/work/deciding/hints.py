@@ -11,7 +11,7 @@ from engverify.derive.work.deciding.vocabulary import names, pattern, phrases
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
 from engverify.model.statements import Mention, Terms
-from engverify.notation.dimensions import dimension
+from engverify.notation.dimensions import PRESSURE, dimension
 from engverify.reading.statements.cues import stems, term, terms_of
 from engverify.reading.words import word_lists
 
@@ -72,7 +72,8 @@ def by_symbol(entry: Entry) -> float:
     is_capacity, is_demand = (
         re.search(patterns[side], entry.symbol) for side in ("capacity_symbols", "demand_symbols")
     )
-    return BY_SYMBOL * (bool(is_capacity) - bool(is_demand))
+    is_allowable_stress = entry.measure.dim == PRESSURE and re.search(patterns["allowable_stresses"], entry.symbol)
+    return BY_SYMBOL * (bool(is_capacity or is_allowable_stress) - bool(is_demand))
 
 
 def _full_name(entry: Entry, pool: Pool) -> Terms:

@@ -77,7 +77,8 @@ def leaning(first: Entry, second: Entry, place: Place, verdict: Verdict, pool: P
     if abs(gap) < FAINT_ROLES or _are_rival_limits(first, second, pool):
         return None
     trial = Trial(second, first, place, certain=False) if gap > 0 else Trial(first, second, place, certain=False)
-    return trial if passes(trial) == verdict.favourable else None
+    is_against_its_name = trial.demand.is_fact and role(trial.demand, pool) >= NAMED
+    return trial if passes(trial) == verdict.favourable and not is_against_its_name else None
 
 
 def _faint_role(entry: Entry, pool: Pool) -> float:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from itertools import product
 
 from engverify.derive.arithmetic.functions import TRIGONOMETRIC
 from engverify.derive.work.facts.entries import Entry, Origin, alike
@@ -14,6 +15,7 @@ from engverify.derive.work.records import Departure, Place, Work
 from engverify.derive.work.solving import binding
 from engverify.derive.work.solving.derivations import Derivation
 from engverify.derive.work.solving.formulas import Solver
+from engverify.derive.work.solving.near_misses import near_misses
 from engverify.derive.work.solving.vocabulary import names_for
 from engverify.derive.work.working.shapes import follows_formula, has_same_parts
 from engverify.model.expressions import Binary, Call, Expr, Symbol, numbers, rewrite, symbols
@@ -113,6 +115,17 @@ class _Formula:
             if ours and self._stands_in_its_place(entry, ours):
                 pool.formulas_used[self.provision] = entry
                 return [self._departure(entry, ours)]
+        return self._by_shape([entry for entry in results if entry not in pool.formulas_used.values()])
+
+    def _by_shape(self, results: list[Entry]) -> list[Departure]:
+        """Where we could not work it out: working that has its form but for one slip."""
+        related = [entry for entry in results if self._affinity(entry) >= _RELATED and not entry.is_tainted]
+        for entry, (tree, slip) in product(related, near_misses(self.solver.spellings(self.tree)[0])):
+            if entry.sentence and entry.mention and follows_formula(None, tree, entry, optional=set(), signed=set()):
+                self.pool.formulas_used[self.provision] = entry
+                why = f"it follows the evidence's formula {self.provision.shown}, but {slip}"
+                place = Place(entry.sentence, entry.mention.span)
+                return [Departure(place, why, (self.provision.at,), certain=False, corrected=self.provision.shown)]
         return []
 
     def _is_alternative(self, peer: Provision) -> bool:

@@ -24,6 +24,7 @@ from engverify.derive.work.solving.terms import (
     joined,
 )
 from engverify.derive.work.solving.vocabulary import is_joined_by, names_for
+from engverify.derive.work.working.designations import thread_sizes
 from engverify.derive.work.working.substitution import is_difference
 from engverify.model.expressions import Binary, Number
 from engverify.model.pins import Pin
@@ -71,6 +72,8 @@ def candidates(name: str, entries: list[Entry], pool: Pool) -> list[Derivation]:
     terms = [(term, fit + _IN_WORDS * (" " in name)) for term, fit in terms]
     terms += [(term, _FAR_FETCHED) for term, _ in _geometric(other_senses - meaning, given, pool)]
     found = [taken_as(entry, fit) for term, fit in terms if (entry := entry_for(term, term.entries[0].at, pool.units))]
+    if meaning & names_for("diameter"):
+        found += [taken_as(size, _EVIDENT) for size in thread_sizes(pool)]
     unit = binding.definition_of(name, pool).unit
     found = [each for each in found if unit is None or binding.measures(each.entry, unit)]
     is_change = is_difference(symbol_key(name)) or binding.definition_of(name, pool).terms & names_for("difference")
