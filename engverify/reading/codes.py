@@ -90,7 +90,8 @@ def rival_subject(first: Key, second: Key) -> str:
 
 def homes_of(key: Key) -> frozenset[str]:
     """The regions whose code this is; empty if it is unknown or used worldwide."""
-    return frozenset(home for _, _, homes in _entries(key) for home in homes)
+    laws = (home for name, home in word_lists("codes")["regulations"].items() if set(name_parts(name)) <= set(key))
+    return frozenset(home for _, _, homes in _entries(key) for home in homes).union(laws)
 
 
 @cache

@@ -63,6 +63,12 @@ def test_neither_order_nor_layout_changes_a_verdict(path):
     assert verdicts == dict.fromkeys(verdicts, verdict_of(case))
 
 
+@pytest.mark.parametrize("name", ["civil-floor-joist-a.md", "elec-rc-filter-b.md", "mech-tie-rod-fatigue-a.md"])
+def test_a_wrap_before_a_citation_or_a_unit_or_after_a_source_changes_nothing(name):
+    case = CASES[0].with_name(name).read_text(encoding="utf-8")
+    assert verdict_of(rewrapped(case, random.Random(name))) == verdict_of(case)
+
+
 @pytest.mark.parametrize("path", CASES[1::16], ids=lambda path: path.stem)
 def test_direct_and_blind_agree(path):
     direct, blind = (verify(path, mode=mode, as_quoted=True) for mode in ("direct", "blind"))

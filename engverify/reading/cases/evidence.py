@@ -307,7 +307,20 @@ def _take_source(draft: _Draft) -> list[Row]:
     first, rest = draft.body[:count], draft.body[count:]
     if not first or first[0].form is not Form.PROSE:
         return []
-    if len(first) > 1 and is_bare_reference(first[0].text) and _is_sentence(first[1:]) and first[0].text[-1] != ",":
+    # In "Sheet 4: For" above "quenched bar, …" the passage has already begun.
+    runs_on = (
+        len(first) > 1
+        and ": " in first[0].text
+        and first[1].text.split()[0].islower()
+        and "=" not in first[1].text[:12]
+    )
+    if (
+        len(first) > 1
+        and is_bare_reference(first[0].text)
+        and _is_sentence(first[1:])
+        and first[0].text[-1] != ","
+        and not runs_on
+    ):
         draft.body = [first[1].with_text(first[1].text), *first[2:], *rest]
         return [first[0].with_text(first[0].text.rstrip(":"))]
     text = joined(first).content

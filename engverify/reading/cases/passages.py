@@ -20,6 +20,7 @@ _EQUATION_START = re.compile(rf"(?:\$+|\\[\[(])? ?{_SYMBOL}(?:,\w+| {_SYMBOL}(?<
 _LABEL_START = re.compile(r"[A-Z][\w ()/'-]{0,30}: ")
 _OPEN_END = re.compile(r"(?:[=≈+×·/÷−<>≤≥(\[,&^–]|(?<![A-Za-z])\*|\s[-x]|\w-)$")
 _OPERATOR_START = re.compile(r"[=≈×·÷/<>≤≥)\]^]|[-+*−] |x (?![=≈<>≤≥]|is )")
+_CLOSING_CITATION = re.compile(r"\[E?\d+(?:, ?E?\d+)*\][.,;]")
 _STOP = re.compile(r"[.?!]+[\"”’')\]]*(?=\s)")
 
 
@@ -111,6 +112,8 @@ def _line_ends_sentence(above: str, below: str, was_full: bool) -> bool:
     if above.endswith("."):
         # An abbreviation's stop ends a line of working, though it might not end prose.
         return _is_working(above) and (_is_working(below) or not was_full)
+    if _CLOSING_CITATION.match(below):
+        return False
     if last in sentence_words("never_end_a_line") and not (last == "a" and _is_working(above)):
         return False
     if above.count("(") > above.count(")") or (first in sentence_words("continuing") and not _is_working(below)):
@@ -118,7 +121,8 @@ def _line_ends_sentence(above: str, below: str, was_full: bool) -> bool:
     if (first.istitle() and first.lower() in sentence_words("openers")) or _LABEL_START.match(below):
         return True
     if _is_working(above):
-        is_unit = above[-1].isdigit() and "=" not in below and was_full
+        goes_on = "=" not in below or bool(re.match(r"[^\s=$]+[,.] ", below))
+        is_unit = above.rstrip("$}")[-1:].isdigit() and goes_on and was_full
         return not is_unit and (not was_full or _is_working(below) or not below[0].islower())
     if was_full:
         return above.endswith(":") and _is_working(below)

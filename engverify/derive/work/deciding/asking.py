@@ -48,7 +48,8 @@ def _with_echo(sentence: Sentence, request: str) -> Sentence:
         for found in phrases(kind).finditer(sentence.plain):
             verb = sentence.plain[found.end() :].split(maxsplit=1)[:1]
             if verb and terms_of(verb[0].rstrip(".,")) & terms_of(request.rstrip("?")):
-                return replace(sentence, verdicts=(Verdict(found.span(), favourable=kind == "assents"),))
+                is_asked_to_refrain = " not " in request  # "Is it sure not to trip?"
+                return replace(sentence, verdicts=(Verdict(found.span(), (kind == "assents") != is_asked_to_refrain),))
     return sentence
 
 

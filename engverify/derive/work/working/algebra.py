@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from engverify.derive.arithmetic import symbolic
@@ -17,6 +17,7 @@ from engverify.notation.symbol_reading import as_symbols
 
 FINEST_EXACT_DECIMAL = 0.02
 """A coefficient written more finely than this share of itself, such as 0.785, may be a rounded one."""
+MAX_EXPANDED_NODES = 2000
 _FLOAT_NOISE = 1e-9
 
 
@@ -139,6 +140,8 @@ def _expanded(side: Expr, definitions: dict[str, Premise]) -> Expr:
 
     for _ in definitions:
         side = rewrite(side, defined_as)
+        if any(islice(walk(side), MAX_EXPANDED_NODES, None)):
+            raise Undefined(f"with its definitions put in, it has more than {MAX_EXPANDED_NODES:,} terms and signs")
     return side
 
 

@@ -25,7 +25,7 @@ def designated_sizes(pool: Pool) -> Iterator[Entry]:
                 continue
             for digits in filter(float, _DIGITS.findall(name[0])):
                 size = Number(name.span(), float(digits), 10.0 ** -len(digits.partition(".")[2]))
-                yield Entry(size, Origin.QUESTION, sentence.pin(name.span()), pool.units, sentence=sentence)
+                yield Entry(size, Origin.WORKED_OUT, sentence.pin(name.span()), pool.units, sentence=sentence)
 
 
 def thread_sizes(pool: Pool) -> list[Entry]:

@@ -56,7 +56,7 @@ def _binary(node: Binary) -> Product:
     left, right = as_product(node.left), as_product(node.right)
     if node.operator != "^":
         return left + raised(right, -1 if node.operator == "/" else 1)
-    power = _constant(node.right)
+    power = _constant(node.right, right)
     return alone(Applied("^", (left, right))) if power is None else raised(left, power)
 
 
@@ -80,9 +80,8 @@ def coefficient_of(product: Sequence[Power]) -> float:
         return math.inf
 
 
-def _constant(exponent: Expr) -> float | None:
+def _constant(exponent: Expr, parts: Product) -> float | None:
     """The value of an exponent that is a number or a fraction."""
-    parts = as_product(exponent)
     if not len(numeric_powers(parts)) == len(parts) <= 2:
         return None
     is_negative = isinstance(exponent.inner if isinstance(exponent, Group) else exponent, Negative)
