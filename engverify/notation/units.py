@@ -167,6 +167,8 @@ class UnitSystem:
         return pint_name.isidentifier() and (self.knows(pint_name) or pint_name in self._registry)
 
 
-@lru_cache(maxsize=8)
+_built = lru_cache(maxsize=8)(UnitSystem)
+
+
 def unit_system(definitions: tuple[str, ...] = ()) -> UnitSystem:
-    return UnitSystem(definitions)
+    return _built(definitions)

@@ -67,6 +67,11 @@ class _Formula:
         if provision in pool.formulas_used or (not by_inputs and (taken or not self.applies)):
             return
         results = [e for e in pool.results if e.recipe and e not in taken and not (taken and e in derived)]
+        # What is worked out from the author's own F is not where the formula for F is applied.
+        namesakes = {
+            entry for entry in results if self._has_its_symbol(entry) and entry.mention and entry.mention.symbol
+        }
+        results = [entry for entry in results if self._has_its_symbol(entry) or namesakes.isdisjoint(entry.lineage())]
         results = [entry for entry in results if not by_inputs or self._has_named_inputs(entry)]
         found = next(filter(self._is_applied_in, sorted(results, key=self._affinity, reverse=True)), None)
         if found is None:
