@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 import re
 from dataclasses import dataclass, replace
@@ -60,6 +61,13 @@ def _word_forms(word: str) -> tuple[str, ...]:
 
 
 @cache
+def _recorded_measures() -> dict[str, Measure]:
+    """pint's answers for the built-in units, since loading its registry takes longer than a whole check."""
+    recorded = json.loads(data.text("measures.json"))
+    return {name: Measure(scale, dimension(**exponents)) for name, (scale, exponents) in recorded.items()}
+
+
+@cache
 def _customary_slack() -> dict[str, float]:
     return {name: slack for names, slack in data.table("units")["customary_slack"].items() for name in names.split()}
 
@@ -75,7 +83,8 @@ class UnitSystem:
     def __init__(self, definitions: tuple[str, ...]) -> None:
         self._definitions = definitions
         self._spellings = dict(_spellings())
-        self._measures: dict[str, Measure] = {}
+        # A user's definition may change what a built-in unit measures.
+        self._measures: dict[str, Measure] = {} if definitions else dict(_recorded_measures())
         self._settled: dict[tuple[tuple[str, float], ...], Measure] = {}
         for line in definitions:
             name, _, *aliases = [part.strip() for part in f"{line}=".split("=")]
@@ -147,10 +156,14 @@ class UnitSystem:
 
     def _from_pint(self, expression: str) -> Measure:
         if expression not in self._measures:
-            base: Any = self._registry.Quantity(self._registry.parse_expression(expression)).to_base_units()
-            exponents = {name: float(power) for name, power in base.unit_items()}
-            self._measures[expression] = Measure(float(base.magnitude), dimension(**exponents))
+            scale, exponents = self.in_base_units(expression)
+            self._measures[expression] = Measure(scale, dimension(**exponents))
         return self._measures[expression]
+
+    def in_base_units(self, expression: str) -> tuple[float, dict[str, float]]:
+        """Always asks pint."""
+        base: Any = self._registry.Quantity(self._registry.parse_expression(expression)).to_base_units()
+        return float(base.magnitude), {name: float(power) for name, power in base.unit_items()}
 
     def spelling_of(self, pint_name: str) -> str:
         """How a claim would spell a unit that pint names."""
