@@ -4,17 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from engverify.checks import internal_error, rule_modules, run_checks
+from engverify.checks import internal_error, run_checks
 from engverify.checks.calculation import undecided_step
-from engverify.derive import wording
 from engverify.derive.ledger import Ledger, derive
 from engverify.model.errors import InputError
 from engverify.model.findings import Check, Finding, Flaw, Outcome, Severity
-from engverify.model.packet import Access, Packet, Passage
-from engverify.model.pins import Pin, Text
+from engverify.model.packet import Access, Packet
 from engverify.model.review import Review
-
-_WARM_UP_CLAIMS = ("w = 5 kN/m; L = 6 m; M = wL²/8 = 25.2 kN·m, so the beam is adequate", "σ = M/S, so S = M/σ")
 
 
 def review(packet: Packet) -> Review:
@@ -54,15 +50,6 @@ def _checked(packet: Packet) -> Review:
         sensitivities=tuple(ledger.work.sensitivities),
         clarifying_question=_clarifying_question(packet, findings),
     )
-
-
-def warm_up() -> None:
-    """Loads all that is loaded on first use, so that a forked kernel starts ready."""
-    wording.warm_up()
-    for check in Check:
-        rule_modules(check)
-    for claim in _WARM_UP_CLAIMS:
-        review(Packet(Passage((Text.on_line(claim, Pin("", 1)),))))
 
 
 def _with_claims(own: tuple[Finding, ...], claims: tuple[Packet, ...]) -> tuple[Finding, ...]:

@@ -6,6 +6,8 @@ import os
 import sys
 import sysconfig
 from collections.abc import Iterator
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
@@ -20,15 +22,15 @@ _NEEDED_TO_LOAD = (
 )
 # Neither fork nor Landlock reaches threads that already run, and numpy would start a pool of them.
 _NO_THREAD_POOLS = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+_LOADED_ON_USE = ("pint", "sympy")
 _SHARED_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache")
 
 
 def boot_command(role: Literal["supervisor", "kernel"], folder: Path, methods: Methods) -> list[str]:
     boot = Path(__file__).absolute().with_name("boot.py")
     # Isolated mode ignores `pip install --user` and PYTHONPATH, so folders of installed packages are named.
-    libraries = [entry for entry in sys.path if Path(entry).is_absolute() and any(Path(entry).glob("*.dist-info"))]
     settings = msgspec.json.encode(methods).decode()
-    return [sys.executable, "-I", "-X", "utf8", str(boot), role, str(folder), settings, *libraries]
+    return [sys.executable, "-I", "-X", "utf8", str(boot), role, str(folder), settings, *_library_folders()]
 
 
 def boot_environment() -> dict[str, str]:
@@ -46,6 +48,23 @@ def readable_paths() -> tuple[Path, ...]:
     named = {Path(path) for path in (*python, *native, *installed, *_loaded_packages()) if path}
     found = {path.resolve() for path in named if path.exists()}
     return tuple(sorted(path for path in found if found.isdisjoint(path.parents)))
+
+
+def load_what_will_be_out_of_reach() -> None:
+    """Few reviews need pint or sympy, and a kernel imports them itself unless it could not read them."""
+    origins = (spec.origin for spec in map(find_spec, _LOADED_ON_USE) if spec and spec.origin)
+    readable = readable_paths()
+    if not all(is_within(place, readable) for place in (*_library_folders(), *origins)):
+        for name in _LOADED_ON_USE:
+            import_module(name)
+
+
+def is_within(place: str, folders: tuple[Path, ...]) -> bool:
+    return any(map(Path(place).resolve().is_relative_to, folders))
+
+
+def _library_folders() -> list[str]:
+    return [entry for entry in sys.path if Path(entry).is_absolute() and any(Path(entry).glob("*.dist-info"))]
 
 
 def _loaded_packages() -> Iterator[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import re
 import secrets
 import signal
 import sys
@@ -16,10 +17,12 @@ from pathlib import Path
 import msgspec
 
 from engverify.blind import audit_hook, landlock
-from engverify.blind.installation import readable_paths
+from engverify.blind.installation import is_within, load_what_will_be_out_of_reach, readable_paths
 from engverify.blind.wire import Methods, Ready, log_file, post, ready_file
 
 _PR_SET_PDEATHSIG = 1
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_MOST_PATTERNS = 10_000
 _SCRATCH_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "IPYTHONDIR", "JUPYTER_RUNTIME_DIR")
 _IMPORTED_AT_KERNEL_START = (
     *("ipykernel.debugger", "IPython.core.completerlib", "IPython.core.debugger", "IPython.core.oinspect"),
@@ -33,16 +36,21 @@ def main(scratch: Path, methods: str) -> None:
 
 
 def preload() -> tuple[Path, ...]:
-    """Loads all that a review needs, caches on disk included, and returns what a kernel may go on reading."""
+    """Loads what a review needs, and returns what a kernel may go on reading."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # With its usual 512 places, `re` forgets the first patterns before the last are compiled, and each kernel would
+    # compile them again. Only speed is lost if a later release renames this.
+    vars(re)["_MAXCACHE"] = _MOST_PATTERNS
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # ipykernel then does without its slow debugger.
     import_module("engverify.blind.kernel_app")
     for module in _IMPORTED_AT_KERNEL_START:
         with suppress(ImportError):  # Only speed is lost if a later release moves one.
             import_module(module)
-    import_module("engverify.review").warm_up()
+    import_module("engverify.blind.rehearsal").rehearse()
+    load_what_will_be_out_of_reach()
     readable = readable_paths()
     # An editable install puts the project on the path, and the import system remembers the names of its files.
-    sys.path[:] = [entry for entry in sys.path if any(map(Path(entry).resolve().is_relative_to, readable))]
+    sys.path[:] = [entry for entry in sys.path if is_within(entry, readable)]
     sys.path_importer_cache.clear()
     gc.freeze()  # A collection in a fork would otherwise copy every page that it visits.
     return readable

@@ -37,6 +37,9 @@ class ReviewKernel(IPythonKernel):
 
 
 class ReviewApp(IPKernelApp):
+    def parse_command_line(self, argv: object = None) -> None:
+        """There is none, and building its parser is a fifth of the start."""
+
     def load_config_file(self, *args: Any, **kwargs: Any) -> None:
         """IPython would read the configuration of the machine and of the virtual environment."""
 

@@ -7,7 +7,7 @@ from hashlib import sha256
 
 import msgspec
 import pytest
-from blind.probing import Rigged, packet_of
+from blind.probing import Rigged, evaluate, packet_of
 from jupyter_client.manager import run_kernel
 
 from engverify.blind import review_blind
@@ -32,6 +32,19 @@ def test_blind_review_equals_direct_review(pool):
 def test_custom_units_work_without_the_disk_cache(pool):
     packet = packet_of("2 smoot = 3.4036 m", unit_definitions=("smoot = 1.7018 m",))
     assert review_blind(packet, budget=60, pool=pool).review == review(packet)
+
+
+def test_a_confined_kernel_loads_sympy_when_it_meets_algebra(pool):
+    packet = packet_of("(a + b)² = a² + 2ab + b²")
+    reviewed = review_blind(packet, budget=60, pool=pool).review
+    assert (reviewed, reviewed.scope) == (review(packet), "algebra")
+
+
+def test_libraries_are_loaded_beforehand_where_a_kernel_could_not_read_them(new_pool, tmp_path, monkeypatch):
+    (tmp_path / "installed_with_target-1.0.dist-info").mkdir()
+    monkeypatch.syspath_prepend(tmp_path)
+    with new_pool.kernel() as kernel:
+        assert evaluate(kernel, "{'pint', 'sympy'} <= set(sys.modules)", "import sys")
 
 
 def test_notebook_variables_are_neither_sent_nor_hashed(pool):
