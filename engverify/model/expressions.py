@@ -73,6 +73,7 @@ class Call:
 
 
 Expr = Number | Symbol | Group | WithUnit | Negative | Binary | Call
+_LEAVES = (Number, Symbol)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +105,8 @@ def walk(node: Expr) -> Iterator[Expr]:
     while pending:
         current = pending.pop()
         yield current
-        pending.extend(reversed(children(current)))
+        if not isinstance(current, _LEAVES):
+            pending += children(current)[::-1]
 
 
 def numbers(node: Expr) -> list[Number]:
@@ -142,8 +144,10 @@ def rewrite(node: Expr, change: Callable[[Expr], Expr | None]) -> Expr:
             return Binary(node.span, node.operator, rewrite(node.left, change), rewrite(node.right, change))
         case Call():
             return Call(node.span, node.function, tuple(rewrite(argument, change) for argument in node.arguments))
-        case Group() | WithUnit() | Negative():
-            return replace(node, inner=rewrite(node.inner, change))
+        case Group() | Negative():
+            return type(node)(node.span, rewrite(node.inner, change))
+        case WithUnit():
+            return WithUnit(node.span, rewrite(node.inner, change), node.unit)
     return node
 
 

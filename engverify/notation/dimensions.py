@@ -58,6 +58,7 @@ def is_pure(dim: Dimension) -> bool:
     return not any(dim[:ANGLE])
 
 
+@lru_cache(maxsize=4096)
 def compatible(left: Dimension, right: Dimension) -> bool:
     return left == right or all(abs(a - b) < 1e-3 for a, b in zip(left[:ANGLE], right[:ANGLE], strict=True))
 

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engverify.notation.dialects import AFTER_OPERATORS, BEFORE_LATEX, Rewrite
 from engverify.notation.latex import without_latex
@@ -73,6 +74,7 @@ _REWRITES: tuple[Rewrite, ...] = (
 )
 
 
+@lru_cache(maxsize=1024)
 def plain(source: str) -> Plain:
     marked = _rewritten(Plain(source, tuple(range(len(source)))), BEFORE_LATEX)
     text, offsets = without_latex(marked.text)
@@ -82,5 +84,6 @@ def plain(source: str) -> Plain:
 
 def _rewritten(text: Plain, rewrites: tuple[Rewrite, ...]) -> Plain:
     for pattern, replacement in rewrites:
-        text = text.substitute(pattern, replacement)
+        if pattern.search(text.text):  # Most find nothing, and this is the quickest way to learn it.
+            text = text.substitute(pattern, replacement)
     return text

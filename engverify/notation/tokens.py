@@ -96,9 +96,9 @@ class _Scanner:
         return self.found
 
     def last_is(self, *kinds: str) -> bool:
-        return len(self.found) >= len(kinds) and all(
-            lexeme.kind == kind for lexeme, kind in zip(self.found[-len(kinds) :], kinds, strict=True)
-        )
+        if not self.found or self.found[-1].kind != kinds[-1]:
+            return False
+        return tuple(lexeme.kind for lexeme in self.found[-len(kinds) :]) == kinds
 
     def in_exponent(self) -> bool:
         return self.last_is("POWER") or self.last_is("POWER", "SIGN")

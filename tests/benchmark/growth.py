@@ -18,7 +18,9 @@ def _compared(bench, what, usual, arguments_for):
         bench.empty_the_cache()
         runs.append(engverify("check", *arguments, "--budget", 600, allowed=(0,), watch_memory=True))
     small, large = runs
-    yield Comparison(f"{10 * usual:,} {what}", large.seconds, f"{usual:,}", small.seconds, MOST_GROWTH, large.peak_bytes)
+    yield Comparison(
+        f"{10 * usual:,} {what}", large.seconds, f"{usual:,}", small.seconds, MOST_GROWTH, large.peak_bytes
+    )
 
 
 def steps(bench, what, suffix, make):

@@ -52,7 +52,9 @@ def blind_in_kernel(bench):
 
 def claim_in_process(bench):
     claims = iter(inputs.claims(bench.random, 1 + bench.repeats))
-    ours, theirs = bench.in_turns(lambda: engverify("check", "--claim", next(claims), allowed=(0,)).seconds, import_line)
+    ours, theirs = bench.in_turns(
+        lambda: engverify("check", "--claim", next(claims), allowed=(0,)).seconds, import_line
+    )
     yield Comparison("`engverify check --claim`", ours, IMPORT_LINE, theirs, 1)
 
 
@@ -82,7 +84,9 @@ def blind_batch(bench):
     run, reports = _checked(len(cases), *cases, "--blind", "--as-quoted")
     require(all(report["mode"] == "blind" for report in reports), run)
     theirs = len(cases) * median([*before, *(cold_kernel() for _ in range(bench.repeats))])
-    yield Comparison(f"{len(cases)} cases, each in its own blind kernel", run.seconds, "a cold kernel each", theirs, 1 / 8)
+    yield Comparison(
+        f"{len(cases)} cases, each in its own blind kernel", run.seconds, "a cold kernel each", theirs, 1 / 8
+    )
 
 
 def _cases():

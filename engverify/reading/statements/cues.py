@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from engverify.model.statements import Cue
 from engverify.reading.statements.grammar import either, inside
@@ -26,6 +26,7 @@ def _synonyms() -> dict[str, str]:
     return {stem(word): stem(group[0]) for group in groups for word in group}
 
 
+@lru_cache(maxsize=20_000)
 def term(word: str) -> str:
     """The word's stem, or its first synonym's."""
     singular = word.lower().removesuffix("s")
