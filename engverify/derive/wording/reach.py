@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from engverify.derive.wording.conditions import reaches_this_case
+from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.force import Force, force_of
 from engverify.derive.wording.phrases import VALUE, Link, Phrase, Word
 from engverify.derive.wording.setting import Setting
@@ -55,7 +56,7 @@ def _is_harmless(absolute: re.Match[str], claim: Phrase, setting: Setting) -> bo
     hedged = claim.is_negated_at(absolute.start()) and absolute[0].startswith(("guarant", "always"))
     if (is_a_given_term and not claim.has("scope.additions")) or labels_a_value or hedged:
         return True
-    if claim.is_conditional_at(absolute.start()):
+    if claim.is_conditional_at(absolute.start()) or _quotes_a_bound(absolute, claim, setting):
         return True
     if not pattern("scope.habitual").fullmatch(absolute[0]):
         return False
@@ -70,6 +71,13 @@ def _is_harmless(absolute: re.Match[str], claim: Phrase, setting: Setting) -> bo
         bounds = claim.states_value or forbids
         quiet = bool(about_method or (bounds and not setting.novel(others)))
     return quiet or _echoes_a_source(claim, setting, "scope.absolutes")
+
+
+def _quotes_a_bound(absolute: re.Match[str], claim: Phrase, setting: Setting) -> bool:
+    """A data sheet's minimum or maximum is what it "guarantees"."""
+    figures = [figure for figure in figures_in(claim) if figure.start == absolute.end() + 1]
+    bounds = (s.phrase for s in setting.evidence if s.phrase.has("bounds.minimum") or s.phrase.has("bounds.maximum"))
+    return any(figure.same_as(other) for bound in bounds for figure in figures for other in figures_in(bound))
 
 
 def _ranges_too_far(quantifier: re.Match[str], end: int, claim: Phrase, setting: Setting) -> bool:

@@ -137,6 +137,8 @@ def _compare(claim: Phrase, source: Source, coverage: float, setting: Setting) -
     if claimed_force not in (None, Force.PERMITTED):
         return None  # Nor does a fact say what is demanded.
     if _same_polarity(claim, stated) != (_opposite_states(claim, stated) is None):
+        if source.item and stated.has("working.comparing") and stated.has_value and not claim.has_value:
+            return None  # The source says so only beyond some figure.
         if stated.condition or (claimed_force is None) != (stated_force is None) or not _same_subject(claim, source):
             return None
         if not _denial_is_shared(claim, stated) or (_denies_anything(claim) and _denies_anything(stated)):

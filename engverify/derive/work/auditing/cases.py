@@ -31,7 +31,7 @@ def is_further_case(usage: Usage, provision: Provision, entry: Entry) -> bool:
     if _has_idle_counterpart(usage, provision, entry):
         return True
     if used_siblings:
-        return provision.has_cue("every") or adds_to_used(usage, provision) or bool(used_siblings & _addends(usage))
+        return provision.is_one_of_all or adds_to_used(usage, provision) or bool(used_siblings & _addends(usage))
     return provision.has_cue("modal")
 
 

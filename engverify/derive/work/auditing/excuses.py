@@ -113,14 +113,14 @@ def is_outweighed(usage: Usage, provision: Provision) -> bool:
         return False
     taken = [sibling for sibling in provision.siblings if usage.is_used(sibling)]
     is_open = provision.is_fallback or all(usage.standing(each) >= usage.standing(provision) for each in taken)
-    is_in_play = len(taken) == 1 and usage.standing(taken[0]) > Standing.RULED_OUT and not provision.has_cue("every")
+    is_in_play = len(taken) == 1 and usage.standing(taken[0]) > Standing.RULED_OUT and not provision.is_one_of_all
     return is_open and is_in_play and any(each.entry and is_safe_choice(usage, each.entry, entry) for each in taken)
 
 
 def _is_described_less_like_the_case(usage: Usage, provision: Provision) -> bool:
     """ "15 s after a reset and 65 s after a normal close", and the case closes normally."""
     found = usage.resemblances_beside(provision)
-    is_wanted_too = provision.has_cue("every") or adds_to_used(usage, provision) or usage.rules_naming(provision)
+    is_wanted_too = provision.is_one_of_all or adds_to_used(usage, provision) or usage.rules_naming(provision)
     taken = (each for each in found if usage.is_noticed(each) and each.sentence is provision.sentence)
     return not is_wanted_too and any(found[each].beats(found[provision]) for each in taken)
 
@@ -188,7 +188,7 @@ def _is_excluded_by_question(usage: Usage, provision: Provision) -> bool:
 def _is_dismissed(usage: Usage, provision: Provision) -> bool:
     """The conclusion says that it does not apply, and nothing shows that it does."""
     is_confined = _is_confined_by_its_item(usage, provision)
-    has_condition = bool(provision.marks or provision.keys) or is_confined
+    has_condition = bool(provision.marks or provision.keys) or is_confined or _is_for_some_cases(usage, provision)
     if not (has_condition or provision.siblings or provision.has_cue("permission")):
         return False
     is_tested = provision.marks or any(map(usage.pool.situation.test, provision.keys))
@@ -197,6 +197,15 @@ def _is_dismissed(usage: Usage, provision: Provision) -> bool:
     words = telling(provision.name | {word.term for word in provision.marks})
     citing = usage.citing(provision) if has_condition else []
     return any(s.has("dismissal") and (s.terms() & words or s in citing) for s in usage.sentences)
+
+
+def _is_for_some_cases(usage: Usage, provision: Provision) -> bool:
+    """It is for "systems that rely on infiltration", and the question has most of those words nowhere."""
+    sentence = provision.sentence
+    modal = next((cue.span[0] for cue in sentence.found("modal")), 0)
+    relative = phrase_pattern("restricts").search(sentence.plain, 0, modal)
+    words = telling(sentence.terms((relative.end(), modal))) if relative else frozenset()
+    return len(words - usage.pool.asked_setting) > len(words) / 2
 
 
 def _is_confined_by_its_item(usage: Usage, provision: Provision) -> bool:

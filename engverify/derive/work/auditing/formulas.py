@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.limits import unchecked_limit
@@ -34,7 +35,7 @@ def unused_formula(usage: Usage, provision: Provision) -> Leftover | None:
     if _is_a_designation(usage, provision) or _is_used_in_another_form(usage, provision):
         return None
     branch = next(filter(usage.is_used, provision.siblings), None)
-    if branch and not provision.has_cue("every"):
+    if branch and not provision.is_one_of_all:
         return _other_branch(usage, provision, branch)
     if _is_followed_with_tabulated_values(usage, provision):
         return None
@@ -176,9 +177,20 @@ def _parallel_result(usage: Usage, provision: Provision, result: Entry) -> Entry
     return None if provision.has_cue("summing") else next(like, None)
 
 
+def _short_of_a_coefficient(usage: Usage, provision: Provision, ours: Entry) -> Entry | None:
+    """The result that is the formula's but for its 0.90."""
+    factors = [number.value for number in numbers(provision.formula)] if provision.formula else []
+    for result, factor in product(usage.answers, (factor for factor in factors if not is_structural(factor))):
+        if comparable(result, ours) and math.isclose(result.value_in(ours) * factor, ours.value(), rel_tol=SAME_RESULT):
+            return result
+    return None
+
+
 def _with_effect(usage: Usage, provision: Provision, result: Entry) -> Leftover | None:
     if not any(result.measure.dim) and names("factor") & provision.name:
         return Leftover(provision, Role.FACTOR, usage.last_line, f"it is {result.shown()}")
+    if short := _short_of_a_coefficient(usage, provision, result):
+        return Leftover(provision, Role.FACTOR, short.at, *effect_of(usage, {short: result.value_in(short)}))
     if parallel := _parallel_result(usage, provision, result):
         return _as_further_case(usage, provision, result, parallel)
     for trial in reversed(usage.trials):

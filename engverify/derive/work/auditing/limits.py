@@ -128,7 +128,8 @@ def _is_checked_tacitly(usage: Usage, provision: Provision, subject: Entry, tria
     if provision in usage.pool.quoted:
         return True
     is_rule = provision.has_cue("modal") or provision.formula or usage.rules_naming(provision)
-    if not is_rule and any(map(usage.is_noticed, usage.in_item_of(provision))):
+    is_possibility = usage.is_cited(provision) and not provision.has_cue("obligation")
+    if not is_rule and (is_possibility or any(map(usage.is_noticed, usage.in_item_of(provision)))):
         return True
     limits = (other for other in usage.in_sentence_of(provision) if limit_direction(other, usage.pool))
     return is_invoked and _was_worked_out_for(usage, provision, subject) and not any(map(usage.is_noticed, limits))

@@ -103,7 +103,8 @@ def _is_gauge_for_absolute(operand: Operand, result: Entry, pool: Pool) -> bool:
         return False
     if operand.offset or operand.node.unit or _is_addend(operand, result):
         return False
-    has_atmosphere = any(e.measure.dim == PRESSURE and names("atmospheric") & e.name for e in result.inputs)
+    added = (each.entry for term in terms_in(result) if term.sign > 0 for each in term.operands)
+    has_atmosphere = any(e.measure.dim == PRESSURE and names("atmospheric") & e.name for e in added)
     return pool.has_cue("absolute") and not has_atmosphere
 
 

@@ -33,9 +33,8 @@ def formulas_behind(result: Entry, pool: Pool) -> list[Provision]:
 def lost_in_difference(result: Entry, pool: Pool) -> Slips:
     """`40 − 25` for the range from −25 °C to 40 °C."""
     for terms in sums_in(result):
-        readings = [
-            term.lone for term in terms if term.lone and term.lone.entry.measure.datum and term.lone.entry.is_fact
-        ]
+        facts = (term.lone for term in terms if term.lone and term.lone.entry.is_fact)
+        readings = [fact for fact in facts if fact.entry.measure.datum or result.name & names("difference")]
         flipped = [reading.entry for reading in readings if reading.gain < 0]
         if len(terms) == len(readings) == 2 and terms[0].sign == terms[1].sign and flipped:
             yield f"{flipped[0]} loses its sign in this difference", flipped[0]

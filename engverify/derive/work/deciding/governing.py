@@ -11,6 +11,7 @@ from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Appearance, Pool
 from engverify.derive.work.records import Gap, Place, Trial
 from engverify.model.statements import Sentence
+from engverify.reading.statements.cues import terms_of
 
 
 def doubtful_dismissals(
@@ -35,7 +36,7 @@ def _subjects(place: Place, before: list[Appearance], pool: Pool) -> list[Appear
     sentence, start = place.sentence, pool.appearances.index(before[0])
     if own := [seen for seen in before if seen.mention.span[0] >= place.span[0]]:
         return own
-    words = sentence.terms(place.span)
+    words = sentence.terms(place.span) - terms_of("govern control")
     if words and not phrases("pronouns").search(sentence.plain[slice(*place.span)]):
         return [seen for seen in pool.appearances if words & seen.sentence.terms((0, seen.mention.span[1]))]
     if opens_with("pronouns", sentence.plain) and start and before[0].mention.bound:

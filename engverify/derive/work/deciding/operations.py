@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from engverify.derive.work.facts.entries import Entry
-from engverify.model.expressions import Binary, numbers, ungrouped
+from engverify.model.expressions import Binary, Number, numbers, ungrouped
 
 PER_CENT = 100
 
@@ -20,6 +22,9 @@ def two_parts(entry: Entry, operator: str) -> tuple[Entry, Entry] | None:
     tree = ungrouped(entry.recipe.tree)
     if isinstance(tree, Binary) and tree.operator == "*" and [n.value for n in numbers(tree.right)] == [PER_CENT]:
         tree = ungrouped(tree.left)
+    match tree:
+        case Binary(_, "/", Binary(_, "*", Number(_, value), top), _) if value == PER_CENT:
+            tree = replace(tree, left=top)
     if not isinstance(tree, Binary) or tree.operator != operator:
         return None
     by_node = {id(operand.node): operand.entry for operand in entry.recipe.operands}

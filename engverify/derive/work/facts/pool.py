@@ -147,7 +147,9 @@ class Pool:
 
     def _is_threshold(self, entry: Entry) -> bool:
         provision = self.provision_of.get(entry)
-        return bool(provision and provision.mention.subject)
+        return bool(
+            provision and (provision.mention.subject or (provision.item and provision.is_key and provision.bound))
+        )
 
     def __contains__(self, key: object) -> bool:
         return isinstance(key, str) and self.named(key) is not None

@@ -10,7 +10,7 @@ from engverify.derive.work.facts.entries import Entry
 from engverify.model.expressions import Expr
 from engverify.model.packet import Evidence
 from engverify.model.pins import Pin
-from engverify.model.statements import Mention, Sentence, Terms, Word
+from engverify.model.statements import Cue, Mention, Sentence, Terms, Word
 from engverify.reading.statements.grammar import either, inside
 
 ANY_KIND = "*"
@@ -102,6 +102,18 @@ class Provision:
         sentence = self.sentence
         waivers = [cue.span for cue in sentence.found("dismissal")]
         return sentence.has("advice") and all(inside(cue.span[0], waivers) for cue in sentence.found("modal"))
+
+    @property
+    def is_one_of_all(self) -> bool:
+        """Its sentence wants every case taken. The "both" of "for both ends fixed" only describes one."""
+        sentence = self.sentence
+        descriptions = [word.span[0] - 1 for word in self.marks] if len(self.siblings) > 1 else []
+        return any(
+            cue.span[1] not in descriptions or not self._is_case_among_others(cue) for cue in sentence.found("every")
+        )
+
+    def _is_case_among_others(self, cue: Cue) -> bool:
+        return cue.span[0] > self.mention.span[1] and inside(cue.span[0], self.sentence.conditions)
 
     def has_cue(self, kind: str) -> bool:
         return self.sentence.has(kind)

@@ -8,7 +8,7 @@ from engverify.derive.work.facts.governing import attach_governing
 from engverify.derive.work.facts.grids import provisions_in_grid
 from engverify.derive.work.facts.provision import Key, Provision
 from engverify.derive.work.facts.setting_aside import attach_exclusions
-from engverify.derive.work.facts.siblings import group_siblings
+from engverify.derive.work.facts.siblings import group_across_items, group_siblings
 from engverify.derive.work.facts.stated import provisions_in
 from engverify.derive.work.facts.validity import attach_distant_ranges, attach_own_ranges
 from engverify.model.packet import Evidence
@@ -36,5 +36,6 @@ def read_provisions(section: Section, item: Evidence | None, units: UnitSystem) 
 
 def attach_ranges(provisions: list[Provision]) -> None:
     """What one item says about the provisions of another."""
+    group_across_items(provisions)
     attach_distant_ranges(provisions)
     attach_governing(provisions, list(dict.fromkeys(provision.sentence for provision in provisions if provision.item)))

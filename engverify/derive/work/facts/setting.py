@@ -72,6 +72,12 @@ class Setting:
         if not kin or not wanted:
             return None
         fitting = [spoken for spoken in kin if any(_covers(label, spoken[0], sentence) for label in wanted)]
+        # A cell for Category II and Class 1 is not for Category II and Class 2.
+        if fitting and ANY_KIND not in map(_noun, wanted):
+            met = {_noun(word) for word, _ in fitting}
+            asked = set(map(_noun, wanted)) - met
+            if missed := [spoken for spoken in kin if _noun(spoken[0]) in asked]:
+                fitting, kin = [], missed
         word, source = (fitting or kin)[0]
         shown = " or ".join(label.term.replace(":", " ") for label in labels)
         return LabelFit(bool(fitting), shown, source.pin(word.span))
@@ -113,7 +119,8 @@ def _of_the_same_kind(labels: list[Word], spoken: list[Spoken]) -> list[Spoken]:
     stated = [(word, at) for word, at in spoken if is_label(word) and not word.negated]
     if ANY_KIND in nouns:
         return [(word, at) for word, at in stated if word.term.partition(":")[2].isalpha()]
-    return [(word, at) for word, at in stated if _noun(word) in nouns]
+    kinds = {(_noun(label), "/" in label.term) for label in labels}  # Column C3 is not of a grade such as C30/37.
+    return [(word, at) for word, at in stated if (_noun(word), "/" in word.term) in kinds]
 
 
 def _stated_labels(provisions: list[Provision]) -> list[Spoken]:

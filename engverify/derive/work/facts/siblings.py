@@ -33,6 +33,17 @@ def group_siblings(provisions: list[Provision], units: UnitSystem) -> None:
             _name_after(provision, group[0])
 
 
+def group_across_items(provisions: list[Provision]) -> None:
+    """Formulas for one symbol from several sources, each opening with the case that it is for."""
+    lone = [each for each in provisions if each.item and each.formula and each.symbol and not each.siblings]
+    for first in lone:
+        peers = [p for p in lone if p.symbol == first.symbol and p.item is not first.item and _open_alike(first, p)]
+        if peers and not first.siblings:
+            group = [first, *peers]
+            for member in group:
+                member.siblings, member.is_conditional = group, True
+
+
 def is_look_up(section: Section) -> bool:
     """It says that its values are alternatives: "The factor depends on the soil"."""
     return any(sentence.has("depending") for sentence in section.sentences)

@@ -10,7 +10,9 @@ from engverify.reading.statements.grammar import listed
 def attach_own_ranges(provisions: list[Provision]) -> None:
     """A sentence that says when a method is valid governs the formulas of its item, or else its values."""
     payloads = [provision for provision in provisions if provision.is_payload]
-    governed = [provision for provision in payloads if provision.formula] or payloads
+    # "Above that, deduct 1%" is for just the cases that the range leaves out.
+    within = [provision for provision in payloads if not provision.sentence.has("fallback", (0, 1))]
+    governed = [provision for provision in within if provision.formula] or within
     for limit in provisions:
         if _is_range_of_validity(limit, payloads):
             _govern([other for other in governed if other.sentence is not limit.sentence], limit)

@@ -49,7 +49,7 @@ class Equality:
                 return self.context.note_appearance(known, self.site)
         if self._is_a_difference():
             self.links = [as_difference(link) if isinstance(link, Number) else link for link in self.links]
-        has_head = len(self.links) > 1 and self._is_head(self.links[0])
+        has_head = len(self.links) > 1 and (self._is_head(self.links[0]) or self._is_quoted_formula(self.links[0]))
         formulas, shown = self._formulas_and_working(self.links[1:] if has_head else self.links)
         if not shown or self._equals_a_constant(formulas, shown):
             self._as_equation()
@@ -85,6 +85,13 @@ class Equality:
             return self.pool.is_case or is_free or self._restates_a_definition()
         is_wordlike = all(number.value in _POWERS_IN_A_NAME for number in numbers(link))
         return is_wordlike and is_free and (self.pool.is_case or is_in_words(link))
+
+    def _is_quoted_formula(self, link: Expr) -> bool:
+        """The `8L/d` of a source's `ln(8L/d)`, repeated before its working, is not eight litres a day."""
+        written = self.site.place.sentence.plain[slice(*link.span)].replace(" ", "")
+        formulas = (each.sentence.plain[slice(*each.mention.span)].replace(" ", "") for each in self.pool.formulas)
+        is_glued = any(number.glued and number.unit for number in numbers(link))
+        return self.pool.is_case and is_glued and any(written in formula for formula in formulas)
 
     def _restates_a_definition(self) -> bool:
         known, links = self.pool.named(self.site.mention.symbol), self.links

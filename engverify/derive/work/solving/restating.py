@@ -53,8 +53,8 @@ def surely_names_another(stated: Stated, matches: list[Entry]) -> bool:
     meant = _meant_instead(stated, matches)
     if meant is None or not _has_symbol_of(stated, meant) or any(_has_symbol_of(stated, e) for e in matches):
         return False
-    if any(stated.cites_source_of(entry) and entry.at.line == meant.at.line and not entry.symbol for entry in matches):
-        return False  # It may be another branch of the same rule.
+    if any(stated.cites_source_of(entry) and not entry.symbol for entry in matches):
+        return False  # It may be another branch of the same rule, or a rival value.
     return all(e.symbol or (e.is_fact and meant.is_fact and not stated.affinity(e)) for e in matches)
 
 
