@@ -95,8 +95,10 @@ def _ranges_too_far(quantifier: re.Match[str], end: int, claim: Phrase, setting:
         return bool(claim.decisions) and not claim.has_value
     if pattern("scope.beyond").search(wording):
         return sweeping or not claim.has_value
+    if quantifier[0] == "any" and claim.has("scope.additions"):
+        return True
     if VALUE in wording:
-        return quantifier[0] == "any" and bool(claim.has("scope.additions"))
+        return False
     if quantifier[0].startswith("any") and (claim.decisions or force_of(claim) is Force.PERMITTED):
         return True
     nouns = [word for word in claim.words if quantifier.end() <= word.start < end]

@@ -9,6 +9,7 @@ from engverify.derive.wording.preconditions.finding import Need, Precondition, i
 from engverify.derive.wording.preconditions.spans import Stretch, cue
 from engverify.derive.wording.setting import Setting
 from engverify.derive.wording.standing import sets_aside
+from engverify.derive.wording.vocabulary import pattern
 from engverify.model.packet import Evidence
 from engverify.model.pins import Text
 
@@ -34,6 +35,9 @@ class Reliance:
         """The first clause of the conclusion that rests on what the condition governs."""
         governed = self._governed(precondition)
         figures = self.own({number for stretch in governed for number in stretch.numbers}, governed)
+        if _is_for_going_beyond(precondition) and not self._is_waved_aside(precondition.item):
+            citing = (each for each in self._asserting if precondition.item in self._setting.cited_nearby(each))
+            return next((phrase.text for phrase in citing if phrase.heavy & precondition.sentence.heavy), None)
         if figures := self._ranked(precondition) or figures:
             user = self.user_of(figures)
             if user or not self._only_qualifies(precondition):
@@ -144,6 +148,13 @@ class Reliance:
             if not others or self._only_qualifies(precondition) or len(own_words & said) > 1:
                 return phrase.text
         return None
+
+
+def _is_for_going_beyond(precondition: Precondition) -> bool:
+    """As in "a window above 64 kB can be used only if …", whose figure no working would repeat."""
+    before, _ = precondition.governed
+    subject = before.before(precondition.sentence.verb_at or 0)
+    return precondition.need is Need.SHOWN and bool(subject.numbers and subject.find(pattern("working.comparing")))
 
 
 def _asserted(sentence: _Sentence) -> _Sentence:

@@ -19,6 +19,7 @@ from engverify.model.pins import Pin
 from engverify.model.statements import Mention
 from engverify.notation.dimensions import METRE
 from engverify.notation.names import symbol_key
+from engverify.reading.statements.grammar import listed
 
 ADJACENT = 3
 """Words fewer than this many characters apart have nothing between them."""
@@ -99,6 +100,8 @@ def _states_scope(stated: Provision) -> bool:
     """ "The table is for depths up to 20 ft", and unlike "Above 20 ft an engineer shall be called"."""
     if has_any(stated.sentence, "negation", "exception", "modal", "waiver"):
         return False
+    if stated.sentence.plain.partition(" ")[0] in listed("indefinite_openings"):
+        return False  # "A further minimum applies above 0.6" is about another rule.
     lead = (0, stated.mention.span[0])
     return stated.has_cue("validity") or bool(phrase_pattern("scope").search(stated.sentence.plain, *lead))
 

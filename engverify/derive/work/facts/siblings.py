@@ -113,9 +113,8 @@ def _are_both_needed(first: Provision, second: Provision) -> bool:
         is_share = second.sentence.plain.startswith(" of ", second.mention.span[1])
         base = second.sentence.terms((second.mention.span[1], second.mention.clause[1]))
         return is_share and bool(base) and base <= sentence.terms((0, _first_verb(sentence)))
-    are_compared = any(
-        sentence.has(kind, (0, first.mention.span[0])) for kind in ("takes_larger", "takes_smaller", "both")
-    )
+    are_compared = any(sentence.has(kind, (0, first.mention.span[0])) for kind in ("takes_larger", "takes_smaller"))
+    are_compared = are_compared or sentence.has("both", (0, sentence.mentions[0].span[0]))
     return are_compared or sentence.has("cumulative", second.mention.lead)
 
 
