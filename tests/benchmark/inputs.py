@@ -61,7 +61,7 @@ def code_cells(random, steps):
         width, length, pressure = (round(random.uniform(2, 9), 2) for _ in range(3))
         total += pressure * width * length
         source = (
-            f"b_{n} = {width}  # m\nL_{n} = {length}  # m\nq_{n} = {pressure}  # kPa\n"
+            f"b_{n} = {width}  # m, given\nL_{n} = {length}  # m, given\nq_{n} = {pressure}  # kPa, given\n"
             f"F_{n} = q_{n} * b_{n} * L_{n}  # kN\ntotal_{n} = total_{n - 1} + F_{n}  # kN\n"
             f'print(f"total_{n} = {{total_{n}:.1f}} kN")'
         )
