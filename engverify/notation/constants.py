@@ -56,6 +56,7 @@ def is_conversion(value: float) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def is_structural(value: float) -> bool:
     """A coefficient that formulas hold of their own, such as the 8 of wL²/8."""
     return (0 <= value <= 12 and value == int(value)) or is_listed("structural", value)

@@ -14,6 +14,7 @@ _SYMBOLS = ("kg", "m", "s", "A", "K", "mol", "cd", "dB", "$", "rad", "rev", "cyc
 MASS, LENGTH, TIME, CURRENT, TEMPERATURE, AMOUNT, _, GAIN, _, ANGLE, TURN, CYCLE, BIT = range(len(BASES))
 
 
+@lru_cache(maxsize=512)
 def dimension(**exponents: float) -> Dimension:
     return tuple(float(exponents.get(base, 0)) for base in BASES)
 

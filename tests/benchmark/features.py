@@ -51,7 +51,9 @@ def claim(timer):
     yield from timer.three_ways("20 steps on a line", inputs.working(timer.random, 20).replace("\n", "; "))
     yield from timer.three_ways("a slip", _PLAIN_CLAIM.replace("22.5", "25.2"), expected="BLOCKED")
     yield from timer.three_ways("algebra", "(a + b)^3 = a^3 + 3 a^2 b + 3 a b^2 + b^3")
-    yield from timer.three_ways("a rule pack", "AISC 360-16 rupture: φPn = 0.90 × 58 ksi × 2.5 in² = 130.5 kips", expected="BLOCKED")
+    yield from timer.three_ways(
+        "a rule pack", "AISC 360-16 rupture: φPn = 0.90 × 58 ksi × 2.5 in² = 130.5 kips", expected="BLOCKED"
+    )
 
 
 def variables(timer):
@@ -80,7 +82,7 @@ def notebook(timer):
 def so_far(timer):
     for steps in (20, 500):
         timer.kernel = timer.bench.kernel()
-        for source, _ in inputs.code_cells(timer.random, steps):
+        for source, *_ in inputs.code_cells(timer.random, steps):
             timer.kernel.run(source)
         yield timer.cell(f"{steps} steps that the kernel ran: magic", "%verify")
 

@@ -55,8 +55,8 @@ def case(random, steps):
 
 
 def code_cells(random, steps):
-    """Pairs of source and printed output, with five assignments a cell and a total that runs through them all."""
-    total, cells = 0.0, [("total_0 = 0.0  # kN", "")]
+    """Source, printed output and a remark. A cell has five assignments, and a total runs through them all."""
+    total, cells = 0.0, [("total_0 = 0.0  # kN", "", "")]
     for n in range(1, steps // 5 + 1):
         width, length, pressure = (round(random.uniform(2, 9), 2) for _ in range(3))
         total += pressure * width * length
@@ -65,22 +65,23 @@ def code_cells(random, steps):
             f"F_{n} = q_{n} * b_{n} * L_{n}  # kN\ntotal_{n} = total_{n - 1} + F_{n}  # kN\n"
             f'print(f"total_{n} = {{total_{n}:.1f}} kN")'
         )
-        cells.append((source, f"total_{n} = {total:.1f} kN\n"))
+        cells.append((source, f"total_{n} = {total:.1f} kN\n", f"The total load is now {total:.1f} kN."))
     return cells
 
 
 def script(random, steps):
-    return "\n".join(source for source, _ in code_cells(random, steps))
+    return "\n".join(source for source, *_ in code_cells(random, steps))
 
 
 def notebook(random, steps):
     cells = []
-    for count, (source, printed) in enumerate(code_cells(random, steps), start=1):
+    for count, (source, printed, remark) in enumerate(code_cells(random, steps), start=1):
         outputs = [{"output_type": "stream", "name": "stdout", "text": printed}] if printed else []
         cells.append({"cell_type": "markdown", "metadata": {}, "source": f"## Bay {count}"})
         cells.append(
             {"cell_type": "code", "metadata": {}, "source": source, "outputs": outputs, "execution_count": count}
         )
+        cells.append({"cell_type": "markdown", "metadata": {}, "source": remark})
     return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells})
 
 

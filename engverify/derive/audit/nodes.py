@@ -12,6 +12,7 @@ COMPARISONS = ("<", "<=", ">", ">=")
 _LARGEST = 1e300
 _KEEP_THE_MEANING = ("round", "float", "abs", "to", "magnitude", "*", "/")
 _MOST_FACTORS = 200
+_REALS = (float, int, Real)  # The abstract class is slow to ask, so it comes last.
 
 
 def scalar(node: Node) -> float | None:
@@ -20,7 +21,7 @@ def scalar(node: Node) -> float | None:
 
 
 def real(value: Raw) -> float | None:
-    is_real = isinstance(value, Real) and not isinstance(value, bool)
+    is_real = isinstance(value, _REALS) and not isinstance(value, bool)
     return float(value) if is_real and abs(value) < _LARGEST else None
 
 

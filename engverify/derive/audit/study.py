@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from engverify.derive.audit.nodes import is_quantity, shown_variable
+from engverify.derive.audit.nodes import is_quantity, is_typed, shown_variable
 from engverify.derive.audit.outputs import Followed
 from engverify.derive.audit.roles import is_named, role_terms
 from engverify.derive.audit.units import estimates
@@ -56,6 +56,8 @@ class Study:
     followed: Followed
     inference: Inference
     _descriptions: dict[Node, Terms] = field(default_factory=dict)
+    _cells: dict[Node, Code | None] = field(default_factory=dict)
+    _limit_roles: dict[Node, int] = field(default_factory=dict)
 
     @property
     def cells(self) -> list[Code]:
@@ -106,8 +108,10 @@ class Study:
         return {node: index for index, node in enumerate(self.trace.nodes)}
 
     def cell_of(self, node: Node) -> Code | None:
-        position = self.followed.positions.get(node.at)
-        return None if position is None else self.cells[position]
+        if node not in self._cells:
+            position = self.followed.positions.get(node.at)
+            self._cells[node] = None if position is None else self.cells[position]
+        return self._cells[node]
 
     def binding_of(self, node: Node) -> Binding | None:
         return self.inference.labels.bindings.get(node)
@@ -178,6 +182,14 @@ class Study:
 
     def plays(self, node: Node, role: str) -> bool:
         return is_named(node, role) or bool(self.description(node) & role_terms(role))
+
+    def limit_role(self, node: Node) -> int:
+        """1 for what must not be exceeded, -1 for what must be reached. A computed `M_max` is neither."""
+        if node not in self._limit_roles:
+            is_ceiling = self.plays(node, "capacity") or (is_typed(node) and is_named(node, "ceiling"))
+            is_floor = self.plays(node, "demand") or (is_typed(node) and is_named(node, "floor"))
+            self._limit_roles[node] = is_ceiling - is_floor
+        return self._limit_roles[node]
 
 
 def shown_by(display: Display) -> list[Node]:

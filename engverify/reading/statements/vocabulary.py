@@ -51,5 +51,6 @@ def _symbols(packet: Packet, whole: str) -> frozenset[str]:
 
 def _is_product(name: str, symbols: set[str], whole: str) -> bool:
     """In `mgh = 353 J` the left side is a product of givens, where it is used nowhere else."""
-    is_used_once = len(re.findall(rf"(?<!\w){re.escape(name)}(?!\w)", whole)) == 1
-    return is_used_once and bool(split_product(name, symbols - {symbol_key(name)}))
+    if not split_product(name, symbols - {symbol_key(name)}):
+        return False
+    return len(re.findall(rf"(?<!\w){re.escape(name)}(?!\w)", whole)) == 1

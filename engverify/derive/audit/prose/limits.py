@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import islice, permutations
 
 from engverify.derive.audit.nodes import is_typed, is_variable, scalar
-from engverify.derive.audit.roles import is_named, name_pieces, name_stem
+from engverify.derive.audit.roles import name_pieces, name_stem
 from engverify.derive.audit.study import Study, shown_by
 from engverify.derive.audit.units.estimates import Doubt, in_common
 from engverify.derive.program.trace import Node
@@ -22,11 +22,14 @@ _TOO_CLOSE_TO_CALL = 0.005
 
 def limited_pairs(code: Code, study: Study) -> Iterator[tuple[Node, Node, Node]]:
     """What should be the lesser, what should be the greater, and which of the two the cell works out."""
-    variables = [node for node in study.variables_after(code).values() if scalar(node) is not None]
-    results = [node for node in variables if study.cell_of(node) is code and not is_typed(node)][-_MOST_VARIABLES:]
+    variables = study.variables_after(code).values()
+    own = (node for node in variables if study.cell_of(node) is code)
+    results = [node for node in own if scalar(node) is not None and not is_typed(node)][-_MOST_VARIABLES:]
+    latest = list(islice((node for node in reversed(variables) if scalar(node) is not None), _MOST_LIMITS))[::-1]
     together = {pair for each in study.displays_in(code) for pair in permutations(shown_by(each)[:_MOST_VARIABLES], 2)}
     for result in results:
-        others = (node for node in variables[-_MOST_LIMITS:] if node is not result)
+        role = study.limit_role(result)
+        others = (node for node in latest if study.limit_role(node) != role)
         alike = [node for node in others if excess(result, node, study) is not None]
         ordered = [(node, side) for node in alike if (side := _side(result, node, study))]
         tied = [(node, side) for node, side in ordered if _belong_together(result, node, together, study)]
@@ -38,7 +41,7 @@ def _belong_together(result: Node, other: Node, shown_together: set[tuple[Node, 
     """A starting current may be printed beside a rated one, and exceed it. Beside a limit, it may not."""
     if name_stem(result) == name_stem(other):
         return True
-    are_opposite = _role(result, study) == -_role(other, study)
+    are_opposite = study.limit_role(result) == -study.limit_role(other)
     return (result, other) in shown_together and (are_opposite or study.plays(other, "limit"))
 
 
@@ -61,17 +64,10 @@ def _words(node: Node, study: Study) -> Terms:
 
 def _side(result: Node, other: Node, study: Study) -> int:
     """1 where the result should be the lesser, -1 where it should be the greater."""
-    first, second = _role(result, study), _role(other, study)
+    first, second = study.limit_role(result), study.limit_role(other)
     if first == second or other in result.lineage() or result in other.lineage():
         return 0
     return 1 if second > first else -1
-
-
-def _role(node: Node, study: Study) -> int:
-    """1 for what must not be exceeded, -1 for what must be reached. A computed `M_max` is neither."""
-    is_ceiling = study.plays(node, "capacity") or (is_typed(node) and is_named(node, "ceiling"))
-    is_floor = study.plays(node, "demand") or (is_typed(node) and is_named(node, "floor"))
-    return is_ceiling - is_floor
 
 
 def excess(value: Node, limit: Node, study: Study) -> bool | None:

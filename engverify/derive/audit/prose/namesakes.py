@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from engverify.derive.audit.roles import name_pieces, role_terms, role_words
@@ -50,7 +50,9 @@ def _borne_out(node: Node, words: Terms, study: Study) -> Terms:
     """By its name, its comment or its caption."""
     pieces = name_pieces(node.name) if node.op is Op.NAME else ()
     shared = (words & study.description(node)) | {word for word in words if _is_abbreviated_in(word, pieces)}
-    shared |= {word for role in _ROLES_OF_MANY_NAMES if study.plays(node, role) for word in words & role_terms(role)}
+    for role in _ROLES_OF_MANY_NAMES:
+        if (of_role := words & role_terms(role)) and study.plays(node, role):
+            shared |= of_role
     initials = sorted(word[0] for word in words)
     is_acronym = any(len(piece) >= _SHORTEST_ACRONYM and sorted(piece) == initials for piece in pieces)
     return words if is_acronym else shared
@@ -74,7 +76,8 @@ def _kinds_of_quantity() -> Terms:
     return Terms().union(*(terms for letter in letters for terms, _ in customary_senses(letter)))
 
 
-def _is_abbreviated_in(word: str, pieces: Iterable[str]) -> bool:
+@lru_cache(maxsize=4096)
+def _is_abbreviated_in(word: str, pieces: tuple[str, ...]) -> bool:
     long_enough = (piece for piece in pieces if min(len(piece), len(word)) >= _SHORTEST_PREFIX)
     return any(word.startswith(piece) or piece.startswith(word) for piece in long_enough)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from engverify.derive.audit.roles import role_terms
 from engverify.derive.audit.study import Study
 from engverify.derive.audit.units.estimates import Doubt
 from engverify.derive.program.trace import Field, Node, Op
+from engverify.model.expressions import Number, Unit
 from engverify.model.statements import Terms
 from engverify.notation.constants import is_structural
 from engverify.notation.names import symbol_key
@@ -39,6 +40,7 @@ def observations(study: Study) -> Iterator[Observation]:
 class _Quotes:
     def __init__(self, study: Study) -> None:
         self._study = study
+        self._kinds: dict[Unit | None, dict[Node, bool]] = {}
 
     def judged(self, quote: Quotation) -> Observation | None:
         ties = self._ties(quote)
@@ -66,9 +68,17 @@ class _Quotes:
             is_alike = name and written.in_unit_of(variables[name], quote.number, study)
             return [Tie(variables[name], _CONVINCING, 0, by_symbol=True)] if name and is_alike else []
         nodes = dict.fromkeys([*variables.values(), *study.shown_in(prose.above)])
-        alike = (node for node in nodes if scalar(node) is not None and written.is_of_kind(node, quote.number, study))
-        ties = [each for node in alike if (each := tie(node, quote.words, study)).shared]
+        ties = [
+            each for node in self._of_its_kind(quote.number, nodes) if (each := tie(node, quote.words, study)).shared
+        ]
         return sorted(ties, key=lambda each: self._rank(each, quote), reverse=True) or self._only_one_shown(quote)
+
+    def _of_its_kind(self, number: Number, nodes: Collection[Node]) -> list[Node]:
+        """Remembered for each unit, since every quote asks it of every variable."""
+        known = self._kinds.setdefault(number.unit, {})
+        for node in [node for node in nodes if node not in known]:
+            known[node] = scalar(node) is not None and written.is_of_kind(node, number, self._study)
+        return [node for node in nodes if known[node]]
 
     def _only_one_shown(self, quote: Quotation) -> list[Tie]:
         """With no word in common, the one result of its kind that the cell above shows."""
