@@ -143,7 +143,11 @@ def _explain(options: Namespace) -> int:
 
 
 def _parse(arguments: Sequence[str]) -> Namespace:
-    parser = ArgumentParser(prog="engverify", description="An engineer's independent check of a calculation.")
+    parser = ArgumentParser(
+        prog="engverify",
+        description="An engineer's independent check of a calculation.",
+        epilog='To start: engverify check --claim "2 m * 3 m = 6 m^2", or engverify init',
+    )
     parser.add_argument("--version", action=_Version, nargs=0, default=SUPPRESS, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     check = commands.add_parser(
@@ -179,9 +183,11 @@ def _parse(arguments: Sequence[str]) -> Namespace:
     add_loop_arguments(commands.add_parser("loop", help="have a builder repair the work until it passes"), _count)
     add_status_arguments(commands.add_parser("status", help="show which receipts are current, and the next step"))
 
-    if arguments and arguments[0] == "check":
+    if not arguments:
+        parser.exit(_EXIT_UNUSABLE, parser.format_help())
+    if arguments[0] == "check":
         return _parse_check(check, list(arguments[1:]))
-    if arguments and arguments[0] == "doctor":  # It exits 0 whatever it is given.
+    if arguments[0] == "doctor":  # It exits 0 whatever it is given.
         options, unknown = parser.parse_known_args(arguments)
         if unknown:
             print(f"engverify: warning: doctor ignores {' '.join(map(ascii, unknown))}", file=sys.stderr)

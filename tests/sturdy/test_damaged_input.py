@@ -24,11 +24,13 @@ def test_the_fuzzer_notices_a_fault(monkeypatch):
     [
         "4 × 5'/3\" = 21'-0\"",
         "σ₁ = 0:0 MPa; σ₃ = −25 MPa; τ = (σ₁ − σ₃)/0 = 50.5 MPa",
+        "P = V^1e-300/R, so V = sqrt(P/R)",
+        "x + 0:0 = x^2",
         "1 " + "square " * 1400 + "m = 1",
     ],
     ids=lambda claim: claim[:30],
 )
-def test_a_claim_that_once_crashed(claim):
+def test_a_claim_that_once_crashed_or_hung(claim):
     assert fault_of(claim, {}) in ("", "slow")
 
 

@@ -30,6 +30,11 @@ def test_a_file_in_place_of_the_folder_is_named(cli):
     assert (run.code, run.err, Path("taken").read_text()) == (2, "engverify: taken: is not a folder\n", "mine")
 
 
+def test_the_command_alone_says_how_to_start(cli):
+    run = cli()
+    assert (run.code, "To start" in run.err) == (2, True)
+
+
 def test_a_wheel_carries_each_sample_that_the_starter_takes_from_the_repository(cli, repository):
     cli("init")
     build = tomllib.loads((repository / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["hatch"]["build"]

@@ -28,6 +28,7 @@ MAX_DIFFERENTIATED_NODES = 300
 _LARGEST_GROWTH = 10_000
 """Of an exponent. sympy would work out e to the 10¹⁰⁰ in full."""
 _LARGEST_IN_QUADRATURE = 1e40
+_HIGHEST_DEGREE_SOLVED = 4
 _FEWEST_BITS = 10
 _SAMPLES = 8
 _WIDE_RANGES = (1.0, 9.0, 1e-2, 1e2, 1e4, 1e-6, 1e7, 1e12)
@@ -69,6 +70,8 @@ def to_sympy(node: Expr) -> Sympy:
     import sympy
 
     match node:
+        case Number() if not math.isfinite(node.value):
+            raise Undefined("it divides by zero")
         case Number(unit=None):
             return sympy.Rational(f"{node.value:.15g}")
         case Number(unit=unit) if unit and unit.text in ("°", "%"):
@@ -289,9 +292,20 @@ def solved(left: Sympy, right: Sympy, unknown: Sympy) -> Sympy | None:
     name, value = sympy.solve_linear(left, right, [unknown])
     if name == unknown:
         return value
-    once = (left - right).count(unknown) == 1
-    roots = sympy.solve(left - right, unknown, simplify=False, check=False) if once else []
-    return roots[-1] if roots else None
+    balance = left - right
+    if balance.count(unknown) != 1:
+        return None
+    # sympy takes x^1.852 for a polynomial of degree 463, and looks for every root.
+    powers = (each for each in balance.atoms(sympy.Pow) if each.exp.is_Rational and each.base.has(unknown))
+    awkward = {each.exp for each in powers if max(abs(each.exp.p), each.exp.q) > _HIGHEST_DEGREE_SOLVED}
+    letters = {exponent: sympy.Dummy(real=True, nonzero=True) for exponent in sorted(awkward)}
+    balance = balance.replace(
+        lambda each: each.is_Pow and each.exp in letters, lambda each: each.base ** letters[each.exp]
+    )
+    with suppress(NotImplementedError, IndexError):
+        root = sympy.solve(balance, unknown, simplify=False, check=False)[-1]
+        return root.xreplace({letter: exponent for exponent, letter in letters.items()})
+    return None
 
 
 def shown(expression: Sympy) -> str:
