@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import dataclass, replace
 from functools import cache
 
+from engverify.model.errors import InputError
 from engverify.model.expressions import Expr, Number, Unit
 from engverify.notation import data
-from engverify.notation.numerals import TIMES_TEN, Numeral, power_of_ten, read_decimal, read_fraction
+from engverify.notation.numerals import MAX_EXPONENT, TIMES_TEN, Numeral, power_of_ten, read_decimal, read_fraction
 from engverify.notation.unit_text import Vocabulary, read_unit
 
 _KINDS = {
@@ -217,6 +219,8 @@ class _Scanner:
                 number = Number((at, inches.end + 1), int(feet[1]) * 12 + inches.value, inches.step, INCH)
                 return Lexeme("NUMBER", self.text[at : inches.end + 1], at, inches.end + 1, number)
         numeral = self.numeral(at)
+        if math.isinf(numeral.value):
+            raise InputError(f"The number at column {at + 1} is past the limit of 1e{MAX_EXPONENT}.")
         number = Number((at, numeral.end), numeral.value, numeral.step, comma_is_doubtful=numeral.comma_is_doubtful)
         if to_one := _TO_ONE.match(self.text, numeral.end):
             number = replace(number, span=(at, to_one.end()))

@@ -42,6 +42,7 @@ CLAIMS = {
     "bold marks": ("**a " * 2400, "more than 400 terms"),
     "digits": ("9" * 1000 + " = 1", "more than 300 digits"),
     "exponent": ("1e999999999 = 1", "limit of 300"),
+    "digits and exponent": ("x^11111111111e300 = x", "limit of 1e300"),
     "tower": ("9^9^9^9 = 1", "limit of 1e300"),
     "tower in algebra": ("x + ((((9^60)^60)^60)^60)^60 = x + 1", "limit of 1e300"),
     "symbolic power": ("(x + 1)^1000000 = x^2", "limit of 64"),

@@ -71,7 +71,7 @@ def to_sympy(node: Expr) -> Sympy:
 
     match node:
         case Number() if not math.isfinite(node.value):
-            raise Undefined("it divides by zero")
+            raise Undefined("one of its numbers has no finite value")
         case Number(unit=None):
             return sympy.Rational(f"{node.value:.15g}")
         case Number(unit=unit) if unit and unit.text in ("°", "%"):
