@@ -29,6 +29,8 @@ def imposed(claim: Phrase, setting: Setting) -> Ruling | None:
     provisions = _spoken_of(claim, own, setting)
     if not provisions and (claim.has_value or (is_attributed(claim) and setting.cited(claim))):
         provisions = _spoken_of(claim, topic, setting)
+    if not provisions and claim.has_value and is_attributed(claim):
+        provisions = [each for each in _cited(claim, setting) if _shares_a_number(claim, each)]
     if not claim.heavy and not claim.has_value and (quoted := _quoted_in_sentence(claim, setting)):
         provisions, topic = quoted, frozenset()
     if not provisions or not all(map(_is_optional, provisions)):
@@ -85,7 +87,11 @@ def sets_aside(claim: Phrase) -> bool:
         return True
     if re.search(rf"\bno (?:[a-z-]+ ){{0,3}}{pattern('scope.adjustments').pattern}", claim.prose):
         return True
-    return claim.negated and bool(re.search(r"\b(?:appl(?:y|ies|icable)|needed|required|triggered)\b", claim.prose))
+    return claim.negated and bool(
+        re.search(
+            r"\b(?:appl(?:y|ies|icable)|needed|required|triggered|not (?:increased|reduced|derated))\b", claim.prose
+        )
+    )
 
 
 def judge_setting_aside(claim: Phrase, setting: Setting) -> Ruling | None:

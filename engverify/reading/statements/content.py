@@ -10,7 +10,8 @@ from engverify.reading.statements.cues import RELATIONS, TOKEN, term
 from engverify.reading.statements.grammar import either, inside, listed
 from engverify.reading.words import function_words, word_lists
 
-_DENIAL_ENDS = re.compile(rf"[;:.()#]|, (?!\w+ or\b|or\b)|\b{either('ends_denial')}\b(?! not)")
+_DENIAL_ENDS = re.compile(rf"[;:.()#]|, (?!\w+ or\b|or\b)|\b(?!and [a-z]+[.,;]){either('ends_denial')}\b(?! not)")
+_ABSENT = re.compile(rf"[\w-]+(?: (?:and|or) [\w-]+)?(?= {either('absences')}\b)")
 _DENIED_BY_SUFFIX = re.compile(rf"\w+(?=-{either('denying_suffixes')}\b)")
 _SHORTEST_DENIAL = 4
 """Characters; the verb of "not be wet" does not end the denial."""
@@ -51,7 +52,8 @@ def _denied_spans(prose: str, cues: tuple[Cue, ...]) -> list[Span]:
         return any(0 < start - negation.span[1] <= _LONGEST_GAP_TO_COMPARATOR for start in comparators)
 
     denials = [cue for cue in cues if cue.kind == "negation" and not turns_a_comparison(cue)]
-    return [_reach(prose, cue) for cue in denials] + [match.span() for match in _DENIED_BY_SUFFIX.finditer(prose)]
+    afterwards = (match.span() for pattern in (_DENIED_BY_SUFFIX, _ABSENT) for match in pattern.finditer(prose))
+    return [*(_reach(prose, cue) for cue in denials), *afterwards]
 
 
 def _reach(prose: str, negation: Cue) -> Span:

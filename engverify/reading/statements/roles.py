@@ -32,6 +32,7 @@ _VERB_OF_VALUE = re.compile(rf" {either('after_subject')}\b")
 _FIRM_LIMIT = re.compile(rf"\b{either('before_firm_limit')} .*\b{either('firm_comparators')} ")
 _FIRM_AMOUNT = re.compile(rf"\b{either('before_firm_amount')} $")
 _WORD_THEN_AND = re.compile(rf" [a-z]+ {either('list_joints')} ")
+_HYPHENATED = re.compile(r"[\d.]+-[a-z]+")
 _PLURAL_BEFORE = re.compile(r"[^sui]s $")
 _BARE_JOINT = re.compile(rf",? (?:{either('list_joints')} )?")
 _SYMBOL_LIMITED = re.compile(rf"(?<![\w'/])([^\W\d][\w']*)(?: {either('before_range')})* $")
@@ -53,6 +54,7 @@ class _Roles:
         self._mark(self._heads_an_entry, is_key=True)
         self._mark(self._is_subject_after_phrase, is_key=False)
         self._mark(self._limits_the_subject, is_key=True)
+        self._mark(self._sizes_the_subject, is_key=True)
         self._mark(self._is_in_preamble, is_key=True)
         self._mark(self._is_what_is_laid_down, is_key=False)
         self._mark(self._has_an_alternative, is_key=False)
@@ -138,6 +140,14 @@ class _Roles:
         start = mention.clause[0] if is_one_clause else self._text.rfind(";", 0, mention.span[0]) + 1
         is_subject = not self._sentence.has("verb", (start, mention.span[0]))
         return is_subject and self._sentence.has("verb", (mention.span[1], following[0].span[0]))
+
+    def _sizes_the_subject(self, index: int) -> bool:
+        """The 8 bytes of "An 8-byte frame takes 111 bits"."""
+        mention, following = self._mentions[index], self._values(index + 1)
+        is_an_adjective = mention.number and mention.counted and _HYPHENATED.fullmatch(self._text, *mention.span)
+        if not (is_an_adjective and following) or self._sentence.has("verb", (0, mention.span[0])):
+            return False
+        return self._sentence.has("verb", (mention.span[1], following[0].span[0]))
 
     def _is_in_preamble(self, index: int) -> bool:
         """The 2d of "For plain bars, with a spacing of at least 2d, l = 40d"."""

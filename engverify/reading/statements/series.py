@@ -54,6 +54,8 @@ def _are_joined_as_range(low: Mention, high: Mention, sentence: Sentence, prose:
 
 def states_change(old: Mention, new: Mention, sentence: Sentence) -> bool:
     """As in "increase 1.2 to 1.5" and "the limit is reduced from 40 mm to 30 mm"."""
+    if old.number and new.number and sentence.plain[old.span[1] : new.span[0]].strip() in listed("replaced_by"):
+        return True
     verbs = sentence.found("changing", (old.clause[0], old.span[0]))
     if not (verbs and old.number and new.number) or sentence.plain[old.span[1] : new.span[0]] != " to ":
         return False

@@ -153,6 +153,14 @@ def _is_optional_relief(_: Usage, provision: Provision) -> bool:
     return bool(is_allowed) and is_a_factor and not provision.bound and not has_any(sentence, "modal", "negation")
 
 
+def _gives_way_to_a_given(usage: Usage, provision: Provision) -> bool:
+    """Its own source goes on to say that the check "is based on the nameplate current", which was used."""
+    entry, sentences = provision.entry, usage.pool.sentences_of[provision.item.number] if provision.item else ()
+    bases = [s.terms((at.end(), len(s.plain))) for s in sentences if (at := phrase_pattern("basis").search(s.plain))]
+    givens = (each for each in usage.relied_on if each.origin is Origin.QUESTION and entry and comparable(each, entry))
+    return any(telling(given.name & basis) - provision.name for given in givens for basis in bases)
+
+
 def _is_a_known_count(_: Usage, provision: Provision) -> bool:
     """The "two" of "the two loads need not act together", and of "there are two thermal limits"."""
     before = provision.sentence.plain[: provision.mention.span[0]].lower().split()[-1:]
@@ -264,6 +272,7 @@ _EXCUSES = (
     _is_weighed_in_words,
     _does_not_govern,
     _is_optional_relief,
+    _gives_way_to_a_given,
     _is_a_known_count,
     _is_for_another_case,
     _is_waived_by_source,

@@ -12,13 +12,13 @@ from engverify.derive.work.auditing.factors import is_idle_property, is_multipli
 from engverify.derive.work.auditing.limits import by_estimate, is_capacity
 from engverify.derive.work.auditing.misuses import compared_givens
 from engverify.derive.work.auditing.sums import terms_in
-from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
 from engverify.derive.work.auditing.words import has_any, is_included, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.records import Leftover, Role
-from engverify.model.statements import Terms
+from engverify.model.statements import Sentence, Terms
 from engverify.notation.dimensions import METRE, combine, dimension
 
 _ANOTHER_SCALE = 50
@@ -84,7 +84,7 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     if _is_a_requirement(given):
         return Leftover(given, Role.CASE, usage.last_line)
     if not peers and (
-        _is_to_be_added(usage, given) or _makes_an_amount(usage, entry) or _is_left_off_a_demand(usage, entry)
+        _is_to_be_added(usage, given) or _makes_an_amount(usage, entry) or _is_left_off_a_demand(usage, given, entry)
     ):
         return Leftover(given, Role.CASE, usage.last_line)
     if not peers:
@@ -96,6 +96,10 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
         and not is_called_for
     ):
         return None  # The "33 kV feeder", beside a winding's 240 V.
+    choosing = (rule for kind in ("takes_larger", "takes_smaller") for rule in usage.evidence_sentences(kind))
+    listing = [rule for rule in choosing if is_rule_in_words(rule) and usage.own_words(given) & rule.terms()]
+    if any(rule.has(_lets_govern(peers[0], entry)) for rule in listing):
+        return None  # "Use the highest of the three", and a higher one was used.
     if _is_left_out_of_guess(usage, given, peers):
         return Leftover(given, Role.CASE, usage.last_line)
     effect = effect_as_further_term(usage, entry, peers)
@@ -131,13 +135,19 @@ def _makes_an_amount(usage: Usage, rate: Entry) -> bool:
     return any(is_amount(addend) and addend.measure.dim in products for addend in addends)
 
 
-def _is_left_off_a_demand(usage: Usage, entry: Entry) -> bool:
+def _is_left_off_a_demand(usage: Usage, given: Provision, entry: Entry) -> bool:
     """The surge "acts in addition to the working pressure", and the check fails with the idle pressure added."""
     sentences = (sentence for group in usage.pool.sentences_of.values() for sentence in group)
-    if not any(not s.mentions and phrase_pattern("as_well").search(s.plain) for s in sentences):
+    if not any(_puts_on_top(sentence, given) for sentence in sentences):
         return False
     demands = (trial.demand for trial in usage.trials if trial.demand.recipe and comparable(trial.demand, entry))
     return any(could_overturn(usage, {demand: demand.value() + entry.value_in(demand)}) for demand in demands)
+
+
+def _puts_on_top(sentence: Sentence, given: Provision) -> bool:
+    bases = (sentence.terms((cue.span[1], sentence.clause_at(cue.span[0])[1])) for cue in sentence.found(">"))
+    is_its_base = any(len(base & given.name) > 1 for base in bases)  # "It rises by X above the steady pressure."
+    return is_its_base or (not sentence.mentions and bool(phrase_pattern("as_well").search(sentence.plain)))
 
 
 def _ignored_factor(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
@@ -188,8 +198,12 @@ def effect_as_further_term(usage: Usage, entry: Entry, peers: list[Entry]) -> Ef
 
 def _is_called_for(usage: Usage, given: Provision, entry: Entry, peers: list[Entry]) -> bool:
     """A rule in words names it, and does not let the like value that was used govern."""
-    lets_peer_govern = "takes_larger" if peers and entry.value() < peers[0].value_in(entry) else "takes_smaller"
-    return any(not rule.has(lets_peer_govern) for rule in usage.rules_naming(given))
+    return any(not rule.has(_lets_govern(peers[0] if peers else entry, entry)) for rule in usage.rules_naming(given))
+
+
+def _lets_govern(peer: Entry, entry: Entry) -> str:
+    """The cue of a rule under which the peer governs."""
+    return "takes_larger" if entry.value() < peer.value_in(entry) else "takes_smaller"
 
 
 def _is_left_out_of_guess(usage: Usage, given: Provision, peers: list[Entry]) -> bool:

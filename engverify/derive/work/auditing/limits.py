@@ -7,12 +7,13 @@ from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, names, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import NAMED, limit_direction, role
-from engverify.derive.work.deciding.trials import described, is_threshold, oriented, passes, sides, subject_of
+from engverify.derive.work.deciding.trials import described, is_threshold, oriented, passes, sides, slack, subject_of
 from engverify.derive.work.facts.entries import Entry, Origin, Overrides
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.records import Leftover, Role, Trial
 from engverify.notation.dimensions import dimension
 
+ANOTHER_SCALE = 5
 _ENERGY = dimension(kilogram=1, meter=2, second=-2)
 
 
@@ -24,6 +25,8 @@ def unchecked_limit(usage: Usage, provision: Provision, limit: Entry) -> Leftove
     if trial is None:
         return by_estimate(usage, provision, limit)
     subject = trial.demand if trial.capacity is limit else trial.capacity
+    if _is_of_another_scale(usage, provision, trial):
+        return None
     if _is_checked_tacitly(usage, provision, subject, trial):
         usage.trials.append(trial)
         return None
@@ -34,6 +37,12 @@ def unchecked_limit(usage: Usage, provision: Provision, limit: Entry) -> Leftove
     case = _own_load_case(usage, provision, subject)
     effect = f"the check would read {described(trial, case)}"
     return Leftover(provision, Role.LIMIT, at, effect, not passes(trial, case) and not fails_anyway, subject)
+
+
+def _is_of_another_scale(usage: Usage, provision: Provision, trial: Trial) -> bool:
+    """What one device "may draw", beside the total for twenty: it commands nothing, and its item was drawn on."""
+    describes = not has_any(provision.sentence, "obligation", "modal") and not provision.formula
+    return describes and slack(trial) < -ANOTHER_SCALE and any(map(usage.is_used, usage.in_item_of(provision)))
 
 
 def _is_guess(subject: Entry, limit: Entry) -> bool:

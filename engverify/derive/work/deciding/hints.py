@@ -31,8 +31,17 @@ MOST_RULE_WORDS = 2
 def by_words(entry: Entry, pool: Pool) -> float:
     if _is_what_it_can_give(entry, pool):
         return DECLARED
+    if entry.origin is Origin.QUESTION and _is_called_enough(entry, pool):
+        return NAMED
     score = (_by_name(entry, pool) or _by_context(entry, pool)) + _by_own_bound(entry)
     return score or _by_extreme(entry, pool)
+
+
+def _is_called_enough(entry: Entry, pool: Pool) -> bool:
+    """The conclusion has it as the subject of "is enough" or "is not sufficient"."""
+    uses = (seen for seen in pool.appearances if seen.entry is entry)
+    alone = (seen for seen in uses if sum(m.clause == seen.mention.clause for m in seen.sentence.mentions) == 1)
+    return any(pattern("is_enough").match(seen.sentence.plain, seen.mention.span[1]) for seen in alone)
 
 
 def _is_what_it_can_give(entry: Entry, pool: Pool) -> bool:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise, product
 
+from engverify.derive.work.facts.contrasts import contrasts_between
 from engverify.derive.work.facts.keys import HOLDS
 from engverify.derive.work.facts.provision import ANY_KIND, Provision, is_label, labels_among
 from engverify.model.packet import Evidence
@@ -57,6 +58,14 @@ class Setting:
 
     def first_of(self, terms: set[str]) -> Spoken | None:
         return next(((word, sentence) for word, sentence in self._words if sense(word)[0] in terms), None)
+
+    def opposite_of(self, marks: list[Word]) -> Spoken | None:
+        """The "wet" of a wet-pipe system, for a rule on dry-pipe systems: both qualify the same word."""
+        for (mark, noun), ((word, sentence), (after, _)) in product(pairwise(marks), pairwise(self._words)):
+            is_affirmed = not (mark.negated or word.negated) and mark.term not in self.affirmed
+            if is_affirmed and noun.term == after.term and contrasts_between(frozenset({w.term}) for w in (mark, word)):
+                return word, sentence
+        return None
 
     def meets(self, marks: list[Word]) -> bool:
         return all(term in (self.denied if is_denied else self.affirmed) for term, is_denied in map(sense, marks))

@@ -89,6 +89,10 @@ class Situation:
         marks = [word for word in provision.marks if not _names_the_value(word, provision)]
         if provision.has_cue("subordinator") and (denial := self._denial(marks)):
             return denial
+        if not provision.row and (spoken := self._setting.opposite_of(marks)):
+            word, sentence = spoken
+            why = f"the question says “{sentence.plain[slice(*word.span)]}”"
+            return Applicability(Standing.PASSED_OVER, why, (sentence.pin(word.span),))
         if not marks or any(test and test.holds for test in map(self.test, provision.keys)):
             return Applicability(Standing.APPLIES)
         terms = {word.term for word in marks}
