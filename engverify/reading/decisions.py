@@ -229,12 +229,12 @@ def _is_on_the_method(text: str, decision: Decision) -> bool:
     """As in "within the validity range" and "the formula may be used"."""
     wording, before = text[decision.start : decision.end].lower(), _clause_before(text, decision.start)
     if wording.endswith(("range", "limits", "bounds")):
-        after = re.match(
-            r"(?:'s| the conditions?)?(?: (?:of|in|for|given|stated)(?: [\w\[\]]+){1,3})?", text[decision.end :]
-        )
+        after = re.match(r"(?:'s)?(?: (?:of|in|for|given|stated)(?: [\w\[\]]+){1,3})?", text[decision.end :])
         about = _composed()["of_method"].search(wording + (after[0] if after else ""))
         # "The limits of E2" are as likely to be the design's.
         return bool(about and not re.match(r"limits \w+ \W?(?:evidence|item|source|e ?\d|\d)", about[0], re.I))
+    if re.match(r"(?i) the conditions? (?:of|in|for)\b", text[decision.end :]):
+        return True
     if wording.endswith("be used"):
         return bool(_composed()["of_method"].search(before))
     return wording in ("met", "satisfied", "fulfilled") and bool(re.search(r"(?i)\bconditions? (?:of|for)\b", before))
