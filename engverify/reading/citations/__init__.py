@@ -41,7 +41,7 @@ _FINDERS: tuple[Callable[[str], Iterator[Citation]], ...] = (
 )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def find_citations(text: str) -> tuple[Citation, ...]:
     """In order and without overlaps. "ACI 318-19 §22.2" is two citations: a standard, then a clause."""
     found: list[Citation] = []
