@@ -89,9 +89,7 @@ def _line_breaks(rows: Sequence[Row], starts: Sequence[int], hidden: str, stops:
         was_full = len(above.pin.quote.rstrip()) + 1 + len(below.text.split()[0]) > 0.9 * width
         first = below.text.split()[0]
         opens = first.istitle() and first.lower() in sentence_words("openers") and "=" in above.text
-        opens = opens or bool(
-            _EQUATION_START.match(above.text) and _is_working(above.text) and re.fullmatch(r"[A-Z][a-z]{3,}", first)
-        )
+        opens = opens or bool(_is_one_equation(above.text) and re.fullmatch(r"[A-Z][a-z]{3,}", first))
         stands_alone = opens or (not was_full and _is_working(above.text) and not first[0].islower())
         if (
             is_prose
@@ -103,6 +101,10 @@ def _line_breaks(rows: Sequence[Row], starts: Sequence[int], hidden: str, stops:
             continue
         if below.form is Form.CODE or _line_ends_sentence(above.text, below.text, was_full):
             yield start
+
+
+def _is_one_equation(line: str) -> bool:
+    return bool(_EQUATION_START.match(line)) and _is_working(line) and not any(_full_stops(line))
 
 
 def _line_ends_sentence(above: str, below: str, was_full: bool) -> bool:

@@ -58,6 +58,15 @@ def _is_named_by_rule(usage: Usage, idle: Provision, used: Provision) -> bool:
     return is_elliptical and theirs <= called_for and not telling(ours) <= called_for
 
 
+def _is_named_elsewhere(usage: Usage, idle: Provision, used: Provision) -> bool:
+    """The efficiency is "on the gross calorific value", and nothing else speaks of the net one that was used."""
+    ours, theirs = telling(used.mention.name - idle.mention.name), telling(idle.mention.name - used.mention.name)
+    if idle not in used.siblings or not ours or len(theirs) < 2 or ours & usage.terms_outside(used.sentence):
+        return False
+    others = (each for group in usage.pool.sentences_of.values() for each in group if each is not idle.sentence)
+    return any(theirs <= other.terms() and not other.has("negation") for other in others)
+
+
 def _is_the_extreme_asked(usage: Usage, idle: Provision, used: Provision) -> bool:
     """ "Use the lowest rate from three tests", and the tests gave a lower one than was used."""
     entry = used.entry
@@ -130,4 +139,10 @@ def _support(usage: Usage, provision: Provision, other: Provision) -> int:
     return named + (provision.symbol in inputs) + _is_commanded(provision)
 
 
-_REASONS_TO_TAKE_INSTEAD = (_is_named_by_rule, _is_prescribed, _is_the_extreme_asked, _is_described_more_like_the_case)
+_REASONS_TO_TAKE_INSTEAD = (
+    _is_named_by_rule,
+    _is_named_elsewhere,
+    _is_prescribed,
+    _is_the_extreme_asked,
+    _is_described_more_like_the_case,
+)

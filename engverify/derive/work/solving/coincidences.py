@@ -57,15 +57,16 @@ def _is_compared(stated: Stated) -> bool:
 def _is_attributed(stated: Stated, found: Entry) -> bool:
     """In a conclusion that shows its working, a bare value like one that the case states is meant to be that one."""
     pool = stated.pool
-    if not pool.shows_working or _is_evident(stated, found):
+    if not pool.shows_working:
         return False
     noticed = pool.operands | pool.mentioned
     facts = (entry for entry in pool.entries if entry.is_fact and entry.number.unit and entry not in noticed)
     unnoticed = [entry for entry in facts if pool.is_live(entry) and stated.is_like(entry)]
     is_cited = any(map(stated.cites_source_of, unnoticed))
-    if (is_cited and _CLAUSE_REFERENCE.match(stated.sentence.plain, stated.mention.span[1])) or _says_little(
-        stated, found
-    ):
+    is_credited = is_cited and bool(_CLAUSE_REFERENCE.match(stated.sentence.plain, stated.mention.span[1]))
+    if _is_evident(stated, found):
+        return is_credited and not any(map(stated.cites_source_of, found.lineage()))
+    if is_credited or _says_little(stated, found):
         return True
     if stated.cued("difference", "total", "ratio", "consequence") or stated.sentence.has("complement"):
         return False

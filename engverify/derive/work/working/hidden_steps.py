@@ -9,6 +9,7 @@ from itertools import combinations, permutations, product
 
 from engverify.derive.work.facts.entries import Entry, Operand, Origin, Recipe, alike, operand_for, worked_out
 from engverify.derive.work.facts.pool import Pool, rounds_to
+from engverify.derive.work.working.operands import exponents
 from engverify.derive.work.working.scales import nearest_prefix
 from engverify.derive.work.working.substitution import as_difference
 from engverify.derive.work.working.weights import GRAVITY
@@ -92,7 +93,9 @@ def _subtracts(step: _Product | _Sum) -> bool:
 
 def _coefficients(pool: Pool) -> list[float]:
     """Numbers that an author folds into a quantity: a half, or one from the evidence's formulas."""
-    written = (number for each in pool.formulas if each.formula for number in numbers(each.formula))
+    trees = [each.formula for each in pool.formulas if each.formula]
+    powers = {id(number) for tree in trees for number in exponents(tree)}
+    written = (number for tree in trees for number in numbers(tree) if id(number) not in powers)
     return list(dict.fromkeys([0.5, 2.0, *(number.value for number in written if number.value not in (0, 1))]))
 
 

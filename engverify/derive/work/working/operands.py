@@ -38,7 +38,7 @@ class Bound:
 
     def unmatched(self) -> list[Number]:
         """Constants and strays, apart from exponents."""
-        known = {id(operand.node) for operand in self.operands} | set(map(id, _exponents(self.tree)))
+        known = {id(operand.node) for operand in self.operands} | set(map(id, exponents(self.tree)))
         return [number for number in numbers(self.tree) if id(number) not in known]
 
     def may_be_a_rate(self, pool: Pool, sentence: Sentence) -> bool:
@@ -99,7 +99,7 @@ class _Binder:
         self.sentence = sentence
         self.bound = Bound(working.tree, list(working.operands))
         self.substituted = {id(operand.node) for operand in working.operands}
-        self.exponents = {id(number) for number in _exponents(working.tree)}
+        self.exponents = {id(number) for number in exponents(working.tree)}
         self.shows_units = shows_units
 
     def bind(self) -> Bound:
@@ -168,7 +168,7 @@ def _is_peer(match: Operand, best: Operand) -> bool:
     return match.entry.is_fact and match.gain == best.gain and match.entry.number.step == best.entry.number.step
 
 
-def _exponents(tree: Expr) -> Iterator[Number]:
+def exponents(tree: Expr) -> Iterator[Number]:
     """Powers that belong to the formula, unlike the level in 10^(85/10) or the bits in 2^12."""
     for node in walk(tree):
         if not isinstance(node, Binary) or node.operator != "^":
