@@ -187,7 +187,7 @@ def _leanings(claim: Claim, figure: Figure, offer: Offer) -> Iterator[float]:
         and _form(figure) != _form(offer.figure)
         and not (figure.number.unit and offer.figure.number.unit)
     ):
-        is_count = not offer.figure.number.unit and offer.figure.number.value.is_integer()
+        is_count = not offer.figure.number.unit and float(offer.figure.number.value).is_integer()
         yield _NO_UNIT if is_count else _NO_UNIT / 2
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from engverify.derive.work.auditing.effects import UNKNOWN, Effect, could_overturn, effect_of, worst
 from engverify.derive.work.auditing.excuses import defines_a_unit
@@ -20,6 +21,7 @@ from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.records import Leftover, Role
 from engverify.model.statements import Sentence, Terms
 from engverify.notation.dimensions import METRE, combine, dimension
+from engverify.reading.statements.cues import term
 
 _ANOTHER_SCALE = 50
 _MASS = dimension(kilogram=1)
@@ -151,11 +153,12 @@ def _puts_on_top(sentence: Sentence, given: Provision) -> bool:
 
 
 def _ignored_factor(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
-    if _is_pair_counted_once(usage, given, entry):
+    if _is_pair_counted_once(usage, given, entry) or _is_one_taken_for_all(usage, given, entry):
         return Leftover(given, Role.FACTOR, usage.last_line)
     if not is_multiplier(given, entry) or _is_discussed(usage, given) or _answers_a_condition(usage, given):
         return None
-    is_harmless = is_idle_property(usage, given) or worst_effect(usage, entry).changes_answer is False
+    is_unheard_of = given.is_key and not any(given.name <= rule.terms() for rule in usage.evidence)
+    is_harmless = is_unheard_of or is_idle_property(usage, given) or worst_effect(usage, entry).changes_answer is False
     if is_harmless and not usage.rules_naming(given):
         return None
     return Leftover(given, Role.FACTOR, usage.last_line)
@@ -175,6 +178,16 @@ def _is_pair_counted_once(usage: Usage, given: Provision, entry: Entry) -> bool:
         return False
     counted = telling(given.mention.counted)
     return any(rule.has("both") and counted & rule.terms() for rule in usage.evidence_sentences("modal"))
+
+
+def _is_one_taken_for_all(usage: Usage, count: Provision, entry: Entry) -> bool:
+    """Four mounts "each of stiffness 45 kN/m", a formula in "the total stiffness", and working with no 4 in it."""
+    if not count.mention.counted or entry.number.value < 2 or not usage.pool.shows_working:
+        return False
+    beside = (p for p in usage.in_sentence_of(count) if usage.is_used(p) and p.mention.span > count.mention.span)
+    each = [p.name for p in beside if count.sentence.has("each", p.mention.lead)]
+    totals = {after.term for s in usage.evidence for word, after in pairwise(s.words) if word.term == term("total")}
+    return any(name & totals for name in each) and not usage.is_entered(entry.number.value)
 
 
 def is_amount(entry: Entry) -> bool:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from engverify.derive.work.records import Trial
-from engverify.derive.work.deciding.trials import slack
-from engverify.derive.work.auditing.sums import sums_in
-from engverify.derive.work.auditing.words import names
 from collections.abc import Iterator
 
 from engverify.derive.work.auditing import balances, scales, signs
+from engverify.derive.work.auditing.sums import sums_in
+from engverify.derive.work.auditing.words import names
+from engverify.derive.work.deciding.trials import slack
 from engverify.derive.work.facts.pool import Pool
-from engverify.derive.work.records import Misentry, Place
+from engverify.derive.work.records import Misentry, Place, Trial
 
 _MORE = 1.1
 _FINDERS = (
@@ -20,6 +19,7 @@ _FINDERS = (
     signs.flipped_in_signed_sum,
     signs.against_wording,
     balances.against_stated_balance,
+    balances.against_stated_quotient,
     signs.loss_as_gain,
     signs.reversed_difference,
     signs.sum_for_difference,

@@ -43,6 +43,7 @@ class Usage:
         self.selections = selections
         self.set_aside = set_aside
         """Evidence items marked as context only."""
+        self.evidence = [sentence for group in pool.sentences_of.values() for sentence in group]
         self.answers = [entry for entry in pool.results if not entry.is_hypothetical]
         self.relied_on = {source for entry in (*self.answers, *sides(trials)) for source in entry.lineage()}
         self.mentioned = pool.mentioned
@@ -188,7 +189,7 @@ class Usage:
         return [other for other in self.pool.provisions if other.item is provision.item]
 
     def evidence_sentences(self, cue: str) -> Iterator[Sentence]:
-        return (sentence for group in self.pool.sentences_of.values() for sentence in group if sentence.has(cue))
+        return (sentence for sentence in self.evidence if sentence.has(cue))
 
     def terms_outside(self, *sentences: Sentence) -> Terms:
         """The words of the rest of the question and the evidence."""

@@ -159,7 +159,7 @@ def _against_values(key: Key, number: Number, values: list[Entry]) -> KeyTest | 
 
 
 def _counts_the_same(key: Key, entry: Entry) -> bool:
-    is_a_count = entry.is_fact and entry.number.value.is_integer()
+    is_a_count = entry.is_fact and float(entry.number.value).is_integer()
     return not is_a_count or bool(entry.mention and entry.mention.counted & key.sentence.terms())
 
 
@@ -187,7 +187,7 @@ def _could_be_subject(key: Key, number: Number, entry: Entry) -> bool:
     is_stray_factor = entry.origin is Origin.EVIDENCE and not entry.symbol and not entry.number.unit
     if not is_alike or (is_stray_factor and _affinity(key, entry) <= 1):
         return False
-    limits_a_count = not number.unit and number.value.is_integer() and not key.mention.symbol
+    limits_a_count = not number.unit and float(number.value).is_integer() and not key.mention.symbol
     return not limits_a_count or _could_be_count(key, entry)
 
 
@@ -196,7 +196,7 @@ def _could_be_count(key: Key, entry: Entry) -> bool:
     if entry.recipe or (entry.symbol and not is_factor):
         return True
     mention = entry.mention
-    if mention is None or mention.number is None or mention.chain.relations or not entry.number.value.is_integer():
+    if mention is None or mention.number is None or mention.chain.relations or not float(entry.number.value).is_integer():
         return False
     if entry.sentence and ":" in entry.sentence.plain[slice(*mention.span)]:
         return False  # The 1 of "1:1 roping".

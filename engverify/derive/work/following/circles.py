@@ -11,6 +11,7 @@ from engverify.derive.work.records import Departure
 from engverify.derive.work.working.operands import Bound
 from engverify.derive.work.working.products import Product, as_product, numeric_powers, outermost_products
 from engverify.derive.work.working.scales import nearest_prefix
+from engverify.model.statements import Terms
 from engverify.notation import constants
 from engverify.notation.dimensions import METRE
 from engverify.reading.statements.cues import terms_of
@@ -23,7 +24,7 @@ def note_circle_slips(context: Context) -> None:
     if context.pool.known_terms & _words("spheres"):
         return
     for judged, site in context.workings:
-        if not judged.entry.faulty and (found := next(_slips(judged.working), None)):
+        if not judged.entry.faulty and (found := next(_slips(judged.working, context.pool.known_terms), None)):
             length, why, corrected = found
             context.work.departures.append(Departure(site.place, why, (length.at,), False, corrected))
 
@@ -32,13 +33,14 @@ def _words(kind: str) -> frozenset[str]:
     return terms_of(word_lists("working")["circles"][kind])
 
 
-def _slips(working: Bound) -> Iterator[tuple[Entry, str, str]]:
-    """The length, what is wrong, and the right form."""
+def _slips(working: Bound, known: Terms) -> Iterator[tuple[Entry, str, str]]:
+    """The length, what is wrong, and the right form. Unnamed, it is whichever of the two the case speaks of."""
     for product in map(as_product, outermost_products(working.tree)):
         side = sum(exponent for factor, exponent in product if factor == math.pi)
         for operand in _squared_lengths(product, side, working) if abs(side) == 1 else ():
             length, others = operand.entry, _coefficients(product, side, operand)
-            is_diameter, is_radius = (bool(length.name & _words(kind)) for kind in ("diameters", "radii"))
+            name = length.name & (_words("diameters") | _words("radii")) or (known if length.is_fact else frozenset())
+            is_diameter, is_radius = (bool(name & _words(kind)) for kind in ("diameters", "radii"))
             if is_diameter == is_radius:
                 continue
             if is_diameter and not _is_halved(operand):

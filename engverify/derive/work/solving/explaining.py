@@ -21,7 +21,7 @@ from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.solving.readings import readings, settled
 from engverify.derive.work.solving.relating import Relation
 from engverify.derive.work.solving.stated import Stated
-from engverify.derive.work.solving.vocabulary import is_in
+from engverify.derive.work.solving.vocabulary import is_in, names_for
 from engverify.model.expressions import Call, Number
 from engverify.model.statements import Mention
 from engverify.notation.rendering import render
@@ -29,6 +29,7 @@ from engverify.reading.statements.cues import stems
 
 _UNSHOWN_ROUNDING = 0.005
 _ENTRIES_IN_ONE_STEP = 3
+_UNIT_WIDTHS = (1, 12, 1000)
 
 
 class Explanation:
@@ -48,7 +49,7 @@ class Explanation:
             return self._restated(matches)
         if _is_figure_of_speech(stated):
             return None
-        if _is_natural_limit(stated):
+        if _is_natural_limit(stated) or _is_a_unit_strip(stated):
             return stated.appear_as(stated.as_entry(Origin.WORKED_OUT))
         if derived := self._as_count() or self._as_formula_result() or self._as_prescribed() or self._as_relation():
             return derived
@@ -243,6 +244,11 @@ def _is_natural_limit(stated: Stated) -> bool:
     if mention.bound:
         return not (stated.is_count and mention.counted)
     return not (stated.is_count or stated.cued("selection") or mention.counted or mention.symbol)
+
+
+def _is_a_unit_strip(stated: Stated) -> bool:
+    """The width of "a 12 in strip" or "a 1 m strip" is the author's to choose."""
+    return bool(stated.mention.counted & names_for("strip")) and stated.number.value in _UNIT_WIDTHS
 
 
 def _is_trigonometric(entry: Entry) -> bool:

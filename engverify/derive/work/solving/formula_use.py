@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -17,8 +18,9 @@ from engverify.derive.work.solving.derivations import Derivation
 from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.solving.near_misses import near_misses
 from engverify.derive.work.solving.vocabulary import names_for
+from engverify.derive.work.working.operands import exponents
 from engverify.derive.work.working.shapes import follows_formula, has_same_parts
-from engverify.model.expressions import Binary, Call, Expr, Symbol, numbers, rewrite, symbols
+from engverify.model.expressions import Binary, Call, Expr, Symbol, numbers, rewrite, swapped, symbols, walk
 from engverify.notation.dimensions import RADIAN
 from engverify.notation.names import symbol_key
 from engverify.notation.rendering import render
@@ -185,6 +187,8 @@ class _Formula:
             trees = list(dict.fromkeys([*trees, *(_with_ratios_given(tree, entry) for tree in trees)]))
         if any(source.is_fact and source.has_cue("stated_sum") for source in entry.inputs):
             trees += [rewrite(tree, _as_one_total) for tree in trees]
+        given = {known.number.value for known in self.pool.entries if known.origin is Origin.QUESTION}
+        trees += [raised for tree in trees for raised in _with_powers_of(tree, entry, given)]
         return any(follows_formula(head, tree, entry, optional=optional, signed=signed) for tree in trees)
 
     def _gives_value_of(self, entry: Entry) -> bool:
@@ -220,6 +224,16 @@ class _Formula:
         certain = self._has_its_symbol(entry) and ours.weakest >= binding.BY_FORMULA
         pins = (self.provision.at, *(source.at for source in ours.entry.inputs))
         return Departure(Place(entry.sentence, entry.mention.span), why, pins, certain, ours.entry.shown())
+
+
+def _with_powers_of(formula: Expr, result: Entry, given: set[float]) -> Iterator[Expr]:
+    """`(1 − d)^n` with the 7 years that the working has for its exponent."""
+    powers = [node for node in walk(formula) if isinstance(node, Binary) and node.operator == "^"]
+    named = [node.right for node in powers if isinstance(node.right, Symbol)]
+
+    for exponent, number in product(named, exponents(result.recipe.tree) if result.recipe else ()):
+        if number.value in given:
+            yield swapped(formula, exponent, number)
 
 
 def _as_one_total(node: Expr) -> Expr | None:

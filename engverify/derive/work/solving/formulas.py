@@ -19,6 +19,7 @@ from engverify.derive.work.solving.evaluating import Bound, Formula
 from engverify.derive.work.solving.methods import read_methods
 from engverify.derive.work.solving.readings import settled
 from engverify.derive.work.solving.spelling import Speller
+from engverify.derive.work.solving.vocabulary import names_for
 from engverify.model.expressions import Call, Expr, Number
 from engverify.notation.names import symbol_key
 
@@ -224,7 +225,12 @@ class Solver:
             if request.among is None and self._has_formula(key, request):
                 found = [each for each in found if not each.entry.is_fact or each.score >= binding.BEST_WITHOUT_NAME]
             found += self._from_other_formulas(name, request) + implied.candidates(name, entries, self.pool)
-        if key == "g" and not any(each.score >= binding.CONVINCING for each in found):
+        meaning = binding.definition_of(name, self.pool).terms
+        if (
+            key == "g"
+            and (not meaning or meaning & names_for("gravity"))
+            and not any(each.score >= binding.CONVINCING for each in found)
+        ):
             found.append(implied.gravity(request.provision.at, self.pool))
         return _shortlist(found, _CANDIDATES_PER_SYMBOL + (request.among is not None))
 
