@@ -107,12 +107,9 @@ def _reviewers(model: str | bool) -> tuple[Reviewer, ...]:
 
 
 def _project_file() -> Path | None:
-    return next((path for path in _candidate_files() if os.path.isfile(path)), None)
-
-
-def _candidate_files() -> Iterable[Path]:
     # Relative, so that messages and reports never show where the project is kept.
-    return (Path(*[".."] * depth, FILE_NAME) for depth in range(len(Path.cwd().parts)))
+    candidates = ("../" * depth + FILE_NAME for depth in range(len(Path.cwd().parts)))
+    return next(map(Path, filter(os.path.isfile, candidates)), None)
 
 
 def _table_in(file: Path) -> dict[str, Any]:

@@ -8,10 +8,9 @@ from __future__ import annotations
 
 import math
 import sys
-from collections import Counter
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from functools import cache
-from inspect import getattr_static
 from itertools import product
 from typing import Any
 
@@ -38,8 +37,8 @@ _CUSTOMARY = {
 
 def copy_variables(namespace: Mapping[str, object]) -> tuple[Variable, ...]:
     # IPython keeps earlier outputs under names that start with an underscore.
-    named = [(name, value) for name, value in list(namespace.items()) if type(name) is str and name[:1] != "_"]
-    return tuple(filter(None, (copy_variable(name, value) for name, value in named)))
+    names = [name for name in list(iter(namespace)) if type(name) is str and name[:1] != "_"]
+    return tuple(filter(None, (copy_variable(name, namespace.get(name)) for name in names)))
 
 
 def copy_variable(name: str, value: object) -> Variable | None:
@@ -139,10 +138,25 @@ def _size(unit: Mapping[str, float]) -> float:
     return float(_stock().get_root_units(_stock().UnitsContainer(unit))[0])
 
 
+@cache
+def _reader_of_quantities() -> Callable[[object], Any]:
+    """pint's own way to an instance's attributes, whatever a subclass puts in front of it."""
+    bases = _class("pint.facets.plain", "PlainQuantity").__mro__
+    read: Callable[[object], Any] = next(vars(base)["__dict__"] for base in bases if "__dict__" in vars(base)).__get__
+    return read
+
+
+def _class_attribute(kind: type, name: str) -> Any:
+    """As `inspect.getattr_static`, which takes longer than the rest of a copy."""
+    spaces = map(vars(type)["__dict__"].__get__, vars(type)["__mro__"].__get__(kind))
+    return next((space[name] for space in spaces if name in space), None)
+
+
 def _from_pint(name: str, value: object) -> Variable:
-    magnitude = _number(getattr_static(value, "_magnitude"))
-    registry, units = getattr_static(value, "_REGISTRY"), getattr_static(value, "_units")
-    resolved: Counter[str] = Counter()
+    own = _reader_of_quantities()(value)
+    magnitude, units = _number(own.get("_magnitude")), own.get("_units")
+    registry = own["_REGISTRY"] if "_REGISTRY" in own else _class_attribute(type(value), "_REGISTRY")
+    resolved: defaultdict[str, float] = defaultdict(int)
     for unit, power in units.items():
         alone = registry.UnitsContainer({unit: 1})
         factor, root = registry.get_root_units(alone, check_nonmult=False)

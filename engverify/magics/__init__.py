@@ -57,8 +57,9 @@ def load_ipython_extension(shell: Any) -> None:
         from engverify.magics.run import run
         from engverify.report.escaping import plain
 
+        is_local = local_ns and local_ns is not shell.user_ns
         try:
-            return run(shell, line, cell, ChainMap(local_ns or {}, shell.user_ns))
+            return run(shell, line, cell, ChainMap(local_ns or {}, shell.user_ns) if is_local else shell.user_ns)
         except InputError as error:
             # IPython shows this kind of error with no traceback, and it stops "Run All".
             raise UsageError(plain(str(error))) from None

@@ -9,6 +9,7 @@ from engverify.notation import data
 from engverify.notation.tokens import Lexeme
 
 LONGEST_PHRASE = 6
+_WORD_KINDS = ("IDENTIFIER", "WORD", "FUNCTION")
 
 
 @cache
@@ -22,10 +23,12 @@ def meanings(table: str) -> dict[str, str]:
 
 def phrase_at(lexemes: Sequence[Lexeme], at: int, table: str) -> tuple[str, int] | None:
     """The meaning of the longest phrase that starts at `at`, and the index after it."""
+    if at >= len(lexemes) or lexemes[at].kind not in _WORD_KINDS:
+        return None
     known, found = meanings(table), None
     words: list[str] = []
     for index, lexeme in enumerate(lexemes[at : at + LONGEST_PHRASE], at + 1):
-        if lexeme.kind not in ("IDENTIFIER", "WORD", "FUNCTION"):
+        if lexeme.kind not in _WORD_KINDS:
             break
         words.append(lexeme.text.lower().replace("-", " "))
         if meaning := known.get(" ".join(words)):

@@ -122,16 +122,16 @@ def _with_names(
         lexeme, last = lexemes[index], index
         if lexeme.kind == "IDENTIFIER" and is_name(index):
             differential = re.fullmatch(r"d\w", lexeme.text) and _opens_integral(out)
-            lexeme = replace(lexeme, kind="DIFFERENTIAL" if differential else "NAME")
+            lexeme = lexeme._replace(kind="DIFFERENTIAL" if differential else "NAME")
         elif is_noun(index):
             while is_noun(last + 1):
                 last += 1
             lexeme = _phrase(lexemes[index : last + 1], out, is_operator(index - 1), is_operator(last + 1), text)
             if lexeme.kind == "NAME" and _kind(lexemes, last + 1) == "NUMBER":
                 # The words only label the number: `202 L/s ≥ design flow 175 L/s`.
-                lexeme = replace(lexeme, kind="COUNTED" if out and out[-1].kind in _OPERATORS else "WORD")
+                lexeme = lexeme._replace(kind="COUNTED" if out and out[-1].kind in _OPERATORS else "WORD")
         elif lexeme.kind == "IDENTIFIER":
-            lexeme = replace(lexeme, kind="WORD")
+            lexeme = lexeme._replace(kind="WORD")
         if lexeme.kind != "COUNTED":
             out.append(lexeme)
         index = last + 1
@@ -157,7 +157,7 @@ def _phrase(words: list[Lexeme], before: list[Lexeme], follows: bool, precedes: 
         and len(words) <= MAX_PHRASE_WORDS
         and words[0].text[0].islower()
     ):
-        return replace(words[0], kind="COUNTED")
+        return words[0]._replace(kind="COUNTED")
     start, end = words[0].start, words[-1].end
     if not (follows or precedes) or (follows and len(words) > MAX_PHRASE_WORDS):
         return Lexeme("WORD", text[start:end], start, end)
@@ -175,22 +175,22 @@ def _with_brackets_resolved(lexemes: list[Lexeme]) -> list[Lexeme]:
     for index, lexeme in enumerate(lexemes):
         if lexeme.kind == "BAR":
             closes = bool(opened) and lexemes[opened[-1]].kind == "BAR" and out[index - 1].kind in _ENDS_OPERAND
-            out[index] = replace(lexeme, kind="CLOSE" if closes else "OPEN")
+            out[index] = lexeme._replace(kind="CLOSE" if closes else "OPEN")
         if out[index].kind == "OPEN":
             opened.append(index)
             if len(opened) > MAX_NESTING:
                 raise InputError(f"Brackets are nested more than {MAX_NESTING} deep at column {lexeme.start + 1}.")
         elif lexeme.text in (",", ";"):
-            out[index] = replace(lexeme, kind="MARK")
+            out[index] = lexeme._replace(kind="MARK")
             if opened and _kind(out, opened[-1] - 1) == "FUNCTION":
                 separators.setdefault(opened[-1], []).append(index)
         elif out[index].kind == "CLOSE" and opened:
             start = opened.pop()
             for comma in separators.get(start, ()):
-                out[comma] = replace(out[comma], kind="COMMA")
+                out[comma] = out[comma]._replace(kind="COMMA")
             inside = {part.kind for part in out[start + 1 : index]}
             if not inside or inside & {"WORD", "MARK", "RELATION"} or _is_aside(out, start, index):
-                out[start], out[index] = replace(out[start], kind="MARK"), replace(out[index], kind="MARK")
+                out[start], out[index] = out[start]._replace(kind="MARK"), out[index]._replace(kind="MARK")
     return out
 
 
@@ -272,7 +272,7 @@ def _depth(node: Expr) -> int:
 
 
 def _as_name(lexeme: Lexeme) -> Lexeme:
-    return replace(lexeme, kind="NAME") if lexeme.kind == "IDENTIFIER" or lexeme.text == "∞" else lexeme
+    return lexeme._replace(kind="NAME") if lexeme.kind == "IDENTIFIER" or lexeme.text == "∞" else lexeme
 
 
 def _with_limits(lexeme: Lexeme, vocabulary: Vocabulary) -> Lexeme:
@@ -280,4 +280,4 @@ def _with_limits(lexeme: Lexeme, vocabulary: Vocabulary) -> Lexeme:
         return lexeme
     chains = [parse([_as_name(part) for part in tokenise(limit, vocabulary)]) for limit in lexeme.text.split("\n")]
     limits = tuple(chain.links[0] for chain in chains if chain)
-    return replace(lexeme, limits=limits) if len(limits) == 2 else replace(lexeme, kind="MARK")
+    return lexeme._replace(limits=limits) if len(limits) == 2 else lexeme._replace(kind="MARK")

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from engverify.model.errors import InputError
 from engverify.model.expressions import Expr, Number, Unit
@@ -51,11 +52,11 @@ _SPACED_COLON = re.compile(r"(?<= ): [\d(][^;:]*[=≈]")
 _FEET_INCHES = re.compile(r"(\d+)'[- ]{0,3}(?=\.?\d[\d⁄ /.]*\")")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+){2,}(?!\d*,\d)(?<!\.\d{3})")
 _DEGREE_MINUTES = re.compile(r" ?(\d+(?:\.\d+)?)'(?: ?(\d+(?:\.\d+)?)\")?")
+_NUMERAL_START = re.compile(r"\.?[0-9]")
 INCH, FOOT = Unit("in", (("in", 1),)), Unit("ft", (("ft", 1),))
 
 
-@dataclass(frozen=True, slots=True)
-class Lexeme:
+class Lexeme(NamedTuple):
     kind: str
     text: str
     start: int
@@ -100,7 +101,7 @@ class _Scanner:
     def last_is(self, *kinds: str) -> bool:
         if not self.found or self.found[-1].kind != kinds[-1]:
             return False
-        return tuple(lexeme.kind for lexeme in self.found[-len(kinds) :]) == kinds
+        return len(kinds) == 1 or tuple(lexeme.kind for lexeme in self.found[-len(kinds) :]) == kinds
 
     def in_exponent(self) -> bool:
         return self.last_is("POWER") or self.last_is("POWER", "SIGN")
@@ -108,9 +109,9 @@ class _Scanner:
     def trailing_unit(self, at: int) -> Lexeme | None:
         """The unit of `(80 − 55) °F` or `4² m²`."""
         after_exponent = self.last_is("POWER", "NUMBER") or self.last_is("POWER", "SIGN", "NUMBER")
-        if _is_modulo(self.text, at):
+        if not (self.last_is("CLOSE") or after_exponent) or _is_modulo(self.text, at):
             return None
-        if not (self.last_is("CLOSE") or after_exponent) or (self.text[at] not in "°%" and self.text[at - 1] != " "):
+        if self.text[at] not in "°%" and self.text[at - 1] != " ":
             return None
         found = read_unit(self.text, at, self.vocabulary) if self.text[at] != "/" else None
         if found is None or found[0].factors[0][0] in self.vocabulary.symbols:
@@ -121,7 +122,7 @@ class _Scanner:
         text, character = self.text, self.text[at]
         if word := _ORDINAL.match(text, at) or _DESIGNATION.match(text, at) or _CLOCK_TIME.match(text, at):
             return Lexeme("WORD", word[0], at, word.end())
-        if re.match(r"[0-9]|(?<![\w.)])\.[0-9]", text[at : at + 2]) and (character != "." or not self.glued(at)):
+        if _NUMERAL_START.match(text, at) and (character != "." or not self.glued(at)):
             return self.quantity(at)
         if self.last_is("NUMBER") and _RATIO_COLON.match(text, at):
             return Lexeme("OVER", "/", at, at + 1)

@@ -43,8 +43,10 @@ def worded_equation(lexemes: _Lexemes, vocabulary: Vocabulary) -> tuple[int, int
 def _opens_clause(lexemes: _Lexemes, index: int) -> bool:
     if index == 0 or lexemes[index - 1].text in (";", ":"):
         return True
+    if lexemes[index - 1].text != ",":
+        return False
     kinds = {lexeme.kind for lexeme in lexemes[:index]}
-    return lexemes[index - 1].text == "," and ("RELATION" in kinds or "NUMBER" not in kinds)
+    return "RELATION" in kinds or "NUMBER" not in kinds
 
 
 def _sign(text: str, place: Lexeme) -> Lexeme:
@@ -112,7 +114,7 @@ class _Reader:
             out += [relation, *self.expression()]
         self.has_words |= is_cell and self.has_worded_relation and len(left) > 1
         if target and (result := out[-1].number) and len(out) == len(left) + 2:
-            out[-1] = replace(out[-1], number=replace(result, unit=result.unit or target))
+            out[-1] = out[-1]._replace(number=replace(result, unit=result.unit or target))
         is_whole = self.next.text in (";", ".") and len(out) > len(left)
         if not is_whole or not (self.has_words or self.is_left_to_prose(left, out[len(left) :])):
             raise _NotAnEquation
@@ -133,7 +135,7 @@ class _Reader:
         self.start = self.at
         count, unit = self.advance(), self.target_unit()
         word = self.lexemes[self.at - 1]
-        one = replace(_constant(1, word), number=Number((word.start, word.end), 1.0, unit=unit))
+        one = _constant(1, word)._replace(number=Number((word.start, word.end), 1.0, unit=unit))
         self.has_worded_relation = True
         right = [Lexeme("RELATION", "=", count.end, word.start), one]
         if self.next.text not in (";", ".") or not self.is_left_to_prose([count], right):
@@ -324,7 +326,7 @@ class _Reader:
             if self.next.kind == "CLOSE":
                 return [place, *inner, self.advance()]
         elif self.is_symbol(place):
-            return [replace(place, kind="NAME")]
+            return [place._replace(kind="NAME")]
         # "5 mm squared" is 5 mm² or 25 mm².
         elif place.number and (" per " in place.text or not place.text.endswith(("squared", "cubed"))):
             return [place]

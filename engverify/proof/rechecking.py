@@ -9,7 +9,7 @@ from typing import Any
 
 from engverify.proof.ledger import Ledger
 from engverify.proof.receipts import Receipt
-from engverify.report.freshness import Watch
+from engverify.report.freshness import Look, Watch
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class ReceiptWatch(Watch):
         found = (_change([each.evidence.file], [self.root]) for each in self.receipts if each.evidence)
         return list(dict.fromkeys(filter(None, found)))
 
-    def stamp(self) -> tuple[str, ...]:
+    def stamp(self, look: Look | None = None) -> tuple[str, ...]:
         return tuple(self.changes())
 
 

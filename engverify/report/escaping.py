@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html as html_library
 import re
+from functools import lru_cache
 
 _LINE_BREAKS = re.compile(r"\s*[\t\n\v\f\r\x85\u2028\u2029]\s*")
 # Terminal controls, the marks that reorder a line on screen, and halves of characters.
@@ -15,11 +16,13 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 def plain(text: str) -> str:
     """One line, with control characters spelled out and no token that a program could take for the verdict."""
-    line = _LINE_BREAKS.sub(" ", text).strip()
-    line = _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], line)
-    return _MACHINE_LINE.sub(r"\1 \2", line)
+    line = text.strip()
+    if not text.isprintable():
+        line = _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], _LINE_BREAKS.sub(" ", text).strip())
+    return _MACHINE_LINE.sub(r"\1 \2", line) if "_" in line else line
 
 
+@lru_cache(maxsize=1024)
 def html(text: str) -> str:
     # MathJax pairs delimiters only within one element.
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html_library.escape(plain(text)))

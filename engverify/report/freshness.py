@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from engverify.model.variable import Variable
@@ -30,10 +31,27 @@ class Watch:
         ]
         return [f"{name} has changed" for name in (*names, *files)]
 
-    def stamp(self) -> Hashable:
+    def stamp(self, look: Look | None = None) -> Hashable:
         """Differs whenever `changes` may, and reads no file."""
-        values = tuple(copy_variable(each.name, self.namespace.get(each.name)) for each in self.variables)
-        return values, tuple(_file_stamp(path) for path, _ in self.files.values())
+        look = look or Look()
+        values = [look.at_value(each.name, self.namespace.get(each.name)) for each in self.variables]
+        return (*values, *[look.at_file(path) for path, _ in self.files.values()])
+
+
+class Look:
+    """One moment's view, shared by the reports on a screen, since many of them watch the same things."""
+
+    def __init__(self) -> None:
+        self._values: dict[tuple[str, int], tuple[Hashable, object]] = {}
+        self.at_file = cache(_file_stamp)
+
+    def at_value(self, name: str, value: object) -> Hashable:
+        key = name, id(value)
+        if key not in self._values:
+            copy = copy_variable(name, value)
+            # The value is kept so that its id stays its own.
+            self._values[key] = copy and (copy.magnitude, copy.unit), value
+        return self._values[key][0]
 
 
 def _file_stamp(path: Path) -> tuple[int, ...]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from engverify.report.freshness import Watch
+from engverify.report.freshness import Look, Watch
 
 _MOST_FOLLOWED = 500
 _SECONDS_BETWEEN_LOOKS = 2.0
@@ -25,9 +25,9 @@ class _Shown:
     changes: list[str]
     seen: Watch
 
-    def refresh(self) -> None:
+    def refresh(self, look: Look) -> None:
         watch = self.watch()
-        stamp, is_replaced = watch.stamp(), watch is not self.seen
+        stamp, is_replaced = watch.stamp(look), watch is not self.seen
         if stamp != self.stamp or is_replaced:
             before = self.changes
             self.stamp, self.changes, self.seen = stamp, watch.changes(), watch
@@ -48,8 +48,9 @@ class _Screen:
             self.shown.remove(each)
 
     def refresh(self, _result: object = None) -> None:
+        look = Look()
         for each in tuple(self.shown):
-            each.refresh()
+            each.refresh(look)
 
     def poll_files(self) -> None:
         """A file can be edited while no cell runs. The kernel's own loop does the looking, so only while it is idle."""
@@ -59,10 +60,10 @@ class _Screen:
                 self._is_polling = True
 
     def _look(self) -> None:
-        self._is_polling = False
+        self._is_polling, look = False, Look()
         for each in tuple(self.shown):
             if each.watch().files:
-                each.refresh()
+                each.refresh(look)
         self.poll_files()
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engverify.model.errors import InputError
 from engverify.model.expressions import Chain, Expr, Number, literal, symbols
@@ -21,11 +22,12 @@ class Working:
     result: Number
 
 
-def chains_in(text: str, units: UnitSystem) -> list[Chain]:
+@lru_cache(maxsize=1024)
+def chains_in(text: str, units: UnitSystem) -> tuple[Chain, ...]:
     try:
-        return [run.chain for run in find_runs(plain(text).text, Vocabulary(units)) if run.chain]
+        return tuple(run.chain for run in find_runs(plain(text).text, Vocabulary(units)) if run.chain)
     except InputError:
-        return []
+        return ()
 
 
 def working_of(finding: Finding, units: UnitSystem) -> Working | None:

@@ -53,7 +53,7 @@ def has_case_sections(lines: Sequence[Pin]) -> bool:
     firm = [(row, name.role) for row in rows if (name := section_name(row)) and name.firm]
     if any(row.form is Form.HEADING or role is Role.REASONING for row, role in firm):
         return True
-    named = sort_rows(rows).named
+    named = sort_rows(rows).named if len(rows) > 1 else set()  # A row opens one section at most.
     return len(named) > 1 and (Role.EVIDENCE in named or any(role is Role.QUESTION for _, role in firm))
 
 

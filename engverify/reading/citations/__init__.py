@@ -70,6 +70,8 @@ def item_key(item: Evidence) -> str:
 
 def cited_items(text: str, evidence: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
     """The items that the text cites by label, in the order of `evidence`."""
+    if not evidence:
+        return ()
     keys = {key for citation in find_citations(text) for key in citation.items}
     # "(2)" and "#2" might be values, so they are never masked; they cite only the items of a plainly numbered list.
     numbered = {a or b for a, b in re.findall(r"(?<=[^\W\d] )\((\d\d?)\)(?=[.,;]|$)|#(\d\d?)(?=[.,;)]|$)", text)}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from engverify.reading.citations.records import Citation, Kind
 from engverify.reading.citations.spelling import (
@@ -41,6 +42,8 @@ def find_links(text: str) -> Iterator[Citation]:
 
 def find_files(text: str) -> Iterator[Citation]:
     suffix = r"\.(?i:md|markdown|txt|pdf|docx?|xlsx?|[ct]sv|html?|xml)\b"
+    if not re.search(suffix, text):  # Far quicker than the whole pattern, which tries every word.
+        return
     quoted = rf"(?<!\w)[\"“'‘`](?P<quoted>[^\"“”'‘’`\s][^\"“”'‘’`]{{0,150}}{suffix})[\"”'’`]"
     plain = rf"(?<![\w./\\~-])(?P<plain>(?:[A-Za-z]:)?[\w./\\~-]*\w(?: ?\(\w+\))?{suffix})"
     for match in re.finditer(rf"(?:{quoted}|{plain})(?:{_PLACE_IN_FILE})?", text):
@@ -63,6 +66,14 @@ def _start_of_name(text: str, last_word: int) -> int:
 
 
 def find_standards(text: str) -> Iterator[Citation]:
+    for pattern in _standards():
+        for match in pattern.finditer(text):
+            if citation := _standard(text, match):
+                yield citation
+
+
+@cache
+def _standards() -> list[re.Pattern[str]]:
     publisher, code = either("publishers"), either("named_codes")
     number = r"[A-Z]{0,3}-?\d+[A-Z]{0,2}(?:[.-]\d+[A-Za-z]?|/[A-Z]\d+M?)*"
     amended = rf":\s?{YEAR}(?:\s?[+/]\s?A(?:C|md ?)?\d*(?::{YEAR})?)*"
@@ -86,10 +97,7 @@ def find_standards(text: str) -> Iterator[Citation]:
         rf"(?P<name>[A-Z]{{2,6}} {number})(?P<edition>{amended})",
         rf"(?P<name>EC[0-9]){WHOLE}",
     )
-    for pattern in patterns:
-        for match in re.finditer(r"(?<![\w.])" + pattern, text):
-            if citation := _standard(text, match):
-                yield citation
+    return [re.compile(r"(?<![\w.])" + pattern) for pattern in patterns]
 
 
 def _standard(text: str, match: re.Match[str]) -> Citation | None:
