@@ -63,12 +63,22 @@ def _add_repeating(content: Content, clause: str, located: Located) -> None:
             # In "Part 195 Appendix B", the part only says where to look.
             if length_of(content, located.extents[outer]) > _LONGEST_SETTING:
                 del located.extents[outer]
+        elif parts and outer[0].isdigit() and clause.startswith("table ") and not _mentions(content, around, clause):
+            located.missing.append(f"{clause} in {outer}")
+            return
     if not all(_continues(*pair) for pair in pairwise(parts)):
         located.repeated.append(clause)
     elif lines := [index for part in parts for index in part.lines] or _by_number_alone(content, clause):
         located.extents[clause] = lines
     else:
         located.missing.append(clause)
+
+
+def _mentions(content: Content, lines: set[int], table: str) -> bool:
+    """A table may be printed after the end of the section that it belongs to."""
+    number = re.escape(table.partition(" ")[2])
+    text = " ".join(content.lines[index] for index in sorted(lines)).replace("–", "-")
+    return bool(re.search(rf"(?i)\btables?\b[^.]{{0,30}}?\b{number}\b", text))
 
 
 def _continues(part: Clause, following: Clause) -> bool:

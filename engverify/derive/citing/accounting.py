@@ -11,7 +11,6 @@ from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.figures import Figure
 from engverify.derive.citing.naming import attached
 from engverify.derive.citing.offers import Offer
-from engverify.derive.citing.scoping import excluded
 from engverify.derive.citing.vocabulary import (
     NAME_MARK,
     compounds,
@@ -20,8 +19,10 @@ from engverify.derive.citing.vocabulary import (
     phrases_in,
     rough_terms,
     says,
+    stand_ins,
 )
 from engverify.model.statements import Word
+from engverify.reading.words import word_lists
 
 _LONGEST_SYMBOL = 2
 _SHORTEST_ROOT, _LONGEST_ENDING = 4, 2
@@ -49,13 +50,21 @@ def _strangers(claim: Claim, deciding: Sequence[Offer]) -> list[Word]:
     """An abbreviation is known if it is there itself, or all that it stands for is."""
     known = light_terms().union(*(attached(claim.prose, each.span) for each in _circumstances(claim)))
     # A rule that leaves out what is offshore is for what is onshore.
-    known = known.union(*(opposites(stem) for terms in excluded(deciding[0].text.content) for stem in terms))
+    known = known.union(*(opposites(stem) for terms in deciding[0].things_excluded for stem in terms))
+    known |= _usual_cases(deciding[0])
     known |= rough_terms("apart") if says("separating", deciding[0].text.content) else frozenset()
     words = list(takewhile(lambda word: word.span[0] < claim.set_aside_from, claim.reading.words))
     theirs = {stem for offer in deciding for stem, _ in offer.near if not _is_next_column(stem, offer)}
+    known |= stand_ins(theirs)
     unknown = [each for each in words if each.term not in known and not _has_its_root(each.term, theirs)]
     spelled_out = {word.span for word in words if word not in unknown}
     return [word for word in unknown if word.span not in spelled_out and _is_a_word(claim, word)]
+
+
+def _usual_cases(offer: Offer) -> frozenset[str]:
+    """A rule is for what is onshore unless it speaks of what is offshore."""
+    usual = rough_terms(word_lists("citing")["usual_cases"])
+    return frozenset(stem for stem in usual if not any(map(offer.strength, opposites(stem))))
 
 
 def _is_next_column(stem: str, offer: Offer) -> bool:

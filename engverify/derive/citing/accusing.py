@@ -13,7 +13,7 @@ from engverify.derive.citing.figures import Figure
 from engverify.derive.citing.labels import qualifiers
 from engverify.derive.citing.matching import Match, is_the_paragraph_cited, is_under_other_head
 from engverify.derive.citing.naming import NAMED_ALIKE, naming, of_its_kind
-from engverify.derive.citing.offers import HEADING
+from engverify.derive.citing.offers import HEADING, Offer
 from engverify.derive.citing.records import Result
 from engverify.derive.citing.values import judge_match
 from engverify.derive.citing.vocabulary import rough_terms, says
@@ -49,12 +49,14 @@ def doubt(claim: Claim, match: Match) -> str:
         return f"But it may be about the claim's {other.written}."
     if _is_own_case(claim, match):
         return "But the claim's value may describe its own case, and quote nothing."
+    if _may_give_way(match.offer):
+        return "But another value may govern, and the claim does not give what it depends on."
     if _is_other_quantity(claim, match):
         return "But the two may not measure the same thing."
     if match.coverage < _LEAST_UNQUESTIONED and _has_the_digits(match):
         return "But few of the claim's words are there, and its number is."
     is_unit_slip = match.is_about_claim and judge_match(claim, match).result is Result.WRONG_UNIT
-    if not match.is_cited and ((_is_weak(claim, match) and not is_unit_slip) or _is_stray(claim, match)):
+    if not match.is_cited and ((_is_weak(claim, match) and not is_unit_slip) or is_stray(claim, match)):
         return "But the passage may be about something else."
     return ""
 
@@ -79,7 +81,24 @@ def _is_own_case(claim: Claim, match: Match) -> bool:
     """ "A 4 ft trench needs no shoring" and "a ladder within 20 ft complies" misquote neither 5 ft nor 25 ft."""
     figure, limit = match.figure, match.offer.figure
     is_alike = claim.verdict is True and bool(figure.bound) and direction(figure.bound) == direction(limit.bound)
-    return claim.is_own_case(figure) or (is_alike and bool(admits(limit, figure, claim.units)))
+    is_limit = limit.bound or limit.upper or limit.tolerance
+    is_within = bool(admits(limit, figure, claim.units))
+    is_example = bool(is_limit) and match.offer.column is None and claim.is_an_example(figure)
+    is_example &= is_within or not claim.is_attributed
+    is_given = claim.verdict is None and claim.is_circumstance(figure) and bool(match.keys) and not figure.bound
+    is_given &= figure is claim.figures[0] and not any(map(claim.is_circumstance, match.keys))
+    return (
+        claim.is_own_case(figure)
+        or is_example
+        or (is_given and not match.offer.is_condition)
+        or (is_alike and is_within)
+    )
+
+
+def _may_give_way(offer: Offer) -> bool:
+    """The 5 kt of "may not exceed 3% of the speed or 5 kt, whichever is greater"."""
+    text = offer.text.content
+    return not offer.bases and says("greater_governs", text) and says("at_most", text[: offer.figure.span[0]])
 
 
 def _is_other_quantity(claim: Claim, match: Match) -> bool:
@@ -87,6 +106,9 @@ def _is_other_quantity(claim: Claim, match: Match) -> bool:
     offer = match.offer
     if offer.is_trigger and (match.figure.upper or match.figure.tolerance):
         return not (offer.figure.upper or offer.figure.tolerance or offer.other_end)
+    is_opposed = direction(match.figure.bound) * direction(offer.figure.bound) < 0 and claim.verdict is None
+    if is_opposed and match.keys and not same_value(match.figure, offer.figure, claim.units):
+        return True
     spans = [says("spanning", text) for text in (claim.prose, offer.text.content)]
     return spans[0] != spans[1] and math.isclose(_times_apart(claim, match), 2)
 
@@ -137,7 +159,11 @@ def _may_be_meant(claim: Claim, other: Match, best: Match) -> bool:
         is_hinted |= (
             other.offer.column is None and best.score - other.score <= CLOSE and not _is_ruled_out(claim, other, best)
         )
-    elif _are_alternatives(other, best) or (_is_titled(claim, other) and not _is_titled(claim, best)):
+    elif (
+        _is_the_limit(claim, other, best)
+        or _are_alternatives(other, best)
+        or (_is_titled(claim, other) and not _is_titled(claim, best))
+    ):
         is_hinted = True
     else:
         own_words = (claim.terms & other.offer.excerpt.own_terms) - best.offer.excerpt.own_terms
@@ -160,6 +186,11 @@ def _is_ruled_out(claim: Claim, other: Match, best: Match) -> bool:
         for a, b in ((best, other), (other, best))
     )
     return ours > theirs or (other.offer.excerpt.is_aside and not theirs) or bool(claim.tokens & qualifiers(best.offer))
+
+
+def _is_the_limit(claim: Claim, other: Match, best: Match) -> bool:
+    """What "may" be done is bounded by a limit, and not by a figure that says when another rule applies."""
+    return best.offer.is_trigger and other.is_cited and not other.offer.is_trigger and says("permission", claim.prose)
 
 
 def _is_titled(claim: Claim, match: Match) -> bool:
@@ -187,7 +218,7 @@ def _is_weak(claim: Claim, match: Match) -> bool:
     return is_in_if_clause or is_other_row or (match.merit + match.coverage) / 2 < _LEAST_FIT_UNCITED
 
 
-def _is_stray(claim: Claim, match: Match) -> bool:
+def is_stray(claim: Claim, match: Match) -> bool:
     """A search found it, and it is of another order of size: a tolerance, where the claim gives the dimension."""
     return not match.is_cited and is_of_another_order(claim, match)
 
@@ -204,10 +235,3 @@ def is_of_another_order(claim: Claim, match: Match) -> bool:
         _times_apart(claim, match) > (_IMPLAUSIBLE_IF_BARE if is_bare else _IMPLAUSIBLE)
         and judge_match(claim, match).result is Result.MISSTATED
     )
-
-
-def without_strays(claim: Claim, ranked: Sequence[Match]) -> Sequence[Match]:
-    """Where the next best also contradicts the claim. Passing over a match never approves one."""
-    close = [each for each in ranked if ranked[0].score - each.score <= CLOSE]
-    start = next((index for index, each in enumerate(close) if not _is_stray(claim, each)), 0)
-    return ranked if not start or judge_match(claim, ranked[start]).result.holds else ranked[start:]

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from engverify.derive.arithmetic.agreement import Agreement, Fit, agree
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import direction, paired
-from engverify.derive.citing.figures import Figure, bound_of_lead_in, read
+from engverify.derive.citing.figures import Figure, bound_of_lead_in, named_bound, read
 from engverify.derive.citing.formulas import Formula, Meaning, key_of
 from engverify.derive.citing.offers import Offer
 from engverify.derive.citing.records import Judged, Result, place_of
@@ -25,6 +26,7 @@ LookUp = Callable[[Meaning, str, Figure], Offer | None]
 """From a symbol's meaning and name, and the claim's result, to the table's value for the claim's case."""
 UnitsUsed = Callable[[], Sequence[Unit]]
 """The units of the passage's own figures, which are slow to read and seldom needed."""
+_NAMED_BEFORE = re.compile(r"\b(?:an?|the) ((?:(?!an? |the )[A-Za-z-]+ ){1,4})(?:of|is|=) $")
 _NAMING_REACH = 28
 """Characters between a figure and the words that name it."""
 
@@ -32,24 +34,25 @@ _NAMING_REACH = 28
 @dataclass
 class _Binding:
     values: dict[str, Number] = field(default_factory=dict)
-    used: list[Figure] = field(default_factory=list)
+    figures: dict[str, Figure] = field(default_factory=dict)
     pins: list[Pin] = field(default_factory=list)
     is_guessed: bool = False
 
     def bind(self, symbol: str, figure: Figure) -> None:
         self.values[symbol] = figure.number
-        self.used.append(figure)
+        self.figures[symbol] = figure
 
 
 def apply_formula(claim: Claim, formula: Formula, look_up: LookUp, units_used: UnitsUsed) -> Judged | None:
     """None where the claim does not give the formula's inputs."""
     formula = _with_quotients_named(formula, claim)
     named = {key_of(figure.symbol) for figure in claim.figures}
-    is_explained = all(symbol in named or formula.explains(symbol) for symbol in formula.inputs)
+    initialled = _by_initials(claim, formula)
+    is_explained = all(symbol in named or symbol in initialled or formula.explains(symbol) for symbol in formula.inputs)
     if not is_explained or (result := _result(claim, formula)) is None:
         return None
     binding = _bound(claim, formula, result, look_up)
-    if not binding.used or set(formula.inputs) - set(binding.values):
+    if not binding.figures or set(formula.inputs) - set(binding.values):
         return None
     tree = _substituted(formula, binding, result, claim, units_used)
     try:
@@ -102,7 +105,7 @@ def _bound(claim: Claim, formula: Formula, result: Figure, look_up: LookUp) -> _
     binding = _Binding()
 
     def free() -> list[Figure]:
-        return [figure for figure in claim.figures if figure is not result and figure not in binding.used]
+        return [figure for figure in claim.figures if figure is not result and figure not in binding.figures.values()]
 
     def unbound() -> list[str]:
         return [symbol for symbol in formula.inputs if symbol not in binding.values]
@@ -115,12 +118,16 @@ def _bound(claim: Claim, formula: Formula, result: Figure, look_up: LookUp) -> _
     for fit, symbol, figure in sorted(fits, key=lambda each: -each[0]):
         if fit > 0 and symbol in unbound() and figure in free():
             binding.bind(symbol, figure)
+    for symbol, figure in _by_initials(claim, formula).items():
+        if symbol in unbound() and figure in free():
+            binding.bind(symbol, figure)
+            binding.is_guessed = True
     for symbol in unbound():
         unit = formula.meaning(symbol).unit
         if unit and len(fitting := [figure for figure in free() if _fits(figure.number, unit, claim)]) == 1:
             binding.bind(symbol, fitting[0])
             binding.is_guessed = True
-    for symbol in unbound() if binding.used else ():
+    for symbol in unbound() if binding.figures else ():
         if offer := look_up(formula.meaning(symbol), symbol, result):
             binding.values[symbol] = offer.figure.number
             binding.pins.append(offer.pin)
@@ -128,6 +135,23 @@ def _bound(claim: Claim, formula: Formula, result: Figure, look_up: LookUp) -> _
         binding.bind(unbound()[0], free()[0])
         binding.is_guessed = True
     return binding
+
+
+def _by_initials(claim: Claim, formula: Formula) -> dict[str, Figure]:
+    """P_tL is the "limit tensile load", where the passage does not define it and no other figure is named so."""
+    found: dict[str, Figure] = {}
+    named = {key_of(figure.symbol) for figure in claim.figures}
+    subscripts = {each: formula.initials(each) for each in formula.inputs if each not in {*formula.meanings, *named}}
+    for symbol, letters in sorted(subscripts.items(), key=lambda each: -len(each[1])):
+        free = (each for each in claim.figures if not each.symbol and each not in found.values())
+        fitting = [each for each in free if letters and letters <= _initials(claim, each)]
+        found |= {symbol: fitting[0]} if len(fitting) == 1 else {}
+    return found
+
+
+def _initials(claim: Claim, figure: Figure) -> set[str]:
+    named = _NAMED_BEFORE.search(claim.prose, 0, figure.span[0])
+    return {word[:length] for word in named[1].lower().split() for length in (1, 3)} if named else set()
 
 
 def _told_apart(formula: Formula, symbol: str) -> Meaning:
@@ -202,18 +226,39 @@ def _judged(
         )
     elif claim.verdict is False:
         outcome = Result.UNDECIDED
+    if outcome is Result.COMPUTED and (turned := _turned(claim, formula, binding, result)):
+        outcome, why = Result.UNDECIDED, f"{why} But it does not say so of the claim's “{turned}”."
     evidence = (formula.pin, *binding.pins)
     corrected = value if outcome is Result.MISCOMPUTED else None
     return Judged(claim.text, outcome, why, evidence, corrected, working, is_inferred=binding.is_guessed)
 
 
+def _sense(claim: Claim, formula: Formula) -> int:
+    """1 where the formula gives the least that is allowed, and -1 the most."""
+    leads = (
+        *(lead.content for lead in formula.excerpt.leads[-1:]),
+        formula.text.content.partition(" than ")[0] + " than",
+    )
+    return next(filter(None, (direction(bound_of_lead_in(lead, claim.units)) for lead in leads)), 0)
+
+
+def _turned(claim: Claim, formula: Formula, binding: _Binding, result: Figure) -> str:
+    """The claim calls a maximum what the formula's symbol or lead-in makes a minimum."""
+    senses = [(figure, direction(named_bound(symbol[-3:]))) for symbol, figure in binding.figures.items()]
+    for figure, sense in (*senses, (result, direction(named_bound(formula.result[-3:])) or _sense(claim, formula))):
+        said = figure.bound or named_bound(re.split(r"[,;:]|\d", claim.prose[: figure.span[0]])[-1])
+        if sense * direction(said) < 0:
+            return "minimum" if sense < 0 else "maximum"
+    return ""
+
+
 def _as_a_limit(claim: Claim, formula: Formula, result: Figure, computed: float) -> Result:
     """ "A load factor of 3.5 meets the rule", where the formula gives the least that is allowed."""
-    sign = sum(direction(bound_of_lead_in(lead.content, claim.units)) for lead in formula.excerpt.leads[-1:])
-    if not sign:
+    sign = _sense(claim, formula)
+    if not sign or (verdict := claim.verdict_on(sign)) is None:
         return Result.UNDECIDED
     complies = (result.number.value - computed) * sign > 0
-    return Result.COMPUTED if complies == claim.verdict else Result.MISCOMPUTED
+    return Result.COMPUTED if complies == verdict else Result.MISCOMPUTED
 
 
 def _limit_reached(claim: Claim, formula: Formula, result: Figure, computed: float) -> float | None:

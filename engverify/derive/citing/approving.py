@@ -9,13 +9,10 @@ from engverify.derive.citing.accounting import unaccounted
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.offers import OUTER_HEADING, Offer
-from engverify.derive.citing.scoping import excluded
+from engverify.derive.citing.reversing import reversal
 from engverify.derive.citing.vocabulary import compounds, opposites, phrases, rough_terms, says
+from engverify.model.packet import Reach
 
-_DENIED = re.compile(
-    r"\b[Nn]on-?(?P<prefixed>[a-z]{4,})|\b[Uu]n(?!i|der)(?P<undone>[a-z]{3,}ed)\b"
-    r"|\b(?:is|are|has|have|was) not (?:been )?(?:[a-z]+ )??(?P<participle>[a-z]{3,}ed)\b"
-)
 _PURPOSE = re.compile(r"\bfor (?:an? |the )?([a-z]{3,}(?: [a-z]{3,})?)\b(?! \d)")
 _LACKING = re.compile(r"\b(?:without|with no|having no|lacking) (?:an? |any |the )?([a-z]{3,}(?: [a-z]{3,})?)")
 _AND_MORE = re.compile(r"\b(?:and|plus|as well as|together with|followed by) ((?:[a-z-]+ ?){1,3})")
@@ -29,8 +26,12 @@ def objection(claim: Claim, deciding: Sequence[Offer], excerpts: Sequence[Excerp
     offer = deciding[0]
     if says("lifting", offer.text.content[offer.figure.span[1] :][:_MORE_REACH]) and not _is_negative(claim):
         return "But that sentence says where the value does not apply."
-    if _ADDED_TO.match(offer.text.content, offer.figure.span[1]) and len(claim.figures) < 3:
+    if _is_condemned(offer) and not (_is_negative(claim) or says("rejecting", claim.prose) or claim.verdict is False):
+        return "But that sentence rules it out."
+    if _ADDED_TO.match(offer.text.content, offer.figure.span[1]) and len(claim.figures) < 3 and not offer.bases:
         return "But the source adds to that value."
+    if says("owning", claim.prose) and offer.excerpt.item.reach is Reach.FOUND and _only_describes(claim):
+        return "But the claim describes a thing of its own, which no document can confirm."
     if thing := _excluded_thing(claim, offer):
         return f"But the rule makes an exception of “{thing}”."
     if period := _other_period(claim, offer):
@@ -39,25 +40,31 @@ def objection(claim: Claim, deciding: Sequence[Offer], excerpts: Sequence[Excerp
         return f"But the claim's case is “{lacking}”, which the rule speaks of."
     if further := _further_statement(claim, offer):
         return f"But it says nothing of “{further}”."
-    word = _opposite_case(claim, offer) or _other_thing(claim, offer, excerpts) or _other_polarity(claim, offer)
+    word = _opposite_case(claim, offer) or _other_thing(claim, offer, excerpts) or reversal(claim, offer)
     word = word or _other_purpose(claim, offer) or unaccounted(claim, deciding, excerpts)
     return f"But it does not say so of the claim's “{word}”." if word else ""
+
+
+def _is_condemned(offer: Offer) -> bool:
+    """ "Gluing one of the two faces is not recommended" has the value, for what is not to be done."""
+    rest = re.split(r"[,;]| and | but ", offer.text.content[offer.figure.span[1] :])[0]
+    return not offer.figure.bound and offer.column is None and says("condemning", rest)
+
+
+def _only_describes(claim: Claim) -> bool:
+    return claim.verdict is None and not any(says(name, claim.prose) for name in ("predicating", "permission"))
 
 
 def _is_negative(claim: Claim) -> bool:
     return any(says(name, claim.prose) for name in ("negation", "waiving", "contrary"))
 
 
-def _things_excluded(offer: Offer) -> list[frozenset[str]]:
-    return [terms for text in (offer.text, *offer.excerpt.leads) for terms in excluded(text.content)]
-
-
 def _excluded_thing(claim: Claim, offer: Offer) -> str:
     named = {word.term for word in claim.reading.words if word.span[0] < claim.set_aside_from and not word.negated}
     # "Plastic mains" are among "plastic pipelines".
-    kinds = (frozenset(filter(opposites, terms)) or terms for terms in _things_excluded(offer))
+    kinds = (frozenset(filter(opposites, terms)) or terms for terms in offer.things_excluded)
     found = next((terms for terms in kinds if terms <= named and not says("elsewhere", claim.prose)), ())
-    return " ".join(sorted((_as_written(claim, stem) for stem in found), key=claim.prose.find))
+    return " ".join(sorted((claim.as_written(stem) for stem in found), key=claim.prose.find))
 
 
 def _other_period(claim: Claim, offer: Offer) -> str:
@@ -103,21 +110,17 @@ def _further_statement(claim: Claim, offer: Offer) -> str:
     return ""
 
 
-def _as_written(claim: Claim, stem: str) -> str:
-    return next((claim.prose[slice(*word.span)] for word in claim.reading.words if word.term == stem), stem)
-
-
 def _opposite_case(claim: Claim, offer: Offer) -> str:
     """The claim says "plastic", and the clause or its title only "steel"."""
     for stem in sorted(claim.terms):
-        rivals = (opposites(stem) - claim.terms).difference(*_things_excluded(offer))
+        rivals = (opposites(stem) - claim.terms).difference(*offer.things_excluded)
         has_rival = any(offer.strength(rival) >= OUTER_HEADING for rival in rivals)
-        if not offer.strength(stem) and (has_rival or says("special_cases", _as_written(claim, stem))):
-            return _as_written(claim, stem)
+        if not offer.strength(stem) and (has_rival or says("special_cases", claim.as_written(stem))):
+            return claim.as_written(stem)
     theirs = compounds(offer.text.content)
     for kind, noun in sorted(compounds(claim.prose) - theirs):
         if any((rival, noun) in theirs for rival in opposites(kind)) and not offer.strength(kind):
-            return f"{_as_written(claim, kind)} {_as_written(claim, noun)}"
+            return f"{claim.as_written(kind)} {claim.as_written(noun)}"
     return ""
 
 
@@ -128,7 +131,7 @@ def _other_thing(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str
     for kind, noun in sorted(compounds(claim.prose)):
         # A "bearing factor" is no "fitting factor", though the clause may speak of bearing.
         is_named_by_kind = says("named_by_kind", noun) and (kind, noun) not in compounds(offer.text.content)
-        is_one_word = _as_written(claim, kind) == _as_written(claim, noun) and _as_written(claim, kind).isupper()
+        is_one_word = claim.as_written(kind) == claim.as_written(noun) and claim.as_written(kind).isupper()
         is_in_heading = any((kind, noun) in compounds(heading) for heading in excerpt.item.headings[1:])
         if (
             is_one_word
@@ -145,7 +148,7 @@ def _other_thing(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str
         )
         is_replaced = (is_named_by_kind or not offer.strength(kind)) and _has_other_kind(excerpt, noun, claim)
         if (is_beside and offer.strength(noun) <= OUTER_HEADING) or (holders and is_replaced):
-            return f"{_as_written(claim, kind)} {_as_written(claim, noun)}"
+            return f"{claim.as_written(kind)} {claim.as_written(noun)}"
     return ""
 
 
@@ -162,24 +165,3 @@ def _other_purpose(claim: Claim, offer: Offer) -> str:
         return ""
     ours = ((found[1], rough_terms(found[1]) & claim.terms) for found in _PURPOSE.finditer(claim.prose))
     return next((words for words, terms in ours if terms and not any(map(offer.strength, terms))), "")
-
-
-def _other_polarity(claim: Claim, offer: Offer) -> str:
-    """ "Tested" against "not tested". Where the source has both, a denial must be the first after the value."""
-    source = offer.text.content
-    theirs, following = _polarities(source), _polarities(source[offer.figure.span[1] :])
-    for stem, denials in sorted(_polarities(claim.prose).items()):
-        is_absent = stem in theirs and not set(denials) & set(theirs[stem])
-        if is_absent or (all(denials) and following.get(stem, [True])[0] is False):
-            return _as_written(claim, stem)
-    return ""
-
-
-def _polarities(text: str) -> dict[str, list[bool]]:
-    """For each term, whether each of its mentions is denied."""
-    denied = {match.end(): match[match.lastgroup or 0] for match in _DENIED.finditer(text)}
-    found: dict[str, list[bool]] = {}
-    for word in re.finditer(r"[A-Za-z]+", text):
-        for stem in rough_terms(denied.get(word.end(), word[0])):
-            found.setdefault(stem, []).append(word.end() in denied)
-    return found

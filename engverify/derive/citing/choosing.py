@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from engverify.derive.citing.accusing import CLOSE, doubt, is_of_another_order, second_reading, without_strays
+from engverify.derive.citing.accusing import CLOSE, doubt, second_reading
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import same_value
 from engverify.derive.citing.figures import Figure
@@ -13,17 +13,18 @@ from engverify.derive.citing.labels import qualifiers
 from engverify.derive.citing.matching import Match
 from engverify.derive.citing.naming import naming_lead
 from engverify.derive.citing.records import Judged, Result, place_of
+from engverify.derive.citing.shortlisting import TIED, shortlisted
 from engverify.derive.citing.values import judge_match, stated
 from engverify.derive.citing.vocabulary import rough_terms
 from engverify.model.pins import Text
 
 # How far the best match must lead one that would decide the other way.
-TO_APPROVE, TO_ACCUSE, _TO_ACCUSE_UNCITED = 0.015, 0.03, 0.06
+TO_APPROVE, TO_ACCUSE, _TO_ACCUSE_UNCITED = 0.015, TIED, 0.06
 NEAREST_SHOWN = 3
 
 
 def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
-    ranked = _without_tied_strays(claim, without_strays(claim, ranked))
+    ranked = shortlisted(claim, ranked)
     best = ranked[0]
     if why := _unfit(claim, ranked):
         return undecided(claim, why, ranked)
@@ -41,13 +42,6 @@ def decide(claim: Claim, ranked: Sequence[Match]) -> Judged:
     if other := second_reading(claim, ranked):
         return undecided(claim, f"It could be about {_described(best)} or {_described(other)}.", [other, best])
     return _with_origin(claim, judged, ranked) if best.is_cited else _with_others_against(claim, judged, ranked)
-
-
-def _without_tied_strays(claim: Claim, ranked: Sequence[Match]) -> Sequence[Match]:
-    """Where the words cannot choose between a knot's size and its distance from the next, the order of size does."""
-    tied = [each for each in ranked if ranked[0].score - each.score <= TO_ACCUSE and each.figure is ranked[0].figure]
-    strays = [each for each in tied if each.is_cited and each.offer.column is None and is_of_another_order(claim, each)]
-    return [each for each in ranked if each not in strays] if len(strays) < len(tied) else ranked
 
 
 def undecided(claim: Claim, why: str, nearest: Sequence[Match] = ()) -> Judged:

@@ -46,6 +46,8 @@ def paired(claimed: Number, stated: Number, units: UnitSystem) -> Pair | None:
             return None
         value = stated.value * scales[1] / scales[0]
         return Pair(claimed.value, value, abs(claimed.value - value) <= claimed.step / 2, True)
+    if _is_share_against_other(claimed, stated, units):
+        return None
     try:
         agreement = agree(stated, claimed, units)
     except InputError:
@@ -54,6 +56,12 @@ def paired(claimed: Number, stated: Number, units: UnitSystem) -> Pair | None:
         return None
     is_converted = not math.isclose(sides.computed, stated.value, rel_tol=_NOISE)
     return Pair(sides.written, sides.computed, agreement.fit.holds, is_converted)
+
+
+def _is_share_against_other(first: Number, second: Number, units: UnitSystem) -> bool:
+    """An angle has no dimension either, and is no percentage."""
+    is_simple = all(each.unit and len(each.unit.factors) == 1 for each in (first, second))
+    return is_simple and bool(_share(first, units)) != bool(_share(second, units))
 
 
 def _share(number: Number, units: UnitSystem) -> float:

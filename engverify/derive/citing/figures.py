@@ -16,13 +16,14 @@ from engverify.derive.citing.vocabulary import (
     phrases,
     rough_terms,
     says,
-    symbol_term,
+    symbol_terms,
 )
 from engverify.model.errors import InputError
 from engverify.model.expressions import Binary, Number, Span, Symbol, Unit
 from engverify.model.pins import Pin, Text
 from engverify.model.statements import Mention, Sentence, Word
 from engverify.notation.dimensions import LENGTH
+from engverify.notation.numerals import read_decimal
 from engverify.notation.unit_text import Vocabulary
 from engverify.notation.units import COUNT, UnitSystem
 from engverify.reading.statements.cues import MIRRORED, term
@@ -34,6 +35,9 @@ _LEAD_IN_WORDS = 16
 _UN_WORD = re.compile(r"\b[Uu]n(?!i|der)([a-z]{3,}ed)\b")
 _PER = re.compile(r" (?:per|an?|each) (\w+)$")
 _YEAR_CUE = re.compile(r"(?i)\b(?:(?P<before>before|prior to)|(?P<after>after|since)|in) $")
+_BOUND_OF_LAST = re.compile(r"^(?:(?!\b(?:an?|the) m[ai][nx])[^,;:§>]){0,30}?(?:mum|min|max)\b")
+"""The "minimum" that trails the figure before."""
+_BARE_DECIMAL = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9})?")
 _NEXT_WORDS = re.compile(r"\.?,? \(?(?:[a-z]+ ){0,2}$")
 
 
@@ -75,10 +79,20 @@ class Reading:
 
 @lru_cache(maxsize=4096)
 def read(text: str, units: UnitSystem) -> Reading:
+    if _BARE_DECIMAL.fullmatch(text):
+        return _bare_decimal(text)
     tidied = tidy(text)
     sentence = _sentence(tidied.text, units)
     figures = _figures(text, tidied, sentence, units)
     return Reading(text, sentence, tuple(figures), tuple(sorted(_words(text, tidied, sentence, figures), key=_start)))
+
+
+def _bare_decimal(text: str) -> Reading:
+    """Most cells of a table are one, and the statement reader is slow."""
+    numeral = read_decimal(text, 0, decimal_commas=False, commas_separate=False)
+    span = 0, len(text)
+    figure = Figure(span, text, Number(span, numeral.value, numeral.step))
+    return Reading(text, Sentence(Text.on_line(text, Pin("", 1)), text, ()), (figure,), ())
 
 
 def _start(word: Word) -> int:
@@ -183,6 +197,8 @@ def _figure(
         bound = "≥"  # "without failure for at least 3 s"
     if bound == ">" and text[: span[0]].endswith(" not exceed "):
         bound = "≤"
+    if not bound and re.search(r"\bbetween [a-z]+ level and $", text[: span[0]]):
+        bound = "≤"  # "between sea level and 20,000 feet"
     if re.search(r"(?i)\bat least (?:once )?(?:every|each|in) $", text[: span[0]]):
         bound = "≤"  # The interval has a ceiling where the frequency has a floor.
     twins = [
@@ -241,9 +257,7 @@ def _with_named_bound(figure: Figure, figures: list[Figure], text: str) -> Figur
     ]
     if trailing:
         return replace(figure, bound=min(trailing)[1])
-    before = (
-        re.sub(r"^[^,;]{0,30}?(?:mum|min|max)\b", "", text[start : figure.span[0]]) if start else text[: figure.span[0]]
-    )
+    before = _BOUND_OF_LAST.sub("", text[start : figure.span[0]]) if start else text[: figure.span[0]]
     # In "the maximum setting multiplied by 1.33", the factor is no maximum.
     before = phrases("divided").split(phrases("multiplied").split(before)[-1])[-1]
     return figure if figure.is_key and start else replace(figure, bound=named_bound(before))
@@ -278,7 +292,7 @@ def _words(text: str, tidied: Tidied, sentence: Sentence, figures: list[Figure])
         if mention.number is None:  # Prose that the reader took for notation, such as "walking/working".
             span = _as_written(mention.span, tidied, sentence)
             yield from (Word(stem, span) for stem in rough_terms(text[slice(*span)]))
-    yield from (Word(symbol_term(match[0]), match.span()) for match in SUBSCRIPTED.finditer(text))
+    yield from (Word(stem, match.span()) for match in SUBSCRIPTED.finditer(text) for stem in symbol_terms(match[0]))
     for figure in figures:
         per = _PER.search(figure.written)
         yield from (Word(stem, figure.span) for stem in rough_terms(f"{figure.symbol} {per[1] if per else ''}"))

@@ -74,6 +74,12 @@ class Formula:
     def meaning(self, symbol: str) -> Meaning:
         return self.meanings.get(symbol) or Meaning(rough_terms(" ".join(_subscripts(symbol))))
 
+    def initials(self, symbol: str) -> set[str]:
+        """The letters of its subscript, with the first three of a word such as "max"."""
+        words = _subscripts(symbol)
+        letters = symbol[1:].removesuffix("".join(words[:1])).lower()
+        return {*letters, *(word[:3] for word in words)} if letters.isalpha() else set()
+
     def explains(self, symbol: str) -> bool:
         return symbol in self.meanings or "/" in symbol or bool(_subscripts(symbol))
 

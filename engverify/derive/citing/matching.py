@@ -228,6 +228,10 @@ def is_under_other_head(figure: Figure, offer: Offer) -> bool:
 
 
 def meets(value: Figure, key: Figure, claim: Claim) -> bool:
+    if direction(value.bound) * direction(key.bound) < 0 and not value.is_year:
+        return False
+    if value.upper and not (key.bound or key.upper or key.tolerance):
+        return False
     return same_value(value, key, claim.units) if _is_exact(key, value) else bool(admits(key, value, claim.units))
 
 
@@ -279,4 +283,6 @@ def _is_chosen_by(value: Figure, offer: Offer, own: list[Figure], keys: list[Fig
 def _meets_keys(value: Figure, keys: list[Figure], claim: Claim) -> bool:
     """ "Over 50 up to 200" is one key with two ends."""
     is_band = len(keys) == 2 and direction(keys[0].bound) * direction(keys[1].bound) < 0
+    if is_band and value.bound:
+        return any(meets(value, key, claim) for key in keys)
     return (all if is_band else any)(meets(value, key, claim) for key in keys)

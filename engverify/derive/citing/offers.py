@@ -12,7 +12,7 @@ from engverify.derive.citing.cells import cell_reading, heads_of, key_labels
 from engverify.derive.citing.comparing import direction, pairs
 from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.figures import Figure, Reading, bound_of_lead_in, named_bound, read
-from engverify.derive.citing.scoping import is_lifted, is_trigger, special_case
+from engverify.derive.citing.scoping import excluded, is_lifted, is_trigger, special_case
 from engverify.derive.citing.vocabulary import opposites, phrases, rough_terms, says
 from engverify.model.expressions import Span
 from engverify.model.pins import Pin, Text
@@ -67,11 +67,19 @@ class Offer:
 
     @property
     def context(self) -> tuple[str, ...]:
-        """All that is read with the value: its sentence or cell, row label, head, lead-ins and title."""
+        """All that is read with it, nearest first: its sentence or cell, head, row label, lead-ins and title."""
         excerpt = self.excerpt
-        head = [heads_of(excerpt.table)[self.column]] if excerpt.table and self.column is not None else []
-        texts = (self.text, *excerpt.texts[:1], *excerpt.group, *excerpt.leads, *excerpt.setting)
-        return *(text.content for text in texts), *head, excerpt.item.title
+        texts = (*excerpt.texts[:1], *excerpt.group, *excerpt.leads, *excerpt.setting)
+        return self.text.content, self.head, *(text.content for text in texts), excerpt.item.title
+
+    @property
+    def head(self) -> str:
+        table = self.excerpt.table
+        return heads_of(table)[self.column] if table and self.column is not None else ""
+
+    @property
+    def things_excluded(self) -> list[frozenset[str]]:
+        return [terms for text in (self.text, *self.excerpt.leads) for terms in excluded(text.content)]
 
     def strength(self, stem: str) -> float:
         return max(self.near.get((stem, False), 0.0), self.near.get((stem, True), 0.0))
@@ -271,8 +279,9 @@ def _add_bound(offer: Offer, units: UnitSystem) -> None:
     lead = excerpt.leads[-1].content if excerpt.leads and excerpt.leads[-1] is not offer.text else ""
     if lead and not (figure.bound or figure.upper or figure.tolerance or offer.is_condition):
         offer.figure = replace(figure, bound=bound_of_lead_in(lead, units) if offer.column != 0 else "")
-    head = excerpt.table.header[offer.column].content if excerpt.table and offer.column is not None else ""
-    for words in (offer.text.content, head, lead, excerpt.item.title):
+    if says("greater_governs", offer.text.content) and says("at_most", offer.text.content[: figure.span[0]]):
+        offer.implied_bound = "≤"
+    for words in (offer.text.content, offer.head, lead, excerpt.item.title):
         floor, ceiling = says("implied_floor", words), says("implied_ceiling", words)
         if floor != ceiling and not offer.implied_bound:
             offer.implied_bound = "≥" if floor else "≤"

@@ -56,8 +56,10 @@ def excused(desk: Desk, judged: Judged) -> Judged:
     clause = _in_clause(desk, judged)
     reliefs = [each for each in clause if _is_relief(each)]
     deciding = [each for each in clause if reliefs and (f"“{each.content}”" in judged.why or _decided_by(each, desk))]
+    # An "unobstructed" reach is no case of an exception for obstructions.
+    denied = {stem for stem in desk.claim.terms if desk.claim.as_written(stem).lower().startswith(f"un{stem}")}
     for exception in (each for each in reliefs if deciding and each not in deciding):
-        described = (desk.claim.terms & exception.own_terms) - deciding[0].terms - light_terms()
+        described = (desk.claim.terms & exception.own_terms) - deciding[0].terms - light_terms() - denied
         if len(described) >= (1 if judged.result.holds else _FEWEST_WORDS_OF_EXCEPTION):
             return judged.undecided(f"But the claim may fall under an exception: “{exception.content}”", exception.pin)
     return judged

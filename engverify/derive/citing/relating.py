@@ -11,7 +11,9 @@ from itertools import groupby
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import admits, paired, pairs
 from engverify.derive.citing.figures import Figure, read
+from engverify.derive.citing.naming import of_its_kind
 from engverify.derive.citing.offers import Offer
+from engverify.derive.citing.rates import by_rate
 from engverify.derive.citing.scoping import is_trigger
 from engverify.derive.citing.vocabulary import phrases, rough_terms, says, symbol_term
 from engverify.model.expressions import Number
@@ -39,6 +41,9 @@ def with_related(claim: Claim, offers: Sequence[Offer]) -> list[Offer]:
     found: list[Offer] = []
     for _, group in groupby(offers, key=lambda offer: (id(offer.excerpt), id(offer.text))):
         stated = list(group)
+        if (counted := by_rate(claim, stated)) is not None:
+            found += counted
+            continue
         worked = [each for offer in stated for each in _worked(claim, offer)]
         found += _with_governing(claim, stated, worked) if worked else stated
     return found
@@ -60,7 +65,7 @@ def _with_governing(claim: Claim, stated: list[Offer], worked: list[Offer]) -> l
     near = {key: max(each.near.get(key, 0.0) for each in sizes) for offer in sizes for key in offer.near}
     chosen = replace(first, figure=replace(governing.figure, bound=bound), bases=bases, near=near)
     chosen.keys = [key for key in first.keys if key.is_key]
-    chosen.implied_bound = "≥" if sign > 0 else "≤"
+    chosen.implied_bound = "≤" if sign < 0 or says("at_most", text) else "≥"
     return [*(each for each in stated if each not in sizes and not each.figure.times), chosen]
 
 
@@ -109,7 +114,7 @@ def _base(claim: Claim, figure: Figure, relation: _Relation) -> Figure | None:
     shared = {each: claim.words_naming(each, _NAMING_REACH) & named for each in claim.figures}
     # "Test" says which of two pressures is meant, and "pressure" does not.
     fits = {each: sum(1 if stem in _kinds() else 2 for stem in stems) for each, stems in shared.items()}
-    best = max(claim.figures, key=lambda each: (fits[each], claim.is_circumstance(each)))
+    best = max(_measurements(claim), key=lambda each: (fits[each], claim.is_circumstance(each)))
     if fits[best] or figure.times:
         return best if fits[best] else None
     measured = [each for each in claim.figures if each.number.unit]
@@ -121,11 +126,19 @@ def _base(claim: Claim, figure: Figure, relation: _Relation) -> Figure | None:
     return measured[0] if is_plausible else None
 
 
+def _measurements(claim: Claim) -> Sequence[Figure]:
+    """Without the size that only names a thing, "12 in pipe", where two more of its kind follow."""
+    sizes = [each for each in claim.figures if claim.is_attribute(each) and len(of_its_kind(claim, each)) > 1]
+    return [each for each in claim.figures if each not in sizes] or claim.figures
+
+
 def _worked(claim: Claim, offer: Offer) -> Iterator[Offer]:
     relation = _relation(offer)
     base = (_total(claim, offer, relation) or _base(claim, offer.figure, relation)) if relation else None
     if not relation or not base or (value := _value(offer.figure.number, base, claim, relation.sign)) is None:
         return
+    if _is_percentage(base.number) and _is_percentage(offer.figure.number):
+        return  # The claim's "40% of the yield strength" is set against the source's 30%, and not multiplied by it.
     is_count = says("whole", relation.base_words) and not base.number.unit and offer.column is not None
     number = replace(base.number, value=math.ceil(round(value, 9)) if is_count else value, step=0.0)
     value = number.value

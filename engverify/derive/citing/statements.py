@@ -10,6 +10,7 @@ from itertools import combinations, permutations
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.excerpts import Excerpt, is_heading, likeliest
 from engverify.derive.citing.records import Judged, Result, place_of
+from engverify.derive.citing.reversing import opposite_pole, undone
 from engverify.derive.citing.vocabulary import opposites, phrases, phrases_in, rough_terms, says, tokens
 from engverify.derive.citing.worded_rows import judge_worded_row
 from engverify.model.packet import Reach
@@ -96,6 +97,8 @@ def _result(claim: Claim, excerpt: Excerpt, coverage: float) -> Result:
     may_be_excused = says("excepting", excerpt.content) or (is_conditional and coverage < _NEARLY_ALL)
     if coverage < _TO_ACCUSE or has_other_subject:
         return Result.UNDECIDED
+    if turned := _turned(claim, excerpt):
+        return Result.UNDECIDED if may_be_excused or coverage < _TO_APPROVE else turned
     if _denies_the_other(claim.prose, excerpt.content) or _misplaces_degree(claim, excerpt.content):
         return Result.UNDECIDED if may_be_excused or coverage < _TO_APPROVE else Result.MISSTATED
     if _lacked(excerpt.content) & claim.terms != _lacked(claim.prose) & excerpt.own_terms and not _denies(claim):
@@ -108,6 +111,16 @@ def _result(claim: Claim, excerpt: Excerpt, coverage: float) -> Result:
     is_alike = ours is theirs or (ours is None and theirs in _IN_FAVOUR)
     holds = is_alike and coverage >= _TO_APPROVE and not drops_condition and _says_no_more(claim, excerpt, ours)
     return Result.STATED if holds else Result.UNDECIDED
+
+
+def _turned(claim: Claim, excerpt: Excerpt) -> Result | None:
+    """ "Most accurate" for "least accurate", or "compatible" for "incompatible". A denial may turn either back."""
+    source = " ".join(text.content for text in (*excerpt.leads[-1:], *excerpt.texts))
+    pole, prefixed = opposite_pole(claim.prose, [source]), undone(claim.prose, source)
+    if not (pole or prefixed):
+        return None
+    is_plain = not (_denies(claim) or says("negation", source) or says("rejecting", source) or (pole and prefixed))
+    return Result.MISSTATED if is_plain and (prefixed or says("superlatives", pole)) else Result.UNDECIDED
 
 
 def _lacked(text: str) -> frozenset[str]:

@@ -34,6 +34,8 @@ _SHARE = re.compile(r"(?<![\w/.])(?<!\d )(\d{1,2})[/⁄]([1-9]\d{0,3})(?= (?:of 
 _FRACTION_OF_UNIT = re.compile(
     r"(?<![\w/.-])(?<!\d )([1-9])[/⁄]([2-9]|[1-9]\d)(?= (?:gal|mile|hour|pound|lb|second|ounce|percent))"
 )
+_FRACTION_ALONE = re.compile(r"^(\d\d?)[/⁄](2|4|8|16|32|64)$")
+"""A table's cell, whose unit is in the head."""
 _INCHES = re.compile(r"\bline \d+ (in)(?= (?:deep|from|above|below|under|away|off|in)\b)")
 """As opposed to the "line 14" that names a line."""
 _IN_AFTER_FACTOR = re.compile(r"\b(?:factor|coefficient|ratio|exponent) (?:[a-z]+ ){1,4}[\d.]+ (in) [a-z]")
@@ -125,7 +127,7 @@ def _edits(text: str) -> Iterator[Edit]:
         yield Edit(match.span(), Taken.RATIO, f"{1 / float(match[1].replace(',', '')):.12f}", match[0])
     for match in _SHARE.finditer(text):
         yield Edit(match.span(), Taken.RATIO, f"{int(match[1]) / int(match[2]):.9f}", match[0])
-    for match in _FRACTION_OF_UNIT.finditer(text):
+    for match in (*_FRACTION_OF_UNIT.finditer(text), *_FRACTION_ALONE.finditer(text)):
         yield Edit(match.span(), Taken.NOISE, f"{int(match[1]) / int(match[2]):.9g}")
     for match in _RATIO.finditer(text):
         above, below = (float(part.replace(",", "")) for part in match.groups())

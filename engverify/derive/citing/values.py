@@ -11,6 +11,7 @@ from engverify.derive.citing.figures import Figure, read
 from engverify.derive.citing.matching import Match
 from engverify.derive.citing.offers import Offer
 from engverify.derive.citing.records import Judged, Result, place_of
+from engverify.derive.citing.reversing import is_other_side
 from engverify.derive.citing.vocabulary import phrases, says
 from engverify.notation.rendering import quantity
 
@@ -98,7 +99,8 @@ def _compliance(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str
             return Result.MISSTATED, f"requires {stated(offer)}, not {figure.written}"
         return Result.UNDECIDED, f"gives {stated(offer)}, and does not say whether that is a minimum or a maximum"
     complies = False not in tests
-    result = Result.STATED if complies == (claim.verdict is not False) else Result.MISSTATED
+    verdict = claim.verdict_on(0 if offer.other_end else direction(offer.figure.bound or offer.implied_bound))
+    result = Result.UNDECIDED if verdict is None else Result.STATED if complies == verdict else Result.MISSTATED
     return result, f"sets {stated(offer)}, which {figure.written} {'meets' if complies else 'does not meet'}"
 
 
@@ -122,8 +124,10 @@ def _report(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str]:
         return Result.WRONG_UNIT if is_slip else Result.MISSTATED, f"gives {stated(offer)}, not {figure.written}"
     if figure.tolerance and not same_number(figure.tolerance, source.tolerance, claim.units):
         return Result.MISSTATED, f"gives {stated(offer)}, not {figure.written}"
-    if direction(figure.bound) * direction(source.bound) < 0 and not _is_other_side(claim, offer):
-        is_a_condition = len(claim.figures) > 1 and claim.is_circumstance(figure)
+    if direction(figure.bound) * direction(source.bound) < 0 and not is_other_side(
+        claim, figure, source, offer.text.content
+    ):
+        is_a_condition = claim.is_condition(figure)
         result = Result.UNDECIDED if is_a_condition or not _has_plain_direction(claim, offer) else Result.MISSTATED
         return result, f"sets {stated(offer)}, not {_BOUND_WORDS[figure.bound]}{figure.written}"
     if figure.bound and not (source.bound or source.upper or source.tolerance or _implies(offer, figure.bound)):
@@ -165,13 +169,6 @@ def _instance(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str]:
     holds = applies and is_plain and is_obliged and all(map(offer.strength, claim.terms))
     why = f"is for {stated(offer)}, which {'takes in' if applies else 'leaves out'} {figure.written}"
     return Result.STATED if holds else Result.UNDECIDED, why
-
-
-def _is_other_side(claim: Claim, offer: Offer) -> bool:
-    """ "Spans over 6 m are not allowed" says what "at most 6 m" says."""
-    return says("rejecting", claim.prose) != says("rejecting", offer.text.content) and (
-        any(figure.bound in ("<", ">") for figure in (*claim.figures, offer.figure))
-    )
 
 
 def _as_printed(source: Figure) -> float:

@@ -24,6 +24,7 @@ def phrases(name: str) -> re.Pattern[str]:
     return any_of(word_lists("citing")["phrases"][name])
 
 
+@lru_cache(maxsize=16_384)
 def says(name: str, text: str) -> bool:
     return bool(phrases(name).search(text))
 
@@ -78,6 +79,12 @@ def symbol_term(symbol: str) -> str:
     return term(symbol.replace("_", ""))
 
 
+def symbol_terms(symbol: str) -> set[str]:
+    """Typed without its underscore, C_1 looks like a model's name."""
+    joined = symbol.replace("_", "")
+    return name_terms(joined) if DESIGNATION.fullmatch(joined) else {symbol_term(symbol)}
+
+
 def name_terms(designation: str) -> set[str]:
     """A model such as "S16 170" is also of the series "S16"."""
     names = {designation, designation.partition(" ")[0]} if designation[0].isalpha() else {designation}
@@ -89,7 +96,7 @@ def rough_terms(text: str) -> frozenset[str]:
     """Without reading the sentence, which is too slow for every line of a long clause."""
     words = (word for word in TOKEN.findall(text) if word[0].isalpha() and word.lower() not in function_words())
     stems = {meaning for word in words for meaning in meanings(term(word))}
-    stems.update(map(symbol_term, SUBSCRIPTED.findall(text)))
+    stems.update(*map(symbol_terms, SUBSCRIPTED.findall(text)))
     return frozenset(stems.union(*map(name_terms, DESIGNATION.findall(text))))
 
 
@@ -112,3 +119,13 @@ def _contrasts() -> dict[str, frozenset[str]]:
 
 def opposites(stem: str) -> frozenset[str]:
     return _contrasts().get(stem, frozenset())
+
+
+@cache
+def _stand_ins() -> list[tuple[frozenset[str], frozenset[str]]]:
+    return [(rough_terms(source), rough_terms(claimed)) for source, claimed in word_lists("citing")["stand_ins"]]
+
+
+def stand_ins(stated: set[str]) -> frozenset[str]:
+    """What a claim may say for a source's terms."""
+    return frozenset[str]().union(*(claimed for source, claimed in _stand_ins() if source & stated))
