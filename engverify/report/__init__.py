@@ -105,7 +105,10 @@ class Report:
         return self.verdict is Verdict.PASS and not self.stale
 
     def __repr__(self) -> str:
-        stale = "".join(f"\n  Stale: {plain(change)}" for change in self.stale)
+        return self._text(self.stale)
+
+    def _text(self, changes: list[str]) -> str:
+        stale = "".join(f"\n  Stale: {plain(change)}" for change in changes)
         return f"{as_text.to_text(self.record)}{stale}\n  {DISCLAIMER}"
 
     def _repr_html_(self) -> str | None:
@@ -119,4 +122,5 @@ class Report:
 
     def forms(self) -> dict[str, str]:
         """What Jupyter shows, by media type."""
-        return {"text/plain": repr(self), "text/html": as_html.to_html(self.record, stale=self.stale)}
+        stale = self.stale  # It hashes every source that was used.
+        return {"text/plain": self._text(stale), "text/html": as_html.to_html(self.record, stale=stale)}

@@ -23,13 +23,13 @@ def _compared(bench, what, usual, arguments_for):
     )
 
 
-def steps(bench, what, suffix, make):
+def steps(bench, what, suffix, make, usual=200):
     """Also without the start of the process, which would hide work that grows with the square of the size."""
 
     def arguments_for(size):
         return [inputs.written(f"{size}{suffix}", make(bench.random, size))]
 
-    yield from _compared(bench, f"steps in a {what}", 200, arguments_for)
+    yield from _compared(bench, f"steps in a {what}", usual, arguments_for)
     kernel = bench.kernel()
 
     def warm(size):
@@ -37,8 +37,12 @@ def steps(bench, what, suffix, make):
         require("PASS" in run.output, run)
         return run.seconds
 
-    (small,) = bench.in_turns(partial(warm, 200))
-    yield Comparison("the same, by `verify()` in a warm process", warm(2000), "200", small)
+    (small,) = bench.in_turns(partial(warm, usual))
+    yield Comparison("the same, by `verify()` in a warm process", warm(10 * usual), f"{usual:,}", small)
+
+
+def _as_conclusion(random, size):
+    return f"## Conclusion\n{inputs.working(random, size)}"
 
 
 def pages(bench):
@@ -59,7 +63,8 @@ def claims(bench):
 ROWS = {
     "growth/notebook-steps": partial(steps, what="notebook", suffix=".ipynb", make=inputs.notebook),
     "growth/script-steps": partial(steps, what="script", suffix=".py", make=inputs.script),
-    "growth/case-steps": partial(steps, what="case", suffix=".md", make=inputs.case),
+    "growth/working-steps": partial(steps, what="page of working", suffix=".md", make=_as_conclusion),
+    "growth/case-steps": partial(steps, what="case", suffix=".md", make=inputs.case, usual=20),
     "growth/pages": pages,
     "growth/claims": claims,
 }

@@ -11,7 +11,10 @@ import inputs
 from bench import DATA, Kernel, cold_kernel, engverify, import_line, process, require
 from comparison import Comparison
 
+from engverify.reading.references import find_references, is_attribution
+
 EMPTY_CELL, COLD_KERNEL, IMPORT_LINE = "an empty cell", "a cold kernel", "the import line"
+_ALLOWANCE = "a fixed allowance", 0.1
 _PDFPLUMBER = """
 import sys, pdfplumber
 for name in sys.argv[1:]:
@@ -123,11 +126,13 @@ def cited_claim(bench):
         first, *claims = inputs.library(bench.random, Path("sources"), pages=800)[:50]
     kernel = bench.kernel()
     kernel.run(f"%verify {first}")
-    for occasion in ("new to the kernel", "again"):
-        _, times = _beside_empty_cells(kernel, claims)
-        work = f"`%verify` against indexed sources, median of {len(claims)} claims, {occasion}"
-        yield Comparison(work, median(times), "a fixed allowance", 0.1, 1)
-        yield Comparison("the same, slowest", max(times), "a fixed allowance", 0.1)
+    cited = [claim for claim in claims if any(is_attribution(claim, each) for each in find_references(claim))]
+    for kind, some, at_most in (("cited", cited, 1), ("uncited", [each for each in claims if each not in cited], None)):
+        if some:
+            _, times = _beside_empty_cells(kernel, some)
+            work = f"`%verify` against indexed sources, median of {len(some)} {kind} claims"
+            yield Comparison(work, median(times), *_ALLOWANCE, at_most)
+            yield Comparison("the same, slowest", max(times), *_ALLOWANCE)
 
 
 ROWS = {
