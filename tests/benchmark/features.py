@@ -137,7 +137,7 @@ def loop(timer):
 
 
 def housekeeping(timer):
-    yield timer.command("`explain`: CLI", "explain", expected="wrong-result")
+    yield timer.command("`explain`: CLI", "explain", "wrong-result", expected="wrong-result")
     yield timer.command("`init`: CLI", "init", "starter", expected="Next")
     yield timer.command("`doctor --env`: CLI", "doctor", "--env", expected="kernel")
 
