@@ -30,7 +30,7 @@ FUNCTIONS: dict[str, Callable[[float], float]] = {
     "radians": math.radians,
     "degrees": math.degrees,
 }
-_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
+OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
 _RANKS = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
 _RANK_OF_AN_ATOM = 4
 _SUM = re.compile(" [-+] ")
@@ -48,8 +48,8 @@ def _tree(node: ast.expr) -> Expr:
             return Symbol(NOWHERE, name)
         case ast.UnaryOp(ast.USub(), operand):
             return Negative(NOWHERE, _tree(operand))
-        case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
-            return joined(_tree(left), _OPERATORS[type(operator)], _tree(right))
+        case ast.BinOp(left, operator, right) if type(operator) in OPERATORS:
+            return joined(_tree(left), OPERATORS[type(operator)], _tree(right))
         case ast.Call(ast.Name(function), [argument]) if function in FUNCTIONS:
             return applied(function, _tree(argument))
     raise ValueError(f"The book cannot hold `{ast.unparse(node)}`.")

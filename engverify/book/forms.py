@@ -71,7 +71,14 @@ def _form(formula: Formula, expression: str, slip: str = "") -> Form:
 def forms_of(formula: Formula) -> tuple[Form, ...]:
     """The plainest first, and those of its known slips last."""
     starts = [plain_form(formula), *(_form(formula, wrong, why) for wrong, why in formula.slips.items())]
+    starts += _with_mistaken_kinds(starts[0])
     return tuple(form for start in starts for form in _variants(start))
+
+
+def _with_mistaken_kinds(form: Form) -> Iterator[Form]:
+    for name, kind in form.kinds.items():
+        for other in kinds()[kind].mistaken if name != form.head else ():
+            yield replace(form, kinds={**form.kinds, name: other}, slip=f"it takes the {other} for the {kind}")
 
 
 def _variants(start: Form) -> list[Form]:

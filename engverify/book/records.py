@@ -38,6 +38,8 @@ class Kind(Record, frozen=True):
     """Words and subscripts that single it out from that kind."""
     rivals: tuple[str, ...] = ()
     """What is better described as one of these is not of this kind."""
+    mistaken: tuple[str, ...] = ()
+    """Rivals that authors put in its place."""
     values: tuple[float, ...] = ()
     """Bare numbers that are taken for it, such as 9.81."""
     doubtful: tuple[float, ...] = ()
@@ -99,6 +101,8 @@ class Formula(Record, frozen=True, kw_only=True):
     """Symbols that are left out where they are 1."""
     slips: dict[str, str] = {}
     """Wrong right-hand sides that no single change explains, each with what is wrong."""
+    spans_lines: bool = False
+    """Its parts are usually worked out under names of their own, and a slip in them shows only in the whole."""
     is_signed: bool = False
     """The opposite sign is an error, and not another convention."""
     confirmed_by: str = ""

@@ -22,7 +22,8 @@ _OPERATORS: dict[type[ast.AST], Callable[[float, float], float]] = {
     ast.GtE: operator.ge,
     ast.Eq: math.isclose,
 }
-_SYNTAX = (ast.BinOp, ast.Compare, ast.BoolOp, ast.And, ast.Or, ast.UnaryOp, ast.USub, ast.Name, ast.Load, *_OPERATORS)
+_SYNTAX = (ast.BinOp, ast.Compare, ast.BoolOp, ast.And, ast.Or, ast.UnaryOp, ast.USub, ast.IfExp, ast.Name, ast.Load)
+_CONSTANTS = {"pi": math.pi}
 
 
 class Formula:
@@ -37,10 +38,11 @@ class Formula:
         nodes = list(ast.walk(self._tree))
         if not all(map(_is_allowed, nodes)):
             raise ValueError(
-                f"“{text}” may use only numbers, + - * / **, comparisons, and, or, {', '.join(_FUNCTIONS)}"
+                f"“{text}” may use only numbers, + - * / **, comparisons, and, or, if, {', '.join(_FUNCTIONS)}"
             )
         called = [node.func for node in nodes if isinstance(node, ast.Call)]
-        self.names = sorted({node.id for node in nodes if isinstance(node, ast.Name) and node not in called})
+        named = {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}
+        self.names = sorted(named - set(_CONSTANTS))
 
     def value(self, given: Mapping[str, float]) -> float:
         """NaN where it has none."""
@@ -61,7 +63,7 @@ def _is_allowed(node: ast.AST) -> bool:
             return isinstance(value, int | float)
         case ast.Call(ast.Name(name), [_, *_], []):
             return name in _FUNCTIONS
-    return isinstance(node, _SYNTAX)
+    return isinstance(node, (*_SYNTAX, *_OPERATORS))
 
 
 def _value(node: ast.expr, given: Mapping[str, float]) -> float:
@@ -69,7 +71,9 @@ def _value(node: ast.expr, given: Mapping[str, float]) -> float:
         case ast.Constant(int(number) | float(number)):
             return float(number)
         case ast.Name(name):
-            return given[name]
+            return _CONSTANTS.get(name) or given[name]
+        case ast.IfExp(test, then, otherwise):
+            return _value(then if _value(test, given) else otherwise, given)
         case ast.UnaryOp(_, inner):
             return -_value(inner, given)
         case ast.BinOp(left, sign, right):

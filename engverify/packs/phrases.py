@@ -45,7 +45,13 @@ def name_parts(name: str) -> list[str]:
     return [symbol_key(first), *rest]
 
 
-def stem_of(name: str) -> str:
+def spellings_of(name: str) -> tuple[str, ...]:
+    """Its symbol first. `As_min` is also Asmin, and `V_plRd` is VplRd."""
+    parts = name_parts(name)
+    return tuple(dict.fromkeys(filter(None, (parts[0], _stem_of(name), "".join(parts[:2])))))
+
+
+def _stem_of(name: str) -> str:
     """The Fy of `Fy_pl`, whose subscript says which part it is for."""
     found = re.match(r"([A-Za-z]{2})_[a-z]{2}(?:_|$)", name)
     return found[1] if found else ""

@@ -86,6 +86,23 @@ class Limit(Values, frozen=True, kw_only=True):
     check: Literal["applicability", "completeness", "factors"] = "completeness"
 
 
+class Equation(Entry, frozen=True, kw_only=True):
+    """How the standard works a quantity out, with its caps and branches."""
+
+    quantity: Name
+    of: Annotated[tuple[Name, ...], Meta(min_length=1)]
+    """Each form that it permits."""
+    about: tuple[Name, ...] = ()
+    """Words or symbols that the calculation itself must have."""
+    absent: dict[str, float] = {}
+    """The value of each input that the work may leave out."""
+    needs_every_input: bool = False
+    """Working that lacks one is another calculation, and not a slip."""
+    factors: tuple[Annotated[float, Meta(gt=0)], ...] = ()
+    """Those that may be worked into its coefficient."""
+    tolerance: Annotated[float, Meta(ge=0, le=0.5)] = 0.015
+
+
 class Duty(Entry, frozen=True, kw_only=True):
     """Something that the work must show. One that nothing can show is a case outside the standard's rules."""
 
@@ -141,6 +158,7 @@ class Pack(Heading, frozen=True, forbid_unknown_fields=True, kw_only=True):
     factors: tuple[Values, ...] = ()
     grades: tuple[Values, ...] = ()
     limits: tuple[Limit, ...] = ()
+    equations: tuple[Equation, ...] = ()
     required_factors: tuple[Duty, ...] = ()
     limit_states: tuple[LimitState, ...] = ()
     exclusions: tuple[Duty, ...] = ()
@@ -157,4 +175,4 @@ class Pack(Heading, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
     @property
     def entries(self) -> tuple[Entry, ...]:
-        return (*self.tables, *self.duties, *self.combinations, *([self.basis] if self.basis else []))
+        return (*self.tables, *self.equations, *self.duties, *self.combinations, *([self.basis] if self.basis else []))

@@ -20,7 +20,7 @@ from engverify.notation.units import unit_system
 from engverify.packs.combinations import expand
 from engverify.packs.formulas import formula
 from engverify.packs.phrases import Phrases
-from engverify.packs.schema import FORMAT, Combinations, Conditions, Duty, LimitState, Pack, Quantity, Values
+from engverify.packs.schema import FORMAT, Combinations, Conditions, Duty, Equation, LimitState, Pack, Quantity, Values
 from engverify.reading.statements.tables import whole_unit
 
 
@@ -101,6 +101,10 @@ def _check_conditions(pack: Pack, entry: Conditions) -> None:
             _check_duty(pack, entry)
         case Values():
             _check_table(pack, entry)
+        case Equation():
+            _check_names(pack, [entry.quantity, *entry.absent])
+            _check_phrases(pack, *entry.about)
+            _check_formulas(pack, *entry.of)
         case Combinations():
             for written in entry.of:
                 expand(written)

@@ -9,10 +9,10 @@ from engverify.model.packet import Packet
 
 
 def consult_book(packet: Packet, work: Work, audit: Audit) -> Formulas:
-    """Imports on use, since a claim with no words needs none of the book."""
+    """Imports on use, since a claim needs none of the book unless it has both words and a figure or a formula."""
     sentences = work.statements.conclusion if work.statements else ()
-    has_words = work.pool is not None and (work.pool.is_case or any(sentence.words for sentence in sentences))
-    if audit.study is None and not has_words:
+    can_be_faulted = any(each.words for each in sentences) and any(each.mentions for each in sentences)
+    if audit.study is None and not (work.pool and (work.pool.is_case or can_be_faulted)):
         return Formulas()
 
     from engverify.derive.formulas.from_code import sheet_of_code

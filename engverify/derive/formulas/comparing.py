@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -21,7 +21,7 @@ _SURELY_SAME, _SURELY_SAME_SHAPE = 0.0015, 0.0002
 _MOST_FACTORS_REMOVED = 3
 _LARGEST_ANGLE_IN_RADIANS = 6.3
 _LARGEST_COUNT = 12
-_FOLDED_CONVERSIONS = (12, 144, 1728, 60, 3600, math.tau / 60, math.pi / 180, 1.486)
+_FOLDED_CONVERSIONS = (12, 144, 1728, 60, 3600, math.tau / 60, math.pi / 180, 1.49, 1.486)
 _ROOTS = (1, 2, 3, 4)
 
 
@@ -105,8 +105,9 @@ class Trial:
     def hides_a_conversion(self, tree: Expr) -> bool:
         """Its coefficient is the formula's with a change of units worked in."""
         ratio = self.ratio(tree)
-        listed = _FOLDED_CONVERSIONS[-1:] if self.has_every_unit else _FOLDED_CONVERSIONS
-        return any(self.is_unity(ratio * size**power) for size in listed for power in (1, -1))
+        listed = _FOLDED_CONVERSIONS[-2:] if self.has_every_unit else _FOLDED_CONVERSIONS
+        strict = replace(self, is_strict=True)  # 1728 cubic inches are within 0.3% of 1000√3.
+        return any(strict.is_unity(ratio * size**power) for size in listed for power in (1, -1))
 
     @property
     def has_every_unit(self) -> bool:

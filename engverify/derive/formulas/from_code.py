@@ -6,6 +6,7 @@ import ast
 import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from engverify.book.expressions import FUNCTIONS, NOWHERE, PI, applied, joined, number
@@ -13,7 +14,8 @@ from engverify.derive.audit.nodes import COMPARISONS, is_quantity, scalar, shown
 from engverify.derive.audit.records import Audit, Certainty
 from engverify.derive.audit.study import Study, shown_by
 from engverify.derive.audit.units.estimates import Doubt, carries_units, of_quantity
-from engverify.derive.formulas.naming import terms_of_name
+from engverify.derive.formulas.from_algebra import SPELLINGS, tree_of_syntax
+from engverify.derive.formulas.naming import named_kinds, terms_of_name
 from engverify.derive.formulas.quantities import Calculation, Quantity, Sheet, leaf, terms_of_unit, turns
 from engverify.derive.formulas.setting import Setting
 from engverify.derive.formulas.trees import as_exponent, as_number, as_part, zero_shift
@@ -28,7 +30,7 @@ from engverify.reading.statements.cues import terms_of
 
 _UNCHANGED = ("to", "to_base_units", "to_reduced_units", "to_compact", "float", "abs", "round", "pos")
 _CHOICES = ("min", "max", "minimum", "maximum", "where", "clip")
-_SPELLINGS = {"log": "ln"}
+_MAKING_SYMBOLS = ("symbols()", "symbol()")
 _MOST_CALCULATIONS = 400
 _DEEPEST = 60
 _LARGEST_EXPRESSION = 200
@@ -55,8 +57,12 @@ class _Reader:
         for binding in trace.bindings:
             if not binding.node.is_unit and len(sites) < _MOST_CALCULATIONS:
                 sites.setdefault(binding.site, binding)
+        variables: dict[str, Quantity] = {}
         for binding in sites.values():
             quantity = self._variable(binding.node)
+            if binding.node.value is None and binding.expression and _is_algebra(binding.node):
+                quantity.definition = tree_of_syntax(binding.expression, variables, quantity.at)
+            variables[binding.name] = quantity
             sheet.known.append(quantity)
             sheet.calculations.append(self._calculation(binding, quantity))
         sheet.calculations += self._printed()
@@ -154,8 +160,18 @@ class _Reader:
             quantity = self._quantities[node] = self._measured(node, node.name)
             quantity.symbol = node.name
             quantity.terms |= self._terms(node)
+            if (parameter := self._study.trace.parameters.get(node)) and not named_kinds(replace(quantity)):
+                quantity.symbol, quantity.terms = parameter, quantity.terms | terms_of_name(parameter)
             if node.arguments and not _is_stated(node.arguments[0]) and depth < _DEEPEST:
                 quantity.definition = self._tree(node.arguments[0], depth + 1, is_whole=True)
+        return self._quantities[node]
+
+    def _argument(self, node: Node) -> Quantity:
+        """A number that is typed into a call has its parameter's name."""
+        if node not in self._quantities:
+            name = self._study.trace.parameters[node]
+            quantity = self._quantities[node] = self._measured(node, name)
+            quantity.symbol, quantity.terms = name, quantity.terms | terms_of_name(name)
         return self._quantities[node]
 
     def _terms(self, node: Node) -> Terms:
@@ -183,6 +199,8 @@ class _Reader:
         if node.op is Op.NAME and not node.is_unit:
             is_pi = node.name.lower() == "pi" and math.isclose(scalar(node) or 0, math.pi, rel_tol=1e-3)
             return PI if is_pi else leaf(self._variable(node, depth))
+        if node in self._study.trace.parameters and _is_stated(node):
+            return leaf(self._argument(node))
         if node.op in (Op.LITERAL, Op.CONSTANT) and (value := scalar(node)) is not None:
             return as_number(value, node.at)
         parts = node.arguments
@@ -207,8 +225,8 @@ class _Reader:
                 return joined(self._tree(parts[0], depth + 1), "^", number(2))
             case "neg", 1:
                 return Negative(NOWHERE, self._tree(parts[0], depth + 1))
-            case name, 1 if _SPELLINGS.get(name, name) in FUNCTIONS:
-                return applied(_SPELLINGS.get(name, name), self._tree(parts[0], depth + 1, is_whole=True))
+            case name, 1 if SPELLINGS.get(name, name) in FUNCTIONS:
+                return applied(SPELLINGS.get(name, name), self._tree(parts[0], depth + 1, is_whole=True))
             case name, 1 | 2 if name in (*_UNCHANGED, "magnitude", "Quantity"):
                 return self._tree(parts[0], depth + 1, is_whole=is_whole)
         return self._unnamed(node)
@@ -226,6 +244,10 @@ class _Reader:
         if math.isfinite(quantity.shown_value):
             quantity.label = f"{quantity.shown_value:g} {quantity.unit.text if quantity.unit else ''}".strip()
         return leaf(quantity)
+
+
+def _is_algebra(node: Node) -> bool:
+    return any(each.op is Op.OPAQUE and each.name.lower() in _MAKING_SYMBOLS for each in node.lineage())
 
 
 def _is_stated(node: Node) -> bool:

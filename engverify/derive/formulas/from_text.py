@@ -155,6 +155,8 @@ class _Reader:
             quantity.terms |= entry.name | entry.called | self._defined(entry.symbol)
             if entry.recipe and entry.sentence and entry.mention and not entry.name:
                 quantity.terms |= terms_of(_lead(entry.sentence, entry.mention))
+            if not entry.recipe and entry.sentence and entry.mention:
+                quantity.afterwords = terms_of(_trail(entry.sentence, entry.mention))
             if entry.recipe:
                 quantity.definition = self._definition(entry.recipe.tree, entry.recipe.operands, entry.at)
         return self._quantities[entry]
@@ -238,6 +240,13 @@ def _lead(sentence: Sentence, mention: Mention) -> str:
     """The words before it, back to the last figure. The "three" of "three-phase" is none."""
     earlier = (each.span[1] for each in sentence.mentions if each.span[1] <= mention.span[0] and not each.in_words)
     return sentence.plain[max(earlier, default=0) : mention.span[0]]
+
+
+def _trail(sentence: Sentence, mention: Mention) -> str:
+    """The words after it, where no other figure follows in its clause to claim them."""
+    start, end = mention.span[1], mention.clause[1]
+    is_last = not any(start <= each.span[0] < end for each in sentence.mentions)
+    return sentence.plain[start:end] if is_last else ""
 
 
 def _in_radians(angle: Expr) -> Expr:

@@ -44,6 +44,8 @@ def is_identified(binding: Binding) -> bool:
         return True
     if binding.is_direct and _has_its_case(binding) and all(alike.naming for _, _, alike in binding.pairs[1:]):
         return True
+    if not binding.is_direct and _has_its_case(binding) and result.words and head.has_dimension:
+        return True
     is_told_by_its_head = head.naming and (head.has_dimension or _has_a_telling_symbol(binding))
     return _is_spelled_out(binding) or (
         _is_spoken_of(binding) and bool(is_told_by_its_head or _names_every_value(binding))
@@ -89,7 +91,8 @@ def may_be_faulted(binding: Binding) -> bool:
 
 def opens_a_named_value(binding: Binding) -> bool:
     """Such a value is judged on its own line."""
-    return any(_has_its_own_meaning(each) for each in binding.view.opened if not each.is_part)
+    named = (each for each in binding.view.opened if not each.is_part and _has_its_own_meaning(each))
+    return not binding.form.formula.spans_lines and any(named)
 
 
 def _has_its_own_meaning(quantity: Quantity) -> bool:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from engverify.derive.formulas import limits, reporting
 from engverify.derive.formulas.identifying import is_evident, is_identified
@@ -18,9 +20,13 @@ def judge(sheet: Sheet) -> Formulas:
     worked = (with_working(each, sheet) for each in sheet.calculations)
     matches = [match for each in worked if each.tree and (match := recognise(each))]
     faulty = {each.result.origin for each in sheet.calculations if each.is_faulted}
-    for match in _misses(matches):
-        if not _rests_on(match, faulty):
-            found.near_misses.append(Fault(reporting.near_miss(match), match.binding.calculation.statement))
+    misses = list(_misses(matches))
+    for match in misses:
+        if not _rests_on(match, faulty) and not any(_is_substituted_in(match, other) for other in misses):
+            seen = reporting.near_miss(match)
+            stated = (each.binding.calculation.at for each in misses if _is_substituted_in(each, match))
+            seen = replace(seen, evidence=(*seen.evidence, *stated))
+            found.near_misses.append(Fault(seen, match.binding.calculation.statement))
             faulty.add(match.binding.calculation.result.origin or match.binding.calculation.at)
     for match in (each for each in matches if not each.slip and each.formula.limits and is_evident(each.binding)):
         calculation = match.binding.calculation
@@ -43,6 +49,13 @@ def _misses(matches: list[Match]) -> Iterator[Match]:
     for match in (each for each in matches if each.slip):
         if not any(_is_second_opinion(match, other) for other in right):
             yield match
+
+
+def _is_substituted_in(stated: Match, worked: Match) -> bool:
+    """One line has the formula in symbols, and another has its numbers."""
+    first, second = stated.binding.calculation.result, worked.binding.calculation.result
+    is_the_same = stated.formula is worked.formula and first.symbol == second.symbol
+    return is_the_same and math.isnan(first.value) and not math.isnan(second.value)
 
 
 def _is_second_opinion(miss: Match, right: Match) -> bool:

@@ -116,7 +116,7 @@ def _subscripts(symbol: str) -> Terms:
 def named_kinds(quantity: Quantity) -> dict[str, Likeness]:
     """Those that its words or its symbol point to."""
     words, symbols = _by_words(quantity), _by_symbols(quantity.symbol) if quantity.symbol else {}
-    marks = {word for word in quantity.terms if len(word) > 2} | _subscripts(quantity.symbol)
+    marks = {word for word in quantity.terms | quantity.afterwords if len(word) > 2} | _subscripts(quantity.symbol)
     found = {}
     for name in {*words, *symbols, *(each for general in (*words, *symbols) for each in _narrower(general))}:
         kind = book.kinds()[name]

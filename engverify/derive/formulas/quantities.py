@@ -23,6 +23,8 @@ class Quantity:
     """As it enters the arithmetic."""
     symbol: str = ""
     terms: Terms = frozenset()
+    afterwords: Terms = frozenset()
+    """What follows it in its clause, which may tell it from others of its kind."""
     dim: Dimension | None = None
     scale: float | None = None
     """The size in SI units of one of `value`."""

@@ -50,13 +50,15 @@ def recognise(calculation: Calculation) -> Match | None:
     found = sorted(_bindings(calculation), key=lambda each: (each.view.depth, -each.score))
     sound = [each for each in found if not each.form.slip]
     fitting = [each for each in sound if not _is_excluded(each)]
+    slipped = [each for each in found if each.form.slip and not _is_excluded(each) and may_be_faulted(each)]
     meant = [strict_trial(each) for each in fitting if may_be_faulted(each)][:_MOST_TRIALS_EDITED]
     settled = [trial for trial in meant if calculation.setting.settles(trial.binding.form.formula.case)]
     settled = [] if calculation.is_chosen else settled
     with_own_numbers = [trial for trial in settled if not trial.binding.form.needs]
     return (
-        _exact(each for each in fitting if not _takes_a_sum(each))
-        or _known_slip(each for each in found if each.form.slip and not _is_excluded(each) and may_be_faulted(each))
+        _slip_across_lines(fitting, slipped)
+        or _exact(each for each in fitting if not _takes_a_sum(each))
+        or _known_slip(slipped)
         or _exact(filter(_takes_a_sum, fitting))
         or _other_case([each for each in sound if _is_excluded(each)], settled)
         or _edited(filter(_has_no_count, settled), edits.of_size)
@@ -106,7 +108,8 @@ def _bindings(calculation: Calculation) -> Iterator[Binding]:
     for view in views_of(calculation.tree) if formulas and calculation.tree else ():
         named = {kind for each in (calculation.result, *view.quantities) for kind in named_kinds(each)}
         for formula in formulas:
-            if formula.symbols[head_of(formula)] in named or formula in pointed_to:
+            is_its_case = calculation.setting.describes(formula.case)
+            if formula.symbols[head_of(formula)] in named or formula in pointed_to or is_its_case:
                 yield from (each for form in forms_of(formula) for each in bindings(calculation, view, form))
 
 
@@ -145,6 +148,12 @@ def _known_slip(found: Iterable[Binding]) -> Match | None:
     trials = (strict_trial(each) for each in found if is_supported(each))
     slipped = next((trial for trial in trials if trial.agrees(trial.binding.view.tree)), None)
     return Match(slipped, slipped.binding.form.slip) if slipped else None
+
+
+def _slip_across_lines(fitting: list[Binding], slipped: list[Binding]) -> Match | None:
+    """Each line may be a right formula, while the whole is not."""
+    found = _known_slip(each for each in slipped if each.form.formula.spans_lines)
+    return None if not found or _exact(each for each in fitting if each.form.formula.spans_lines) else found
 
 
 def _other_case(excluded: list[Binding], settled: list[Trial]) -> Match | None:

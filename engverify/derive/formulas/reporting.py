@@ -76,7 +76,7 @@ def _correction(match: Match) -> float:
         right, wrong = value_with(match.mended, {}), value_with(tree, {})
     elif other and not math.isnan(trial.ratio(tree)):
         right, wrong = other.ratio(tree), trial.ratio(tree)
-    elif not match.binding.is_direct:
+    elif not match.binding.is_direct or (not other and form.tree == plain_form(form.formula).tree):
         return math.nan
     elif other:
         right, wrong = trial.actual(form), other.actual(other.binding.form)

@@ -21,7 +21,7 @@ _FEWEST_OPERANDS = 2
 def with_working(calculation: Calculation, sheet: Sheet) -> Calculation:
     """Unchanged, unless the work has one value for each symbol of a formula, and they give the result."""
     result = calculation.result
-    if calculation.tree or not calculation.is_answer or not result.scale:
+    if calculation.tree or not calculation.is_answer or not result.scale or len(sheet.known) <= _FEWEST_OPERANDS:
         return calculation
     for form in (form for formula in candidates(calculation) for form in forms_of(formula)):
         head = likeness(result, form.kinds[form.head])

@@ -233,7 +233,11 @@ class Executor:
         if self.depth >= DEEPEST_CALL:
             raise Unfollowable(f"{function.name}(), whose calls go more than {DEEPEST_CALL} deep")
         outer = machine.scope, machine.code, machine.at, self.assigner.statement
-        machine.scope = Scope(functions.parameters(function, arguments, options), function.scope, function.name)
+        parameters = functions.parameters(function, arguments, options)
+        for name, value in parameters.items():
+            if isinstance(value, Node) and not value.is_unit:
+                machine.trace.parameters.setdefault(value, name)
+        machine.scope = Scope(parameters, function.scope, function.name)
         machine.code, machine.scope.method, self.depth = function.code, function, self.depth + 1
         try:
             return functions.decorated_result(machine, function, self._body(function))

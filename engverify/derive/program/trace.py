@@ -150,6 +150,8 @@ class Trace:
     nodes: list[Node] = field(default_factory=list)
     """In the order computed, so each comes after its arguments."""
     bindings: list[Binding] = field(default_factory=list)
+    parameters: dict[Node, str] = field(default_factory=dict)
+    """The name by which each value first entered one of the notebook's own functions."""
     displays: list[Display] = field(default_factory=list)
     branches: list[Branch] = field(default_factory=list)
     skipped: list[Mishap] = field(default_factory=list)

@@ -107,6 +107,8 @@ class Reading:
         return found
 
     def _claim(self, quantity: Quantity, figure: Figure) -> tuple[int, float] | None:
+        if not (quantity.names or quantity.by_unit or has_symbol(quantity.symbols, figure.symbols)):
+            return None
         value = self.value_as(quantity, figure)
         distance = None if value is None else self._distance(quantity, figure)
         if value is None or distance is None or self.says(quantity.unless, figure.name):

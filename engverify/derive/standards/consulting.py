@@ -8,6 +8,7 @@ from engverify.derive.audit.records import Audit
 from engverify.derive.standards.binding import Reading
 from engverify.derive.standards.combining import Combining
 from engverify.derive.standards.duties import duty_breaches
+from engverify.derive.standards.equations import equation_breaches
 from engverify.derive.standards.from_cases import sheet_of_case
 from engverify.derive.standards.from_notebooks import sheet_of_notebook
 from engverify.derive.standards.loads import Loads
@@ -17,6 +18,7 @@ from engverify.derive.standards.selecting import Selected, available_packs, is_m
 from engverify.derive.standards.tables import table_breaches
 from engverify.derive.work.records import Work
 from engverify.model.packet import Packet
+from engverify.model.pins import Pin
 from engverify.packs.schema import Pack
 from engverify.packs.validation import read_pack
 
@@ -36,6 +38,7 @@ def find_breaches(packet: Packet, work: Work, audit: Audit, selected: Sequence[S
     for reading in readings:
         found += Methods(reading, reading.pack.basis, loads).breaches() if reading.pack.basis else ()
         found += [*table_breaches(reading), *duty_breaches(reading)]
+    found += (breach for reading in readings for breach in equation_breaches(reading))
     return tuple(_root_causes(found))
 
 
@@ -48,10 +51,16 @@ def _root_causes(breaches: list[Breach]) -> Iterator[Breach]:
             yield breach
 
 
+def _place(at: Pin) -> tuple[int | None, int]:
+    return at.cell, at.line
+
+
 def _is_same(breach: Breach, earlier: Breach) -> bool:
     kinds = {breach.kind, earlier.kind}
     if breach.message == earlier.message or kinds == {Kind.MIXED_METHODS}:
         return True
+    if breach.kind is Kind.EQUATION and earlier.kind is not Kind.LIMIT_STATE:
+        return _place(breach.at) in map(_place, (earlier.at, *earlier.evidence[:1]))
     if breach.authority == earlier.authority:
         return Kind.OMITTED_FACTOR in kinds
     is_on_the_same_line = breach.at == earlier.at or (earlier.is_on_loads and breach.at in earlier.evidence)

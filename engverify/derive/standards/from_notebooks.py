@@ -17,7 +17,7 @@ from engverify.model.errors import InputError
 from engverify.model.expressions import Unit
 from engverify.model.pins import Pin, Text
 from engverify.notation.plain import plain
-from engverify.packs.phrases import name_parts, phrases, spelled, stem_of
+from engverify.packs.phrases import name_parts, phrases, spelled, spellings_of
 from engverify.packs.validation import unit_of
 from engverify.reading.statements.sentences import read_sentence
 from engverify.reading.statements.tables import rows_as_sentences
@@ -91,7 +91,8 @@ class _Builder:
         """With what each call of a function returns, and without what changes in a loop."""
         trace = self.study.trace
         looping, returned = {each.node for each in trace.bindings if each.in_loop}, _returned(trace.nodes)
-        wanted = (each for each in trace.nodes if each in returned or (is_variable(each) and each not in looping))
+        named = (each for each in trace.nodes if each in returned or is_variable(each) or each in trace.parameters)
+        wanted = (each for each in named if each not in looping)
         for node in islice(wanted, _MOST_FIGURES):
             value, line = scalar(node), self.line_at.get(node.at)
             if value is not None and line:
@@ -114,12 +115,15 @@ class _Builder:
         return node.name, node.arguments
 
     def _variable(self, node: Node, value: float, line: Line) -> Figure:
-        symbol, *words = name_parts(node.name)
-        symbols = tuple(filter(None, (symbol, stem_of(node.name))))
+        parameter = self.study.trace.parameters.get(node, "")
+        name = node.name if is_variable(node) else parameter
+        symbol, *words = name_parts(name)
+        symbols = tuple(dict.fromkeys((*spellings_of(name), *spellings_of(parameter))))
         figure = Figure(value, self._unit(node), line, node.at, symbols, omits_unit=True)
         figure.before = " ".join([*self.study.captions.get(node, ()), symbol, *words])
         figure.after = spelled(self.study.inference.labels.comment_on(node)[:_LONGEST_LINE])
-        sums = [self._flattener(figure).terms(argument) for argument in node.arguments]
+        working = node.arguments if is_variable(node) else [node] * (node.op is not Op.LITERAL)
+        sums = [self._flattener(figure).terms(argument) for argument in working]
         operands = [operand for terms in sums for product in terms for operand in product.operands]
         if len(operands) > 1 or any(operand.inner for operand in operands):
             is_typed_with_unit = is_quantity(node) and sum(operand.value is not None for operand in operands) == 1

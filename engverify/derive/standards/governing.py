@@ -68,13 +68,15 @@ class Governing:
         name, amount = shown(right, listed), self._like.shown(needed)
         loads = (figure.at for kind, (_, figure) in self._left_out.items() if kind in right)
         decisions = (decision.line.at for decision in self.loads.sheet.decisions[-1:])
+        results = {each.result for each in self.tried if each.result}
+        repeats = (figure.at for figure in self.loads.sheet.worked if figure.restates in results)
         return Breach(
             Kind.SKIPPED_COMBINATION,
             reading.authority(listed),
             f"{name} governs and was not checked: it gives {amount}, against {self._like.shown(reached)}.",
             self._fullest.at,
             "Check that combination, or say why its loads do not act together.",
-            (*(each.at for each in self.tried), *loads, *decisions),
+            (*(each.at for each in self.tried), *loads, *repeats, *decisions),
             f"{name} = {amount}",
             proved=reading.is_named and reached * needed > 0 and self._overturns(needed / reached),
             inferred=True,

@@ -84,6 +84,7 @@ class Loads:
         parts = {figure for each in worked if len(each.factors) > 1 and each.result for figure in each.result.inputs}
         worked = [each for each in worked if len(each.factors) > 1 or each.result not in parts]
         told = [each for line in self.sheet.lines_of(Part.WORK) for each in in_text(line)]
+        told += (each for line in self.sheet.lines_of(Part.WORK) if self.sheet.is_code for each in _dead_alone(line))
         worded = {each.line for each in told}
         worked = [each for each in worked if not (each.result and each.result.is_guessed and each.line in worded)]
         known = [(each.line, each.factors) for each in worked]
@@ -126,7 +127,7 @@ class Loads:
         result = next((figure for figure in reversed(self.sheet.worked) if figure.line is written.line), None)
         dead = [figure for figure in self.sheet.figures if self.kind_of(figure) == "D"]
         stated = self.stated(dead[-1]) if dead else {}
-        if not result or not set(written.factors) <= set(stated):
+        if not (result or self.sheet.is_code) or not set(written.factors) <= set(stated):
             return replace(written, result=result)
         amounts = {kind: stated[kind][0] for kind in written.factors}
         return replace(written, result=result, amounts=amounts, figures=tuple(stated[kind][1] for kind in amounts))
@@ -239,6 +240,14 @@ def in_text(line: Line) -> Iterator[Written]:
                 runs.append({})
             runs[-1][kind], end = float(match["factor"]), match.end()
     yield from (Written(run, line.at, line) for run in runs if len(run) > 1 and "D" in run)
+
+
+def _dead_alone(line: Line) -> Iterator[Written]:
+    """The "1.4D" in a table of combinations."""
+    terms = [(_kind_named(match["load"]), float(match["factor"])) for match in _TERM.finditer(line.text)]
+    is_in_a_sum = any(each.factors["D"] > _LEAST_ALONE for each in in_text(line))
+    factors = {factor for kind, factor in terms if kind == "D" and factor in LOAD_FACTORS and factor > _LEAST_ALONE}
+    yield from (Written({"D": factor}, line.at, line) for factor in factors if not is_in_a_sum)
 
 
 def _kind_named(word: str) -> str:

@@ -23,7 +23,7 @@ from engverify.model.expressions import (
     walk,
 )
 from engverify.model.statements import Mention, Sentence
-from engverify.packs.phrases import name_parts, spelled, stem_of
+from engverify.packs.phrases import name_parts, spelled, spellings_of
 
 _BREAK = re.compile(
     r"^ the |[,;:]|\.(?:\s|$)|\s(?:and|with|plus|but|while|so|which|whereas|against|giving|gives)\s|[+<>≤≥→]"
@@ -89,9 +89,10 @@ class ProseReader:
     def _figure(self, sentence: Sentence, mention: Mention, number: Number, line: Line, symbol: str) -> Figure:
         links = list(_equal_links(mention))
         names = [name_parts(name) for name in map(_name_of, links) if name] or [[symbol]]
+        spellings = [each for link in links for each in spellings_of(_name_of(link))]
         at = sentence.pin(number.span)
         figure = Figure(number.value, number.unit, line, at, step=number.step, omits_unit=not mention.number)
-        figure.symbols = tuple(filter(None, (*(parts[0] for parts in names), *map(stem_of, map(_name_of, links)))))
+        figure.symbols = tuple(dict.fromkeys(filter(None, (*(parts[0] for parts in names), *spellings))))
         figure.before = " ".join(word for parts in names for word in parts[1:])
         figure.notation = spelled(sentence.plain[mention.span[0] : max(number.span[1], links[-1].span[1])])
         figure.is_condition = bool(mention.options or mention.upper or mention.subject or mention.is_tolerance)

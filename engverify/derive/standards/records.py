@@ -17,6 +17,7 @@ class Kind(Enum):
     SKIPPED_COMBINATION = auto()
     FACTOR = auto()
     OMITTED_FACTOR = auto()
+    EQUATION = auto()
     GRADE = auto()
     MIXED_STANDARDS = auto()
     SOURCE_DISAGREES = auto()
