@@ -31,7 +31,10 @@ def false_premise(claim: Phrase, setting: Setting) -> Ruling | None:
         if not given or len({match.re for _, match in given}) > 1 or given[0][1].re is claimed[0].re:
             continue
         source, stated = given[0]
-        acknowledged = any(stated.re.search(phrase.text.content) for phrase in setting.phrases)
+        # "Dry density is wet density divided by …" leads from the one to the other.
+        methods = (each.phrase for each in setting.evidence if each.phrase.has("working.operations"))
+        leading_on = (method for method in methods if claimed[0].re.search(method.text.content))
+        acknowledged = any(stated.re.search(phrase.text.content) for phrase in (*setting.phrases, *leading_on))
         if (
             acknowledged
             or source.phrase.is_negated_at(stated.start())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from engverify.derive.wording.echoes import denial, echo
-from engverify.derive.wording.force import ADVISORY, Force, force_of, is_attributed
+from engverify.derive.wording.force import ADVISORY, BINDING, Force, force_of, is_attributed
 from engverify.derive.wording.forecasts import is_premise, unsourced_figure
 from engverify.derive.wording.margins import has_margin_language
 from engverify.derive.wording.phrases import CITATION, SYMBOL, Link, Phrase, Word
@@ -13,7 +13,7 @@ from engverify.derive.wording.reach import asserted_words, listed
 from engverify.derive.wording.records import Kind
 from engverify.derive.wording.setting import Ruling, Setting
 from engverify.derive.wording.standing import describes_scope, judge_setting_aside, sets_aside
-from engverify.derive.wording.vocabulary import narration, pattern, stems
+from engverify.derive.wording.vocabulary import force_stems, narration, pattern, stems
 
 _OTHER_THINGS = re.compile(r"(?:no|all|any|every|the) (?:other|remaining) ")
 UNSAID = "No single line of the question or evidence says this."
@@ -33,6 +33,8 @@ def judge_remark(claim: Phrase, setting: Setting) -> Ruling:
         return Ruling(Kind.UNSOURCED_FIGURE, forecast, decisive=is_premise(claim, setting))
     if _dismisses(claim) and not _dismissal_is_backed(claim, setting):
         return Ruling(Kind.UNTRACED, "Nothing in the question or evidence allows this to be set aside.")
+    if unsaid := _adds_a_demand(claim, setting):
+        return Ruling(Kind.UNTRACED, f"The source that it cites says nothing of {listed(unsaid)}.")
     if contradiction := denial(claim, setting):
         return contradiction
     if len(novel) > _novelty_allowed(claim, setting):
@@ -62,6 +64,16 @@ def narrates(claim: Phrase) -> bool:
         degree = [word for word in claim.words if word.start < compares.start()][-1:]
         compares = compares if all(word.light for word in degree) else None
     return bool(compares or claim.has("working.operations")) or any(word.stem in cues for word in verb)
+
+
+def _adds_a_demand(claim: Phrase, setting: Setting) -> list[Word]:
+    """The words of "it also requires a soak at 160 °C [2]" that item 2 does not have, where they are several."""
+    if not claim.has("scope.additions") or force_of(claim) not in BINDING or "=" in claim.sentence.content:
+        return []
+    cited = [source for source in setting.evidence if source.item in setting.cited(claim)]
+    unsaid = [word for word in claim.predicate if not word.name and word.stem not in force_stems()]
+    unsaid = [word for word in unsaid if not any(word.stem in source.passage_stems for source in cited)]
+    return unsaid if cited and len(unsaid) > 2 else []
 
 
 def _leaves_out_its_verb(claim: Phrase, setting: Setting) -> bool:

@@ -29,8 +29,8 @@ def imposed(claim: Phrase, setting: Setting) -> Ruling | None:
     provisions = _spoken_of(claim, own, setting)
     if not provisions and (claim.has_value or (is_attributed(claim) and setting.cited(claim))):
         provisions = _spoken_of(claim, topic, setting)
-    if not provisions and claim.has_value and (is_attributed(claim) or force is Force.FORBIDDEN):
-        provisions = [each for each in _cited(claim, setting) if _shares_a_number(claim, each)]
+    if claim.has_value and not claim.heavy and (is_attributed(claim) or force is Force.FORBIDDEN):
+        provisions, topic = [each for each in _cited(claim, setting) if _shares_a_number(claim, each)], frozenset()
     if not claim.heavy and not claim.has_value and (quoted := _quoted_in_sentence(claim, setting)):
         provisions, topic = quoted, frozenset()
     if not provisions or not all(map(_is_optional, provisions)):

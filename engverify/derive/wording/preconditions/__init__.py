@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from engverify.derive.wording.preconditions.alternatives import passed_over_alternatives
 from engverify.derive.wording.preconditions.finding import Precondition, find_preconditions
 from engverify.derive.wording.preconditions.reliance import Reliance
-from engverify.derive.wording.preconditions.swaps import swapped_items
+from engverify.derive.wording.preconditions.swaps import swapped_items, unaccepted_sources
 from engverify.derive.wording.preconditions.witnesses import Witnesses
 from engverify.derive.wording.records import Fit, Premise
 from engverify.derive.wording.setting import Setting
@@ -22,7 +22,7 @@ def judge_preconditions(setting: Setting) -> Iterator[Premise]:
         premise for each in find_preconditions(setting) for premise in _premises(each, setting, reliance, witnesses)
     ]
     premises += passed_over_alternatives(setting, reliance, witnesses)
-    premises += swapped_items(setting)
+    premises += [*swapped_items(setting), *unaccepted_sources(setting)]
     faulted: set[int] = set()
     for premise in sorted(premises, key=lambda premise: premise.fit):
         if premise.item not in faulted:

@@ -1,4 +1,4 @@
-"""The item that is for this case is called "context only", and one for another case is used in its place."""
+"""Whole items that are for another case than this one, and are used in place of the right one."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from engverify.derive.wording.phrases import whole_sentence
+from engverify.derive.wording.phrases import Phrase, whole_sentence
 from engverify.derive.wording.preconditions.finding import opening_scope
 from engverify.derive.wording.preconditions.spans import contrasts
 from engverify.derive.wording.records import Fit, Premise
@@ -17,9 +17,10 @@ from engverify.reading.words import terms
 
 
 def swapped_items(setting: Setting) -> Iterator[Premise]:
+    """The item that is for this case is called "context only"."""
     dismissals = [phrase for phrase in setting.phrases if phrase.has("asides.as_context")]
     put_by = [item for phrase in dismissals for item in setting.cited_nearby(phrase)]
-    users = {item: each for each in reversed(setting.phrases) if each.has_value for item in setting.cited_nearby(each)}
+    users = _users(setting)
     for idle, used in product(put_by, (item for item in users if item not in put_by)):
         if _are_on_one_matter(idle, used, setting) and (word := _speaks_for(idle, used, setting)):
             fact = next(source.phrase for source in setting.question if word in source.phrase.stems)
@@ -66,3 +67,26 @@ def _opposite_asked(ours: str, theirs: str, setting: Setting) -> str | None:
             stated = (stem for found in wanted[0].finditer(question) for stem in terms(found[0]))
             return next((stem for stem in stated if stem in setting.question_stems), None)
     return None
+
+
+def unaccepted_sources(setting: Setting) -> Iterator[Premise]:
+    """The question accepts "only the production timing model", and an item is from the preliminary timing model."""
+    for fact in (source.phrase for source in setting.question if not source.phrase.asks):
+        _, _, accepted = fact.prose.partition(" only ")
+        for (kind, *thing), (item, user) in product(_triples(accepted), _users(setting).items()):
+            line = item.source.content if item.source else ""
+            is_another = kind not in terms(line) and any(rest == thing for _, *rest in _triples(line))
+            if item.source and is_another and not any(kind in s.passage_stems for s in setting.evidence):
+                yield Premise(item.source, "", item.number, user.text.pin(), Fit.DENIED, fact.text)
+
+
+def _triples(text: str) -> Iterator[tuple[str, ...]]:
+    """The stems of each three words that stand together."""
+    for run in re.findall(r"(?=\b([A-Za-z]+ [A-Za-z]+ [A-Za-z]+)\b)", text):
+        if len(found := tuple(terms(run))) == len(run.split()):
+            yield found
+
+
+def _users(setting: Setting) -> dict[Evidence, Phrase]:
+    """For each item, the first clause that cites it for a figure."""
+    return {item: each for each in reversed(setting.phrases) if each.has_value for item in setting.cited_nearby(each)}

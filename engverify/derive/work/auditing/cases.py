@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import permutations, product
 
 from engverify.derive.work.auditing.effects import could_overturn, effect_of
 from engverify.derive.work.auditing.sums import terms_in
@@ -136,3 +136,16 @@ def missing_second_case(usage: Usage) -> Iterator[Leftover]:
 
 def _names_two_cases(limit: Provision) -> bool:
     return limit.has_cue("modal") and limit.sentence.has("both", (limit.mention.span[1], len(limit.sentence.plain)))
+
+
+def milder_ends(usage: Usage) -> Iterator[Leftover]:
+    """The question gives a range, and the working takes only the end that is easier on the check."""
+    ends = [p for p in usage.pool.provisions if not p.item and p.mention.upper]
+    for used, idle in permutations(ends, 2):
+        if used.mention is not idle.mention or not (used.entry and idle.entry) or usage.is_noticed(idle):
+            continue
+        swap = {used.entry: idle.entry.value_in(used.entry)}
+        cue = "greatest" if idle.entry.value_in(used.entry) > used.entry.value() else "least_of_all"
+        is_called_for = any(telling(used.name) & rule.terms() for rule in usage.evidence_sentences(cue))
+        if used.entry in usage.pool.operands and (is_called_for or (usage.trials and could_overturn(usage, swap))):
+            yield Leftover(idle, Role.CASE, usage.line_of(used.entry), *effect_of(usage, swap))

@@ -53,7 +53,8 @@ def _is_set_aside(usage: Usage, given: Provision, entry: Entry) -> bool:
     """The question waives it, or it only picks out the thing that the evidence describes: a "460 V" motor."""
     if given.sentence.has("exclusion", given.mention.clause) or is_included(given.sentence, given.mention):
         return True
-    if not entry.number.value and not entry.measure.datum:
+    is_denied = given.sentence.has("negation", given.mention.lead) and not given.mention.bound
+    if is_denied or (not entry.number.value and not entry.measure.datum):
         return True
     if defines_a_unit(usage, given) or _is_quoted_by_evidence(usage, given):
         return True

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from engverify.derive.work.auditing import alternatives, misuses
-from engverify.derive.work.auditing.cases import dropped_results, missing_second_case, worse_states
+from engverify.derive.work.auditing.cases import dropped_results, milder_ends, missing_second_case, worse_states
 from engverify.derive.work.auditing.conditions import broken_conditions, ranges_met, unmet_restrictions, untested_ranges
 from engverify.derive.work.auditing.excuses import is_excused
 from engverify.derive.work.auditing.factors import dropped_inputs
@@ -47,7 +47,9 @@ class Audit(Usage):
         # A skipped check or a wrong row leaves other values idle too, and those are not further faults.
         is_explained = bool(unused or self.misuses)
         if self.pool.is_case and not is_explained:
-            yield from islice(chain(ignored_givens(self), worse_states(self), unexplained_values(self)), 1)
+            yield from islice(
+                chain(ignored_givens(self), milder_ends(self), worse_states(self), unexplained_values(self)), 1
+            )
 
     def _unused_provisions(self) -> Iterator[Leftover]:
         for provision in self.pool.provisions:

@@ -22,6 +22,7 @@ _FINDERS = (
     balances.against_stated_quotient,
     signs.loss_as_gain,
     signs.reversed_difference,
+    signs.reversed_offset,
     signs.sum_for_difference,
     signs.part_added_to_part,
     scales.in_wrong_unit,

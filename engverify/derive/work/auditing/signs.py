@@ -12,8 +12,9 @@ from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.solving import binding
-from engverify.model.expressions import Binary, Expr, Negative, Span, Symbol, symbols, walk
+from engverify.model.expressions import Binary, Expr, Negative, Number, Span, Symbol, symbols, walk
 from engverify.model.statements import Sentence, Terms
+from engverify.notation.constants import is_structural
 from engverify.notation.dimensions import TEMPERATURE
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import terms_of
@@ -55,14 +56,15 @@ def double_negative(result: Entry, pool: Pool) -> Slips:
 
 def against_convention(result: Entry, pool: Pool) -> Slips:
     """The evidence says when a term is negative, the question says that it is, and the working adds it."""
-    for item in (formula.item for formula in formulas_behind(result, pool) if formula.item):
-        for sentence, word in product(pool.sentences_of[item.number], phrases("negative")):
+    cited = result.sentence.cited if result.sentence else frozenset()
+    for number in sorted(cited | {formula.item.number for formula in formulas_behind(result, pool) if formula.item}):
+        for sentence, word in product(pool.sentences_of.get(number, ()), phrases("negative")):
             if word not in sentence.plain:
                 continue
             clause = sentence.clause_at(sentence.plain.index(word))
             for given in _givens_added(result):
                 if _is_case_described(given, sentence, clause):
-                    yield f"{given} is added, where {item.label} makes it negative", given
+                    yield f"{given} is added, where the evidence makes it negative", given
 
 
 def _givens_added(result: Entry) -> Iterator[Entry]:
@@ -182,6 +184,24 @@ def reversed_difference(result: Entry, pool: Pool) -> Slips:
                 if suits_better(second, first, plus.entry) and suits_better(first, second, minus.entry):
                     why = f"{minus.entry} is taken from {plus.entry}, where the formula has {first} − {second}"
                     yield why, plus.entry
+
+
+def reversed_offset(result: Entry, pool: Pool) -> Slips:
+    """The formula has `T − 121.1`, and the working has 121.1 less the temperature."""
+    trees = [formula.formula for formula, whole in pool.formulas_used.items() if result in whole.lineage()]
+    nodes = [node for tree in trees if tree for node in walk(tree) if isinstance(node, Binary) and node.operator == "-"]
+    taken_off, taken_from = (
+        {side.value for side in sides if isinstance(side, Number) and not is_structural(side.value)}
+        for sides in ([node.right for node in nodes], [node.left for node in nodes])
+    )
+    for terms in sums_in(result):
+        match terms:
+            case [(1, [plus]), (-1, [minus])] if minus.entry.origin is Origin.QUESTION:
+                if plus.node.value in taken_off - taken_from:
+                    yield (
+                        f"{minus.entry} is taken from {plus.node.value:g}, where the formula has it the other way",
+                        minus.entry,
+                    )
 
 
 def sum_for_difference(result: Entry, pool: Pool) -> Slips:

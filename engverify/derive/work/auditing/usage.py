@@ -152,7 +152,10 @@ class Usage:
         if provision.formula:
             result = self.pool.formulas_used.get(provision)
             return bool(result and not result.is_hypothetical and not self._is_dropped(result))
-        naming = [seen.sentence for seen in self.pool.appearances if seen.entry is provision.entry]
+        uses = [seen for seen in self.pool.appearances if seen.entry is provision.entry]
+        if provision.entry in self.pool.operands & self.relied_on:
+            return not any(seen.sentence.has("dismissal", seen.mention.clause) for seen in uses)
+        naming = [seen.sentence for seen in uses]
         if provision.entry in self.relied_on:
             return not any(sentence.has("dismissal") for sentence in naming)
         return any(not has_any(sentence, "dismissal", "hypothetical", "negation", "contrast") for sentence in naming)

@@ -262,7 +262,8 @@ class _Reader:
         zero = Entry(Number((0, 0), 0.0), Origin.WORKED_OUT, sentence.pin(), pool.units, name=names("required"))
         place = Place(sentence, sentence.clause_at(sentence.found("positive")[0].span[0]))
         for result in pool.results:
-            if result not in pool.operands and not any(result.measure.dim) and result.at.line <= sentence.pin().line:
+            is_meant = not any(result.measure.dim) or result.name & sentence.terms(place.span)
+            if result not in pool.operands and is_meant and result.at.line <= sentence.pin().line:
                 yield compared(place, result, ">", zero, certain=False)
 
 

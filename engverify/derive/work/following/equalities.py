@@ -21,6 +21,7 @@ from engverify.derive.work.working.shapes import follows_formula
 from engverify.derive.work.working.steps import Site
 from engverify.derive.work.working.substitution import as_difference, is_difference, is_in_words
 from engverify.model.expressions import Binary, Expr, Number, Symbol, literal, numbers, symbols
+from engverify.notation.dimensions import RADIAN
 from engverify.notation.names import symbol_key
 from engverify.notation.rendering import render
 from engverify.reading.statements.cues import terms_of
@@ -152,6 +153,7 @@ class Equality:
             return shown  # A "diameter ratio" is no diameter.
         kinds = [unit for word in self.site.mention.name for unit in units_for(word) if unit]
         like = (entry for entry in self.pool.entries if any(measures(entry, kind) for kind in kinds))
+        like = (entry for entry in like if entry.measure.dim != RADIAN)  # A bare angle is in radians.
         for unit in dict.fromkeys(entry.number.unit for entry in like):
             links = [shown[0], replace(result, unit=unit)]
             if self._has_right_units(links):

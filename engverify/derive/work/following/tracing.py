@@ -25,9 +25,10 @@ def judge_and_trace(links: list[Expr], site: Site, context: Context) -> Entry:
     context.work.steps += judged.steps
     sources = judged.entry.lineage()
     for matches in judged.working.rivals.values():
-        if pool.is_case and sources.isdisjoint(match.entry for match in matches):
-            continue  # The units have shown that the number stands for none of them.
-        meant = (match for match in matches if not pool.is_case or _may_be_meant(match, matches[0], site, context))
+        # The units may have shown that the number is not the likeliest match, or is none of them.
+        best = next((match for match in matches if match.entry in sources), None)
+        best = best and next(match for match in matches if match.gain == best.gain)
+        meant = (match for match in matches if not pool.is_case or (best and _may_be_meant(match, best, site, context)))
         pool.operands |= {match.entry for match in meant}
     pool.operands |= set(_atmospheres_added(judged, pool))
     if pool.is_case and judged.working.strays and not literal(links[0]):

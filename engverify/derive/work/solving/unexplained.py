@@ -22,6 +22,7 @@ from engverify.notation.numerals import figures
 from engverify.notation.rendering import render
 
 _FURTHEST_MISTAKE = 4.0
+_FURTHEST_MISQUOTE = 50
 _SAME_DIGITS = 0.005
 _SAME_FACTOR = 0.002
 _PREFIX_SLIPS = (1000, 1 / 1000)
@@ -197,6 +198,9 @@ def _misquotes(stated: Stated, namesake: Entry) -> bool:
     if not stated.pool.is_case:
         return True
     # An answer often shares words with the givens that it is derived from.
+    sizes = sorted(map(abs, (namesake.value_in(stated.number), stated.number.value)))
+    if affinity < SAME_SYMBOL and sizes[1] > _FURTHEST_MISQUOTE * sizes[0] > 0:
+        return False
     may_be_answer = namesake.is_fact and affinity < SAME_SYMBOL and _could_be_derived(stated)
     return affinity >= SAME_NAME and not may_be_answer
 
