@@ -1,5 +1,6 @@
 """Builds small cases and claims, and reviews them in this process."""
 
+import re
 from dataclasses import dataclass
 
 from engverify.gate import gate
@@ -48,3 +49,15 @@ def review_case(question, evidence, conclusion):
 
 def review_claim(claim, sources=()):
     return Reviewed(review(gather_claim(claim, options=GatherOptions(sources=tuple(sources))).packet))
+
+
+def twins(question, evidence, conclusion):
+    """A case that is written once, with «sound|flawed» wherever its twin differs."""
+
+    def reviewed(side):
+        def pick(text):
+            return re.sub(r"«(.*?)\|(.*?)»", lambda match: match[side], text)
+
+        return review_case(pick(question), [pick(passage) for passage in evidence], pick(conclusion))
+
+    return reviewed(1), reviewed(2)

@@ -3,17 +3,7 @@
 import re
 
 import pytest
-from work.reviewing import review_case, review_claim
-
-
-def twins(question, evidence, conclusion):
-    def reviewed(side):
-        def pick(text):
-            return re.sub(r"«(.*?)\|(.*?)»", lambda match: match[side], text)
-
-        return review_case(pick(question), [pick(passage) for passage in evidence], pick(conclusion))
-
-    return reviewed(1), reviewed(2)
+from work.reviewing import review_case, review_claim, twins
 
 
 def assert_told_apart(case, conclusion, rules=("decision-reversed", "false-comparison")):

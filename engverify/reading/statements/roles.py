@@ -168,12 +168,11 @@ class _Roles:
             return True
         stands_alone = all(value.clause != mention.clause for value in self._values())
         is_required = sentence.has("modal", (mention.clause[0], start)) and stands_alone
-        is_firm = mention.bound and _FIRM_LIMIT.search(self._text, mention.lead[0], start)
-        is_firm = is_firm or (mention.bound and _FIRM_AMOUNT.search(self._text, mention.lead[0], start))
-        is_firm = is_firm or (
-            mention.bound and self._text.startswith(" or ", end) and self._text.endswith(" at ", 0, start)
+        is_kept_at = self._text.startswith(" or ", end) and self._text.endswith(" at ", 0, start)  # "at 0.95 or better"
+        is_firm = is_kept_at or any(
+            firm.search(self._text, mention.lead[0], start) for firm in (_FIRM_LIMIT, _FIRM_AMOUNT)
         )
-        return is_required and bool(mention.upper or is_firm or _MULTIPLE.match(self._text, end))
+        return is_required and bool(mention.upper or (mention.bound and is_firm) or _MULTIPLE.match(self._text, end))
 
     def _has_an_alternative(self, index: int) -> bool:
         """The 30 of "shall fly for 30 min by day or 45 min at night" is a value, since the 45 is."""

@@ -84,7 +84,9 @@ def _goes_into(factor: Provision, result: Entry) -> bool:
     steps = result.lineage() - {factor.entry}
     nodes = [node for step in steps if step.recipe for node in walk(step.recipe.tree)]
     exponents = {id(node.right) for node in nodes if isinstance(node, Binary) and node.operator == "^"}
-    written = [n.value for n in nodes if isinstance(n, Number) and not (id(n) in exponents and float(n.value).is_integer())]
+    written = [
+        n.value for n in nodes if isinstance(n, Number) and not (id(n) in exponents and float(n.value).is_integer())
+    ]
     has_its_digits = factor.entry is not None and abs(factor.entry.number.value) in written
     return has_its_digits or any(step.symbol == factor.symbol for step in steps)
 

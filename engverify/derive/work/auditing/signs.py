@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import permutations, product
 
 from engverify.derive.work.auditing.sums import Term, sums_in, terms_in
-from engverify.derive.work.auditing.words import is_followed_by, names, phrases, telling
+from engverify.derive.work.auditing.words import is_followed_by, names, phrase_pattern, phrases, telling
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
@@ -109,16 +109,18 @@ def _subtracts(formula: Expr) -> bool:
 
 def against_wording(result: Entry, pool: Pool) -> Slips:
     """The evidence says "less the correction", and the working adds the correction."""
-    for (kept, deducted), terms in product(_deductions(pool), sums_in(result)):
-        is_that_result = result.name & kept or not result.name
+    for (kept, minuend, deducted), terms in product(_deductions(pool), sums_in(result)):
+        # Solved for the gross head, the losses are rightly added.
+        is_solved_for = result.name & minuend - kept and not result.name & kept - minuend
+        is_that_result = (result.name & (kept | minuend) and not is_solved_for) or not result.name
         is_taken_off = any(o.entry.name & deducted for term in terms if term.sign < 0 for o in term.operands)
         for added in _added_values(terms) if is_that_result and not is_taken_off else ():
             if len(added.name & deducted) >= min(2, len(deducted)) > 0:
                 yield f"{added} is added, where the evidence takes it off", added
 
 
-def _deductions(pool: Pool) -> Iterator[tuple[Terms, Terms]]:
-    """From "the net head is the gross head less the losses": the words before, and those for what is taken off."""
+def _deductions(pool: Pool) -> Iterator[tuple[Terms, Terms, Terms]]:
+    """The words of each of the three parts of "the net head is the gross head less the losses"."""
     for sentence in (sentence for group in pool.sentences_of.values() for sentence in group):
         for start, end in (cue.span for cue in sentence.found("subtraction")):
             if not is_followed_by("comparative", sentence, end):
@@ -129,7 +131,10 @@ def _deductions(pool: Pool) -> Iterator[tuple[Terms, Terms]]:
                     ]
                 )
                 deducted = telling(sentence.terms((end, stop)))
-                yield sentence.terms((0, start)) - deducted, deducted
+                verb = (
+                    equals.start() if (equals := phrase_pattern("equals").search(sentence.plain, 0, start)) else start
+                )
+                yield sentence.terms((0, verb)) - deducted, sentence.terms((verb, start)) - deducted, deducted
 
 
 def _added_values(terms: list[Term]) -> list[Entry]:

@@ -196,7 +196,12 @@ def _could_be_count(key: Key, entry: Entry) -> bool:
     if entry.recipe or (entry.symbol and not is_factor):
         return True
     mention = entry.mention
-    if mention is None or mention.number is None or mention.chain.relations or not float(entry.number.value).is_integer():
+    if (
+        mention is None
+        or mention.number is None
+        or mention.chain.relations
+        or not float(entry.number.value).is_integer()
+    ):
         return False
     if entry.sentence and ":" in entry.sentence.plain[slice(*mention.span)]:
         return False  # The 1 of "1:1 roping".

@@ -1,0 +1,217 @@
+"""One small pair for each kind of flaw or phrasing: the sound twin passes, and the flawed one draws the named rule."""
+
+import pytest
+from work.reviewing import review_case, twins
+
+TOLD_APART = {
+    "a loss entered as a gain": (
+        "A radio sends 20 dBm through an antenna with a gain of 14 dBi and a feeder with a loss of"
+        " 2.5 dB. What is the EIRP?",
+        ["The EIRP follows from the power, the antenna and the feeder."],
+        "The EIRP is 20 + 14 «−|+» 2.5 = «31.5|36.5» dBm [1].",
+        "misentered-value",
+    ),
+    "a balance in words, solved for one term": (
+        "The net head must be 48 m. The pipe has a friction loss of 3.5 m, and a booster adds 6.5"
+        " m. What gross head is needed?",
+        ["The net head equals the gross head, minus the friction loss, plus the booster head."],
+        "The gross head is 48 «+|−» 3.5 − 6.5 = «45|38» m [1].",
+        "misentered-value",
+    ),
+    "a headwind that helps": (
+        "A drone flies 36 km at an airspeed of 60 km/h into a 15 km/h headwind. Is the endurance enough?",
+        ["The flight time shall not exceed 55 min."],
+        "The ground speed is 60 «−|+» 15 = «45|75» km/h. The time is 60 × 36 / «45|75» = «48|28.8»"
+        " min, within 55 min [1]. OK.",
+        "misentered-value",
+    ),
+    "a divisor that multiplies": (
+        "The crop uses 150 m³ of net water. How much must be pumped?",
+        ["The gross volume is the net water divided by an efficiency of 0.85."],
+        "The gross volume is 150 «/|×» 0.85 = «176.5|127.5» m³ [1].",
+        "misentered-value",
+    ),
+    "a negative grade in a difference": (
+        "A +3.5% grade meets a −2.5% grade. What is the algebraic difference?",
+        ["The algebraic difference is taken between the two grades."],
+        "The algebraic difference is 3.5 − «(−2.5)|2.5» = «6.0|1.0»% [1].",
+        "misentered-value",
+    ),
+    "a lost coefficient that looks like a unit": (
+        "A shaft of diameter 50 mm carries a torque of 900 N·m. What is the force on the key?",
+        ["The tangential force is F = 2T/d."],
+        "F = «2 × |»900000 / 50 = «36,000|18,000» N [1].",
+        None,
+    ),
+    "a natural logarithm for a common one": (
+        "A load adds 45 kPa to a 4.0 m layer with an initial stress of 70 kPa. What is the settlement?",
+        ["S = C_c H/(1 + e_0) × log10((σ_0 + Δσ)/σ_0).", "The clay has e_0 = 1.10 and C_c = 0.36."],
+        "The ratio is (70 + 45) / 70 = 1.643. S = 0.36 × 4000 / (1 + 1.10) × «log10|ln»(1.643) = «148|340» mm [1, 2].",
+        "departs-from-formula",
+    ),
+    "an unnamed diameter squared whole": (
+        "What is the area of a 1.8 m canopy?",
+        ["A canopy's size is its projected diameter."],
+        "The area is π × 1.8²« / 4|» = «2.54|10.2» m² [1].",
+        "departs-from-formula",
+    ),
+    "formulas for two strokes": (
+        "A cylinder with an 80 mm bore and a 45 mm rod works by retracting. What is the working area?",
+        ["On the extend stroke the area is π·D²/4. On the retract stroke the area is π·(D² − d²)/4."],
+        "The working area is π × «(80² − 45²)|80²» / 4 = «3436|5027» mm² [1].",
+        None,
+    ),
+    "two values after an inner preposition": (
+        "The flight is «by day|at night» and takes 2.5 h. How long must the fuel last?",
+        [
+            "A flight may begin only with fuel to arrive and then fly for at least 30 minutes by"
+            " day or 45 minutes at night."
+        ],
+        "The reserve is 30 minutes, or 0.5 h [1]. The fuel must last 2.5 + 0.5 = 3.0 h.",
+        "wrong-row",
+    ),
+    "a cell keyed by two labels": (
+        "A wall of Category II blocks under Class 2 control has a strength of 6.0 MPa. What is its design strength?",
+        [
+            "The strength is divided by the partial factor.\n\n| Units | Class 1 control | Class 2"
+            " control |\n|---|---|---|\n"
+            "| Category I | 2.3 | 2.7 |\n| Category II | 2.6 | 3.2 |\n\nThese are for compression."
+        ],
+        "The design strength is 6.0 / «3.2|2.6» = «1.875|2.31» MPa [1].",
+        "wrong-row",
+    ),
+    "the milder end of a range": (
+        "The drawing gives an interference between 0.07 mm and 0.11 mm. How far must the bore grow?",
+        ["The bore shall grow by the largest interference plus a clearance of 0.05 mm."],
+        "The bore must grow by «0.11|0.07» + 0.05 = «0.16|0.12» mm [1].",
+        "unchecked-requirement",
+    ),
+    "one mount taken for all": (
+        "A 240 kg fan sits on four mounts, each of stiffness 45 kN/m. What is the natural frequency?",
+        ["The natural frequency is f = sqrt(k/m)/(2π), with k the total stiffness."],
+        "The frequency is f = sqrt(«4 × |»45000 / 240) / (2 × π) = «4.36|2.18» Hz [1].",
+        "unused-factor",
+    ),
+    "a size that is tried in the working": (
+        "A converter has a 3.3 V reference, and its step must not exceed 0.4 mV. What is the smallest word length?",
+        ["The step of an N-bit converter is V_ref / 2^N.", "The family is offered with 10, 12, 14 and 16 bits."],
+        "At 14 bits the step is 3300 / 2^14 = 0.201 mV, within 0.4 mV [1]. The smallest word length"
+        " is «14|16» bits [2].",
+        "wrong-selection",
+    ),
+    "a force named like an allowable stress": (
+        "A sign takes a wind force of «14|18» kN. Can the posts, with a design resistance of 24 kN, carry it?",
+        ["Wind forces shall be multiplied by a partial factor of 1.5."],
+        "Fd = 1.5 × «14|18» = «21|27» kN [1]. «21|27» kN against a resistance of 24 kN: the posts can carry the force.",
+        "decision-reversed",
+    ),
+    "a period between two times of day": (
+        "The backup takes 4.5 h. Does it finish inside the window?",
+        ["The backup window runs from 23:00 to «05:00|03:00»."],
+        "The window is «6|4» h long [1], so yes, the 4.5 h backup finishes in time.",
+        "decision-reversed",
+    ),
+    "the item for this case put by": (
+        "A «horizontal|vertical» pane weighs 220 N. What holding force is needed?",
+        [
+            "For a horizontal workpiece, the holding force is the weight multiplied by 1.5.",
+            "For a vertical workpiece, the holding force is the weight multiplied by 3.5.",
+        ],
+        "The holding force is 1.5 × 220 = 330 N [1]. Item 2 is context only.",
+        None,
+    ),
+    "a relief that needs a condition": (
+        "The path needs a window of 14 MB. Window scaling is «|never »negotiated. Is a 16 MB window enough?",
+        ["A window above 65,535 bytes can be used only if window scaling is negotiated."],
+        "Window scaling allows a window of that size [1]. 16 MB > 14 MB, so the window is enough.",
+        "outside-stated-scope",
+    ),
+    "a further demand put in a source's mouth": (
+        "The gear starts at 20 °C and needs a rise of 123 K. Is that safe?",
+        ["The gear shall not be heated above 160 °C."],
+        "It reaches 20 + 123 = 143 °C, below the 160 °C limit [1], so it is safe."
+        "«| The drawing also requires the gear to be held at 160 °C for an hour before fitting [1].»",
+        "untraced-remark",
+    ),
+    "a further property after the verdict": (
+        "A cable drops 9.6 V of 230 V. Is the drop within the limit?",
+        ["The drop shall not exceed 5%."],
+        "The drop is 100 × 9.6 / 230 = 4.17% of 230 V, within the 5% limit [1]."
+        "«| The cable is therefore also rated for current and protected against short circuit.»",
+        None,
+    ),
+}
+
+SOUND = {
+    "a threshold shares its symbol with a given": (
+        "W = 3200 kips, Cs = 0.24 and S1 = 0.40. Find the base shear.",
+        ["V = Cs * W. A further minimum applies where S1 is 0.6 or more."],
+        "S1 < 0.6, so no further minimum [1]. V = 0.24 * 3200 = 768 kips.",
+    ),
+    "a rival stated as a least value": (
+        "The grades differ by 5.5%. What length is needed?",
+        ["The length is K·A, where K is 39.", "Crest curves shall have K of at least 42."],
+        "One source has K = 39 [1] and the other K = 42 [2], so the larger is used. The length is 42 × 5.5 = 231 m.",
+    ),
+    "a rule for the cases beyond a range": (
+        "A 630 kVA transformer stands in a room at 50 °C. What is its capacity?",
+        ["The nameplate rating holds up to 40 °C. Above that, capacity is reduced by 1% of nameplate for each °C."],
+        "The capacity is 630 × (1 − 0.01 × (50 − 40)) = 567 kVA [1].",
+    ),
+    "a formula that leads from one state to its opposite": (
+        "The wet density is 2.09 t/m³ at a moisture content of 11.5%. What is the density without the water?",
+        ["Dry density is wet density divided by (1 + w)."],
+        "Dry density = 2.09 / (1 + 0.115) = 1.874 t/m³ [1].",
+    ),
+    "a rule whose subject the question denies": (
+        "The panel draws 2.4 A in alarm. It is not a voice evacuation system. What charge does the alarm take?",
+        ["The supply shall run the alarm for 5 minutes. Voice evacuation systems need 15 minutes in alarm."],
+        "The charge is 2.4 * 5 / 60 = 0.2 Ah [1].",
+    ),
+    "a rule for the opposite kind": (
+        "A wet-pipe system needs 0.20 gpm/ft² over 1500 ft². What is the demand?",
+        ["The demand is the density times the area.", "For dry-pipe systems the area shall be increased by 30%."],
+        "The demand is 0.20 × 1500 = 300 gpm [1]. The system is wet, so the area is not increased [2].",
+    ),
+    "a denial after its subject": (
+        "The road is where snow and ice do not occur, and is 7.5 m wide. What is the greatest crossfall?",
+        ["The superelevation is 0.08 on roads free of snow and ice. Where snow and ice are common it is 0.06."],
+        "The crossfall is 0.08 × 7.5 = 0.60 m [1].",
+    ),
+    "the term of a lesser-of rule that does not govern": (
+        "A beam has d = 22 in and stirrups at 8 in. Is the spacing acceptable?",
+        ["The spacing shall not exceed the lesser of d/2 and 24 in."],
+        "The spacing limit is 22 / 2 = 11 in, and 8 in is within it [1]. The spacing is acceptable.",
+    ),
+    "a conversion with the digits of a limit": (
+        "A tank holds 450 m³ at a flow of 300 m³/h and a residual of 1.2 mg/L. Does it achieve the required CT?",
+        ["CT is the residual multiplied by the contact time.", "The works shall achieve a CT of at least 60 mg·min/L."],
+        "The time is 60 × 450 / 300 = 90 min. CT = 1.2 × 90 = 108 mg·min/L [1], which meets the"
+        " required 60 mg·min/L [2].",
+    ),
+    "a thread size for a diameter": (
+        "M16 bolts take a preload of 68.3 kN. What is the tightening torque?",
+        ["T = K·F·d, where d is the nominal diameter and K = 0.18."],
+        "The tightening torque is 197 N·m [1].",
+    ),
+    "a question that asks for a thing not to happen": (
+        "The watchdog counts 4096 cycles at 47 kHz, and the longest gap is 78 ms. Is it sure not to fire?",
+        ["The timeout is the cycle count divided by the frequency."],
+        "The timeout is 4096 / 47 kHz = 87.1 ms [1]. That is longer than 78 ms, so it will not fire.",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", TOLD_APART)
+def test_twins_are_told_apart(kind):
+    *case, rule = TOLD_APART[kind]
+    sound, flawed = twins(*case)
+    assert sound.verdict == "PASS", sound
+    assert flawed.verdict != "PASS", flawed
+    assert rule is None or rule in flawed.rules, flawed
+
+
+@pytest.mark.parametrize("kind", SOUND)
+def test_sound_work_passes(kind):
+    reviewed = review_case(*SOUND[kind])
+    assert reviewed.verdict == "PASS", reviewed
