@@ -95,8 +95,11 @@ def test_no_mutant_of_a_supported_claim_passes(folder, claim, kind):
         ("A switch at 12 in lies within the forward reach range of DR-2 §2", "contradicted"),
         ("A vertical clearance of 84 in exceeds the minimum of DR-2 §5", "verified"),
         ("A vertical clearance of 84 in honours DR-2 §5", "unverifiable"),
+        ("Under DR-2 §5, 80 in is the maximum vertical clearance", "contradicted"),
+        ("DR-2 §5 prohibits a vertical clearance of 80 in", "contradicted"),
+        ("DR-2 §3 makes 3 ft side rails above the landing optional", "unverifiable"),
         ("A gauge error of 8 psi is fine under DR-2 §10", "unverifiable"),
     ],
 )
-def test_a_value_of_ones_own_is_tested_against_the_limit_and_not_taken_for_a_quote(folder, claim, status):
+def test_a_claim_is_judged_by_what_it_says_of_the_limit(folder, claim, status):
     assert verify(claim, sources=folder).status == status

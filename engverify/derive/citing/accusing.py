@@ -84,7 +84,7 @@ def _is_own_case(claim: Claim, match: Match) -> bool:
     is_limit = limit.bound or limit.upper or limit.tolerance
     is_within = bool(admits(limit, figure, claim.units))
     is_example = bool(is_limit) and match.offer.column is None and claim.is_an_example(figure)
-    is_example &= is_within or not claim.is_attributed
+    is_example &= is_within or not claim.is_attributed or claim.describes(figure)
     is_given = claim.verdict is None and claim.is_circumstance(figure) and bool(match.keys) and not figure.bound
     is_given &= figure is claim.figures[0] and not any(map(claim.is_circumstance, match.keys))
     return (

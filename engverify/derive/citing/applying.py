@@ -5,53 +5,35 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from engverify.derive.arithmetic.agreement import Agreement, Fit, agree
+from engverify.derive.citing.binding import Binding, LookUp, bind_symbols, by_initials, fits
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import direction, paired
 from engverify.derive.citing.figures import Figure, bound_of_lead_in, named_bound, read
-from engverify.derive.citing.formulas import Formula, Meaning, key_of
-from engverify.derive.citing.offers import Offer
+from engverify.derive.citing.formulas import Formula, key_of
 from engverify.derive.citing.records import Judged, Result, place_of
 from engverify.derive.citing.vocabulary import says
 from engverify.model.errors import InputError
 from engverify.model.expressions import Binary, Expr, Group, Number, Symbol, Unit, WithUnit, numbers, rewrite
-from engverify.model.pins import Pin
 from engverify.notation import constants
 from engverify.notation.dimensions import LENGTH, MASS
 from engverify.notation.rendering import quantity, render
 
-LookUp = Callable[[Meaning, str, Figure], Offer | None]
-"""From a symbol's meaning and name, and the claim's result, to the table's value for the claim's case."""
 UnitsUsed = Callable[[], Sequence[Unit]]
 """The units of the passage's own figures, which are slow to read and seldom needed."""
-_NAMED_BEFORE = re.compile(r"\b(?:an?|the) ((?:(?!an? |the )[A-Za-z-]+ ){1,4})(?:of|is|=) $")
-_NAMING_REACH = 28
-"""Characters between a figure and the words that name it."""
-
-
-@dataclass
-class _Binding:
-    values: dict[str, Number] = field(default_factory=dict)
-    figures: dict[str, Figure] = field(default_factory=dict)
-    pins: list[Pin] = field(default_factory=list)
-    is_guessed: bool = False
-
-    def bind(self, symbol: str, figure: Figure) -> None:
-        self.values[symbol] = figure.number
-        self.figures[symbol] = figure
 
 
 def apply_formula(claim: Claim, formula: Formula, look_up: LookUp, units_used: UnitsUsed) -> Judged | None:
     """None where the claim does not give the formula's inputs."""
     formula = _with_quotients_named(formula, claim)
     named = {key_of(figure.symbol) for figure in claim.figures}
-    initialled = _by_initials(claim, formula)
+    initialled = by_initials(claim, formula)
     is_explained = all(symbol in named or symbol in initialled or formula.explains(symbol) for symbol in formula.inputs)
     if not is_explained or (result := _result(claim, formula)) is None:
         return None
-    binding = _bound(claim, formula, result, look_up)
+    binding = bind_symbols(claim, formula, result, look_up)
     if not binding.figures or set(formula.inputs) - set(binding.values):
         return None
     tree = _substituted(formula, binding, result, claim, units_used)
@@ -81,95 +63,12 @@ def _result(claim: Claim, formula: Formula) -> Figure | None:
     named = [figure for figure in claim.figures if figure.symbol and key_of(figure.symbol) == formula.result]
     free = [figure for figure in claim.figures if key_of(figure.symbol) not in formula.inputs]
     unit = formula.result_unit
-    fitting = [figure for figure in free if not unit or _fits(figure.number, unit, claim)]
+    fitting = [figure for figure in free if not unit or fits(figure.number, unit, claim)]
     stated = [figure for figure in fitting if not claim.is_circumstance(figure)]
     return next(reversed(named or stated or fitting), None)
 
 
-def _fits(number: Number, unit: Unit, claim: Claim) -> bool:
-    return (
-        paired(
-            replace(number, value=1.0, unit=_absolute(unit)), replace(number, unit=_absolute(number.unit)), claim.units
-        )
-        is not None
-    )
-
-
-def _absolute(unit: Unit | None) -> Unit | None:
-    """Without "gauge": a formula's pressure has the datum that its source gives it."""
-    return unit and Unit(unit.text, tuple((name.partition(" ")[0], power) for name, power in unit.factors))
-
-
-def _bound(claim: Claim, formula: Formula, result: Figure, look_up: LookUp) -> _Binding:
-    """By symbol, then by the words of the definition, then from a table, and last by elimination."""
-    binding = _Binding()
-
-    def free() -> list[Figure]:
-        return [figure for figure in claim.figures if figure is not result and figure not in binding.figures.values()]
-
-    def unbound() -> list[str]:
-        return [symbol for symbol in formula.inputs if symbol not in binding.values]
-
-    for figure in free():
-        if figure.symbol and key_of(figure.symbol) in unbound():
-            binding.bind(key_of(figure.symbol), figure)
-    telling = {name: _told_apart(formula, name) for name in unbound()}
-    fits = [(_naming(claim, figure, telling[name]), name, figure) for name in unbound() for figure in free()]
-    for fit, symbol, figure in sorted(fits, key=lambda each: -each[0]):
-        if fit > 0 and symbol in unbound() and figure in free():
-            binding.bind(symbol, figure)
-    for symbol, figure in _by_initials(claim, formula).items():
-        if symbol in unbound() and figure in free():
-            binding.bind(symbol, figure)
-            binding.is_guessed = True
-    for symbol in unbound():
-        unit = formula.meaning(symbol).unit
-        if unit and len(fitting := [figure for figure in free() if _fits(figure.number, unit, claim)]) == 1:
-            binding.bind(symbol, fitting[0])
-            binding.is_guessed = True
-    for symbol in unbound() if binding.figures else ():
-        if offer := look_up(formula.meaning(symbol), symbol, result):
-            binding.values[symbol] = offer.figure.number
-            binding.pins.append(offer.pin)
-    if len(unbound()) == len(free()) == 1 and not formula.meaning(unbound()[0]).unit and not free()[0].symbol:
-        binding.bind(unbound()[0], free()[0])
-        binding.is_guessed = True
-    return binding
-
-
-def _by_initials(claim: Claim, formula: Formula) -> dict[str, Figure]:
-    """P_tL is the "limit tensile load", where the passage does not define it and no other figure is named so."""
-    found: dict[str, Figure] = {}
-    named = {key_of(figure.symbol) for figure in claim.figures}
-    subscripts = {each: formula.initials(each) for each in formula.inputs if each not in {*formula.meanings, *named}}
-    for symbol, letters in sorted(subscripts.items(), key=lambda each: -len(each[1])):
-        free = (each for each in claim.figures if not each.symbol and each not in found.values())
-        fitting = [each for each in free if letters and letters <= _initials(claim, each)]
-        found |= {symbol: fitting[0]} if len(fitting) == 1 else {}
-    return found
-
-
-def _initials(claim: Claim, figure: Figure) -> set[str]:
-    named = _NAMED_BEFORE.search(claim.prose, 0, figure.span[0])
-    return {word[:length] for word in named[1].lower().split() for length in (1, 3)} if named else set()
-
-
-def _told_apart(formula: Formula, symbol: str) -> Meaning:
-    """Without the "pipe" that both "diameter of the pipe" and "thickness of the pipe" have."""
-    meaning = formula.meaning(symbol)
-    own = meaning.terms.difference(*(formula.meaning(other).terms for other in formula.inputs if other != symbol))
-    return replace(meaning, terms=own or meaning.terms)
-
-
-def _naming(claim: Claim, figure: Figure, meaning: Meaning) -> float:
-    """How well the words beside a figure name a symbol."""
-    if meaning.unit and not _fits(figure.number, meaning.unit, claim):
-        return 0.0
-    fit = len(claim.words_naming(figure, _NAMING_REACH) & meaning.terms) / (len(meaning.terms) or 1)
-    return fit if meaning.unit or not figure.number.unit or fit >= 1 / 4 else 0.0
-
-
-def _substituted(formula: Formula, binding: _Binding, result: Figure, claim: Claim, used: UnitsUsed) -> Expr | None:
+def _substituted(formula: Formula, binding: Binding, result: Figure, claim: Claim, used: UnitsUsed) -> Expr | None:
     """A formula with a fitted constant takes bare numbers, in the units that its source works in."""
     values = dict(binding.values)
     is_fitted = any(not number.unit and not constants.is_structural(number.value) for number in numbers(formula.tree))
@@ -208,7 +107,7 @@ def _tells_the_system(unit: Unit, claim: Claim) -> bool:
 
 
 def _judged(
-    claim: Claim, formula: Formula, binding: _Binding, result: Figure, tree: Expr, agreement: Agreement
+    claim: Claim, formula: Formula, binding: Binding, result: Figure, tree: Expr, agreement: Agreement
 ) -> Judged:
     assert agreement.sides
     computed, holds = agreement.sides.computed, agreement.fit.holds
@@ -242,7 +141,7 @@ def _sense(claim: Claim, formula: Formula) -> int:
     return next(filter(None, (direction(bound_of_lead_in(lead, claim.units)) for lead in leads)), 0)
 
 
-def _turned(claim: Claim, formula: Formula, binding: _Binding, result: Figure) -> str:
+def _turned(claim: Claim, formula: Formula, binding: Binding, result: Figure) -> str:
     """The claim calls a maximum what the formula's symbol or lead-in makes a minimum."""
     senses = [(figure, direction(named_bound(symbol[-3:]))) for symbol, figure in binding.figures.items()]
     for figure, sense in (*senses, (result, direction(named_bound(formula.result[-3:])) or _sense(claim, formula))):

@@ -23,6 +23,7 @@ _DENIAL = re.compile(r"(?i)(?: ?not|n't| never)$")
 _FINITE_VERB = re.compile(r"\b(?:is|are|has|have|was|were|does|do)\b")
 _ATTRIBUTION = re.compile(r"(?:[,(] ?|\b(?:per|according to|by) (?:the )?)§")
 _THAN_ALLOWED = re.compile(r"(?<= )[a-z]+(?:er|ore|ess) than (?:the )?(?:§ (?:allows|permits)|allowed|permitted)")
+_AS_REQUIRED = re.compile(r"\bthe (?:[a-z]+ ){1,3}(?<!is )(?<!are )required\b")
 _COMMA = 12
 _DENIAL_REACH = 14
 """Characters from a "not" to the verdict or comparator that it turns."""
@@ -155,9 +156,10 @@ class Claim:
     def is_an_example(self, figure: Figure) -> bool:
         """It sizes a thing of the claim's own, whatever is then said of that: "a shelf at 44 in respects §"."""
         before = self.prose[: figure.span[0]]
+        said = _AS_REQUIRED.sub("", self.prose)
         is_indefinite = bool(phrases("indefinite").match(before)) or self.prose.rstrip(". ").endswith("§")
-        is_reported = "§" in before or any(says(name, self.prose) for name in ("binding", "reporting", "predicating"))
-        is_reported |= bool(_FINITE_VERB.search(before)) or says("permission", before)
+        is_reported = "§" in before or any(says(name, said) for name in ("binding", "reporting", "predicating"))
+        is_reported |= bool(_FINITE_VERB.search(before)) or says("permission", self.prose)
         return is_indefinite and not is_reported and self.verdict is None and not figure.bound and not figure.upper
 
     @property
@@ -201,7 +203,11 @@ def _placing(side: str) -> re.Pattern[str]:
     verb, place, limit = (phrases(name).pattern for name in ("lying", side, "limits"))
     named = r" (?:the |its )?(?:[^\W\d][\w-]* |§ ){0,4}?"
     placed = rf"{verb} (?:not |well )?(?P<place>{place}){named}{limit}"
-    return re.compile(rf"(?i){placed}|\bexceeds?{named}minimum" if side == "above" else f"(?i){placed}")
+    return re.compile(
+        rf"(?i){placed}|\b(?:exceeds?|is (?:long|larg|high|great|wid|deep|thick)er than){named}(?:minimum|required)"
+        if side == "above"
+        else f"(?i){placed}"
+    )
 
 
 def read_claim(text: Text, cited: Sequence[Evidence], units: UnitSystem) -> Claim:

@@ -38,6 +38,7 @@ _YEAR_CUE = re.compile(r"(?i)\b(?:(?P<before>before|prior to)|(?P<after>after|si
 _BOUND_OF_LAST = re.compile(r"^(?:(?!\b(?:an?|the) m[ai][nx])[^,;:§>]){0,30}?(?:mum|min|max)\b")
 """The "minimum" that trails the figure before."""
 _BARE_DECIMAL = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9})?")
+_NAMED_AFTER = re.compile(r" is the ([a-z]+)")
 _NEXT_WORDS = re.compile(r"\.?,? \(?(?:[a-z]+ ){0,2}$")
 
 
@@ -257,6 +258,8 @@ def _with_named_bound(figure: Figure, figures: list[Figure], text: str) -> Figur
     ]
     if trailing:
         return replace(figure, bound=min(trailing)[1])
+    if (named := _NAMED_AFTER.match(after)) and (bound := named_bound(named[1])):
+        return replace(figure, bound=bound)
     before = _BOUND_OF_LAST.sub("", text[start : figure.span[0]]) if start else text[: figure.span[0]]
     # In "the maximum setting multiplied by 1.33", the factor is no maximum.
     before = phrases("divided").split(phrases("multiplied").split(before)[-1])[-1]

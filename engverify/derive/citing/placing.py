@@ -27,6 +27,8 @@ def decide_cited(desk: Desk) -> Judged | None:
         return there  # The cited clause names the subject, and refers to this one for its value.
     if here and is_about_cited and not here.result.holds:
         return here.also("", *there.evidence)
+    if there.result.holds and here and desk.claim.verdict is not None:
+        return here  # That a value complies with some other clause says nothing against this one.
     if there.result.holds:
         return here if _has_the_value(desk) else _under_wrong_clause(there)
     if there.result is Result.UNDECIDED:

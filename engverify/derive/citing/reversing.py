@@ -11,7 +11,7 @@ from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import direction, same_value
 from engverify.derive.citing.figures import Figure, named_bound, read
 from engverify.derive.citing.offers import Offer
-from engverify.derive.citing.vocabulary import rough_terms, says, tokens
+from engverify.derive.citing.vocabulary import phrases, rough_terms, says, tokens
 from engverify.model.pins import Text
 from engverify.reading.words import any_of, word_lists
 
@@ -29,7 +29,7 @@ def reversal(claim: Claim, offer: Offer) -> str:
     """The claim's words that the source has the other way round; empty if there are none."""
     is_headed_alike = named_bound(offer.head) == named_bound(claim.prose) != ""
     pole = "" if is_headed_alike else opposite_pole(claim.prose, offer.context)
-    tests = (_opposite_bound, _opposite_course, _opposite_head, _opposite_polarity)
+    tests = (_opposite_stance, _opposite_bound, _opposite_course, _opposite_head, _opposite_polarity)
     return pole or next(filter(None, (test(claim, offer) for test in tests)), "")
 
 
@@ -82,6 +82,18 @@ def is_other_side(claim: Claim, figure: Figure, source: Figure, text: str) -> bo
     return ours != theirs and (figure if ours else source).bound in ("<", ">")
 
 
+def _opposite_stance(claim: Claim, offer: Offer) -> str:
+    """The claim forbids, waives or fixes a value that the source sets as a limit."""
+    source, figure = offer.figure, claim.figures[-1]
+    is_beyond = any(direction(each.bound) * direction(source.bound) < 0 for each in claim.figures)
+    if claim.verdict is not None or is_beyond or not source.bound or offer.is_trigger:
+        return ""
+    names = ("banning", "waiving") if offer.bases else ("banning", "waiving", "fixing")
+    cues = (phrases(name).search(claim.prose) for name in names if not any(says(name, text) for text in offer.context))
+    denies_all = claim.prose.startswith("No ") and not figure.bound and not says("contrary", offer.text.content)
+    return next((cue[0] for cue in cues if cue), "No" if denies_all else "")
+
+
 def _opposite_head(claim: Claim, offer: Offer) -> str:
     """The column is for what is "non-critical", and the claim for what is "critical"."""
     denied = frozenset[str]().union(*map(rough_terms, _NON.findall(offer.head))) & claim.terms
@@ -101,7 +113,8 @@ def _opposite_bound(claim: Claim, offer: Offer) -> str:
         bounded = (each for each in (offer.figure, *offer.keys, *offer.around, *stated) if each.bound)
         alike = [each for each in bounded if same_value(figure, each, claim.units)]
         is_opposed = {direction(each.bound) for each in alike} == {-direction(figure.bound)}
-        if is_opposed and claim.verdict is not False and not is_other_side(claim, figure, alike[0], offer.text.content):
+        is_restated = offer.figure in alike and is_other_side(claim, figure, offer.figure, offer.text.content)
+        if is_opposed and claim.verdict is not False and not is_restated:
             return figure.written
     return ""
 

@@ -39,7 +39,7 @@ def _without_tied_strays(claim: Claim, ranked: Sequence[Match]) -> Sequence[Matc
 def _limit_first(claim: Claim, ranked: Sequence[Match]) -> Sequence[Match]:
     """ "A rail is needed where headroom is under 2 m" does not bear out "headroom must be under 2 m"."""
     best = ranked[0]
-    if not best.offer.is_trigger or claim.is_circumstance(best.figure) or not says("binding", claim.prose):
+    if not best.offer.is_trigger or claim.is_circumstance(best.figure):
         return ranked
     close = (each for each in ranked if best.score - each.score <= CLOSE and each.coverage >= best.coverage)
     limits = (each for each in close if each.figure is best.figure and not (each.offer.is_trigger or each.obstacle))

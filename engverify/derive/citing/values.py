@@ -91,7 +91,7 @@ def _compliance(claim: Claim, figure: Figure, offer: Offer) -> tuple[Result, str
     limits = filter(None, (offer.figure, offer.other_end))
     tests = [admits(limit, figure, claim.units, offer.implied_bound) for limit in limits]
     is_the_limit = same_value(figure, offer.figure, claim.units)
-    if None in tests and not is_the_limit:
+    if None in tests and (not is_the_limit or claim.verdict is False):
         is_short = any(pair.claimed < pair.stated for pair in pairs(figure, offer.figure, claim.units))
         is_fixed = phrases("fixing").search(offer.text.content[: offer.figure.span[0]][-12:])
         is_required = is_fixed or (is_short and says("binding", offer.text.content))
