@@ -75,7 +75,7 @@ TOLD_APART = {
         [
             "The strength is divided by the partial factor.\n\n| Units | Class 1 control | Class 2"
             " control |\n|---|---|---|\n"
-            "| Category I | 2.3 | 2.7 |\n| Category II | 2.6 | 3.2 |\n\nThese are for compression."
+            "| Category I | 2.3 | 2.7 |\n| Category II | 2.6 | 3.2 |\n\nEnd of table."
         ],
         "The design strength is 6.0 / «3.2|2.6» = «1.875|2.31» MPa [1].",
         "wrong-row",
