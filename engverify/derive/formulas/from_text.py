@@ -62,6 +62,8 @@ class _Reader:
     def sheet(self) -> Sheet:
         pool, sheet = self._pool, Sheet()
         entries = [each for each in pool.entries if each.origin is Origin.UNTRACED or pool.is_live(each)]
+        for each in entries[:-_MOST_CALCULATIONS]:  # Earliest first, or a long chain of steps would exhaust the stack.
+            self._quantity(each)
         entries = [each for each in entries[-_MOST_CALCULATIONS:] if not each.is_hypothetical]
         sheet.known = [self._quantity(each) for each in entries]
         used = pool.operands | pool.mentioned

@@ -56,12 +56,14 @@ def is_limitation(claim: Phrase) -> bool:
 
 def is_remedy(claim: Phrase, setting: Setting) -> bool:
     """After a failed check: what to try, with no figure and no promise that it will work."""
+    if not claim.has("asides.remedies"):
+        return False
     has_failed = any(not (d.favourable or d.is_a_remedy) for phrase in setting.phrases for d in phrase.decisions)
     judges = any(not decision.is_a_remedy for decision in claim.decisions)
     if not (has_failed and setting.computes) or judges or claim.negated or _sweeps(claim):
         return False
     promises = re.search(r"\b(?:will|would)\b(?! need| have to| be (?:needed|required))", claim.prose)
-    return bool(claim.has("asides.remedies")) and not promises and not re.search(r"\d", claim.text.content)
+    return not promises and not re.search(r"\d", claim.text.content)
 
 
 def _sweeps(claim: Phrase) -> bool:

@@ -13,7 +13,7 @@ from engverify.derive.wording.phrases import VALUE, Link, Phrase, Word, split_se
 from engverify.derive.wording.records import Kind
 from engverify.derive.wording.vocabulary import concern_stems, concerns, general_stems, narration, pattern
 from engverify.model.packet import Evidence, Packet, Passage
-from engverify.model.pins import Text
+from engverify.model.pins import Pin, Text
 from engverify.reading.citations import cited_items
 from engverify.reading.words import stem, terms
 
@@ -143,13 +143,14 @@ class Setting:
     def is_caption(self, phrase: Phrase) -> bool:
         """A few words that head a piece of working, though they end in a full stop: "Step 2: radiated power."."""
         sentence = self.sentence_of(phrase)
-        later = self.phrases[self._index_by_phrase[id(sentence[-1])] + 1 :]
-        if not later or any(each.verb_at is not None or each.decisions or each.negated for each in sentence):
+        last = self._index_by_phrase[id(sentence[-1])]
+        if last + 1 == len(self.phrases) or any(
+            each.verb_at is not None or each.decisions or each.negated for each in sentence
+        ):
             return False
         if phrase.has("scope.dismissals") or phrase.has("scope.praise") or len(phrase.words) > _LONGEST_CAPTION:
             return False
-        line = phrase.text.pin()
-        runs_in = any(each.has_value for each in later if each.text.pin() == line) and _opens_its_line(sentence[0])
+        runs_in = self._last_value_on.get(phrase.text.pin(), -1) > last and _opens_its_line(sentence[0])
         return runs_in or bool(re.match(r"step \d", sentence[0].prose))
 
     def unexamined(self, words: Iterable[Word], *, dismissed: bool = False) -> list[Word]:
@@ -218,6 +219,11 @@ class Setting:
     @cached_property
     def _index_by_phrase(self) -> dict[int, int]:
         return {id(phrase): index for index, phrase in enumerate(self.phrases)}
+
+    @cached_property
+    def _last_value_on(self) -> dict[Pin, int]:
+        """For each line, the index of its last phrase with a value."""
+        return {phrase.text.pin(): index for index, phrase in enumerate(self.phrases) if phrase.has_value}
 
     def _has_relative(self, stem: str) -> bool:
         """The stemmer keeps "triangle" and "triangular" apart."""

@@ -38,10 +38,11 @@ def judge_verdict(claim: Phrase, setting: Setting) -> Ruling:
 
 def is_volunteered(claim: Phrase, setting: Setting) -> bool:
     """A bare rejection, as in "The design fails.", of something on which no verdict was asked."""
-    is_bare = len(setting.sentence_of(claim)) == 1 and not claim.has_value
+    if len(setting.sentence_of(claim)) != 1 or claim.has_value or not claim.decisions:
+        return False
     rejects = [each for each in setting.phrases if any(not decision.favourable for decision in each.decisions)]
     requests = [source.phrase for source in setting.question if source.phrase.asks]
-    return is_bare and rejects[:1] == [claim] and bool(requests) and not any(map(_asks_for_a_verdict, requests))
+    return rejects[:1] == [claim] and bool(requests) and not any(map(_asks_for_a_verdict, requests))
 
 
 def _asks_for_a_verdict(request: Phrase) -> bool:

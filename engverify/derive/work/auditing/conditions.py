@@ -50,8 +50,9 @@ def ranges_met(usage: Usage) -> Iterator[tuple[Provision, KeyTest, Pin]]:
     """Each range that holds, with the provision that it governs and the line that rests on it."""
     pool = usage.pool
     for used in (p for p in pool.provisions if p.item and usage.is_used(p) and not p.is_constant):
-        at = usage.line_of(used.entry or pool.formulas_used[used])
-        yield from ((used, test, at) for test in pool.situation.range_tests(used) if test.holds)
+        if held := [test for test in pool.situation.range_tests(used) if test.holds]:
+            at = usage.line_of(used.entry or pool.formulas_used[used])
+            yield from ((used, test, at) for test in held)
     for condition in _open_conditions(usage):
         if (test := _tested(usage, condition)) and test.holds:
             yield condition.stated, test, usage.line_of(condition.user or test.subject)

@@ -41,6 +41,7 @@ class Usage:
         self.sentences = sentences
         self.trials = trials
         self.selections = selections
+        self._resemblances: dict[Provision, dict[Provision, Resemblance]] = {}
         self.set_aside = set_aside
         """Evidence items marked as context only."""
         self.evidence = [sentence for group in pool.sentences_of.values() for sentence in group]
@@ -135,6 +136,11 @@ class Usage:
 
     def resemblances_beside(self, provision: Provision) -> dict[Provision, Resemblance]:
         """For the like values of its item, where the conclusion took just one and no number decides between them."""
+        if provision not in self._resemblances:
+            self._resemblances[provision] = self._resemblances_beside(provision)
+        return self._resemblances[provision]
+
+    def _resemblances_beside(self, provision: Provision) -> dict[Provision, Resemblance]:
         group = [each for each in self.in_item_of(provision) if self._is_alternative(each, provision)]
         tests = (self.pool.situation.test(key) for each in group for key in each.keys)
         if provision not in group or len(group) < 2 or sum(map(self.is_noticed, group)) != 1 or any(tests):
@@ -192,7 +198,7 @@ class Usage:
         return [other for other in self.pool.provisions if other.item is provision.item]
 
     def evidence_sentences(self, cue: str) -> Iterator[Sentence]:
-        return (sentence for sentence in self.evidence if sentence.has(cue))
+        return iter(self.pool.evidence_with(cue))
 
     def terms_outside(self, *sentences: Sentence) -> Terms:
         """The words of the rest of the question and the evidence."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from engverify.derive.work.facts.branches import between_semicolons
 from engverify.derive.work.facts.entries import Entry
-from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.pool import Appearance, Pool
 from engverify.derive.work.facts.provision import Provision, labels_among
 from engverify.derive.work.records import Place
 from engverify.model.statements import Mention, Sentence, Terms
@@ -97,15 +97,15 @@ def _listed(provision: Provision) -> Offer | None:
 
 def _named(catalogue: Catalogue, place: Place, pool: Pool) -> Iterator[Naming]:
     """ "H10 at 250" names one row, though "H10" alone would fit several."""
-    clues = {offer: _clues(offer, place, pool) for offer in catalogue}
+    here = [seen for seen in pool.appearances if seen.sentence is place.sentence and seen.mention.clause == place.span]
+    clues = {offer: _clues(offer, place, here) for offer in catalogue}
     for offer, own in clues.items():
         if own and not any(own <= other for rival, other in clues.items() if rival is not offer):
             yield Naming(offer, catalogue, place)
 
 
-def _clues(offer: Offer, place: Place, pool: Pool) -> set[str | Mention]:
+def _clues(offer: Offer, place: Place, here: list[Appearance]) -> set[str | Mention]:
     """The words and numbers of the clause that point to the offer."""
-    here = [seen for seen in pool.appearances if seen.sentence is place.sentence and seen.mention.clause == place.span]
     sizes = {seen.mention for seen in here if any(e.mention in offer.sizes for e in (seen.entry, *seen.twins))}
     has_terms = offer.terms <= place.sentence.terms(place.span)
     clues: set[str | Mention] = {*sizes, *offer.terms} if has_terms else {*sizes}

@@ -61,6 +61,10 @@ class Pool:
     rounded: dict[Entry, tuple[Entry, str]] = field(default_factory=dict)
     """Counts and round sizes, each with the result that it was taken from and the way that it should round."""
     provision_of: dict[Entry, Provision] = field(init=False)
+    _by_symbol: dict[str, list[Entry]] = field(default_factory=dict)
+    """The first `_indexed` entries, under their symbols without primes."""
+    _indexed: int = 0
+    _by_cue: dict[str, list[Sentence]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.provision_of = {provision.entry: provision for provision in self.provisions if provision.entry}
@@ -106,6 +110,11 @@ class Pool:
         rules = [sentence for sentence in self._evidence if sentence.has("modal")]
         return [_lesser_and_greater(rule, cue) for rule in rules for cue in rule.cues if cue.kind in RELATIONS]
 
+    def evidence_with(self, cue: str) -> list[Sentence]:
+        if cue not in self._by_cue:
+            self._by_cue[cue] = [sentence for sentence in self._evidence if sentence.has(cue)]
+        return self._by_cue[cue]
+
     def has_cue(self, kind: str) -> bool:
         return any(sentence.has(kind) for sentence in (*self.question, *self._evidence))
 
@@ -135,11 +144,27 @@ class Pool:
     def named(self, name: str) -> Entry | None:
         """The value that a symbol has at this point."""
         key = symbol_key(name)
-        found = [entry for entry in self.entries if entry.symbol == key and not self._is_threshold(entry)]
+        namesakes = self._namesakes(key)
+        found = [entry for entry in namesakes if entry.symbol == key and not self._is_threshold(entry)]
         if not found and not self.is_case:
-            loose = key.replace("'", "")
-            found = [e for e in self.entries if e.origin is Origin.NOTEBOOK and e.symbol.replace("'", "") == loose]
+            found = [entry for entry in namesakes if entry.origin is Origin.NOTEBOOK]
         return max(reversed(found), key=self._precedence, default=None)
+
+    def _namesakes(self, key: str) -> list[Entry]:
+        for entry in self.entries[self._indexed :]:
+            self._by_symbol.setdefault(entry.symbol.replace("'", ""), []).append(entry)
+        self._indexed = len(self.entries)
+        return self._by_symbol.get(key.replace("'", ""), [])
+
+    def give_symbol(self, entry: Entry, symbol: str) -> None:
+        """For an entry that may be in the pool already."""
+        if entry.symbol != symbol:
+            entry.symbol = symbol
+            self.reindex()
+
+    def reindex(self) -> None:
+        """Needed after any change to `entries` but adding at the end."""
+        self._by_symbol, self._indexed = {}, 0
 
     def _precedence(self, entry: Entry) -> tuple[bool, Standing]:
         """The conclusion's own value comes before a source's."""

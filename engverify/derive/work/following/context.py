@@ -38,14 +38,19 @@ class Context:
     @contextmanager
     def without(self, hidden: list[Entry]) -> Iterator[None]:
         """Keeps these entries from explaining a number."""
+        if not hidden:
+            yield
+            return
         entries = self.pool.entries
         places = [(index, entry) for index, entry in enumerate(entries) if entry in hidden]
         entries[:] = [entry for entry in entries if entry not in hidden]
+        self.pool.reindex()
         try:
             yield
         finally:
             for index, entry in places:
                 entries.insert(index, entry)
+            self.pool.reindex()
 
     def leave_undecided(self, place: Place, why: str, needed: str) -> None:
         self.work.gaps.append(Gap(place, why, needed))

@@ -23,6 +23,9 @@ class Inputs:
         self.context = context
         self.pool = context.pool
         self.mentions = [mention for sentence in context.sentences for mention in sentence.mentions]
+        self._with_symbol: dict[str, list[Mention]] = {}
+        for mention in self.mentions:
+            self._with_symbol.setdefault(mention.symbol, []).append(mention)
         self.declared: dict[Mention, Entry] = {}
         self.upper_ends: dict[Mention, Entry] = {}
 
@@ -38,10 +41,11 @@ class Inputs:
         number, known = _plain_value(mention), self.pool.named(mention.symbol) if mention.symbol else None
         if self.pool.is_case or mention in self.declared or not (number and known and _is_assignment(mention)):
             return
-        is_changed = not rounds_to(known.value_in(number), number)
+        if known.origin is not Origin.DECLARED or rounds_to(known.value_in(number), number):
+            return
         later = self.mentions[self.mentions.index(mention) + 1 :]
         has_working_after = any(not literal(other.chain.links[-1]) or _is_working(other) for other in later)
-        if known.origin is Origin.DECLARED and known in used_entries(self.context) and is_changed and has_working_after:
+        if has_working_after and known in used_entries(self.context):
             self._declare(number, mention, sentence)
 
     def note_appearance(self, mention: Mention, sentence: Sentence) -> None:
@@ -67,9 +71,8 @@ class Inputs:
                 )
 
     def _is_set_again(self, seen: Appearance) -> bool:
-        return any(
-            other.symbol == seen.mention.symbol for other in self._before(seen.mention) if other in self.declared
-        )
+        namesakes = self._with_symbol[seen.mention.symbol]
+        return any(other in self.declared for other in namesakes[: namesakes.index(seen.mention)])
 
     def _is_input(self, number: Number, mention: Mention, sentence: Sentence) -> bool:
         pool = self.pool
@@ -93,11 +96,11 @@ class Inputs:
         return self.mentions[: self.mentions.index(mention)]
 
     def _is_reassigned(self, mention: Mention) -> bool:
-        assignments = sum(other.symbol == mention.symbol for other in self.mentions if other.chain.relations)
+        assignments = sum(bool(other.chain.relations) for other in self._with_symbol[mention.symbol])
         return assignments > 1 and any(other.symbol == mention.symbol for other in self.declared)
 
     def _is_first_assignment(self, mention: Mention, sentence: Sentence) -> bool:
-        if any(other.symbol == mention.symbol for other in self._before(mention)):
+        if self._with_symbol[mention.symbol][0] is not mention:
             return False
         if self.pool.named(mention.symbol):
             # Alone, `L = 6 m` is a claim about the notebook's L.

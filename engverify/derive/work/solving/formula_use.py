@@ -85,7 +85,7 @@ class _Formula:
             and not (provision.is_key and provision.bound)
             and not pool.named(provision.symbol)
         ):
-            found.symbol = provision.symbol
+            pool.give_symbol(found, provision.symbol)
         if provision.keys:
             self._name_its_inputs(found)
 
@@ -96,7 +96,7 @@ class _Formula:
         best = max(agreeing, key=lambda each: each.score, default=None)
         for name, entry in best.bound.items() if best else ():
             if entry.is_fact and not entry.symbol and not self.pool.named(name):
-                entry.symbol = symbol_key(name)
+                self.pool.give_symbol(entry, symbol_key(name))
 
     def tie_to_operand(self) -> bool:
         """The author worked the formula in their head, and entered its result in other working."""

@@ -191,4 +191,4 @@ def _learn_names(stated: Stated, entry: Entry) -> None:
     entry.called |= name
     entry.name |= mention.counted if entry.origin is Origin.EVIDENCE else name
     if not entry.symbol and not mention.bound and mention.chain.relations:
-        entry.symbol = mention.symbol
+        stated.pool.give_symbol(entry, mention.symbol)

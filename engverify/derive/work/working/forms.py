@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from engverify.derive.work.facts.entries import Entry, Origin, alike
@@ -105,8 +106,16 @@ def _of_a_ratio(entry: Entry, sign: float) -> Iterator[Form]:
 
 def forms_of_a_quantity(entry: Entry, sign: float, *, is_round: bool = False) -> Iterator[Form]:
     """Its changed forms. A round number takes only those in SI units."""
-    measure = entry.measure
-    if entry.number.unit and ("%", 1) in entry.number.unit.factors:  # 1.5% a year as 0.015, 1.015 or 0.985.
+    return iter(_forms_in(entry.number.unit, entry.measure, sign, is_round))
+
+
+@lru_cache(maxsize=1024)
+def _forms_in(unit: Unit | None, measure: Measure, sign: float, is_round: bool) -> tuple[Form, ...]:
+    return tuple(_changed_forms(unit, measure, sign, is_round))
+
+
+def _changed_forms(unit: Unit | None, measure: Measure, sign: float, is_round: bool) -> Iterator[Form]:
+    if unit and ("%", 1) in unit.factors:  # 1.5% a year as 0.015, 1.015 or 0.985.
         yield from (
             Form(Change.CONVERTED, sign * _PER_CENT),
             Form(Change.ADAPTED, _PER_CENT, 1.0),
@@ -114,9 +123,9 @@ def forms_of_a_quantity(entry: Entry, sign: float, *, is_round: bool = False) ->
         )
     if measure.dim[GAIN] and not is_round:
         yield from (Form(Change.ADAPTED, sign / per_decade) for per_decade in _DECIBELS_PER_DECADE)
-    for gain in _unit_changes(entry.number.unit, measure) if entry.number.unit else ():
+    for gain in _unit_changes(unit, measure) if unit else ():
         if not is_round or gain == measure.scale:
-            yield Form(Change.FAR_FETCHED if _changes_twice(gain, entry) else Change.CONVERTED, sign * gain)
+            yield Form(Change.FAR_FETCHED if _changes_twice(gain, measure) else Change.CONVERTED, sign * gain)
     if measure.datum:
         for gain in {1.0, measure.scale, measure.scale / 1000}:
             yield Form(Change.CONVERTED, gain, measure.datum / measure.scale * gain)
@@ -124,14 +133,14 @@ def forms_of_a_quantity(entry: Entry, sign: float, *, is_round: bool = False) ->
         yield from (Form(Change.ADAPTED, gain / 2) for gain in (1.0, measure.scale))
 
 
-def _changes_twice(gain: float, entry: Entry) -> bool:
+def _changes_twice(gain: float, measure: Measure) -> bool:
     """A span of time, turned into another unit and then given a prefix: 30 days as 0.0005."""
-    is_span = entry.measure.dim == dimension(second=1)
-    return is_span and not constants.is_power_of_ten(gain) and not _is_plain_time_ratio(gain, entry)
+    is_span = measure.dim == dimension(second=1)
+    return is_span and not constants.is_power_of_ten(gain) and not _is_plain_time_ratio(gain, measure)
 
 
-def _is_plain_time_ratio(gain: float, entry: Entry) -> bool:
-    return any(math.isclose(entry.measure.scale / gain, seconds, rel_tol=1e-3) for seconds in _TIME_UNITS)
+def _is_plain_time_ratio(gain: float, measure: Measure) -> bool:
+    return any(math.isclose(measure.scale / gain, seconds, rel_tol=1e-3) for seconds in _TIME_UNITS)
 
 
 def _is_round(number: Number) -> bool:

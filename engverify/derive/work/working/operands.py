@@ -198,9 +198,10 @@ def best_matches(number: Number, pool: Pool, sentence: Sentence) -> list[Operand
 
 
 def _all_matches(number: Number, pool: Pool) -> Iterator[_Match]:
+    must_equal = is_constant(number) and figures(number.value, number.step) < FIGURES_OF_A_ROUNDED_VALUE
     for entry in reversed(pool.entries):
         for form in forms_of(entry, number, pool) if entry.origin is not Origin.NOTEBOOK else ():
-            if _is_entered_as(entry, form, number):
+            if _is_entered_as(entry, form, number, must_equal=must_equal):
                 operand = Operand(number, entry, form.gain, form.offset)
                 is_ruled_out = pool.standing(entry) <= Standing.PASSED_OVER
                 yield _Match(operand, form.change, is_ruled_out, _is_threshold(entry, pool))
@@ -230,12 +231,17 @@ def _is_cited(entry: Entry, pool: Pool, sentence: Sentence) -> bool:
     return not provision or not provision.item or provision.item.number in sentence.cited
 
 
-def _is_entered_as(entry: Entry, form: Form, number: Number) -> bool:
-    if is_constant(number) and figures(number.value, number.step) < FIGURES_OF_A_ROUNDED_VALUE:
+def _is_entered_as(entry: Entry, form: Form, number: Number, *, must_equal: bool) -> bool:
+    if must_equal:
         is_equal = math.isclose(form.gain * entry.number.value + form.offset, number.value)
         return is_equal and not (form.gain == 1 and _is_coincidence(entry, number))
-    values = {entry.number.value, entry.value()}
-    return any(rounds_to(form.gain * value + form.offset, number, exactly=entry.recipe is None) for value in values)
+    for value in (entry.number.value, entry.value()):
+        entered = form.gain * value + form.offset
+        # Nearly all are far off, and this is the quickest way to see it.
+        is_far = abs(entered - number.value) > number.step + abs(entered) * 1e-6
+        if not is_far and rounds_to(entered, number, exactly=entry.recipe is None):
+            return True
+    return False
 
 
 def _is_coincidence(entry: Entry, number: Number) -> bool:
