@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from statistics import mean
 
 import inputs
 from bench import engverify, require
@@ -11,16 +12,15 @@ MOST_GROWTH = 12
 
 
 def _compared(bench, what, usual, arguments_for):
-    runs = []
-    engverify("check", "--claim", "2 m × 3 m = 6 m²")  # So that neither size pays for compiling.
-    for size in (usual, 10 * usual):
-        arguments = arguments_for(size)
+    def run(arguments):
         bench.empty_the_cache()
-        runs.append(engverify("check", *arguments, "--budget", 600, allowed=(0,), watch_memory=True))
-    small, large = runs
-    yield Comparison(
-        f"{10 * usual:,} {what}", large.seconds, f"{usual:,}", small.seconds, MOST_GROWTH, large.peak_bytes
-    )
+        return engverify("check", *arguments, "--budget", 600, allowed=(0,), watch_memory=True)
+
+    engverify("check", "--claim", "2 m × 3 m = 6 m²")  # So that neither size pays for compiling.
+    small = arguments_for(usual)
+    before, large, after = map(run, (small, arguments_for(10 * usual), small))
+    baseline = mean((before.seconds, after.seconds))
+    yield Comparison(f"{10 * usual:,} {what}", large.seconds, f"{usual:,}", baseline, MOST_GROWTH, large.peak_bytes)
 
 
 def steps(bench, what, suffix, make, usual=200):
