@@ -43,7 +43,7 @@ def _label_pattern() -> re.Pattern[str]:
         rf"\b(?P<plural>(?:{nouns})e?s) (?P<series>{_SERIES})"
         rf"|\b(?P<noun>{nouns}|{_ACRONYM}|{_PROPER_NOUN}){_ABBREVIATION_POINT}"
         rf" \(?(?P<values>{_VALUE}(?:{_FURTHER_VALUE})*)"
-        rf"|(?P<size>\d+(?:/0)?) ?(?P<gauge>{gauges})\b|#(?P<bar>\d+)"
+        rf"|(?<!\d)(?P<size>\d+(?:/0)?) ?(?P<gauge>{gauges})\b|#(?P<bar>\d+)"
     )
 
 
