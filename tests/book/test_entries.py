@@ -17,7 +17,7 @@ from engverify.notation.units import unit_system
 
 FORMULAS = book.formulas()
 CONFIRMATIONS = {"fluids": FLUIDS, "ht": HT, "derivation": DERIVED}
-EMPIRICAL = {"manning-velocity", "manning-flow"}
+EMPIRICAL = {"manning-velocity", "manning-flow", "hazen-williams"}
 CASES = {case for facet in book.facets().values() for case in facet.cases}
 
 

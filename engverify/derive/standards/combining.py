@@ -32,12 +32,20 @@ class Combining:
     def breaches(self) -> Iterator[Breach]:
         known = {kind for _, listed in self._sets for each in combinations_of(listed) for kind in each}
         written = [each for each in self.loads.written if known >= set(each.factors) and not self._is_aside(each)]
-        unlisted = [each for each in written if each.is_factored and not self._is_listed(each.factors)]
+        unlisted = [each for each in written if self._is_for_strength(each) and not self._is_listed(each.factors)]
         if unlisted:
             same = [each for each in unlisted if each.factors == unlisted[0].factors]
             yield self._unlisted(max(same, key=lambda each: bool(each.result)), same)
         elif not self.loads.sheet.rejects and not self._is_chosen_by_question():
             yield from self._skipped(written)
+
+    def _is_for_strength(self, written: Written) -> bool:
+        """Factors below 1 are those of allowable stress design only where nothing speaks of serviceability."""
+        if written.is_factored or min(written.factors.values()) >= 1:
+            return written.is_factored
+        text = self.readings[0].all_text
+        is_allowable = phrases("@allowable_design").found_in(text) and not phrases("@serviceability").found_in(text)
+        return bool(is_allowable and written.amounts) and any(listed.basis == "allowable" for _, listed in self._sets)
 
     def _is_aside(self, written: Written) -> bool:
         """Mentioned for comparison beside the one that is used, or only our guess at working that is not shown."""
@@ -63,7 +71,7 @@ class Combining:
 
     def _unlisted(self, written: Written, same: list[Written]) -> Breach:
         factors = written.factors
-        reading, listed, right = self._counterpart(factors)
+        reading, listed, right = self._counterpart(factors, "strength" if written.is_factored else "allowable")
         kind, origin = self._origin(factors)
         name, proper = reading.pack.name, shown(right, listed)
         stated = [line.at for line in self.loads.sheet.lines for each in in_text(line) if each.factors == factors]
@@ -80,14 +88,14 @@ class Combining:
             is_on_loads=True,
         )
 
-    def _counterpart(self, factors: Combination) -> tuple[Reading, Combinations, Combination]:
+    def _counterpart(self, factors: Combination, basis: str) -> tuple[Reading, Combinations, Combination]:
         """The combination of the same loads that has the same one in the lead."""
         leading = max(factors, key=lambda kind: factors[kind] * (kind != "D"))
         options = [(reading, listed, each) for reading, listed in self._sets for each in combinations_of(listed)]
         reading, listed, nearest = min(
             options,
             key=lambda option: (
-                (option[1].basis, option[1].status) != ("strength", "current"),
+                (option[1].basis, option[1].status) != (basis, "current"),
                 len(set(factors) - set(option[2])),
                 -option[2].get(leading, 0),
                 abs(option[2].get("D", 0) - factors.get("D", 0)),

@@ -157,9 +157,9 @@ class _Working:
         )
 
     def _is_put_right(self) -> bool:
-        """The work has the right value as well: it goes on to cap this one, or to take the other branch."""
-        behind = set(self.result.figure.lineage())
-        others = [each for each in self.reading.sheet.worked if each not in behind]
+        """The work has the right value as well: it builds on that, or goes on to a cap or the other branch."""
+        given = {each for each in self.result.figure.lineage() if each in self._inputs or not each.sums}
+        others = [each for each in self.reading.sheet.worked if each not in given and each is not self.result.figure]
         values = filter(None, (self.reading.value_as(self._quantity, each) for each in others))
         wanted = [value * factor for _, value in self._expected for factor in (1, *self.equation.factors)]
         return any(math.isclose(value, each, rel_tol=self.equation.tolerance) for value in values for each in wanted)
