@@ -1,31 +1,28 @@
-"""Splits a sentence into clauses, and marks in each its words, values, verb, negation and condition."""
+"""A clause, with its words, values, verb, negation and condition marked."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache, cached_property, lru_cache
-from itertools import pairwise
 
 from engverify.derive.wording.vocabulary import concern_stems, entries, is_content, light_stems, pattern, plural_verbs
 from engverify.model.pins import Text
 from engverify.reading.citations import find_citations
-from engverify.reading.decisions import Decision, find_decisions
+from engverify.reading.decisions import Decision
 from engverify.reading.words import stem
 
 VALUE, SYMBOL, CITATION = "#", "_", "@"
 
 # Looking no further than this keeps a run-on sentence from taking quadratic time.
-_LONGEST_CLAUSE = 400
+LONGEST_CLAUSE = 400
 _MATHS = re.compile(r"\$\$.+?\$\$|\$(?!\d[\d,.]*\s+[a-z]{3})[^$]+\$|\\\(.+?\\\)|\\\[.+?\\\]")
 _COMMAND = re.compile(r"\\(?:text|mathrm|SI|si|operatorname)\s*\{[^{}]*\}|\\[A-Za-z]+|[_^]\{[^{}]*\}")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?|(?<![-=<])[=<>≤≥≈≠]+(?!>)")
 _SYMBOL = re.compile(r"[^\W\d]\w*_[\w,]*\w|\b[^\W\d]+(?=\(\S|\*)|(?<=[*·])[^\W\d]+|(?<=[A-Za-z]/)[A-Za-z]{1,4}\b")
 _WORD = re.compile(r"[^\W\d_][^\W_]*(?:'[a-z]+)?")
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-z']{2,}")
-_RESULT_ENDS = re.compile(r"# ?\S{0,8}$")
 _RESTRICTIVE = re.compile(
     r"(?<=[a-z]{3} )(?:that|which) (?=is |are |has |have |do|can|[a-z]+s )|(?<=[a-z]{3}s )that (?!the |an? |it |this )"
 )
@@ -84,7 +81,7 @@ class Phrase:
 
     @cached_property
     def verb_at(self) -> int | None:
-        return _verb_at(self.prose)
+        return find_verb(self.prose)
 
     @property
     def has_value(self) -> bool:
@@ -143,31 +140,11 @@ class Phrase:
         return any(start <= offset < end for start, end in _negation_spans(self.prose))
 
 
-def split_sentence(sentence: Text, asked: frozenset[str] = frozenset()) -> tuple[Phrase, ...]:
-    """`asked` has the stems of the question's request: what a thing can do is a verdict only in answer to that."""
-    prose = _masked(sentence.content)
-    decisions = [each for each in find_decisions(sentence.content) if not each.verb or stem(each.verb) in asked]
-    cuts = [(0, _opening_link(prose)), *_cuts(prose), (len(prose), Link.NONE)]
-    phrases = []
-    for (start, link), (end, _) in pairwise(cuts):
-        piece = sentence.content[start:end]
-        start, end = start + len(piece) - len(piece.lstrip(" ,;:—–")), start + len(piece.rstrip(" ,;"))
-        if start < end:
-            text = sentence.slice(start, end)
-            own = tuple(
-                replace(each, start=each.start - start, end=each.end - start)
-                for each in decisions
-                if start < each.end <= end
-            )
-            phrases.append(Phrase(text, sentence, link, prose[start:end], _words(text.content, prose[start:end]), own))
-    return tuple(phrases)
-
-
 @lru_cache(maxsize=1024)
 def whole_sentence(sentence: Text) -> Phrase:
     """The sentence read as one clause, for a condition that spans several."""
-    prose = _masked(sentence.content)
-    return Phrase(sentence, sentence, Link.NONE, prose, _words(sentence.content, prose), ())
+    prose = masked(sentence.content)
+    return Phrase(sentence, sentence, Link.NONE, prose, find_words(sentence.content, prose), ())
 
 
 @cache
@@ -177,7 +154,7 @@ def designator() -> re.Pattern[str]:
     return re.compile(rf"\b((?i:{heads}|schedule|step)) ([A-Z]{{0,3}}\d{{1,3}}[A-Za-z]?|[A-Z]|[IVX]+)\b(?![.,]\d|\s*=)")
 
 
-def _masked(content: str) -> str:
+def masked(content: str) -> str:
     prose = content.replace("’", "'")
 
     def mask(start: int, end: int, mark: str) -> None:
@@ -206,7 +183,7 @@ def _masked(content: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _verb_at(prose: str) -> int | None:
+def find_verb(prose: str) -> int | None:
     """The first finite verb that is not inside a condition or a restrictive clause."""
     verbs = sorted(
         match.start()
@@ -235,87 +212,11 @@ def _verb_at(prose: str) -> int | None:
     return None
 
 
-def _opening_link(prose: str) -> Link:
-    opening = prose.lstrip()
-    if pattern("grammar.reasons").match(opening) or re.match(r"as (?!an?\b|per\b|\w+ed\b|shown\b)", opening):
-        return Link.REASON
-    return Link.CONSEQUENCE if re.match(r"so\b|.{0,60}\b(?:therefore|hence|thus)\b", opening) else Link.NONE
-
-
-@cache
-def _joints() -> re.Pattern[str]:
-    def either(name: str) -> str:
-        return pattern(f"grammar.{name}").pattern
-
-    return re.compile(
-        rf"(?P<consequence>(?:[,;]|\s[-–—])\s*(?:and\s+)?{either('consequences')}|\s(?:and\s)?so\s(?!far|long|much|that)"
-        rf"|\sand\s(?:therefore|hence|thus)\b|\s*(?:[→⇒∴]|[-=]>))"
-        rf"|(?P<reason>[,;]?\s{either('reasons')}|,\s+as\s(?!well|long|\w+ed\b|shown\b))"
-        rf"|(?P<comment>,\s+{either('comments')}|\s\((?=which\b))"
-        rf"|(?P<stop>;|\s*—\s*|\s[-–]\s(?=[a-z]{{2,}}\s[a-z]{{2}})|:\s|,\s+{either('contrasts')})"
-        rf"|(?P<weak>,?\s(?:and|{either('contrasts')})\s|,\s)"
-    )
-
-
-def _cuts(prose: str) -> Iterator[tuple[int, Link]]:
-    links = {"consequence": Link.CONSEQUENCE, "reason": Link.REASON, "comment": Link.COMMENT}
-    joints = list(_joints().finditer(prose))
-    previous, previous_link = 0, _opening_link(prose)
-    for index, joint in enumerate(joints):
-        left = prose[max(previous, joint.start() - _LONGEST_CLAUSE) : joint.start()]
-        if not left.strip(" ,;") or (left.count("(") > left.count(")") and "(which" not in left):
-            continue
-        kind = joint.lastgroup or ""
-        following = joints[index + 1].start() if index + 1 < len(joints) else None
-        if kind == "weak":
-            right = prose[joint.end() : following]
-            if not _joins_two_clauses(left, joint[0], right, previous_link):
-                continue
-            if _verb_at(right) is None and VALUE not in right:
-                kind = "comment"
-        elif _runs_on(left, joint, prose[joint.end() : following]):
-            continue
-        link = links.get(kind, Link.NONE)
-        if kind == "weak" and previous_link is Link.REASON and previous == 0 and "and" not in joint[0]:
-            link = Link.CONSEQUENCE
-        elif kind == "weak" and "and" in joint[0] and previous_link is not Link.COMMENT:
-            link = previous_link
-        previous, previous_link = joint.start(), link
-        yield previous, link
-
-
-def _runs_on(left: str, joint: re.Match[str], right: str) -> bool:
-    if joint.lastgroup == "comment":
-        return bool(re.search(r"where\b", joint[0])) and VALUE not in left
-    return joint[0] == ": " and _is_entry(left, right)
-
-
-def _is_entry(label: str, status: str) -> bool:
-    """As in "Fatigue: not required", where the colon stands for a verb."""
-    if VALUE in label + status or ":" in label.lstrip(": ") or _verb_at(label) is not None or len(status.split()) > 3:
-        return False
-    settles = any(pattern(name).search(status) for name in ("scope.dismissals", "scope.inapplicable", "force.optional"))
-    return settles or (bool(find_decisions(status)) and _verb_at(status) is None)
-
-
-def _joins_two_clauses(left: str, joint: str, right: str, left_link: Link) -> bool:
-    if pattern("grammar.conditions").match(left.strip(" ,;:")) and "," not in left.strip(" ,"):
-        return False
-    if pattern("grammar.conditions").match(right):
-        return False
-    left_complete = _verb_at(left) is not None or VALUE in left
-    if _verb_at(right) is not None:
-        return left_complete
-    if VALUE in left and "," in joint and re.fullmatch(r"[a-z' -]{6,}\.?", right) and not re.search(r"\band\b", joint):
-        return bool(_RESULT_ENDS.search(left))
-    return left_complete and VALUE in right and "," in joint and (left_link is Link.REASON or VALUE not in left)
-
-
 @lru_cache(maxsize=4096)
 def _negation_spans(prose: str) -> list[tuple[int, int]]:
     spans = []
     for match in re.finditer(pattern("grammar.negators").pattern + r"|n't\b", prose):
-        rest = prose[match.end() : match.end() + _LONGEST_CLAUSE]
+        rest = prose[match.end() : match.end() + LONGEST_CLAUSE]
         if re.match(r"\.|\s+(?:only|just|\w+ than)\b|\s*[,:]", rest):
             continue
         # A list after a negator is negated as a whole: "no fence, parapet or kerb".
@@ -330,7 +231,7 @@ def _negation_spans(prose: str) -> list[tuple[int, int]]:
 @lru_cache(maxsize=4096)
 def _condition_spans(prose: str) -> list[tuple[int, int]]:
     spans = []
-    verb = _verb_at(prose) or 0
+    verb = find_verb(prose) or 0
     for match in pattern("grammar.conditions").finditer(prose):
         comma = prose.find(",", match.end())
         if match[0] == "provided" and re.search(r"\b(?:be|is|are)\s+$", prose[: match.start()]):
@@ -351,7 +252,7 @@ def _condition_spans(prose: str) -> list[tuple[int, int]]:
     return spans
 
 
-def _words(content: str, prose: str) -> tuple[Word, ...]:
+def find_words(content: str, prose: str) -> tuple[Word, ...]:
     negations, conditions = _negation_spans(prose), _condition_spans(prose)
     names = {match.start(): match for match in designator().finditer(content)}
     code = [match.span() for match in re.finditer(r"`[^`]+`", content)]

@@ -9,8 +9,9 @@ from functools import cached_property
 from itertools import groupby
 
 from engverify.derive.wording.figures import figures_in
-from engverify.derive.wording.phrases import VALUE, Link, Phrase, Word, split_sentence
+from engverify.derive.wording.phrases import VALUE, Link, Phrase, Word
 from engverify.derive.wording.records import Kind
+from engverify.derive.wording.splitting import split_sentence
 from engverify.derive.wording.vocabulary import concern_stems, concerns, general_stems, narration, pattern
 from engverify.model.packet import Evidence, Packet, Passage
 from engverify.model.pins import Pin, Text

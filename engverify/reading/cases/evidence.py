@@ -4,34 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from engverify.model.errors import InputError
 from engverify.model.packet import Evidence, Table
 from engverify.model.pins import Text
-from engverify.reading.cases.item_heads import Span, is_bare_reference, split_field, split_head, split_label
-from engverify.reading.cases.labels import number_of, told_apart, with_series_labelled
-from engverify.reading.cases.passages import joined, read_passage
+from engverify.reading.cases.drafts import Draft, add_paragraph, finish, open_draft
+from engverify.reading.cases.item_heads import is_bare_reference, split_field, split_head, split_label
+from engverify.reading.cases.labels import told_apart, with_series_labelled
+from engverify.reading.cases.passages import joined
 from engverify.reading.cases.rows import Form, Row
 from engverify.reading.cases.vocabulary import is_field, phrases
 from engverify.reading.references import is_anonymous, names_a_document, read_source
 
 MOST_ITEMS = 200
-
-
-@dataclass
-class _Draft:
-    opener: Row
-    label: str = ""
-    title: str = ""
-    source: list[Row] = field(default_factory=list)
-    body: list[Row] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
-    has_passage_field: bool = False
-
-    @property
-    def is_empty(self) -> bool:
-        return not self.source and not self.body
 
 
 def read_evidence(rows: Sequence[Row]) -> tuple[tuple[Evidence, ...], list[Row]]:
@@ -40,20 +26,20 @@ def read_evidence(rows: Sequence[Row]) -> tuple[tuple[Evidence, ...], list[Row]]
     introduction: list[Row] = []
     if len(paragraphs) > 1 and _is_introduction(paragraphs[0], paragraphs[1][0]):
         introduction = paragraphs.pop(0)
-    drafts: list[_Draft] = []
+    drafts: list[Draft] = []
     for paragraph in paragraphs:
         row = paragraph[0]
         current = drafts[-1] if drafts else None
         if row.table and not (current and current.source and not current.body) and (listed := _table_items(row.table)):
             drafts += listed
         elif current is None or _starts_item(paragraph, current):
-            drafts.append(_open(paragraph))
+            drafts.append(open_draft(paragraph))
         else:
-            _add(current, paragraph)
+            add_paragraph(current, paragraph)
     drafts = [draft for draft in drafts if not draft.is_empty or draft.label or names_a_document(draft.title)]
     if len(drafts) > MOST_ITEMS:
         raise InputError(f"{rows[0].pin.file}: {len(drafts)} evidence items; the limit is {MOST_ITEMS}.")
-    return told_apart(_merged([_finish(draft, position) for position, draft in enumerate(drafts, 1)])), introduction
+    return told_apart(_merged([finish(draft, position) for position, draft in enumerate(drafts, 1)])), introduction
 
 
 def _paragraphs(rows: Sequence[Row]) -> Iterator[list[Row]]:
@@ -84,7 +70,7 @@ def _is_introduction(paragraph: list[Row], following: Row) -> bool:
     return bool(numbered) or (text.endswith(":") and not split_head(text).source and not re.search(r"\d", text))
 
 
-def _starts_item(paragraph: list[Row], current: _Draft) -> bool:
+def _starts_item(paragraph: list[Row], current: Draft) -> bool:
     row, opener = paragraph[0], current.opener
     under_heading = opener.form is Form.HEADING
     label = split_label(row.text)
@@ -110,7 +96,7 @@ def _starts_item(paragraph: list[Row], current: _Draft) -> bool:
     return _unlabelled_starts_item(row, current, has_source=has_source)
 
 
-def _field_starts_item(name: str, row: Row, current: _Draft) -> bool:
+def _field_starts_item(name: str, row: Row, current: Draft) -> bool:
     """A second source, or the field that opened this item come round again."""
     opened_with = split_field(current.opener.text)
     is_sibling = bool(row.marker) and row.level <= current.opener.level and current.opener.form is Form.PROSE
@@ -121,7 +107,7 @@ def _field_starts_item(name: str, row: Row, current: _Draft) -> bool:
     return bool(opened_with and opened_with[0] == name and current.source and current.body)
 
 
-def _unlabelled_starts_item(row: Row, current: _Draft, *, has_source: bool) -> bool:
+def _unlabelled_starts_item(row: Row, current: Draft, *, has_source: bool) -> bool:
     opener = current.opener
     is_identified = bool(current.label or current.source)
     if row.marker:
@@ -133,86 +119,7 @@ def _unlabelled_starts_item(row: Row, current: _Draft, *, has_source: bool) -> b
     return has_source or not (is_identified or opener.marker or split_head(opener.text).source)
 
 
-def _open(paragraph: list[Row]) -> _Draft:
-    row = paragraph[0]
-    draft = _Draft(row, label=row.marker if row.marker.isdigit() else "")
-    if label := split_label(row.text):
-        draft.label = label.text
-        paragraph = [row.with_text(label.rest), *paragraph[1:]]
-    if row.form is Form.HEADING and not split_field(paragraph[0].text):
-        draft.title = paragraph[0].text
-    else:
-        _add(draft, paragraph)
-    return draft
-
-
-def _add(draft: _Draft, paragraph: list[Row]) -> None:
-    row = paragraph[0]
-    is_part = row.form is Form.HEADING and not split_field(row.text)
-    named = split_field(row.text + ":" if is_part else row.text) if row.form is not Form.CODE else None
-    if not named:
-        awaited = bool(draft.source) and not draft.source[-1].text
-        (draft.source if awaited else draft.body).extend(line for line in paragraph if line.text or line.table)
-        return
-    name, rest = named
-    rows = [replace(row.with_text(rest), form=Form.PROSE), *paragraph[1:]]
-    if name == "source":
-        _add_source(draft, rows)
-    elif name == "location" and draft.source and not draft.body:
-        word = row.text.split(":")[0]
-        draft.source += [row.with_text(f"{word} {rest}" if re.match(r"\w?\d", rest) else rest), *paragraph[1:]]
-    elif name == "title":
-        draft.title = joined(rows).content
-    elif name == "remark" and (draft.has_passage_field or phrases("context_only").search(joined(rows).content)):
-        draft.remarks.append(joined(rows).content)
-    elif name == "passage":
-        if not draft.has_passage_field and not draft.title and _is_title(draft.body):
-            draft.title, draft.body = draft.body[0].text, []
-        draft.has_passage_field = True
-        draft.body += [line for line in rows if line.text]
-    else:
-        draft.body += paragraph
-
-
-def _add_source(draft: _Draft, rows: list[Row]) -> None:
-    """A source field may run on into its passage, on the same line or the next."""
-    if not draft.title and not draft.has_passage_field and _is_title(draft.body):
-        draft.title, draft.body = draft.body[0].text, []
-    text = joined(rows)
-    inline = re.search(r"[\s.,;|—–-]+(?i:passage|quote|text|excerpt): *", text.content)
-    quoted = re.search(r"[\s:,—–-]+(?=[\"“][^\"”]*(?:\s[^\"”\s]+){3}[^\"”]*[\"”]\.?$)", text.content)
-    if cut := inline or (quoted if quoted and re.search(r"[.\d=]", text.content[quoted.end() :]) else None):
-        draft.source += _cut(rows, (0, cut.start()))
-        draft.body += _cut(rows, (cut.end(), len(text.content)))
-        return
-    count = 1
-    while count < len(rows) and (
-        rows[count - 1].text.endswith((",", " and")) or not rows[count - 1].text or not _is_sentence(rows[count:])
-    ):
-        count += 1
-    draft.source += rows[:count]
-    draft.body += [replace(row, opens=True) if not index else row for index, row in enumerate(rows[count:])]
-
-
-def _is_sentence(rows: Sequence[Row]) -> bool:
-    text = joined(rows).content
-    return "=" in text or (len(text.split()) > 3 and not text[0].islower())
-
-
-def _is_title(rows: Sequence[Row]) -> bool:
-    return len(rows) == 1 and bool(rows[0].text) and not re.search(r"[=\"“]|\.$|(?<![\w-])\d", rows[0].text)
-
-
-def _cut(rows: Sequence[Row], span: Span) -> list[Row]:
-    """The part of the rows that `joined(rows)` has at the span."""
-    kept: list[Row] = []
-    for row, start in zip(rows, joined(rows).starts, strict=True):
-        if text := row.text[max(0, span[0] - start) : max(0, span[1] - start)].strip():
-            kept.append(replace(row, text=text, opens=row.opens or not kept))
-    return kept
-
-
-def _table_items(table: Table) -> list[_Draft]:
+def _table_items(table: Table) -> list[Draft]:
     """One item a row, if the table lists evidence and is not itself a piece of data."""
     heads = [re.split(r" ?[/(]", cell.content)[0] for cell in table.header]
     columns: dict[int, str] = {}
@@ -238,9 +145,9 @@ def _table_items(table: Table) -> list[_Draft]:
     return [_row_item(table, row, columns) for row in table.rows]
 
 
-def _row_item(table: Table, cells: Sequence[Text], columns: dict[int, str]) -> _Draft:
+def _row_item(table: Table, cells: Sequence[Text], columns: dict[int, str]) -> Draft:
     pin = cells[0].pin()
-    draft = _Draft(Row(Form.PROSE, "", pin, level=1, marker="-"))
+    draft = Draft(Row(Form.PROSE, "", pin, level=1, marker="-"))
     data = []
     for index, cell in enumerate(cells):
         role, row = columns[index], Row(Form.PROSE, cell.content, pin)
@@ -263,75 +170,6 @@ def _row_item(table: Table, cells: Sequence[Text], columns: dict[int, str]) -> _
         own = Table(tuple(table.header[index] for index in data), (tuple(cells[index] for index in data),))
         draft.body.append(Row(Form.TABLE, "", pin, table=own))
     return draft
-
-
-def _finish(draft: _Draft, position: int) -> Evidence:
-    marked = _take_context_mark(draft)
-    source = [row for row in draft.source if row.text]
-    if not source and draft.title and (names_a_document(draft.title) or is_anonymous(draft.title)):
-        source = [
-            draft.opener.with_text(
-                draft.title.removeprefix("(").removesuffix(")") if draft.title[0] == "(" else draft.title
-            )
-        ]
-    elif not source:
-        source = _take_source(draft)
-    return Evidence(
-        number=number_of(draft.label, position),
-        label=f"Item {draft.label or position}" if re.fullmatch(r"\d*|[A-Z]", draft.label) else draft.label,
-        at=draft.opener.pin,
-        passage=read_passage(draft.body),
-        title=draft.title,
-        source=joined(source) if source else None,
-        context_only=marked or any(phrases("context_only").search(remark) for remark in draft.remarks),
-        remarks=tuple(draft.remarks),
-    )
-
-
-def _take_context_mark(draft: _Draft) -> bool:
-    """Finds "context only" round the item, and takes it out of the passage."""
-    words = rf"(?:{phrases('context_only').pattern})(?: only)?"
-    mark = re.compile(rf"(?i)\s*[(\[]{words}\.?[)\]][.:]?|(?:^|(?<=[.\"”]) ){words}(?:[.:,]|$)")
-    outside = " ".join([draft.title, *draft.remarks, *(row.text for row in draft.source)])
-    marked = bool(phrases("context_only").search(outside))
-    for index, row in enumerate(draft.body):
-        text, count = mark.subn(lambda found: ":" if found.start() and found[0].endswith(":") else "", row.text)
-        if count:
-            marked, draft.body[index] = True, replace(row, text=text.strip())
-    draft.body = [row for row in draft.body if row.text or row.table]
-    return marked
-
-
-def _take_source(draft: _Draft) -> list[Row]:
-    count = next((index for index, row in enumerate(draft.body) if index and row.opens), len(draft.body))
-    first, rest = draft.body[:count], draft.body[count:]
-    if not first or first[0].form is not Form.PROSE:
-        return []
-    # In "Sheet 4: For" above "quenched bar, …" the passage has already begun.
-    runs_on = (
-        len(first) > 1
-        and ": " in first[0].text
-        and first[1].text.split()[0].islower()
-        and "=" not in first[1].text[:12]
-    )
-    if (
-        len(first) > 1
-        and is_bare_reference(first[0].text)
-        and _is_sentence(first[1:])
-        and first[0].text[-1] != ","
-        and not runs_on
-    ):
-        draft.body = [first[1].with_text(first[1].text), *first[2:], *rest]
-        return [first[0].with_text(first[0].text.rstrip(":"))]
-    text = joined(first).content
-    head = split_head(text)
-    if head.passage == (0, len(text)) and is_bare_reference(text):
-        draft.body = rest
-        return first
-    draft.body = _cut(first, head.passage) + rest
-    if head.source and phrases("context_only").search(text[: head.passage[0]]):
-        draft.remarks.append(text[: head.passage[0]])
-    return _cut(first, head.source) if head.source else []
 
 
 def _merged(items: list[Evidence]) -> tuple[Evidence, ...]:
