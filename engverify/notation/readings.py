@@ -41,9 +41,6 @@ class Reading:
             self.picks[question] = Pick(policy, options, self.answers.get(question, 0))
         return self.picks[question].index
 
-    def indices(self, policy: Policy) -> tuple[int, ...]:
-        return tuple(pick.index for pick in self.picks.values() if pick.policy is policy)
-
     def again(self) -> Reading:
         return Reading(dict(self.answers))
 

@@ -212,7 +212,7 @@ def _split(lexemes: list[Lexeme], text: str) -> list[list[Lexeme]]:
             parts[-1].append(lexeme)
         elif lexeme.kind in ("WORD", "MARK"):
             parts.append([])
-        elif previous and _starts_afresh(previous, lexeme, parts[-1], lexemes[index + 1 : index + 2], text):
+        elif previous and _starts_afresh(previous, lexeme, parts[-1], lexemes[index + 1 : index + 2]):
             parts.append([lexeme])
         else:
             parts[-1].append(lexeme)
@@ -230,7 +230,7 @@ def _is_unknown_operator(previous: Lexeme, lexeme: Lexeme, text: str) -> bool:
     return previous.end == lexeme.start and (lexeme.text == "\\" or is_factorial)
 
 
-def _starts_afresh(previous: Lexeme, lexeme: Lexeme, run: list[Lexeme], rest: list[Lexeme], text: str) -> bool:
+def _starts_afresh(previous: Lexeme, lexeme: Lexeme, run: list[Lexeme], rest: list[Lexeme]) -> bool:
     if previous.kind not in _ENDS_OPERAND or previous.end == lexeme.start:
         return False
     following = rest[0].kind if rest else ""

@@ -14,6 +14,7 @@ Good:
 
 from collections.abc import Iterator
 
+from engverify.checks.departures import departure
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
 from engverify.derive.wording import Kind
@@ -24,12 +25,4 @@ RULE = Rule("changed-modality", Check.ENTAILMENT)
 
 def examine(ledger: Ledger) -> Iterator[Finding]:
     for clause in ledger.wording.of_kind(Kind.CHANGED_MODALITY):
-        report = RULE.contradicted if clause.decisive else RULE.partial
-        yield report(
-            f"“{clause.statement}” departs from its source. {clause.why}",
-            clause.text.pin(),
-            evidence=clause.pins,
-            statement=clause.statement,
-            corrected=clause.sources[0].content,
-            needed="Report the provision with the force and direction that the source gives it.",
-        )
+        yield departure(RULE, clause, "Report the provision with the force and direction that the source gives it.")

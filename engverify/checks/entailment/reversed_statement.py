@@ -13,6 +13,7 @@ Good:
 
 from collections.abc import Iterator
 
+from engverify.checks.departures import departure
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
 from engverify.derive.wording import Kind
@@ -23,12 +24,4 @@ RULE = Rule("reversed-statement", Check.ENTAILMENT)
 
 def examine(ledger: Ledger) -> Iterator[Finding]:
     for clause in ledger.wording.of_kind(Kind.NEGATED, Kind.SWAPPED):
-        report = RULE.contradicted if clause.decisive else RULE.partial
-        yield report(
-            f"“{clause.statement}” departs from its source. {clause.why}",
-            clause.text.pin(),
-            evidence=clause.pins,
-            statement=clause.statement,
-            corrected=clause.sources[0].content,
-            needed="Say what the source says, and draw the conclusion again.",
-        )
+        yield departure(RULE, clause, "Say what the source says, and draw the conclusion again.")

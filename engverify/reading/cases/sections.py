@@ -170,7 +170,7 @@ class _Sorter:
                 self.sections.rows[Role.QUESTION].append(row)
             else:
                 self.sections.heading = row
-        elif name and (not nested or self._breaks_out(row, name)):
+        elif name and (not nested or self._breaks_out(name)):
             is_topic = name.role is Role.EVIDENCE or (
                 name.role is Role.CONCLUSION and not name.firm and self._is_signpost(index, name.rest)
             )
@@ -206,7 +206,7 @@ class _Sorter:
             not self.level and names_a_document(row.text)
         )
 
-    def _breaks_out(self, row: Row, name: Name) -> bool:
+    def _breaks_out(self, name: Name) -> bool:
         """Whether a sub-heading opens a section of its own."""
         if name.role is self.role:
             return name.firm and self.role in (Role.QUESTION, Role.CONCLUSION)

@@ -45,14 +45,14 @@ def find_named_items(text: str) -> Iterator[Citation]:
         if match["e"] and (in_formula(text, start, end) or re.match(r" - E\d", text[end:])):
             continue
         keys = _keys(text[match.start("key") : end])
-        if text[start - 1 : start] + text[end : end + 1] in ("()", "[]") and not _is_argument(text, start - 1, end + 1):
+        if text[start - 1 : start] + text[end : end + 1] in ("()", "[]") and not _is_argument(text, start - 1):
             start, end = start - 1, end + 1
-        elif match["e"] and text[start - 1 : start] == "(" and _is_argument(text, start - 1, end + 1):
+        elif match["e"] and text[start - 1 : start] == "(" and _is_argument(text, start - 1):
             continue
         yield Citation(start, end, Kind.ITEM, keys)
 
 
-def _is_argument(text: str, start: int, end: int) -> bool:
+def _is_argument(text: str, start: int) -> bool:
     """Whether the brackets belong to a formula, as in sqrt(E1)."""
     return bool(re.search(r"(?:sqrt|√|ln|log|min|max|[*/×^]\s?)$", text[max(0, start - 5) : start]))
 

@@ -25,16 +25,16 @@ from engverify.reading.statements.mentions import is_rate
 
 _CASE_OPENS = re.compile(rf"\b{either('keys_an_assignment')} $", re.IGNORECASE)
 _OPERATION = re.compile(rf"\b{either('before_operand')} $")
-_MULTIPLE = re.compile(r" times|(?<=%) of")
-_ALTERNATIVE = re.compile(rf"\b{either('alternative')}\b")
-_NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
+MULTIPLE = re.compile(r" times|(?<=%) of")
+ALTERNATIVE = re.compile(rf"\b{either('alternative')}\b")
+NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
 _VERB_OF_VALUE = re.compile(rf" {either('after_subject')}\b")
 _FIRM_LIMIT = re.compile(rf"\b{either('before_firm_limit')} .*\b{either('firm_comparators')} ")
 _FIRM_AMOUNT = re.compile(rf"\b{either('before_firm_amount')} $")
 _WORD_THEN_AND = re.compile(rf" [a-z]+ {either('list_joints')} ")
 _HYPHENATED = re.compile(r"[\d.]+-[a-z]+")
 _PLURAL_BEFORE = re.compile(r"[^sui]s $")
-_BARE_JOINT = re.compile(rf",? (?:{either('list_joints')} )?")
+LIST_JOINT = re.compile(rf",? (?:{either('list_joints')} )?")
 _SYMBOL_LIMITED = re.compile(rf"(?<![\w'/])([^\W\d][\w']*)(?: {either('before_range')})* $")
 
 
@@ -172,7 +172,7 @@ class _Roles:
         is_firm = is_kept_at or any(
             firm.search(self._text, mention.lead[0], start) for firm in (_FIRM_LIMIT, _FIRM_AMOUNT)
         )
-        return is_required and bool(mention.upper or (mention.bound and is_firm) or _MULTIPLE.match(self._text, end))
+        return is_required and bool(mention.upper or (mention.bound and is_firm) or MULTIPLE.match(self._text, end))
 
     def _has_an_alternative(self, index: int) -> bool:
         """The 30 of "shall fly for 30 min by day or 45 min at night" is a value, since the 45 is."""
@@ -183,7 +183,7 @@ class _Roles:
             return False
         is_main_clause = self._sentence.has("verb", (0, mention.span[0])) and not self._sentence.has("verb", gap)
         has_own_condition = any(start >= other.span[1] for start, _ in self._sentence.conditions)
-        return is_main_clause and has_own_condition and bool(_ALTERNATIVE.search(self._text, *gap))
+        return is_main_clause and has_own_condition and bool(ALTERNATIVE.search(self._text, *gap))
 
     def _is_one_of_two_branches(self, index: int) -> bool:
         """ "30 min by day or 45 min at night" are values wherever they stand, if the sentence has no others."""
@@ -193,7 +193,7 @@ class _Roles:
         have_cases = all(self._sentence.has("preposition", (m.span[1], m.span[1] + len(" f"))) for m in pair)
         is_in_main_clause = not inside(pair[index].span[0], subordinate_clauses(self._sentence))
         is_a_rule = is_in_main_clause or self._sentence.has("only")
-        return have_cases and is_a_rule and bool(_ALTERNATIVE.search(self._text, pair[0].span[1], pair[1].span[0]))
+        return have_cases and is_a_rule and bool(ALTERNATIVE.search(self._text, pair[0].span[1], pair[1].span[0]))
 
     def _repeats_the_limit(self, index: int) -> bool:
         """The 6 of "not less than 7 for people and not less than 6 for goods"."""
@@ -208,7 +208,7 @@ class _Roles:
         mention, later = self._mentions[index], self._values(index + 1)
         if self._values(0, index) or not later or inside(mention.span[0], subordinate_clauses(self._sentence)):
             return False
-        is_apart = _NEW_STATEMENT.search(self._text, mention.span[1], later[0].span[0])
+        is_apart = NEW_STATEMENT.search(self._text, mention.span[1], later[0].span[0])
         return bool(is_apart) and self._kind(later[0]) == self._kind(mention)
 
     def _continues_condition(self, index: int) -> bool:
@@ -224,14 +224,14 @@ class _Roles:
             return False  # "0.2 dB/km at 1550 nm, 0.1 dB per splice"
         if _is_range(key) and _is_range(mention):
             is_listed = bool(mention.subject and key.subject) and self._sentence.has("validity")
-            return is_listed or (bool(self._values(0, index)) and bool(_ALTERNATIVE.search(between)))
+            return is_listed or (bool(self._values(0, index)) and bool(ALTERNATIVE.search(between)))
         opens_sentence = not self._sentence.has("verb", (0, mention.span[0]))  # "At 22 °C supply and 34 °C return"
         if mention.chain.relations or not mention.number.unit or (mention.counted and not opens_sentence):
             return False
         is_followed_by_verb = self._sentence.has("verb", (mention.span[1], mention.span[1] + len(" is")))
         has_other_value = len(self._values()) > 1
         is_parallel = key.counted and mention.counted and _WORD_THEN_AND.fullmatch(between)
-        is_joined = is_parallel or (not mention.counted and _BARE_JOINT.fullmatch(between))
+        is_joined = is_parallel or (not mention.counted and LIST_JOINT.fullmatch(between))
         return bool(is_joined) and has_other_value and not is_followed_by_verb
 
     def _alternate(self) -> None:

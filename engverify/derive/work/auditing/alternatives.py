@@ -63,7 +63,7 @@ def _is_named_elsewhere(usage: Usage, idle: Provision, used: Provision) -> bool:
     ours, theirs = telling(used.mention.name - idle.mention.name), telling(idle.mention.name - used.mention.name)
     if idle not in used.siblings or not ours or len(theirs) < 2 or ours & usage.terms_outside(used.sentence):
         return False
-    others = (each for group in usage.pool.sentences_of.values() for each in group if each is not idle.sentence)
+    others = (each for each in usage.pool.evidence if each is not idle.sentence)
     return any(theirs <= other.terms() and not other.has("negation") for other in others)
 
 

@@ -68,7 +68,7 @@ def against_stated_quotient(result: Entry, pool: Pool) -> Slips:
 
 
 def _balances(pool: Pool) -> Iterator[list[_Part]]:
-    for sentence in (sentence for group in pool.sentences_of.values() for sentence in group):
+    for sentence in pool.evidence:
         signs = [found for found in phrase_pattern("signs").finditer(sentence.plain) if not _compares(sentence, found)]
         equals = list(phrase_pattern("equals").finditer(sentence.plain, 0, signs[0].start())) if signs else []
         if not equals or phrase_pattern("ends_sum").search(sentence.plain, equals[-1].end(), signs[-1].start()):
@@ -110,7 +110,7 @@ def _completed(parts: list[_Part | None], own: _Part | None, balance: list[_Part
 def _is_reversed_here(entry: Entry, pool: Pool) -> bool:
     """The evidence has it "added when above and subtracted when below", and the question does not say above."""
     sides = {side for sentence in pool.question for side in _SIDE.findall(sentence.plain)}
-    for rule in (sentence for group in pool.sentences_of.values() for sentence in group):
+    for rule in pool.evidence:
         is_two_way = rule.has("subordinator") and (rule.has("subtraction") or rule.has("sign"))
         if is_two_way and telling(rule.terms()) & _words_for(entry):
             return sides != set(_SIDE.findall(rule.plain)[:1]) or not sides

@@ -30,7 +30,7 @@ def is_factor(usage: Usage, provision: Provision, entry: Entry) -> bool:
     adjusts = _adjusts(usage, provision)
     if provision.mention.in_words:
         return _is_worded_multiplier(provision, entry, adjusts=adjusts)
-    is_limit = limit_direction(provision, usage.pool)
+    is_limit = limit_direction(provision)
     if any(entry.measure.dim):
         return adjusts and not is_limit and provision.sentence.has("addition", provision.mention.clause)
     if is_limit:

@@ -45,7 +45,7 @@ def unused_formula(usage: Usage, provision: Provision) -> Leftover | None:
     if len(derived) != 1:
         return Leftover(provision, Role.FORMULA, usage.last_line)
     result = derived[0].entry
-    is_limit = limit_direction(provision, usage.pool) or provision.symbol.endswith(("max", "min"))
+    is_limit = limit_direction(provision) or provision.symbol.endswith(("max", "min"))
     if is_limit and not has_any(provision.sentence, "takes_larger", "takes_smaller"):
         return _as_limit(usage, provision, result)
     if _gives_a_stated_result(usage, provision) or _is_inside_working(usage, result):

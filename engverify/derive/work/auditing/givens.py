@@ -70,7 +70,7 @@ def _is_quoted_by_evidence(usage: Usage, given: Provision) -> bool:
     """The "pH 7.5" of the question is the one for which the evidence gives its figures."""
     start, end = given.mention.span
     phrase = given.sentence.plain[given.sentence.plain.rfind(" ", 0, max(0, start - 1)) + 1 : end]
-    evidence = (sentence.plain for group in usage.pool.sentences_of.values() for sentence in group)
+    evidence = (sentence.plain for sentence in usage.pool.evidence)
     return bool(given.symbol) and any(re.search(rf"{re.escape(phrase)}(?!\.?\d)", text) for text in evidence)
 
 
@@ -140,8 +140,7 @@ def _makes_an_amount(usage: Usage, rate: Entry) -> bool:
 
 def _is_left_off_a_demand(usage: Usage, given: Provision, entry: Entry) -> bool:
     """The surge "acts in addition to the working pressure", and the check fails with the idle pressure added."""
-    sentences = (sentence for group in usage.pool.sentences_of.values() for sentence in group)
-    if not any(_puts_on_top(sentence, given) for sentence in sentences):
+    if not any(_puts_on_top(sentence, given) for sentence in usage.pool.evidence):
         return False
     demands = (trial.demand for trial in usage.trials if trial.demand.recipe and comparable(trial.demand, entry))
     return any(could_overturn(usage, {demand: demand.value() + entry.value_in(demand)}) for demand in demands)
@@ -158,7 +157,7 @@ def _ignored_factor(usage: Usage, given: Provision, entry: Entry) -> Leftover | 
         return Leftover(given, Role.FACTOR, usage.last_line)
     if not is_multiplier(given, entry) or _is_discussed(usage, given) or _answers_a_condition(usage, given):
         return None
-    is_unheard_of = given.is_key and not any(given.name <= rule.terms() for rule in usage.evidence)
+    is_unheard_of = given.is_key and not any(given.name <= rule.terms() for rule in usage.pool.evidence)
     is_harmless = is_unheard_of or is_idle_property(usage, given) or worst_effect(usage, entry).changes_answer is False
     if is_harmless and not usage.rules_naming(given):
         return None
@@ -187,7 +186,8 @@ def _is_one_taken_for_all(usage: Usage, count: Provision, entry: Entry) -> bool:
         return False
     beside = (p for p in usage.in_sentence_of(count) if usage.is_used(p) and p.mention.span > count.mention.span)
     each = [p.name for p in beside if count.sentence.has("each", p.mention.lead)]
-    totals = {after.term for s in usage.evidence for word, after in pairwise(s.words) if word.term == term("total")}
+    neighbours = (pair for sentence in usage.pool.evidence for pair in pairwise(sentence.words))
+    totals = {after.term for word, after in neighbours if word.term == term("total")}
     return any(name & totals for name in each) and not usage.is_entered(entry.number.value)
 
 

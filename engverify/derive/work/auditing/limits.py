@@ -94,7 +94,7 @@ def _is_of_another_kind(subject: Entry, limit: Entry) -> bool:
 def _stated_direction(usage: Usage, provision: Provision) -> int:
     """What its own comparator says, or else a rule such as "it shall be below the minimum rupture pressure"."""
     if provision.bound:
-        return limit_direction(provision, usage.pool) * provision.has_cue("modal")
+        return limit_direction(provision) * provision.has_cue("modal")
     name = telling(provision.mention.name)
     for lesser, greater in usage.pool.worded_limits:
         lean = len(name & greater) - len(name & lesser)
@@ -122,7 +122,7 @@ def _is_end_of_range(usage: Usage, provision: Provision, limit: Entry) -> bool:
 def by_estimate(usage: Usage, provision: Provision, limit: Entry) -> Leftover:
     """Nothing stated is what it limits. An estimate can show that the answer stands, and never that it is wrong."""
     guesses = estimates(usage, limit)
-    direction = limit_direction(provision, usage.pool) or is_capacity(usage, limit)
+    direction = limit_direction(provision) or is_capacity(usage, limit)
     if guesses and direction and all((limit.value() - guess) * direction >= 0 for guess in guesses):
         return Leftover(
             provision, Role.LIMIT, usage.last_line, "on our estimate from the case's figures it is met", False
@@ -140,7 +140,7 @@ def _is_checked_tacitly(usage: Usage, provision: Provision, subject: Entry, tria
     is_possibility = usage.is_cited(provision) and not provision.has_cue("obligation")
     if not is_rule and (is_possibility or any(map(usage.is_noticed, usage.in_item_of(provision)))):
         return True
-    limits = (other for other in usage.in_sentence_of(provision) if limit_direction(other, usage.pool))
+    limits = (other for other in usage.in_sentence_of(provision) if limit_direction(other))
     return is_invoked and _was_worked_out_for(usage, provision, subject) and not any(map(usage.is_noticed, limits))
 
 
@@ -159,7 +159,7 @@ def is_outdone(usage: Usage, provision: Provision, limit: Entry) -> bool:
     """A cited limit that a stricter one, which was used, makes idle."""
     if not usage.is_cited(provision) or usage.pool.shows_working:
         return False
-    direction = limit_direction(provision, usage.pool) or (role(limit, usage.pool) > 0)
+    direction = limit_direction(provision) or (role(limit, usage.pool) > 0)
 
     def is_stricter(used: Entry) -> bool:
         slack = limit.value() - used.value_in(limit)

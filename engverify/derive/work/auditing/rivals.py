@@ -94,7 +94,7 @@ def _likeness(usage: Usage, provision: Provision, other: Provision) -> float:
     assert provision.entry and other.entry
     if provision.entry.symbol and other.entry.symbol:
         return SAME_SYMBOL * (provision.entry.symbol == other.entry.symbol)
-    direction, other_direction = limit_direction(provision, usage.pool), limit_direction(other, usage.pool)
+    direction, other_direction = limit_direction(provision), limit_direction(other)
     only_ours_limits = bool(direction and not other_direction)
     if direction * other_direction < 0 or (only_ours_limits and not other.item):
         return 0.0

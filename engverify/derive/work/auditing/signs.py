@@ -121,7 +121,7 @@ def against_wording(result: Entry, pool: Pool) -> Slips:
 
 def _deductions(pool: Pool) -> Iterator[tuple[Terms, Terms, Terms]]:
     """The words of each of the three parts of "the net head is the gross head less the losses"."""
-    for sentence in (sentence for group in pool.sentences_of.values() for sentence in group):
+    for sentence in pool.evidence:
         for start, end in (cue.span for cue in sentence.found("subtraction")):
             if not is_followed_by("comparative", sentence, end):
                 stop = min(
@@ -172,7 +172,7 @@ def part_added_to_part(result: Entry, pool: Pool) -> Slips:
 
 
 def _parts_of_totals(pool: Pool) -> Iterator[Terms]:
-    for sentence in (sentence for group in pool.sentences_of.values() for sentence in group):
+    for sentence in pool.evidence:
         for listed in _TOTAL_OF.finditer(sentence.plain):
             yield telling(sentence.terms(listed.span(1)))
 

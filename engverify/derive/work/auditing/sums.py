@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engverify.derive.work.facts.entries import Entry, Operand, Recipe
-from engverify.model.expressions import Binary, Expr, Group, Negative, numbers, walk
+from engverify.derive.work.working.products import signed_terms
+from engverify.model.expressions import Binary, Expr, Negative, numbers, walk
 
 
 class Term(NamedTuple):
@@ -23,7 +24,7 @@ def sums_in(result: Entry) -> Iterator[list[Term]]:
     if recipe := result.recipe:
         for node in walk(recipe.tree):
             if isinstance(node, Binary) and node.operator in "+-":
-                yield [_term(sign, part, recipe) for sign, part in _signed_parts(node)]
+                yield [_term(sign, part, recipe) for sign, part in signed_terms(node, through_negatives=True)]
 
 
 def terms_in(result: Entry) -> list[Term]:
@@ -35,16 +36,3 @@ def _term(sign: int, part: Expr, recipe: Recipe) -> Term:
     minuses = sum(isinstance(node, Negative) for node in walk(part))
     lost_minuses = sum(operand.gain < 0 and not operand.offset for operand in operands)
     return Term(-sign if (minuses + lost_minuses) % 2 else sign, operands)
-
-
-def _signed_parts(node: Expr, sign: int = 1) -> Iterator[tuple[int, Expr]]:
-    match node:
-        case Binary(_, "+" | "-", left, right):
-            yield from _signed_parts(left, sign)
-            yield from _signed_parts(right, sign if node.operator == "+" else -sign)
-        case Group():
-            yield from _signed_parts(node.inner, sign)
-        case Negative():
-            yield from _signed_parts(node.inner, -sign)
-        case _:
-            yield sign, node

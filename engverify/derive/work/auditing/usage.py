@@ -44,7 +44,6 @@ class Usage:
         self._resemblances: dict[Provision, dict[Provision, Resemblance]] = {}
         self.set_aside = set_aside
         """Evidence items marked as context only."""
-        self.evidence = [sentence for group in pool.sentences_of.values() for sentence in group]
         self.answers = [entry for entry in pool.results if not entry.is_hypothetical]
         self.relied_on = {source for entry in (*self.answers, *sides(trials)) for source in entry.lineage()}
         self.mentioned = pool.mentioned
@@ -202,7 +201,7 @@ class Usage:
 
     def terms_outside(self, *sentences: Sentence) -> Terms:
         """The words of the rest of the question and the evidence."""
-        rest = (s for group in (self.pool.question, *self.pool.sentences_of.values()) for s in group)
+        rest = (*self.pool.question, *self.pool.evidence)
         return frozenset().union(*(sentence.terms() for sentence in rest if sentence not in sentences))
 
     def own_words(self, provision: Provision) -> Terms:

@@ -27,7 +27,7 @@ def unused_value(usage: Usage, provision: Provision, entry: Entry) -> Leftover |
         return None
     is_mentioned, adjusts = entry in usage.mentioned, is_factor(usage, provision, entry)
     taken = None if is_mentioned else _branch_taken(usage, provision)
-    if limit_direction(provision, usage.pool) and not adjusts and not (taken and provision.row):
+    if limit_direction(provision) and not adjusts and not (taken and provision.row):
         if provision.is_advice:
             return None
         return (named_and_untried if is_mentioned else unchecked_limit)(usage, provision, entry)
@@ -52,7 +52,7 @@ def _asks_nothing(provision: Provision, entry: Entry) -> bool:
 
 
 def _repeats_given(usage: Usage, provision: Provision) -> bool:
-    if limit_direction(provision, usage.pool) or provision.has_cue("modal"):
+    if limit_direction(provision) or provision.has_cue("modal"):
         return False
     givens = (given.entry for given in usage.pool.provisions if not given.item)
     return any(given and given.number.unit and str(given) == str(provision.entry) for given in givens)

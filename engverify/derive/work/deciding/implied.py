@@ -84,7 +84,7 @@ class _Search:
     def _has_only_to_be_positive(self, result: Entry) -> bool:
         """A slack that is worked out, where the case lays down no value of its kind."""
         pool = self.pool
-        limits = {each.entry for each in pool.provisions if each.entry and limit_direction(each, pool)} - pool.operands
+        limits = {each.entry for each in pool.provisions if each.entry and limit_direction(each)} - pool.operands
         return _is_a_slack(result) and not self.made and not any(comparable(limit, result) for limit in limits)
 
     def _is_plain(self, trial: Trial) -> bool:

@@ -150,7 +150,7 @@ class _Pairing:
         """Those of the cited items from which the conclusion has quoted no limit."""
         pool = self.pool
         for number in sentence.cited if pool.is_case else pool.sentences_of:
-            own = [p for p in pool.provisions if p.item and p.item.number == number and limit_direction(p, pool)]
+            own = [p for p in pool.provisions if p.item and p.item.number == number and limit_direction(p)]
             limits = [p.entry for p in own if p.entry and not is_threshold(p.entry, pool)]
             if not (pool.mentioned | pool.operands).intersection(limits):
                 yield from (limit for limit in limits if pool.standing(limit) > Standing.PASSED_OVER)

@@ -42,7 +42,7 @@ INHERITED_SHARE = 0.6
 DEEPEST_INHERITANCE = 4
 
 
-def limit_direction(provision: Provision, pool: Pool) -> int:
+def limit_direction(provision: Provision) -> int:
     """1 for an upper limit, -1 for a lower one, 0 for a value that limits nothing."""
     if provision.is_constant or provision.mention.is_tolerance or provision.mention.options:
         return 0
@@ -131,7 +131,7 @@ def _by_source(entry: Entry, pool: Pool) -> float:
     formulas = [formula for formula, result in pool.formulas_used.items() if result is entry]
     own = [pool.provision_of[entry]] if entry in pool.provision_of else []
     for provision in own + [formula for formula in formulas if formula.bound and not formula.is_key]:
-        if direction := limit_direction(provision, pool):
+        if direction := limit_direction(provision):
             return direction * (STATED if provision.bound or provision.item else NAMED)
         if provision.mention.options:
             return NAMED
@@ -154,7 +154,7 @@ def _as_adjusted_limit(entry: Entry, pool: Pool) -> float:
     if entry.origin is not Origin.RESULT or not entry.name & names("maximum"):
         return 0.0
     sources = (pool.provision_of.get(each) for each in entry.inputs if alike(each.number, entry.number, pool.units))
-    return DECLARED * any(source and source.item and limit_direction(source, pool) > 0 for source in sources)
+    return DECLARED * any(source and source.item and limit_direction(source) > 0 for source in sources)
 
 
 def _by_rounding(entry: Entry, pool: Pool) -> float:
@@ -172,7 +172,7 @@ def _as_share_of_limit(entry: Entry, pool: Pool) -> float:
         return 0.0
     shares = (pool.provision_of.get(source) for source in entry.inputs if not any(source.measure.dim))
     limit = next((share for share in shares if share and share.item and share.bound and not share.is_key), None)
-    return STATED * limit_direction(limit, pool) if limit else 0.0
+    return STATED * limit_direction(limit) if limit else 0.0
 
 
 def _as_converted_limit(entry: Entry, pool: Pool) -> float:
@@ -181,7 +181,7 @@ def _as_converted_limit(entry: Entry, pool: Pool) -> float:
     if last_operator(entry) not in ("*", " ") or len(limits) != 1 or len(entry.inputs) != 2:
         return 0.0
     are_measured = all(source.is_fact and any(source.measure.dim) for source in entry.inputs)
-    return HINTED * limit_direction(limits[0], pool) * are_measured
+    return HINTED * limit_direction(limits[0]) * are_measured
 
 
 def _inherited(entry: Entry, pool: Pool, depth: int) -> float:

@@ -99,7 +99,7 @@ def _are_rival_limits(first: Entry, second: Entry, pool: Pool) -> bool:
     provisions = [pool.provision_of.get(entry) for entry in (first, second)]
     if _are_in_one_column(*provisions):
         return True
-    are_limits = all(provision and provision.item and limit_direction(provision, pool) for provision in provisions)
+    are_limits = all(provision and provision.item and limit_direction(provision) for provision in provisions)
     return are_limits and role(first, pool) * role(second, pool) > 0
 
 

@@ -9,9 +9,9 @@ from engverify.derive.work.facts.provision import Provision, labels_among
 from engverify.model.expressions import Span
 from engverify.model.statements import Sentence, Word
 from engverify.reading.statements.grammar import NOTATION_MARK, either, masked
+from engverify.reading.statements.roles import LIST_JOINT
 
 _SEPARATOR = re.compile(rf";|, | \((?=\d)|\b{either('branch_joints')}\b")
-_LIST_JOINT = re.compile(rf",? (?:{either('list_joints')} )?")
 _JOINT_AFTER_COMMA = re.compile(rf", {either('branch_joints_after_comma')}")
 
 
@@ -103,7 +103,7 @@ def _listed_values(provision: Provision) -> list[Provision]:
     """The siblings in its sentence, where they stand side by side."""
     values = _neighbours(provision)
     gaps = ((first.mention.span[1], second.mention.span[0]) for first, second in pairwise(values))
-    is_list = len(values) > 1 and all(_LIST_JOINT.fullmatch(provision.sentence.plain, *gap) for gap in gaps)
+    is_list = len(values) > 1 and all(LIST_JOINT.fullmatch(provision.sentence.plain, *gap) for gap in gaps)
     return values if is_list else []
 
 

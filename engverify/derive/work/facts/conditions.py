@@ -22,11 +22,11 @@ from engverify.model.statements import Mention, Section, Sentence, Word
 from engverify.reading.statements.clauses import subordinate_clauses
 from engverify.reading.statements.cues import RELATIONS
 from engverify.reading.statements.grammar import either, inside
+from engverify.reading.statements.roles import NEW_STATEMENT
 
 _OPENING_MARGIN = 3
 """A condition this near the start of a clause opens it."""
 _FALLBACK_REACH = len(", and otherwise")
-_NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
 _NEW_SUBJECT = re.compile(rf", {either('coordinators')} {either('articles')} ")
 _REMAINING_CASES = re.compile(rf"{either('opens_remaining_cases')}\b")
 _BRACKET = re.compile(r" \([^\W\d]")
@@ -120,7 +120,7 @@ def _lone_keys(provision: Provision, payloads: list[Provision]) -> list[Key]:
     """Keys that open the statement, its own, and failing those the ones that close the statement."""
     sentence, (start, end) = provision.sentence, between_semicolons(provision)
     start = max(
-        [start, *(joint.end() for joint in _NEW_STATEMENT.finditer(sentence.plain, 0, provision.mention.span[0]))]
+        [start, *(joint.end() for joint in NEW_STATEMENT.finditer(sentence.plain, 0, provision.mention.span[0]))]
     )
     if joint := _NEW_SUBJECT.search(sentence.plain, provision.mention.span[1], end):
         end = joint.start() if not subordinate_clauses(sentence, (0, joint.start())) else end

@@ -15,6 +15,7 @@ from engverify.model.statements import Terms
 from engverify.notation.dimensions import METRE
 from engverify.reading.statements.cues import terms_of
 from engverify.reading.statements.definitions import customary_meanings
+from engverify.reading.statements.roles import MULTIPLE
 
 HOLDS: dict[str, Callable[[float, float], bool]] = {
     "≤": lambda a, b: a <= b or math.isclose(a, b),
@@ -24,7 +25,6 @@ HOLDS: dict[str, Callable[[float, float], bool]] = {
     "≠": lambda a, b: not math.isclose(a, b),
     "=": math.isclose,
 }
-_MULTIPLE = re.compile(r" times|(?<=%) of")
 _RATIO = re.compile(r"ratio of (?:the |its )?([a-z ]+?) to (?:the |its )?([a-z]+)|([a-z]+)-to-([a-z]+) ratio")
 _SAME_SYMBOL = 10
 """An affinity that no shared words reach."""
@@ -98,7 +98,7 @@ def _base_of_multiple(key: Key) -> Terms:
     sentence, (start, end) = key.sentence, key.mention.span
     if not key.mention.bound:
         return frozenset()
-    if not _MULTIPLE.match(sentence.plain, end):
+    if not MULTIPLE.match(sentence.plain, end):
         is_bare = key.mention.number is not None and not key.mention.number.unit
         return key.mention.counted & condition_words("measures") if is_bare else frozenset()
     condition_end = min((last for first, last in sentence.conditions if first <= start < last), default=end)

@@ -91,8 +91,8 @@ class Pool:
         return found or [*self.question[-1:]]
 
     @cached_property
-    def _evidence(self) -> list[Sentence]:
-        return [sentence for group in self.sentences_of.values() for sentence in group]
+    def evidence(self) -> tuple[Sentence, ...]:
+        return tuple(sentence for group in self.sentences_of.values() for sentence in group)
 
     @cached_property
     def asked_terms(self) -> Terms:
@@ -101,26 +101,26 @@ class Pool:
     @cached_property
     def signed_symbols(self) -> set[str]:
         """Symbols for which the evidence gives a sign convention."""
-        sentences = [sentence for sentence in self._evidence if sentence.has("sign")]
+        sentences = [sentence for sentence in self.evidence if sentence.has("sign")]
         return {symbol_key(word) for sentence in sentences for word in sentence.plain.split()}
 
     @cached_property
     def worded_limits(self) -> list[tuple[Terms, Terms]]:
         """From "the uplift shall not exceed the weight": the words for the lesser side, and for the greater."""
-        rules = [sentence for sentence in self._evidence if sentence.has("modal")]
+        rules = [sentence for sentence in self.evidence if sentence.has("modal")]
         return [_lesser_and_greater(rule, cue) for rule in rules for cue in rule.cues if cue.kind in RELATIONS]
 
     def evidence_with(self, cue: str) -> list[Sentence]:
         if cue not in self._by_cue:
-            self._by_cue[cue] = [sentence for sentence in self._evidence if sentence.has(cue)]
+            self._by_cue[cue] = [sentence for sentence in self.evidence if sentence.has(cue)]
         return self._by_cue[cue]
 
     def has_cue(self, kind: str) -> bool:
-        return any(sentence.has(kind) for sentence in (*self.question, *self._evidence))
+        return any(sentence.has(kind) for sentence in (*self.question, *self.evidence))
 
     @cached_property
     def known_terms(self) -> Terms:
-        return self.asked_setting.union(*(sentence.terms() for sentence in self._evidence))
+        return self.asked_setting.union(*(sentence.terms() for sentence in self.evidence))
 
     @cached_property
     def asked_setting(self) -> Terms:

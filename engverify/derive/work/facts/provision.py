@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -11,11 +10,11 @@ from engverify.model.expressions import Expr
 from engverify.model.packet import Evidence
 from engverify.model.pins import Pin
 from engverify.model.statements import Cue, Mention, Sentence, Terms, Word
-from engverify.reading.statements.grammar import either, inside
+from engverify.reading.statements.grammar import inside
+from engverify.reading.statements.roles import ALTERNATIVE
 
 ANY_KIND = "*"
 """The noun of a label that is given as a bare letter."""
-_OR = re.compile(rf"\b{either('alternative')}\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +124,7 @@ def are_alternatives(keys: list[Key]) -> bool:
         return False
     sentence = keys[0].sentence
     bounds = [cue.span for cue in sentence.cues if cue.kind.startswith("trailing")]  # The "or" of "or more".
-    joints = _OR.finditer(sentence.plain, keys[0].mention.span[1], keys[-1].mention.span[0])
+    joints = ALTERNATIVE.finditer(sentence.plain, keys[0].mention.span[1], keys[-1].mention.span[0])
     return any(not inside(joint.start(), bounds) for joint in joints)
 
 

@@ -56,10 +56,6 @@ class Situation:
     def label_fit(self, sentence: Sentence) -> LabelFit | None:
         return self._setting.label_fit(list(sentence.words), sentence)
 
-    def untested(self, provision: Provision) -> list[Key]:
-        """Conditions that the source insists on, and that nothing in the case decides."""
-        return [key for key in provision.keys if key.is_range and not self.test(key) and _is_insisted_on(key)]
-
     def range_tests(self, provision: Provision) -> list[KeyTest]:
         return [test for key in provision.keys if key.is_range and (test := self.test(key))]
 
@@ -125,10 +121,6 @@ def _names_the_value(word: Word, provision: Provision) -> bool:
     mention = provision.mention
     is_in_name = word.span[0] > mention.lead[0] and word.term in mention.name
     return is_in_name and not provision.sentence.has("verb", (word.span[1], mention.span[0]))
-
-
-def _is_insisted_on(key: Key) -> bool:
-    return bool(key.mention.subject or key.sentence.has("validity")) and not key.mention.in_words
 
 
 def _quoted(key: Key) -> str:

@@ -63,7 +63,7 @@ class Follower:
                 self.inputs.note_appearance(mention, sentence)
             elif mention.number and (terms := column_sum(mention, sentence, self.context)):
                 self._follow_links([terms, mention.number], mention, Place(sentence, mention.span))
-            elif parts := self._whole_and_share(mention, sentence):
+            elif parts := self._whole_and_share(mention):
                 for number in parts:
                     self._follow_links([number], mention, Place(sentence, number.span))
             elif self._is_a_name(mention, sentence):
@@ -88,7 +88,7 @@ class Follower:
     def _follow_links(self, links: list[Expr], mention: Mention, place: Place) -> None:
         Equality(links, Site(self.pool, place, mention), self.context, self.equations, is_compared=False).follow()
 
-    def _whole_and_share(self, mention: Mention, sentence: Sentence) -> tuple[Number, ...]:
+    def _whole_and_share(self, mention: Mention) -> tuple[Number, ...]:
         """In "the load is 54% of 500 kbit/s" the share is a new result, and nothing is being multiplied."""
         match mention.chain.links:
             case [Binary(_, "*", Number() as share, Number() as whole)] if is_in("percent", share):

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.working.products import ROOTS
 from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Number, Symbol, WithUnit, ungrouped
 from engverify.notation.dimensions import GAIN, NONE, Dimension, combine, compatible, is_pure
 from engverify.notation.units import UnitSystem
 
-_ROOTS = {"sqrt": 1 / 2, "cbrt": 1 / 3}
 _KEEP_DIMENSION = ("max", "min", "abs", "ceil", "floor", "round")
 
 
@@ -51,8 +51,8 @@ def _dimension(node: Expr, bound: Mapping[str, Entry], units: UnitSystem) -> Dim
             return NONE if is_pure(of(base)) else combine(NONE, of(base), _power(exponent, bound))
         case Binary(_, operator, left, right):
             return combine(of(left), of(right), -1 if operator == "/" else 1)
-        case Call(_, function, arguments) if function in _ROOTS:
-            return combine(NONE, of(arguments[0]), _ROOTS[function])
+        case Call(_, function, arguments) if function in ROOTS:
+            return combine(NONE, of(arguments[0]), ROOTS[function])
         case Call(_, function, arguments):
             return _shared([*([] if function in _KEEP_DIMENSION else [NONE]), *map(of, arguments)])
 

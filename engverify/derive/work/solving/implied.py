@@ -24,16 +24,15 @@ from engverify.derive.work.solving.terms import (
     joined,
 )
 from engverify.derive.work.solving.vocabulary import is_joined_by, names_for
+from engverify.derive.work.working import weights
 from engverify.derive.work.working.designations import thread_sizes
 from engverify.derive.work.working.substitution import is_difference
-from engverify.model.expressions import Binary, Number
+from engverify.model.expressions import Binary
 from engverify.model.pins import Pin
 from engverify.model.statements import Terms
-from engverify.notation.constants import spelled_unit
 from engverify.notation.dimensions import PRESSURE, dimension
 from engverify.notation.names import symbol_key
 
-_GRAVITY = Number((0, 0), 9.81, 0.01, spelled_unit("m/s^2"))
 _MASS_CODE = code_of(dimension(kilogram=1))
 # Fits, on the scale of `binding`: an implied value gives way to a stated one that has the right name.
 _EVIDENT_DIFFERENCE = 6.0
@@ -45,7 +44,7 @@ _IN_WORDS = 1.0
 
 
 def gravity(at: Pin, pool: Pool) -> Derivation:
-    return taken_as(Entry(_GRAVITY, Origin.WORKED_OUT, at, pool.units), binding.CONVINCING)
+    return taken_as(Entry(weights.GRAVITY, Origin.WORKED_OUT, at, pool.units), binding.CONVINCING)
 
 
 def is_atmosphere(entry: Entry) -> bool:

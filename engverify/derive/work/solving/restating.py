@@ -81,7 +81,7 @@ def belies_its_result(stated: Stated, source: Entry) -> bool:
 
 def _negative_directions(pool: Pool) -> Terms:
     """The "forward" of "positive aft of the datum and negative forward of it"."""
-    conventions = (sentence for group in pool.sentences_of.values() for sentence in group if sentence.has("sign"))
+    conventions = (sentence for sentence in pool.evidence if sentence.has("sign"))
     pairs = (pair for sentence in conventions for pair in pairwise(sentence.words))
     return frozenset(after.term for word, after in pairs if word.term in names_for("negative")) & names_for("direction")
 

@@ -10,7 +10,7 @@ from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Num
 from engverify.notation import constants
 from engverify.notation.names import symbol_key
 
-_ROOTS = {"sqrt": 1 / 2, "cbrt": 1 / 3}
+ROOTS = {"sqrt": 1 / 2, "cbrt": 1 / 3}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +42,8 @@ def as_product(node: Expr) -> Product:
             return alone(math.pi if symbol_key(node.name) == "π" else symbol_key(node.name))
         case Group() | WithUnit() | Negative():
             return as_product(node.inner)
-        case Call(_, function, (inner,)) if function in _ROOTS:
-            return raised(as_product(inner), _ROOTS[function])
+        case Call(_, function, (inner,)) if function in ROOTS:
+            return raised(as_product(inner), ROOTS[function])
         case Call():
             name = "log" if node.function == "log10" else node.function
             return alone(Applied(name, tuple(map(as_product, node.arguments))))
@@ -88,15 +88,22 @@ def _constant(exponent: Expr, parts: Product) -> float | None:
     return -coefficient_of(parts) if is_negative else coefficient_of(parts)
 
 
-def signed_terms(node: Expr, sign: int = 1) -> Iterator[tuple[int, Expr]]:
-    match node:
-        case Binary(_, "+" | "-", left, right):
-            yield from signed_terms(left, sign)
-            yield from signed_terms(right, sign if node.operator == "+" else -sign)
-        case Group():
-            yield from signed_terms(node.inner, sign)
-        case _:
-            yield sign, node
+def signed_terms(node: Expr, *, through_negatives: bool = False) -> Iterator[tuple[int, Expr]]:
+    """The terms of a sum. −(a + b) is one term, or two with `through_negatives`."""
+
+    def terms(part: Expr, sign: int) -> Iterator[tuple[int, Expr]]:
+        match part:
+            case Binary(_, "+" | "-", left, right):
+                yield from terms(left, sign)
+                yield from terms(right, sign if part.operator == "+" else -sign)
+            case Group():
+                yield from terms(part.inner, sign)
+            case Negative() if through_negatives:
+                yield from terms(part.inner, -sign)
+            case _:
+                yield sign, part
+
+    return terms(node, 1)
 
 
 def fellow_terms(number: Number, tree: Expr) -> Iterator[Expr]:
