@@ -3,8 +3,8 @@
 A condition that the source insists on ("only where", "provided that", "may … if") must be affirmed by the question, by
 other evidence, or by a declaration or inference in the conclusion. One that merely describes the provision ("for a
 solid bar") need only not be contradicted. The match is made on words alone, so the finding is never `contradicted`: it
-is `partial`, P1, where the question says otherwise or speaks of the subject in other terms, and `unverifiable`, P2,
-where it is silent. A range given in numbers is left to `condition-not-met`, and reported here if nothing tested it.
+is `partial`, P1, whether the question says otherwise, speaks of the subject in other terms or is silent. A range given
+in numbers is left to `condition-not-met`, and reported here if nothing tested it.
 
 Bad:
     Question: The flow is turbulent. Evidence: E1: For laminar flow only, f = 64/Re.

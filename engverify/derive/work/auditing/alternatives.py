@@ -85,7 +85,7 @@ def _extremes_asked(usage: Usage, provision: Provision) -> Iterator[tuple[Callab
         own = usage.pool.sentences_of[provision.item.number] if provision.item else ()
         for rule in (
             rule
-            for rule in usage.evidence_sentences(kind)
+            for rule in usage.pool.evidence_with(kind)
             if rule not in own and (is_rule_in_words(rule) or rule.has("modal"))
         ):
             for _, start in (cue.span for cue in rule.found(kind)):
@@ -126,7 +126,7 @@ def is_called_for_instead(usage: Usage, used: Provision, idle: Provision) -> boo
 
 def _demands_more_checks(usage: Usage) -> bool:
     """One rule sets more limits than the conclusion made checks, so a second strength may be for one of them."""
-    counts = (sum(cue.kind in RELATIONS for cue in rule.cues) for rule in usage.evidence_sentences("modal"))
+    counts = (sum(cue.kind in RELATIONS for cue in rule.cues) for rule in usage.pool.evidence_with("modal"))
     return max(counts, default=0) > len(usage.trials) > 0
 
 

@@ -146,6 +146,6 @@ def milder_ends(usage: Usage) -> Iterator[Leftover]:
             continue
         swap = {used.entry: idle.entry.value_in(used.entry)}
         cue = "greatest" if idle.entry.value_in(used.entry) > used.entry.value() else "least_of_all"
-        is_called_for = any(telling(used.name) & rule.terms() for rule in usage.evidence_sentences(cue))
+        is_called_for = any(telling(used.name) & rule.terms() for rule in usage.pool.evidence_with(cue))
         if used.entry in usage.pool.operands and (is_called_for or (usage.trials and could_overturn(usage, swap))):
             yield Leftover(idle, Role.CASE, usage.line_of(used.entry), *effect_of(usage, swap))

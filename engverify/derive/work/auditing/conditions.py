@@ -196,7 +196,7 @@ def unmet_restrictions(usage: Usage) -> Iterator[Leftover]:
 
 def _is_allowed_only_if(usage: Usage, provision: Provision) -> bool:
     """ "Cr may be used only if …", and the conclusion uses Cr without a word on the condition."""
-    for rule in filter(is_rule_in_words, usage.evidence_sentences("only")):
+    for rule in filter(is_rule_in_words, usage.pool.evidence_with("only")):
         subject, joint, condition = rule.plain.partition(" only ")
         is_about_it = provision.symbol in map(symbol_key, subject.split()) and usage.is_adopted(provision)
         terms = rule.terms((len(subject + joint), len(rule.plain)))

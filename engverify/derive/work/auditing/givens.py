@@ -99,7 +99,7 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
         and not is_called_for
     ):
         return None  # The "33 kV feeder", beside a winding's 240 V.
-    choosing = (rule for kind in ("takes_larger", "takes_smaller") for rule in usage.evidence_sentences(kind))
+    choosing = (rule for kind in ("takes_larger", "takes_smaller") for rule in usage.pool.evidence_with(kind))
     listing = [rule for rule in choosing if is_rule_in_words(rule) and usage.own_words(given) & rule.terms()]
     if any(rule.has(_lets_govern(peers[0], entry)) for rule in listing):
         return None  # "Use the highest of the three", and a higher one was used.
@@ -115,7 +115,7 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
 
 def _included_in_a_term(usage: Usage) -> Terms:
     """The words of the evidence that say what a total is made of: "R includes the leads and the terminals"."""
-    summing = (*usage.evidence_sentences("summing"), *usage.evidence_sentences("addition"))
+    summing = (*usage.pool.evidence_with("summing"), *usage.pool.evidence_with("addition"))
     return frozenset().union(*(sentence.terms() for sentence in summing))
 
 
@@ -177,7 +177,7 @@ def _is_pair_counted_once(usage: Usage, given: Provision, entry: Entry) -> bool:
     if entry.number.value != 2 or not usage.pool.shows_working or usage.is_entered(2):
         return False
     counted = telling(given.mention.counted)
-    return any(rule.has("both") and counted & rule.terms() for rule in usage.evidence_sentences("modal"))
+    return any(rule.has("both") and counted & rule.terms() for rule in usage.pool.evidence_with("modal"))
 
 
 def _is_one_taken_for_all(usage: Usage, count: Provision, entry: Entry) -> bool:

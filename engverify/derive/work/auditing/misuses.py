@@ -82,7 +82,7 @@ def reversed_conditions(usage: Usage) -> Iterator[Misuse]:
     used = min(adopted, key=lambda provision: provision.formula is None, default=None)
     if used is None:
         return
-    for rule, given in product(usage.evidence_sentences("validity"), usage.pool.question):
+    for rule, given in product(usage.pool.evidence_with("validity"), usage.pool.question):
         if any(ours.reverses(theirs) for ours, theirs in product(_orderings(rule), _orderings(given))):
             why = f"the source says “{rule.text.content}”, and the question has it the other way round"
             applicability = Applicability(Standing.PASSED_OVER, why, (rule.pin(), given.pin()))
@@ -100,7 +100,7 @@ def broken_comparisons(usage: Usage) -> Iterator[Misuse]:
 
 def compared_givens(usage: Usage) -> Iterator[tuple[Sentence, str, Entry, Entry]]:
     """The drop "may be used only while it is below the choked drop", and the question gives both."""
-    for rule in (rule for rule in usage.evidence_sentences("only") if not rule.mentions and not rule.has("negation")):
+    for rule in (rule for rule in usage.pool.evidence_with("only") if not rule.mentions and not rule.has("negation")):
         for cue in (cue for cue in rule.cues if cue.kind in RELATIONS):
             if pair := _pair_named(usage, rule, cue.span):
                 yield rule, cue.kind, *pair

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from functools import cached_property
 
 from engverify.derive.work.auditing.words import has_any, telling
@@ -195,9 +194,6 @@ class Usage:
 
     def in_item_of(self, provision: Provision) -> list[Provision]:
         return [other for other in self.pool.provisions if other.item is provision.item]
-
-    def evidence_sentences(self, cue: str) -> Iterator[Sentence]:
-        return iter(self.pool.evidence_with(cue))
 
     def terms_outside(self, *sentences: Sentence) -> Terms:
         """The words of the rest of the question and the evidence."""
