@@ -40,6 +40,12 @@ def test_a_confined_kernel_loads_sympy_when_it_meets_algebra(pool):
     assert (reviewed, reviewed.scope) == (review(packet), "algebra")
 
 
+def test_a_kernel_starts_with_the_formula_book_and_the_packs_loaded(pool):
+    late = {"engverify.derive.formulas.judging", "engverify.derive.standards.consulting"}
+    with pool.kernel() as kernel:
+        assert evaluate(kernel, f"{late} <= set(sys.modules)", "import sys")
+
+
 def test_libraries_are_loaded_beforehand_where_a_kernel_could_not_read_them(new_pool, tmp_path, monkeypatch):
     (tmp_path / "installed_with_target-1.0.dist-info").mkdir()
     monkeypatch.syspath_prepend(tmp_path)
