@@ -24,10 +24,7 @@ _PR_SET_PDEATHSIG = 1
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _MOST_PATTERNS = 10_000
 _SCRATCH_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "IPYTHONDIR", "JUPYTER_RUNTIME_DIR")
-_IMPORTED_AT_KERNEL_START = (
-    *("ipykernel.debugger", "IPython.core.completerlib", "IPython.core.debugger", "IPython.core.oinspect"),
-    *("importlib.resources.readers", "tornado.platform.asyncio"),
-)
+_IMPORTED_AT_KERNEL_START = ("IPython.core.debugger", "importlib.resources.readers", "tornado.platform.asyncio")
 
 
 def main(scratch: Path, methods: str) -> None:

@@ -7,8 +7,9 @@ from typing import Any
 import msgspec
 import zmq
 from ipykernel.iostream import IOPubThread
-from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelapp import IPKernelApp
+from ipykernel.kernelbase import Kernel
+from IPython.core.interactiveshell import InteractiveShell
 
 from engverify.blind.wire import REVIEW_REPLY, REVIEW_REQUEST, Answer
 from engverify.model.errors import InputError
@@ -25,10 +26,23 @@ def answer(packet_json: str) -> bytes:
         return msgspec.json.encode(Answer(internal_error=f"{type(error).__name__}: {error}"))
 
 
-class ReviewKernel(IPythonKernel):
+class ReviewKernel(Kernel):
     """The packet arrives in a message of its own kind, so it never passes through the interpreter as code."""
 
-    msg_types = [*IPythonKernel.msg_types, REVIEW_REQUEST]  # noqa: RUF012
+    implementation = banner = "engverify"
+    implementation_version = "1"
+    language_info = {"name": "python"}  # noqa: RUF012
+    msg_types = [*Kernel.msg_types, REVIEW_REQUEST]  # noqa: RUF012
+
+    async def do_execute(
+        self, code: str, silent: bool, store_history: bool = True, user_expressions: Any = None, *_: Any, **__: Any
+    ) -> dict[str, Any]:
+        """The shell is made on first use: a review needs none, and it is half the cost of starting."""
+        shell: Any = InteractiveShell.instance(parent=self, profile_dir=self.profile_dir)
+        result = shell.run_cell(code, silent=silent)
+        if error := result.error_before_exec or result.error_in_exec:
+            return {"status": "error", "ename": type(error).__name__, "evalue": str(error), "traceback": []}
+        return {"status": "ok", "payload": [], "user_expressions": shell.user_expressions(user_expressions or {})}
 
     async def review_request(self, stream: Any, ident: list[bytes], parent: dict[str, Any]) -> None:
         assert self.session is not None
