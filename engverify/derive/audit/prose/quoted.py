@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from engverify.derive.audit.nodes import is_typed, scalar
 from engverify.derive.audit.prose import written
@@ -26,6 +26,7 @@ from engverify.reading.statements.cues import terms_of
 _CONVINCING = 2
 _FEWEST_FIGURES, _MOST_FIGURES = 3, 6
 _MOST_VALUES = 2_000
+_MOST_WORDINGS = 64
 _EACH = frozenset({"each"})
 _SMALLEST_SHARING = 1.8
 _FURTHEST_MISQUOTE = 3.0
@@ -41,6 +42,7 @@ class _Quotes:
     def __init__(self, study: Study) -> None:
         self._study = study
         self._kinds: dict[Unit | None, dict[Node, bool]] = {}
+        self._ties_to: Callable[[Terms], dict[Node, Tie]] = lru_cache(maxsize=_MOST_WORDINGS)(lambda _: {})
 
     def judged(self, quote: Quotation) -> Observation | None:
         ties = self._ties(quote)
@@ -68,9 +70,7 @@ class _Quotes:
             is_alike = name and written.in_unit_of(variables[name], quote.number, study)
             return [Tie(variables[name], _CONVINCING, 0, by_symbol=True)] if name and is_alike else []
         nodes = dict.fromkeys([*variables.values(), *study.shown_in(prose.above)])
-        ties = [
-            each for node in self._of_its_kind(quote.number, nodes) if (each := tie(node, quote.words, study)).shared
-        ]
+        ties = [each for each in self._tied(quote.words, self._of_its_kind(quote.number, nodes)) if each.shared]
         return sorted(ties, key=lambda each: self._rank(each, quote), reverse=True) or self._only_one_shown(quote)
 
     def _of_its_kind(self, number: Number, nodes: Collection[Node]) -> list[Node]:
@@ -79,6 +79,12 @@ class _Quotes:
         for node in [node for node in nodes if node not in known]:
             known[node] = scalar(node) is not None and written.is_of_kind(node, number, self._study)
         return [node for node in nodes if known[node]]
+
+    def _tied(self, words: Terms, nodes: list[Node]) -> list[Tie]:
+        """A long notebook says the same words of one member after another."""
+        known = self._ties_to(words)
+        known |= {node: tie(node, words, self._study) for node in nodes if node not in known}
+        return [known[node] for node in nodes]
 
     def _only_one_shown(self, quote: Quotation) -> list[Tie]:
         """With no word in common, the one result of its kind that the cell above shows."""
