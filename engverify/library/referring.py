@@ -9,6 +9,7 @@ from dataclasses import replace
 from engverify.library.locating import length_of, locate
 from engverify.library.opening import LONGEST_PASSAGE, Opened, Unopened, open_in, open_lines
 from engverify.model.pins import Text
+from engverify.reading.cases.passages import texts_of
 from engverify.reading.references import Reference, find_references, source_words
 
 _PATH = r"(?:\(\w{1,5}\) ?)+"
@@ -17,8 +18,7 @@ _MORE_PATHS = rf"(?:(?:, ?(?:and |or )?|and |or |through ){_PATH})*"
 
 def clauses_referred_to(opened: Opened) -> Iterator[Reference]:
     """One reference for each clause."""
-    cells = (cell for table in opened.passage.tables for row in (table.header, *table.rows) for cell in row)
-    for text in (*opened.passage.sentences, *cells):
+    for text in texts_of(opened.passage):
         relative = list(_relative(text, opened.clause))
         absolute = [
             replace(reference, clauses=(clause,))

@@ -15,6 +15,7 @@ from engverify.model.pins import Pin, Text
 from engverify.proof.output import Tally, tally_in
 from engverify.proof.receipts import Receipt, Result
 from engverify.proof.thresholds import NUMBER
+from engverify.reading.cases.passages import texts_of
 
 _INPUT = re.compile(rf"(?:^|;)\s*([^\W\d]\w*)\s*(?::[^=]+)?=\s*(?:[\w.]+\()?({NUMBER})")
 _LEAST_LIKENESS = 0.6
@@ -143,5 +144,4 @@ def _numbers(text: str) -> int:
 
 
 def _texts(passage: Passage) -> list[str]:
-    cells = (cell for table in passage.tables for row in (table.header, *table.rows) for cell in row)
-    return [" ".join(text.content.split()) for text in (*passage.sentences, *cells)]
+    return [" ".join(text.content.split()) for text in texts_of(passage)]

@@ -144,9 +144,9 @@ class _Reader:
     @cached_property
     def _wider(self) -> tuple[str, ...]:
         """The question describes the thing itself. Evidence may describe other cases too."""
-        evidence = [sentence for group in self._pool.sentences_of.values() for sentence in group]
         texts = [
-            " ; ".join(each.plain for each in group) for group in (self._pool.question, self._conclusion, evidence)
+            " ; ".join(each.plain for each in group)
+            for group in (self._pool.question, self._conclusion, self._pool.evidence)
         ]
         return *texts[:2], " ; ".join([texts[2], *(item.title for item in self._packet.evidence)])
 

@@ -12,6 +12,7 @@ from typing import Any
 from engverify.model.packet import Packet, PackFile, Passage
 from engverify.packs.finding import shipped_packs
 from engverify.packs.phrases import phrases
+from engverify.reading.cases.passages import texts_of
 from engverify.reading.codes import edition_year, region_of
 from engverify.reading.words import word_lists
 
@@ -130,5 +131,4 @@ def _texts(packet: Packet) -> _Texts:
 
 
 def _text(passage: Passage) -> str:
-    cells = (cell for table in passage.tables for row in (table.header, *table.rows) for cell in row)
-    return "\n".join(text.content for text in (*passage.sentences, *cells))
+    return "\n".join(text.content for text in texts_of(passage))

@@ -12,6 +12,7 @@ from engverify.notation.numerals import uses_decimal_commas
 from engverify.notation.plain import plain
 from engverify.notation.unit_text import Vocabulary, short_words
 from engverify.notation.units import unit_system
+from engverify.reading.cases.passages import texts_of
 from engverify.reading.statements.grammar import either
 
 _ASSIGNED = re.compile(r"(?:^|[;,:(→]|[^\W\d]{2} |\. ) ?([^\W\d][\w']*(?:,[^\W_]+)?) ?[=≈≡]")
@@ -33,8 +34,7 @@ def read_vocabulary(packet: Packet) -> Vocabulary:
 
 def _texts(packet: Packet) -> Iterator[Text]:
     for passage in (packet.question, *(item.passage for item in packet.evidence), packet.conclusion):
-        yield from passage.sentences
-        yield from (cell for table in passage.tables for row in (table.header, *table.rows) for cell in row)
+        yield from texts_of(passage)
 
 
 def _symbols(packet: Packet, whole: str) -> frozenset[str]:

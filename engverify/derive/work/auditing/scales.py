@@ -11,7 +11,8 @@ from engverify.derive.work.auditing.usage import PERCENT
 from engverify.derive.work.auditing.words import names
 from engverify.derive.work.facts.entries import Entry, Operand, Origin, alike, in_unit
 from engverify.derive.work.facts.pool import Pool
-from engverify.model.expressions import Binary, Call, Number, Unit, numbers, walk
+from engverify.derive.work.working.inferred_units import has_logarithm
+from engverify.model.expressions import Binary, Number, Unit, numbers, walk
 from engverify.notation.constants import is_conversion, is_power_of_ten, is_structural
 from engverify.notation.dimensions import CYCLE, DECIBEL, GAIN, KELVIN, PRESSURE, TURN
 
@@ -69,8 +70,7 @@ def _units_wanted(source: Entry, result: Entry, pool: Pool) -> list[Unit]:
 
 
 def _takes_logarithm(result: Entry) -> bool:
-    nodes = walk(result.recipe.tree) if result.recipe else ()
-    return any(isinstance(node, Call) and node.function.startswith(("log", "ln")) for node in nodes)
+    return result.recipe is not None and has_logarithm(result.recipe.tree)
 
 
 def _one(unit: Unit) -> Number:

@@ -51,7 +51,7 @@ def check_units(working: Bound, result: Number, site: Site) -> UnitCheck | None:
     pool, bare = site.pool, _bare_numbers(working.tree)
     if result.unit is None and not pool.is_case:
         return None
-    has_coefficient = _has_logarithm(working.tree) or any(_may_hide_a_unit(number, working, pool) for number in bare)
+    has_coefficient = has_logarithm(working.tree) or any(_may_hide_a_unit(number, working, pool) for number in bare)
     failures: list[UnitCheck] = []
     fitted: list[UnitCheck] = []
     for recipe, dropped in islice(_recipes(working, bare, site), MAX_ATTEMPTS):
@@ -124,7 +124,7 @@ def _holds(agreement: Agreement, recipe: Recipe) -> bool:
     )
 
 
-def _has_logarithm(tree: Expr) -> bool:
+def has_logarithm(tree: Expr) -> bool:
     return any(isinstance(node, Call) and node.function.startswith(("log", "ln")) for node in walk(tree))
 
 
