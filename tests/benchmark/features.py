@@ -118,7 +118,7 @@ def proving(timer):
     for count in (1, 100):
         claims = [{"claim": f"step {n} runs", "type": "command_exit_zero", "command": succeeding} for n in range(count)]
         name = inputs.written("claims.json", json.dumps({"claims": claims}))
-        yield timer.command(f"`prove`, {count} commands: CLI", "prove", name)
+        yield timer.command(f"`prove`, a file of {count}: CLI", "prove", name)
         yield timer.command(f"`status` after {count}: CLI", "status", expected="step 0")
     yield timer.cell("one command: magic", f'%verify --prove the build works --command "{shlex.join(succeeding)}"')
 
