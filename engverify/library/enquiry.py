@@ -10,7 +10,7 @@ from engverify.library.shelf import Opened, Shelf, Unopened
 from engverify.model.packet import Passage
 from engverify.model.pins import Text
 from engverify.reading.citations import Kind
-from engverify.reading.references import Reference, find_references, is_attribution, source_words
+from engverify.reading.references import ANGLED_NAME, Reference, find_references, is_attribution, source_words
 from engverify.reading.words import any_of, terms, word_lists
 
 _MOST_TABLES_TRIED = 3
@@ -23,6 +23,7 @@ _SECTION_BEFORE = re.compile(
     r"(?:^|\b(?:per|under|by|in|meets|satisfies|violates|with|to|of|from) |(?:[,;:] |\()(?=\d{3}))"
     r"(\d+\.\d{3,}|\d{3,}\.\d+),? $"
 )
+_SECTION_AFTER = re.compile(r" in (\d+\.\d{3,}|\d{3,}\.\d+)(?=\.?$|[,;:)]| (?:says|gives|lists|sets|shows|puts|has)\b)")
 _QUANTITY = re.compile(r"\d ?(?!per |by |under )(?:[A-Za-z]{1,5}|%)(?: of)? $")
 _NUMBER_AFTER = re.compile(r" (\d{1,2}-\d{1,3}[a-z]?|[A-Z](?:\.\d+)+)(?=[,;:)]|\.?$| [a-z]{3,}s\b)")
 _MODEL = re.compile(r"\b[A-Z]{2,}-?\d")
@@ -60,7 +61,7 @@ def _is_reported(cited: Cited, citations: Iterable[Cited]) -> bool:
 
 def may_report_a_source(claim: Passage) -> bool:
     """One sentence with a subject in words. Arithmetic needs no source, so it never waits for the index."""
-    if len(claim.sentences) != 1 or _WORKING.search(claim.sentences[0].content):
+    if len(claim.sentences) != 1 or _WORKING.search(ANGLED_NAME.sub("", claim.sentences[0].content)):
         return False
     text = claim.sentences[0].content
     return sum(len(stem) > 2 and stem[0].isalpha() for stem in terms(text)) + bool(_MODEL.search(text)) >= _FEWEST_WORDS
@@ -100,7 +101,9 @@ def _without_quantity(reference: Reference, text: str) -> Reference:
 
 
 def _with_its_section(reference: Reference, text: str) -> Reference:
-    """Joins the bare number of "per 1926.1408 Table A" to its table."""
+    """Joins the bare number of "per 1926.1408 Table A", or of "Table A in 1926.1408", to its table."""
+    if not reference.name and (after := _SECTION_AFTER.match(text, reference.end)):
+        return replace(reference, end=after.end(), clauses=(after[1], *reference.clauses))
     section = None if reference.name else _SECTION_BEFORE.search(text, 0, reference.start)
     return (
         replace(reference, start=section.start(1), clauses=(section[1], *reference.clauses)) if section else reference

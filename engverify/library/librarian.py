@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _MOST_FOUND, _MOST_NEIGHBOURS, _MOST_RIVALS = 20, 5, 2
 _INTRODUCTION_LINES = 40
 _MOST_NAMED_VALUES = 2
+_SIDE = re.compile(r"(?i)\b(?:above|below|beneath)\b")
 
 Consulted = tuple[Opened, Reach]
 
@@ -74,7 +75,16 @@ class Librarian:
         rivals = [(found, Reach.OTHER_EDITION) for found in editions if isinstance(found, Opened)]
         is_worked = words.count("=") > _MOST_NAMED_VALUES  # Only the cited clause's formulas are applied.
         neighbours = [] if is_worked else self._search(words, cited.document, limit=_MOST_NEIGHBOURS)
+        neighbours += self._enclosing(cited, words)
         return referred + _introduction(cited) + neighbours + rivals + self._elsewhere(words, cited.document)
+
+    def _enclosing(self, cited: Opened, words: str) -> list[Consulted]:
+        """A table of distances may leave it to the paragraphs beside it whether they are above or below."""
+        parent = cited.clause.rpartition("(")[0]
+        if not (parent and cited.passage.tables and _SIDE.search(words)):
+            return []
+        found = self._shelf.open_clause(cited.document, parent)
+        return [(found, Reach.FOUND)] if isinstance(found, Opened) else []
 
     def _elsewhere(self, words: str, document: Document) -> list[Consulted]:
         """Like another edition's, these passages can only disagree. They never decide."""

@@ -9,6 +9,8 @@ from urllib.parse import unquote
 
 import msgspec
 
+from engverify.model.writing import write_whole
+
 _DOI = re.compile(r"(?:doi:?\s*|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?(10\.\d{4,9}(?:\.\d+)*/\S+)", re.IGNORECASE)
 _LARGEST_RECORD = 100_000
 
@@ -48,9 +50,7 @@ def record_path(file: Path) -> Path:
 
 
 def write_origin(file: Path, origin: Origin) -> None:
-    record = record_path(file)
-    record.unlink(missing_ok=True)  # Writing through a link would change some other file.
-    record.write_bytes(msgspec.json.format(msgspec.json.encode(origin)) + b"\n")
+    write_whole(record_path(file), msgspec.json.format(msgspec.json.encode(origin)) + b"\n")
 
 
 def read_origin(file: Path) -> Origin | None:

@@ -13,6 +13,8 @@ from engverify.reading.words import any_of, terms, word_lists
 
 DOCUMENT_KINDS = (Kind.STANDARD, Kind.FILE, Kind.LINK)
 
+ANGLED_NAME = re.compile(r" <(\w{1,6})>")
+"""Part of a model's name, as in "SQ80 <6V>", and no comparison."""
 _BETWEEN_PARTS = re.compile(r"[\s,()]*(?:and |with |at |in )?")
 _BEFORE_ITS_DOCUMENT = re.compile(r",? (?:of|in) (?:the |our )?")
 # "Supplier schedule, 2024, line 3": a title of any kind, with a date or a place in it.

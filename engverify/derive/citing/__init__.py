@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from engverify.derive.citing.cells import head_units
 from engverify.derive.citing.choosing import decide, undecided
 from engverify.derive.citing.claims import read_claim
 from engverify.derive.citing.desk import Desk
@@ -52,10 +53,20 @@ def _judge(desk: Desk, *, names_a_source: bool) -> Judged | None:
         judged = desk.by_formula() or _by_value(desk, names_a_source=names_a_source)
     if not judged and names_a_source:
         nearest = tuple(each.pin for each in likeliest(desk.cited or desk.others, desk.weights, _NEAREST_SHOWN))
-        return replace(undecided(claim, "The passage says nothing of that kind."), evidence=nearest)
+        return replace(undecided(claim, _why_unmatched(desk)), evidence=nearest)
     if judged and claim.figures and claim.is_denied and judged.result is not Result.UNDECIDED:
         return _denied(desk, judged)
     return judged
+
+
+def _why_unmatched(desk: Desk) -> str:
+    """A column that the claim names offers nothing if its head's unit is of another kind."""
+    heads = (head.content for each in desk.cited if each.table for head in each.table.header[1:])
+    for head in dict.fromkeys(heads) if desk.claim.figures else ():
+        name = rough_terms(head.partition("(")[0])
+        if name and name <= desk.claim.terms and head_units(head, desk.claim.units):
+            return f"The unit of the column “{head}” could not be read as one of the claim's kind."
+    return "The passage says nothing of that kind."
 
 
 def _denied(desk: Desk, judged: Judged) -> Judged:

@@ -16,6 +16,7 @@ from engverify.derive.citing.vocabulary import (
     compounds,
     light_terms,
     opposites,
+    phrases,
     phrases_in,
     rough_terms,
     says,
@@ -58,7 +59,11 @@ def _strangers(claim: Claim, deciding: Sequence[Offer]) -> list[Word]:
     known |= stand_ins(theirs)
     unknown = [each for each in words if each.term not in known and not _has_its_root(each.term, theirs)]
     spelled_out = {word.span for word in words if word not in unknown}
-    return [word for word in unknown if word.span not in spelled_out and _is_a_word(claim, word)]
+    return [
+        word
+        for word in unknown
+        if word.span not in spelled_out and _is_a_word(claim, word) and not _hands_over(claim, word)
+    ]
 
 
 def _usual_cases(offer: Offer) -> frozenset[str]:
@@ -84,7 +89,24 @@ def _is_paraphrase(claim: Claim, word: Word, offer: Offer, excerpts: Sequence[Ex
     replaced = {noun for kind, noun in compounds(offer.text.content) if kind in before} - claim.terms - light_terms()
     is_a_thing = any(word.term in each.terms for each in excerpts if each.pin.file == offer.pin.file)
     qualifies = says("placing", claim.prose[slice(*word.span)]) or _displaces(claim, word, offer.excerpt)
+    qualifies |= _governs_a_figure(claim, word)
     return bool(before) and not (replaced or is_a_thing or qualifies or opposites(word.term))
+
+
+def _hands_over(claim: Claim, word: Word) -> bool:
+    """The verb of "packs 96 cells". Elsewhere such a word may be a noun, and name another thing."""
+    return word.term in rough_terms(word_lists("citing")["handing_over"]) and _governs_a_figure(claim, word)
+
+
+def _governs_a_figure(claim: Claim, word: Word) -> bool:
+    """As a verb does: "snaps at 900 lb", "tacks on a factor of 1.15"."""
+    figure = next((each for each in claim.figures if each.span[0] >= word.span[1]), None)
+    before = "".join(claim.prose[: word.span[0]].split()[-1:])
+    if figure is None or says("articles", before):
+        return False
+    named = r"(?: (?:an?|the)(?: \w+){1,3} of)?(?: at (?:least|most))?(?: \w{1,3} =)? "
+    leading = rf"(?i)(?: {phrases('particles').pattern})*{named}"
+    return bool(re.fullmatch(leading, claim.prose[word.span[1] : figure.span[0]]))
 
 
 def _circumstances(claim: Claim) -> list[Figure]:

@@ -16,7 +16,7 @@ from engverify.derive.citing.naming import NAMED_ALIKE, naming, of_its_kind
 from engverify.derive.citing.offers import HEADING, Offer
 from engverify.derive.citing.records import Result
 from engverify.derive.citing.values import judge_match
-from engverify.derive.citing.vocabulary import rough_terms, says
+from engverify.derive.citing.vocabulary import compounds, light_terms, rough_terms, says
 
 CLOSE = 0.15
 """A match whose score is within this of the best fits about as well."""
@@ -47,6 +47,8 @@ def doubt(claim: Claim, match: Match) -> str:
         return "But that column is not headed as the claim's minimum or maximum is."
     if other := _mistaken_for(claim, match):
         return f"But it may be about the claim's {other.written}."
+    if thing := _named_elsewhere(claim, match.offer):
+        return f"But the claim is about the “{thing}”, of which another line speaks."
     if _is_own_case(claim, match):
         return "But the claim's value may describe its own case, and quote nothing."
     if _may_give_way(match.offer):
@@ -75,6 +77,17 @@ def _mistaken_for(claim: Claim, match: Match) -> Figure | None:
         if theirs > named or (theirs == named and judge_match(claim, replace(match, figure=other)).result.holds):
             return other
     return None
+
+
+def _named_elsewhere(claim: Claim, offer: Offer) -> str:
+    """The claim says "drag component", as another sentence does, and this one "vertical component"."""
+    nouns = {noun for kind, noun in compounds(offer.text.content) if kind not in claim.terms | light_terms()}
+    for kind, noun in sorted(compounds(claim.prose)) if offer.column is None else ():
+        is_absent = not offer.strength(kind) and kind not in offer.excerpt.own_terms
+        is_displaced = noun in nouns and is_absent and kind not in light_terms()
+        if is_displaced and any((kind, noun) in compounds(t.content) for t in offer.excerpt.item.passage.sentences):
+            return f"{claim.as_written(kind)} {claim.as_written(noun)}"
+    return ""
 
 
 def _is_own_case(claim: Claim, match: Match) -> bool:

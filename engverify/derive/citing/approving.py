@@ -40,7 +40,7 @@ def objection(claim: Claim, deciding: Sequence[Offer], excerpts: Sequence[Excerp
         return f"But the claim's case is “{lacking}”, which the rule speaks of."
     if further := _further_statement(claim, offer):
         return f"But it says nothing of “{further}”."
-    word = _opposite_case(claim, offer) or _other_thing(claim, offer, excerpts) or reversal(claim, offer)
+    word = _opposite_case(claim, offer) or _other_thing(claim, offer, excerpts) or reversal(claim, offer, excerpts)
     word = word or _other_purpose(claim, offer) or unaccounted(claim, deciding, excerpts)
     return f"But it does not say so of the claim's “{word}”." if word else ""
 

@@ -10,9 +10,12 @@ from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import paired
 from engverify.derive.citing.figures import Figure
 from engverify.derive.citing.formulas import Formula, Meaning, key_of
+from engverify.derive.citing.naming import attached
 from engverify.derive.citing.offers import Offer
+from engverify.derive.citing.vocabulary import rough_terms
 from engverify.model.expressions import Number, Unit
 from engverify.model.pins import Pin
+from engverify.reading.words import word_lists
 
 LookUp = Callable[[Meaning, str, Figure], Offer | None]
 """From a symbol's meaning and name, and the claim's result, to the table's value for the claim's case."""
@@ -93,6 +96,18 @@ def by_initials(claim: Claim, formula: Formula) -> dict[str, Figure]:
         free = (each for each in claim.figures if not each.symbol and each not in found.values())
         fitting = [each for each in free if letters and letters <= _initials(claim, each)]
         found |= {symbol: fitting[0]} if len(fitting) == 1 else {}
+    return found | _by_convention(claim, formula, found)
+
+
+def _by_convention(claim: Claim, formula: Formula, taken: dict[str, Figure]) -> dict[str, Figure]:
+    """An undefined D is the size of "a 0.25 in shank"."""
+    given = {*formula.meanings, *taken, *(key_of(figure.symbol) for figure in claim.figures)}
+    free = [each for each in claim.figures if not each.symbol and each not in taken.values()]
+    found: dict[str, Figure] = {}
+    for symbol, names in word_lists("citing")["usual_symbols"].items():
+        named = [each for each in free if (words := attached(claim.prose, each.span)) and words <= rough_terms(names)]
+        if key_of(symbol) in set(formula.inputs) - given and len(named) == 1:
+            found[key_of(symbol)] = named[0]
     return found
 
 

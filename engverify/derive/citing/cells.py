@@ -83,7 +83,11 @@ def head_units(head: str, units: UnitSystem) -> HeadUnits | None:
     text = _DOTS_OF_UNIT.sub(lambda dotted: dotted[0].replace(".", ""), plain(head).text)
     if (nested := _NESTED_TWIN.search(text)) and (found := _head_units(f"{nested[1]} ({nested[2].lower()})", units)):
         return found
-    in_lower_case = _head_units(text.lower(), units) if text.isupper() and re.search(r"/M\d|/S\b", text) else None
+    in_lower_case = (
+        _head_units(text.lower(), units)
+        if text.isupper() and re.search(r"/M\d|/S\b|\b(?:MM|CM|IN|FT|M)\^?\(?[234]\b", text)
+        else None
+    )
     return in_lower_case or _head_units(text, units)
 
 

@@ -9,6 +9,7 @@ from functools import cache, cached_property, partial
 
 from engverify.derive.citing.comparing import direction
 from engverify.derive.citing.figures import Figure, Reading, named_bound, read
+from engverify.derive.citing.rewording import reworded
 from engverify.derive.citing.vocabulary import phrases, says, tokens
 from engverify.model.expressions import Span, numbers
 from engverify.model.packet import Evidence
@@ -24,6 +25,8 @@ _FINITE_VERB = re.compile(r"\b(?:is|are|has|have|was|were|does|do)\b")
 _ATTRIBUTION = re.compile(r"(?:[,(] ?|\b(?:per|according to|by) (?:the )?)§")
 _THAN_ALLOWED = re.compile(r"(?<= )[a-z]+(?:er|ore|ess) than (?:the )?(?:§ (?:allows|permits)|allowed|permitted)")
 _AS_REQUIRED = re.compile(r"\bthe (?:[a-z]+ ){1,3}(?<!is )(?<!are )required\b")
+_BEFORE_CITATION = re.compile(r"(?:(?:(?<=\d)|(?<=\blb|\boz)|(?<=lbf|lbs|kip)) in| under) (?=(?:the )?§)")
+"""Neither inches nor, after a force, part of a torque."""
 _COMMA = 12
 _DENIAL_REACH = 14
 """Characters from a "not" to the verdict or comparator that it turns."""
@@ -214,7 +217,7 @@ def read_claim(text: Text, cited: Sequence[Evidence], units: UnitSystem) -> Clai
     prose = text.content
     for name in sorted((item.source.content for item in cited if item.source), key=len, reverse=True):
         prose = prose.replace(name, "§")
-    reading = read(re.sub(r"(?:(?<=\d) in| under) (?=(?:the )?§)", " per ", prose), units)
+    reading = read(_BEFORE_CITATION.sub(" per ", reworded(prose)), units)
     return Claim(text, _without_reporting_verbs(reading), units)
 
 

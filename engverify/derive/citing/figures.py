@@ -32,7 +32,7 @@ from engverify.reading.statements.sentences import read_sentence
 _FURTHEST_TWIN = 20
 """Characters after its figure: "4 feet high (1.2 m)"."""
 _LEAD_IN_WORDS = 16
-_UN_WORD = re.compile(r"\b[Uu]n(?!i|der)([a-z]{3,}ed)\b")
+_UN_WORD = re.compile(r"\b[Uu]n(?!i|der)([a-z]{3,}ed|known)\b")
 _PER = re.compile(r" (?:per|an?|each) (\w+)$")
 _YEAR_CUE = re.compile(r"(?i)\b(?:(?P<before>before|prior to)|(?P<after>after|since)|in) $")
 _BOUND_OF_LAST = re.compile(r"^(?:(?!\b(?:an?|the) m[ai][nx])[^,;:§>]){0,30}?(?:mum|min|max)\b")
@@ -253,6 +253,7 @@ def _with_named_bound(figure: Figure, figures: list[Figure], text: str) -> Figur
         for match in phrases(name).finditer(after)
         if _NEXT_WORDS.match(after[: match.start()])
         and not says("predicating", match[0])
+        and not phrases("named_extremes").match(after, match.start())
         and not after.startswith(" to ", match.end())
         and not re.search(r"\b(?:of|the|and|for|an?) ", after[: match.start()])
     ]

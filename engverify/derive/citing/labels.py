@@ -21,7 +21,7 @@ def other_name(claim: Claim, figure: Figure, offer: Offer) -> str:
 def qualifiers(offer: Offer) -> frozenset[str]:
     """What a row's label has in brackets: the 12V of "SP18 (12V)"."""
     label = offer.excerpt.texts[0].content if offer.column else ""
-    return tokens(" ".join(re.findall(r"[(\[].*[)\]]", label)))
+    return tokens(" ".join(re.findall(r"[(\[<].*[)\]>]", label)))
 
 
 def _standards_of_row(offer: Offer) -> frozenset[str]:

@@ -7,6 +7,8 @@ from dataclasses import replace
 
 from engverify.derive.citing.choosing import NEAREST_SHOWN, decide
 from engverify.derive.citing.desk import Desk
+from engverify.derive.citing.excerpts import likeliest
+from engverify.derive.citing.figures import read
 from engverify.derive.citing.matching import Match
 from engverify.derive.citing.records import Judged, Result, place_of
 from engverify.derive.citing.values import judge_match
@@ -56,4 +58,10 @@ def _under_wrong_clause(there: Judged) -> Judged:
 def _is_sure(desk: Desk, match: Match, cited: Sequence[Match]) -> bool:
     has_every_figure = len(match.keys) + 1 == len(desk.claim.figures) and not match.offer.figure.is_key
     lead = match.coverage - (cited[0].coverage if cited else 0)
-    return has_every_figure and match.merit >= _SURELY_ABOUT and lead > _CLEARLY_BETTER
+    is_said_there = any(
+        figure.number.value == match.figure.number.value
+        for each in likeliest(desk.cited, desk.weights, NEAREST_SHOWN)
+        for figure in read(each.content, desk.claim.units).figures
+    )
+    is_plain = not is_said_there and not match.offer.bases
+    return has_every_figure and is_plain and match.merit >= _SURELY_ABOUT and lead > _CLEARLY_BETTER

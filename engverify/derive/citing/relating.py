@@ -11,11 +11,19 @@ from itertools import groupby
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import admits, paired, pairs
 from engverify.derive.citing.figures import Figure, read
-from engverify.derive.citing.naming import of_its_kind
+from engverify.derive.citing.naming import attached, of_its_kind
 from engverify.derive.citing.offers import Offer
 from engverify.derive.citing.rates import by_rate
 from engverify.derive.citing.scoping import is_trigger
-from engverify.derive.citing.vocabulary import phrases, rough_terms, says, symbol_term
+from engverify.derive.citing.vocabulary import (
+    compounds,
+    light_terms,
+    opposites,
+    phrases,
+    rough_terms,
+    says,
+    symbol_term,
+)
 from engverify.model.expressions import Number
 from engverify.notation.rendering import quantity
 from engverify.reading.words import word_lists
@@ -44,9 +52,45 @@ def with_related(claim: Claim, offers: Sequence[Offer]) -> list[Offer]:
         if (counted := by_rate(claim, stated)) is not None:
             found += counted
             continue
-        worked = [each for offer in stated for each in _worked(claim, offer)]
+        worked = [each for offer in stated for each in _chained(claim, offer, offers)]
         found += _with_governing(claim, stated, worked) if worked else stated
     return found
+
+
+def _chained(claim: Claim, offer: Offer, offers: Sequence[Offer]) -> Iterator[Offer]:
+    """A drag of "0.8 times the vertical load" follows from the item that gives "a vertical component of 2.25 times"."""
+    relation = _relation(offer)
+    defining = next((each for each in offers if _defines(each, offer, relation)), None) if relation else None
+    if not relation or not defining or _gives_base(claim, relation, defining):
+        yield from _worked(claim, offer)
+        return
+    subject = rough_terms(defining.text.content[: defining.figure.span[0]])
+    near = offer.near | {
+        key: max(strength, offer.near.get(key, 0.0)) for key, strength in defining.near.items() if key[0] not in subject
+    }
+    for step in _worked(claim, defining):
+        worked = _applied(claim, offer, relation, step.figure)
+        yield from (replace(each, bases=step.bases, near=near) for each in worked)
+
+
+def _telling(words: str) -> frozenset[str]:
+    """The "vertical" of "the vertical load"."""
+    return frozenset(kind for kind, noun in compounds(words) if noun in _kinds()) - light_terms()
+
+
+def _defines(other: Offer, offer: Offer, relation: _Relation) -> bool:
+    is_sibling = (
+        other.text is not offer.text and bool(offer.excerpt.leads) and other.excerpt.leads == offer.excerpt.leads
+    )
+    subject = rough_terms(other.text.content[: other.figure.span[0]])
+    return is_sibling and bool(_telling(relation.base_words) & subject) and _relation(other) is not None
+
+
+def _gives_base(claim: Claim, relation: _Relation, defining: Offer) -> bool:
+    """The claim starts from the vertical load, and not from the static load that gives it."""
+    named = claim.words_naming(next(filter(claim.is_circumstance, claim.figures), claim.figures[0]), _NAMING_REACH)
+    first = _relation(defining)
+    return bool(named & _telling(relation.base_words)) and not (first and named & _telling(first.base_words))
 
 
 def _with_governing(claim: Claim, stated: list[Offer], worked: list[Offer]) -> list[Offer]:
@@ -115,6 +159,9 @@ def _base(claim: Claim, figure: Figure, relation: _Relation) -> Figure | None:
     # "Test" says which of two pressures is meant, and "pressure" does not.
     fits = {each: sum(1 if stem in _kinds() else 2 for stem in stems) for each, stems in shared.items()}
     best = max(_measurements(claim), key=lambda each: (fits[each], claim.is_circumstance(each)))
+    subject = _sized_subject(claim) if fits[best] and best.bound and not figure.times else None
+    if subject and not attached(claim.prose, subject.span) & shared[best]:
+        return subject
     if fits[best] or figure.times:
         return best if fits[best] else None
     measured = [each for each in claim.figures if each.number.unit]
@@ -126,6 +173,13 @@ def _base(claim: Claim, figure: Figure, relation: _Relation) -> Figure | None:
     return measured[0] if is_plausible else None
 
 
+def _sized_subject(claim: Claim) -> Figure | None:
+    """In "a 5,000 lb airplane must land at least 4,750 lb", the limit is worked from the subject, and never back."""
+    first, *others = claim.figures
+    is_limited = len(others) == 1 and others[0].bound and pairs(first, others[0], claim.units)
+    return first if is_limited and claim.describes(first) and not first.bound else None
+
+
 def _measurements(claim: Claim) -> Sequence[Figure]:
     """Without the size that only names a thing, "12 in pipe", where two more of its kind follow."""
     sizes = [each for each in claim.figures if claim.is_attribute(each) and len(of_its_kind(claim, each)) > 1]
@@ -135,7 +189,20 @@ def _measurements(claim: Claim) -> Sequence[Figure]:
 def _worked(claim: Claim, offer: Offer) -> Iterator[Offer]:
     relation = _relation(offer)
     base = (_total(claim, offer, relation) or _base(claim, offer.figure, relation)) if relation else None
-    if not relation or not base or (value := _value(offer.figure.number, base, claim, relation.sign)) is None:
+    if relation and base and not _is_other_base(claim, base, relation):
+        yield from _applied(claim, offer, relation, base)
+
+
+def _is_other_base(claim: Claim, base: Figure, relation: _Relation) -> bool:
+    """The factor is for "the vertical load", and the claim's figure is a "static load"."""
+    theirs = _telling(relation.base_words)
+    ours = _telling(claim.prose) & claim.words_naming(base, _NAMING_REACH)
+    ours |= frozenset(filter(opposites, attached(claim.prose, base.span)))
+    return bool(theirs) and not theirs & claim.terms and bool(ours - rough_terms(relation.base_words))
+
+
+def _applied(claim: Claim, offer: Offer, relation: _Relation, base: Figure) -> Iterator[Offer]:
+    if (value := _value(offer.figure.number, base, claim, relation.sign)) is None:
         return
     if _is_percentage(base.number) and _is_percentage(offer.figure.number):
         return  # The claim's "40% of the yield strength" is set against the source's 30%, and not multiplied by it.

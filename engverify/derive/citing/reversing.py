@@ -9,6 +9,7 @@ from itertools import pairwise, takewhile
 
 from engverify.derive.citing.claims import Claim
 from engverify.derive.citing.comparing import direction, same_value
+from engverify.derive.citing.excerpts import Excerpt
 from engverify.derive.citing.figures import Figure, named_bound, read
 from engverify.derive.citing.offers import Offer
 from engverify.derive.citing.vocabulary import phrases, rough_terms, says, tokens
@@ -16,21 +17,42 @@ from engverify.model.pins import Text
 from engverify.reading.words import any_of, word_lists
 
 _DENIED = re.compile(
-    r"\b[Nn]on-?(?P<prefixed>[a-z]{4,})|\b[Uu]n(?!i|der)(?P<undone>[a-z]{3,}ed)\b"
-    r"|\b(?:is|are|has|have|was) not (?:been )?(?:[a-z]+ )??(?P<participle>[a-z]{3,}(?:ed|ive))\b"
+    r"\b[Nn]on-?(?P<prefixed>[a-z]{4,})|\b[Uu]n(?!i|der)(?P<undone>[a-z]{3,}ed|known)\b"
+    r"|\b(?:is|are|has|have|was) not (?:been )?(?:[a-z]+ )??(?P<participle>[a-z]{3,}(?:ed|ive)|known)\b"
     r"|\b(?:does|do)(?: not|n't) (?P<verb>[a-z]{4,})\b"
 )
 _NON = re.compile(r"(?i)\bnon[- ]?([a-z]{4,})")
 _UNDONE = re.compile(r"(?:in|im|un|non)(?!flam)([a-z]{3,}(?:[ai]ble|ate|[ae]nt|ive|ect|ical))")
-_QUALIFIED = re.compile(r"\.? (?:(?:the|an?|any|each|its) )?(?:upper |lower |finish )?([A-Za-z]{3,})(?: ([a-z]{3,}))?")
+_QUALIFIED = re.compile(
+    r"\.? (?:(?:the|an?|any|each|its|such) )?(?:upper |lower |finish |[a-z]+/)?([A-Za-z]{3,})(?: ([a-z]{3,}))?"
+)
 
 
-def reversal(claim: Claim, offer: Offer) -> str:
+def reversal(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str:
     """The claim's words that the source has the other way round; empty if there are none."""
     is_headed_alike = named_bound(offer.head) == named_bound(claim.prose) != ""
     pole = "" if is_headed_alike else opposite_pole(claim.prose, offer.context)
-    tests = (_opposite_stance, _opposite_bound, _opposite_course, _opposite_head, _opposite_polarity)
+    pole = pole or _opposite_side(claim, offer, excerpts)
+    tests = (
+        _opposite_stance,
+        _opposite_bound,
+        _opposite_course,
+        _opposite_head,
+        _opposite_polarity,
+        _opposite_exception,
+    )
     return pole or next(filter(None, (test(claim, offer) for test in tests)), "")
+
+
+def _opposite_side(claim: Claim, offer: Offer, excerpts: Sequence[Excerpt]) -> str:
+    """A "distance from the working level" leaves it to the paragraphs beside it whether that is above or below."""
+    pin = offer.pin
+    if "(" not in pin.clause or any(says(side, text) for side in ("above", "below") for text in offer.context):
+        return ""
+    parent = pin.clause.rpartition("(")[0] + "("
+    beside = (each.content for each in excerpts if each.pin.file == pin.file and each.pin.clause.startswith(parent))
+    pole = opposite_pole(claim.prose, [" ".join(beside)])
+    return pole if says("above", pole) or says("below", pole) else ""
 
 
 @cache
@@ -99,6 +121,14 @@ def _opposite_head(claim: Claim, offer: Offer) -> str:
     denied = frozenset[str]().union(*map(rough_terms, _NON.findall(offer.head))) & claim.terms
     is_affirmed = not (_NON.search(claim.prose) or says("negation", claim.prose) or says("contrary", claim.prose))
     return claim.as_written(min(denied)) if denied and is_affirmed else ""
+
+
+def _opposite_exception(claim: Claim, offer: Offer) -> str:
+    """ "Unless there is no barrier", where the source has its barrier with no denial."""
+    aside = claim.prose[claim.set_aside_from :]
+    theirs = offer.text.content[offer.figure.span[1] :]
+    is_turned = says("lacking", aside) and not says("lacking", theirs)
+    return aside.replace("§", "…").strip(" .") if is_turned else ""
 
 
 def _opposite_bound(claim: Claim, offer: Offer) -> str:

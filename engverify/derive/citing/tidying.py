@@ -13,6 +13,7 @@ from functools import cache
 
 from engverify.derive.citing.vocabulary import DESIGNATION, phrases
 from engverify.model.expressions import Span
+from engverify.reading.references import ANGLED_NAME
 
 _NUMBER = r"(?:\d[\d,]*(?:\.\d+)?|\.\d+)"
 _TWIN = re.compile(
@@ -110,7 +111,9 @@ def _edits(text: str) -> Iterator[Edit]:
     yield from (Edit(match.span(), Taken.NOISE, "1 times") for match in _ONCE.finditer(text))
     yield from (Edit(match.span(), Taken.NOISE, match[1]) for match in _DAY_OF_DATE.finditer(text))
     yield from (
-        Edit(match.span(), Taken.NOISE) for each in (_UNBROKEN, _SERIES, _OR_MACH) for match in each.finditer(text)
+        Edit(match.span(), Taken.NOISE)
+        for each in (_UNBROKEN, _SERIES, _OR_MACH, ANGLED_NAME)
+        for match in each.finditer(text)
     )
     yield from (Edit(match.span(), Taken.NOISE, "§") for match in _NUMBERED_SOURCE.finditer(text))
     yield from (Edit(match.span(1), Taken.NOISE, "for") for match in _IN_AFTER_FACTOR.finditer(text))
