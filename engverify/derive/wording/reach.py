@@ -53,7 +53,7 @@ def _is_harmless(absolute: re.Match[str], claim: Phrase, setting: Setting) -> bo
     own = [word for word in claim.words if absolute.start() <= word.start < absolute.end()]
     is_a_given_term = " " not in absolute[0] and own and all(word.stem in setting.source_stems for word in own)
     labels_a_value = own and claim.states_value and absolute.start() < (claim.verb_at or claim.prose.find(VALUE))
-    hedged = claim.is_negated_at(absolute.start()) and absolute[0].startswith(("guarant", "always"))
+    hedged = claim.is_negated_at(absolute.start()) and absolute[0].startswith(("guarant", "always", "assur"))
     if (is_a_given_term and not claim.has("scope.additions")) or labels_a_value or hedged:
         return True
     if claim.is_conditional_at(absolute.start()) or _quotes_a_bound(absolute, claim, setting):
@@ -86,6 +86,12 @@ def _ranges_too_far(quantifier: re.Match[str], end: int, claim: Phrase, setting:
         return False
     if any(each.start <= quantifier.start() and end <= each.end for each in claim.decisions):
         return False  # "All good."
+    if (
+        quantifier[0] == "all"
+        and " and " in claim.prose[: quantifier.start()]
+        and _precedes_a_verdict(quantifier, claim)
+    ):
+        return False  # "The slope and the width all comply."
     if any(" ".join(wording.split()[:2]) in source.phrase.prose for source in setting.sources):
         return False
     sweeping = bool(claim.decisions or claim.has("scope.predictions") or claim.has("scope.additions"))
@@ -106,6 +112,10 @@ def _ranges_too_far(quantifier: re.Match[str], end: int, claim: Phrase, setting:
         return False
     is_measured = claim.has_value and not claim.has("scope.predictions")
     return bool(setting.novel(nouns)) or not (is_measured or _ranges_over_givens(nouns, quantifier[0], setting))
+
+
+def _precedes_a_verdict(quantifier: re.Match[str], claim: Phrase) -> bool:
+    return any(each.start == quantifier.end() + 1 for each in claim.decisions)
 
 
 def _ranges_over_givens(nouns: list[Word], quantifier: str, setting: Setting) -> bool:

@@ -12,7 +12,8 @@ from engverify.derive.work.auditing.words import has_any, phrase_pattern, tellin
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import role
 from engverify.derive.work.deciding.trials import passes, sides
-from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.facts.branches import own_part
+from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Leftover, Role
@@ -41,7 +42,20 @@ def adds_to_used(usage: Usage, provision: Provision) -> bool:
     used = (s for s in provision.siblings if s.sentence is sentence and s is not provision and usage.is_used(s))
     gaps = (sorted((sibling.mention.span[0], provision.mention.span[0])) for sibling in used)
     is_joined = any(phrase_pattern("as_well").search(sentence.plain, *gap) for gap in gaps)
+    is_joined = is_joined or _is_for_another_operand(usage, provision)
     return is_joined and not provision.keys and not sentence.has("subordinator")
+
+
+def _is_for_another_operand(usage: Usage, factor: Provision) -> bool:
+    """ "1.0 on water pressure and 0.9 on self-weight", where the working has a self-weight that neither multiplies."""
+    taken = [each for each in factor.siblings if each.sentence is factor.sentence and usage.is_used(each)]
+    if not taken or factor.entry is None or any(factor.entry.measure.dim) or factor.bound:
+        return False
+    sentence, rest = factor.sentence, frozenset().union(*(each.sentence.terms(own_part(each)) for each in taken))
+    words = telling(sentence.terms(own_part(factor)) - rest)
+    factored = {e for result in usage.answers if any(t.entry in result.inputs for t in taken) for e in result.lineage()}
+    givens = (e for e in usage.relied_on - factored if e.origin is Origin.QUESTION and any(e.measure.dim))
+    return sentence.plain.startswith(" on ", factor.mention.span[1]) and any(e.name and e.name <= words for e in givens)
 
 
 def _is_from_ignored_rule(usage: Usage, provision: Provision) -> bool:

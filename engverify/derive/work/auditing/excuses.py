@@ -149,7 +149,8 @@ def _is_optional_relief(_: Usage, provision: Provision) -> bool:
     """What "may be increased by a factor of 1.5" need not be."""
     sentence, entry = provision.sentence, provision.entry
     is_allowed = phrase_pattern("optional_change").search(sentence.plain, 0, provision.mention.span[0])
-    is_a_factor = entry is not None and not any(entry.measure.dim) and not provision.siblings
+    is_a_factor = entry is not None and not any(entry.measure.dim)
+    is_a_factor = is_a_factor and all(each is provision or each.sentence is not sentence for each in provision.siblings)
     return bool(is_allowed) and is_a_factor and not provision.bound and not has_any(sentence, "modal", "negation")
 
 

@@ -14,7 +14,7 @@ from engverify.derive.work.auditing.limits import by_estimate, is_capacity
 from engverify.derive.work.auditing.misuses import compared_givens
 from engverify.derive.work.auditing.sums import terms_in
 from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
-from engverify.derive.work.auditing.words import has_any, is_included, phrase_pattern, telling
+from engverify.derive.work.auditing.words import has_any, is_included, names, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
@@ -36,6 +36,20 @@ def ignored_givens(usage: Usage) -> Iterator[Leftover]:
             and (found := _ignored(usage, given, given.entry))
         ):
             yield found
+
+
+def one_way_lengths(usage: Usage) -> Iterator[Leftover]:
+    """The resistance "includes both the go and the return conductor", and the working takes the distance once."""
+    rules = (rule for rule in usage.evidence_sentences("both") if phrase_pattern("way_back").search(rule.plain))
+    if not usage.pool.shows_working or usage.is_entered(2) or all(rule.terms() & names("listed") for rule in rules):
+        return
+    for given in (each for each in usage.pool.provisions if not each.item and each.entry in usage.pool.operands):
+        is_a_distance = given.entry and given.entry.measure.dim == METRE and not given.sentence.terms() & names("loop")
+        if given.entry and is_a_distance and usage.is_entered(given.entry.number.value):
+            yield Leftover(
+                given, Role.FACTOR, usage.line_of(given.entry), "it counts once, and the evidence has it twice"
+            )
+            return
 
 
 def _idle_factors(usage: Usage) -> list[Provision]:

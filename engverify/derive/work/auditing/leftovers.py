@@ -8,11 +8,12 @@ from itertools import chain, islice
 
 from engverify.derive.work.auditing import alternatives, misuses
 from engverify.derive.work.auditing.cases import dropped_results, milder_ends, missing_second_case, worse_states
+from engverify.derive.work.auditing.columns import wrong_columns
 from engverify.derive.work.auditing.conditions import broken_conditions, ranges_met, unmet_restrictions, untested_ranges
 from engverify.derive.work.auditing.excuses import is_excused
 from engverify.derive.work.auditing.factors import dropped_inputs
 from engverify.derive.work.auditing.formulas import unused_formula, unused_methods
-from engverify.derive.work.auditing.givens import ignored_givens
+from engverify.derive.work.auditing.givens import ignored_givens, one_way_lengths
 from engverify.derive.work.auditing.residue import unexplained_values
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.values import unused_value
@@ -31,6 +32,7 @@ class Audit(Usage):
             misuses.broken_comparisons,
             misuses.for_another_label,
             alternatives.misnamed,
+            wrong_columns,
             misuses.reversed_conditions,
         )
         return [misuse for find in finders for misuse in find(self)]
@@ -44,6 +46,7 @@ class Audit(Usage):
         yield from unused
         for find in (dropped_results, dropped_inputs, untested_ranges, unmet_restrictions, missing_second_case):
             yield from find(self)
+        yield from one_way_lengths(self)
         # A skipped check or a wrong row leaves other values idle too, and those are not further faults.
         is_explained = bool(unused or self.misuses)
         if self.pool.is_case and not is_explained:

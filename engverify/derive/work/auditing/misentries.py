@@ -14,6 +14,7 @@ from engverify.derive.work.records import Misentry, Place, Trial
 _MORE = 1.1
 _FINDERS = (
     signs.lost_in_difference,
+    signs.lost_from_a_level,
     signs.double_negative,
     signs.against_convention,
     signs.flipped_in_signed_sum,

@@ -15,7 +15,7 @@ from engverify.derive.work.solving import binding
 from engverify.model.expressions import Binary, Expr, Negative, Number, Span, Symbol, symbols, walk
 from engverify.model.statements import Sentence, Terms
 from engverify.notation.constants import is_structural
-from engverify.notation.dimensions import TEMPERATURE
+from engverify.notation.dimensions import DECIBEL, GAIN, TEMPERATURE
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import terms_of
 
@@ -39,6 +39,15 @@ def lost_in_difference(result: Entry, pool: Pool) -> Slips:
         flipped = [reading.entry for reading in readings if reading.gain < 0]
         if len(terms) == len(readings) == 2 and terms[0].sign == terms[1].sign and flipped:
             yield f"{flipped[0]} loses its sign in this difference", flipped[0]
+
+
+def lost_from_a_level(result: Entry, pool: Pool) -> Slips:
+    """`4.0 − 10.3 = −6.3 dBm` for a launch power of −4.0 dBm: the one level in the sum has changed sides."""
+    terms = next(sums_in(result), [])
+    levels = [term for term in terms if term.lone and term.lone.entry.number.unit == result.number.unit]
+    if len(levels) == 1 < len(terms) and result.measure.dim[GAIN] and (level := levels[0].lone):
+        if levels[0].sign < 0 and level.gain < 0 and result.measure.dim != DECIBEL:
+            yield f"{level.entry} loses its sign", level.entry
 
 
 def double_negative(result: Entry, pool: Pool) -> Slips:

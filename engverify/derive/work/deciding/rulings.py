@@ -6,7 +6,7 @@ from engverify.derive.wording import Kind, Wording
 from engverify.derive.work.deciding.abandoned import is_retried
 from engverify.derive.work.deciding.asking import asks_whether
 from engverify.derive.work.deciding.trials import passes
-from engverify.derive.work.deciding.vocabulary import opens_with, phrases
+from engverify.derive.work.deciding.vocabulary import names, opens_with, phrases
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Comparison, Gap, Place, Ruling, Trial, Work
 from engverify.model.expressions import Span
@@ -28,6 +28,8 @@ def rule_on_verdicts(
         place = Place(sentence, sentence.clause_at(verdict.span[0]))
         kind = wording.kind_at(sentence.text, sentence.source_span(verdict.span)[0])
         is_numeric = kind in LEFT_TO_THE_NUMBERS
+        if not has_own and _is_on_ranges_met(sentence, verdict, work):
+            continue
         if under and (has_own or is_numeric or (grounds.is_last(verdict) and kind is not Kind.WIDENED)):
             is_direct = (has_own or (is_numeric and grounds.is_last(verdict))) and grounds.is_firm(
                 verdict, place, under
@@ -38,6 +40,14 @@ def rule_on_verdicts(
             work.gaps.append(Gap(place, why, "State the comparison that decides it, and say which side is the limit."))
         if has_own or under:
             grounds.ruled_to = sentences.index(sentence)
+
+
+def _is_on_ranges_met(sentence: Sentence, verdict: Verdict, work: Work) -> bool:
+    """Ahead of the working, "the height and rate are within the limits of [1]" says that its formula applies."""
+    ranged = {provision.item.number for provision, *_ in work.in_range if provision.item and provision.formula}
+    is_ahead = work.pool is not None and all(result.at.line > sentence.pin().line for result in work.pool.results)
+    is_on_limits = bool(sentence.terms(verdict.span) & names("bounds")) and verdict.favourable
+    return is_ahead and is_on_limits and bool(sentence.cited) and sentence.cited <= ranged
 
 
 def _ticks_off_equation(sentence: Sentence, verdict: Verdict) -> bool:

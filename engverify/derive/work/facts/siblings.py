@@ -138,7 +138,7 @@ def _open_alike(first: Provision, second: Provision) -> bool:
     sentences = first.sentence, second.sentence
     one, other = (frozenset().union(*(s.terms(span) for span in s.conditions if span[0] == 0)) for s in sentences)
     has_one_opening = len({sentence.plain.partition(" ")[0] for sentence in sentences}) == 1
-    return has_one_opening and bool(one & other and one - other and other - one)
+    return has_one_opening and bool((one & other and one - other and other - one) or contrasts_between([one, other]))
 
 
 def _has_trailing_condition(provision: Provision) -> bool:

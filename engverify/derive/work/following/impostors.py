@@ -36,12 +36,16 @@ class _Suspect:
     site: Site
 
     def stands_for(self, given: Entry) -> bool:
-        if kind := self._kind():
+        is_ordinary = self.number.value in _USUAL_COEFFICIENTS and not self.number.unit
+        if is_ordinary and not given.number.unit:
+            return False
+        if not is_ordinary and (kind := self._kind()):
             is_alike = bool(given.number.unit) and alike(given.number, kind, given.units)
             return is_alike and self._is_near(given, kind) and not self._is_a_multiple_of(given)
         if given.number.unit is None:
             return self._is_a_miscopied_count(given)
-        is_alike = self._has_its_digits(given) if self._is_power_of_ten else self._is_near(given, None)
+        is_round = self._is_power_of_ten or self.number.value in _USUAL_COEFFICIENTS
+        is_alike = self._has_its_digits(given) if is_round else self._is_near(given, None)
         return is_alike and self._supplies_the_missing_dimension(given)
 
     @property
@@ -49,8 +53,9 @@ class _Suspect:
         return constants.is_power_of_ten(self.number.value)
 
     def _has_its_digits(self, given: Entry) -> bool:
-        """10 × 10⁻⁹ for 100 nF."""
-        return given.number.value != 1 and constants.is_power_of_ten(given.number.value)
+        """10 × 10⁻⁹ for 100 nF, or 0.50 for 50 mm."""
+        ratio = given.number.value if self._is_power_of_ten else given.number.value / self.number.value
+        return given.number.value != 1 and constants.is_power_of_ten(ratio)
 
     def distance_from(self, given: Entry) -> float:
         return abs(given.number.value - self.number.value)
@@ -134,8 +139,7 @@ def _suspects(judged: Judged, site: Site) -> Iterator[_Suspect]:
     for number in (*working.unmatched(), *working.unconfirmed):
         if number in reported or number.value in (0, 1) or number.value in in_formulas:
             continue
-        is_ordinary = number.value in _USUAL_COEFFICIENTS
         is_term = any(fellow_terms(number, working.tree)) and not constants.is_power_of_ten(number.value)
         converts = judged.entry.units_follow and working.is_conversion(number) and not is_term
-        if number.unit or not (is_ordinary or converts):
+        if number.unit or not converts:
             yield _Suspect(number, judged, site)

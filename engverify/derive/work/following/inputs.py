@@ -116,7 +116,7 @@ class Inputs:
             return False
         is_bound = bool(mention.bound) and not sentence.has("modal", mention.clause)
         is_limit = is_bound or bool(mention.upper) or bool(mention.name & stems("roles", "limits"))
-        return is_limit or not any(map(_is_working, before))
+        return is_limit or not any(map(_is_working, before)) or _is_brought_in(mention, sentence)
 
     def _is_own_operand(self, number: Number, mention: Mention, sentence: Sentence) -> bool:
         """In a one-line claim against a source, the numbers that the source does not fix."""
@@ -153,6 +153,16 @@ class Inputs:
         if mention.upper:
             self.upper_ends[mention] = Site(self.pool, place, mention).entry(mention.upper, Origin.DECLARED)
             self.pool.entries.append(self.upper_ends[mention])
+
+
+def _is_brought_in(mention: Mention, sentence: Sentence) -> bool:
+    """After working, "with an efficiency of 60%, …" and "a 1.1 kW motor is enough" bring in new inputs."""
+    opens_the_sentence = mention is sentence.mentions[0] and mention.clause[0] == 0
+    is_supposed = (
+        sentence.plain.startswith("With a") and len(sentence.mentions) > 1 and not sentence.has("verb", mention.clause)
+    )
+    is_judged = bool(sentence.verdicts and mention.counted) and sentence.plain[: mention.span[0]] in ("A ", "An ")
+    return opens_the_sentence and (is_supposed or is_judged)
 
 
 def _is_assignment(mention: Mention) -> bool:

@@ -16,13 +16,13 @@ from engverify.derive.work.records import Gap, Place, Step, Work
 from engverify.derive.work.solving import relating, restating, rounding, unexplained
 from engverify.derive.work.solving.binding import CONVINCING
 from engverify.derive.work.solving.coincidences import is_coincidence
-from engverify.derive.work.solving.derivations import Derivation
+from engverify.derive.work.solving.derivations import Derivation, variables_of
 from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.solving.readings import readings, settled
 from engverify.derive.work.solving.relating import Relation
 from engverify.derive.work.solving.stated import Stated
 from engverify.derive.work.solving.vocabulary import is_in, names_for
-from engverify.model.expressions import Call, Number
+from engverify.model.expressions import Call, Number, numbers
 from engverify.model.statements import Mention
 from engverify.notation.rendering import render
 from engverify.reading.statements.cues import stems
@@ -51,7 +51,13 @@ class Explanation:
             return None
         if _is_natural_limit(stated) or _is_a_unit_strip(stated):
             return stated.appear_as(stated.as_entry(Origin.WORKED_OUT))
-        if derived := self._as_count() or self._as_formula_result() or self._as_prescribed() or self._as_relation():
+        if (
+            derived := self._as_coefficient()
+            or self._as_count()
+            or self._as_formula_result()
+            or self._as_prescribed()
+            or self._as_relation()
+        ):
             return derived
         if matches and not restating.surely_names_another(stated, matches):
             return self._restated(matches)
@@ -126,6 +132,19 @@ class Explanation:
             return True
         hides_steps = len(derived.lineage()) > _ENTRIES_IN_ONE_STEP and not derived.measure.datum
         return hides_steps and math.isclose(derived.value(), number.value, rel_tol=_UNSHOWN_ROUNDING)
+
+    def _as_coefficient(self) -> Entry | None:
+        """The 600 psf of a source's "at least 600·Cw", where Cw is 1."""
+        pool, stated = self._pool, self._stated
+        for provision in (each for each in self._solver.unused() if each.formula and each.bound):
+            assert provision.formula
+            is_its_value = [number.value for number in numbers(provision.formula)] == [stated.number.value]
+            factors = [pool.named(name) for name in variables_of(provision.formula)]
+            if is_its_value and factors and all(factor and factor.number.value == 1 for factor in factors):
+                pool.formulas_used[provision] = entry = stated.as_entry(Origin.WORKED_OUT)
+                pool.entries.append(entry)
+                return stated.appear_as(entry)
+        return None
 
     def _as_count(self) -> Entry | None:
         if spared := rounding.with_spares(self._stated):
