@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from engverify.book import dimension_of
@@ -85,6 +85,7 @@ def _may_take_numbers(calculation: Calculation, view: View, form: Form) -> bool:
     return calculation.setting.beside(form.formula.names) or calculation.setting.describes(form.formula.case)
 
 
+@lru_cache(maxsize=4096)
 def _possible(quantity: Quantity, form: Form) -> Pairs:
     found = ((name, quantity, alike) for name, kind in form.kinds.items() if (alike := likeness(quantity, kind)))
     return tuple(sorted(found, key=lambda option: -option[2].score))

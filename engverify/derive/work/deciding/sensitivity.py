@@ -20,10 +20,13 @@ def sensitivities(trials: list[Trial]) -> list[str]:
     trial = tightest(trials)
     if trial is None:
         return []
-    flips = [(ratio, entry) for entry in _inputs(trial)[:MOST_INPUTS] if (ratio := _flipping_ratio(trial, entry))]
-    if not flips:
+    soonest, to_beat = None, math.inf
+    for entry in _inputs(trial)[:MOST_INPUTS]:
+        if (ratio := _flipping_ratio(trial, entry, to_beat)) and abs(math.log(ratio)) < to_beat:
+            soonest, to_beat = (ratio, entry), abs(math.log(ratio))
+    if soonest is None:
         return []
-    ratio, entry = min(flips, key=lambda flip: abs(math.log(flip[0])))
+    ratio, entry = soonest
     name = f"{entry.symbol} = " if entry.symbol else ""
     moved = quantity(entry.number.value * ratio, entry.number.unit, 3)
     return [
@@ -43,12 +46,15 @@ def _inputs(trial: Trial) -> list[Entry]:
     return sorted(inputs, key=lambda entry: (entry.at.line, entry.number.span))
 
 
-def _flipping_ratio(trial: Trial, entry: Entry) -> float | None:
+def _flipping_ratio(trial: Trial, entry: Entry, to_beat: float) -> float | None:
+    """Gives up once the logarithm of the ratio is sure to be larger than `to_beat`."""
     now = passes(trial)
 
     def flips(ratio: float) -> bool:
         overrides = {entry: entry.number.value * ratio}
-        is_defined = math.isfinite(trial.demand.value(overrides) + trial.capacity.value(overrides))
+        # With both sides among the overrides, neither is worked out a second time.
+        overrides |= {side: side.value(overrides) for side in (trial.demand, trial.capacity)}
+        is_defined = math.isfinite(overrides[trial.demand] + overrides[trial.capacity])
         return is_defined and passes(trial, overrides) != now
 
     far = next((ratio for move in MOVES for ratio in (move, 1 / move) if flips(ratio)), None)
@@ -56,6 +62,8 @@ def _flipping_ratio(trial: Trial, entry: Entry) -> float | None:
         return None
     near = 1.0
     for _ in range(BISECTIONS):
+        if abs(math.log(near)) > to_beat:
+            return None
         middle = math.sqrt(near * far)
         near, far = (near, middle) if flips(middle) else (middle, far)
     return far
