@@ -54,7 +54,7 @@ def _compatible(match: re.Match[str]) -> str:
 
 
 _OPERATORS = {"**": "^", "<=": "≤", ">=": "≥", "!=": "≠", "~=": "≈", "=>": "→", "->": "→", "==": "≡", "''": '"'}
-_OPERATORS |= {"<<": "<", ">>": ">", ":=": "=", "==>": "→", "-->": "→", "<=>": "→"}
+_OPERATORS |= {"<<": "<", ">>": ">", ":=": "=", "==>": "→", "-->": "→", "<=>": "→", "+/-": "±"}
 _REWRITES: tuple[Rewrite, ...] = (
     (re.compile(r"(?:[⁰¹²³⁴-⁹⁻⁺˙ⁿ⁽⁾ᐟ]|(?<=⁰)[.·](?=[⁰¹²³⁴-⁹]))+"), lambda match: _exponent(match).replace("·", ".")),
     (re.compile(r"(?<=\d)[¼-¾⅐-⅞]"), lambda match: " " + _compatible(match)),

@@ -55,7 +55,9 @@ def _is_for_another_operand(usage: Usage, factor: Provision) -> bool:
     words = telling(sentence.terms(own_part(factor)) - rest)
     factored = {e for result in usage.answers if any(t.entry in result.inputs for t in taken) for e in result.lineage()}
     givens = (e for e in usage.relied_on - factored if e.origin is Origin.QUESTION and any(e.measure.dim))
-    return sentence.plain.startswith(" on ", factor.mention.span[1]) and any(e.name and e.name <= words for e in givens)
+    return sentence.plain.startswith(" on ", factor.mention.span[1]) and any(
+        e.mention and telling(e.mention.name) and telling(e.mention.name) <= words for e in givens
+    )
 
 
 def _is_from_ignored_rule(usage: Usage, provision: Provision) -> bool:

@@ -45,9 +45,10 @@ def lost_from_a_level(result: Entry, pool: Pool) -> Slips:
     """`4.0 − 10.3 = −6.3 dBm` for a launch power of −4.0 dBm: the one level in the sum has changed sides."""
     terms = next(sums_in(result), [])
     levels = [term for term in terms if term.lone and term.lone.entry.number.unit == result.number.unit]
-    if len(levels) == 1 < len(terms) and result.measure.dim[GAIN] and (level := levels[0].lone):
-        if levels[0].sign < 0 and level.gain < 0 and result.measure.dim != DECIBEL:
-            yield f"{level.entry} loses its sign", level.entry
+    is_a_level = result.measure.dim[GAIN] and result.measure.dim != DECIBEL
+    level = levels[0].lone if is_a_level and len(levels) == 1 < len(terms) else None
+    if level and levels[0].sign < 0 and level.gain < 0:
+        yield f"{level.entry} loses its sign", level.entry
 
 
 def double_negative(result: Entry, pool: Pool) -> Slips:

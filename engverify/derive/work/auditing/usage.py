@@ -16,6 +16,7 @@ from engverify.derive.work.facts.resemblance import Resemblance, resemblances
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Trial
 from engverify.derive.work.solving.formulas import Solver
+from engverify.derive.work.working.operands import exponents
 from engverify.model.expressions import numbers, symbols
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence, Terms
@@ -48,7 +49,9 @@ class Usage:
         self.mentioned = pool.mentioned
         self.last_line = sentences[-1].pin()
         self.tacit_results: list[Entry] = []
-        self._entered = [n.value for result in self.answers if result.recipe for n in numbers(result.recipe.tree)]
+        trees = [result.recipe.tree for result in self.answers if result.recipe]
+        squares = {id(number) for tree in trees for number in exponents(tree) if number.value in (2, 3)}
+        self._entered = [number.value for tree in trees for number in numbers(tree) if id(number) not in squares]
 
     def is_used(self, provision: Provision) -> bool:
         if provision.formula:

@@ -128,6 +128,13 @@ def are_alternatives(keys: list[Key]) -> bool:
     return any(not inside(joint.start(), bounds) for joint in joints)
 
 
+def without_met_preamble(provision: Provision, holds: Callable[[Key], bool]) -> list[Key]:
+    """In "above 1 hp, use 125% if A or B" the opening condition is no third alternative, once it is met."""
+    later = [key for key in provision.keys if key.mention.span > provision.mention.span]
+    is_a_choice = are_alternatives(later) and not provision.row
+    return [key for key in provision.keys if key in later or not (is_a_choice and holds(key))]
+
+
 def is_label(word: Word) -> bool:
     return ":" in word.term
 

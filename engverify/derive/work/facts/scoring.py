@@ -9,7 +9,7 @@ from itertools import pairwise
 from engverify.derive.work.facts.contrasts import answered, contrasts_between, implied
 from engverify.derive.work.facts.entries import in_unit
 from engverify.derive.work.facts.keys import KeyTest
-from engverify.derive.work.facts.provision import Key, Provision, are_alternatives, is_label
+from engverify.derive.work.facts.provision import Key, Provision, are_alternatives, is_label, without_met_preamble
 from engverify.derive.work.facts.setting import Sense, Setting, sense
 from engverify.model.pins import Pin
 from engverify.model.statements import Word
@@ -85,7 +85,8 @@ class _Scorer:
 
     def _score(self, provision: Provision) -> Score:
         others = [sibling for sibling in self._siblings if sibling is not provision]
-        keys = [key for key in provision.keys if not all(key in other.keys for other in others)]
+        deciding = without_met_preamble(provision, lambda key: bool((found := self._test(key)) and found.holds))
+        keys = [key for key in deciding if not all(key in other.keys for other in others)]
         tests = [found for key in keys if (found := self._test(key))]
         is_untested = any(key.is_range and not self._test(key) for key in keys)
         if are_alternatives(keys) and (is_untested or any(found.holds for found in tests)):

@@ -246,5 +246,7 @@ def _is_entered_as(entry: Entry, form: Form, number: Number, *, must_equal: bool
 
 def _is_coincidence(entry: Entry, number: Number) -> bool:
     """The 1 of 1/n is not a limit of 1.0 m/s."""
+    if entry.mention and entry.mention.in_words and 0 < number.step < 1 and number.value > 2:
+        return True  # Nor is 4.0 the "four" of four connectors.
     lost_its_decimals = number.step >= 1 > entry.number.step > 0
     return lost_its_decimals and number.value <= 2 and entry.is_fact and entry.number.unit is not None
