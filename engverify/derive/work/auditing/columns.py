@@ -25,7 +25,7 @@ def wrong_columns(usage: Usage) -> Iterator[Misuse]:
         for idle in (cell for cell in cells if cell.row is used.row and not usage.is_noticed(cell)):
             if not (used.entry and idle.entry and comparable(used.entry, idle.entry)):
                 continue
-            if rule := next((rule for rule in usage.evidence if _calls_for(usage, rule, idle, used)), None):
+            if rule := next((rule for rule in usage.pool.evidence if _calls_for(usage, rule, idle, used)), None):
                 why = f"the source calls for {idle.entry} in this case"
                 applicability = Applicability(Standing.PASSED_OVER, why, (rule.pin(), idle.at), idle)
                 effect = effect_of(usage, {used.entry: idle.entry.value_in(used.entry)})

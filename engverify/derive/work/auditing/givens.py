@@ -40,7 +40,7 @@ def ignored_givens(usage: Usage) -> Iterator[Leftover]:
 
 def one_way_lengths(usage: Usage) -> Iterator[Leftover]:
     """The resistance "includes both the go and the return conductor", and the working takes the distance once."""
-    rules = (rule for rule in usage.evidence_sentences("both") if phrase_pattern("way_back").search(rule.plain))
+    rules = (rule for rule in usage.pool.evidence_with("both") if phrase_pattern("way_back").search(rule.plain))
     if not usage.pool.shows_working or usage.is_entered(2) or all(rule.terms() & names("listed") for rule in rules):
         return
     for given in (each for each in usage.pool.provisions if not each.item and each.entry in usage.pool.operands):
