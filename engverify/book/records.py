@@ -52,6 +52,8 @@ class Facet(Record, frozen=True):
     """Cases that exclude each other, each with the words that describe it."""
 
     cases: dict[str, str]
+    hints: dict[str, str] = {}
+    """Words that fit several cases, and count only where none of the others stands beside them."""
     usual: str = ""
     """The case that is meant where none is described."""
     is_convention: bool = False
@@ -67,6 +69,8 @@ class Limit(Record, frozen=True, kw_only=True):
     case: tuple[str, ...] = ()
     needs: str = ""
     unless: str = ""
+    feeds: str = ""
+    """The limit holds only where the result is the work's one value of its kind, and goes into a value of this kind."""
 
 
 class Bound(Limit, frozen=True, kw_only=True):

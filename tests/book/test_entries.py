@@ -82,7 +82,8 @@ def test_the_manual_lists_the_book_as_it_is(repository):
 
 def test_the_worked_examples_lie_within_their_ranges():
     for formula in FORMULAS.values():
-        for left, right, is_ceiling in (sides(test) for limit in formula.limits for test in limit.tests):
+        general = (limit for limit in formula.limits if not limit.needs and not limit.feeds)
+        for left, right, is_ceiling in (sides(test) for limit in general for test in limit.tests):
             gap = value_at(left, formula.example) - value_at(right, formula.example)
             assert not (gap > 0 if is_ceiling else gap < 0), formula.title
 

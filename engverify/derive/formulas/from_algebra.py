@@ -1,4 +1,4 @@
-"""Formulas that code builds from symbols, as with sympy, and that therefore have no value to follow."""
+"""Formulas that have no value to follow: those built from symbols, as with sympy, or from a table's columns."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import ast
 from collections.abc import Mapping
 
 from engverify.book.expressions import FUNCTIONS, NOWHERE, OPERATORS, PI, applied, joined
+from engverify.derive.formulas.naming import terms_of_name
 from engverify.derive.formulas.quantities import Quantity, leaf
 from engverify.derive.formulas.trees import as_exponent, as_number, as_part
 from engverify.model.expressions import Expr, Negative
@@ -18,7 +19,23 @@ class _Unread(Exception):
     """It is more than arithmetic."""
 
 
+def column_name(syntax: ast.AST) -> str:
+    """The `power` of `table["power"]`, or nothing."""
+    match syntax:
+        case ast.Subscript(ast.Name(), ast.Constant(str() as name)):
+            return name
+    return ""
+
+
+def column(name: str, at: Pin) -> Quantity:
+    quantity = Quantity(name, at, symbol=name, terms=terms_of_name(name))
+    quantity.origin = quantity
+    return quantity
+
+
 def tree_of_syntax(syntax: ast.expr, variables: Mapping[str, Quantity], at: Pin) -> Expr | None:
+    columns = {name: column(name, at) for name in map(column_name, ast.walk(syntax)) if name}
+
     def read(node: ast.expr, *, is_whole: bool = False) -> Expr:
         match node:
             case ast.Constant(int() | float() as value):
@@ -27,6 +44,8 @@ def tree_of_syntax(syntax: ast.expr, variables: Mapping[str, Quantity], at: Pin)
                 return PI
             case ast.Name(name) if name in variables:
                 return leaf(variables[name])
+            case ast.Subscript() if name := column_name(node):
+                return leaf(columns[name])
             case ast.UnaryOp(ast.USub(), inner):
                 return Negative(NOWHERE, read(inner))
             case ast.BinOp(left, ast.Pow(), right):

@@ -8,13 +8,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from engverify.book.expressions import FUNCTIONS, NOWHERE, PI, applied, joined, number
-from engverify.derive.audit.nodes import COMPARISONS, is_quantity, scalar, shown_variable
+from engverify.derive.audit.nodes import COMPARISONS, is_quantity, scalar, shown_variable, terms
 from engverify.derive.audit.records import Audit, Certainty
 from engverify.derive.audit.study import Study, shown_by
 from engverify.derive.audit.units.estimates import Doubt, carries_units, of_quantity
-from engverify.derive.formulas.from_algebra import SPELLINGS, tree_of_syntax
+from engverify.derive.formulas.from_algebra import SPELLINGS, column, column_name, tree_of_syntax
 from engverify.derive.formulas.naming import named_kinds, terms_of_name
 from engverify.derive.formulas.quantities import Calculation, Quantity, Sheet, leaf, terms_of_unit, turns
 from engverify.derive.formulas.setting import Setting
@@ -60,12 +61,12 @@ class _Reader:
         variables: dict[str, Quantity] = {}
         for binding in sites.values():
             quantity = self._variable(binding.node)
-            if binding.node.value is None and binding.expression and _is_algebra(binding.node):
+            if binding.node.value is None and binding.expression and _is_algebra(binding):
                 quantity.definition = tree_of_syntax(binding.expression, variables, quantity.at)
             variables[binding.name] = quantity
             sheet.known.append(quantity)
-            sheet.calculations.append(self._calculation(binding, quantity))
-        sheet.calculations += self._printed()
+            sheet.calculations += [*self._returned_into(binding), self._calculation(binding, quantity)]
+        sheet.calculations += [*self._printed(), *islice(self._columns(), _MOST_CALCULATIONS)]
         for node in trace.nodes:
             if node.op is Op.CALL and node.name in _CHOICES and len(sheet.choices) < _MOST_CALCULATIONS:
                 sheet.choices.append(frozenset(map(shown_variable, node.arguments)))
@@ -97,16 +98,40 @@ class _Reader:
         displays = {display.at: display for display in self._study.trace.displays[:_MOST_CALCULATIONS]}
         for display in displays.values():
             for node in (each for each in shown_by(display) if each.op in (Op.OPERATOR, Op.CALL)):
-                worked_at = node.at if node.at in self._functions else display.at
-                own = " ; ".join([*self._study.captions.get(node, ()), *self._functions.get(worked_at, ())])
-                result = self._measured(node, "")
-                result.terms |= self._study.description(node) | terms_of_name(self._functions.get(worked_at, ("",))[0])
-                result.definition = self._tree(node, 0, is_whole=True)
-                near, *wider = self._surroundings(display.code)
-                setting = Setting(own, near, tuple(wider))
-                yield Calculation(
-                    result, result.definition, setting, worked_at, is_code=True, is_faulted=display.at in self._faulted
-                )
+                yield self._nameless(node, display.code, display.at)
+
+    def _returned_into(self, binding: Binding) -> Iterator[Calculation]:
+        """What the notebook's own functions return in the middle of an expression."""
+        outer = (each for each in terms(binding.node) if each.op is Op.OPERATOR and each.at not in self._functions)
+        for node in (part for each in outer for part in each.arguments):
+            if node.op is Op.OPERATOR and node.at in self._functions:
+                yield replace(self._nameless(node, binding.code, binding.node.at), is_swept=binding.in_loop)
+
+    def _nameless(self, node: Node, code: Code, used_at: Pin) -> Calculation:
+        worked_at = node.at if node.at in self._functions else used_at
+        own = " ; ".join([*self._study.captions.get(node, ()), *self._functions.get(worked_at, ())])
+        result = self._measured(node, "")
+        result.terms |= self._study.description(node) | terms_of_name(self._functions.get(worked_at, ("",))[0])
+        result.definition = self._tree(node, 0, is_whole=True)
+        near, *wider = self._surroundings(code)
+        setting = Setting(own, near, tuple(wider))
+        return Calculation(
+            result, result.definition, setting, worked_at, is_code=True, is_faulted=used_at in self._faulted
+        )
+
+    def _columns(self) -> Iterator[Calculation]:
+        """Assignments such as `table["power"] = ...`."""
+        for code in self._study.cells:
+            for statement in (each for each in code.body if isinstance(each, ast.Assign)):
+                if name := column_name(statement.targets[0]):
+                    result = column(name, code.cell.lines[statement.lineno - 1])
+                    result.definition = tree_of_syntax(statement.value, self._variables_after(code), result.at)
+                    near, *wider = self._surroundings(code)
+                    setting = Setting(f"{name} ; {result.at.quote.partition('#')[2]}", near, tuple(wider))
+                    yield Calculation(result, result.definition, setting, result.at, is_code=True)
+
+    def _variables_after(self, code: Code) -> dict[str, Quantity]:
+        return {name: self._variable(node) for name, node in self._study.trace.after.get(code, {}).items()}
 
     @cached_property
     def _functions(self) -> dict[Pin, tuple[str, ...]]:
@@ -246,8 +271,10 @@ class _Reader:
         return leaf(quantity)
 
 
-def _is_algebra(node: Node) -> bool:
-    return any(each.op is Op.OPAQUE and each.name.lower() in _MAKING_SYMBOLS for each in node.lineage())
+def _is_algebra(binding: Binding) -> bool:
+    if binding.expression and any(map(column_name, ast.walk(binding.expression))):
+        return True
+    return any(each.op is Op.OPAQUE and each.name.lower() in _MAKING_SYMBOLS for each in binding.node.lineage())
 
 
 def _is_stated(node: Node) -> bool:

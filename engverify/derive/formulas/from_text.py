@@ -9,7 +9,7 @@ from functools import cached_property
 
 from engverify.book.expressions import FUNCTIONS, NOWHERE, PI, applied, joined
 from engverify.derive.formulas.comparing import value_with
-from engverify.derive.formulas.naming import terms_of_name
+from engverify.derive.formulas.naming import terms_asked_for, terms_of_name
 from engverify.derive.formulas.quantities import (
     Calculation,
     Leaf,
@@ -150,6 +150,10 @@ class _Reader:
         ]
         return *texts[:2], " ; ".join([texts[2], *(item.title for item in self._packet.evidence)])
 
+    @cached_property
+    def _asked(self) -> Terms:
+        return terms_of(" ".join(each.plain for each in self._pool.question if each.plain.rstrip().endswith("?")))
+
     def _quantity(self, entry: Entry) -> Quantity:
         if entry not in self._quantities:
             quantity = self._quantities[entry] = self._measured(entry.number, entry.at)
@@ -159,6 +163,8 @@ class _Reader:
                 quantity.terms |= terms_of(_lead(entry.sentence, entry.mention))
             if not entry.recipe and entry.sentence and entry.mention:
                 quantity.afterwords = terms_of(_trail(entry.sentence, entry.mention))
+            if entry.recipe and entry not in self._pool.operands:
+                quantity.terms |= terms_asked_for(quantity, self._asked)
             if entry.recipe:
                 quantity.definition = self._definition(entry.recipe.tree, entry.recipe.operands, entry.at)
         return self._quantities[entry]
@@ -185,6 +191,8 @@ class _Reader:
         provision = self._pool.provision_of.get(operand.entry) if operand else None
         if operand is None and node.unit and (stated := self._stated_as(node)):
             return leaf(self._quantity(stated))
+        if operand is None and not node.unit and (ratio := self._ratio_worked_out(node, at)):
+            return leaf(replace(self._quantity(ratio), is_number=True))
         if operand is None or (provision and provision.is_constant):
             if node.unit is None and (constants.is_structural(node.value) or constants.is_pi(node.value)):
                 return as_number(node.value, at)
@@ -206,6 +214,11 @@ class _Reader:
         """A value that the claim names after it has used it."""
         alike = (e for e in self._pool.entries if (e.number.value, e.number.unit) == (number.value, number.unit))
         return next((entry for entry in alike if entry.recipe is None), None)
+
+    def _ratio_worked_out(self, number: Number, at: Pin) -> Entry | None:
+        """A round result of an earlier line, which would otherwise pass for a coefficient."""
+        done = (entry for entry, quantity in self._quantities.items() if quantity.definition and entry.at != at)
+        return next((e for e in done if e.number.unit is None and e.number.value == number.value), None)
 
     def _tree(
         self, node: Expr, at: Pin, operands: dict[int, Operand], shared: dict[str, Quantity], *, is_whole: bool = False

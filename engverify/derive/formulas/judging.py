@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from engverify.derive.formulas import limits, reporting
-from engverify.derive.formulas.identifying import is_evident, is_identified
+from engverify.derive.formulas.identifying import is_identified
 from engverify.derive.formulas.naming import named_kinds
 from engverify.derive.formulas.quantities import Calculation, Sheet, lineage
 from engverify.derive.formulas.recognising import Match, recognise
@@ -28,7 +28,7 @@ def judge(sheet: Sheet) -> Formulas:
             seen = replace(seen, evidence=(*seen.evidence, *stated))
             found.near_misses.append(Fault(seen, match.binding.calculation.statement))
             faulty.add(match.binding.calculation.result.origin or match.binding.calculation.at)
-    for match in (each for each in matches if not each.slip and each.formula.limits and is_evident(each.binding)):
+    for match in (each for each in matches if not each.slip and each.formula.limits):
         calculation = match.binding.calculation
         if _is_an_unused_alternative(match, matches, sheet):
             continue

@@ -11,6 +11,7 @@ from engverify.book import dimension_of
 from engverify.book.expressions import parse, written
 from engverify.book.forms import names_in, value_at
 from engverify.book.records import Bound, Limit
+from engverify.derive.formulas.identifying import is_evident
 from engverify.derive.formulas.naming import Likeness, likeness, named_kinds
 from engverify.derive.formulas.quantities import Calculation, Quantity, Sheet, lineage
 from engverify.derive.formulas.recognising import Match
@@ -70,11 +71,25 @@ def out_of_range(match: Match, sheet: Sheet) -> Breach | None:
     for limit in match.formula.limits:
         if limit.case and any(inputs[name].definition for name in inputs if form.kinds[name] == "length"):
             continue  # A length that was worked out may be the effective one already.
+        if not (_feeds(match, limit.feeds, sheet) if limit.feeds else is_evident(match.binding)):
+            continue
         if _applies(limit, calculation.setting) and not any(says(text, limit.unless) for text in _words_of(match)):
             breach = _breach(limit, values, calculation, sheet, may_look_up_measures=False not in has_units)
             if breach and not _is_dealt_with(calculation.result, breach.found, sheet):
                 return breach
     return None
+
+
+def _feeds(match: Match, kind: str, sheet: Sheet) -> bool:
+    result, own_kind = match.binding.calculation.result, match.binding.form.kinds[match.binding.unknown]
+    if any(each.origin is not result.origin and _is_named_as(each, own_kind) for each in sheet.known):
+        return False
+    later = (each.result for each in sheet.calculations if _is_named_as(each.result, kind))
+    return any(part.origin is result.origin for each in later for part in lineage(each))
+
+
+def _is_named_as(quantity: Quantity, kind: str) -> bool:
+    return kind in named_kinds(quantity) and not named_kinds(quantity)[kind].clashes
 
 
 def _words_of(match: Match) -> Iterator[str]:

@@ -95,6 +95,14 @@ def _by_words(quantity: Quantity) -> dict[str, float]:
     return found
 
 
+def terms_asked_for(quantity: Quantity, asked: Terms) -> Terms:
+    """The words of a question that name a quantity of its dimension, where it has none of its own."""
+    if any(_has_dimension(quantity, kind) for kind in _by_words(quantity)):
+        return frozenset()
+    matched = ((p, kind) for word in asked for p, kind in _by_term().get(word, ()) if p <= asked)
+    return frozenset(word for phrase, kind in matched if _has_dimension(quantity, kind) for word in phrase)
+
+
 def _by_symbols(symbol: str) -> dict[str, float]:
     """`P_cr_x` is a Pcr by its stem, and less surely a P."""
     pieces, whole = symbol.split("_"), symbol_key(symbol)

@@ -10,6 +10,7 @@ from engverify import book
 from engverify.reading.words import stem
 
 _WORD = re.compile(r"FoS|[A-Z]{2,}(?![a-z])|[A-Z]?[a-zà-ÿ]+|\d+(?:ph|φ)?|[α-ω][a-z]?|[^\W\d_]|[.;:,]")
+_ARTICLE = re.compile(r"(?:(?<= and )|(?<= at )|(?<= on ))(?:an?|the) (?=\w)")
 _LONGEST_TEXT = 50_000
 _WORDS_DENIED = 2
 
@@ -17,7 +18,7 @@ _WORDS_DENIED = 2
 @lru_cache(maxsize=4096)
 def _spelled(text: str) -> str:
     """Its stems, with a space on each side of each. `sigma_hoop` and `sigmaHoop` are two words."""
-    return f" {' '.join(map(stem, _WORD.findall(text[:_LONGEST_TEXT])))} "
+    return _ARTICLE.sub("", f" {' '.join(map(stem, _WORD.findall(text[:_LONGEST_TEXT])))} ")
 
 
 @cache
@@ -39,10 +40,14 @@ def says(text: str, listed: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _cases_in(text: str, facet: str) -> frozenset[str]:
-    spelled = _spelled(text)
+    spelled, entry = _spelled(text), book.facets()[facet]
+    return _described_by(spelled, entry.cases) or _described_by(spelled, entry.hints)
+
+
+def _described_by(spelled: str, cases: dict[str, str]) -> frozenset[str]:
     return frozenset(
         case
-        for case, listed in book.facets()[facet].cases.items()
+        for case, listed in cases.items()
         for phrase in _phrases(listed)
         if phrase in spelled
         for found in re.finditer(re.escape(phrase), spelled)
