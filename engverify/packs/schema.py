@@ -79,6 +79,8 @@ class Values(Entry, frozen=True, kw_only=True):
     others: str = ""
     """Words for cases that the table lacks, so that their values are not taken for those of its rows."""
     bound: Literal["exactly", "at most", "at least"] = "exactly"
+    safe: Literal["lower", "higher", "neither"] | None = None
+    """Where it is not the quantity's."""
     tolerance: Annotated[float, Meta(ge=0, le=0.5)] = 0.005
 
 
@@ -111,6 +113,8 @@ class Duty(Entry, frozen=True, kw_only=True):
     """Words that the work itself must have. The finding is pinned to the calculation that has them."""
     shown_by: str = ""
     numbers: tuple[float, ...] = ()
+    shared_with: str = ""
+    """Words for another factor that has the same numbers. Where they stand, one number is that factor's."""
     uses: str = ""
     """A quantity that shows it by going into any calculation."""
     met_if: str = ""
@@ -119,6 +123,8 @@ class Duty(Entry, frozen=True, kw_only=True):
 class LimitState(Duty, frozen=True, kw_only=True):
     part_of: str = ""
     """A narrow question that has these words still needs it."""
+    apart_from: str = ""
+    """Unless it also has these, which name another limit state."""
 
 
 class Combinations(Entry, frozen=True, kw_only=True):

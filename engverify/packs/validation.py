@@ -92,7 +92,9 @@ def _check_quantity(pack: Pack, quantity: Quantity) -> None:
 
 
 def _check_conditions(pack: Pack, entry: Conditions) -> None:
-    _check_phrases(pack, *entry.when, entry.unless, entry.part_of if isinstance(entry, LimitState) else "")
+    _check_phrases(pack, *entry.when, entry.unless)
+    if isinstance(entry, LimitState):
+        _check_phrases(pack, entry.part_of, entry.apart_from)
     _check_formulas(pack, entry.where)
     if unknown := set(entry.editions) - set(pack.editions):
         raise ValueError(f"{min(unknown)} is not among the pack's editions")
@@ -111,7 +113,7 @@ def _check_conditions(pack: Pack, entry: Conditions) -> None:
 
 
 def _check_duty(pack: Pack, duty: Duty) -> None:
-    _check_phrases(pack, duty.shown_by, duty.about)
+    _check_phrases(pack, duty.shown_by, duty.about, duty.shared_with)
     _check_formulas(pack, duty.met_if)
     _check_names(pack, [duty.uses] if duty.uses else [])
     if not (duty.when or duty.where or duty.about):

@@ -32,12 +32,12 @@ class Combining:
     def breaches(self) -> Iterator[Breach]:
         known = {kind for _, listed in self._sets for each in combinations_of(listed) for kind in each}
         written = [each for each in self.loads.written if known >= set(each.factors) and not self._is_aside(each)]
-        unlisted = [each for each in written if self._is_for_strength(each) and not self._is_listed(each.factors)]
+        unlisted = [each for each in written if self._is_for_strength(each) and not self._is_permitted(each)]
         if unlisted:
             same = [each for each in unlisted if each.factors == unlisted[0].factors]
             yield self._unlisted(max(same, key=lambda each: bool(each.result)), same)
         elif not self.loads.sheet.rejects and not self._is_chosen_by_question():
-            yield from self._skipped(written)
+            yield from self._skipped([each for each in written if not each.is_one_variable_load])
 
     def _is_for_strength(self, written: Written) -> bool:
         """Factors below 1 are those of allowable stress design only where nothing speaks of serviceability."""
@@ -64,6 +64,10 @@ class Combining:
     def _is_listed(self, factors: Combination) -> bool:
         return any(lists(listed, factors) for _, listed in self._sets)
 
+    def _is_permitted(self, written: Written) -> bool:
+        sets = (listed for _, listed in self._sets if listed.basis == "strength" or not written.is_called_factored)
+        return any(lists(listed, written.factors) for listed in sets)
+
     def _is_chosen_by_question(self) -> bool:
         sheet = self.loads.sheet
         asking = [line for line in sheet.lines if line.asks and not sheet.is_code]
@@ -74,17 +78,18 @@ class Combining:
         reading, listed, right = self._counterpart(factors, "strength" if written.is_factored else "allowable")
         kind, origin = self._origin(factors)
         name, proper = reading.pack.name, shown(right, listed)
+        sort = "strength combination" if written.is_called_factored else "load combination"
         stated = [line.at for line in self.loads.sheet.lines for each in in_text(line) if each.factors == factors]
         is_unsafe = effect(factors, written.amounts) < effect(right, written.amounts)
         return Breach(
             kind,
             reading.authority(listed),
-            f"{shown(factors, listed)} is not a load combination of {name}, which has {proper}.{origin}",
+            f"{shown(factors, listed)} is not a {sort} of {name}, which has {proper}.{origin}",
             written.at,
             f"Use the combinations of {name}, or say what permits others.",
             (*(each.at for each in same), *stated, *(figure.at for figure in written.figures)),
             proper,
-            proved=reading.is_named and kind is not Kind.FACTOR and is_unsafe,
+            proved=reading.is_named and kind is not Kind.FACTOR and is_unsafe and not written.is_one_variable_load,
             is_on_loads=True,
         )
 
@@ -105,6 +110,8 @@ class Combining:
 
     def _origin(self, factors: Combination) -> tuple[Kind, str]:
         """Whose factors they are, if they are anyone's."""
+        if any(listed.basis == "allowable" and lists(listed, factors) for _, listed in self._sets):
+            return Kind.FACTOR, " Those factors are for allowable stress design."
         for listed in (listed for reading in self.readings for listed in reading.pack.combinations):
             if listed.origin and lists(listed, factors):
                 return Kind.FOREIGN_COMBINATION, f" Those factors are from {listed.origin}."

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from engverify.derive.standards.binding import Reading
 from engverify.derive.standards.records import Authority, Breach, Kind
-from engverify.derive.standards.sheet import Decision, Part
+from engverify.derive.standards.sheet import Decision, Part, products_in
 from engverify.model.pins import Pin
 from engverify.packs.schema import Duty, LimitState
 
@@ -36,9 +36,23 @@ def _owed(reading: Reading, duty: Duty) -> list[Pin] | None:
         return None
     if duty.about and not reading.says(duty.about, text):
         return None
-    has_number = any(math.isclose(a, b, rel_tol=_ROUNDED) for a in duty.numbers for b in reading.sheet.numbers)
+    has_number = _has_own_number(reading, duty) if duty.shared_with else _count(duty, reading.sheet.numbers) > 0
     is_used = bool(duty.uses) and any(each.figure in reading.sheet.uses for each in reading.bound[duty.uses])
     return None if has_number or is_used or (duty.met_if and any(reading.values(duty.met_if))) else pins
+
+
+def _count(duty: Duty, values: Iterable[float | None]) -> int:
+    return sum(any(math.isclose(value or 0, each, rel_tol=_ROUNDED) for each in duty.numbers) for value in values)
+
+
+def _has_own_number(reading: Reading, duty: Duty) -> bool:
+    """Some calculation has more of its numbers than the other factor accounts for."""
+    return any(
+        _count(duty, (operand.value for product in products_in(terms) for operand in product.operands))
+        > reading.says(duty.shared_with, result.label)
+        for result in reading.sheet.worked
+        for terms in result.sums
+    )
 
 
 def _work_text(reading: Reading) -> str:
@@ -104,7 +118,7 @@ def _limits_scope(reading: Reading, text: str) -> bool:
 
 
 def _is_within(reading: Reading, state: LimitState, narrowing: str) -> bool:
-    return reading.says(state.part_of, narrowing)
+    return reading.says(state.part_of, narrowing) and not reading.says(state.apart_from, narrowing)
 
 
 def _is_dealt_with(reading: Reading, state: LimitState) -> bool:

@@ -17,6 +17,7 @@ from engverify.packs.combinations import Combination
 from engverify.packs.phrases import common, phrases
 
 LOAD_FACTORS = (1.2, 1.25, 1.35, 1.4, 1.5, 1.6, 1.7)
+_ALLOWABLE_WIND = ("W", 0.6)
 _FACTORS = (0.15, 2.0)
 _LEAST_ALONE = 1.3
 """A smaller factor on dead load alone is part of a combination, or an allowance."""
@@ -39,10 +40,16 @@ class Written:
     amounts: dict[str, float] = field(default_factory=dict)
     """Each load as it enters the sum, with its sign."""
     figures: tuple[Figure, ...] = ()
+    is_called_factored: bool = False
+    """It reduces a load, and is still offered as the factored load of strength design."""
 
     @property
     def is_factored(self) -> bool:
-        return max(self.factors.values()) > 1 or self.factors.get("D") == 0.9
+        return max(self.factors.values()) > 1 or self.factors.get("D") == 0.9 or self.is_called_factored
+
+    @property
+    def is_one_variable_load(self) -> bool:
+        return len(self.factors) == 1 and "D" not in self.factors
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +99,7 @@ class Loads:
 
     def _kind(self, figure: Figure) -> str:
         inherited = set(filter(None, map(self.kind_of, figure.inputs)))
-        is_factored = phrases("@factored_load").found_in(" ".join([*figure.symbols, figure.before[-_NAME:]]))
+        is_factored = _is_named_factored(figure)
         if not self._could_be_load(figure) or len(inherited) > 1 or is_factored or self._factored_term(figure):
             return ""
         distances: dict[str, int] = {
@@ -145,14 +152,29 @@ class Loads:
             return Written(pair, result.at, result.line, result)
         factors = {term.kind: term.factor for term in flat}
         is_dead_load_alone = list(factors) == ["D"] and factors["D"] > _LEAST_ALONE and len(terms) == 1
-        if not (len(factors) > 1 or is_dead_load_alone) or any(term.factor != factors[term.kind] for term in flat):
+        is_whole = len(factors) > 1 or is_dead_load_alone or _is_factored_alone(flat, terms, result)
+        if not is_whole or any(term.factor != factors[term.kind] for term in flat):
             return None
         amounts = {kind: sum(term.amount for term in flat if term.kind == kind) for kind in factors}
         figures = tuple(figure for term in flat for figure in term.figures)
         is_lifting = any(map(self._lifts, figures)) or amounts.get("D", 0) * amounts.get("W", 0) < 0
         amounts = {kind: -abs(value) if kind == "W" and is_lifting else abs(value) for kind, value in amounts.items()}
         are_alike = len({round(term.rest, 6) for term in flat}) == 1
-        return Written(factors, result.at, result.line, result, amounts if are_alike else {}, figures)
+        is_called_factored = min(factors.values()) < 1 and self._is_for_strength_design(result)
+        return Written(
+            factors, result.at, result.line, result, amounts if are_alike else {}, figures, is_called_factored
+        )
+
+    def _is_for_strength_design(self, result: Figure) -> bool:
+        """By its name, and by the nearest words that name a method."""
+        if not _is_named_factored(result) or phrases("@serviceability|@service_load").found_in(result.label):
+            return False
+        own = " . ".join(line.text for line in self.sheet.lines_of(Part.QUESTION, Part.WORK))
+        scopes = (
+            text for text in (result.line.text, own) if phrases("@strength_design|@allowable_design").found_in(text)
+        )
+        nearest = next(scopes, "")
+        return bool(nearest) and not phrases("@allowable_design").found_in(nearest)
 
     def _by_factors_alone(self, terms: Sum) -> Combination:
         """`1.4 × a + 1.7 × b` is dead and live load, whatever the two are called."""
@@ -215,6 +237,20 @@ class Loads:
             return False
         is_measure = operand.symbol and any(each.unit or self.kind_of(each) for each in operand.figures)
         return not is_measure and not (operand.literal and operand.literal.unit)
+
+
+def _is_named_factored(figure: Figure) -> bool:
+    return bool(phrases("@factored_load").found_in(" ".join([*figure.symbols, figure.before[-_NAME:]])))
+
+
+def _is_factored_alone(flat: list[_Term], terms: Sum, result: Figure) -> bool:
+    """One variable load times a load factor, and not times a width that happens to look like one."""
+    if len(flat) != 1 or len(terms) != 1 or flat[0].kind == "D" or not _is_named_factored(result):
+        return False
+    (term,), (product,) = flat, terms
+    own = [each for each in product.operands if each.value == term.factor]
+    is_usual = term.factor in LOAD_FACTORS or (term.kind, term.factor) == _ALLOWABLE_WIND
+    return is_usual and bool(own) and not any(figure.unit for each in own for figure in each.figures)
 
 
 def _value_of(operands: list[Operand]) -> float:

@@ -133,7 +133,7 @@ def split(node: Expr) -> tuple[str, Sequence[Expr]]:
 def _symbol_in(before: str) -> str:
     """The Fy of "Fy is", "an Fy of" and "Fy (plate) taken as"."""
     named = _NAMING.search(before[-_LONGEST_LEAD:])
-    return name_parts(named[1])[0] if named and not re.fullmatch("[A-Z]?[a-z]{3,}|[Aa]|[a-z][^y]", named[1]) else ""
+    return name_parts(named[1])[0] if named and not re.fullmatch("[A-Z]?[a-z]{3,}|[Aa]|[a-z][^y]|by", named[1]) else ""
 
 
 def _stated(mention: Mention) -> list[Number]:

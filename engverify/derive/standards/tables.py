@@ -125,7 +125,8 @@ class _Judge:
 
     def _is_safe(self, misfit: _Misfit) -> bool:
         value, allowed = misfit.bound.value, misfit.expected
-        return {"lower": value < allowed.least, "higher": value > allowed.most}.get(self.quantity.safe, False)
+        side = self.table.safe or self.quantity.safe
+        return {"lower": value < allowed.least, "higher": value > allowed.most}.get(side, False)
 
     def _breach(self, kind: Kind, misfit: _Misfit, pins: tuple[Pin, ...] = ()) -> Breach:
         figure, allowed = misfit.bound.figure, misfit.expected
