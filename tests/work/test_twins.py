@@ -11,6 +11,18 @@ TOLD_APART = {
         "The EIRP is 20 + 14 «−|+» 2.5 = «31.5|36.5» dBm [1].",
         "misentered-value",
     ),
+    "a negative level with the digits of a count": (
+        "A link with four connector pairs loses 10.3 dB in all. What is the lowest received power?",
+        ["Launch power is between −4.0 dBm and 0 dBm."],
+        "The received power is «−4.0|4.0» − 10.3 = «−14.3|−6.3» dBm [1].",
+        "misentered-value",
+    ),
+    "a rate and its quantity, both idle": (
+        "A 1,200 ft² classroom holds 40 people. What outdoor airflow does it need?",
+        ["A classroom needs 7.5 cfm per person and 0.06 cfm per ft²."],
+        "The airflow is 40 × 7.5« + 1200 × 0.06|» = «372|300» cfm [1].",
+        None,
+    ),
     "a balance in words, solved for one term": (
         "The net head must be 48 m. The pipe has a friction loss of 3.5 m, and a booster adds 6.5"
         " m. What gross head is needed?",
@@ -188,6 +200,11 @@ SOUND = {
         ["CT is the residual multiplied by the contact time.", "The works shall achieve a CT of at least 60 mg·min/L."],
         "The time is 60 × 450 / 300 = 90 min. CT = 1.2 × 90 = 108 mg·min/L [1], which meets the"
         " required 60 mg·min/L [2].",
+    ),
+    "a circumstance after a limit in words": (
+        "The sense resistor is 150 ohm and Vref = 3.3 V. The alarm current is 21.5 mA. Is the input acceptable?",
+        ["The ADC input shall stay below Vref at the alarm current."],
+        "Input at alarm current = 0.0215 * 150 = 3.225 V < 3.3 V [1]. It is acceptable.",
     ),
     "a thread size for a diameter": (
         "M16 bolts take a preload of 68.3 kN. What is the tightening torque?",

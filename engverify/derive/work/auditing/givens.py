@@ -18,6 +18,7 @@ from engverify.derive.work.auditing.words import has_any, is_included, names, ph
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.standing import Standing
 from engverify.derive.work.records import Leftover, Role
 from engverify.model.statements import Sentence, Terms
 from engverify.notation.dimensions import METRE, combine, dimension
@@ -101,7 +102,10 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     if _is_a_requirement(given):
         return Leftover(given, Role.CASE, usage.last_line)
     if not peers and (
-        _is_to_be_added(usage, given) or _makes_an_amount(usage, entry) or _is_left_off_a_demand(usage, given, entry)
+        _is_to_be_added(usage, given)
+        or _makes_an_amount(usage, entry)
+        or _has_an_idle_rate(usage, entry)
+        or _is_left_off_a_demand(usage, given, entry)
     ):
         return Leftover(given, Role.CASE, usage.last_line)
     if not peers:
@@ -145,11 +149,23 @@ def _is_to_be_added(usage: Usage, given: Provision) -> bool:
 
 def _makes_an_amount(usage: Usage, rate: Entry) -> bool:
     """5.6 kg/m and 900 m are both idle, and their product is of the kind that the working adds up."""
-    is_a_rate = rate.number.unit is not None and any(power < 0 for _, power in rate.number.unit.factors)
+
     others = [given.entry for given in usage.idle_givens if given.entry and given.entry is not rate]
-    products = {combine(rate.measure.dim, other.measure.dim, 1) for other in others if is_a_rate}
+    products = {combine(rate.measure.dim, other.measure.dim, 1) for other in others if _is_a_rate(rate)}
     addends = (term.lone.entry for result in usage.answers for term in terms_in(result) if term.lone)
     return any(is_amount(addend) and addend.measure.dim in products for addend in addends)
+
+
+def _has_an_idle_rate(usage: Usage, given: Entry) -> bool:
+    """The floor area is idle, so is the flow per area of the row that applies, and the answer is a flow."""
+    idle = (p.entry for p in usage.pool.provisions if p.item and p.entry and not p.bound and not usage.is_used(p))
+    rates = (entry for entry in idle if _is_a_rate(entry) and usage.pool.standing(entry) is Standing.APPLIES)
+    products = {combine(rate.measure.dim, given.measure.dim, 1) for rate in rates}
+    return any(is_amount(answer) and answer.measure.dim in products for answer in usage.answers)
+
+
+def _is_a_rate(entry: Entry) -> bool:
+    return entry.number.unit is not None and any(power < 0 for _, power in entry.number.unit.factors)
 
 
 def _is_left_off_a_demand(usage: Usage, given: Provision, entry: Entry) -> bool:

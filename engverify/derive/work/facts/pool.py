@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,12 +17,15 @@ from engverify.notation.names import symbol_key
 from engverify.notation.numerals import figures
 from engverify.notation.units import UnitSystem
 from engverify.reading.statements.cues import RELATIONS
+from engverify.reading.statements.grammar import either
 
 COARSEST_RESTATEMENT = 0.025
 """A restated value may be rounded this far, and no further, before it is another number."""
 _COARSEST_EXACT = 0.005
 _COARSEST_APPROXIMATE = 0.1
 """For "about 300", and for a percentage of one or two figures."""
+_CIRCUMSTANCE = re.compile(rf"(?<=\w) {either('opens_circumstance')} ")
+"""In "below Vref at the alarm current", the last words describe both sides."""
 _FLOAT_NOISE = 1e-9
 _OPENING = (0, 40)
 """Where an instruction such as "Find …" stands in its sentence."""
@@ -203,7 +207,9 @@ class Pool:
 def _lesser_and_greater(rule: Sentence, comparator: Cue) -> tuple[Terms, Terms]:
     start, end = comparator.span
     before = rule.terms((rule.plain.rfind(";", 0, start) + 1, start))
-    after = rule.terms((end, rule.clause_at(start)[1]))
+    stop = rule.clause_at(start)[1]
+    circumstance = _CIRCUMSTANCE.search(rule.plain, end, stop)
+    after = rule.terms((end, circumstance.start() if circumstance else stop))
     is_denied = rule.has("negation", (start - len("not to be "), start))
     is_upper_limit = (comparator.kind in "≤<") != is_denied
     return (before - after, after - before) if is_upper_limit else (after - before, before - after)

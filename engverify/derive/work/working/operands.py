@@ -232,6 +232,9 @@ def _is_cited(entry: Entry, pool: Pool, sentence: Sentence) -> bool:
 
 
 def _is_entered_as(entry: Entry, form: Form, number: Number, *, must_equal: bool) -> bool:
+    is_a_count = entry.mention and entry.mention.in_words and not entry.number.unit and entry.number.value % 1 == 0
+    if is_a_count and 0 < number.step < 1 and number.value > 2:
+        return False  # 4.0 is not the "four" of four connectors.
     if must_equal:
         is_equal = math.isclose(form.gain * entry.number.value + form.offset, number.value)
         return is_equal and not (form.gain == 1 and _is_coincidence(entry, number))
@@ -246,7 +249,6 @@ def _is_entered_as(entry: Entry, form: Form, number: Number, *, must_equal: bool
 
 def _is_coincidence(entry: Entry, number: Number) -> bool:
     """The 1 of 1/n is not a limit of 1.0 m/s."""
-    if entry.mention and entry.mention.in_words and 0 < number.step < 1 and number.value > 2:
-        return True  # Nor is 4.0 the "four" of four connectors.
+
     lost_its_decimals = number.step >= 1 > entry.number.step > 0
     return lost_its_decimals and number.value <= 2 and entry.is_fact and entry.number.unit is not None
