@@ -11,13 +11,14 @@ from engverify.derive.audit.nodes import COMPARISONS, is_quantity, is_variable, 
 from engverify.derive.audit.study import Prose, Study
 from engverify.derive.program.trace import Node, Op
 from engverify.derive.standards.from_cases import text_of
+from engverify.derive.standards.load_tables import keyed_loads
 from engverify.derive.standards.prose import ProseReader
 from engverify.derive.standards.sheet import Figure, Flattener, Line, Operand, Part, Sheet
 from engverify.model.errors import InputError
 from engverify.model.expressions import Unit
 from engverify.model.pins import Pin, Text
 from engverify.notation.plain import plain
-from engverify.packs.phrases import name_parts, phrases, spelled, spellings_of
+from engverify.packs.phrases import common, name_parts, phrases, spelled, spellings_of
 from engverify.packs.validation import unit_of
 from engverify.reading.statements.sentences import read_sentence
 from engverify.reading.statements.tables import rows_as_sentences
@@ -31,6 +32,7 @@ _KEEP_THE_VALUE = ("to", "magnitude", "float", "round", "abs", "Quantity")
 def sheet_of_notebook(study: Study) -> Sheet:
     builder = _Builder(study, ProseReader(Sheet(study.units, is_code=True)))
     builder.read_cells()
+    builder.read_keyed_loads()
     builder.read_variables()
     builder.read_displays()
     builder.read_comparisons()
@@ -87,12 +89,20 @@ class _Builder:
                 self.line_at[at] = Line(text, at, Part.WORK, heading)
                 self.reader.sheet.lines.append(self.line_at[at])
 
+    def read_keyed_loads(self) -> None:
+        for load in keyed_loads(self.study.followed.cells, self.study.trace.nodes):
+            if line := self.line_at.get(load.node.at):
+                figure = Figure(scalar(load.node) or 0.0, None, line, load.node.at, (load.kind,), omits_unit=True)
+                figure.before = common("loads")[load.kind]["title"]
+                self.figure_of[load.node] = figure
+                self.reader.sheet.figures.append(figure)
+
     def read_variables(self) -> None:
         """With what each call of a function returns, and without what changes in a loop."""
         trace = self.study.trace
         looping, returned = {each.node for each in trace.bindings if each.in_loop}, _returned(trace.nodes)
         named = (each for each in trace.nodes if each in returned or is_variable(each) or each in trace.parameters)
-        wanted = (each for each in named if each not in looping)
+        wanted = (each for each in named if each not in looping and each not in self.figure_of)
         for node in islice(wanted, _MOST_FIGURES):
             value, line = scalar(node), self.line_at.get(node.at)
             if value is not None and line:

@@ -18,7 +18,7 @@ from engverify.packs.phrases import common, phrases
 
 LOAD_FACTORS = (1.2, 1.25, 1.35, 1.4, 1.5, 1.6, 1.7)
 _ALLOWABLE_WIND = ("W", 0.6)
-_FACTORS = (0.15, 2.0)
+FACTOR_RANGE = (0.15, 2.0)
 _LEAST_ALONE = 1.3
 """A smaller factor on dead load alone is part of a combination, or an allowance."""
 _STRESS = 5e6
@@ -114,7 +114,7 @@ class Loads:
             measure = self.sheet.units.measure(figure.unit)
             return measure.dim[MASS] == 1 and not (measure.dim[LENGTH] < 0 and figure.value * measure.scale > _STRESS)
         is_factor = phrases("@not_a_load").found_in(figure.before[-_NAME:]) or has_symbol("γ* ψ* φ*", figure.symbols)
-        return not is_factor and not figure.is_condition and bool(figure.symbols or figure.value > _FACTORS[1])
+        return not is_factor and not figure.is_condition and bool(figure.symbols or figure.value > FACTOR_RANGE[1])
 
     def _amount_like(self, figure: Figure, like: Figure) -> float | None:
         units = self.sheet.units
@@ -233,7 +233,7 @@ class Loads:
         return self._factored[figure]
 
     def _is_factor(self, operand: Operand) -> bool:
-        if operand.value is None or operand.divides or not _FACTORS[0] < operand.value < _FACTORS[1]:
+        if operand.value is None or operand.divides or not FACTOR_RANGE[0] < operand.value < FACTOR_RANGE[1]:
             return False
         is_measure = operand.symbol and any(each.unit or self.kind_of(each) for each in operand.figures)
         return not is_measure and not (operand.literal and operand.literal.unit)
@@ -271,7 +271,7 @@ def in_text(line: Line) -> Iterator[Written]:
     runs: list[Combination] = []
     end = 0
     for match in _TERM.finditer(line.text):
-        if kind := _kind_named(match["load"]):
+        if kind := kind_named(match["load"]):
             if not runs or kind in runs[-1] or not _JOINT.fullmatch(line.text[end : match.start()]):
                 runs.append({})
             runs[-1][kind], end = float(match["factor"]), match.end()
@@ -280,13 +280,13 @@ def in_text(line: Line) -> Iterator[Written]:
 
 def _dead_alone(line: Line) -> Iterator[Written]:
     """The "1.4D" in a table of combinations."""
-    terms = [(_kind_named(match["load"]), float(match["factor"])) for match in _TERM.finditer(line.text)]
+    terms = [(kind_named(match["load"]), float(match["factor"])) for match in _TERM.finditer(line.text)]
     is_in_a_sum = any(each.factors["D"] > _LEAST_ALONE for each in in_text(line))
     factors = {factor for kind, factor in terms if kind == "D" and factor in LOAD_FACTORS and factor > _LEAST_ALONE}
     yield from (Written({"D": factor}, line.at, line) for factor in factors if not is_in_a_sum)
 
 
-def _kind_named(word: str) -> str:
+def kind_named(word: str) -> str:
     loads = common("loads").items()
     named = [
         kind for kind, load in loads if has_symbol(load["symbols"], [word]) or phrases(load["names"]).found_in(word)
