@@ -15,6 +15,7 @@ from engverify.model.pins import Pin
 from engverify.notation.dimensions import LENGTH, MASS
 from engverify.packs.combinations import Combination
 from engverify.packs.phrases import common, phrases
+from engverify.packs.validation import unit_of
 
 LOAD_FACTORS = (1.2, 1.25, 1.35, 1.4, 1.5, 1.6, 1.7)
 _ALLOWABLE_WIND = ("W", 0.6)
@@ -152,7 +153,7 @@ class Loads:
             return Written(pair, result.at, result.line, result)
         factors = {term.kind: term.factor for term in flat}
         is_dead_load_alone = list(factors) == ["D"] and factors["D"] > _LEAST_ALONE and len(terms) == 1
-        is_whole = len(factors) > 1 or is_dead_load_alone or _is_factored_alone(flat, terms, result)
+        is_whole = len(factors) > 1 or is_dead_load_alone or self._is_factored_alone(flat, terms, result)
         if not is_whole or any(term.factor != factors[term.kind] for term in flat):
             return None
         amounts = {kind: sum(term.amount for term in flat if term.kind == kind) for kind in factors}
@@ -164,6 +165,22 @@ class Loads:
         return Written(
             factors, result.at, result.line, result, amounts if are_alike else {}, figures, is_called_factored
         )
+
+    def _is_factored_alone(self, flat: list[_Term], terms: Sum, result: Figure) -> bool:
+        """One variable load times a load factor, and not times a width that happens to look like one."""
+        if len(flat) != 1 or len(terms) != 1 or flat[0].kind == "D" or not _is_named_factored(result):
+            return False
+        (term,), (product,) = flat, terms
+        is_usual = term.factor in LOAD_FACTORS or (term.kind, term.factor) == _ALLOWABLE_WIND
+        is_written = any(each.value == term.factor for each in product.operands)
+        return is_usual and is_written and not any(self._measures(each, term.factor) for each in self.sheet.figures)
+
+    def _measures(self, figure: Figure, value: float) -> bool:
+        """As it is written, or in metres or feet."""
+        if not figure.unit:
+            return False
+        converted = (in_unit(figure.value, figure.unit, unit_of(name), self.sheet.units) for name in ("m", "ft"))
+        return any(math.isclose(each, value) for each in (figure.value, *converted))
 
     def _is_for_strength_design(self, result: Figure) -> bool:
         """By its name, and by the nearest words that name a method."""
@@ -241,16 +258,6 @@ class Loads:
 
 def _is_named_factored(figure: Figure) -> bool:
     return bool(phrases("@factored_load").found_in(" ".join([*figure.symbols, figure.before[-_NAME:]])))
-
-
-def _is_factored_alone(flat: list[_Term], terms: Sum, result: Figure) -> bool:
-    """One variable load times a load factor, and not times a width that happens to look like one."""
-    if len(flat) != 1 or len(terms) != 1 or flat[0].kind == "D" or not _is_named_factored(result):
-        return False
-    (term,), (product,) = flat, terms
-    own = [each for each in product.operands if each.value == term.factor]
-    is_usual = term.factor in LOAD_FACTORS or (term.kind, term.factor) == _ALLOWABLE_WIND
-    return is_usual and bool(own) and not any(figure.unit for each in own for figure in each.figures)
 
 
 def _value_of(operands: list[Operand]) -> float:

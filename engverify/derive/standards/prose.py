@@ -28,6 +28,8 @@ from engverify.packs.phrases import name_parts, spelled, spellings_of
 _BREAK = re.compile(
     r"^ the |[,;:]|\.(?:\s|$)|\s(?:and|with|plus|but|while|so|which|whereas|against|giving|gives)\s|[+<>≤≥→]"
 )
+_COMPARED = re.compile(r"(?<=\bthan) |(?<=\bexceeds) ")
+"""What follows is the other side of a comparison."""
 _NAMING = re.compile(
     r"(?<![\w'])([^\W\d][\w']{0,7}?)\)?,? ?(?:\([^()]*\) ?)?(?:[=:]| is| of| as| at| is taken as| taken as)? ?$"
 )
@@ -51,7 +53,7 @@ class ProseReader:
             before, after = self._lead(gaps[index], index, number), _BREAK.split(gaps[index + 1], 1)[0]
             figure = self._figure(sentence, mention, number, line, mention.symbol if heading else _symbol_in(before))
             figure.before = f"{heading} {spelled(before[-_LONGEST_LEAD:])} {figure.before}"
-            figure.after = spelled(after[:_LONGEST_LEAD])
+            figure.after = spelled(_COMPARED.split(after[:_LONGEST_LEAD], 1)[0])
             self.figure_of[mention] = figure
             self.sheet.figures.append(figure)
         if line.part is Part.WORK:

@@ -72,6 +72,8 @@ class _Judge:
 
     def _misfit(self, bound: Bound) -> _Misfit | None:
         """It is judged by each calculation that it goes into, or by its own words if none says what it is for."""
+        if self.reading.says(self.table.others, bound.figure.notation):  # Its subscript names a case that is not here.
+            return None
         is_placed = False
         for use in self.reading.sheet.uses.get(bound.figure, ())[:_MOST_USES]:
             allowed = self._expected_in(use, bound.figure)
