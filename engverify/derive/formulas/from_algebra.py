@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import math
 from collections.abc import Mapping
 
 from engverify.book.expressions import FUNCTIONS, NOWHERE, OPERATORS, PI, applied, joined
@@ -34,7 +35,7 @@ def column(name: str, at: Pin) -> Quantity:
 
 
 def tree_of_syntax(syntax: ast.expr, variables: Mapping[str, Quantity], at: Pin) -> Expr | None:
-    columns = {name: column(name, at) for name in map(column_name, ast.walk(syntax)) if name}
+    columns: dict[str, Quantity] = {}
 
     def read(node: ast.expr, *, is_whole: bool = False) -> Expr:
         match node:
@@ -45,7 +46,9 @@ def tree_of_syntax(syntax: ast.expr, variables: Mapping[str, Quantity], at: Pin)
             case ast.Name(name) if name in variables:
                 return leaf(variables[name])
             case ast.Subscript() if name := column_name(node):
-                return leaf(columns[name])
+                return leaf(columns.setdefault(name, column(name, at)))
+            case ast.Attribute(ast.Name(table), name) if table in variables and math.isnan(variables[table].value):
+                return leaf(columns.setdefault(name, column(name, at)))
             case ast.UnaryOp(ast.USub(), inner):
                 return Negative(NOWHERE, read(inner))
             case ast.BinOp(left, ast.Pow(), right):

@@ -244,6 +244,9 @@ class _Reader:
                 return zero_shift(total) or (total if is_whole else as_part(total, Quantity("", at)))
             case Binary(_, operator, left, right):
                 return joined(read(left), operator.strip() or "*", read(right))
+            case Call(span, "sqrt", (Binary(inner, operator, Number() as first, rest),)) if span[1] == inner[1]:
+                # With no bracket, the root of √3·V stops at the 3, though "3·V" was first read as volts.
+                return joined(applied("sqrt", read(first)), operator.strip() or "*", read(rest))
             case Call(_, function, (argument,)) if function in _TRIGONOMETRIC:
                 return applied(function, _in_radians(read(argument, whole=True)))
             case Call(_, function, (argument,)) if function in FUNCTIONS or function == "log":

@@ -138,6 +138,7 @@ def _needs_a_name(binding: Binding, name: str) -> bool:
     kind, quantity, tree = binding.form.kinds[name], binding.quantities[name], binding.view.tree
     is_round = (book.kinds()[kind].like or kind) in ("radius", "diameter")
     # A force times a length is the moment of anything.
-    is_one_product = isinstance(tree, Binary) and isinstance(tree.left, Leaf) and isinstance(tree.right, Leaf)
+    is_one_step = isinstance(tree, Binary) and isinstance(tree.left, Leaf) and isinstance(tree.right, Leaf)
+    is_one_product = is_one_step and isinstance(tree, Binary) and tree.operator not in "+-"
     is_another = bool(quantity.symbol) and _has_its_own_meaning(quantity)
     return is_round or is_another or (is_one_product and bool(binding.form.formula.case))
