@@ -16,6 +16,7 @@ from engverify.notation.dimensions import is_pure
 
 _MOST_BINDINGS = 240
 _MOST_SPARE_VARIABLES = 3
+_CONVERSIONS = (1, 1e3, 1e6)
 _TIE = 0.6
 _FEWEST_SYMBOLS_TO_GO_BY_NAME = 4
 
@@ -92,7 +93,7 @@ def _possible(quantity: Quantity, form: Form) -> Pairs:
 
 
 def _options(quantity: Quantity, form: Form, *, takes_numbers: bool) -> Pairs:
-    is_free = takes_numbers and quantity.is_number and quantity.value != 1
+    is_free = takes_numbers and quantity.is_number and quantity.value not in _CONVERSIONS
     return tuple(each for each in _possible(quantity, form) if not each[2].clashes and (each[2].score or is_free))
 
 
