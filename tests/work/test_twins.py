@@ -23,6 +23,19 @@ TOLD_APART = {
         "The airflow is 40 × 7.5« + 1200 × 0.06|» = «372|300» cfm [1].",
         None,
     ),
+    "a size with its point misplaced": (
+        "A leg load of 18 kN stands on a board 450 mm by 450 mm. Is the ground pressure acceptable?",
+        ["The allowable bearing pressure is 100 kPa."],
+        "The area is «0.450|4.50» × 0.450 = «0.2025|2.025» m². The pressure is 18 / «0.2025|2.025» ="
+        " «88.9|8.89» kPa, below 100 kPa [1].",
+        "untraced-number",
+    ),
+    "the end of a range that the evidence does not name": (
+        "Diametral interference = 0.085 mm minimum, 0.130 mm maximum. How far must the hub grow?",
+        ["The growth is the maximum interference plus a clearance of 0.100 mm."],
+        "The growth is «0.130|0.085» + 0.100 = «0.230|0.185» mm [1].",
+        None,
+    ),
     "a balance in words, solved for one term": (
         "The net head must be 48 m. The pipe has a friction loss of 3.5 m, and a booster adds 6.5"
         " m. What gross head is needed?",

@@ -17,6 +17,7 @@ from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Leftover, Role
+from engverify.reading.statements.cues import terms_of
 from engverify.reading.statements.mentions import is_rate
 
 
@@ -156,12 +157,23 @@ def _names_two_cases(limit: Provision) -> bool:
 
 def milder_ends(usage: Usage) -> Iterator[Leftover]:
     """The question gives a range, and the working takes only the end that is easier on the check."""
-    ends = [p for p in usage.pool.provisions if not p.item and p.mention.upper]
+    ends = [p for p in usage.pool.provisions if not p.item and (p.mention.upper or p.bound)]
     for used, idle in permutations(ends, 2):
-        if used.mention is not idle.mention or not (used.entry and idle.entry) or usage.is_noticed(idle):
+        if not _are_ends_of_a_range(used, idle) or not (used.entry and idle.entry) or usage.is_noticed(idle):
             continue
         swap = {used.entry: idle.entry.value_in(used.entry)}
         cue = "greatest" if idle.entry.value_in(used.entry) > used.entry.value() else "least_of_all"
-        is_called_for = any(telling(used.name) & rule.terms() for rule in usage.pool.evidence_with(cue))
+        own_words = idle.name - used.name  # The "maximum" of "maximum interference".
+        naming = (rule for rule in usage.pool.evidence if own_words and own_words <= rule.terms())
+        rules = (*usage.pool.evidence_with(cue), *naming)
+        is_called_for = any(telling(used.name) & terms_of(rule.plain) for rule in rules)
         if used.entry in usage.pool.operands and (is_called_for or (usage.trials and could_overturn(usage, swap))):
             yield Leftover(idle, Role.CASE, usage.line_of(used.entry), *effect_of(usage, swap))
+
+
+def _are_ends_of_a_range(one: Provision, other: Provision) -> bool:
+    """Written as "4 to 6 mm", or as "4 mm minimum, 6 mm maximum"."""
+    if one.mention.upper or other.mention.upper or not (one.entry and other.entry):
+        return one.mention is other.mention
+    is_one_quantity = comparable(one.entry, other.entry) and bool(telling(one.name & other.name))
+    return one.sentence is other.sentence and {one.bound, other.bound} == {"≤", "≥"} and is_one_quantity

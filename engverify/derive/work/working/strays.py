@@ -23,6 +23,7 @@ from engverify.derive.work.working.operands import Bound
 from engverify.derive.work.working.steps import Site
 from engverify.model.expressions import Binary, Number
 from engverify.notation import constants
+from engverify.notation.dimensions import METRE
 from engverify.notation.numerals import figures
 
 MAX_NUMBERS_SOUGHT = 4
@@ -43,7 +44,9 @@ def with_strays_explained(working: Bound, result: Number | None, site: Site) -> 
             working = working.with_conversion(stray)
         elif result and (as_rate := _with_its_whole_unit(stray, working, result, site)):
             working = as_rate
-    if any(_has_digits_of_a_ratio(stray, parts, site) for stray in working.strays):
+    if any(
+        _has_digits_of_a_ratio(stray, parts, site) or _has_digits_of_a_size(stray, parts) for stray in working.strays
+    ):
         return working
     if result is not None:
         working = _confirmed_by_units(working, parts, result, site) or working
@@ -64,6 +67,13 @@ def _has_digits_of_a_ratio(stray: Number, parts: list[Entry], site: Site) -> boo
     unused = (entry for entry in ratios if entry not in site.pool.operands)
     is_fraction = not stray.unit and stray.value < 1
     return is_fraction and any(constants.is_power_of_ten(stray.value / entry.number.value) for entry in unused)
+
+
+def _has_digits_of_a_size(stray: Number, parts: list[Entry]) -> bool:
+    """4.50 for 450 mm is no change of unit, and so is a slip too."""
+    sizes = (entry.number.value for entry in parts if entry.is_fact and entry.measure.dim == METRE)
+    is_telling = not stray.unit and figures(stray.value, stray.step) >= FIGURES_OF_A_ROUNDED_STEP
+    return is_telling and any(constants.is_power_of_ten(stray.value / size) for size in sizes)
 
 
 def _with_its_whole_unit(stray: Number, working: Bound, result: Number, site: Site) -> Bound | None:
