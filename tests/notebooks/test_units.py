@@ -112,6 +112,7 @@ SLIPS = {
 }
 
 TRAPS = {
+    "not radians or seconds": "V_sec = 240\nI = 5  # A\nq = 80  # W/m2\nA = 2  # m2\nq_rad = q * A\nP = V_sec * I  # W",
     "subscripts": "f_s = 240\nP_in = 12  # kW\nz_m = 3\nx_bar = 0.4\nP_out = 0.9 * P_in  # kW\nk = f_s + z_m + x_bar",
     "coefficients that look like conversions": BEAM + "I = b * h**3 / 12  # mm4\nlimit = L * 1000 / 180  # mm",
     "a name set from itself": "gap = 12  # mm\ngap = gap / 1000  # m\nL = 2  # m\ntotal = L + gap  # m",

@@ -133,5 +133,8 @@ def in_name(name: str, units: UnitSystem) -> Unit | None:
     *before, last = name.split("_")
     if not before or last not in _words("suffixes"):
         return None
+    suitable = word_lists("notebooks")["suffix_needs"].get(last)
+    if suitable and {word.lower().rstrip("0123456789") for word in before}.isdisjoint(suitable.split()):
+        return None
     follows_a_unit = not _words("suffixes").isdisjoint(before) or (len(before) > 1 and units.knows(before[-1]))
     return None if follows_a_unit or not _words("not_after").isdisjoint(before) else _whole(last, units)

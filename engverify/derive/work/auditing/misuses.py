@@ -32,8 +32,23 @@ def inapplicable(usage: Usage) -> Iterator[Misuse]:
             continue
         instead = applicability.instead
         has_both = instead and (_is_taken_up(usage, instead) or is_outweighed(usage, instead))
-        if usage.is_adopted(provision) and not has_both and not _is_tried_as_option(usage, provision):
+        is_excused = has_both or _is_tried_as_option(usage, provision) or _is_derated(usage, provision)
+        if usage.is_adopted(provision) and not is_excused:
             yield _misuse(usage, provision, applicability)
+
+
+def _is_derated(usage: Usage, rating: Provision) -> bool:
+    """A rating "up to 1,000 m", times a factor worked out from each excess over such a limit."""
+    broken = [test for test in usage.pool.situation.range_tests(rating) if not test.holds]
+    factors = [
+        source.lineage()
+        for result in usage.pool.results
+        if rating.entry in result.inputs
+        for source in result.inputs
+        if source.recipe and not any(source.measure.dim)
+    ]
+    limits = {p.entry for p in usage.pool.provisions if p.item and p.is_key and p.bound}
+    return bool(broken) and all(any(test.subject in parts and parts & limits for parts in factors) for test in broken)
 
 
 def for_another_label(usage: Usage) -> Iterator[Misuse]:
