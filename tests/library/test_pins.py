@@ -44,9 +44,9 @@ def test_a_report_gives_the_page_and_the_hash(spec, tmp_path):
 def test_a_source_that_changes_during_the_review_blocks_it(spec, monkeypatch):
     review = api._review_direct
 
-    def review_then_change(packet):
+    def review_then_change(packet, budget):
         spec.write_bytes(pdf(page_of("4.1 Cover", "", "The cover is 50 mm.")))
-        return review(packet)
+        return review(packet, budget)
 
     monkeypatch.setattr(api, "_review_direct", review_then_change)
     report = engverify.verify(CLAIM, sources=[spec.parent])
