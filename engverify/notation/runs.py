@@ -70,7 +70,7 @@ def _with_word_operators(lexemes: list[Lexeme]) -> list[Lexeme]:
         lexeme = lexemes[index]
         length = 2 if " ".join(part.text for part in lexemes[index : index + 2]) in operators else 1
         sign = operators.get(" ".join(part.text for part in lexemes[index : index + length]), "")
-        sign = "*" if lexeme.text == "of" and out and out[-1].text.endswith("%") else sign
+        sign = "*" if lexeme.text == "of" and out and out[-1].text.endswith(("%", "‰", "per mille")) else sign
         between = _kind(out, len(out) - 1) in ("NUMBER", "CLOSE") and _kind(lexemes, index + length) == "NUMBER"
         if len(sign) == 1 and between and not (sign == "+" and lexemes[index + length].text.endswith("%")):
             kind = {"*": "TIMES", "/": "OVER", "=": "RELATION"}.get(sign, "SIGN")
