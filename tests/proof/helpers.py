@@ -10,8 +10,6 @@ from pathlib import Path
 
 import pytest
 
-from engverify.cli import main
-
 STRING = r'"(?:[^"\\]|\\.)*"'
 RECEIPT = re.compile(
     rf"(?P<result>PASS|FAIL|UNVERIFIED) · claim=(?P<claim>{STRING}) · command=(?P<command>.+?)"
@@ -56,15 +54,8 @@ class Run:
 
 
 @pytest.fixture
-def cli(capsys):
-    def run(*arguments):
-        try:
-            code = main(arguments)
-        except SystemExit as stop:
-            code = stop.code
-        return Run(code, *capsys.readouterr())
-
-    return run
+def cli(run_main):
+    return lambda *arguments: Run(*run_main(arguments))
 
 
 def git(*arguments):

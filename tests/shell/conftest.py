@@ -5,8 +5,6 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from engverify.cli import main
-
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
@@ -32,15 +30,8 @@ class Run:
 
 
 @pytest.fixture
-def cli(capsys):
-    def run(*arguments):
-        try:
-            code = main(arguments)
-        except SystemExit as stop:
-            code = stop.code
-        return Run(code, *capsys.readouterr())
-
-    return run
+def cli(run_main):
+    return lambda *arguments: Run(*run_main(arguments))
 
 
 @pytest.fixture

@@ -149,9 +149,10 @@ def _is_to_be_added(usage: Usage, given: Provision) -> bool:
 
 def _makes_an_amount(usage: Usage, rate: Entry) -> bool:
     """5.6 kg/m and 900 m are both idle, and their product is of the kind that the working adds up."""
-
+    if not _is_a_rate(rate):
+        return False
     others = [given.entry for given in usage.idle_givens if given.entry and given.entry is not rate]
-    products = {combine(rate.measure.dim, other.measure.dim, 1) for other in others if _is_a_rate(rate)}
+    products = {combine(rate.measure.dim, other.measure.dim, 1) for other in others}
     addends = (term.lone.entry for result in usage.answers for term in terms_in(result) if term.lone)
     return any(is_amount(addend) and addend.measure.dim in products for addend in addends)
 

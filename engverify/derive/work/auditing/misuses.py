@@ -32,8 +32,9 @@ def inapplicable(usage: Usage) -> Iterator[Misuse]:
             continue
         instead = applicability.instead
         has_both = instead and (_is_taken_up(usage, instead) or is_outweighed(usage, instead))
-        is_excused = has_both or _is_tried_as_option(usage, provision) or _is_derated(usage, provision)
-        if usage.is_adopted(provision) and not is_excused:
+        if has_both or not usage.is_adopted(provision):
+            continue
+        if not _is_tried_as_option(usage, provision) and not _is_derated(usage, provision):
             yield _misuse(usage, provision, applicability)
 
 

@@ -249,6 +249,5 @@ def _is_entered_as(entry: Entry, form: Form, number: Number, *, must_equal: bool
 
 def _is_coincidence(entry: Entry, number: Number) -> bool:
     """The 1 of 1/n is not a limit of 1.0 m/s."""
-
     lost_its_decimals = number.step >= 1 > entry.number.step > 0
     return lost_its_decimals and number.value <= 2 and entry.is_fact and entry.number.unit is not None
