@@ -46,6 +46,16 @@ TOLD_APART = {
         " «500 × 0.88 = 440|500» kW [1].",
         None,
     ),
+    "a derating factor that raises the rating": (
+        "The site is at an altitude of 2,200 m. What can the generator deliver there?",
+        [
+            "The rating is 500 kW at altitudes up to 1,000 m.",
+            "Above 1,000 m the altitude factor is 1 less 0.01 for every further 100 m.",
+        ],
+        "The altitude factor is 1 − 0.01 × (2,200 − 1,000) / 100 = 0.88 [2]. It can deliver"
+        " 500 «× 0.88 = 440|/ 0.88 = 568» kW [1].",
+        "condition-not-met",
+    ),
     "a balance in words, solved for one term": (
         "The net head must be 48 m. The pipe has a friction loss of 3.5 m, and a booster adds 6.5"
         " m. What gross head is needed?",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from engverify.model.statements import Sentence, Terms
 from engverify.reading.statements.cues import RELATIONS
 
 _ASIDES = ("dismissal", "hypothetical", "contrast", "negation")
+_ROUNDED_PRODUCT = 0.005
 
 
 def inapplicable(usage: Usage) -> Iterator[Misuse]:
@@ -44,12 +46,19 @@ def _is_derated(usage: Usage, rating: Provision) -> bool:
     factors = [
         source.lineage()
         for result in usage.pool.results
-        if rating.entry in result.inputs
+        if rating.entry and rating.entry in result.inputs and _is_times_factors(result, rating.entry)
         for source in result.inputs
         if source.recipe and not any(source.measure.dim)
     ]
     limits = {p.entry for p in usage.pool.provisions if p.item and p.is_key and p.bound}
     return bool(broken) and all(any(test.subject in parts and parts & limits for parts in factors) for test in broken)
+
+
+def _is_times_factors(result: Entry, rating: Entry) -> bool:
+    """Each factor multiplies it: one that divides would raise the rating."""
+    factor = math.prod(each.value() * each.measure.scale for each in result.inputs if not any(each.measure.dim))
+    expected = rating.value() * factor
+    return comparable(result, rating) and math.isclose(result.value_in(rating), expected, rel_tol=_ROUNDED_PRODUCT)
 
 
 def for_another_label(usage: Usage) -> Iterator[Misuse]:
