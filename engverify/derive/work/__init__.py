@@ -13,6 +13,7 @@ from engverify.derive.work.deciding.choices import Selection
 from engverify.derive.work.deciding.corrections import affected_lines, corrected_conclusion
 from engverify.derive.work.deciding.governing import doubtful_dismissals
 from engverify.derive.work.deciding.pairing import find_trials, further_trials
+from engverify.derive.work.deciding.ranking import find_rankings
 from engverify.derive.work.deciding.rows import misquoted_rows
 from engverify.derive.work.deciding.rulings import rule_on_verdicts, tacit_rulings
 from engverify.derive.work.deciding.selecting import find_selections, substituted_picks, unfounded_picks
@@ -22,6 +23,7 @@ from engverify.derive.work.deciding.unjudged import unjudged_comparisons
 from engverify.derive.work.deciding.worded import worded_comparisons
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.following.follower import Follower
+from engverify.derive.work.method import judge_method
 from engverify.derive.work.records import Trial, Work
 from engverify.derive.work.setting import assess_situation, known_text, open_pool
 from engverify.derive.work.sifting import record_audit
@@ -42,7 +44,9 @@ def follow_work(packet: Packet, wording: Wording, set_aside: set[int]) -> Work:
     work.trials = trials
     work.misentries = work.misentries or list(helpful_losses(pool, trials))
     if sentences:
-        record_audit(Audit(pool, solver, sentences, trials, selections, set_aside), pool, work)
+        audit = Audit(pool, solver, sentences, trials, selections, set_aside)
+        record_audit(audit, pool, work)
+        judge_method(audit, work)
     _decide(pool, sentences, trials, wording, work)
     return work
 
@@ -61,6 +65,7 @@ def _follow(pool: Pool, solver: Solver, statements: Statements, work: Work) -> N
 
 
 def _compare(pool: Pool, sentences: tuple[Sentence, ...], work: Work) -> tuple[list[Trial], list[Selection]]:
+    pool.outranked = {ranking.outranked for ranking in find_rankings(pool, sentences)} - pool.operands
     work.comparisons += [found for sentence in sentences for found in worded_comparisons(pool, sentence)]
     work.gaps += [gap for sentence in sentences for gap in unjudged_comparisons(pool, sentence, work.comparisons)]
     trials = find_trials(pool, work.comparisons, sentences)

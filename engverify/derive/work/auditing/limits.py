@@ -63,7 +63,9 @@ def _own_load_case(usage: Usage, limit: Provision, subject: Entry) -> Overrides:
 
 def named_and_untried(usage: Usage, provision: Provision, limit: Entry) -> Leftover | None:
     """Naming a limit does not check it: "the 3% limit is met" still needs a result within 3%."""
-    is_settled = limit in sides(usage.trials) or is_threshold(limit, usage.pool) or _admits_failure(usage)
+    is_settled = (
+        limit in sides(usage.trials) | usage.pool.outranked or is_threshold(limit, usage.pool) or _admits_failure(usage)
+    )
     naming = [seen for seen in usage.pool.appearances if limit in (seen.entry, *seen.twins)]
     if is_settled or not provision.has_cue("modal") or any(seen.entry in usage.relied_on for seen in naming):
         return None

@@ -33,7 +33,7 @@ def inapplicable(usage: Usage) -> Iterator[Misuse]:
         if not is_payload or applicability.standing > Standing.PASSED_OVER:
             continue
         instead = applicability.instead
-        has_both = instead and (_is_taken_up(usage, instead) or is_outweighed(usage, instead))
+        has_both = instead and (_is_taken_up(usage, instead, provision) or is_outweighed(usage, instead))
         if has_both or not usage.is_adopted(provision):
             continue
         if not _is_tried_as_option(usage, provision) and not _is_derated(usage, provision):
@@ -93,8 +93,15 @@ def _misuse(usage: Usage, provision: Provision, applicability: Applicability) ->
     return Misuse(provision, applicability, usage.line_of(entry), effect.text, changes)
 
 
-def _is_taken_up(usage: Usage, provision: Provision) -> bool:
+def _is_taken_up(usage: Usage, provision: Provision, other: Provision) -> bool:
     """The conclusion itself took it up; it is not only in our correction of a wrong result."""
+    is_only_named = provision.entry not in usage.relied_on | usage.pool.operands and provision.entry in usage.mentioned
+    if (
+        is_only_named
+        and usage.standing(provision) is Standing.APPLIES
+        and other.entry in usage.relied_on - usage.mentioned
+    ):
+        return False
     if provision.formula or provision.entry in usage.mentioned:
         return usage.is_noticed(provision)
     authors = (e for e in usage.pool.results if not e.faulty or (e.mention and len(e.mention.chain.links) > 1))

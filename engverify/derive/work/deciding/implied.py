@@ -39,7 +39,9 @@ class _Search:
         self.pool = pool
         self.made = trials
         self.found: list[Trial] = []
-        self.appearances = [seen for seen in pool.appearances if not is_in_passing(seen)]
+        self.appearances = [
+            seen for seen in pool.appearances if not (is_in_passing(seen) or seen.entry in pool.outranked)
+        ]
         self.stated = list(dict.fromkeys(seen.entry for seen in reversed(self.appearances)))
 
     @property
@@ -58,7 +60,7 @@ class _Search:
         """The verdict's main check is sought boldly, and any further ones only where the roles are plain."""
         place = Place(sentence, sentence.clauses[0] if verdict else (0, len(sentence.plain)))
         for result in self.pool.results[::-1] or self.stated:
-            if result in self.tried or result in self.pool.operands or not self._is_side(result):
+            if result in self.tried or result in self.pool.operands | self.pool.outranked or not self._is_side(result):
                 continue
             has_grounds = any(trial.sentence and trial.sentence.verdicts for trial in self.made + self.found)
             has_grounds = has_grounds or bool(verdict is None and self.made)

@@ -20,7 +20,7 @@ from engverify.derive.work.deciding.trials import (
     sides,
     subject_of,
 )
-from engverify.derive.work.deciding.vocabulary import names, opens_with, phrases
+from engverify.derive.work.deciding.vocabulary import names, opens_with, pattern, phrases
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Appearance, Pool
 from engverify.derive.work.facts.provision import Key
@@ -75,7 +75,7 @@ class _Pairing:
         if not verdicts:
             return None
         if self.pool.is_case or self.pool.provisions:
-            return leaning(first, second, place, verdicts[0], self.pool)
+            return leaning(first, second, place, verdicts[0], self.pool) or _as_enough(first, second, place, self.pool)
         # A bare claim answers to no rule, so its own verdict says which side is the limit.
         both = Trial(first, second, place, certain=False), Trial(second, first, place, certain=False)
         return next((trial for trial in both if passes(trial) == verdicts[0].favourable), None)
@@ -116,7 +116,7 @@ class _Pairing:
         sentence, clause = seen.sentence, seen.mention.clause
         is_aside = sentence.has("dismissal", clause) or sentence.has("hypothetical", clause)
         is_aim = opens_with("aims", sentence.plain[clause[0] :]) and not sentence.verdicts
-        if is_aside or is_aim or seen.entry in self.pool.operands or is_in_passing(seen):
+        if is_aside or is_aim or seen.entry in self.pool.operands | self.pool.outranked or is_in_passing(seen):
             return False
         is_judged = seen.entry.is_fact and any(clause[0] <= each.span[0] < clause[1] for each in sentence.verdicts)
         return abs(role(seen.entry, self.pool)) >= (HINTED if is_judged else STATED)
@@ -159,6 +159,14 @@ class _Pairing:
         """Nobody works out a value in order to compare two givens."""
         finals = (result for result in self.pool.results if result not in self.pool.operands)
         return subject.origin is limit.origin is Origin.QUESTION and any(are_counterparts(f, limit) for f in finals)
+
+
+def _as_enough(first: Entry, second: Entry, place: Place, pool: Pool) -> Trial | None:
+    """In "the 52 m³ bund exceeds 48 m³ and is large enough", what is called enough is on offer."""
+    sentence = place.sentence
+    opens = next((seen.entry for seen in pool.appearances if seen.sentence is sentence), None) is first
+    is_enough = pattern("and_is_enough").search(sentence.plain, place.span[0])
+    return Trial(second, first, place, certain=False) if opens and first.is_fact and is_enough else None
 
 
 def _distance(pair: tuple[Appearance, Appearance]) -> int:

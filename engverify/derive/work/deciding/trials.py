@@ -174,7 +174,7 @@ def _is_within(seen: Appearance, last_line: float) -> bool:
 
 
 def _could_be_subject(entry: Entry, limit: Entry, pool: Pool) -> bool:
-    if not comparable(entry, limit) or entry.is_hypothetical or is_in_words(entry):
+    if not comparable(entry, limit) or entry.is_hypothetical or is_in_words(entry) or entry in pool.outranked:
         return False
     if limit in entry.lineage() or entry in limit.lineage():
         return False

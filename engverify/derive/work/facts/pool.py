@@ -64,6 +64,8 @@ class Pool:
     """Results that no formula or working gave, which a search explained."""
     rounded: dict[Entry, tuple[Entry, str]] = field(default_factory=dict)
     """Counts and round sizes, each with the result that it was taken from and the way that it should round."""
+    outranked: set[Entry] = field(default_factory=set)
+    """Values that the conclusion names only to say that it takes a higher or a lower one."""
     provision_of: dict[Entry, Provision] = field(init=False)
     _by_symbol: dict[str, list[Entry]] = field(default_factory=dict)
     """The first `_indexed` entries, under their symbols without primes."""

@@ -180,9 +180,10 @@ def exponents(tree: Expr) -> Iterator[Number]:
             yield from found
 
 
-def best_matches(number: Number, pool: Pool, sentence: Sentence) -> list[Operand]:
-    """Likeliest first, with one match for each entry."""
-    matches = _plausible(list(_all_matches(number, pool)), number, pool)
+def best_matches(number: Number, pool: Pool, sentence: Sentence, before: Entry | None = None) -> list[Operand]:
+    """Likeliest first, with one match for each entry. `before` leaves out that entry and the later ones."""
+    known = pool.entries[: pool.entries.index(before)] if before else pool.entries
+    matches = _plausible(list(_all_matches(number, known, pool)), number, pool)
     if not matches:
         return []
     best = min(match.rank for match in matches)
@@ -197,9 +198,9 @@ def best_matches(number: Number, pool: Pool, sentence: Sentence) -> list[Operand
     return list({match.operand.entry: match.operand for match in kept}.values())
 
 
-def _all_matches(number: Number, pool: Pool) -> Iterator[_Match]:
+def _all_matches(number: Number, known: list[Entry], pool: Pool) -> Iterator[_Match]:
     must_equal = is_constant(number) and figures(number.value, number.step) < FIGURES_OF_A_ROUNDED_VALUE
-    for entry in reversed(pool.entries):
+    for entry in reversed(known):
         for form in forms_of(entry, number, pool) if entry.origin is not Origin.NOTEBOOK else ():
             if _is_entered_as(entry, form, number, must_equal=must_equal):
                 operand = Operand(number, entry, form.gain, form.offset)

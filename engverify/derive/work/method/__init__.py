@@ -1,0 +1,33 @@
+"""Right arithmetic is not yet a right method: each written step has to make sense of its quantities."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import chain, islice
+
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.method.abandoned import Abandoned
+from engverify.derive.work.method.counts import uncounted_items
+from engverify.derive.work.method.dimensions import incoherent_steps
+from engverify.derive.work.method.factors import inverted_factors
+from engverify.derive.work.method.prescribed import departures_from_formulas, is_a_formula
+from engverify.derive.work.method.steps import written_steps
+from engverify.derive.work.method.sums import doubtful_signs
+from engverify.derive.work.records import Work
+
+
+def judge_method(usage: Usage, work: Work) -> None:
+    """Adds one finding at most, since a slip in one step upsets the others."""
+    if not usage.pool.is_case or work.misentries or work.departures:
+        return
+    steps = written_steps(usage.pool)
+    work.departures += islice(inverted_factors(steps, usage.trials), 1)
+    if not work.departures:
+        incoherent = incoherent_steps(steps, partial(is_a_formula, solver=usage.solver))
+        work.misentries += islice(chain(incoherent, doubtful_signs(steps)), 1)
+    if not (work.misentries or work.departures or work.misuses or work.leftovers):
+        unused = chain(
+            Abandoned(steps, work.comparisons, usage).departures(),
+            uncounted_items(steps, usage),
+        )
+        work.departures += islice(chain(departures_from_formulas(steps, usage.solver), unused), 1)

@@ -1,0 +1,43 @@
+"""A value that is for one of several things, and is taken only once."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from engverify.derive.work.auditing.sums import terms_in
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import telling
+from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.facts.provision import Provision
+from engverify.derive.work.method.steps import WrittenStep
+from engverify.derive.work.records import Departure
+from engverify.reading.statements.cues import terms_of
+
+_EACH = re.compile(r"(?: [a-z-]+){1,3}s,? (?:at|of|each)(?: [a-z]+)? ")
+
+
+def uncounted_items(steps: list[WrittenStep], usage: Usage) -> Iterator[Departure]:
+    """ "210 panels at 32 W", or "10 splices" and "0.1 dB per splice", and a sum with one of them in it."""
+    counts = [given for given in usage.pool.provisions if _is_an_idle_count(given, usage)]
+    for step in steps if counts else ():
+        for each in (term.lone.entry for term in terms_in(step.worked) if term.lone):
+            for count in (count for count in counts if _is_for_one_of(each, count)):
+                why = f"{each} is taken once, and the question gives {count.shown} of them"
+                yield Departure(step.place, why, (count.at, each.at), certain=False, corrected=f"{count.shown} × {each}")
+
+
+def _is_an_idle_count(given: Provision, usage: Usage) -> bool:
+    """One more or fewer may stand for it, as where a unit is on standby."""
+    entry = given.entry
+    if given.item or entry is None or entry.number.unit or entry.number.value <= 2 or entry in usage.keyed:
+        return False
+    return not usage.is_noticed(given) and not any(usage.is_entered(entry.number.value + spare) for spare in (-1, 0, 1))
+
+
+def _is_for_one_of(entry: Entry, count: Provision) -> bool:
+    unit = entry.number.unit
+    if not (unit and entry.mention and entry.is_fact):
+        return False
+    is_beside = entry.sentence is count.sentence and _EACH.fullmatch(count.sentence.plain, count.mention.span[1], entry.mention.span[0])
+    return bool(is_beside or telling(count.mention.counted) & terms_of(unit.text))

@@ -1,0 +1,187 @@
+"""Working in bare numbers whose units cannot give its result, whichever quantities the numbers are taken for.
+
+A fitted formula or an unstated "per metre" fails in that way too, so a step is faulted only where one change mends it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import chain, islice, product
+
+from engverify.derive.work.facts.entries import Entry, operand_for
+from engverify.derive.work.method.steps import WrittenStep
+from engverify.derive.work.method.words import is_a_rate_in_words, is_spread_over_a_length
+from engverify.derive.work.records import Misentry
+from engverify.derive.work.solving.vocabulary import names_for
+from engverify.derive.work.working.forms import is_constant
+from engverify.derive.work.working.operands import exponents, is_coefficient
+from engverify.derive.work.working.products import ROOTS, as_product, coefficient_of
+from engverify.derive.work.working.scales import is_plain_number
+from engverify.model.expressions import (
+    Binary,
+    Call,
+    Expr,
+    Group,
+    Negative,
+    Number,
+    Symbol,
+    Unit,
+    WithUnit,
+    numbers,
+    swapped,
+    walk,
+)
+from engverify.notation import constants
+from engverify.notation.dimensions import ANGLE, BIT, GAIN, METRE, NONE, Dimension, combine, dimension
+from engverify.notation.rendering import render
+from engverify.notation.units import UnitSystem
+
+_MOST_READINGS = 200
+_MERE_COEFFICIENTS = {0.5, 1, 2, 4, 8, 12, 24, 60, 365, 1000, 3600, 1e6}
+_COULOMB_OR_CELSIUS = "C"
+_KEEP_DIMENSION = ("max", "min", "abs", "ceil", "floor", "round")
+_ACCELERATION = dimension(meter=1, second=-2)
+
+Readings = frozenset[Dimension] | None
+"""The dimensions that something may have; None where it may have any."""
+_PURE = frozenset({NONE})
+_Changes = Iterator[tuple[Expr, str, Entry]]
+"""The working with one change, that change in words, and the quantity that it concerns."""
+
+
+def incoherent_steps(steps: list[WrittenStep], is_a_formula: Callable[[WrittenStep], bool]) -> Iterator[Misentry]:
+    """A step that is just what the evidence prescribes needs no units of its own."""
+    bare: dict[Entry, Readings] = {}
+    for step in steps:
+        reader = _Reader(step, bare)
+        if not step.result.number.unit:
+            bare[step.result] = reader.of(step.tree) or None
+        if not reader.may_fit(step.tree) and not is_a_formula(step):
+            changes = chain(_inversions(step), _insertions(step))
+            mends = ((change, source) for tree, change, source in changes if reader.fits(tree))
+            for change, source in islice(mends, 1):
+                yield Misentry(step.place, f"the units do not give {step.result}, as they would {change}", source)
+
+
+def is_coherent(step: WrittenStep) -> bool:
+    return _Reader(step, {}).fits(step.tree)
+
+
+def _inversions(step: WrittenStep) -> _Changes:
+    for node in walk(step.tree):
+        if isinstance(node, Binary) and node.operator in "*/" and (operands := step.operands_in(node.right)):
+            operator, verb = ("/", "dividing") if node.operator == "*" else ("*", "multiplying")
+            tree = swapped(step.tree, node, replace(node, operator=operator))
+            yield tree, f"on {verb} by {render(node.right)}", operands[0].entry
+
+
+def _insertions(step: WrittenStep) -> _Changes:
+    """None where a number that passes for a coefficient could be the missing quantity in another form."""
+    powers = set(map(id, exponents(step.tree)))
+    factors = [number for number in numbers(step.tree) if id(number) not in powers]
+    loose = {number.value for number in factors if not number.unit and not step.operand(number)}
+    is_plain = loose <= _MERE_COEFFICIENTS and bool(step.result.number.unit or step.formulas)
+    for idle, number, operator in product(step.idle_quantities, factors, "*/") if is_plain else ():
+        added = Binary(number.span, operator, number, operand_for(idle).node)
+        yield swapped(step.tree, number, added), f"with {idle}, which is never used", idle
+
+
+class _Reader:
+    def __init__(self, step: WrittenStep, bare: dict[Entry, Readings]) -> None:
+        self.step = step
+        self.units = step.pool.units
+        self.bare = bare
+        """For earlier results that were written with no unit."""
+        self._numbers = {id(number): self._meanings(number) for number in numbers(step.tree) if not number.unit}
+
+    def may_fit(self, tree: Expr) -> bool:
+        found, wanted = self.of(tree), self._wanted()
+        return found is None or bool(found if wanted is None else found & wanted)
+
+    def fits(self, tree: Expr) -> bool:
+        return self.of(tree) is not None and self.may_fit(tree)
+
+    def _wanted(self) -> Readings:
+        result = self.step.result
+        if not result.number.unit:
+            pool = self.step.pool
+            is_intermediate = any(result in later.inputs and later not in pool.rounded for later in pool.results)
+            return (
+                None
+                if is_a_rate_in_words(result) or (is_intermediate and not self.step.name & names_for("quotient"))
+                else _PURE
+            )
+        found = self._entry(result)
+        if found and is_spread_over_a_length(self.step):
+            return found | {combine(dim, METRE, power) for dim in found for power in (1, -1)}
+        return found
+
+    def of(self, node: Expr) -> Readings:
+        match node:
+            case Number():
+                return _of_unit(node.unit, self.units) if node.unit else self._numbers.get(id(node), _PURE)
+            case Symbol():
+                return _PURE
+            case Group() | Negative():
+                return self.of(node.inner)
+            case WithUnit():
+                return _of_unit(node.unit, self.units)
+            case Binary(_, "+" | "-", left, right):
+                return _shared([self.of(left), self.of(right)])
+            case Binary(_, "^", base, exponent):
+                is_fitted = any(map(self.step.operand, numbers(exponent)))
+                return None if is_fitted else _joined(_PURE, self.of(base), coefficient_of(as_product(exponent)))
+            case Binary(_, operator, left, right):
+                return _joined(self.of(left), self.of(right), -1 if operator == "/" else 1)
+            case Call(_, function, arguments) if function in ROOTS:
+                return _joined(_PURE, self.of(arguments[0]), ROOTS[function])
+            case Call(_, function, arguments):
+                return _shared(list(map(self.of, arguments))) if function in _KEEP_DIMENSION else _PURE
+
+    def _meanings(self, number: Number) -> Readings:
+        found = [self._entry(entry) for entry in self.step.meanings(number)]
+        if is_constant(number):
+            found += [_PURE, *(_of_unit(unit, self.units) for unit in constants.customary_units(number.value))]
+        if not found or None in found:
+            return None
+        return frozenset(dim for each in found for dim in each or ())
+
+    def _entry(self, entry: Entry) -> Readings:
+        number, pool = entry.number, self.step.pool
+        if number.unit:
+            found = _of_unit(number.unit, self.units)
+            if found is None or is_a_rate_in_words(entry):
+                return None
+            return found | _PURE if is_coefficient(entry, pool) else found
+        if entry.recipe:
+            return self.bare.get(entry)
+        if is_coefficient(entry, pool):
+            return _PURE if number.value in _MERE_COEFFICIENTS else None
+        is_a_count = number.value % 1 == 0 and bool(entry.mention and entry.mention.counted)
+        return _PURE if is_a_count or is_plain_number(number.value) else None
+
+
+def _of_unit(unit: Unit, units: UnitSystem) -> Readings:
+    """Angles and turns count as pure numbers, pounds as a mass or a force, and "L a day" as litres too."""
+    dim = units.measure(unit).dim
+    if dim[GAIN] or unit.text == _COULOMB_OR_CELSIUS:
+        return None
+    found = {dim[:ANGLE] + NONE[ANGLE:BIT] + dim[BIT:]}
+    for name, power in unit.factors:
+        if name.startswith(("lb", "ton")):
+            found |= {combine(each, _ACCELERATION, sign * power) for each in found for sign in (1, -1)}
+        elif power < 0 and "/" not in unit.text and " " in unit.text:
+            found |= {combine(each, units.measure(Unit(name, ((name, 1),))).dim, -power) for each in found}
+    return frozenset(found)
+
+
+def _joined(left: Readings, right: Readings, power: float) -> Readings:
+    if left is None or right is None or len(left) * len(right) > _MOST_READINGS:
+        return None
+    return frozenset(combine(one, other, power) for one, other in product(left, right))
+
+
+def _shared(terms: list[Readings]) -> Readings:
+    known = [term for term in terms if term is not None]
+    return frozenset.intersection(*known) if known else None
