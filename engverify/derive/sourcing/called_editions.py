@@ -33,7 +33,7 @@ def _dated_by_title(sentence: str, uses: Sequence[Use]) -> Iterator[Reference]:
     """ "The 2024 service terms", where a source is entitled "Service terms", whatever kind of document that is."""
     if source_words("no_longer").search(sentence) or source_words("editioned").search(sentence):
         return
-    for year, words in re.findall(rf"\b[Tt]he ({_YEAR}) ((?:[a-z-]+ ?){{2}})", sentence):
+    for year, words in re.findall(rf"\b[Tt]he ({_YEAR}) ((?:[A-Za-z-]+ ?){{2}})", sentence):
         for use in uses:
             is_named = use.item.source and set(terms(words)) <= set(terms(use.item.source.content))
             if use.source and is_named and len(terms(words)) > 1 and _scheme(use.source.edition) == "year":

@@ -21,6 +21,7 @@ from engverify.reading.words import stem, terms
 _WORKING = re.compile(r"(?:\d[^=]{0,12}(?:[×*·/÷+−]|\s[-x]\s|\\times|\\cdot)[ (]*\d|\\frac|√).*[=≈]")
 _LONGEST_CAPTION = 5
 _SHARED_ROOT = 6
+_ADJECTIVE_ENDINGS = ("al", "ic", "ar")
 _PREFIXES = ("inter", "under", "trans", "over", "super", "micro", "milli", "counter", "electr", "therm", "hydro")
 
 
@@ -228,7 +229,10 @@ class Setting:
 
     def _has_relative(self, stem: str) -> bool:
         """The stemmer keeps "triangle" and "triangular" apart."""
-        return len(stem) >= _SHARED_ROOT and stem[:_SHARED_ROOT] in self._roots
+        is_their_root = len(stem) >= _SHARED_ROOT - 1 and any(
+            stem + ending in self.source_stems for ending in _ADJECTIVE_ENDINGS
+        )
+        return is_their_root or (len(stem) >= _SHARED_ROOT and stem[:_SHARED_ROOT] in self._roots)
 
     @cached_property
     def _roots(self) -> frozenset[str]:

@@ -6,6 +6,7 @@ import math
 from itertools import pairwise
 
 from engverify.derive.work.auditing.cases import adds_to_used
+from engverify.derive.work.auditing.coefficients import is_about_a_coefficient
 from engverify.derive.work.auditing.effects import is_safe_choice
 from engverify.derive.work.auditing.rivals import rival_of
 from engverify.derive.work.auditing.shares import is_worded_range
@@ -16,6 +17,7 @@ from engverify.derive.work.facts.entries import Origin
 from engverify.derive.work.facts.provisions import Key, Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.model.expressions import Number, symbols
+from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import stems, term
 from engverify.reading.statements.grammar import listed
 
@@ -121,7 +123,10 @@ def _is_described_less_like_the_case(usage: Usage, provision: Provision) -> bool
     """ "15 s after a reset and 65 s after a normal close", and the case closes normally."""
     found = usage.resemblances_beside(provision)
     is_wanted_too = provision.is_one_of_all or adds_to_used(usage, provision) or usage.rules_naming(provision)
-    taken = (each for each in found if usage.is_noticed(each) and each.sentence is provision.sentence)
+    is_denied = provision in found and any(
+        (word, not denied) in found[each].met for word, denied in found[provision].unmet for each in found
+    )
+    taken = (each for each in found if usage.is_noticed(each) and (is_denied or each.sentence is provision.sentence))
     return not is_wanted_too and any(found[each].beats(found[provision]) for each in taken)
 
 
@@ -227,6 +232,36 @@ def _is_confined_by_its_item(usage: Usage, provision: Provision) -> bool:
     return False
 
 
+def _is_outside_the_scope(usage: Usage, provision: Provision) -> bool:
+    """ "This clause does not cover lifting persons, which needs 10", and the question has no persons."""
+    sentence = provision.sentence
+    denial = phrase_pattern("other_scope").search(sentence.plain, 0, provision.mention.span[0])
+    case = sentence.words_in((denial.end(), sentence.clause_at(denial.start())[1])) if denial else []
+    return bool(case) and case[-1].term not in usage.pool.asked_setting
+
+
+def _leads_to_a_formula_used(usage: Usage, provision: Provision) -> bool:
+    """The d/2 of "the perimeter lies d/2 from the faces, so b = 2(c + d)", or a law that is then solved for its unknown."""
+    if not provision.formula or provision.bound:
+        return False
+    item = usage.in_item_of(provision)
+    later = (each for each in item[item.index(provision) + 1 :] if each.formula and usage.is_used(each))
+    drawn = (each for each in later if phrase_pattern("drawn").search(each.sentence.plain, 0, each.mention.span[0]))
+    names = {symbol_key(symbol.name) for symbol in symbols(provision.formula)}
+    return any(each.formula and names & {symbol_key(symbol.name) for symbol in symbols(each.formula)} for each in drawn)
+
+
+def _heads_a_column_used(usage: Usage, provision: Provision) -> bool:
+    """A fill of 40% is applied by reading the column headed 40%."""
+    entry = provision.entry
+    keys = (
+        key.mention.number for cell in usage.pool.provisions if cell.row and usage.is_noticed(cell) for key in cell.keys
+    )
+    return entry is not None and any(
+        key and key.unit and (key.value, key.unit) == (entry.number.value, entry.number.unit) for key in keys
+    )
+
+
 def _is_dormant(usage: Usage, provision: Provision) -> bool:
     """Nothing in the question meets its "if", or the case that it describes has a provision of its own.
 
@@ -282,4 +317,8 @@ _EXCUSES = (
     _is_already_included,
     Usage.is_entered_for_its_symbol,
     _is_dormant,
+    is_about_a_coefficient,
+    _is_outside_the_scope,
+    _leads_to_a_formula_used,
+    _heads_a_column_used,
 )

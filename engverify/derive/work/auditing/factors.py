@@ -88,7 +88,10 @@ def _goes_into(factor: Provision, result: Entry) -> bool:
         n.value for n in nodes if isinstance(n, Number) and not (id(n) in exponents and float(n.value).is_integer())
     ]
     has_its_digits = factor.entry is not None and abs(factor.entry.number.value) in written
-    return has_its_digits or any(step.symbol == factor.symbol for step in steps)
+    is_shifted = any(
+        each.entry is factor.entry and each.offset for step in steps if step.recipe for each in step.recipe.operands
+    )
+    return has_its_digits or is_shifted or any(step.symbol == factor.symbol for step in steps)
 
 
 def _adjusts(usage: Usage, provision: Provision) -> bool:

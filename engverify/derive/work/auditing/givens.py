@@ -121,6 +121,9 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     listing = [rule for rule in choosing if is_rule_in_words(rule) and usage.own_words(given) & rule.terms()]
     if any(rule.has(_lets_govern(peers[0], entry)) for rule in listing):
         return None  # "Use the highest of the three", and a higher one was used.
+    named_instead = (usage.pool.provision_of[peer] for peer in peers if peer.sentence is given.sentence)
+    if not is_called_for and any(_is_named_beside(usage, peer, given) for peer in named_instead):
+        return None
     if _is_left_out_of_guess(usage, given, peers):
         return Leftover(given, Role.CASE, usage.last_line)
     effect = effect_as_further_term(usage, entry, peers)
@@ -129,6 +132,13 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     if is_called_for or (effect.changes_answer is not False and is_amount(entry) and not _is_discussed(usage, given)):
         return Leftover(given, Role.CASE, usage.line_of(peers[0]), *effect)
     return None
+
+
+def _is_named_beside(usage: Usage, used: Provision, idle: Provision) -> bool:
+    """Of "900 gpm on average and 1,500 gpm at peak", a rule asks for the peak, and nothing asks for a sum."""
+    own = telling(used.mention.name - idle.mention.name) & names("states")
+    is_named = any(own & rule.terms() for rule in usage.pool.evidence_with("modal"))
+    return is_named and not idle.sentence.has("summing")
 
 
 def _included_in_a_term(usage: Usage) -> Terms:

@@ -8,12 +8,14 @@ from itertools import chain, islice
 
 from engverify.derive.work.auditing import alternatives, misuses
 from engverify.derive.work.auditing.cases import dropped_results, milder_ends, missing_second_case, worse_states
+from engverify.derive.work.auditing.coefficients import unreplaced_coefficients
 from engverify.derive.work.auditing.columns import wrong_columns
 from engverify.derive.work.auditing.conditions import broken_conditions, ranges_met, unmet_restrictions, untested_ranges
 from engverify.derive.work.auditing.excuses import is_excused
 from engverify.derive.work.auditing.factors import dropped_inputs
 from engverify.derive.work.auditing.formulas import unused_formula, unused_methods
 from engverify.derive.work.auditing.givens import ignored_givens, one_way_lengths
+from engverify.derive.work.auditing.harder_cases import harder_cases
 from engverify.derive.work.auditing.residue import unexplained_values
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.values import unused_value
@@ -33,6 +35,7 @@ class Audit(Usage):
             misuses.for_another_label,
             alternatives.misnamed,
             wrong_columns,
+            unreplaced_coefficients,
             misuses.reversed_conditions,
         )
         return [misuse for find in finders for misuse in find(self)]
@@ -42,6 +45,8 @@ class Audit(Usage):
 
     def leftovers(self) -> Iterator[Leftover]:
         found = [*self._unused_provisions(), *unused_methods(self)]
+        harder = list(islice(harder_cases(self), 1)) if self.pool.is_case else []
+        found = [each for each in found if not any(case.provision is each.provision for case in harder)] + harder
         unused = _one_for_each_cause(each for each in found if not self.is_taken_tacitly(each.provision))
         yield from unused
         for find in (dropped_results, dropped_inputs, untested_ranges, unmet_restrictions, missing_second_case):

@@ -22,6 +22,7 @@ _FINDERS = (
     balances.against_stated_balance,
     balances.against_stated_quotient,
     signs.loss_as_gain,
+    signs.reduction_added,
     signs.reversed_difference,
     signs.reversed_offset,
     signs.sum_for_difference,

@@ -23,6 +23,7 @@ SAME_SYMBOL = 9.0
 WORD_IN_BOTH_SENTENCES = 0.4
 UNSHARED_WORD = -2.0
 """For a word that names a value beside the other one instead: "crushing", where the other is for shear."""
+SAME_RATE = 1.2
 BOTH_LIMITS = 1.2
 SAME_DIMENSION = 0.5
 ONLY_ONE_LIMITS = -1.5
@@ -86,6 +87,16 @@ def _could_rival(provision: Provision, other: Provision) -> bool:
     return 1 / WIDEST_DISAGREEMENT <= ratio <= WIDEST_DISAGREEMENT or bool(ours.measure.dim[GAIN])
 
 
+def _are_one_rate(provision: Provision, other: Provision) -> bool:
+    """Both are in one compound unit, such as dB/km, and are given at the same point."""
+    units = {each.entry.number.unit for each in (provision, other) if each.entry}
+    ours, theirs = (
+        {str(key.mention.number and (key.mention.number.value, key.mention.number.unit)) for key in each.keys}
+        for each in (provision, other)
+    )
+    return len(units) == 1 and all(unit and len(unit.factors) > 1 for unit in units) and bool(ours & theirs)
+
+
 def _sibling_words(provision: Provision) -> Terms:
     return frozenset().union(*(sibling.mention.name for sibling in provision.siblings))
 
@@ -107,6 +118,7 @@ def _likeness(usage: Usage, provision: Provision, other: Provision) -> float:
         len(telling((provision.mention.name or provision.name) & other.name))
         + WORD_IN_BOTH_SENTENCES * len(telling(provision.sentence.terms() & other.sentence.terms()))
         + UNSHARED_WORD * len(telling(provision.mention.name & _sibling_words(other) - other.entry.name))
+        + SAME_RATE * _are_one_rate(provision, other)
         + BOTH_LIMITS * bool(direction and other_direction)
         + SAME_DIMENSION * any(provision.entry.measure.dim)
         + ONLY_ONE_LIMITS * (only_ours_limits and role(other.entry, usage.pool) * direction <= 0)

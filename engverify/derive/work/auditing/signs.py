@@ -154,7 +154,7 @@ def _added_values(terms: list[Term]) -> list[Entry]:
 def loss_as_gain(result: Entry, pool: Pool) -> Slips:
     """A loss and a gain, both stated as positive amounts, are on the same side of one sum."""
     for terms in sums_in(result):
-        stated = [(term.sign, term.lone.entry) for term in terms if term.lone and term.lone.entry.number.value > 0]
+        stated = [(term.sign, each.entry) for term in terms for each in term.operands if each.entry.number.value > 0]
         gains = [sign for sign, entry in stated if entry.name & names("gain") and not entry.name & names("loss")]
         losses = [
             (sign, entry) for sign, entry in stated if entry.name & names("loss") and not entry.name & names("gain")
@@ -162,6 +162,15 @@ def loss_as_gain(result: Entry, pool: Pool) -> Slips:
         for sign, loss in losses:
             if set(gains) == {sign}:
                 yield f"the loss of {loss} has the same sign as the gain beside it", loss
+
+
+def reduction_added(result: Entry, pool: Pool) -> Slips:
+    """A slack tank "reduces GM by ρ·l·b³/(12·Δ)", and what that comes to is added."""
+    for added in (entry for terms in sums_in(result) for entry in _added_values(terms)):
+        for formula in (each for each, given in pool.formulas_used.items() if given in added.lineage()):
+            lowering = phrase_pattern("lowering").search(formula.sentence.plain, *formula.mention.lead)
+            if lowering and not result.name & names("loss") and not result.has_cue("summing"):
+                yield f"{added} is added, where the evidence makes it a reduction", added
 
 
 def part_added_to_part(result: Entry, pool: Pool) -> Slips:

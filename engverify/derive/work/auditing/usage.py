@@ -24,6 +24,8 @@ from engverify.notation.names import symbol_key
 from engverify.reading.statements.grammar import inside
 
 PERCENT = 0.01
+_WORDS_THAT_NAME = 1.5
+"""However long a name is, two of its words are enough to call for it."""
 
 
 class Usage:
@@ -85,7 +87,7 @@ class Usage:
 
     def is_repeated(self, entry: Entry) -> bool:
         """Another sentence states the same value for the same thing, and the conclusion took that one."""
-        if self._is_rating_condition(entry):
+        if self._is_rating_condition(entry) or self._is_complement_of_one_used(entry):
             return True
         taken = (e for e in self.relied_on | self.mentioned if e.is_fact and e.sentence is not entry.sentence)
         for other in (other for other in taken if _are_equal(other, entry)):
@@ -97,6 +99,19 @@ class Usage:
             if is_same or self._times_entered(entry) > 1 or _say_the_same(entry, other):
                 return True
         return False
+
+    def _is_complement_of_one_used(self, entry: Entry) -> bool:
+        """The 99.9% of "the target is 99.9%, and the budget is the remaining 0.1%"."""
+        own = self.pool.provision_of.get(entry)
+        shares = (
+            [p.entry for p in self.in_item_of(own) if p.entry and self.is_used(p)]
+            if own and entry.measure.scale == PERCENT
+            else []
+        )
+        return any(
+            share.has_cue("complement") and math.isclose(share.value_in(entry) + entry.value(), 1 / PERCENT)
+            for share in shares
+        )
 
     def _is_rating_condition(self, entry: Entry) -> bool:
         """A rule asks for a dose of 40 mJ/cm², and the flow that was used is the one that "delivers 40 mJ/cm²"."""
@@ -214,7 +229,7 @@ class Usage:
         words = self.own_words(provision)
         groups = (group for number, group in self.pool.sentences_of.items() if number not in self.set_aside)
         rules = (s for group in groups for s in group if s is not provision.sentence and is_rule_in_words(s))
-        return [rule for rule in rules if len(words & _demanded_terms(rule)) > len(words) / 2]
+        return [rule for rule in rules if len(words & _demanded_terms(rule)) > min(len(words) / 2, _WORDS_THAT_NAME)]
 
     def line_of(self, entry: Entry | None) -> Pin:
         """Where the conclusion first takes it up."""

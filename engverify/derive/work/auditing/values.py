@@ -31,6 +31,8 @@ def unused_value(usage: Usage, provision: Provision, entry: Entry) -> Leftover |
         if provision.is_advice:
             return None
         return (named_and_untried if is_mentioned else unchecked_limit)(usage, provision, entry)
+    if taken and _is_confirmed_elsewhere(usage, taken):
+        return None
     if taken:
         swap = {taken.entry: entry.value_in(taken.entry)} if taken.entry else {}
         effect = effect_of(usage, swap) if usage.trials and could_overturn(usage, swap) else UNKNOWN
@@ -67,3 +69,11 @@ def _branch_taken(usage: Usage, provision: Provision) -> Provision | None:
         return None
     is_lookup = len(used) == 1 and bool(provision.keys)
     return used[0] if is_lookup or not provision.row else None
+
+
+def _is_confirmed_elsewhere(usage: Usage, branch: Provision) -> bool:
+    """Another source that the conclusion cites lays down that value and no other."""
+    others = (
+        each for each in usage.pool.provisions if each.item and each.item is not branch.item and not each.siblings
+    )
+    return any(each.bound and each.shown == branch.shown and usage.is_cited(each) for each in others)

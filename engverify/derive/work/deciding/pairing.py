@@ -58,6 +58,8 @@ class _Pairing:
         self.pool = pool
         self.sentences = sentences
         self.trials: list[Trial] = []
+        self.thresholds: set[Entry] = set()
+        """Compared only to see which rule applies."""
 
     def _add(self, trial: Trial | None) -> None:
         if trial and not any(is_threshold(side, self.pool) for side in trial.sides):
@@ -65,6 +67,10 @@ class _Pairing:
 
     def add_comparison(self, comparison: Comparison) -> None:
         left, right, place = comparison.left, comparison.right, comparison.place
+        if not place.sentence.verdicts and place.sentence.has(
+            "consequence", (place.span[0], len(place.sentence.plain))
+        ):
+            self.thresholds.add(right)
         trial = against_unity(comparison, self.pool) or oriented(left, right, place, self.pool, sure=comparison.certain)
         self._add(trial or self._as_judged(left, right, place))
 
@@ -104,7 +110,7 @@ class _Pairing:
     def add_lone_limit(self, seen: Appearance) -> None:
         """A limit that the conclusion quotes, and leaves the reader to apply."""
         tried = sides(self.trials)
-        if seen.entry in tried or not self._is_quoted_as_limit(seen):
+        if seen.entry in tried | self.thresholds or not self._is_quoted_as_limit(seen):
             return
         subject = subject_of(seen.entry, self.pool, seen.sentence, tried)
         subject = subject or (last_bare_result(seen.entry, self.pool) if seen.sentence.verdicts else None)

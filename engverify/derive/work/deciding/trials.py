@@ -134,7 +134,8 @@ def _is_all_that_is_demanded(provision: Provision, pool: Pool) -> bool:
     earlier = (p for p in pool.provisions if p.sentence is sentence and p.mention.span[0] < mention.clause[1])
     has_payload = any(other.is_payload for other in earlier)
     is_demanded = sentence.has("modal", mention.lead) and not sentence.has("subordinator", (0, mention.span[0]))
-    return is_demanded and bool(mention.upper) and not has_payload
+    is_all_it_says = len(sentence.mentions) == 1 and not (sentence.has("subordinator") or sentence.has("validity"))
+    return (is_demanded or is_all_it_says) and bool(mention.upper) and not has_payload
 
 
 def _is_used_as_limit(seen: Appearance) -> bool:

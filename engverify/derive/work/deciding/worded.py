@@ -13,6 +13,7 @@ from engverify.derive.work.deciding.roles import DECLARED, NAMED, STATED, role
 from engverify.derive.work.deciding.vocabulary import names, opens_with, pattern, phrases
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Appearance, Pool
+from engverify.derive.work.facts.provision import Key
 from engverify.derive.work.records import Comparison, Place
 from engverify.model.expressions import Number, Span
 from engverify.model.statements import Cue, Mention, Sentence, Terms
@@ -78,7 +79,12 @@ class _Reader:
         limit = self._spelled_out(limit)
         mention = limit.mention
         before = [seen for seen in self.here if _could_be_subject(seen, limit)]
-        subjects = [seen for seen in before if not seen.mention.bound or seen.entry.recipe] or before
+        # In "inside the 3% of E2, and inside the 2.8% of E3" the first limit is no subject.
+        is_second_limit = (
+            phrases("also").search(self._text((before[-1].mention.span[1], mention.span[0]))) if before else None
+        )
+        subjects = [seen for seen in before if not seen.mention.bound or seen.entry.recipe]
+        subjects = subjects or ([] if is_second_limit else before)
         if self._lays_down_bound(mention, subjects):
             return
         place, relation = Place(self.sentence, mention.clause), self._relation(limit)
@@ -165,6 +171,8 @@ class _Reader:
         lead = self.sentence.terms((mention.clause[0], mention.span[0]))
         if (named := self._symbol_before(mention)) and comparable(named, limit.entry):
             return named
+        if tested := self._subject_of_condition(limit):
+            return tested
         if not lead or opens_with("pronouns", self.sentence.plain[mention.clause[0] :]):
             # In "That meets the 112. It also clears the 128" the subject stays what it was.
             spoken_of = (entry for entry in candidates if entry in earlier or not earlier)
@@ -175,6 +183,13 @@ class _Reader:
             self._text(mention.lead)
         )
         return self._best_named(candidates, lead, limit.entry, earlier) if is_predicate else None
+
+    def _subject_of_condition(self, limit: Appearance) -> Entry | None:
+        """It repeats a condition in the source's own words: "more than 12 in of concrete"."""
+        sources = (self.pool.provision_of.get(entry) for entry in (limit.entry, *limit.twins))
+        alike = (p for p in sources if p and p.is_key and p.bound and p.mention.name & limit.mention.name)
+        tests = (self.pool.situation.test(Key(each.mention, each.sentence)) for each in alike)
+        return next((test.subject for test in tests if test and test.subject.origin is Origin.QUESTION), None)
 
     def _symbol_before(self, mention: Mention) -> Entry | None:
         """The d of "d is less than 10 in"."""

@@ -20,7 +20,7 @@ from engverify.derive.work.facts.siblings import have_one_name, is_look_up
 from engverify.model.expressions import Span
 from engverify.model.statements import Mention, Section, Sentence, Word
 from engverify.reading.statements.clauses import subordinate_clauses
-from engverify.reading.statements.cues import RELATIONS
+from engverify.reading.statements.cues import RELATIONS, term
 from engverify.reading.statements.grammar import either, inside
 from engverify.reading.statements.roles import NEW_STATEMENT
 
@@ -67,7 +67,8 @@ def _case_before(fallback: Provision, section: Section) -> list[Provision]:
 
 def with_steps(provisions: list[Provision], section: Section) -> list[Provision]:
     """ "For intermediate spans use the next higher row" makes a ceiling of each row's key."""
-    rules = section.sentences if any(sentence.has("intermediate") for sentence in section.sentences) else ()
+    is_stepped = any(each.has("intermediate") or term("row") in each.terms() for each in section.sentences)
+    rules = section.sentences if is_stepped else ()
     for kind, bound in (("next_higher", "≤"), ("next_lower", "≥")):
         if any(rule.has(kind) for rule in rules):
             for provision in (each for each in provisions if each.siblings and len(each.keys) == 1):
@@ -102,12 +103,23 @@ def _attach_to_lone(provision: Provision, payloads: list[Provision]) -> None:
     opening = [span for span in sentence.conditions if span[0] - clause[0] < _OPENING_MARGIN]
     words = (word for span in subordinate_clauses(sentence, clause) + opening for word in sentence.words_in(span))
     provision.marks = list(dict.fromkeys(words))
-    provision.keys = [key for key in _lone_keys(provision, payloads) if not _is_count_in_passing(key)]
+    keys = (key for key in _lone_keys(provision, payloads) if not _is_count_in_passing(key))
+    provision.keys = [key for key in keys if not _splits_later_values(key, provision)]
     provision.is_conditional = bool(sentence.conditions or provision.keys)
     first = sentence.conditions[0] if sentence.conditions else (0, _FALLBACK_REACH)
     provision.is_fallback = (
         first[0] < provision.mention.span[0] and sentence.has("fallback", first) and not provision.keys
     )
+
+
+def _splits_later_values(key: Key, provision: Provision) -> bool:
+    """The 50 V of "fall to 50 V in 60 s at 1000 V or less, and in 300 s above 1000 V" holds on both sides."""
+    own, later = key.mention, [each for each in key.sentence.mentions if each.span > provision.mention.span]
+    others = (
+        each for each in later if each.number and own.number and each.number.value == own.number.value and each.bound
+    )
+    has_other_side = bool(own.bound) and any((each.bound in "≤<") != (own.bound in "≤<") for each in others)
+    return has_other_side and own in later[1:]
 
 
 def _attach_to_new_value(provision: Provision) -> None:

@@ -35,6 +35,9 @@ def provisions_in_grid(grid: Grid, section: Section, item: Evidence | None, unit
             for other, rival in values.items()
             if alike(entry.number, rival.number, units) and _hold_one_quantity(grid.header, cell.column, other.column)
         ]
+    formulas = [cell for cell in cells if cell.formula and cell.column]
+    for cell in formulas:
+        cell.siblings = [other for other in formulas if other.column == cell.column]
     return cells
 
 
@@ -89,7 +92,7 @@ def _hold_one_quantity(header: Row, first: int, second: int) -> bool:
 def _names_a_case(head: Sentence) -> bool:
     """ "Open sea" names no quantity and has no unit, so it can only say when its column applies."""
     is_in_words = head.plain.replace(" ", "").replace("-", "").isalpha() and head.plain[1:].islower()
-    return is_in_words and len(head.words) > 1 and not any(names_a_quantity(word.term) for word in head.words)
+    return is_in_words and bool(head.words) and not any(names_a_quantity(word.term) for word in head.words)
 
 
 def _are_contrasted(first: Sentence, second: Sentence) -> bool:

@@ -23,8 +23,8 @@ def uncounted_items(steps: list[WrittenStep], usage: Usage) -> Iterator[Departur
     for step in steps if counts else ():
         for each in (term.lone.entry for term in terms_in(step.worked) if term.lone):
             for count in (count for count in counts if _is_for_one_of(each, count)):
-                why = f"{each} is taken once, and the question gives {count.shown} of them"
-                yield Departure(step.place, why, (count.at, each.at), certain=False, corrected=f"{count.shown} × {each}")
+                why, whole = f"{each} is taken once, and there are {count.shown} of them", f"{count.shown} × {each}"
+                yield Departure(step.place, why, (count.at, each.at), certain=False, corrected=whole)
 
 
 def _is_an_idle_count(given: Provision, usage: Usage) -> bool:
@@ -39,5 +39,6 @@ def _is_for_one_of(entry: Entry, count: Provision) -> bool:
     unit = entry.number.unit
     if not (unit and entry.mention and entry.is_fact):
         return False
-    is_beside = entry.sentence is count.sentence and _EACH.fullmatch(count.sentence.plain, count.mention.span[1], entry.mention.span[0])
+    between = count.sentence.plain[count.mention.span[1] : entry.mention.span[0]]
+    is_beside = entry.sentence is count.sentence and _EACH.fullmatch(between)
     return bool(is_beside or telling(count.mention.counted) & terms_of(unit.text))

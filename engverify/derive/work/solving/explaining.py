@@ -177,7 +177,7 @@ class Explanation:
         is_chosen = not stated.number.unit or stated.cued("rounding", "picking")
         if entry := relating.with_other_input(stated) or (rounding.rounded_choice(stated) if is_chosen else None):
             return Relation(entry)
-        if entry := relating.with_choice(stated) or relating.column_total(stated):
+        if entry := relating.with_choice(stated) or relating.column_total(stated) or relating.listed_total(stated):
             return Relation(entry, is_evident=True)
         if found := relating.related(stated, self._solver):
             return found

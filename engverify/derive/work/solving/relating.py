@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import partial, reduce
 from itertools import accumulate, islice, product
 
 from engverify.derive.work.facts.entries import Entry, alike, with_input_replaced
@@ -141,6 +142,18 @@ def column_total(stated: Stated) -> Entry | None:
     for total in islice(totals, _SHORTEST_COLUMN - 1, None) if stated.figures >= TELLING_FIGURES else ():
         entry = entry_for(total, stated.place.at, pool.units, number)
         if entry and rounds_to(entry.number.value, number):
+            return entry
+    return None
+
+
+def listed_total(stated: Stated) -> Entry | None:
+    """The sum of all the like values of one sentence, which it cites as it speaks of adding them."""
+    pool, number = stated.pool, stated.number
+    groups = (p.siblings for p in pool.provisions if stated.cites(p) and p.siblings[:1] == [p] and not p.row)
+    for group in groups if stated.sentence.has("summing") else ():
+        terms = [atom(each.entry) for each in group if each.entry]
+        entry = entry_for(reduce(partial(joined, "+"), terms), stated.place.at, pool.units, number) if terms else None
+        if entry and rounds_to(entry.number.value, number, exactly=True):
             return entry
     return None
 

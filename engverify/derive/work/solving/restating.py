@@ -152,7 +152,17 @@ def _is_the_standard(stated: Stated, entry: Entry) -> bool:
     is_refused = stated.cued("rejection") or any(not verdict.favourable for verdict in stated.sentence.verdicts)
     is_option = entry.mention is not None and bool(entry.mention.options)
     is_picked = stated.cued("choosing", "extreme") and _is_repeated(stated, entry)
-    return (is_option and (is_refused or is_picked)) or bool(stated.mention.counted & names_for("standard"))
+    is_quoted = bool(stated.mention.bound) or any(
+        seen.entry is entry for seen in stated.pool.appearances if seen.sentence is stated.sentence
+    )
+    is_quoted = is_quoted or (
+        stated.cites_source_of(entry) and not stated.mention.chain.relations and stated.figures == 1
+    )
+    return (
+        (is_quoted and _is_repeated(stated, entry))
+        or (is_option and (is_refused or is_picked))
+        or bool(stated.mention.counted & names_for("standard"))
+    )
 
 
 def _is_repeated(stated: Stated, result: Entry) -> bool:

@@ -56,7 +56,7 @@ def _customary_gains(entry: Entry) -> Iterator[float]:
 def converts_a_unit(stray: Number, working: Bound, result: Number | None, pool: Pool) -> bool:
     """304.8 beside feet, or 0.293 beside Btu/h: the size of one of the working's units in another, or in SI."""
     if stray.unit:
-        return _is_a_calendar_span(stray, pool)
+        return _is_a_calendar_span(stray, pool) or _equals_one(stray, pool)
     if not _is_precise(stray):
         return False
     if stray.value in _CALENDAR_RATIOS:
@@ -79,3 +79,9 @@ def _is_a_calendar_span(stray: Number, pool: Pool) -> bool:
     if measure is None or measure.dim != _SECOND:
         return False
     return any(math.isclose(stray.value * measure.scale, span) for span in _CALENDAR_SECONDS)
+
+
+def _equals_one(stray: Number, pool: Pool) -> bool:
+    """As 14.504 psi/bar does."""
+    measure = pool.units.measure(stray.unit) if stray.unit and len(stray.unit.factors) > 1 else None
+    return measure is not None and not any(measure.dim) and rounds_to(1 / measure.scale, stray, exactly=True)
