@@ -29,7 +29,7 @@ RULE = Rule("unchecked-requirement", Check.COMPLETENESS)
 
 
 def examine(ledger: Ledger) -> Iterator[Finding]:
-    nouns = {Role.LIMIT: "The limit", Role.CASE: "The value", Role.FORMULA: "The formula"}
+    nouns = {Role.LIMIT: "The limit", Role.CASE: "The value", Role.FORMULA: "The formula", Role.THING: "The rule on"}
     leftovers = [leftover for leftover in ledger.work.leftovers if leftover.role in nouns]
     for leftover in leftovers:
         message = f"{nouns[leftover.role]} {named(leftover.provision)} is not taken into account."

@@ -37,6 +37,8 @@ def unearned_margin(claim: Phrase, setting: Setting) -> str | None:
     quoted = f"“{claim.text.content[match.start() : match.end()]}”"
     sentence = setting.sentence_of(claim)
     purpose = [word for word in claim.words if word.start >= match.end()]
+    if unknown := pattern("margins.unknowns").search(claim.prose, match.end()):
+        return f"{quoted} is claimed for something that no figure covers ({unknown[0]})."
     beyond = setting.unexamined(purpose) or (
         re.search(r"\b(?:for|against)\b", claim.prose[match.end() :]) and setting.novel(purpose)
     )

@@ -194,6 +194,8 @@ class Role(Enum):
     LIMIT = auto()
     FACTOR = auto()
     CASE = auto()
+    THING = auto()
+    """Something to be counted, which has no figure of its own."""
     FORMULA = auto()
     CONDITION = auto()
     """A range of validity that could not be tested."""

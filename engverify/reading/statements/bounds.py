@@ -16,6 +16,10 @@ _FURTHEST_TRAILING_COMPARATOR = 24
 _BREAKS_COMPARISON = re.compile(rf"[:§]|\b{either('arithmetic')}\b")
 _ASIDE = re.compile(r"(?<= not), [^,;]+, (?:[a-z]+ )?$")
 """As in "shall not, in service, exceed"."""
+_PERIOD = re.compile(
+    r"over (?:the|an?|its) [\d.]+[- ](?:hour|day|week|month|year)s? (?!limit|max|min|threshold|target|cap)[a-z]"
+)
+"""As in "rainfall over the 150-day period", where "over" means "during"."""
 _ONLY_WITHIN = re.compile(either("only_within"))
 _QUALIFIES_PREDICATE = re.compile(rf"\b{either('whole_predicates')} {either('opens_range')} $")
 _MULTIPLE = re.compile(r" times|% of|(?<=%) of")
@@ -31,6 +35,8 @@ def _leading_bound(mention: Mention, sentence: Sentence, prose: str) -> str:
     if not before or not _reaches_across((before[-1].span[1], start), sentence, prose):
         return ""
     comparator = before[-1]
+    if _PERIOD.match(sentence.plain, comparator.span[0]):
+        return ""
     return OPPOSITE[comparator.kind] if _is_denied(comparator.span[0], mention.clause, sentence) else comparator.kind
 
 

@@ -12,7 +12,11 @@ from engverify.derive.work.records import Misuse
 
 
 def is_about_a_coefficient(usage: Usage, provision: Provision) -> bool:
-    return provision.entry is not None and not provision.entry.number.unit and _formula_changed(usage, provision) is not None
+    return (
+        provision.entry is not None
+        and not provision.entry.number.unit
+        and _formula_changed(usage, provision) is not None
+    )
 
 
 def unreplaced_coefficients(usage: Usage) -> Iterator[Misuse]:
@@ -28,7 +32,11 @@ def unreplaced_coefficients(usage: Usage) -> Iterator[Misuse]:
 
 def _formula_changed(usage: Usage, provision: Provision) -> Provision | None:
     """The one that was used, earlier in its item."""
-    if not provision.item or provision.is_constant or not phrase_pattern("new_coefficient").search(provision.sentence.plain):
+    if (
+        not provision.item
+        or provision.is_constant
+        or not phrase_pattern("new_coefficient").search(provision.sentence.plain)
+    ):
         return None
     item = usage.in_item_of(provision)
     earlier = (each for each in item[: item.index(provision)] if each.sentence is not provision.sentence)

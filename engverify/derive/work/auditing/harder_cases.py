@@ -61,6 +61,7 @@ def _is_harder(usage: Usage, swap: Overrides) -> bool:
 def _own_words(provision: Provision, other: Provision) -> Terms:
     def words(each: Provision) -> Terms:
         return each.sentence.terms(territory(each, [provision, other]))
+
     own = telling(words(provision) - words(other)) - condition_words("general_nouns") - condition_words("filler")
     return frozenset(word for word in own if not units_for(word))
 
@@ -75,7 +76,9 @@ def _is_called_for(usage: Usage, idle: Provision, used: Provision) -> bool:
     is_only_a_size = bool(idle.mention.counted) and not idle.item
     if not is_only_a_size and any(own & _affirmed(rule) for rule in rules):
         return True
-    is_an_exception = bool(idle.item and idle.marks) and idle.sentence is not used.sentence and not (used.marks or idle.keys)
+    is_an_exception = (
+        bool(idle.item and idle.marks) and idle.sentence is not used.sentence and not (used.marks or idle.keys)
+    )
     case = own & {word.term for word in idle.marks if not word.negated}
     return is_an_exception and any(case & _affirmed(sentence) for sentence in usage.pool.question)
 

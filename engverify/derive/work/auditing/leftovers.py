@@ -16,6 +16,7 @@ from engverify.derive.work.auditing.factors import dropped_inputs
 from engverify.derive.work.auditing.formulas import unused_formula, unused_methods
 from engverify.derive.work.auditing.givens import ignored_givens, one_way_lengths
 from engverify.derive.work.auditing.harder_cases import harder_cases
+from engverify.derive.work.auditing.inclusions import uncounted_things
 from engverify.derive.work.auditing.residue import unexplained_values
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.values import unused_value
@@ -45,7 +46,9 @@ class Audit(Usage):
 
     def leftovers(self) -> Iterator[Leftover]:
         found = [*self._unused_provisions(), *unused_methods(self)]
-        harder = list(islice(harder_cases(self), 1)) if self.pool.is_case else []
+        # A limit that was skipped has its own load, which is idle for that reason.
+        skips_a_limit = any(each.role is Role.LIMIT for each in found)
+        harder = list(islice(harder_cases(self), 1)) if self.pool.is_case and not skips_a_limit else []
         found = [each for each in found if not any(case.provision is each.provision for case in harder)] + harder
         unused = _one_for_each_cause(each for each in found if not self.is_taken_tacitly(each.provision))
         yield from unused
@@ -55,9 +58,8 @@ class Audit(Usage):
         # A skipped check or a wrong row leaves other values idle too, and those are not further faults.
         is_explained = bool(unused or self.misuses)
         if self.pool.is_case and not is_explained:
-            yield from islice(
-                chain(ignored_givens(self), milder_ends(self), worse_states(self), unexplained_values(self)), 1
-            )
+            finders = (ignored_givens, milder_ends, worse_states, unexplained_values, uncounted_things)
+            yield from islice(chain.from_iterable(find(self) for find in finders), 1)
 
     def _unused_provisions(self) -> Iterator[Leftover]:
         for provision in self.pool.provisions:

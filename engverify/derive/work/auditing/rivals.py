@@ -23,7 +23,7 @@ SAME_SYMBOL = 9.0
 WORD_IN_BOTH_SENTENCES = 0.4
 UNSHARED_WORD = -2.0
 """For a word that names a value beside the other one instead: "crushing", where the other is for shear."""
-SAME_RATE = 1.2
+SAME_RATE = 1.5
 BOTH_LIMITS = 1.2
 SAME_DIMENSION = 0.5
 ONLY_ONE_LIMITS = -1.5

@@ -154,22 +154,24 @@ def _added_values(terms: list[Term]) -> list[Entry]:
 def loss_as_gain(result: Entry, pool: Pool) -> Slips:
     """A loss and a gain, both stated as positive amounts, are on the same side of one sum."""
     for terms in sums_in(result):
-        stated = [(term.sign, each.entry) for term in terms for each in term.operands if each.entry.number.value > 0]
-        gains = [sign for sign, entry in stated if entry.name & names("gain") and not entry.name & names("loss")]
-        losses = [
-            (sign, entry) for sign, entry in stated if entry.name & names("loss") and not entry.name & names("gain")
-        ]
-        for sign, loss in losses:
-            if set(gains) == {sign}:
+        stated = [(sign, [each.entry for each in operands if each.entry.number.value > 0]) for sign, operands in terms]
+        gains = {sign for sign, entries in stated if any(map(_is_a_gain, entries))}
+        for entries in (entries for sign, entries in stated if gains == {sign} and not any(map(_is_a_gain, entries))):
+            for loss in (entry for entry in entries if entry.name & names("loss") and not entry.name & names("gain")):
                 yield f"the loss of {loss} has the same sign as the gain beside it", loss
+
+
+def _is_a_gain(entry: Entry) -> bool:
+    is_in_its_unit = entry.number.unit is not None and entry.number.unit.text in phrases("gain_units")
+    return is_in_its_unit or (bool(entry.name & names("gain")) and not entry.name & names("loss"))
 
 
 def reduction_added(result: Entry, pool: Pool) -> Slips:
     """A slack tank "reduces GM by ρ·l·b³/(12·Δ)", and what that comes to is added."""
     for added in (entry for terms in sums_in(result) for entry in _added_values(terms)):
         for formula in (each for each, given in pool.formulas_used.items() if given in added.lineage()):
-            lowering = phrase_pattern("lowering").search(formula.sentence.plain, *formula.mention.lead)
-            if lowering and not result.name & names("loss") and not result.has_cue("summing"):
+            lowering = phrase_pattern("lowering").search(formula.sentence.plain, 0, formula.mention.span[0])
+            if lowering and not result.name & (names("loss") | terms_of(" ".join(phrases("total")))):
                 yield f"{added} is added, where the evidence makes it a reduction", added
 
 

@@ -189,7 +189,8 @@ class _Reader:
         sources = (self.pool.provision_of.get(entry) for entry in (limit.entry, *limit.twins))
         alike = (p for p in sources if p and p.is_key and p.bound and p.mention.name & limit.mention.name)
         tests = (self.pool.situation.test(Key(each.mention, each.sentence)) for each in alike)
-        return next((test.subject for test in tests if test and test.subject.origin is Origin.QUESTION), None)
+        given = (test.subject for test in tests if test and test.subject.origin is Origin.QUESTION)
+        return next((subject for subject in given if subject.name & limit.mention.name), None)
 
     def _symbol_before(self, mention: Mention) -> Entry | None:
         """The d of "d is less than 10 in"."""

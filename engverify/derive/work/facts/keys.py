@@ -26,6 +26,8 @@ HOLDS: dict[str, Callable[[float, float], bool]] = {
     "=": math.isclose,
 }
 _RATIO = re.compile(r"ratio of (?:the |its )?([a-z ]+?) to (?:the |its )?([a-z]+)|([a-z]+)-to-([a-z]+) ratio")
+_RATIO_OF_LETTERS = re.compile(r"(?<= )([A-Za-z])/([A-Za-z])(?= is | exceeds )")
+"""The `l/k` of "where l/k is above 50", which could be a unit and so is no mention."""
 _SAME_SYMBOL = 10
 """An affinity that no shared words reach."""
 _SAME_POINT = 2e-3
@@ -55,7 +57,7 @@ def decide(key: Key, values: list[Entry], evaluate: Evaluate) -> KeyTest | None:
         return _against_multiple(key, number, base, values, evaluate)
     if key.is_range and (expression := _expression_limited(key)) and not isinstance(expression, Symbol):
         if (subject := evaluate(expression)) and (
-            not _has_unit(number) or alike(subject.number, number, subject.units)
+            alike(subject.number, number, subject.units) or (key.mention.subject and not _has_unit(number))
         ):
             return KeyTest(key, _fits(key, subject), subject, certain=True)
         if key.mention.subject:
@@ -70,7 +72,9 @@ def _against_formula(key: Key, values: list[Entry], evaluate: Evaluate) -> KeyTe
         return None
     threshold = mention.chain.links[-1]
     limit = evaluate(threshold)
-    stated = evaluate(subject) if subject else _best_named(mention.name, values, like=limit)
+    stated = (evaluate(subject) if subject else None) or (
+        None if mention.subject else _best_named(mention.name, values, like=limit)
+    )
     if limit and stated and stated is not limit and alike(stated.number, limit.number, limit.units):
         return KeyTest(key, _holds(key, stated.value_in(limit), limit.value()), stated, certain=False)
     # As one difference, both sides cannot bind to the same value.
@@ -137,6 +141,8 @@ def _expression_limited(key: Key) -> Expr | None:
         is_formula_before = not other.number and other.clause == mention.clause and other.span < mention.span
         if is_formula_before and any(a < other.span[0] and mention.span[0] < b for a, b in sentence.conditions):
             return mention.subject or other.chain.links[0]
+    if not mention.subject and (ratio := _RATIO_OF_LETTERS.search(sentence.plain, *mention.lead)):
+        return Binary(ratio.span(), "/", Symbol(ratio.span(1), ratio[1]), Symbol(ratio.span(2), ratio[2]))
     return mention.subject
 
 

@@ -79,15 +79,20 @@ class _Formula:
         if found is None:
             return
         pool.formulas_used[provision] = found
-        if (
-            not found.symbol
-            and not provision.head
-            and not (provision.is_key and provision.bound)
-            and not pool.named(provision.symbol)
-        ):
+        names_a_result = not (provision.head or (provision.is_key and provision.bound) or pool.named(provision.symbol))
+        if names_a_result and not found.symbol and not self._is_only_a_part_of(found):
             pool.give_symbol(found, provision.symbol)
         if provision.keys:
             self._name_its_inputs(found)
+
+    def _is_only_a_part_of(self, result: Entry) -> bool:
+        """`r = d/4` is applied inside the slenderness `800 / (20/4)`, which is no length."""
+        is_a_ratio = result.number.unit is None and len(result.inputs) > len(symbols(self.tree))
+        ours = self.solver.derive(self.provision) if is_a_ratio else []
+        return bool(ours) and all(
+            any(each.entry.measure.dim) and not math.isclose(each.entry.value(), result.value(), rel_tol=_ROUNDING)
+            for each in ours
+        )
 
     def _name_its_inputs(self, result: Entry) -> None:
         """The working shows which given is P, so a condition on P can now be tested."""

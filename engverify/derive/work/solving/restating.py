@@ -137,11 +137,17 @@ def _likelihood(stated: Stated, entry: Entry) -> tuple[bool, bool, bool, int]:
     provision = stated.pool.provision_of.get(entry)
     is_value = not provision or not (provision.is_constant or (provision.item and provision.is_key))
     return (
-        stated.pool.standing(entry) > Standing.PASSED_OVER,
+        stated.pool.standing(entry) > Standing.PASSED_OVER and not _is_a_premature_pick(stated, entry),
         bool(entry.number.unit) == bool(stated.number.unit),
         _is_the_standard(stated, entry),
         stated.affinity(entry) + 2 * (entry.origin is Origin.RESULT) + stated.cites(provision) + is_value,
     )
+
+
+def _is_a_premature_pick(stated: Stated, entry: Entry) -> bool:
+    """Before anything has been worked out, a listed size that is not said to be picked matches by chance."""
+    is_option = entry.mention is not None and bool(entry.mention.options)
+    return is_option and not (stated.pool.results or stated.affinity(entry) or stated.cued("selection", "picking"))
 
 
 def _is_the_standard(stated: Stated, entry: Entry) -> bool:

@@ -1,0 +1,45 @@
+"""A thing that the question has, that a rule says is to be counted, and of which the conclusion has no word."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import has_any, phrase_pattern, telling
+from engverify.derive.work.facts.provision import Provision
+from engverify.derive.work.records import Leftover, Role
+from engverify.model.expressions import Chain, Span, Symbol
+from engverify.model.statements import Mention, Sentence, Terms
+
+
+def uncounted_things(usage: Usage) -> Iterator[Leftover]:
+    pool = usage.pool
+    present = {word.term for sentence in pool.question for word in sentence.words if not word.negated}
+    said = frozenset[str]().union(*(sentence.terms() for sentence in usage.sentences))
+    for rule, subject in _counting_rules(usage) if pool.shows_working else ():
+        words = telling(rule.terms(subject))
+        unsaid = words - said
+        if words <= present and len(unsaid) > len(words) / 2 and not _has_a_figure_used(usage, unsaid):
+            item = next((p.item for p in pool.provisions if p.sentence is rule), None)
+            mention = Mention(subject, Chain((Symbol(subject, rule.plain[slice(*subject)]),)))
+            yield Leftover(Provision(rule, mention, item), Role.THING, usage.last_line)
+
+
+def _counting_rules(usage: Usage) -> Iterator[tuple[Sentence, Span]]:
+    """Each with its subject: "Grounding conductors shall be included", "Clamps, however many, count as one"."""
+    groups = (group for number, group in usage.pool.sentences_of.items() if number not in usage.set_aside)
+    for rule in (rule for group in groups for rule in group if not has_any(rule, "negation", "subordinator")):
+        if counting := phrase_pattern("is_counted").search(rule.plain):
+            yield rule, (0, min(counting.start() - 1, rule.clauses[0][1]))
+
+
+def _has_a_figure_used(usage: Usage, words: Terms) -> bool:
+    """The working may take the thing in by its size alone, or by a count that has been added to in the head."""
+    beside = (p for p in usage.pool.provisions if not p.item and words & p.sentence.terms() and p.mention.in_words)
+    if any(
+        usage.is_entered(count.entry.number.value + 1) and not usage.is_used(count) for count in beside if count.entry
+    ):
+        return True
+    named = (each for each in usage.pool.provisions if each.entry and (each.name | each.mention.counted) & words)
+    # The rule's own "one" passes for any 1 in the working.
+    return any(usage.is_noticed(each) for each in named if not (each.item and each.mention.in_words))
