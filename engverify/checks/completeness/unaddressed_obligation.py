@@ -29,9 +29,9 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
     checked = len({trial.demand for ruling in ledger.work.rulings for trial in ruling.trials})
     for obligation in ledger.wording.obligations:
         demand, evidence = obligation.text.content, (obligation.text.pin(),)
-        is_skipped = (
-            obligation.is_skipped or 0 < checked < obligation.comparisons
-        ) and obligation.text.pin() not in worked_out
+        is_followed = any(used.formula and used.shown in demand for used in ledger.work.used)
+        is_skipped = (obligation.is_skipped and not is_followed) or 0 < checked < obligation.comparisons
+        is_skipped = is_skipped and obligation.text.pin() not in worked_out
         is_omitted = is_skipped or (obligation.is_check and not obligation.addressed_by)
         if obligation.is_displaced:
             yield RULE.partial(

@@ -21,7 +21,7 @@ RULE = Rule("undecided-statement", Check.ENTAILMENT)
 
 def examine(ledger: Ledger) -> Iterator[Finding]:
     for clause in ledger.wording.of_kind(Kind.UNDECIDED):
-        if clause.why == UNSAID and _states_a_choice(clause, ledger):
+        if clause.why == UNSAID and ledger.work.has_judged(clause.sentence, clause.statement):
             continue
         yield RULE.unverifiable(
             f"“{clause.statement}” could not be decided. {clause.why}",
@@ -44,9 +44,3 @@ def _has_a_sure_failure(clause: Clause, ledger: Ledger) -> bool:
     """Of any two figures one is the larger, so a guess at which is the limit confirms nothing."""
     rulings = [ruling for ruling in ledger.work.rulings if ruling.place.sentence.text == clause.sentence]
     return not rulings or any(trial.certain for ruling in rulings for trial in ruling.failing)
-
-
-def _states_a_choice(clause: Clause, ledger: Ledger) -> bool:
-    """As in "the smallest pump is P3", which the numbers have judged."""
-    places = (choice.place for choice in ledger.work.choices)
-    return any(place.sentence.text == clause.sentence and place.statement in clause.statement for place in places)

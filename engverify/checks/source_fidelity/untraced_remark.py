@@ -14,7 +14,7 @@ from collections.abc import Iterator
 
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
-from engverify.derive.wording import Kind
+from engverify.derive.wording import UNSAID, Kind
 from engverify.model.findings import Check, Finding, Severity
 
 RULE = Rule("untraced-remark", Check.SOURCE_FIDELITY)
@@ -22,6 +22,8 @@ RULE = Rule("untraced-remark", Check.SOURCE_FIDELITY)
 
 def examine(ledger: Ledger) -> Iterator[Finding]:
     for clause in ledger.wording.of_kind(Kind.UNTRACED, Kind.UNSOURCED_FIGURE):
+        if clause.why == UNSAID and ledger.work.has_judged(clause.sentence, clause.statement):
+            continue
         yield RULE.partial(
             f"“{clause.statement}” is unsupported. {clause.why}",
             clause.text.pin(),

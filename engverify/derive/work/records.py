@@ -275,3 +275,8 @@ class Work:
     """For each faulty entry, the later lines that carry its error."""
     corrected: list[str] = field(default_factory=list)
     sensitivities: list[str] = field(default_factory=list)
+
+    def has_judged(self, sentence: Text, statement: str) -> bool:
+        """It states a choice or a verdict on which the numbers have ruled: "the smallest pump is P3"."""
+        places = (each.place for group in (self.choices, self.rulings) for each in group)
+        return any(place.sentence.text == sentence and place.statement in statement for place in places)

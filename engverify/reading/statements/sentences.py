@@ -34,8 +34,10 @@ _OPERATOR = re.compile(r"[=≈≡<>≤≥≠×*·^√+]")
 _FREE_DIGIT = re.compile(r"(?<![\w.])\d")
 _SIGN_OF_SYMBOLS = re.compile(r"[_(]|[^\x00-\x7f]")
 _GIVES_FORMULA = re.compile(rf"\b{either('before_formula')} $")
-_NOUN_LIKE_A_UNIT = re.compile(rf"(?<=\d ){either('not_units_after_words')}(?= {either('after_nouns_like_units')}\b)")
-"""The "bar" of "45 bar diameters"."""
+_NOUN_LIKE_A_UNIT = re.compile(
+    rf"(?<=\d )(?:{either('not_units_after_words')}(?= {either('after_nouns_like_units')}\b)|[A-Z]{{3,}}s\b)"
+)
+"""The "bar" of "45 bar diameters", and the plural of "12 LEDs"."""
 _WORDED_NAME = re.compile(r"[A-Za-z][a-z -]{3,}")
 
 

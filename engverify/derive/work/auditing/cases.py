@@ -37,6 +37,16 @@ def is_further_case(usage: Usage, provision: Provision, entry: Entry) -> bool:
     return provision.has_cue("modal")
 
 
+def has_its_own_working(usage: Usage, limit: Provision) -> bool:
+    """ "At least 1.5 when dry and 1.1 when saturated" sets two checks, where an idle formula is for the second."""
+    case = telling(frozenset(word.term for word in limit.marks))
+    if not (limit.bound and limit.has_cue("modal") and any(map(usage.is_used, limit.siblings))):
+        return False
+    is_picked = any(usage.standing(sibling) is Standing.APPLIES for sibling in limit.siblings)
+    formulas = (each for each in usage.pool.formulas if each.item and not usage.is_used(each))
+    return not is_picked and any(case & {word.term for word in each.marks} for each in formulas)
+
+
 def adds_to_used(usage: Usage, provision: Provision) -> bool:
     """In "48 h of outage and, in addition, 12 h of testing" the second is no alternative to the first."""
     sentence = provision.sentence

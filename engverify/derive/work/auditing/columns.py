@@ -15,7 +15,7 @@ from engverify.derive.work.facts.situation import Applicability, Standing
 from engverify.derive.work.records import Misuse
 from engverify.model.statements import Sentence, Terms
 
-_NEXT_CASE = re.compile(r";|, (?:and|but|or) ")
+_NEXT_CASE = re.compile(r";|,? (?:and|but) |, or ")
 
 
 def wrong_columns(usage: Usage) -> Iterator[Misuse]:
@@ -34,7 +34,7 @@ def wrong_columns(usage: Usage) -> Iterator[Misuse]:
 
 def _calls_for(usage: Usage, rule: Sentence, idle: Provision, used: Provision) -> bool:
     edges = [0, *(joint.start() for joint in _NEXT_CASE.finditer(rule.plain)), len(rule.plain)]
-    parts = [rule.terms(span) for span in pairwise(edges)] if rule.conditions else []
+    parts = [rule.terms(span) for span in pairwise(edges)]
     theirs, ours = _case_for(idle, used, parts), _case_for(used, idle, parts)
     if not (theirs and ours):
         return False

@@ -162,10 +162,17 @@ def _by_symbol(usage: Usage, stated: Provision, threshold: Entry) -> Entry | Non
 
 def _by_formula(usage: Usage, stated: Provision, threshold: Entry) -> Entry | None:
     """The Bi of "only if Bi = hL/k is less than 0.1", as the conclusion works it out, or else as we do."""
-    formulas = [p for p in usage.in_sentence_of(stated) if p.formula and p.mention.span[1] == stated.mention.lead[0]]
+    formulas = [p for p in usage.in_sentence_of(stated) if p.formula and _is_its_subject(p, stated)]
     stated_results = [usage.pool.formulas_used[formula] for formula in formulas if usage.is_used(formula)]
     results = stated_results or [each.entry for formula in formulas for each in usage.solver.derive(formula)]
     return results[0] if len(results) == 1 and comparable(results[0], threshold) else None
+
+
+def _is_its_subject(formula: Provision, limit: Provision) -> bool:
+    return (
+        not limit.sentence.plain[formula.mention.span[1] : limit.mention.lead[0]].strip(", ")
+        and formula.mention.span < limit.mention.span
+    )
 
 
 def _lone_idle_given(usage: Usage, stated: Provision, threshold: Entry) -> Entry | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from itertools import pairwise
 
-from engverify.derive.work.auditing.cases import adds_to_used
+from engverify.derive.work.auditing.cases import adds_to_used, has_its_own_working
 from engverify.derive.work.auditing.coefficients import is_about_a_coefficient
 from engverify.derive.work.auditing.effects import is_safe_choice
 from engverify.derive.work.auditing.rivals import rival_of
@@ -17,6 +17,7 @@ from engverify.derive.work.facts.entries import Origin
 from engverify.derive.work.facts.provisions import Key, Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.model.expressions import Number, symbols
+from engverify.model.statements import Sentence
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import stems, term
 from engverify.reading.statements.grammar import listed
@@ -113,6 +114,8 @@ def is_outweighed(usage: Usage, provision: Provision) -> bool:
     entry = provision.entry
     if entry is None or provision.row or not provision.is_conditional or adds_to_used(usage, provision):
         return False
+    if has_its_own_working(usage, provision):
+        return False
     taken = [sibling for sibling in provision.siblings if usage.is_used(sibling)]
     is_open = provision.is_fallback or all(usage.standing(each) >= usage.standing(provision) for each in taken)
     is_in_play = len(taken) == 1 and usage.standing(taken[0]) > Standing.RULED_OUT and not provision.is_one_of_all
@@ -193,10 +196,22 @@ def _is_waived_by_source(usage: Usage, provision: Provision) -> bool:
 def _is_excluded_by_question(usage: Usage, provision: Provision) -> bool:
     """To waive "lug tension" is not to waive "lug bearing", so a word that the case uses elsewhere is not enough."""
     question = usage.pool.question
-    waived = frozenset().union(*(sentence.terms() for sentence in question if sentence.has("exclusion")))
-    described = frozenset().union(*(sentence.terms() for sentence in question if not sentence.has("exclusion")))
+    waived = frozenset().union(*(each.terms((_start_of_waiver(each), len(each.plain))) for each in question))
+    described = frozenset().union(*(each.terms((0, _start_of_waiver(each))) for each in question))
     words = telling(provision.name - usage.pool.asked_terms)
     return bool(words & waived - described) or bool(words and words <= waived)
+
+
+def _start_of_waiver(sentence: Sentence) -> int:
+    """In "it switches slowly, so switching loss is negligible" the reason is not waived."""
+    if not (waivers := sentence.found("exclusion")):
+        return len(sentence.plain)
+    return max((cue.span[0] for cue in sentence.found("consequence", (0, waivers[0].span[0]))), default=0)
+
+
+def _reports_an_absence(_: Usage, provision: Provision) -> bool:
+    """ "There is no stream within 200 m" limits nothing."""
+    return bool(provision.bound) and bool(phrase_pattern("absence").match(provision.sentence.plain))
 
 
 def _is_dismissed(usage: Usage, provision: Provision) -> bool:
@@ -314,6 +329,7 @@ _EXCUSES = (
     _is_waived_by_source,
     _is_excluded_by_question,
     _is_dismissed,
+    _reports_an_absence,
     _is_already_included,
     Usage.is_entered_for_its_symbol,
     _is_dormant,

@@ -15,8 +15,8 @@ from engverify.derive.work.facts.entries import Entry, Overrides
 from engverify.derive.work.facts.provision import Provision
 from engverify.derive.work.facts.standing import Standing
 from engverify.derive.work.records import Leftover, Role
-from engverify.derive.work.solving.vocabulary import units_for
 from engverify.derive.work.solving.binding import measures
+from engverify.derive.work.solving.vocabulary import units_for
 from engverify.model.statements import Sentence, Terms
 
 

@@ -136,7 +136,13 @@ def _is_checked_tacitly(usage: Usage, provision: Provision, subject: Entry, tria
     is_invoked = any(sentence.verdicts or sentence.terms() & provision.name for sentence in usage.citing(provision))
     if not passes(trial):
         return is_invoked and _admits_failure(usage)
-    if provision in usage.pool.quoted:
+    bounds_a_formula = any(each.formula and usage.is_used(each) for each in usage.in_sentence_of(provision))
+    if provision in usage.pool.quoted or (
+        bounds_a_formula
+        and subject.origin is Origin.RESULT
+        and not subject.number.unit
+        and subject in usage.pool.operands
+    ):
         return True
     is_rule = provision.has_cue("modal") or provision.formula or usage.rules_naming(provision)
     is_possibility = usage.is_cited(provision) and not provision.has_cue("obligation")

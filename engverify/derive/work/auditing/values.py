@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from engverify.derive.work.auditing.cases import is_further_case
+from engverify.derive.work.auditing.cases import has_its_own_working, is_further_case
 from engverify.derive.work.auditing.effects import UNKNOWN, could_overturn, effect_of
 from engverify.derive.work.auditing.factors import is_acknowledged, is_factor, unused_factor
 from engverify.derive.work.auditing.limits import is_capacity, is_outdone, named_and_untried, trial_of, unchecked_limit
@@ -25,6 +25,8 @@ def unused_value(usage: Usage, provision: Provision, entry: Entry) -> Leftover |
         return rival
     if usage.is_repeated(entry):
         return None
+    if entry not in usage.mentioned and has_its_own_working(usage, provision):
+        return Leftover(provision, Role.LIMIT, usage.last_line)
     is_mentioned, adjusts = entry in usage.mentioned, is_factor(usage, provision, entry)
     taken = None if is_mentioned else _branch_taken(usage, provision)
     if limit_direction(provision) and not adjusts and not (taken and provision.row):

@@ -30,14 +30,30 @@ def asks_how_many_fit(pool: Pool) -> bool:
 
 def with_answers_read(statements: Statements) -> Statements:
     """To "Will it overflow?" or "Is a larger pipe needed?", no is the favourable answer."""
-    questions = [sentence.plain for sentence in statements.question.sentences if "?" in sentence.plain]
+    questions = [each.plain for each in statements.question.sentences if "?" in each.plain or " whether " in each.plain]
     parts = [part for text in questions for part in pattern("next_request").split(text)]
     polar = [part for part in parts if pattern("whether").search(part)]
+    if polar and any(sentence.mentions for sentence in statements.conclusion):
+        statements = replace(
+            statements, conclusion=tuple(_with_repetition(each, polar) for each in statements.conclusion)
+        )
     if polar and all(map(_asks_about_trouble, polar)):
         return replace(statements, conclusion=tuple(map(_with_yes_and_no_swapped, statements.conclusion)))
     if len(polar) == 1 and not any(sentence.verdicts for sentence in statements.conclusion):
         return replace(statements, conclusion=tuple(_with_echo(each, polar[0]) for each in statements.conclusion))
     return statements
+
+
+def _with_repetition(sentence: Sentence, requests: list[str]) -> Sentence:
+    """To "May the shot be fired?", "the shot may be fired" is the verdict: it has no word but the request's own."""
+    if sentence.verdicts or sentence.mentions or sentence.has("subordinator") or sentence.has("hypothetical"):
+        return sentence
+    words = sentence.terms() - terms_of("therefore thus hence")
+    repeated = [request for request in requests if len(words) > 1 and words <= terms_of(request)]
+    if len(repeated) != 1 or " not " in repeated[0] or phrases("needed").search(sentence.plain):
+        return sentence
+    favourable = sentence.has("negation") == _asks_about_trouble(repeated[0])
+    return replace(sentence, verdicts=(Verdict(sentence.words[-1].span, favourable),))
 
 
 def _with_echo(sentence: Sentence, request: str) -> Sentence:

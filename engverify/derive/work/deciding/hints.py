@@ -33,8 +33,23 @@ def by_words(entry: Entry, pool: Pool) -> float:
         return DECLARED
     if entry.origin is Origin.QUESTION and _is_called_enough(entry, pool):
         return NAMED
+    if _is_what_is_borne(entry):
+        return -WANTED
     score = (_by_name(entry, pool) or _by_context(entry, pool)) + _by_own_bound(entry)
     return score or _by_extreme(entry, pool)
+
+
+def _is_what_is_borne(entry: Entry) -> bool:
+    """The 4 kN of "the screws resist an uplift of 4 kN", where "resist" names no resistance."""
+    if entry.origin is not Origin.QUESTION or entry.sentence is None or entry.mention is None:
+        return False
+    is_borne = pattern("is_borne").search(entry.sentence.plain, *entry.mention.lead)
+    return bool(is_borne) and _has(entry.name, "demand") and not _is_said_to_be_able(entry)
+
+
+def _is_said_to_be_able(entry: Entry) -> bool:
+    sentence, mention = entry.sentence, entry.mention
+    return bool(sentence and mention and phrases("ability").search(sentence.plain[slice(*mention.clause)]))
 
 
 def _is_called_enough(entry: Entry, pool: Pool) -> bool:
@@ -208,7 +223,7 @@ def _lean_of_clause(entry: Entry) -> int:
     if entry.sentence is None or entry.mention is None:
         return 0
     clause = entry.mention.clause
-    is_able = bool(phrases("ability").search(entry.sentence.plain[slice(*clause)]))
+    is_able = _is_said_to_be_able(entry)
     if not entry.is_fact:
         return int(is_able)
     words = entry.sentence.terms(clause)

@@ -16,7 +16,7 @@ from engverify.derive.work.deciding.hints import (
     is_what_it_suffices_for,
 )
 from engverify.derive.work.deciding.operations import last_operator
-from engverify.derive.work.deciding.vocabulary import names, opens_with, phrases
+from engverify.derive.work.deciding.vocabulary import names, opens_with, pattern, phrases
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
@@ -52,9 +52,10 @@ def limit_direction(provision: Provision) -> int:
 
 
 def _direction_of_bound(provision: Provision) -> int:
-    if provision.bound in ("≤", "<"):
-        return 1
     sentence = provision.sentence
+    if provision.bound in ("≤", "<"):
+        is_a_peak = not provision.item and pattern("reaches").search(sentence.plain, 0, provision.mention.span[0])
+        return 0 if is_a_peak else 1
     if "?" in sentence.plain and phrases("troubles").search(sentence.plain[slice(*provision.mention.lead)]):
         return 1  # "Does it exceed 180 A?"
     is_demanded = sentence.has("obligation", (0, provision.mention.lead[1])) and sentence.has("modal")

@@ -30,6 +30,7 @@ _RATIO_OF_LETTERS = re.compile(r"(?<= )([A-Za-z])/([A-Za-z])(?= is | exceeds )")
 """The `l/k` of "where l/k is above 50", which could be a unit and so is no mention."""
 _SAME_SYMBOL = 10
 """An affinity that no shared words reach."""
+_JUST_BEYOND = 1e-6
 _SAME_POINT = 2e-3
 """The relative gap that a change of unit can leave between a value and its row."""
 _LARGEST_COMMON_COUNT = 3
@@ -259,9 +260,15 @@ def _name(key: Key) -> Terms:
     number = key.mention.number
     like = (m for m in key.sentence.mentions if m.is_key and number and m.number and m.number.unit == number.unit)
     names = (with_kindred(mention.name) - condition_words("comparing") for mention in (key.mention, *like))
-    return next(
-        filter(None, names),
-        key.sentence.terms((key.mention.clause[0], key.mention.span[0])) if key.is_range else frozenset(),
+    return next(filter(None, names), _words_leading_to(key) if key.is_range else frozenset())
+
+
+def _words_leading_to(key: Key) -> Terms:
+    """Those of its clause; or of its condition, where an aside stands between: "where the mean, A/S, is below 1"."""
+    sentence, start = key.sentence, key.mention.span[0]
+    opening = max((cue.span[1] for cue in sentence.found("subordinator", (0, start))), default=start)
+    return sentence.terms((key.mention.clause[0], start)) - condition_words("comparing") or sentence.terms(
+        (opening, start)
     )
 
 
@@ -269,6 +276,8 @@ def _fits(key: Key, subject: Entry) -> bool:
     low, high, bound = key.mention.number, key.mention.upper, key.bound
     assert low
     value = subject.value_in(low)
+    if subject.is_fact and subject.mention and subject.mention.bound in ("<", ">"):  # "It is above 19%."
+        value += _JUST_BEYOND * abs(value) * (1 if subject.mention.bound == ">" else -1)
     if high:
         top = in_unit(high.value, high.unit, low.unit, subject.units)
         above, below = _ends(key)

@@ -13,6 +13,7 @@ from engverify.reading.statements.cues import term, terms_of
 from engverify.reading.statements.grammar import either, inside
 
 _ARTICLE = re.compile(rf"\b{either('articles')} |: ", re.IGNORECASE)
+_FURTHER_FACTOR = re.compile(r"\b(?:and times|then (?:by|times|multiplied by|divided by)|and also by) $")
 _PLURAL = re.compile(r"[^sui]s$")
 _CONDITION_FOLLOWS = re.compile(r" (?:[a-z]+ ){0,2}")
 
@@ -115,7 +116,8 @@ def _are_both_needed(first: Provision, second: Provision) -> bool:
         return is_share and bool(base) and base <= sentence.terms((0, _first_verb(sentence)))
     are_compared = any(sentence.has(kind, (0, first.mention.span[0])) for kind in ("takes_larger", "takes_smaller"))
     are_compared = are_compared or sentence.has("both", (0, sentence.mentions[0].span[0]))
-    return are_compared or sentence.has("cumulative", second.mention.lead)
+    is_chained = bool(_FURTHER_FACTOR.search(sentence.plain, 0, second.mention.span[0]))
+    return are_compared or is_chained or sentence.has("cumulative", second.mention.lead)
 
 
 def _first_verb(sentence: Sentence) -> int:

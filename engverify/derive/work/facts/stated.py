@@ -11,9 +11,11 @@ from engverify.derive.work.facts.provision import Provision
 from engverify.model.expressions import Binary, Expr, Number, Symbol, literal, numbers, symbols, ungrouped
 from engverify.model.packet import Evidence
 from engverify.model.statements import Mention, Sentence, Terms
+from engverify.notation.constants import spelled_unit
 from engverify.notation.names import symbol_key
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.notation.units import UnitSystem
+from engverify.reading.statements.cues import terms_of
 from engverify.reading.statements.grammar import either
 
 _DESIGNATION = re.compile(r"[A-Z]{2,}(?:/\w+)+|[A-Z]+\d+[A-Z]?(?:[-/]\w+)+|\d+ ?[A-Z][A-Za-z]*\d[\w/]*")
@@ -22,6 +24,8 @@ _SHORT_NAME = r"[^\W\d][\w']{0,3}"
 _SHARING_A_VALUE = re.compile(
     rf"(?<![\w'])({_SHORT_NAME}(?:, {_SHORT_NAME})*) and {_SHORT_NAME} are (?:all|both|each) $"
 )
+_INCH_THREAD = re.compile(r"(\d\d?)/([1-9]\d?)-\d\d? UN")
+"""The nominal diameter in `3/4-10 UNC`."""
 _TWO_SYMBOLS = re.compile(r"[a-z][A-Z]")
 _LARGEST_DENOMINATOR = 100
 """Beyond it, a ratio such as `1/360` is a coefficient rather than a share."""
@@ -109,6 +113,14 @@ class _Reader:
     def _sizes(self, sizes: Expr) -> Iterator[Provision]:
         """`12 × 8 mm`, `800/5` and `1/3` state sizes or a ratio; they are not working."""
         written = numbers(sizes)
+        if thread := _INCH_THREAD.match(self.sentence.plain, sizes.span[0]):
+            diameter = self._value(
+                Number(sizes.span, int(thread[1]) / int(thread[2]), unit=spelled_unit("in")), is_constant=False
+            )
+            assert diameter.entry
+            diameter.entry.name |= terms_of("diameter")
+            yield diameter
+            return
         is_ratio = isinstance(sizes, Binary) and sizes.operator == "/"
         for number in written:
             size = replace(number, unit=number.unit or written[-1].unit)

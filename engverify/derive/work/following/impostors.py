@@ -25,6 +25,8 @@ from engverify.notation.rendering import render
 
 NEAREST_MISCOPY = 1.6
 """A number put in place of a given is within this factor of it."""
+FURTHEST_MISCOPY = 2.5
+"""Or within this one, where the working also lacks the given's dimension."""
 _USUAL_COEFFICIENTS = (0, 0.25, 0.5, 1, 2)
 _LARGEST_SMALL_COUNT = 12
 
@@ -45,7 +47,7 @@ class _Suspect:
         if given.number.unit is None:
             return self._is_a_miscopied_count(given)
         is_round = self._is_power_of_ten or self.number.value in _USUAL_COEFFICIENTS
-        is_alike = self._has_its_digits(given) if is_round else self._is_near(given, None)
+        is_alike = self._has_its_digits(given) if is_round else self._is_near(given, None, FURTHEST_MISCOPY)
         return is_alike and self._supplies_the_missing_dimension(given)
 
     @property
@@ -80,10 +82,10 @@ class _Suspect:
                     return operand.entry.number
         return None
 
-    def _is_near(self, given: Entry, kind: Number | None) -> bool:
+    def _is_near(self, given: Entry, kind: Number | None, reach: float = NEAREST_MISCOPY) -> bool:
         value = given.value_in(kind) if kind else given.number.value
         value *= 1 if kind else nearest_prefix(value, self.number.value)
-        is_near = 1 / NEAREST_MISCOPY <= value / self.number.value <= NEAREST_MISCOPY
+        is_near = 1 / reach <= value / self.number.value <= reach
         return is_near and not math.isclose(value, self.number.value)
 
     def _is_a_miscopied_count(self, given: Entry) -> bool:

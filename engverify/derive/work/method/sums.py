@@ -14,13 +14,14 @@ from engverify.derive.work.method.words import names, phrases, words_for_result
 from engverify.derive.work.records import Misentry
 from engverify.model.expressions import Binary, numbers, walk
 from engverify.model.statements import Terms
-from engverify.notation.dimensions import GAIN, KELVIN, PRESSURE, dimension
+from engverify.notation.dimensions import GAIN, KELVIN, PRESSURE, RADIAN, dimension
 
 _LEVELS = (
     *(dimension(meter=1), dimension(second=1), dimension(meter=1, second=-1), PRESSURE, KELVIN, dimension()),
+    RADIAN,
     dimension(kilogram=1, meter=2, second=-3, ampere=-1),
 )
-"""Lengths, times, speeds, pressures, temperatures, shares and voltages are as often subtracted as added."""
+"""Lengths, times, speeds, pressures, temperatures, shares, angles and voltages are as often subtracted as added."""
 
 
 def doubtful_signs(steps: list[WrittenStep]) -> Iterator[Misentry]:

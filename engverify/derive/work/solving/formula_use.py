@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -33,6 +34,8 @@ _RELATED = 2
 """The least affinity at which a result is about what a formula is about."""
 _BINDINGS_TRIED = 3
 _LONGEST_FOLLOW_ON = 2
+_OPERATOR_IN_WORDS = re.compile(r"\b(?:divided by|multiplied by|times) $")
+"""After one of these, a formula is only a part of a method: "the reference divided by 2^N"."""
 _UNNAMED_RESULT = Symbol((0, 0), "result")
 
 
@@ -211,11 +214,15 @@ class _Formula:
         found = self.solver.derive(self.provision, entry.number)
         if len(found) != 1 or entry in found[0].entry.lineage():
             return None
+        if _OPERATOR_IN_WORDS.search(self.provision.sentence.plain, 0, self.provision.mention.span[0]):
+            return None
         return found[0] if alike(found[0].entry.number, entry.number, self.pool.units) else None
 
     def _stands_in_its_place(self, entry: Entry, ours: Derivation) -> bool:
         accounted = set(self.pool.formulas_used.values())
         is_short_step = not entry.symbol and len(entry.inputs) <= _LONGEST_FOLLOW_ON
+        if self.provision.is_fallback and not self._has_its_symbol(entry):
+            return False  # "Beyond that, …" may well not be this case.
         if entry in accounted or entry.is_tainted or (is_short_step and accounted.intersection(entry.inputs)):
             return False
         givens = [{e for e in result.lineage() if e.origin is Origin.QUESTION} for result in (entry, ours.entry)]
