@@ -2,7 +2,8 @@
 
 Right arithmetic on the wrong formula is wrong. The evidence's formula is evaluated on our own binding of its symbols
 and set against the conclusion's result. A number that stands in place of an unused given is reported here too, and so
-is a diameter squared as a radius.
+are a diameter squared as a radius, a factor that is applied the wrong way up, one item taken for several, and a value
+that is stated or worked out and then left aside for another.
 
 Bad:
     Evidence:   M = wL²/8

@@ -2,7 +2,8 @@
 
 Among them: a negative temperature that loses its sign, a deduction that is added, megahertz in a formula that takes
 gigahertz, a percentage beside a plain fraction, minutes added to seconds, 273 added to a temperature difference, and
-gauge pressure where the evidence takes absolute.
+gauge pressure where the evidence takes absolute. So is an amount taken off with nothing in the case to say why, and
+working whose units give its result only once an operation is reversed or an idle quantity is put in.
 
 Bad:
     Question:   Temperatures run from −25 °C to +40 °C.

@@ -35,7 +35,10 @@ def _dated_by_title(sentence: str, uses: Sequence[Use]) -> Iterator[Reference]:
         return
     for year, words in re.findall(rf"\b[Tt]he ({_YEAR}) ((?:[A-Za-z-]+ ?){{2}})", sentence):
         for use in uses:
-            is_named = use.item.source and set(terms(words)) <= set(terms(use.item.source.content))
+            line = use.item.source.content if use.item.source else ""
+            # "The 2018 AASHTO Green Book" gives the publisher and a nickname.
+            is_its_publisher = words.split()[0].isupper() and line.startswith(f"{words.split()[0]},")
+            is_named = is_its_publisher or set(terms(words)) <= set(terms(line))
             if use.source and is_named and len(terms(words)) > 1 and _scheme(use.source.edition) == "year":
                 yield replace(use.source, edition=year)
                 break

@@ -44,6 +44,8 @@ def force_of(phrase: Phrase) -> Force | None:
     if not phrase.is_negated_at(start) or re.search(r"\bno|n't", wording):
         return force
     subject_negated = phrase.prose.startswith(("no ", "neither ")) and wording in ("shall", "must")
+    if wording in ("shall", "must") and not subject_negated and not re.search(r"\bno(?:t|ne)\b", phrase.prose[:start]):
+        return force  # "Milk with no sweetener shall …"
     return Force.FORBIDDEN if subject_negated else _NEGATED[force]
 
 

@@ -215,7 +215,7 @@ def find_verb(prose: str) -> int | None:
 @lru_cache(maxsize=4096)
 def _negation_spans(prose: str) -> list[tuple[int, int]]:
     spans = []
-    for match in re.finditer(pattern("grammar.negators").pattern + r"|n't\b", prose):
+    for match in re.finditer(pattern("grammar.negators").pattern + r"|n't\b|\bzero(?= [a-z]+[^si]s\b)", prose):
         rest = prose[match.end() : match.end() + LONGEST_CLAUSE]
         if re.match(r"\.|\s+(?:only|just|\w+ than)\b|\s*[,:]", rest):
             continue

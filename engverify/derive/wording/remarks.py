@@ -87,7 +87,9 @@ def _only_points_at_sources(claim: Phrase, setting: Setting) -> bool:
     """As in "losses per E1, device data per E2": each part is a short label and a citation."""
     part = rf"(?:[a-z_-]+ ){{1,4}}(?:{pattern('working.sourcing').pattern} {CITATION}+|\(?{CITATION}+\)?)"
     is_a_list = re.fullmatch(rf"(?:{part}(?:,? and |, |\.?$))+", claim.prose)
-    says_more = claim.negated or claim.verb_at is not None or claim.has("scope.praise") or _dismisses(claim)
+    is_one = re.fullmatch(rf"(?:[a-z_-]+ ){{1,5}}(?:is|are|comes?) (?:taken )?from {CITATION}+\.?", claim.prose)
+    has_a_verb = claim.verb_at is not None and not is_one
+    says_more = claim.negated or has_a_verb or claim.has("scope.praise") or _dismisses(claim)
     is_ahead_of_working = any(each.has_value for each in setting.after(claim))
     return bool(is_a_list) and not says_more and is_ahead_of_working
 

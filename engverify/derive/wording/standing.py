@@ -73,6 +73,14 @@ def softened(claim: Phrase, setting: Setting) -> Ruling | None:
     forces = {force_of(source.phrase) for provision in provisions for source in provision} - {None}
     if not forces or not forces <= set(BINDING) or len(topic & provisions[0][0].sentence_stems) < len(topic) / 2:
         return None
+    has_a_threshold = all(any(source.phrase.has_value for source in each) for each in provisions)
+    if (
+        has_a_threshold
+        and claim.link is Link.CONSEQUENCE
+        and force_of(claim) is Force.OPTIONAL
+        and setting.is_worked(claim)
+    ):
+        return None  # "It is below 85 dB, so protection is not compulsory" speaks of this case.
     why = "The source has it as mandatory; the conclusion reports it as advice."
     return Ruling(Kind.CHANGED_MODALITY, why, provisions[0][:1])
 

@@ -46,6 +46,7 @@ def read_mentions(
         mention = _qualified(_named(mention, sentence, taken_to, counted), sentence, prose)
         if mention.number is None:
             mention = replace(mention, unit_named=_result_unit(sentence.plain, run.span[0], vocabulary))
+            mention = _with_trailing_unit(mention) if states_formulas and sentence.units_named else mention
         mentions.append(mention)
         taken_to = counted[1]
     mentions = with_lists(with_ranges(_with_nouns_counted(mentions), sentence, prose), sentence)
@@ -187,6 +188,15 @@ def _result_unit(plain: str, start: int, vocabulary: Vocabulary) -> Unit | None:
     named = _RESULT_UNIT.search(plain[:start])
     found = read_unit(plain, named.end(), vocabulary) if named else None
     return found[0] if found else None
+
+
+def _with_trailing_unit(mention: Mention) -> Mention:
+    """In "Cb × V²/100 metres, with V in knots" the metres are the result's."""
+    match mention.chain.links[-1]:
+        case Binary(_, "/", top, Number() as divisor) as formula if divisor.unit and symbols(top):
+            links = (*mention.chain.links[:-1], replace(formula, right=replace(divisor, unit=None)))
+            return replace(mention, chain=replace(mention.chain, links=links), unit_named=divisor.unit)
+    return mention
 
 
 def _with_relative_clause(mention: Mention, sentence: Sentence) -> Mention:

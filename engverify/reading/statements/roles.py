@@ -25,6 +25,7 @@ from engverify.reading.statements.mentions import is_rate
 
 _CASE_OPENS = re.compile(rf"\b{either('keys_an_assignment')} $", re.IGNORECASE)
 _OPERATION = re.compile(rf"\b{either('before_operand')} $")
+_BASIS = re.compile(r"\b(?:shall|must) be (?:sized|based) on (?:the |an? )?$")
 MULTIPLE = re.compile(r" times|(?<=%) of")
 ALTERNATIVE = re.compile(rf"\b{either('alternative')}\b")
 NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
@@ -164,7 +165,7 @@ class _Roles:
         start, end = mention.span
         if inside(start, subordinate_clauses(sentence)) or sentence.has("validity"):
             return False
-        if _OPERATION.search(self._text[:start]):
+        if _OPERATION.search(self._text[:start]) or (_BASIS.search(self._text[:start]) and len(self._mentions) == 1):
             return True
         stands_alone = all(value.clause != mention.clause for value in self._values())
         is_required = sentence.has("modal", (mention.clause[0], start)) and stands_alone

@@ -68,7 +68,11 @@ class Witnesses:
         insists = precondition.need is Need.SHOWN
         if fact := self._other_side(part) or self._at_the_landmark(part):
             return Fit.DENIED, fact.text
-        if _is_a_criterion(part, precondition) and any(phrase.decisions for phrase in self._setting.phrases):
+        announces_a_list = part.phrase.prose.startswith(": ", part.end) and part.prose.endswith(
+            ("shown", "met", "checked", "verified")
+        )
+        is_judged = _is_a_criterion(part, precondition) and any(phrase.decisions for phrase in self._setting.phrases)
+        if is_judged or announces_a_list:
             return Fit.LEFT_TO_READER, None
         if _is_numeric(part):
             is_open = insists and not self._is_compared(part, precondition)

@@ -12,7 +12,6 @@ from engverify.derive.work.auditing.sums import sums_in
 from engverify.derive.work.auditing.words import phrase_pattern, telling
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Pool
-from engverify.derive.work.working.products import as_product, numeric_powers
 from engverify.model.statements import Sentence, Terms
 from engverify.reading.statements.cues import term
 
@@ -43,28 +42,6 @@ def against_stated_balance(result: Entry, pool: Pool) -> Slips:
         odd = [entry for sign, entry, part in others if sign != -own.sign * part.sign]
         if len(odd) == 1 and not _is_reversed_here(odd[0], pool):
             yield f"{odd[0]} has the opposite sign to the one that the evidence gives it", odd[0]
-
-
-def against_stated_quotient(result: Entry, pool: Pool) -> Slips:
-    """ "The gross is the net divided by 0.9", and the working multiplies the net by it."""
-    powers = dict(numeric_powers(as_product(result.recipe.tree))) if result.recipe else {}
-    for operand in result.recipe.operands if result.recipe else ():
-        source, factor = pool.provision_of.get(operand.entry), operand.entry
-        if not (source and source.item and powers.get(operand.node.value) == 1) or any(factor.measure.dim):
-            continue
-        sentence, dividing = (
-            source.sentence,
-            phrase_pattern("divided").search(source.sentence.plain, *source.mention.lead),
-        )
-        equals = phrase_pattern("equals").search(sentence.plain, 0, dividing.start()) if dividing else None
-        if equals and dividing and not operand.offset:
-            outcome, dividend = (
-                telling(sentence.terms(span)) for span in ((0, equals.start()), (equals.end(), dividing.start()))
-            )
-            inputs = frozenset[str]().union(*(each.name for each in result.lineage() - {result, factor}))
-            # Worked backwards, from the gross to the net, it is rightly multiplied.
-            if inputs & dividend - outcome and not (inputs & outcome - dividend or result.name & dividend - outcome):
-                yield f"{factor} multiplies, where the evidence divides by it", factor
 
 
 def _balances(pool: Pool) -> Iterator[list[_Part]]:

@@ -34,7 +34,7 @@ def wrong_columns(usage: Usage) -> Iterator[Misuse]:
 
 def _calls_for(usage: Usage, rule: Sentence, idle: Provision, used: Provision) -> bool:
     edges = [0, *(joint.start() for joint in _NEXT_CASE.finditer(rule.plain)), len(rule.plain)]
-    parts = [rule.terms(span) for span in pairwise(edges)]
+    parts = [[word.term for word in rule.words_in(span)] for span in pairwise(edges)]
     theirs, ours = _case_for(idle, used, parts), _case_for(used, idle, parts)
     if not (theirs and ours):
         return False
@@ -42,8 +42,10 @@ def _calls_for(usage: Usage, rule: Sentence, idle: Provision, used: Provision) -
     return bool(telling(theirs - ours) & asked) and not telling(ours - theirs) & asked
 
 
-def _case_for(cell: Provision, other: Provision, parts: list[Terms]) -> Terms:
-    """The other words of the one part that names its column."""
+def _case_for(cell: Provision, other: Provision, parts: list[list[str]]) -> Terms:
+    """The words of the one part that names its column: those after the name, or else those before it."""
     head = {word.term for word in cell.marks} - {word.term for word in other.marks}
-    naming = [part - head for part in parts if head and head <= part]
-    return naming[0] if len(naming) == 1 else frozenset()
+    naming = [part for part in parts if head and head.issubset(part)]
+    if len(naming) != 1:
+        return frozenset()
+    return frozenset(naming[0][max(map(naming[0].index, head)) + 1 :] or naming[0]) - head

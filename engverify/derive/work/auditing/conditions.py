@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engverify.derive.work.auditing.shares import is_worded_range, scaled_limit
-from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
+from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, is_prohibition, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin, in_unit
@@ -18,11 +18,9 @@ from engverify.derive.work.records import Leftover, Misuse, Role
 from engverify.model.pins import Pin
 from engverify.model.statements import Mention
 from engverify.notation.dimensions import METRE
-from engverify.notation.names import symbol_key
-from engverify.reading.statements.grammar import listed
-
-ADJACENT = 3
-"""Words fewer than this many characters apart have nothing between them."""
+from engverify.reading.statements.cues import RELATIONS
+from engverify.reading.statements.grammar import inside, listed
+from engverify.reading.statements.roles import MULTIPLE
 
 
 class Condition(NamedTuple):
@@ -63,9 +61,31 @@ def untested_ranges(usage: Usage) -> Iterator[Leftover]:
         stated, at = condition.stated, usage.line_of(condition.user)
         is_insisted_on = stated.mention.subject or stated.has_cue("validity")
         is_method_range = condition.user in usage.pool.formulas_used.values() and not stated.mention.in_words
-        if is_insisted_on and is_method_range and not usage.is_noticed(stated) and not _tested(usage, condition):
+        is_open = is_insisted_on and (is_method_range or _is_an_untouched_scope(usage, condition))
+        if is_open and not usage.is_noticed(stated) and not _tested(usage, condition):
             yield Leftover(stated, Role.CONDITION, at)
             return
+
+
+def _is_an_untouched_scope(usage: Usage, condition: Condition) -> bool:
+    """ "It applies only where the notch is within a quarter of the depth", and the conclusion compares nothing."""
+    stated, mention = condition.stated, condition.stated.mention
+    if not (stated.entry and stated.has_cue("only")) or stated.has_cue("permission"):
+        return False
+    limit = stated.entry.value()
+    is_a_count = mention.in_words and limit >= 1 and not MULTIPLE.match(stated.sentence.plain, mention.span[1])
+    is_reached = any(not each.number.unit and each.number.value == limit for each in usage.answers)
+    is_settled = is_a_count or is_reached or _is_compared(usage, stated)
+    return (condition.user is None or mention.in_words) and not is_settled
+
+
+def _is_compared(usage: Usage, stated: Provision) -> bool:
+    """The conclusion makes some comparison where it cites the condition, or sets the source aside."""
+    return any(
+        has_any(sentence, *RELATIONS, "dismissal")
+        or any(set(m.chain.relations) & set(RELATIONS) for m in sentence.mentions)
+        for sentence in usage.citing(stated)
+    )
 
 
 def _open_conditions(usage: Usage) -> Iterator[Condition]:
@@ -99,7 +119,9 @@ def _stands_alone(usage: Usage, stated: Provision) -> bool:
 
 def _states_scope(stated: Provision) -> bool:
     """ "The table is for depths up to 20 ft", and unlike "Above 20 ft an engineer shall be called"."""
-    if has_any(stated.sentence, "negation", "exception", "modal", "waiver"):
+    denials = stated.sentence.found("negation")
+    is_denied = any(not (stated.has_cue("only") and inside(cue.span[0], [stated.mention.lead])) for cue in denials)
+    if is_denied or has_any(stated.sentence, "exception", "modal", "waiver"):
         return False
     if stated.sentence.plain.partition(" ")[0] in listed("indefinite_openings"):
         return False  # "A further minimum applies above 0.6" is about another rule.
@@ -188,33 +210,3 @@ def _lone_idle_given(usage: Usage, stated: Provision, threshold: Entry) -> Entry
         givens = [entry for entry in usage.pool.entries if entry.origin is Origin.QUESTION]
     fitting = [given for given in givens if comparable(given, threshold) and given not in threshold.inputs]
     return fitting[0] if len(fitting) == 1 else None
-
-
-def unmet_restrictions(usage: Usage) -> Iterator[Leftover]:
-    """A value "for glulam only", used where the question never says glulam."""
-    for provision in usage.pool.provisions:
-        if provision.item and _is_restricted_in_words(provision) and usage.is_adopted(provision):
-            met = sum(word.term in usage.pool.asked_setting for word in provision.marks)
-            if met < len(provision.marks) / 2:
-                yield Leftover(provision, Role.CONDITION, usage.line_of(provision.entry))
-        elif provision.item and provision.symbol and provision.entry and _is_allowed_only_if(usage, provision):
-            yield Leftover(provision, Role.CONDITION, usage.line_of(provision.entry))
-
-
-def _is_allowed_only_if(usage: Usage, provision: Provision) -> bool:
-    """ "Cr may be used only if …", and the conclusion uses Cr without a word on the condition."""
-    for rule in filter(is_rule_in_words, usage.pool.evidence_with("only")):
-        subject, joint, condition = rule.plain.partition(" only ")
-        is_about_it = provision.symbol in map(symbol_key, subject.split()) and usage.is_adopted(provision)
-        terms = rule.terms((len(subject + joint), len(rule.plain)))
-        is_addressed = terms <= usage.pool.asked_setting or any(terms & each.terms() for each in usage.sentences)
-        if condition and is_about_it and not is_addressed:
-            return True
-    return False
-
-
-def _is_restricted_in_words(provision: Provision) -> bool:
-    if not provision.marks or provision.keys or provision.siblings:
-        return False
-    end = provision.marks[-1].span[1]
-    return provision.sentence.has("only", (end, end + ADJACENT))

@@ -11,6 +11,8 @@ from engverify.derive.work.auditing.words import telling
 from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.deciding.trials import described, passes, slack
 from engverify.derive.work.facts.entries import Entry, Origin, Overrides
+from engverify.derive.work.solving.binding import measures
+from engverify.derive.work.solving.vocabulary import units_for
 
 SAME_RESULT = 1e-3
 """A result that moves by less than this share has not changed."""
@@ -72,7 +74,8 @@ def _is_asked_for(usage: Usage, result: Entry) -> bool:
         return False
     asked = (s.terms(s.clause_at(cue.span[0])) for s in usage.pool.asking for cue in s.found("asks_value"))
     name = telling(result.name | result.called)
-    return bool(name) and any(len(name & words) > len(name) / 2 for words in asked)
+    kind = {word for word in name if any(unit and measures(result, unit) for unit in units_for(word))}
+    return bool(name) and any(len(name & words) > len(name) / 2 or kind & words for words in asked)
 
 
 def _on_selections(usage: Usage, overrides: Overrides) -> Effect | None:

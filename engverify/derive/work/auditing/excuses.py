@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from itertools import pairwise
 
 from engverify.derive.work.auditing.cases import adds_to_used, has_its_own_working
 from engverify.derive.work.auditing.coefficients import is_about_a_coefficient
@@ -11,13 +10,21 @@ from engverify.derive.work.auditing.effects import is_safe_choice
 from engverify.derive.work.auditing.rivals import rival_of
 from engverify.derive.work.auditing.shares import is_worded_range
 from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.waivers import (
+    is_dismissed,
+    is_excluded_by_question,
+    is_for_another_case,
+    is_for_the_remaining_cases,
+    is_outside_the_scope,
+    is_set_aside,
+    is_waived_by_source,
+)
 from engverify.derive.work.auditing.words import has_any, is_followed_by, is_included, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Origin
-from engverify.derive.work.facts.provisions import Key, Provision
+from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.model.expressions import Number, symbols
-from engverify.model.statements import Sentence
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import stems, term
 from engverify.reading.statements.grammar import listed
@@ -37,14 +44,6 @@ def is_waived(usage: Usage, provision: Provision) -> bool:
 
 def _is_already_included(usage: Usage, provision: Provision) -> bool:
     return provision.entry is not None and not provision.bound and is_included(provision.sentence, provision.mention)
-
-
-def _is_set_aside(usage: Usage, provision: Provision) -> bool:
-    """The conclusion calls its item context, and the question does not describe the very case that it is for."""
-    item = provision.item
-    if item is None or item.number not in usage.set_aside:
-        return False
-    return item.context_only or not (usage.standing(provision) is Standing.APPLIES and provision.marks)
 
 
 def _is_coefficient_or_option(usage: Usage, provision: Provision) -> bool:
@@ -114,7 +113,10 @@ def is_outweighed(usage: Usage, provision: Provision) -> bool:
     entry = provision.entry
     if entry is None or provision.row or not provision.is_conditional or adds_to_used(usage, provision):
         return False
-    if has_its_own_working(usage, provision):
+    tests = [usage.pool.situation.test(key) for key in provision.keys]
+    if has_its_own_working(usage, provision) or (
+        tests and all(test and test.holds and not test.key.is_range for test in tests)
+    ):
         return False
     taken = [sibling for sibling in provision.siblings if usage.is_used(sibling)]
     is_open = provision.is_fallback or all(usage.standing(each) >= usage.standing(provision) for each in taken)
@@ -178,85 +180,13 @@ def _is_a_known_count(_: Usage, provision: Provision) -> bool:
     return is_count and (counts_rules or any(word in listed("before_known_count") for word in before))
 
 
-def _is_for_another_case(usage: Usage, provision: Provision) -> bool:
-    """It holds "only for pure counterflow", and another source has the value that was used for this case."""
-    only = provision.sentence.found("only", (provision.mention.span[1], provision.mention.clause[1]))
-    case = telling(provision.sentence.terms((only[0].span[1], provision.mention.clause[1]))) if only else frozenset()
-    return bool(case - usage.pool.asked_setting) and rival_of(usage, provision) is not None
-
-
-def _is_waived_by_source(usage: Usage, provision: Provision) -> bool:
-    """ "It is waived for plate up to 25 mm", said of the sentence before, and the plate is 20 mm."""
-    sentences = usage.pool.sentences_of[provision.item.number] if provision.item else ()
-    waivers = (after for before, after in pairwise(sentences) if before is provision.sentence and after.has("waiver"))
-    keys = [Key(mention, waiver) for waiver in waivers for mention in waiver.mentions if mention.bound]
-    return bool(keys) and all((test := usage.pool.situation.test(key)) and test.holds for key in keys)
-
-
-def _is_excluded_by_question(usage: Usage, provision: Provision) -> bool:
-    """To waive "lug tension" is not to waive "lug bearing", so a word that the case uses elsewhere is not enough."""
-    question = usage.pool.question
-    waived = frozenset().union(*(each.terms((_start_of_waiver(each), len(each.plain))) for each in question))
-    described = frozenset().union(*(each.terms((0, _start_of_waiver(each))) for each in question))
-    words = telling(provision.name - usage.pool.asked_terms)
-    return bool(words & waived - described) or bool(words and words <= waived)
-
-
-def _start_of_waiver(sentence: Sentence) -> int:
-    """In "it switches slowly, so switching loss is negligible" the reason is not waived."""
-    if not (waivers := sentence.found("exclusion")):
-        return len(sentence.plain)
-    return max((cue.span[0] for cue in sentence.found("consequence", (0, waivers[0].span[0]))), default=0)
-
-
 def _reports_an_absence(_: Usage, provision: Provision) -> bool:
     """ "There is no stream within 200 m" limits nothing."""
     return bool(provision.bound) and bool(phrase_pattern("absence").match(provision.sentence.plain))
 
 
-def _is_dismissed(usage: Usage, provision: Provision) -> bool:
-    """The conclusion says that it does not apply, and nothing shows that it does."""
-    is_confined = _is_confined_by_its_item(usage, provision)
-    has_condition = bool(provision.marks or provision.keys) or is_confined or _is_for_some_cases(usage, provision)
-    if not (has_condition or provision.siblings or provision.has_cue("permission")):
-        return False
-    is_tested = provision.marks or any(map(usage.pool.situation.test, provision.keys))
-    if usage.standing(provision) is Standing.APPLIES and is_tested and not is_confined:
-        return False
-    words = telling(provision.name | {word.term for word in provision.marks})
-    citing = usage.citing(provision) if has_condition else []
-    return any(s.has("dismissal") and (s.terms() & words or s in citing) for s in usage.sentences)
-
-
-def _is_for_some_cases(usage: Usage, provision: Provision) -> bool:
-    """It is for "systems that rely on infiltration", and the question has most of those words nowhere."""
-    sentence = provision.sentence
-    modal = next((cue.span[0] for cue in sentence.found("modal")), 0)
-    relative = phrase_pattern("restricts").search(sentence.plain, 0, modal)
-    words = telling(sentence.terms((relative.end(), modal))) if relative else frozenset()
-    return len(words - usage.pool.asked_setting) > len(words) / 2
-
-
-def _is_confined_by_its_item(usage: Usage, provision: Provision) -> bool:
-    """Another sentence says that it "applies only where …", in words that are mostly not the question's."""
-    for sentence in usage.pool.sentences_of[provision.item.number] if provision.item else ():
-        for cue in sentence.found("only") if sentence is not provision.sentence else ():
-            case = telling(sentence.terms((cue.span[1], sentence.clause_at(cue.span[0])[1])))
-            if len(case - usage.pool.asked_setting) > len(case) / 2:
-                return True
-    return False
-
-
-def _is_outside_the_scope(usage: Usage, provision: Provision) -> bool:
-    """ "This clause does not cover lifting persons, which needs 10", and the question has no persons."""
-    sentence = provision.sentence
-    denial = phrase_pattern("other_scope").search(sentence.plain, 0, provision.mention.span[0])
-    case = sentence.words_in((denial.end(), sentence.clause_at(denial.start())[1])) if denial else []
-    return bool(case) and case[-1].term not in usage.pool.asked_setting
-
-
 def _leads_to_a_formula_used(usage: Usage, provision: Provision) -> bool:
-    """The d/2 of "the perimeter lies d/2 from the faces, so b = 2(c + d)", or a law that is then solved for its unknown."""
+    """The d/2 of "it lies d/2 from the faces, so b = 2(c + d)", or a law that is then solved for its unknown."""
     if not provision.formula or provision.bound:
         return False
     item = usage.in_item_of(provision)
@@ -314,7 +244,7 @@ def _has_true_condition(provision: Provision) -> bool:
 
 _EXCUSES = (
     _does_not_apply,
-    _is_set_aside,
+    is_set_aside,
     _is_coefficient_or_option,
     _is_condition,
     _has_better_sibling,
@@ -325,16 +255,17 @@ _EXCUSES = (
     _is_optional_relief,
     _gives_way_to_a_given,
     _is_a_known_count,
-    _is_for_another_case,
-    _is_waived_by_source,
-    _is_excluded_by_question,
-    _is_dismissed,
+    is_for_another_case,
+    is_waived_by_source,
+    is_excluded_by_question,
+    is_dismissed,
+    is_for_the_remaining_cases,
     _reports_an_absence,
     _is_already_included,
     Usage.is_entered_for_its_symbol,
     _is_dormant,
     is_about_a_coefficient,
-    _is_outside_the_scope,
+    is_outside_the_scope,
     _leads_to_a_formula_used,
     _heads_a_column_used,
 )

@@ -124,7 +124,8 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     named_instead = (usage.pool.provision_of[peer] for peer in peers if peer.sentence is given.sentence)
     if not is_called_for and any(_is_named_beside(usage, peer, given) for peer in named_instead):
         return None
-    if _is_left_out_of_guess(usage, given, peers):
+    is_an_addition = is_amount(entry) and phrase_pattern("adds").search(given.sentence.plain, *given.mention.lead)
+    if _is_left_out_of_guess(usage, given, peers) or (is_an_addition and not _is_discussed(usage, given)):
         return Leftover(given, Role.CASE, usage.last_line)
     effect = effect_as_further_term(usage, entry, peers)
     if effect.changes_answer is False and given.mention.counted and not is_amount(entry):

@@ -10,7 +10,7 @@ from engverify.derive.work.auditing import alternatives, misuses
 from engverify.derive.work.auditing.cases import dropped_results, milder_ends, missing_second_case, worse_states
 from engverify.derive.work.auditing.coefficients import unreplaced_coefficients
 from engverify.derive.work.auditing.columns import wrong_columns
-from engverify.derive.work.auditing.conditions import broken_conditions, ranges_met, unmet_restrictions, untested_ranges
+from engverify.derive.work.auditing.conditions import broken_conditions, ranges_met, untested_ranges
 from engverify.derive.work.auditing.excuses import is_excused
 from engverify.derive.work.auditing.factors import dropped_inputs
 from engverify.derive.work.auditing.formulas import unused_formula, unused_methods
@@ -18,6 +18,7 @@ from engverify.derive.work.auditing.givens import ignored_givens, one_way_length
 from engverify.derive.work.auditing.harder_cases import harder_cases
 from engverify.derive.work.auditing.inclusions import uncounted_things
 from engverify.derive.work.auditing.residue import unexplained_values
+from engverify.derive.work.auditing.restrictions import skipped_criteria, unmet_restrictions
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.values import unused_value
 from engverify.derive.work.facts.keys import KeyTest
@@ -55,6 +56,7 @@ class Audit(Usage):
         for find in (dropped_results, dropped_inputs, untested_ranges, unmet_restrictions, missing_second_case):
             yield from find(self)
         yield from one_way_lengths(self)
+        yield from skipped_criteria(self) if self.pool.is_case else ()
         # A skipped check or a wrong row leaves other values idle too, and those are not further faults.
         is_explained = bool(unused or self.misuses)
         if self.pool.is_case and not is_explained:

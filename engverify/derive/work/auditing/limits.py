@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from engverify.derive.work.auditing.estimates import estimates
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any, names, telling
+from engverify.derive.work.auditing.words import has_any, names, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import NAMED, limit_direction, role
 from engverify.derive.work.deciding.trials import described, is_threshold, oriented, passes, sides, slack, subject_of
@@ -144,6 +144,12 @@ def _is_checked_tacitly(usage: Usage, provision: Provision, subject: Entry, tria
         and subject in usage.pool.operands
     ):
         return True
+    if (
+        phrase_pattern("limits_a_method").search(provision.sentence.plain)
+        and provision.has_cue("method")
+        and usage.is_cited(provision)
+    ):
+        return True  # "The equation is limited to slopes of 2%" is a range, and the case is inside it.
     is_rule = provision.has_cue("modal") or provision.formula or usage.rules_naming(provision)
     is_possibility = usage.is_cited(provision) and not provision.has_cue("obligation")
     if not is_rule and (is_possibility or any(map(usage.is_noticed, usage.in_item_of(provision)))):

@@ -20,7 +20,6 @@ _FINDERS = (
     signs.flipped_in_signed_sum,
     signs.against_wording,
     balances.against_stated_balance,
-    balances.against_stated_quotient,
     signs.loss_as_gain,
     signs.reduction_added,
     signs.reversed_difference,

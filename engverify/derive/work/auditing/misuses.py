@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -32,12 +33,22 @@ def inapplicable(usage: Usage) -> Iterator[Misuse]:
         is_payload = provision.item and not provision.is_constant and not provision.is_key
         if not is_payload or applicability.standing > Standing.PASSED_OVER:
             continue
+        if provision.keys and (idle := _idle_match(usage, provision)):
+            applicability = replace(applicability, why=f"the situation here takes {idle.shown}", instead=idle)
         instead = applicability.instead
         has_both = instead and (_is_taken_up(usage, instead, provision) or is_outweighed(usage, instead))
         if has_both or not usage.is_adopted(provision):
             continue
         if not _is_tried_as_option(usage, provision) and not _is_derated(usage, provision):
             yield _misuse(usage, provision, applicability)
+
+
+def _idle_match(usage: Usage, provision: Provision) -> Provision | None:
+    """A table is read twice, for before and after, and the row for one of the two was not."""
+    read = [each for each in provision.siblings if each is not provision and usage.is_used(each)]
+    keyed = (each for each in provision.siblings if read and each.keys and not usage.is_noticed(each))
+    tests = {each: [usage.pool.situation.test(key) for key in each.keys] for each in keyed}
+    return next((each for each in tests if all(test and test.holds for test in tests[each])), None)
 
 
 def _is_derated(usage: Usage, rating: Provision) -> bool:

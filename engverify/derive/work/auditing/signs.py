@@ -155,13 +155,13 @@ def loss_as_gain(result: Entry, pool: Pool) -> Slips:
     """A loss and a gain, both stated as positive amounts, are on the same side of one sum."""
     for terms in sums_in(result):
         stated = [(sign, [each.entry for each in operands if each.entry.number.value > 0]) for sign, operands in terms]
-        gains = {sign for sign, entries in stated if any(map(_is_a_gain, entries))}
-        for entries in (entries for sign, entries in stated if gains == {sign} and not any(map(_is_a_gain, entries))):
+        gains = {sign for sign, entries in stated if any(map(is_a_gain, entries))}
+        for entries in (entries for sign, entries in stated if gains == {sign} and not any(map(is_a_gain, entries))):
             for loss in (entry for entry in entries if entry.name & names("loss") and not entry.name & names("gain")):
                 yield f"the loss of {loss} has the same sign as the gain beside it", loss
 
 
-def _is_a_gain(entry: Entry) -> bool:
+def is_a_gain(entry: Entry) -> bool:
     is_in_its_unit = entry.number.unit is not None and entry.number.unit.text in phrases("gain_units")
     return is_in_its_unit or (bool(entry.name & names("gain")) and not entry.name & names("loss"))
 
@@ -169,7 +169,11 @@ def _is_a_gain(entry: Entry) -> bool:
 def reduction_added(result: Entry, pool: Pool) -> Slips:
     """A slack tank "reduces GM by ρ·l·b³/(12·Δ)", and what that comes to is added."""
     for added in (entry for terms in sums_in(result) for entry in _added_values(terms)):
-        for formula in (each for each, given in pool.formulas_used.items() if given in added.lineage()):
+        for formula in (
+            each
+            for each, given in pool.formulas_used.items()
+            if given in added.lineage() or (given is result and added.recipe)
+        ):
             lowering = phrase_pattern("lowering").search(formula.sentence.plain, 0, formula.mention.span[0])
             if lowering and not result.name & (names("loss") | terms_of(" ".join(phrases("total")))):
                 yield f"{added} is added, where the evidence makes it a reduction", added
@@ -177,7 +181,7 @@ def reduction_added(result: Entry, pool: Pool) -> Slips:
 
 def part_added_to_part(result: Entry, pool: Pool) -> Slips:
     """Of "the combined weight of tray and ballast", the ballast is the whole less the tray, and not plus it."""
-    for parts, terms in product(_parts_of_totals(pool), sums_in(result)):
+    for parts, terms in product(parts_of_totals(pool), sums_in(result)):
         own = result.name & parts
         is_a_part = (
             own
@@ -192,7 +196,7 @@ def part_added_to_part(result: Entry, pool: Pool) -> Slips:
                 yield f"{other} is another part of the total, and is added where it should be taken off", other
 
 
-def _parts_of_totals(pool: Pool) -> Iterator[Terms]:
+def parts_of_totals(pool: Pool) -> Iterator[Terms]:
     for sentence in pool.evidence:
         for listed in _TOTAL_OF.finditer(sentence.plain):
             yield telling(sentence.terms(listed.span(1)))

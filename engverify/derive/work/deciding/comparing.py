@@ -25,8 +25,15 @@ def _may_have_unit_of(bare: Entry, other: Entry) -> bool:
         return False
     if other.number.unit and other.number.unit.factors[0][0] == "#":
         return True
-    keeps_unit = last_operator(bare) in ("+", "-", "")
+    measured = [source for source in bare.inputs if source.number.unit]
+    is_a_share_of_one = last_operator(bare) == "/" and measured == bare.inputs[:1] and len(bare.inputs) <= 2
+    keeps_unit = last_operator(bare) in ("+", "-", "") or (is_a_share_of_one and _is_before_in(bare))
     return keeps_unit and any(source.number.unit == other.number.unit for source in bare.inputs)
+
+
+def _is_before_in(result: Entry) -> bool:
+    """The "in" of "the 2.81 in that is allowed" was read as a word."""
+    return bool(result.sentence and result.mention and result.sentence.plain.startswith(" in ", result.mention.span[1]))
 
 
 def are_counterparts(first: Entry, second: Entry) -> bool:

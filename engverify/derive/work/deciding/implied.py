@@ -134,4 +134,10 @@ def _is_option(entry: Entry) -> bool:
 def _is_unambiguous(found: list[Trial], result: Entry) -> bool:
     """One counterpart, or several limits from the evidence that all bear the same way."""
     bear_one_way = len({trial.demand is result for trial in found}) == 1
-    return bear_one_way and (len(found) == 1 or all(side.origin is Origin.EVIDENCE for side in sides(found) - {result}))
+    return bear_one_way and (len(found) == 1 or all(map(_is_laid_down, sides(found) - {result})))
+
+
+def _is_laid_down(limit: Entry) -> bool:
+    """By the evidence, as a value or as "at least 10% of" something."""
+    shares = (source for source in limit.inputs if source.origin is Origin.EVIDENCE and source.mention)
+    return limit.origin is Origin.EVIDENCE or any(share.mention and share.mention.bound for share in shares)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from engverify.derive.work.deciding.comparing import comparable
-from engverify.derive.work.deciding.operations import PER_CENT, two_parts
+from engverify.derive.work.deciding.operations import PER_CENT, last_operator, two_parts
 from engverify.derive.work.deciding.roles import NAMED, is_called_margin, role
 from engverify.derive.work.deciding.trials import oriented
 from engverify.derive.work.deciding.vocabulary import names
@@ -47,13 +47,14 @@ def behind_ratio(entry: Entry, pool: Pool) -> Trial | None:
     quotient = _like_parts(entry, "/")
     is_margin = is_called_margin(entry) or entry.sentence.verdicts
     parts = quotient or (_like_parts(entry, "-") if is_margin else None)
+    unity = Entry(Number((0, 0), 1.0), Origin.WORKED_OUT, entry.at, entry.units)
     if parts is None:
-        return None
+        is_named = entry.name & names("utilisation") and not entry.number.unit and entry.sentence.verdicts
+        return Trial(entry, unity, place, certain=False) if is_named and last_operator(entry) == "/" else None
     is_utilisation = quotient and entry.name & names("utilisation")
     trial = Trial(*parts, place, certain=True) if is_utilisation else _clear_trial(parts, place, pool)
     if trial is None or comparable(*parts):
         return trial
-    unity = Entry(Number((0, 0), 1.0), Origin.WORKED_OUT, entry.at, entry.units)
     demand, capacity = (entry, unity) if trial.demand is parts[0] else (unity, entry)
     return Trial(demand, capacity, place, certain=False)
 

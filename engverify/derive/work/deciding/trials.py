@@ -183,9 +183,17 @@ def _could_be_subject(entry: Entry, limit: Entry, pool: Pool) -> bool:
     if is_share and not (entry.number.unit or entry.recipe):
         return False
     direction, own = role(limit, pool), role(entry, pool)
+    if entry.origin is Origin.EVIDENCE and own <= -STATED and _is_exceeded(entry, pool):
+        return False
     is_other_side = (direction - own) * math.copysign(1, direction) >= DISTINCT_ROLES
     is_limit_too = entry.origin is Origin.EVIDENCE and own * math.copysign(1, direction) >= NAMED
     return is_other_side and not (is_limit_too or is_threshold(entry, pool) or is_margin(entry, pool))
+
+
+def _is_exceeded(floor: Entry, pool: Pool) -> bool:
+    """ "Not less than 600 psf" gives way to a pressure that is worked out to be greater."""
+    finals = (each for each in pool.results if each not in pool.operands and role(each, pool) <= 0)
+    return any(comparable(each, floor) and each.value_in(floor) > floor.value() for each in finals)
 
 
 def _merit(entry: Entry, limit: Entry, pool: Pool, *, is_beside: bool, is_tried: bool) -> float:

@@ -28,7 +28,9 @@ _OPENING_MARGIN = 3
 """A condition this near the start of a clause opens it."""
 _FALLBACK_REACH = len(", and otherwise")
 _NEW_SUBJECT = re.compile(rf", {either('coordinators')} {either('articles')} ")
-_REMAINING_CASES = re.compile(rf"{either('opens_remaining_cases')}\b")
+_REMAINING_CASES = re.compile(
+    rf"(?:{either('opens_remaining_cases')}|[A-Z][a-z]+ with (?:more|less|an? higher|an? lower)(?! than))\b"
+)
 _BRACKET = re.compile(r" \([^\W\d]")
 _MEMBER = r"[a-z-]+(?: [a-z-]+)?"
 _REST_OF_LIST = re.compile(rf"(?:, {_MEMBER})+,? {either('list_joints')} {_MEMBER}")

@@ -225,7 +225,8 @@ def _subjects_of_point(key: Key, number: Number, affinities: dict[Entry, int]) -
     """For "at 40 °C": any value that equals it, else the best named."""
 
     def is_telling(entry: Entry) -> bool:
-        return not key.mention.in_words and entry.number.value > _LARGEST_COMMON_COUNT
+        is_a_decimal = entry.origin is Origin.QUESTION and entry.number.value % 1 != 0
+        return not key.mention.in_words and (entry.number.value > _LARGEST_COMMON_COUNT or is_a_decimal)
 
     related = [entry for entry, affinity in affinities.items() if affinity or _has_unit(number)]
     fitting = [entry for entry in affinities if _fits(key, entry) and (entry in related or is_telling(entry))]

@@ -14,6 +14,7 @@ from engverify.reading.statements.grammar import either, inside
 
 _ARTICLE = re.compile(rf"\b{either('articles')} |: ", re.IGNORECASE)
 _FURTHER_FACTOR = re.compile(r"\b(?:and times|then (?:by|times|multiplied by|divided by)|and also by) $")
+_ADDS = re.compile(r"\badds? (?:a further |another )?$")
 _PLURAL = re.compile(r"[^sui]s$")
 _CONDITION_FOLLOWS = re.compile(r" (?:[a-z]+ ){0,2}")
 
@@ -113,6 +114,10 @@ def _are_both_needed(first: Provision, second: Provision) -> bool:
         # "The wet distance is 115% of the dry distance" builds on the sentence that gave the dry one.
         is_share = second.sentence.plain.startswith(" of ", second.mention.span[1])
         base = second.sentence.terms((second.mention.span[1], second.mention.clause[1]))
+        if _ADDS.search(second.sentence.plain, 0, second.mention.span[0]) and not _ADDS.search(
+            sentence.plain, 0, first.mention.span[0]
+        ):
+            return True
         return is_share and bool(base) and base <= sentence.terms((0, _first_verb(sentence)))
     are_compared = any(sentence.has(kind, (0, first.mention.span[0])) for kind in ("takes_larger", "takes_smaller"))
     are_compared = are_compared or sentence.has("both", (0, sentence.mentions[0].span[0]))
@@ -187,6 +192,9 @@ def _are_parallel_sentences(first: Provision, second: Provision) -> bool:
     """Two sentences about one thing, of which at least one says when it applies."""
     if _stands_in(second) or _is_another_value(second) or (_is_entry(first) and _is_entry(second)):
         return True
+    kinds = [{m.number.unit for m in each.sentence.mentions if m.is_key and m.number} for each in (first, second)]
+    if all(kinds) and kinds[0].isdisjoint(kinds[1]) and first.mention.name != second.mention.name:
+        return False  # One factor goes by altitude, and the other by temperature.
     if _is_limit(first) != _is_limit(second) or first.mention.in_words != second.mention.in_words:
         return False
     if not first.sentence.terms() & second.sentence.terms() & (first.name | second.name):

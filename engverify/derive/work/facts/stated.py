@@ -122,8 +122,9 @@ class _Reader:
             yield diameter
             return
         is_ratio = isinstance(sizes, Binary) and sizes.operator == "/"
+        is_a_multiple = " times " in self.sentence.plain[slice(*sizes.span)]
         for number in written:
-            size = replace(number, unit=number.unit or written[-1].unit)
+            size = number if is_a_multiple else replace(number, unit=number.unit or written[-1].unit)
             yield self._value(size, is_constant=is_ratio and bool(self.item))
         if is_ratio and len(written) == 2 and written[1].value:
             top, bottom = written

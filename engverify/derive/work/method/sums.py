@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from engverify.derive.work.auditing.signs import is_a_gain, parts_of_totals
 from engverify.derive.work.auditing.sums import Term, sums_in
 from engverify.derive.work.auditing.words import telling
 from engverify.derive.work.facts.entries import Entry
@@ -37,6 +38,10 @@ def _are_positive_quantities(terms: list[Term]) -> bool:
 
 def _quantity(term: Term) -> Entry:
     return max((operand.entry for operand in term.operands), key=lambda entry: any(entry.measure.dim))
+
+
+def _has_a_gain(term: Term) -> bool:
+    return any(is_a_gain(operand.entry) for operand in term.operands)
 
 
 def _words(term: Term) -> Terms:
@@ -87,7 +92,10 @@ class _Sum:
         are_readings = all(each.lone and each.lone.entry.measure.datum for each in (self.terms[0], term))
         if are_readings or pool.has_cue("sign") or self._is_called("differences") or _words(term) & names("taken_off"):
             return True
-        if term.lone and (term.lone.node.value == 1 or (term.lone.entry.measure.dim[GAIN] and term.lone.entry.recipe)):
+        is_a_loss = _quantity(term).measure.dim[GAIN] and not (_words(term) & names("added_on") or _has_a_gain(term))
+        if is_a_loss or (term.lone and term.lone.node.value == 1):
+            return True
+        if any(step.name & parts for parts in parts_of_totals(pool)):
             return True
         formulas = (each.formula for each in pool.formulas if each.formula)
         if any(isinstance(node, Binary) and node.operator == "-" for formula in formulas for node in walk(formula)):

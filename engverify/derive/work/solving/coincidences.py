@@ -11,7 +11,7 @@ from engverify.derive.work.solving.derivations import Derivation
 from engverify.derive.work.solving.relations import TELLING_FIGURES
 from engverify.derive.work.solving.stated import SAME_NAME, SAME_SYMBOL, Stated
 from engverify.derive.work.solving.vocabulary import is_followed_by, is_in, names_for
-from engverify.model.expressions import Binary
+from engverify.model.expressions import Binary, numbers
 from engverify.reading.statements.mentions import EQUALITIES
 
 _CLAUSE_REFERENCE = re.compile(r" ?[(\[]?§")
@@ -40,12 +40,21 @@ def _is_picked_from_list(stated: Stated) -> bool:
 
 def _should_be_listed(stated: Stated, found: Entry) -> bool:
     """Its words name a value that the evidence states, so no relation of ours may stand in for that."""
-    if _is_compared(stated):
+    is_a_round_share = is_in("percent", stated.number) and stated.figures < TELLING_FIGURES
+    if _is_compared(stated) or (is_a_round_share and _is_then_applied(stated)):
         return True
     if stated.cued("margin", "hypothetical"):
         return False
     has_fact_symbol = any(e.is_fact and stated.affinity(e) >= SAME_SYMBOL for e in stated.namesakes()[:1])
     return has_fact_symbol or _is_picked_from_list(stated) or _is_attributed(stated, found)
+
+
+def _is_then_applied(stated: Stated) -> bool:
+    """In "recovery adds 25%: 1.25 × 180" the share is a premise, whatever two values happen to differ by it."""
+    share = stated.number.value / 100
+    later = (m for m in stated.sentence.mentions if m.span > stated.mention.span and len(m.chain.links) > 1)
+    entered = (number.value for mention in later for number in numbers(mention.chain.links[-2]))
+    return any(math.isclose(abs(value - 1), share) for value in entered)
 
 
 def _is_compared(stated: Stated) -> bool:
