@@ -123,6 +123,8 @@ def _novelty_allowed(claim: Phrase, setting: Setting) -> int:
     speaks = pattern("asides.speakers").search(claim.prose, 0, (claim.verb_at or 0) + len("you'll"))
     if (adds and not speaks) or not setting.computes:
         return 0
+    if _explains_the_next_step(claim, setting):
+        return 3
     leads_to_a_number = worked and claim is setting.sentence_of(claim)[0] and not claim.has_value
     if claim.link is Link.REASON or leads_to_a_number or (claim.has("asides.speakers") and narrates(claim)):
         return 2
@@ -132,6 +134,15 @@ def _novelty_allowed(claim: Phrase, setting: Setting) -> int:
         return int(worked or len(claim.words) > 4)
     is_the_whole_predicate = claim.verb_at is not None and len(claim.predicate) <= 2
     return int(worked and bool(setting.sources) and not is_the_whole_predicate)
+
+
+def _explains_the_next_step(claim: Phrase, setting: Setting) -> bool:
+    """It opens a line that goes on to working, and says what happens: "First, the car rolls on as the driver reacts"."""
+    on_its_line = [each for each in setting.after(claim) if each.text.pin().line == claim.text.pin().line]
+    is_plain = not (claim.negated or force_of(claim) or claim.has("scope.dismissals") or setting.cited(claim))
+    opens = not any(each.text.pin().line == claim.text.pin().line for each in setting.before(claim)[:1])
+    is_an_action = claim.verb_at is None or not claim.prose.startswith(("is ", "are ", "has ", "have "), claim.verb_at)
+    return is_plain and opens and is_an_action and any("=" in each.text.content for each in on_its_line)
 
 
 def _is_about_the_working(claim: Phrase, setting: Setting) -> bool:
@@ -160,6 +171,8 @@ def _belongs_to_working(claim: Phrase, setting: Setting) -> bool:
         return True
     if not setting.computes or _speaks_of_other_cases(claim, setting):
         return False
+    if _explains_the_next_step(claim, setting):
+        return True
     if setting.is_worked(claim) or claim.has("asides.speakers") or _dismisses(claim) or _rules_out(claim, setting):
         return True
     if claim.has("scope.predictions"):

@@ -12,7 +12,7 @@ from engverify.derive.work.facts.provisions import Provision, attach_ranges, rea
 from engverify.derive.work.facts.situation import Situation
 from engverify.derive.work.solving.binding import CONVINCING
 from engverify.derive.work.solving.formulas import Solver
-from engverify.model.expressions import Binary, Call, Expr, Group, Number, Symbol, Unit, numbers
+from engverify.model.expressions import Binary, Call, Expr, Group, Number, Symbol, Unit, numbers, symbols
 from engverify.model.packet import Access, Packet, Variable
 from engverify.model.pins import Pin
 from engverify.model.statements import Mention, Section, Sentence, Statements
@@ -118,13 +118,27 @@ def _is_plain_range(provision: Provision) -> bool:
 def _value_of(pool: Pool, solver: Solver, subject: Expr) -> Entry | None:
     """What a condition is on, such as the Fa/Fr of `Fa/Fr ≤ 1.14`: as stated, or else as we derive it."""
     stated = pool.named(subject.name) if isinstance(subject, Symbol) else _stated_result(pool, subject)
+
     if stated or not pool.provisions:
         return stated
     first = pool.provisions[0]
     found = solver.derive(Provision(first.sentence, Mention(subject.span, first.mention.chain), None, formula=subject))
+    worked = next((result for used, result in pool.formulas_used.items() if used.formula is subject), None)
+    if (
+        worked
+        and worked.mention
+        and not isinstance(worked.recipe and worked.recipe.tree, Number)
+        and _has_its_size(subject, worked)
+    ):
+        return worked
     is_difference = isinstance(subject, Binary) and subject.operator == "-"
     needed = CONVINCING_FOR_A_DIFFERENCE if is_difference else CONVINCING
     return found[0].entry if len(found) == 1 and found[0].weakest >= needed else None
+
+
+def _has_its_size(formula: Expr, result: Entry) -> bool:
+    """The working is the whole formula and no more, so its binding is better than ours."""
+    return len(symbols(formula)) == len(result.inputs) > 2
 
 
 def _stated_result(pool: Pool, subject: Expr) -> Entry | None:

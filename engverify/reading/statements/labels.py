@@ -25,6 +25,8 @@ _VALUE_ENDS = r"(?![\w'%°]|\.\d)"
 _SERIES = "|".join(
     rf"{shape}(?:, {shape}{_VALUE_ENDS})*(?:,? (?:and|or|to) |[-–]){shape}{_VALUE_ENDS}" for shape in _SHAPES
 )
+_STEEL_NUMBER = re.compile(r"(?:AISI|SAE) \d{3,4}")
+"""In "AISI 1018 bar" the bar is no pressure."""
 _RUN = re.compile(r"(\d\d?|[A-Z])(?: to |[-–])(\d\d?|[A-Z])")
 
 
@@ -72,6 +74,8 @@ def _measures_something(label: Word, text: str, vocabulary: Vocabulary) -> bool:
     """In "Line 3 m" the 3 has a unit."""
     start, end = label.span
     if not text[end - 1].isdigit() or " " not in text[start:end]:
+        return False
+    if _STEEL_NUMBER.fullmatch(text, start, end):
         return False
     following = re.match(r" ?([^\W\d]+|[%°])", text[end:])
     return following is not None and following[1] != "in" and vocabulary.units.knows(following[1])

@@ -118,7 +118,8 @@ class Witnesses:
 
     def _affirming(self, part: Stretch, words: list[Word], precondition: Precondition) -> Phrase | None:
         """A witness to the word that qualifies the rest, or to most of the words."""
-        witnesses = [*self._asked, *self._facts(precondition), *self._reasoned()]
+        title = [whole_sentence(text) for text in [self._setting.packet.title] if text]
+        witnesses = [*self._asked, *title, *self._facts(precondition), *self._reasoned()]
         if fact := next((each for each in witnesses if _has_the_state(part, each)), None):
             return fact
         found = [next((f for f in witnesses if word.negated in self.polarities(word, f)), None) for word in words]

@@ -29,12 +29,20 @@ def is_further_case(usage: Usage, provision: Provision, entry: Entry) -> bool:
     used_siblings = {sibling.entry for sibling in provision.siblings if usage.is_used(sibling) and sibling.entry}
     if provision.row:
         is_row_used = any(usage.is_used(cell) for cell in usage.in_item_of(provision) if cell.row is provision.row)
-        return bool(used_siblings) and not is_row_used
+        return (bool(used_siblings) and not is_row_used) or (is_row_used and _is_a_column_called_for(usage, provision))
     if _has_idle_counterpart(usage, provision, entry):
         return True
     if used_siblings:
         return provision.is_one_of_all or adds_to_used(usage, provision) or bool(used_siblings & _addends(usage))
     return provision.has_cue("modal")
+
+
+def _is_a_column_called_for(usage: Usage, cell: Provision) -> bool:
+    """Its row was read, and a rule wants "the demand plus the hose allowance", which heads its column."""
+    head = telling(frozenset(word.term for word in cell.marks) - cell.row[0].terms())
+    is_beside_its_like = any(usage.is_noticed(each) for each in cell.siblings)
+    rules = (rule for rule in usage.pool.evidence_with("modal") if is_rule_in_words(rule) and rule.has("addition"))
+    return bool(head) and not is_beside_its_like and any(head <= rule.terms() for rule in rules)
 
 
 def has_its_own_working(usage: Usage, limit: Provision) -> bool:

@@ -138,6 +138,8 @@ def _stands_alone(usage: Usage, provision: Provision) -> bool:
 def is_acknowledged(usage: Usage, provision: Provision, entry: Entry) -> bool:
     """A factor named and not applied: as the answer, beside one that was used, or to reject it."""
     pool = usage.pool
+    if entry in pool.outranked:
+        return True
     if not pool.results or any(seen.entry is entry and seen.sentence.verdicts for seen in pool.appearances):
         return True
     from_elsewhere = (e for e in usage.relied_on if e.is_fact and pool.provision_of[e].item is not provision.item)

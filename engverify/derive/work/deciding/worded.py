@@ -176,13 +176,17 @@ class _Reader:
         if not lead or opens_with("pronouns", self.sentence.plain[mention.clause[0] :]):
             # In "That meets the 112. It also clears the 128" the subject stays what it was.
             spoken_of = (entry for entry in candidates if entry in earlier or not earlier)
-            return min(spoken_of, key=lambda entry: entry.origin is limit.entry.origin is Origin.EVIDENCE, default=None)
+            return min(spoken_of, key=lambda entry: self._is_another_limit(entry, limit.entry), default=None)
         if lead <= limit.entry.name:
             return min(candidates, key=lambda entry: entry.origin is Origin.EVIDENCE, default=None)
         is_predicate = self.sentence.has("copula", mention.lead) or pattern("comparative").search(
             self._text(mention.lead)
         )
         return self._best_named(candidates, lead, limit.entry, earlier) if is_predicate else None
+
+    def _is_another_limit(self, entry: Entry, limit: Entry) -> bool:
+        is_quoted = limit.origin is Origin.EVIDENCE or bool(entry.mention and entry.mention.bound)
+        return entry.origin is Origin.EVIDENCE and is_quoted
 
     def _subject_of_condition(self, limit: Appearance) -> Entry | None:
         """It repeats a condition in the source's own words: "more than 12 in of concrete"."""

@@ -94,7 +94,7 @@ class Setting:
 
 def _reports_an_absence(sentence: Sentence) -> bool:
     is_rule = sentence.mentions or sentence.conditions or sentence.has("obligation") or sentence.has("permission")
-    return sentence.plain.startswith(listed("reports_absence")) and not is_rule
+    return (sentence.plain.startswith(listed("reports_absence")) or " has no " in sentence.plain) and not is_rule
 
 
 def _covers(label: Word, stated: Word, sentence: Sentence) -> bool:

@@ -76,7 +76,7 @@ class Abandoned:
         if provision and self.pool.standing(entry) <= Standing.PASSED_OVER:
             return True
         fed = (side for trial in self.usage.trials if entry in trial.sides for side in trial.sides if side is not entry)
-        return any(step.result in side.lineage() for side in fed)
+        return entry.is_fact and any(step.result in side.lineage() for side in fed)
 
     def _is_abandoned(self, seen: Appearance) -> bool:
         entry = seen.entry

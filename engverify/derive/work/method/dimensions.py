@@ -53,7 +53,7 @@ _Changes = Iterator[tuple[Expr, str, Entry]]
 def incoherent_steps(steps: list[WrittenStep], is_a_formula: Callable[[WrittenStep], bool]) -> Iterator[Misentry]:
     """A step that is just what the evidence prescribes needs no units of its own."""
     bare: dict[Entry, Readings] = {}
-    for step in steps:
+    for step in (each for each in steps if not (each.result.number.unit and each.worked.units_follow)):
         reader = _Reader(step, bare)
         if not step.result.number.unit:
             bare[step.result] = reader.of(step.tree) or None

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from itertools import islice
 
-from engverify.derive.work.facts.entries import Entry, alike
+from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.provision import Provision
 from engverify.derive.work.method.dimensions import is_coherent
 from engverify.derive.work.method.steps import WrittenStep
@@ -14,7 +14,8 @@ from engverify.derive.work.records import Departure
 from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.solving.near_misses import near_misses, omissions
 from engverify.derive.work.working.shapes import follows_formula
-from engverify.model.expressions import Binary, Expr, Symbol, ungrouped, walk
+from engverify.model.expressions import Binary, Expr, Symbol, numbers, symbols, ungrouped, walk
+from engverify.notation.dimensions import METRE
 from engverify.notation.names import symbol_key
 
 _ROUNDING = 0.012
@@ -26,7 +27,7 @@ def departures_from_formulas(steps: list[WrittenStep], solver: Solver) -> Iterat
     for formula in (each for each in solver.applicable() if each in solver.pool.formulas_used):
         tied = [step for step in steps if formula in step.formulas]
         if any(_is_followed_in(step, formula, solver) for step in steps):
-            found = (_in_inputs(step, formula, solver) for step in tied)
+            found = (_in_inputs(step, formula, solver) or _in_a_multiple(step, formula, solver) for step in tied)
         else:
             is_telling = formula.formula is not None and len(list(walk(formula.formula))) >= _SMALLEST_TELLING_TREE
             others = [step for step in steps if not step.formulas and is_telling]
@@ -54,6 +55,7 @@ def _is_followed_in(step: WrittenStep, formula: Provision, solver: Solver) -> bo
 def _in_form(step: WrittenStep, formula: Provision, solver: Solver) -> Departure | None:
     assert formula.formula
     is_named, spelled = _is_named_for(step, formula), solver.spellings(formula.formula)[0]
+    is_named = is_named and not (_is_per_something(step.result) and step.result in step.pool.operands)
     if is_coherent(step) and not is_named:
         return None
     slips = list(near_misses(spelled, smallest=0))
@@ -94,6 +96,24 @@ def _in_inputs(step: WrittenStep, formula: Provision, solver: Solver) -> Departu
             why = f"{name} is {entry}, which this working does not take"
             return Departure(step.place, why, (formula.at, entry.at), certain=False, corrected=ours.entry.shown())
     return None
+
+
+def _in_a_multiple(step: WrittenStep, formula: Provision, solver: Solver) -> Departure | None:
+    """Every coefficient is in its place, so twice a given is no step taken in the head, unless it is a diameter."""
+    assert formula.formula
+    for entered in (each for each in step.recipe.operands if each.entry.origin is Origin.WORKED_OUT):
+        source, *others = entered.entry.inputs or [entered.entry]
+        ratio = entered.entry.value_in(source) / (source.value() or math.nan)
+        is_a_multiple = not others and source.is_fact and source.measure.dim != METRE and ratio in (2, 0.5)
+        tree = solver.spellings(formula.formula)[0]
+        if is_a_multiple and len(numbers(step.tree)) == len(numbers(tree)) + len(symbols(tree)):
+            why = f"{entered.node.value:g} stands where {source} is given"
+            return Departure(step.place, why, (formula.at, source.at), certain=False, corrected=str(source))
+    return None
+
+
+def _is_per_something(result: Entry) -> bool:
+    return result.number.unit is not None and "/" in result.number.unit.text
 
 
 def _gives_way(entry: Entry, step: WrittenStep) -> bool:
