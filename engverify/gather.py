@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,6 +22,13 @@ from engverify.reading.notebooks.claims import cited_claims
 
 MOST_CHARACTERS = 200_000
 LONGEST_LINE = 10_000
+MOST_ON_A_LINE = 1500
+"""Numbers, or sentences."""
+MOST_SENTENCES_IN_A_CASE = 2000
+MOST_NUMBERS_IN_A_CASE = 4000
+"""Each number of a case is set against those before it, so the time grows with the square of their count."""
+_NUMBER = re.compile(r"\d[\d.]*")
+_SENTENCE_END = re.compile(r"[.!?]\s")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +68,10 @@ def gather_claim(
 def gather_case(
     text: str, *, file: str, first_line: int = 1, cell: int | None = None, options: GatherOptions
 ) -> Gathered:
-    case = read_case(_lines(text, file, first_line, cell))
+    lines = _lines(text, file, first_line, cell)
+    _refuse_past(MOST_NUMBERS_IN_A_CASE, _NUMBER, "numbers", text, file)
+    _refuse_past(MOST_SENTENCES_IN_A_CASE, _SENTENCE_END, "sentences", text, file)
+    case = read_case(lines)
     librarian = _librarian(options)
     evidence = tuple(librarian.with_original(item, as_quoted=options.as_quoted) for item in case.evidence)
     packet = replace(_packet(case.conclusion, case.question, evidence, options), title=case.heading)
@@ -88,7 +99,14 @@ def _lines(text: str, file: str, first_line: int, cell: int | None) -> list[Pin]
             raise InputError(
                 f"{file}:{pin.line}: {len(pin.quote):,} characters on a line; the limit is {LONGEST_LINE:,}."
             )
+        _refuse_past(MOST_ON_A_LINE, _NUMBER, "numbers on a line", pin.quote, f"{file}:{pin.line}")
+        _refuse_past(MOST_ON_A_LINE, _SENTENCE_END, "sentences on a line", pin.quote, f"{file}:{pin.line}")
     return lines
+
+
+def _refuse_past(limit: int, pattern: re.Pattern[str], things: str, text: str, place: str) -> None:
+    if (count := len(pattern.findall(text))) > limit:
+        raise InputError(f"{place}: {count:,} {things}; the limit is {limit:,}. Divide it into parts.")
 
 
 def _claim_packet(claim: Passage, librarian: Librarian, options: GatherOptions) -> Packet:

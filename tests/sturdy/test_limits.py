@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
+from work.reviewing import review_case
 
 from engverify import artifacts, gather, verify
 from engverify.derive.arithmetic import symbolic
@@ -53,6 +54,8 @@ CLAIMS = {
     "sum": (r"\sum_{i=1}^{300} \sum_{k=1}^{300} i k = 5", "2000 terms"),
     "factorial": ("factorial(100000) = 1", "up to 165"),
     "line": ("1 = 1 " * 2000, "limit is 10,000"),
+    "numbers on a line": ("1," * 4900, "limit is 1,500"),
+    "sentences on a line": ("a. " * 3000, "limit is 1,500"),
     "swelling source": ("Per swelling.xlsx, the load is 5 kN", "unpack"),
     "large source": ("Per large.txt, the load is 5 kN", "50 MB"),
 }
@@ -60,6 +63,8 @@ FILES = {
     "large.md": ("x" * 2_000_001, "limit of 2 MB"),
     "long.md": (case("A line.\n" * 30_000), "limit is 200,000"),
     "items.md": (case("".join(f"{number}. A line.\n" for number in range(1, 300))), "200"),
+    "numbers.md": (case("A load is 5 kN,\n" * 4100), "limit is 4,000"),
+    "sentences.md": (case("A line.\n" * 2100), "limit is 2,000"),
     "nested.ipynb": ("[" * 100_000, "nested.ipynb"),
     "loop.ipynb": (notebook("t = 0\nfor n in range(10**12):\n    t += n\nprint(t)"), "5,000 turns"),
     "endless.py": ("t = 0\nwhile True:\n    t += 1\nprint(t)", "5,000 turns"),
@@ -109,6 +114,13 @@ def test_work_at_a_limit_is_checked(claim):
     assert verify(claim).verdict == "PASS"
 
 
+def test_a_long_chain_of_steps_does_not_exhaust_the_stack():
+    steps = (f"F_{n} = {100 + 7.5 * n} + 7.5 = {107.5 + 7.5 * n} kN [1]." for n in range(350))
+    question = "The base load is 100.0 kN and the limit is 9000 kN. Is the last load acceptable?"
+    reviewed = review_case(question, ["Each storey adds 7.5 kN."], "\n".join([*steps, "It is below 9000 kN: OK."]))
+    assert reviewed.verdict == "PASS", reviewed
+
+
 def test_a_direct_review_keeps_to_its_budget(monkeypatch):
     def endless(packet):
         while True:
@@ -129,6 +141,9 @@ def test_a_direct_review_keeps_to_its_budget(monkeypatch):
         ("A notebook", artifacts.MAX_NOTEBOOK_BYTES // 10**6),
         ("Text of a case or claim", gather.MOST_CHARACTERS),
         ("Text of a case or claim", gather.LONGEST_LINE),
+        ("Numbers, or sentences", gather.MOST_ON_A_LINE),
+        ("A case's numbers", gather.MOST_NUMBERS_IN_A_CASE),
+        ("A case's numbers", gather.MOST_SENTENCES_IN_A_CASE),
         ("Evidence items", evidence.MOST_ITEMS),
         ("Nested brackets", runs.MAX_NESTING),
         ("One expression", runs.MAX_TOKENS),

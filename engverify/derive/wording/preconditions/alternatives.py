@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import permutations, product
 
 from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.phrases import VALUE, Phrase, Word, whole_sentence
@@ -89,10 +89,9 @@ def _apart(case: Stretch, other: Stretch) -> list[Word]:
 def _reported_for_prescribed(item: Evidence, setting: Setting, reliance: Reliance) -> Iterator[Premise]:
     """As in "tests have shown 0.7, but 0.5 shall be used", where the working has 0.7."""
     clauses = [source.phrase for source in setting.evidence if source.item is item]
-    for reported, rule in permutations(clauses, 2):
-        prescribes = [cue("cues.prescribing").search(each.prose) for each in (reported, rule)]
-        if prescribes[0] or not prescribes[1] or not cue("cues.reporting").search(reported.prose):
-            continue
+    rules = [each for each in clauses if cue("cues.prescribing").search(each.prose)]
+    reports = [each for each in clauses if rules and each not in rules and cue("cues.reporting").search(each.prose)]
+    for reported, rule in product(reports, rules):
         for figure in figures_in(reported):
             prescribed = {each.value for each in figures_in(rule) if each.unit == figure.unit}
             user = reliance.user_of({figure.value})

@@ -59,7 +59,7 @@ def _is_coefficient_or_option(usage: Usage, provision: Provision) -> bool:
 def defines_a_unit(usage: Usage, provision: Provision) -> bool:
     """ "Take a year as 8760 h", where the case has values in years."""
     entry = provision.entry
-    if entry is None or not any(entry.measure.dim) or provision.bound:
+    if entry is None or not any(entry.measure.dim) or provision.bound or provision.row:
         return False
     units = {e.number.unit for e in usage.pool.entries if e.number.unit != entry.number.unit and comparable(e, entry)}
     is_equated = any(other.mention.in_words for other in usage.in_sentence_of(provision))  # "One centistoke is …"

@@ -103,6 +103,9 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
         return Leftover(given, Role.CASE, usage.last_line)
     if not peers and (
         _is_to_be_added(usage, given)
+        or (
+            is_amount(entry) and any(rule.has("modal") and rule.has("adjustment") for rule in usage.rules_naming(given))
+        )
         or _makes_an_amount(usage, entry)
         or _has_an_idle_rate(usage, entry)
         or _is_left_off_a_demand(usage, given, entry)

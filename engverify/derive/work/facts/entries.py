@@ -79,6 +79,8 @@ class Entry:
     units_follow: bool = False
     """The units of its operands give its own."""
     _exact: float | None = None
+    _inherits_a_fault: tuple[Recipe | None, bool] | None = None
+    """Kept with the recipe that it was found for, since a long chain of steps asks again at each one."""
 
     @property
     def measure(self) -> Measure:
@@ -110,7 +112,9 @@ class Entry:
 
     @property
     def is_tainted(self) -> bool:
-        return any(entry.faulty for entry in self.lineage())
+        if self._inherits_a_fault is None or self._inherits_a_fault[0] is not self.recipe:
+            self._inherits_a_fault = self.recipe, any(source.is_tainted for source in self.inputs)
+        return self.faulty or self._inherits_a_fault[1]
 
     def value(self, overrides: Overrides | None = None) -> float:
         """Unrounded and corrected, in its own unit."""
@@ -121,8 +125,16 @@ class Entry:
         return self._exact
 
     def _recomputed(self, known: dict[Entry, float]) -> float:
-        if self not in known:
-            known[self] = self._computed(lambda entry: entry._recomputed(known))
+        """With no recursion, since a chain of steps may be longer than the stack is deep."""
+        pending = [self]
+        while pending:
+            entry = pending.pop()
+            if entry in known:
+                continue
+            if missing := [source for source in entry.inputs if source not in known]:
+                pending += [entry, *missing]
+            else:
+                known[entry] = entry._computed(known.__getitem__)
         return known[self]
 
     def _computed(self, value_of: Callable[[Entry], float]) -> float:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from engverify.derive.work.facts.contrasts import answered, contrasts_between, implied
@@ -72,6 +74,7 @@ class _Scorer:
     def __init__(self, siblings: list[Provision], setting: Setting, affirmed: set[str], test: Test) -> None:
         self._siblings, self._setting, self._test = siblings, setting, test
         self._senses = {sibling: dict.fromkeys(map(sense, sibling.marks)) for sibling in siblings}
+        self._shared_by = Counter(word for senses in self._senses.values() for word in senses)
         phrases = [frozenset(term for term, _ in senses) for senses in self._senses.values()]
         asked = frozenset[str]().union(*phrases)
         # Of "timber floors" and "concrete floors", the case names one: that counts for more than any shared words.
@@ -91,7 +94,7 @@ class _Scorer:
         is_untested = any(key.is_range and not self._test(key) for key in keys)
         if are_alternatives(keys) and (is_untested or any(found.holds for found in tests)):
             tests = [found for found in tests if found.holds]
-        rivals = [found for other in others for key in other.keys if tests and (found := self._test(key))]
+        rivals = [found for owner, found in self._holding if owner is not provision] if tests else []
         hard, pins = sum(_key_points(found, rivals) for found in tests), [found.subject.at for found in tests]
         # In "for one conductor, … for two" the noun belongs to every branch.
         counted = {term for key in keys for term in key.mention.counted if all(other.keys for other in others)}
@@ -108,8 +111,13 @@ class _Scorer:
         pins += [spoken[1].pin(spoken[0].span) for term, _ in points if (spoken := self._setting.first_of({term}))]
         return Score(hard, round(soft, 6), tuple(dict.fromkeys(pins)), points, is_looser, is_untested)
 
+    @cached_property
+    def _holding(self) -> list[tuple[Provision, KeyTest]]:
+        tests = ((sibling, self._test(key)) for sibling in self._siblings for key in sibling.keys)
+        return [(sibling, found) for sibling, found in tests if found and found.holds]
+
     def _sharers(self, word: Sense) -> int:
-        return sum(word in senses for senses in self._senses.values())
+        return self._shared_by[word]
 
     def _word_points(self, provision: Provision, marks: list[Word]) -> dict[Sense, float]:
         points = {word: self._agreement(*word) for word in (sense(mark) for mark in marks if not is_label(mark))}

@@ -95,8 +95,10 @@ def _is_disclaimed(provision: Provision) -> bool:
 
 
 def _is_prescribed(provision: Provision) -> bool:
+    if provision.keys or not provision.has_cue("prescribing"):
+        return False
     part = territory(provision, provision.siblings)
-    return not provision.keys and provision.sentence.has("prescribing", part) and not _is_only_reported(provision)
+    return provision.sentence.has("prescribing", part) and not _is_only_reported(provision)
 
 
 def _is_only_reported(provision: Provision) -> bool:

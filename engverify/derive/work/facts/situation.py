@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from engverify.derive.work.facts.choosing import among_siblings
+from engverify.derive.work.facts.choosing import Scores, among_siblings
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.keys import HOLDS, Evaluate, KeyTest, decide, has_candidate
 from engverify.derive.work.facts.provision import Key, Provision, are_alternatives
@@ -33,6 +33,7 @@ class Situation:
         self._tests: dict[Key, KeyTest | None] = {}
         self._tests_under_way = 0
         self._known: dict[Provision, Applicability] = {}
+        self._scores: dict[tuple[object, ...], Scores] = {}
 
     def of(self, provision: Provision) -> Applicability:
         if provision in self._known:
@@ -107,7 +108,10 @@ class Situation:
         return Applicability(Standing.PASSED_OVER, why, (sentence.pin(word.span),))
 
     def _among_siblings(self, provision: Provision) -> Applicability:
-        scores = scores_among(provision, self._setting, self.test)
+        group = (*provision.siblings, provision.item and provision.item.number, provision.has_cue("modal"))
+        scores = self._scores.get(group) or scores_among(provision, self._setting, self.test)
+        if not self._tests_under_way:
+            self._scores[group] = scores
         best = max(scores, key=scores.__getitem__)
         if failure := self._out_of_range(provision):
             return replace(failure, instead=best if scores[best].hard >= 0 else None)

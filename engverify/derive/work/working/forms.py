@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from enum import IntEnum
@@ -22,6 +23,7 @@ _HALVED = (METRE, RADIAN)
 """A diameter is entered as its radius, and an angle as its half."""
 _TIME_UNITS = (1e-3, 1, 60, 3600, 86_400, 31_536_000)
 _PER_CENT = 0.01
+_REACH = 1e-5
 _DECIBELS_PER_DECADE = (10, 20)
 _NEAR_PREFIXES = tuple(1000.0**power for power in range(-2, 3))
 _ALL_PREFIXES = tuple(1000.0**power for power in range(-4, 5))
@@ -71,6 +73,25 @@ def forms_of(entry: Entry, number: Number, pool: Pool) -> Iterator[Form]:
     yield from _of_a_ratio(entry, sign)
     if _may_lack_its_unit(entry, pool) and not _is_round(number):
         yield from (Form(Change.ADAPTED, prefix) for prefix in _UNSTATED_PREFIXES)
+
+
+def is_out_of_reach(entry: Entry, number: Number) -> bool:
+    """No form of a plain quantity gives this bare number. A long case asks that of nearly every pair."""
+    gains = _plain_gains(entry.number.unit, entry.measure) if entry.number.unit and not number.unit else ()
+    size = abs(number.value)
+    for value in filter(None, {abs(entry.number.value), abs(entry.value())}) if gains else ():
+        nearest = bisect_left(gains, (size * (1 - _REACH) - number.step) / value)
+        if nearest < len(gains) and gains[nearest] * value <= size * (1 + _REACH) + number.step:
+            return False
+    return bool(gains and entry.number.value)
+
+
+@lru_cache(maxsize=1024)
+def _plain_gains(unit: Unit, measure: Measure) -> tuple[float, ...]:
+    """In order. There are none where some form has an offset."""
+    forms = (Form(Change.NONE, 1.0), *_forms_in(unit, measure, 1.0, False))
+    is_plain = any(measure.dim) and not any(form.offset for form in forms)
+    return tuple(sorted(form.gain for form in forms)) if is_plain else ()
 
 
 def _with_a_unit(entry: Entry, number: Number, sign: float) -> Iterator[Form]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from engverify.derive.work.facts.entries import Entry, Operand, Origin, rounding_slack
 from engverify.derive.work.facts.pool import Pool, rounds_to
 from engverify.derive.work.facts.situation import Standing
-from engverify.derive.work.working.forms import Change, Form, forms_of, is_constant
+from engverify.derive.work.working.forms import Change, Form, forms_of, is_constant, is_out_of_reach
 from engverify.derive.work.working.substitution import Substituted
 from engverify.model.expressions import Binary, Expr, Group, Number, numbers, rewrite, swapped, walk
 from engverify.model.statements import Sentence
@@ -201,7 +201,9 @@ def best_matches(number: Number, pool: Pool, sentence: Sentence, before: Entry |
 def _all_matches(number: Number, known: list[Entry], pool: Pool) -> Iterator[_Match]:
     must_equal = is_constant(number) and figures(number.value, number.step) < FIGURES_OF_A_ROUNDED_VALUE
     for entry in reversed(known):
-        for form in forms_of(entry, number, pool) if entry.origin is not Origin.NOTEBOOK else ():
+        if entry.origin is Origin.NOTEBOOK or is_out_of_reach(entry, number):
+            continue
+        for form in forms_of(entry, number, pool):
             if _is_entered_as(entry, form, number, must_equal=must_equal):
                 operand = Operand(number, entry, form.gain, form.offset)
                 is_ruled_out = pool.standing(entry) <= Standing.PASSED_OVER
