@@ -83,7 +83,8 @@ def _skips_a_case(source: Source, setting: Setting) -> bool:
 
 def _half_done(source: Source, setting: Setting) -> bool:
     """As in "both fibres shall be checked", where the evidence has a top and a bottom and the conclusion only one."""
-    if not source.phrase.prose.startswith("both "):
+    takes_the_worse = any(phrase.has("working.lower") and "the two" in phrase.prose for phrase in setting.phrases)
+    if not source.phrase.prose.startswith("both ") or takes_the_worse:
         return False
     texts = [
         " ".join(phrase.text.content.replace("_", " ") for phrase in phrases)

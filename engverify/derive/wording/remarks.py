@@ -137,7 +137,7 @@ def _novelty_allowed(claim: Phrase, setting: Setting) -> int:
 
 
 def _explains_the_next_step(claim: Phrase, setting: Setting) -> bool:
-    """It opens a line that goes on to working, and says what happens: "First, the car rolls on as the driver reacts"."""
+    """It opens a line that goes on to working, and says what happens: "First, the car rolls on"."""
     on_its_line = [each for each in setting.after(claim) if each.text.pin().line == claim.text.pin().line]
     is_plain = not (claim.negated or force_of(claim) or claim.has("scope.dismissals") or setting.cited(claim))
     opens = not any(each.text.pin().line == claim.text.pin().line for each in setting.before(claim)[:1])

@@ -19,6 +19,8 @@ from engverify.reading.citations import without_citations
 from engverify.reading.references import names_a_document
 from engverify.reading.words import word_lists
 
+_RESTRICTIVE_CLAUSE = re.compile(r" (?:that|which) (?:will|can|may|does|is)\b.*")
+"""In a title such as "Largest packet that will not fragment" it names the thing sought."""
 _LONGEST_SIGNPOST = 7
 _NUMBERING = re.compile(
     r"^\W*(?:(?i:step|part|section) \w{1,2}\b[.:)]?|\d+(?:\.\d+)*[.)]|\d(?:\.\d)*(?= [A-Z][a-z]{2})|[A-Z][.)] )"
@@ -164,7 +166,7 @@ class _Sorter:
             self._keep(row)
         elif self.role is None and not self.sections.title and self._is_title(index, name):
             self.sections.title = row.text
-            if asserts_something(row.text):
+            if asserts_something(_RESTRICTIVE_CLAUSE.sub("", row.text)):
                 self.sections.rows[Role.CONCLUSION].append(row)
             elif row.text.endswith("?") and not self.has_question:
                 self.sections.rows[Role.QUESTION].append(row)

@@ -12,7 +12,7 @@ from engverify.reading.words import function_words, word_lists
 
 _DENIAL_ENDS = re.compile(rf"[;:.()#]|, (?!\w+ or\b|or\b)|\b(?!and [a-z]+[.,;]){either('ends_denial')}\b(?! not)")
 _ABSENT = re.compile(rf"[\w-]+(?: (?:and|or) [\w-]+)?(?= {either('absences')}\b)")
-_DENIED_BY_SUFFIX = re.compile(rf"\w+(?=-{either('denying_suffixes')}\b)")
+_DENIED_BY_SUFFIX = re.compile(rf"\b(?!(?:fixed|pinned|clamped|free)-free)\w+(?=-{either('denying_suffixes')}\b)")
 _SHORTEST_DENIAL = 4
 """Characters; the verb of "not be wet" does not end the denial."""
 _LONGEST_GAP_TO_COMPARATOR = len(" to be ")

@@ -102,6 +102,8 @@ class _Roles:
     def _is_named_case(self, index: int) -> bool:
         """The `K = 1.5` of "0.64 at K = 1.5"."""
         mention = self._mentions[index]
+        if mention.symbol == "pH" and not _is_range(mention) and len(self._values()) > 1:
+            return True
         is_assignment = mention.number is not None and mention.chain.relations == ("=",)
         return is_assignment and bool(_CASE_OPENS.search(self._text[: mention.span[0]])) and len(self._values()) > 1
 

@@ -80,6 +80,8 @@ def with_lists(mentions: list[Mention], sentence: Sentence) -> list[Mention]:
 def _continues_list(last: Mention, mention: Mention, sentence: Sentence) -> bool:
     if not last.number or not mention.number or last.upper or last.chain.relations or mention.chain.relations:
         return False
+    if last.symbol == "pH" and mention.number.unit:
+        return False
     end = mention.span[1]
     has_own_case = any(sentence.has(kind, (end, end + len(" f"))) for kind in _OPEN_A_CASE)
     if last.is_key and not mention.is_key and has_own_case:

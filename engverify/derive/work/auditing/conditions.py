@@ -81,11 +81,9 @@ def _is_an_untouched_scope(usage: Usage, condition: Condition) -> bool:
 
 def _is_compared(usage: Usage, stated: Provision) -> bool:
     """The conclusion makes some comparison where it cites the condition, or sets the source aside."""
-    return any(
-        has_any(sentence, *RELATIONS, "dismissal")
-        or any(set(m.chain.relations) & set(RELATIONS) for m in sentence.mentions)
-        for sentence in usage.citing(stated)
-    )
+    citing = usage.citing(stated)
+    compares = (each.bound or set(each.chain.relations) & set(RELATIONS) for one in citing for each in one.mentions)
+    return any(compares) or any(has_any(sentence, "dismissal", "<", "≤") for sentence in citing)
 
 
 def _open_conditions(usage: Usage) -> Iterator[Condition]:

@@ -202,8 +202,10 @@ def _heads_a_column_used(usage: Usage, provision: Provision) -> bool:
     keys = (
         key.mention.number for cell in usage.pool.provisions if cell.row and usage.is_noticed(cell) for key in cell.keys
     )
-    return entry is not None and any(
-        key and key.unit and (key.value, key.unit) == (entry.number.value, entry.number.unit) for key in keys
+    return (
+        entry is not None
+        and not provision.row
+        and any(key and key.unit and (key.value, key.unit) == (entry.number.value, entry.number.unit) for key in keys)
     )
 
 

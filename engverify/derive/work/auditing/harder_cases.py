@@ -69,9 +69,9 @@ def _own_words(provision: Provision, other: Provision) -> Terms:
 def _is_called_for(usage: Usage, idle: Provision, used: Provision) -> bool:
     """A rule wants every case or names this one, or it is the exception that the question describes."""
     own = _own_words(idle, used)
-    others = (rule for rule in usage.pool.evidence_with("modal") if rule not in (idle.sentence, used.sentence))
+    others = [rule for rule in usage.pool.evidence_with("modal") if rule not in (idle.sentence, used.sentence)]
     rules = list(filter(is_rule_in_words, others))
-    if any(phrase_pattern("all_cases").search(rule.plain) for rule in rules):
+    if any(phrase_pattern("all_cases").search(rule.plain) for rule in (others if not idle.item else rules)):
         return True
     is_only_a_size = bool(idle.mention.counted) and not idle.item
     if not is_only_a_size and any(own & _affirmed(rule) for rule in rules):

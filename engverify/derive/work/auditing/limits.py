@@ -152,6 +152,9 @@ def _is_checked_tacitly(usage: Usage, provision: Provision, subject: Entry, tria
         return True  # "The equation is limited to slopes of 2%" is a range, and the case is inside it.
     is_rule = provision.has_cue("modal") or provision.formula or usage.rules_naming(provision)
     is_possibility = usage.is_cited(provision) and not provision.has_cue("obligation")
+    is_rule = is_rule or any(
+        each.is_key and each.bound and usage.is_noticed(each) for each in usage.in_sentence_of(provision)
+    )
     if not is_rule and (is_possibility or any(map(usage.is_noticed, usage.in_item_of(provision)))):
         return True
     limits = (other for other in usage.in_sentence_of(provision) if limit_direction(other))

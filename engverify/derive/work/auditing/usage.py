@@ -64,6 +64,8 @@ class Usage:
         if entry is None or entry in self.pool.operands:
             return entry is not None and not self._is_only_a_twin(provision, entry)
         value = entry.number.value
+        if value == 1 and entry.symbol and entry in self.mentioned and self.standing(provision) is Standing.APPLIES:
+            return True  # "F = 1" need not be written into the working.
         if _is_fraction(provision, entry):  # "Half" is entered as 0.5 or as a division by 2, and 1:12 as 12.
             return self.is_entered(value)
         # "The limit is 80%", and then 0.80 in the working, whatever else 0.80 may match.

@@ -16,6 +16,12 @@ def among_siblings(provision: Provision, scores: Scores, setting: Setting) -> Ap
         return Applicability(Standing.OPEN)
     if unrestricted := _open_to_the_case(provision, scores):
         return Applicability(Standing.PASSED_OVER, "the question does not describe that case", instead=unrestricted)
+    reserved = [each for each in scores if _is_reserved_for_the_case(each, scores, setting)]
+    if len(reserved) == 1:
+        is_it, why = provision is reserved[0], f"the situation here takes {reserved[0].shown}"
+        return (
+            Applicability(Standing.APPLIES) if is_it else Applicability(Standing.PASSED_OVER, why, instead=reserved[0])
+        )
     if by_default := _by_default(provision, scores):
         return by_default
     best = max(scores, key=scores.__getitem__)
@@ -39,6 +45,15 @@ def _open_to_the_case(provision: Provision, scores: Scores) -> Provision | None:
     rival = scores[others[0]]
     is_unmet = bool(own.unmet) and not own.met and own.hard <= 0
     return others[0] if is_unmet and rival.hard >= 0 and not rival.is_denied else None
+
+
+def _is_reserved_for_the_case(provision: Provision, scores: Scores, setting: Setting) -> bool:
+    """It is "only for pure counterflow", which the case is, and its one sibling is for something that it is not."""
+    others = [score for sibling, score in scores.items() if sibling is not provision]
+    is_met = (
+        provision.has_cue("only") and bool(provision.marks) and not provision.keys and setting.meets(provision.marks)
+    )
+    return is_met and len(others) == 1 and len(others[0].unmet) > 1
 
 
 def _outscored(provision: Provision, own: Score, top: Score) -> Standing:

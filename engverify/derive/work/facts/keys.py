@@ -232,7 +232,8 @@ def _subjects_of_point(key: Key, number: Number, affinities: dict[Entry, int]) -
     fitting = [entry for entry in affinities if _fits(key, entry) and (entry in related or is_telling(entry))]
     top = max(affinities.values(), default=0)
     # "At a water temperature of 25 °C" is not met by the air's.
-    is_named_elsewhere = key.mention.name and top and not any(affinities[entry] for entry in fitting)
+    rivals = (entry for entry in related if affinities[entry] == top and entry.number.unit == number.unit)
+    is_named_elsewhere = key.mention.name and top and any(rivals) and not any(affinities[entry] for entry in fitting)
     return fitting if fitting and not is_named_elsewhere else [e for e in related if affinities[e] == top]
 
 

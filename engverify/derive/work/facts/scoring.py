@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from engverify.derive.work.facts.contrasts import answered, contrasts_between, implied
+from engverify.derive.work.facts.contrasts import answered, condition_words, contrasts_between, implied
 from engverify.derive.work.facts.entries import in_unit
 from engverify.derive.work.facts.keys import KeyTest
 from engverify.derive.work.facts.provision import Key, Provision, are_alternatives, is_label, without_met_preamble
@@ -107,7 +107,10 @@ class _Scorer:
         points = self._word_points(provision, marks)
         is_looser = any(_is_narrower(rival, found) for found in tests for rival in rivals)
         soft = sum(each / self._sharers(word) for word, each in points.items()) + _LOOSER_STEP * is_looser
-        soft += _WHOLLY_MET * bool(provision.marks and not provision.keys and self._setting.meets(provision.marks))
+        case = [
+            word for word in provision.marks if word.term not in condition_words("general_nouns")
+        ] or provision.marks
+        soft += _WHOLLY_MET * bool(case and not provision.keys and self._setting.meets(case))
         pins += [spoken[1].pin(spoken[0].span) for term, _ in points if (spoken := self._setting.first_of({term}))]
         return Score(hard, round(soft, 6), tuple(dict.fromkeys(pins)), points, is_looser, is_untested)
 

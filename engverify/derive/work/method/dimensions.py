@@ -15,6 +15,7 @@ from engverify.derive.work.method.words import is_a_rate_in_words, is_spread_ove
 from engverify.derive.work.records import Misentry
 from engverify.derive.work.solving.vocabulary import names_for
 from engverify.derive.work.working.forms import is_constant
+from engverify.derive.work.working.inferred_units import is_given_at_unit_distance
 from engverify.derive.work.working.operands import exponents, is_coefficient
 from engverify.derive.work.working.products import ROOTS, as_product, coefficient_of
 from engverify.derive.work.working.scales import is_plain_number
@@ -57,7 +58,8 @@ def incoherent_steps(steps: list[WrittenStep], is_a_formula: Callable[[WrittenSt
         reader = _Reader(step, bare)
         if not step.result.number.unit:
             bare[step.result] = reader.of(step.tree) or None
-        if not reader.may_fit(step.tree) and not is_a_formula(step):
+        hides_a_distance = any(map(is_given_at_unit_distance, step.recipe.operands))
+        if not (hides_a_distance or reader.may_fit(step.tree) or is_a_formula(step)):
             changes = chain(_inversions(step), _insertions(step))
             mends = ((change, source) for tree, change, source in changes if reader.fits(tree))
             for change, source in islice(mends, 1):

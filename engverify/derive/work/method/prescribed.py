@@ -104,7 +104,12 @@ def _in_a_multiple(step: WrittenStep, formula: Provision, solver: Solver) -> Dep
     for entered in (each for each in step.recipe.operands if each.entry.origin is Origin.WORKED_OUT):
         source, *others = entered.entry.inputs or [entered.entry]
         ratio = entered.entry.value_in(source) / (source.value() or math.nan)
-        is_a_multiple = not others and source.is_fact and source.measure.dim != METRE and ratio in (2, 0.5)
+        is_a_multiple = (
+            not any(each.number.unit for each in others)
+            and source.is_fact
+            and source.measure.dim != METRE
+            and ratio in (2, 0.5)
+        )
         tree = solver.spellings(formula.formula)[0]
         if is_a_multiple and len(numbers(step.tree)) == len(numbers(tree)) + len(symbols(tree)):
             why = f"{entered.node.value:g} stands where {source} is given"
@@ -119,8 +124,12 @@ def _is_per_something(result: Entry) -> bool:
 def _gives_way(entry: Entry, step: WrittenStep) -> bool:
     """To another value in its sentence, or to a later result: a cap, or the other end of a range."""
     others = (other for other in step.worked.inputs if alike(other.number, entry.number, entry.units))
+    weighed_in = {seen.sentence for seen in step.pool.appearances if seen.entry is entry}
+    weighed = {seen.entry for seen in step.pool.appearances if seen.sentence in weighed_in and seen.entry.is_fact}
     return any(
-        (other.sentence is entry.sentence and not other.symbol) or (other.recipe and other.at.line >= entry.at.line)
+        other in weighed
+        or (other.sentence is entry.sentence and not other.symbol)
+        or (other.recipe and other.at.line >= entry.at.line)
         for other in others
     )
 

@@ -50,6 +50,7 @@ class WrittenStep:
         pool = self.pool
         earlier = (entry for entry in pool.entries[: pool.entries.index(self.result)] if any(entry.measure.dim))
         idle = (entry for entry in earlier if entry not in pool.operands and pool.is_live(entry))
+        idle = (entry for entry in idle if entry.number.value != 1)  # The 1 m of "800 µSv/h at 1 m" needs no writing.
         limits = {seen.entry for seen in pool.appearances if seen.sentence.verdicts or seen.mention.bound}
         return [
             entry

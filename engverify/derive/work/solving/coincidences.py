@@ -97,9 +97,10 @@ def _is_evident(stated: Stated, found: Entry) -> bool:
 
 
 def _is_half_or_double(stated: Stated, found: Entry) -> bool:
-    """ "The 0.5 m radius" of a 1.0 m diameter."""
+    """ "The 0.5 m radius" of a 1.0 m diameter, or the 50 ns period of 20 MHz."""
     is_exact = math.isclose(found.value_in(stated.number), stated.number.value)
-    return is_exact and len(found.inputs) == 1 and bool(stated.number.unit) and stated.cued("halving", "doubling")
+    is_cued = stated.cued("halving", "doubling") or (_is_quotient(found) and not all(map(stated.is_like, found.inputs)))
+    return is_exact and len(found.inputs) == 1 and bool(stated.number.unit) and is_cued
 
 
 def _spells_out_a_share(stated: Stated, found: Entry) -> bool:

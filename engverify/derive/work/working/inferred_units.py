@@ -52,6 +52,7 @@ def check_units(working: Bound, result: Number, site: Site) -> UnitCheck | None:
     if result.unit is None and not pool.is_case:
         return None
     has_coefficient = has_logarithm(working.tree) or any(_may_hide_a_unit(number, working, pool) for number in bare)
+    has_coefficient = has_coefficient or any(map(is_given_at_unit_distance, working.operands))
     failures: list[UnitCheck] = []
     fitted: list[UnitCheck] = []
     for recipe, dropped in islice(_recipes(working, bare, site), MAX_ATTEMPTS):
@@ -69,6 +70,12 @@ def check_units(working: Bound, result: Number, site: Site) -> UnitCheck | None:
         # The 6 of a given 6 mm is no coefficient where its unit makes the dimensions come out.
         return next((failure for failure in failures if _has_its_dimensions(failure.agreement)), fitted[0])
     return min(failures, key=lambda failure: failure.agreement.sides is None, default=None)
+
+
+def is_given_at_unit_distance(operand: Operand) -> bool:
+    """ "800 µSv/h at 1 m" is scaled by a ratio of distances whose 1 is not written."""
+    sentence, mention = operand.entry.sentence, operand.entry.mention
+    return bool(sentence and mention and sentence.plain.startswith((" at 1 m", " at 1 ft"), mention.span[1]))
 
 
 def _has_lost_its_units(agreement: Agreement) -> bool:
