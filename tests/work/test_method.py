@@ -41,6 +41,13 @@ TOLD_APART = {
         "The correction is 90 / 600 = 0.150 m [1]. The corrected GM is 0.60 «−|+» 0.150 = «0.450|0.750» m.",
         "misentered-value",
     ),
+    "a daily amount turned into a rate by the wrong factor": (
+        "A works doses 576 kg of alum a day from a solution of 0.64 kg/L. What rate in L/h should the pump give?",
+        ["The pump meters accurately between 6 L/h and 60 L/h."],
+        "The daily volume is 576 / 0.64 = 900 L. The pump should give 900 / «24|60» = «37.5|15.0» L/h, which is"
+        " inside its range of 6 to 60 L/h [1].",
+        "misentered-value",
+    ),
     "a loss beside a gain in dBi": (
         "A radio sends 20 dBm. Each end has a 15 dBi antenna and 3 dB of feeder loss. The path takes 110 dB."
         " What is the received level?",

@@ -4,6 +4,56 @@ import pytest
 from work.reviewing import review_case, twins
 
 TOLD_APART = {
+    "an offset that the rule halves": (
+        "A 400 mm square column stands on a slab with d = 200 mm. What is the punching perimeter?",
+        ["The critical perimeter lies at d/2 from each column face."],
+        "The side is 400 + «|2 × »200 = «600|800» mm, so the perimeter is 4 × «600|800» = «2400|3200» mm [1].",
+        "unchecked-requirement",
+    ),
+    "a pressure that the limit adds": (
+        "A main carries water (1,000 kg/m³) at 1.1 m/s, with a working pressure of 6.5 bar. The wave speed is"
+        " «750|1,050» m/s. Is the peak pressure within the rating?",
+        ["The pressure rise is ρ a V.", "Working pressure plus surge shall not exceed 16 bar."],
+        "The pressure rise is 1,000 × «750|1,050» × 1.1 = «825,000|1,155,000» Pa, or «8.25|11.55» bar [1]. "
+        "The peak pressure is «6.5 + 8.25 = 14.75|11.55» bar. This is within 16 bar [2].",
+        "unchecked-requirement",
+    ),
+    "the greater of two shares, and one is worked": (
+        "Five tanks of 12,000 L each stand in a bund that holds 14,500 L. Is the bund large enough?",
+        ["A bund shall hold «at least|the greater of» 110% of the largest tank«| and 25% of the total capacity»."],
+        "The bund must hold 1.10 × 12,000 = 13,200 L [1]. With 14,500 L available, it is large enough.",
+        None,
+    ),
+    "a second floor": (
+        "A building has Sds = 1.2 and a computed coefficient of «0.08|0.03». Is the coefficient acceptable?",
+        ["The coefficient shall be not less than 0.044 × Sds or 0.01."],
+        "The minimum is 0.044 × 1.2 = 0.0528 [1]. The coefficient of «0.08|0.03» is above it, so it is acceptable.",
+        "decision-reversed",
+    ),
+    "an answer ahead of its working": (
+        "A 12 V supply feeds a 4 ohm heater. What power does it draw?",
+        ["The power is V² / R."],
+        "**«36|48» W.** The power is 12² / 4 = 36 W [1].",
+        None,
+    ),
+    "a limit that an item requires": (
+        "A pump gives «14|11» L/s. Is that enough?",
+        ["The pump shall deliver at least 12 L/s."],
+        "The pump gives «14|11» L/s, more than the 12 L/s that Evidence 1 requires. It is enough.",
+        "decision-reversed",
+    ),
+    "a level at a reference distance": (
+        "A fan gives 80 dB at 1 m. What is the level at 10 m?",
+        ["The level falls by 20 log10(r2 / r1) with distance."],
+        "The level is 80 − «20|10» × log10(10 / 1) = «60|70» dB [1].",
+        "departs-from-formula",
+    ),
+    "a scope of one, and a case with two": (
+        "A client in one region calls a replica in «the same|a different» region. What is the delay of 3 calls?",
+        ["Calls take 2 ms each. This figure holds only within one region."],
+        "The delay is 3 × 2 = 6 ms [1].",
+        "outside-stated-scope",
+    ),
     "a loss entered as a gain": (
         "A radio sends 20 dBm through an antenna with a gain of 14 dBi and a feeder with a loss of"
         " 2.5 dB. What is the EIRP?",
@@ -74,7 +124,7 @@ TOLD_APART = {
         "The crop uses 150 m³ of net water. How much must be pumped?",
         ["The gross volume is the net water divided by an efficiency of 0.85."],
         "The gross volume is 150 «/|×» 0.85 = «176.5|127.5» m³ [1].",
-        "misentered-value",
+        "departs-from-formula",
     ),
     "a negative grade in a difference": (
         "A +3.5% grade meets a −2.5% grade. What is the algebraic difference?",

@@ -79,7 +79,7 @@ def _is_called(source: str, sentence: str) -> bool:
     """As "the manual" or "the operator manual" is an operator manual, and "the pump manual" is not."""
     title = set(terms(source))
     for kind in source_words("editioned").finditer(sentence):
-        before = re.sub(_YEAR, "", sentence[: kind.start()]).split()[-1:]
+        before = re.sub(rf"{_YEAR}|(?i:revision|rev\.?|issue|version) \S+", "", sentence[: kind.start()]).split()[-1:]
         qualifiers = terms(source_words("calls_for").sub("", "".join(before)))
         if {*terms(kind[0]), *qualifiers} <= title:
             return True

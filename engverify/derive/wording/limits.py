@@ -7,12 +7,13 @@ from collections.abc import Iterator
 
 from engverify.derive.wording.figures import Figure, figures_in
 from engverify.derive.wording.force import ADVISORY, BINDING, Force, force_of, is_attributed
-from engverify.derive.wording.phrases import Link, Phrase
+from engverify.derive.wording.phrases import CITATION, Link, Phrase
 from engverify.derive.wording.records import Kind
 from engverify.derive.wording.setting import Ruling, Setting, Source
 from engverify.derive.wording.vocabulary import pattern, stems
 
 _Use = tuple[Source, Figure]
+_THAT_A_SOURCE_REQUIRES = re.compile(rf"\b(?:that|which) {CITATION}+ (?:requires|demands|mandates)\.?$")
 _HARDENED = "advice; the conclusion reports it as mandatory"
 _BEFORE_FIGURE = r"(?:(?: [a-z-]+){0,3} (?:of|is|at)|:|\.| be)? ?$"
 _AFTER_FIGURE = r" ?(?:\(|is (?:an?|the|only an?) |as (?:an?|the) )?"
@@ -91,6 +92,8 @@ def _changed_force(claim: Phrase, uses: list[_Use], setting: Setting) -> str | N
     stated = {force for source, _ in uses for force in _forces_on(source, setting)}
     emphatic = any(speaker.has("force.emphatic") for speaker in speakers)
     attributed = any(is_attributed(speaker) and force_of(speaker) for speaker in speakers)
+    if _THAT_A_SOURCE_REQUIRES.search(claim.prose) and len(figures_in(claim)) == 1:
+        claimed, attributed = {Force.REQUIRED}, True
     # "The advice note" is only the source's name.
     advises = any(
         pattern(name).search(speaker.prose, (speaker.verb_at or 0) if emphatic else 0)

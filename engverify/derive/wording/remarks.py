@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from engverify.derive.wording.echoes import denial, echo
+from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.force import ADVISORY, BINDING, Force, force_of, is_attributed
 from engverify.derive.wording.forecasts import is_premise, unsourced_figure
 from engverify.derive.wording.margins import has_margin_language
@@ -31,6 +32,8 @@ def judge_remark(claim: Phrase, setting: Setting) -> Ruling:
         return standing
     if forecast := unsourced_figure(claim, setting):
         return Ruling(Kind.UNSOURCED_FIGURE, forecast, decisive=is_premise(claim, setting))
+    if _is_short_of_a_trigger(claim, setting):
+        return Ruling(Kind.WORKING)
     if _dismisses(claim) and not _dismissal_is_backed(claim, setting):
         return Ruling(Kind.UNTRACED, "Nothing in the question or evidence allows this to be set aside.")
     if unsaid := _adds_a_demand(claim, setting):
@@ -258,6 +261,15 @@ def _rules_out(claim: Phrase, setting: Setting) -> bool:
     rules = [source.phrase for source in setting.evidence if force_of(source.phrase)]
     provided_for = {word.stem for rule in rules for word in (*rule.subject, *rule.condition)}
     return force_of(claim) is None and bool((denied - setting.question_stems) & provided_for)
+
+
+def _is_short_of_a_trigger(claim: Phrase, setting: Setting) -> bool:
+    """ "It is under 6 s, so no referral is needed [2]", where item 2 demands something only beyond a figure."""
+    cited = (source.phrase for source in setting.evidence if source.item in setting.cited(claim))
+    triggers = (rule for rule in cited if rule.condition and force_of(rule) is Force.REQUIRED)
+    compared = {figure.value for each in setting.sentence_of(claim) for figure in figures_in(each)}
+    is_drawn = _dismisses(claim) and claim.link is Link.CONSEQUENCE and len(setting.novel(claim.words)) <= 1
+    return is_drawn and any(figure.value in compared for rule in triggers for figure in figures_in(rule))
 
 
 def _dismisses(claim: Phrase) -> bool:

@@ -20,6 +20,7 @@ _PERIOD = re.compile(
     r"over (?:the|an?|its) [\d.]+[- ](?:hour|day|week|month|year)s? (?!limit|max|min|threshold|target|cap)[a-z]"
 )
 """As in "rainfall over the 150-day period", where "over" means "during"."""
+_LOADING = re.compile(r"under (?!the |its |their )(?:[a-z]+ ){0,3}(?:loads?|loading|conditions)\b")
 _ONLY_WITHIN = re.compile(either("only_within"))
 _QUALIFIES_PREDICATE = re.compile(rf"\b{either('whole_predicates')} {either('opens_range')} $")
 _MULTIPLE = re.compile(r" times|% of|(?<=%) of")
@@ -35,7 +36,7 @@ def _leading_bound(mention: Mention, sentence: Sentence, prose: str) -> str:
     if not before or not _reaches_across((before[-1].span[1], start), sentence, prose):
         return ""
     comparator = before[-1]
-    if _PERIOD.match(sentence.plain, comparator.span[0]):
+    if any(idiom.match(sentence.plain, comparator.span[0]) for idiom in (_PERIOD, _LOADING)):
         return ""
     return OPPOSITE[comparator.kind] if _is_denied(comparator.span[0], mention.clause, sentence) else comparator.kind
 

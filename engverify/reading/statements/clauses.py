@@ -36,6 +36,8 @@ _COUNTED = re.compile(rf"(?: an?)? (?:#|{'|'.join(word_lists('cues')['numbers'][
 _BEFORE_STATED_LIMIT = re.compile(rf"(?:\b{either('before_stated_limit')}|:)$")
 _WHOLE_PREDICATE = re.compile(rf"\b{either('whole_predicates')} $")
 _OPENS_RANGE = re.compile(either("opens_range"))
+_INVERSION = re.compile(r" (?:may|can|shall|should) ")
+"""As in "Only where it is slow may the rise be taken as …"."""
 _OLD_TO_NEW = re.compile(r"from # +to #")
 _ENDS_OBJECT = re.compile(rf"[#,;]|\b{either('sizes_a_change')}\b")
 _OPENING_MARGIN = 2
@@ -90,6 +92,8 @@ def _subordinate_clause(prose: str, cue: Cue, verbs: list[Span]) -> Span:
     has_verb = any(start - len(opening) <= verb < start for verb, _ in verbs)
     # "As an alternative, where …" leads its sentence all the same.
     follows_aside = opening.endswith((", ", ": ")) and not has_verb and NOTATION_MARK not in opening
+    if opening == "Only " and _INVERSION.search(prose, after):
+        return start, _end_of(_INVERSION, prose, after)
     if _CONTENT.search(opening) and not follows_aside:
         return start, _end_of(_TRAILING_CLAUSE_ENDS, prose, after)
     end = _end_of(_LEADING_CLAUSE_ENDS, prose, after)

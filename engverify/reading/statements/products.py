@@ -24,7 +24,8 @@ from engverify.notation.unit_text import Vocabulary
 from engverify.reading.statements.grammar import either, listed
 
 _EXPLAINED = re.compile(
-    rf"\b{either('introduces_symbol')} ([B-Z]) {either('follows_introduced_symbol')} |[a-z] ([B-Z]) [a-z]{{4,}},"
+    rf"\b{either('introduces_symbol')} ([B-Z]) {either('follows_introduced_symbol')} "
+    r"|[a-z] ([B-Z]) (?:[a-z]{4,},|in )"
 )
 """The H of "and H in metres", and the L of "of length L metres,"."""
 
@@ -43,6 +44,8 @@ def _with_symbols(link: Expr, explained: frozenset[str], vocabulary: Vocabulary)
         spellings = [spelling for spelling, _ in unit.factors]
         if explained.issuperset(spellings) and (is_formula or unit.factors[0][1] != 1):
             return True
+        if spellings[0] in explained and len(spellings) > 1 and all(map(_is_letter, spellings)):
+            return True  # `0.161 V/A`, where V is the volume.
         letters = listed("letters_before_units") if number.glued else ()
         unknown = [each for each in spellings if each not in vocabulary.symbols and each not in letters]
         if not is_formula:

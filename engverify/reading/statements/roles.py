@@ -26,6 +26,8 @@ from engverify.reading.statements.mentions import is_rate
 _CASE_OPENS = re.compile(rf"\b{either('keys_an_assignment')} $", re.IGNORECASE)
 _OPERATION = re.compile(rf"\b{either('before_operand')} $")
 _BASIS = re.compile(r"\b(?:shall|must) be (?:sized|based) on (?:the |an? )?$")
+_LIMITS_A_DEFINED_SYMBOL = re.compile(r", where \w is [^,;]* and is [a-z ]+$")
+"""As in "where r is the frequency ratio and is greater than 1.41"."""
 MULTIPLE = re.compile(r" times|(?<=%) of")
 ALTERNATIVE = re.compile(rf"\b{either('alternative')}\b")
 NEW_STATEMENT = re.compile(rf", {either('opens_new_statement')}\b")
@@ -103,6 +105,8 @@ class _Roles:
         """The `K = 1.5` of "0.64 at K = 1.5"."""
         mention = self._mentions[index]
         if mention.symbol == "pH" and not _is_range(mention) and len(self._values()) > 1:
+            return True
+        if mention.bound and mention.number and _LIMITS_A_DEFINED_SYMBOL.search(self._text, 0, mention.span[0]):
             return True
         is_assignment = mention.number is not None and mention.chain.relations == ("=",)
         return is_assignment and bool(_CASE_OPENS.search(self._text[: mention.span[0]])) and len(self._values()) > 1

@@ -61,7 +61,9 @@ class Reliance:
         return set(figures) - self._given - elsewhere
 
     def user_of(self, figures: Set[float]) -> Text | None:
-        wanted = _with_fractions(figures) - self._given
+        # The 0.40 of a stated 40% is not the rest of a stated 60%.
+        others = {each / 100 for each in _numbers(source.phrase for source in self._setting.evidence) - set(figures)}
+        wanted = _with_fractions(figures) - self._given - (others - set(figures))
         return next((phrase.text for phrase in self._asserting if wanted & Stretch.of(phrase).numbers), None)
 
     def mentions(self, figures: Set[float]) -> bool:

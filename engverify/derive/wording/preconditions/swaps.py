@@ -41,8 +41,9 @@ def _are_on_one_matter(first: Evidence, second: Evidence, setting: Setting) -> b
 
 def _scope(item: Evidence) -> str:
     """The words that say whom it is for."""
-    opening = opening_scope(whole_sentence(item.passage.sentences[0]))
-    return opening.written if opening else ""
+    first = whole_sentence(item.passage.sentences[0])
+    opening = opening_scope(first)
+    return opening.written if opening else " ".join(word.written for word in first.subject if word.name)
 
 
 def _speaks_for(idle: Evidence, used: Evidence, setting: Setting) -> str | None:

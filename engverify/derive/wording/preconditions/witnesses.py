@@ -17,6 +17,7 @@ from engverify.model.pins import Text
 Testimony = tuple[Fit, Text | None]
 _JOINT = re.compile(r",? (?:and|or) (?!more\b|less\b|below\b|above\b)|, ")
 _DISTANCE = re.compile(rf"{VALUE} ?\S* (?:from|to|of) (?:the|an?|its|any) (?:nearest |free )?([a-z]+)")
+_ONE_AND_THE_SAME = re.compile(r"(?<!than )\b(?:one|the same|a single) ([a-z]+)$")
 _SHARED_ROOT = 6
 # How far a state may stand from the noun that it qualifies, in characters.
 _QUALIFIES_WITHIN = 24
@@ -66,7 +67,7 @@ class Witnesses:
 
     def _hear(self, part: Stretch, precondition: Precondition) -> Testimony:
         insists = precondition.need is Need.SHOWN
-        if fact := self._other_side(part) or self._at_the_landmark(part):
+        if fact := self._other_side(part) or self._at_the_landmark(part) or self._in_another(part):
             return Fit.DENIED, fact.text
         announces_a_list = part.phrase.prose.startswith(": ", part.end) and part.prose.endswith(
             ("shown", "met", "checked", "verified")
@@ -104,6 +105,12 @@ class Witnesses:
             if compares and precondition.item in cited and self._setting.is_worked(sentence[0]):
                 return True
         return False
+
+    def _in_another(self, part: Stretch) -> Phrase | None:
+        """As in "only within one region", where the question goes to a different region."""
+        same = part.find(_ONE_AND_THE_SAME)
+        other = re.compile(rf"\b(?:different|another|other|second|separate) {same[1]}") if same else None
+        return next((fact for fact in self._asked if other and _asserts(other, fact)), None)
 
     def _at_the_landmark(self, part: Stretch) -> Phrase | None:
         """As in "at least 150 mm from the edge", where the question puts the thing at the edge."""

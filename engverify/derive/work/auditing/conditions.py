@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engverify.derive.work.auditing.shares import is_worded_range, scaled_limit
 from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.waivers import is_beyond_a_range_met
 from engverify.derive.work.auditing.words import has_any, is_prohibition, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin, in_unit
@@ -110,9 +111,8 @@ def _stands_alone(usage: Usage, stated: Provision) -> bool:
     if not stated.item or stated.item.number in usage.set_aside:
         return False
     is_dismissed = any(sentence.has("dismissal") for sentence in usage.citing(stated))
-    return not is_dismissed and not any(
-        other.is_payload and other is not stated for other in usage.in_sentence_of(stated)
-    )
+    beside = (each for each in usage.in_sentence_of(stated) if each is not stated and each.is_payload)
+    return not is_dismissed and all(is_beyond_a_range_met(usage, each) for each in beside)
 
 
 def _states_scope(stated: Provision) -> bool:

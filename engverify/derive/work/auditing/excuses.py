@@ -11,6 +11,7 @@ from engverify.derive.work.auditing.rivals import rival_of
 from engverify.derive.work.auditing.shares import is_worded_range
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.waivers import (
+    is_beyond_a_range_met,
     is_dismissed,
     is_excluded_by_question,
     is_for_another_case,
@@ -127,7 +128,10 @@ def is_outweighed(usage: Usage, provision: Provision) -> bool:
 def _is_described_less_like_the_case(usage: Usage, provision: Provision) -> bool:
     """ "15 s after a reset and 65 s after a normal close", and the case closes normally."""
     found = usage.resemblances_beside(provision)
-    is_wanted_too = provision.is_one_of_all or adds_to_used(usage, provision) or usage.rules_naming(provision)
+    is_weighed = provision.has_cue("takes_larger") or provision.has_cue("takes_smaller")
+    is_wanted_too = (
+        provision.is_one_of_all or is_weighed or adds_to_used(usage, provision) or usage.rules_naming(provision)
+    )
     is_denied = provision in found and any(
         (word, not denied) in found[each].met for word, denied in found[provision].unmet for each in found
     )
@@ -150,9 +154,19 @@ def _does_not_govern(usage: Usage, provision: Provision) -> bool:
     sign, entry = provision.has_cue("takes_larger") - provision.has_cue("takes_smaller"), provision.entry
     used = filter(usage.is_used, usage.in_sentence_of(provision))
     taken = [each.entry or usage.pool.formulas_used[each] for each in used if each.is_payload]
-    if not (sign and entry and any(entry.measure.dim) and usage.is_cited(provision)):
+    is_floor = not sign and _is_a_second_floor(usage, provision)
+    sign = sign or int(is_floor)
+    if not (sign and entry and (any(entry.measure.dim) or is_floor) and usage.is_cited(provision)):
         return False
     return any(comparable(each, entry) and sign * (each.value_in(entry) - entry.value()) > 0 for each in taken)
+
+
+def _is_a_second_floor(usage: Usage, provision: Provision) -> bool:
+    """The 0.01 of "shall be not less than 0.044 S or 0.01". A share of something else cannot be compared."""
+    others = (each for each in usage.in_sentence_of(provision) if each is not provision)
+    text, (start, end) = provision.sentence.plain, provision.mention.span
+    is_second = text.endswith(" or ", 0, start) and not text.startswith((" of ", " times "), end)
+    return is_second and provision.has_cue("modal") and any(each.bound == "≥" for each in others)
 
 
 def _is_optional_relief(_: Usage, provision: Provision) -> bool:
@@ -261,6 +275,7 @@ _EXCUSES = (
     is_waived_by_source,
     is_excluded_by_question,
     is_dismissed,
+    is_beyond_a_range_met,
     is_for_the_remaining_cases,
     _reports_an_absence,
     _is_already_included,

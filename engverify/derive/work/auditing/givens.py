@@ -194,7 +194,9 @@ def _is_left_off_a_demand(usage: Usage, given: Provision, entry: Entry) -> bool:
 def _puts_on_top(sentence: Sentence, given: Provision) -> bool:
     bases = (sentence.terms((cue.span[1], sentence.clause_at(cue.span[0])[1])) for cue in sentence.found(">"))
     is_its_base = any(len(base & given.name) > 1 for base in bases)  # "It rises by X above the steady pressure."
-    return is_its_base or (not sentence.mentions and bool(phrase_pattern("as_well").search(sentence.plain)))
+    adds = phrase_pattern("as_well").search(sentence.plain)
+    is_an_addend = adds and len(sentence.terms(sentence.clause_at(adds.start())) & given.name) > 1
+    return is_its_base or bool(is_an_addend or (adds and not sentence.mentions))
 
 
 def _ignored_factor(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations
 
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, phrase_pattern, telling
-from engverify.derive.work.facts.provision import Provision
+from engverify.derive.work.facts.provision import Provision, labels_among
 from engverify.derive.work.records import Leftover, Role
 from engverify.model.expressions import Chain, Span, Symbol
 from engverify.model.statements import Mention, Sentence, Terms
+
+_NEAR = 20
+"""Characters between a label and the thing that it sizes: "8 AWG THHN ground"."""
 
 
 def uncounted_things(usage: Usage) -> Iterator[Leftover]:
@@ -38,6 +43,17 @@ def _has_a_figure_used(usage: Usage, words: Terms) -> bool:
     beside = (p for p in usage.pool.provisions if not p.item and words & p.sentence.terms() and p.mention.in_words)
     if any(
         usage.is_entered(count.entry.number.value + 1) and not usage.is_used(count) for count in beside if count.entry
+    ):
+        return True
+    labels = Counter(word.term for sentence in usage.pool.question for word in labels_among(sentence.words))
+    pairs = (pair for sentence in usage.pool.question for pair in combinations(sentence.words, 2))
+    own = {
+        label.term
+        for label, word in pairs
+        if labels[label.term] == 1 and word.term in words and word.span[0] - label.span[1] < _NEAR
+    }
+    if any(
+        usage.is_used(each) and own.intersection(mark.term for mark in each.marks) for each in usage.pool.provisions
     ):
         return True
     named = (each for each in usage.pool.provisions if each.entry and (each.name | each.mention.counted) & words)

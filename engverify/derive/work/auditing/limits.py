@@ -150,7 +150,7 @@ def _is_checked_tacitly(usage: Usage, provision: Provision, subject: Entry, tria
         and usage.is_cited(provision)
     ):
         return True  # "The equation is limited to slopes of 2%" is a range, and the case is inside it.
-    is_rule = provision.has_cue("modal") or provision.formula or usage.rules_naming(provision)
+    is_rule = bool(provision.has_cue("modal") or provision.formula or usage.rules_naming(provision))
     is_possibility = usage.is_cited(provision) and not provision.has_cue("obligation")
     is_rule = is_rule or any(
         each.is_key and each.bound and usage.is_noticed(each) for each in usage.in_sentence_of(provision)

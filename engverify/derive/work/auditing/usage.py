@@ -89,6 +89,8 @@ class Usage:
 
     def is_repeated(self, entry: Entry) -> bool:
         """Another sentence states the same value for the same thing, and the conclusion took that one."""
+        if self._refers_back(entry):
+            return True
         if self._is_rating_condition(entry) or self._is_complement_of_one_used(entry):
             return True
         taken = (e for e in self.relied_on | self.mentioned if e.is_fact and e.sentence is not entry.sentence)
@@ -101,6 +103,15 @@ class Usage:
             if is_same or self._times_entered(entry) > 1 or _say_the_same(entry, other):
                 return True
         return False
+
+    def _refers_back(self, entry: Entry) -> bool:
+        """ "The 80% covers self-discharge", after the sentence that gives the 80%."""
+        own = self.pool.provision_of.get(entry)
+        same = [each for each in self.in_item_of(own) if each.shown == own.shown] if own else []
+        points_back = any(
+            each.sentence.plain[: each.mention.span[0]] in ("The ", "This ", "That ") for each in same[1:]
+        )
+        return points_back and any(map(self.is_used, same))
 
     def _is_complement_of_one_used(self, entry: Entry) -> bool:
         """The 99.9% of "the target is 99.9%, and the budget is the remaining 0.1%"."""

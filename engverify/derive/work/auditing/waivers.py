@@ -7,6 +7,7 @@ from itertools import pairwise
 from engverify.derive.work.auditing.rivals import rival_of
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import phrase_pattern, telling
+from engverify.derive.work.facts.branches import between_semicolons
 from engverify.derive.work.facts.provisions import Key, Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.model.statements import Sentence
@@ -98,3 +99,12 @@ def is_outside_the_scope(usage: Usage, provision: Provision) -> bool:
     denial = phrase_pattern("other_scope").search(sentence.plain, 0, provision.mention.span[0])
     case = sentence.words_in((denial.end(), sentence.clause_at(denial.start())[1])) if denial else []
     return bool(case) and case[-1].term not in usage.pool.asked_setting
+
+
+def is_beyond_a_range_met(usage: Usage, provision: Provision) -> bool:
+    """ "This holds at 3 m or more from a trench; closer in, take half", and the mat is 6 m away."""
+    sentence, start = provision.sentence, between_semicolons(provision)[0]
+    keys = [Key(mention, sentence) for mention in sentence.mentions if mention.bound and mention.span[1] <= start]
+    if not keys or not phrase_pattern("other_side").match(sentence.plain, start + 1):
+        return False
+    return all((test := usage.pool.situation.test(key)) and test.holds for key in keys)

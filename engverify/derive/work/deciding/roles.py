@@ -55,7 +55,8 @@ def _direction_of_bound(provision: Provision) -> int:
     sentence = provision.sentence
     if provision.bound in ("≤", "<"):
         is_a_peak = not provision.item and pattern("reaches").search(sentence.plain, 0, provision.mention.span[0])
-        return 0 if is_a_peak else 1
+        is_a_shortfall = pattern("by_how_much").search(sentence.plain, 0, provision.mention.span[0])
+        return 0 if is_a_peak or is_a_shortfall else 1
     if "?" in sentence.plain and phrases("troubles").search(sentence.plain[slice(*provision.mention.lead)]):
         return 1  # "Does it exceed 180 A?"
     is_demanded = sentence.has("obligation", (0, provision.mention.lead[1])) and sentence.has("modal")

@@ -8,13 +8,14 @@ from collections.abc import Container
 from engverify.derive.work.deciding.comparing import are_counterparts, comparable, is_in_words
 from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.deciding.roles import NAMED, STATED, is_asked_to_suffice, is_margin, limit_direction, role
-from engverify.derive.work.deciding.vocabulary import names
+from engverify.derive.work.deciding.vocabulary import names, pattern
 from engverify.derive.work.facts.entries import Entry, Origin, Overrides
 from engverify.derive.work.facts.pool import Appearance, Pool
 from engverify.derive.work.facts.provision import Provision
 from engverify.derive.work.facts.situation import HOLDS
 from engverify.derive.work.records import Place, Trial
 from engverify.model.statements import Sentence, Verdict
+from engverify.reading.statements.cues import stems, term
 
 DISTINCT_ROLES = 0.9
 """Roles that are closer than this do not tell the two sides apart."""
@@ -91,7 +92,12 @@ def _is_on_offer(stated: Entry, computed: Entry, pool: Pool) -> bool:
     if not stated.is_fact or computed.is_fact or stated.sentence is None:
         return False
     if stated.origin is Origin.EVIDENCE:
-        return role(computed, pool) <= -STATED and not stated.sentence.has("modal")
+        is_rated = (
+            pattern("is_rated").search(stated.sentence.plain)
+            and term("rated") in stated.name
+            and not computed.name & (names("limit_or_rating") | stems("roles", "ceilings"))
+        )
+        return bool(is_rated) or (role(computed, pool) <= -STATED and not stated.sentence.has("modal"))
     return is_asked_to_suffice(stated, pool)
 
 

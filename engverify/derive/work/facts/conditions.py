@@ -31,6 +31,7 @@ _NEW_SUBJECT = re.compile(rf", {either('coordinators')} {either('articles')} ")
 _REMAINING_CASES = re.compile(
     rf"(?:{either('opens_remaining_cases')}|[A-Z][a-z]+ with (?:more|less|an? higher|an? lower)(?! than))\b"
 )
+_ADJUSTED_BEYOND = re.compile(r"(?:Beyond|Above|Outside) th(?:at|is|ose|ese)\b.* be multiplied by .*factor")
 _BRACKET = re.compile(r" \([^\W\d]")
 _MEMBER = r"[a-z-]+(?: [a-z-]+)?"
 _REST_OF_LIST = re.compile(rf"(?:, {_MEMBER})+,? {either('list_joints')} {_MEMBER}")
@@ -50,6 +51,8 @@ def attach_conditions(provisions: list[Provision], section: Section, new_values:
             _attach_to_branch(provision)
         else:
             _attach_to_lone(provision, payloads)
+    for provision in (each for each in payloads if _is_adjusted_beyond_its_range(each, section)):
+        provision.keys, provision.is_conditional = [], False
     for index, provision in enumerate(payloads):
         if provision.siblings[:1] == [provision]:
             _settle_group(provision.siblings, is_look_up=is_look_up(section))
@@ -58,6 +61,13 @@ def attach_conditions(provisions: list[Provision], section: Section, new_values:
             provision.instead_of = [other for other in earlier if other.sentence is earlier[-1].sentence]
         if not provision.siblings and _REMAINING_CASES.match(provision.sentence.plain):
             provision.instead_of = provision.instead_of or _case_before(provision, section)
+
+
+def _is_adjusted_beyond_its_range(provision: Provision, section: Section) -> bool:
+    """ "It is 500 kW up to 35 °C. Beyond that it shall be multiplied by a factor" holds as a base in every case."""
+    following = section.sentences[section.sentences.index(provision.sentence) + 1 :][:1]
+    is_a_rating = provision.entry is not None and not provision.siblings and any(provision.entry.measure.dim)
+    return is_a_rating and any(_ADJUSTED_BEYOND.match(sentence.plain) for sentence in following)
 
 
 def _case_before(fallback: Provision, section: Section) -> list[Provision]:

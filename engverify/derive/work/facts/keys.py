@@ -191,6 +191,8 @@ def _could_be_subject(key: Key, number: Number, entry: Entry) -> bool:
         is_in_figures = not (entry.mention and entry.mention.in_words)  # "One relay" is not on the 1 A tap.
         lacks_only_unit = is_in_figures and not entry.number.unit and entry.number.value == number.value
         return not is_stray_ratio and (is_alike or lacks_only_unit)
+    if entry.mention and entry.mention.options and entry.sentence and entry.sentence.has("options"):
+        return False
     is_stray_factor = entry.origin is Origin.EVIDENCE and not entry.symbol and not entry.number.unit
     if not is_alike or (is_stray_factor and _affinity(key, entry) <= 1):
         return False
@@ -254,7 +256,11 @@ def _affinity(key: Key, entry: Entry) -> int:
     name = _name(key)
     counted = mention.counted & entry.mention.counted if entry.mention else frozenset()
     is_customary = bool(name & customary_meanings(entry.symbol))  # `H = 0.18 m` is a head.
-    return (len(name & entry.name) or is_customary) + len(counted) + len(mention.counted & entry.name)
+    are_distances = entry.origin is Origin.QUESTION and all(
+        one and its and one.plain.startswith(" from ", its.span[1])
+        for one, its in ((key.sentence, mention), (entry.sentence, entry.mention))
+    )
+    return (len(name & entry.name) or is_customary) + are_distances + len(counted) + len(mention.counted & entry.name)
 
 
 def _name(key: Key) -> Terms:

@@ -12,7 +12,7 @@ from engverify.derive.work.facts.provision import ANY_KIND, Provision, is_label,
 from engverify.model.packet import Evidence
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence, Word
-from engverify.reading.statements.cues import RELATIONS
+from engverify.reading.statements.cues import RELATIONS, term
 from engverify.reading.statements.grammar import listed
 
 Spoken = tuple[Word, Sentence]
@@ -52,7 +52,11 @@ class Setting:
 
     def said_elsewhere(self, item: Evidence | None, *, by_rules: bool) -> set[str]:
         """The words of other items' unconditional rules and reports: "The room is used for drawing"."""
-        others = (each for each, source in self._rules if source is not item and (by_rules or not each.has("modal")))
+        others = (
+            each
+            for each, source in self._rules
+            if (source is not item or _names_the_one_to_use(each)) and (by_rules or not each.has("modal"))
+        )
         words = (word for sentence in others for word in sentence.words)
         return {word.term for word in words if not word.negated}
 
@@ -90,6 +94,11 @@ class Setting:
         word, source = (fitting or kin)[0]
         shown = " or ".join(label.term.replace(":", " ") for label in labels)
         return LabelFit(bool(fitting), shown, source.pin(word.span))
+
+
+def _names_the_one_to_use(rule: Sentence) -> bool:
+    """ "Design shall use the dry-season value", beside the values."""
+    return rule.has("modal") and not rule.mentions and term("value") in rule.terms()
 
 
 def _reports_an_absence(sentence: Sentence) -> bool:

@@ -50,7 +50,8 @@ def _is_range_of_validity(provision: Provision, payloads: list[Provision]) -> bo
 def _states_validity(sentence: Sentence, payloads: list[Provision]) -> bool:
     """As "The correlation is valid for Re above 10,000" does, and provides nothing but limits."""
     is_about_another_rule = sentence.plain.partition(" ")[0] in listed("indefinite_openings")
-    if is_about_another_rule or sentence.has("waiver") or not sentence.has("validity"):
+    gives_its_own = sentence.plain.startswith("Only ") and any(p.sentence is sentence and p.formula for p in payloads)
+    if is_about_another_rule or gives_its_own or sentence.has("waiver") or not sentence.has("validity"):
         return False
     stated = [p for p in payloads if p.sentence is sentence and not _is_in_condition(p)]
     return all(provision.bound and not provision.formula for provision in stated)

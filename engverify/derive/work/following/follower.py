@@ -42,7 +42,7 @@ class Follower:
         self.inputs.declare()
 
     def follow(self) -> None:
-        for sentence in self.context.sentences:
+        for sentence in sorted(self.context.sentences, key=self._is_a_headline):
             note_unreadable(sentence, self.context)
             note_unknown_labels(sentence, self.context)
             self._follow_sentence(sentence)
@@ -52,6 +52,19 @@ class Follower:
         note_crossed_rows(self.context)
         note_unstated_results(self.context)
         self.equations.account_for_premises()
+
+    def _is_a_headline(self, sentence: Sentence) -> bool:
+        """ "Short answer: 4 lanes" is followed after the working that comes to it."""
+        first, *rest = self.context.sentences
+        if sentence is not first or not (self.pool.is_case and self.pool.shows_working):
+            return False
+        if any(len(mention.chain.links) > 1 + bool(mention.symbol) or not mention.number for mention in first.mentions):
+            return False
+        new = [
+            m.number for m in first.mentions if m.number and not m.in_words and not any(self.pool.restated_by(m.number))
+        ]
+        later = {mention.number.value for each in rest for mention in each.mentions if mention.number}
+        return bool(new) and all(number.value in later for number in new)
 
     def _follow_sentence(self, sentence: Sentence) -> None:
         working_for = dict(workings_after_results(sentence, self.context))

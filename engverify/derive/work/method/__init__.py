@@ -10,6 +10,7 @@ from engverify.derive.work.method.abandoned import Abandoned
 from engverify.derive.work.method.counts import uncounted_items
 from engverify.derive.work.method.dimensions import incoherent_steps
 from engverify.derive.work.method.factors import inverted_factors
+from engverify.derive.work.method.periods import wrong_periods
 from engverify.derive.work.method.prescribed import departures_from_formulas, is_a_formula
 from engverify.derive.work.method.steps import written_steps
 from engverify.derive.work.method.sums import doubtful_signs
@@ -24,7 +25,7 @@ def judge_method(usage: Usage, work: Work) -> None:
     work.departures += islice(inverted_factors(steps, usage.trials), 1)
     if not work.departures:
         incoherent = incoherent_steps(steps, partial(is_a_formula, solver=usage.solver))
-        work.misentries += islice(chain(incoherent, doubtful_signs(steps)), 1)
+        work.misentries += islice(chain(incoherent, doubtful_signs(steps), wrong_periods(steps)), 1)
     if not (work.misentries or work.departures or work.misuses or work.leftovers):
         unused = chain(
             Abandoned(steps, work.comparisons, usage).departures(),

@@ -12,6 +12,7 @@ from engverify.derive.work.method.steps import WrittenStep
 from engverify.derive.work.method.words import names, phrases, text_after
 from engverify.derive.work.records import Departure, Trial
 from engverify.derive.work.working.products import as_product, numeric_powers, outermost_products
+from engverify.model.expressions import Binary, walk
 
 
 def inverted_factors(steps: list[WrittenStep], trials: list[Trial]) -> Iterator[Departure]:
@@ -44,6 +45,7 @@ def _factors(step: WrittenStep) -> Iterator[tuple[Operand, float]]:
         )
         if (
             is_plain
+            and not _scales_a_divisor(step, operand)
             and own in ([1], [-1])
             and operand.node.value not in (0, 1)
             and step.meanings(operand.node) == [factor]
@@ -70,6 +72,14 @@ def _eases(step: WrittenStep, operand: Operand, trials: list[Trial]) -> bool | N
     last = next(result for result in reversed(step.pool.results) if step.result in result.lineage())
     side = role(last, step.pool)
     return side * (last.value() - last.value(without)) > 0 if abs(side) >= NAMED / 2 else None
+
+
+def _scales_a_divisor(step: WrittenStep, operand: Operand) -> bool:
+    """The 0.95 of `6.18 / (0.20 × 0.95)` multiplies the 0.20."""
+    divisors = (node.right for node in walk(step.tree) if isinstance(node, Binary) and node.operator == "/")
+    beside = (each.entry for found in map(step.operands_in, divisors) if operand in found for each in found)
+    item = step.pool.provision_of[operand.entry].item
+    return any(any(each.measure.dim) and each.is_fact and step.pool.provision_of[each].item is item for each in beside)
 
 
 def _works_backwards(step: WrittenStep, factor: Entry) -> bool:

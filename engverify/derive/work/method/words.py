@@ -62,5 +62,12 @@ def is_a_rate_in_words(entry: Entry) -> bool:
     return is_measured or bool(phrases("periods").search(text))
 
 
+def period_in_words(entry: Entry) -> str | None:
+    """The unit of time of "the daily volume" or "900 L a day"."""
+    text = f"{text_before(entry)} {text_after(entry)}"
+    found = {period for period in ("hour", "day", "year") if phrases(f"each_{period}").search(text)}
+    return found.pop() if len(found) == 1 else None
+
+
 def is_spread_over_a_length(step: WrittenStep) -> bool:
     return step.pool.has_cue("per_length") or step.place.sentence.has("per_length")

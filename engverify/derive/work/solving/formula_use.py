@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from engverify.derive.arithmetic.functions import TRIGONOMETRIC
-from engverify.derive.work.facts.entries import Entry, Origin, alike
+from engverify.derive.work.facts.entries import Entry, Origin, alike, computed_number
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
@@ -43,15 +43,23 @@ def tie_formulas(pool: Pool, solver: Solver, work: Work) -> None:
     derived = set(pool.formulas_used.values())
     ranked = sorted(pool.formulas, key=lambda provision: -pool.situation.of(provision).standing)
     formulas = {p: _Formula(p, p.formula, pool, solver) for p in ranked if p.formula}
+    for offset in [each for each in formulas if _is_an_offset(each)]:
+        formulas.pop(offset).tie_as_offset()
     # A formula whose named inputs are all in the working has first claim on it.
     for formula in formulas.values():
         formula.tie(derived, by_inputs=True)
     for formula in formulas.values():
         formula.tie(derived, by_inputs=False)
-    for provision in solver.applicable():
+    for provision in filter(formulas.__contains__, solver.applicable()):
         is_used = any(each in pool.formulas_used for each in (provision, *provision.siblings) if each.formula)
         if not is_used and not formulas[provision].tie_to_operand():
             work.departures += formulas[provision].departures()
+
+
+def _is_an_offset(provision: Provision) -> bool:
+    """The d/2 of "the perimeter lies d/2 from the faces", which is not the value of the perimeter."""
+    is_bare = not (provision.symbol or provision.bound or provision.is_key)
+    return is_bare and provision.sentence.plain.startswith(" from ", provision.mention.span[1])
 
 
 @dataclass(frozen=True)
@@ -116,6 +124,21 @@ class _Formula:
                 self.pool.operands |= derivation.entry.lineage()
                 return True
         return False
+
+    def tie_as_offset(self) -> None:
+        """It is added to a size or taken off it, on one side or on both."""
+        nodes = (node for result in self.pool.results if result.recipe for node in walk(result.recipe.tree))
+        sides = (
+            side
+            for node in nodes
+            if isinstance(node, Binary) and node.operator in "+-"
+            for side in (node.left, node.right)
+        )
+        added = [computed_number(side, self.pool.units)[0].value for side in sides]
+        for ours, count in product(self.solver.derive(self.provision)[:_BINDINGS_TRIED], (1, 2)):
+            sizes = (ours.entry.value(), ours.entry.value() * ours.entry.measure.scale)
+            if any(math.isclose(count * size, each, rel_tol=_SAME_VALUE) for size in sizes for each in added):
+                self.pool.formulas_used[self.provision] = ours.entry
 
     def departures(self) -> list[Departure]:
         """Our own value of the formula, against the result that stands in its place."""
