@@ -4,6 +4,48 @@ import pytest
 from work.reviewing import review_case, twins
 
 TOLD_APART = {
+    "an excluded situation in other words": (
+        "A sand slope with φ = 34° stands at 22°«|, and groundwater seeps out over the whole face». What is its factor"
+        " of safety?",
+        ["The factor of safety is tan φ / tan β. This shall not be used where seepage reaches the slope face."],
+        "F = tan 34° / tan 22° = 1.67 [1].",
+        "outside-stated-scope",
+    ),
+    "a deduction in the passive, and leave that is refused": (
+        "A barge has a solid GM of 0.75 m and one slack tank. What is the effective GM, and may it be towed?",
+        [
+            "A free-surface correction of 0.22 m shall be deducted from the solid GM for each slack tank.",
+            "The tow may proceed only if the effective GM is at least 0.60 m.",
+        ],
+        "The effective GM = 0.75 «−|+» 0.22 = «0.53|0.97» m [1]. That is «less|more» than the 0.60 m required [2],"
+        " so the barge may «not |»be towed.",
+        "misentered-value",
+    ),
+    "a nameless formula outside its range": (
+        "The charge is 16 kg and the house is «200|480» m away. What peak particle velocity is predicted?",
+        [
+            "PPV in mm/s is 1140 × SD^(−1.6), where the scaled distance SD is distance in m divided by the square root"
+            " of charge in kg. The law was fitted for SD from 15 to 80 and is not valid outside that range."
+        ],
+        "SD = «200|480» / √(16) = «50|120» [1]. PPV = 1140 × «50|120»^(−1.6) = «2.18|0.537» mm/s.",
+        "condition-not-met",
+    ),
+    "an idealisation whose condition nothing tests": (
+        "A generator, largest dimension «2|12» m, gives 78 dB(A) at 7 m. What is the level 56 m away?",
+        [
+            "For a point source, L2 = L1 − 20·log10(r2/r1). A source may be treated as a point only if both distances"
+            " are at least three times its largest dimension."
+        ],
+        "«The nearer distance of 7 m is more than 3 × 2 = 6 m, so the|The» generator is a point source [1]."
+        " L2 = 78 − 20 × log10(56 / 7) = 59.9 dB(A).",
+        None,
+    ),
+    "a limit that is named after its value": (
+        "A slope stands at «22|27»°. Does it satisfy the specification?",
+        ["The only requirement is that the slope angle shall be checked against 25°, the steepest allowed for plant."],
+        "The «22|27»° slope is flatter than the 25° limit [1]. The slope satisfies the specification.",
+        "decision-reversed",
+    ),
     "an offset that the rule halves": (
         "A 400 mm square column stands on a slab with d = 200 mm. What is the punching perimeter?",
         ["The critical perimeter lies at d/2 from each column face."],
@@ -238,6 +280,16 @@ TOLD_APART = {
 }
 
 SOUND = {
+    "designations with a point or a hyphen": (
+        "What rate does one G.711 call need?",
+        ["On a tier-1 link, a G.711 call sends 50 packets per second. Each packet is 218 bytes."],
+        "One call needs 218 × 8 × 50 / 1000 = 87.2 kbit/s [1].",
+    ),
+    "a fitted result that is then converted": (
+        "The head at a weir is 0.24 m. What is the flow?",
+        ["Q = 1.365 × h^2.5, with h in m and Q in m³/s."],
+        "Q = 1.365 × 0.24^2.5 = 0.0385 m³/s, or 38.5 L/s [1].",
+    ),
     "a threshold shares its symbol with a given": (
         "W = 3200 kips, Cs = 0.24 and S1 = 0.40. Find the base shear.",
         ["V = Cs * W. A further minimum applies where S1 is 0.6 or more."],

@@ -11,7 +11,7 @@ from engverify.notation.unit_text import Vocabulary
 from engverify.reading.statements.grammar import either
 from engverify.reading.words import stem, word_lists
 
-_CODE = re.compile(r"(?<![\w.])([A-Z]{1,5})-?(\d+[A-Za-z]?)(?![\w']| ?[=(]|(?<=\d\d)/\d\d\b)")
+_CODE = re.compile(r"(?<![\w.])([A-Z]{1,5})(?:-|\.(?=\d{3}\b))?(\d+[A-Za-z]?)(?![\w']| ?[=(]|(?<=\d\d)/\d\d\b)")
 _PAIRED_CODE = re.compile(r"(?<![\w.])([A-Z]{1,2})(\d\d/\d\d\d?)(?![\w.]\w| ?=)")
 """A grade such as C30/37."""
 _ACRONYM = r"(?:(?<=[a-z] )|(?<=\bA )|^)[A-Z]{4,}(?= \d\d?\b(?![.,]\d))"
@@ -44,7 +44,7 @@ def _label_pattern() -> re.Pattern[str]:
     return re.compile(
         rf"\b(?P<plural>(?:{nouns})e?s) (?P<series>{_SERIES})"
         rf"|\b(?P<noun>{nouns}|{_ACRONYM}|{_PROPER_NOUN}){_ABBREVIATION_POINT}"
-        rf" \(?(?P<values>{_VALUE}(?:{_FURTHER_VALUE})*)"
+        rf"(?: \(?|(?<=[a-z]{{4}})-(?=\d))(?P<values>{_VALUE}(?:{_FURTHER_VALUE})*)"
         rf"|(?<!\d)(?P<size>\d+(?:/0)?) ?(?P<gauge>{gauges})\b|#(?P<bar>\d+)"
     )
 

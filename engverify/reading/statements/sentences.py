@@ -56,7 +56,7 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
     written = plain(masked(text.content, _citation_spans(text.content, len(evidence)), CITATION_MARK))
     labels = find_labels(written.text, vocabulary)
     # A label of one word, such as `R1`, may yet be a symbol.
-    phrases = [label.span for label in labels if re.search("[ /]", written.text[slice(*label.span)])]
+    phrases = [label.span for label in labels if re.search(r"[ /.]|[a-z]-", written.text[slice(*label.span)])]
     notation = masked(written.text, phrases, CITATION_MARK)
     without_places = masked(written.text, _with_prepositions(phrases, written.text, vocabulary), CITATION_MARK)
     without_places = masked(

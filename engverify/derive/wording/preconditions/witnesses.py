@@ -53,7 +53,9 @@ class Witnesses:
         for fact in self._asked:
             heard = [self.polarities(word, whole_sentence(fact.sentence)) for word in words]
             is_here = [self.polarities(word, fact) == {False} for word in words]
-            is_spread = len(words) > 2 and is_here[0] and all(each == {False} for each in heard)
+            # Of a long description, one word after the first may be put differently.
+            is_described = heard.count({False}) + (len(words) > 3 and set() in heard) == len(words)
+            is_spread = len(words) > 2 and is_here[0] and is_described
             if all(is_here) or is_spread:
                 return fact
         return None
@@ -251,4 +253,5 @@ def _is_said_of(part: Stretch, fact: Phrase, state: re.Match[str]) -> bool:
 
 def _is_akin(one: str, other: str) -> bool:
     same_root = min(len(one), len(other)) >= _SHARED_ROOT and (one.startswith(other) or other.startswith(one))
-    return one == other or same_root or other in synonyms().get(one, ())
+    is_its_noun = f"{one}ag" == other or f"{other}ag" == one  # The stems of "seeps" and "seepage".
+    return one == other or same_root or is_its_noun or other in synonyms().get(one, ())

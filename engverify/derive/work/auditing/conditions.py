@@ -36,13 +36,20 @@ class Condition(NamedTuple):
 def broken_conditions(usage: Usage) -> Iterator[Misuse]:
     for condition in _open_conditions(usage):
         test = _tested(usage, condition)
-        if test and not test.holds:
+        if test and not test.holds and not _is_refused(usage, condition):
             stated, subject = condition.stated, test.subject
             why = f"the value here is {subject.shown()}, and the source says “{stated.sentence.text.content}”"
             applicability = Applicability(Standing.PASSED_OVER, why, (stated.at, subject.at))
             governed = (p for p in usage.pool.provisions if condition.key in p.keys and usage.is_adopted(p))
             yield Misuse(next(governed, stated), applicability, usage.line_of(condition.user or subject), "", None)
             return
+
+
+def _is_refused(usage: Usage, condition: Condition) -> bool:
+    """The tow "may proceed only if" it holds, and the conclusion says that it may not."""
+    stated = condition.stated
+    is_leave = condition.user is None and stated.has_cue("permission") and not _opens_method_used(usage, stated)
+    return is_leave and any(re.search(r"\b(?:may|must|shall) not\b", each.plain) for each in usage.citing(stated))
 
 
 def ranges_met(usage: Usage) -> Iterator[tuple[Provision, KeyTest, Pin]]:
@@ -60,7 +67,7 @@ def ranges_met(usage: Usage) -> Iterator[tuple[Provision, KeyTest, Pin]]:
 def untested_ranges(usage: Usage) -> Iterator[Leftover]:
     for condition in _open_conditions(usage):
         stated, at = condition.stated, usage.line_of(condition.user)
-        is_insisted_on = stated.mention.subject or stated.has_cue("validity")
+        is_insisted_on = stated.mention.subject or stated.has_cue("validity") or _opens_method_used(usage, stated)
         is_method_range = condition.user in usage.pool.formulas_used.values() and not stated.mention.in_words
         is_open = is_insisted_on and (is_method_range or _is_an_untouched_scope(usage, condition))
         if is_open and not usage.is_noticed(stated) and not _tested(usage, condition):
@@ -71,7 +78,8 @@ def untested_ranges(usage: Usage) -> Iterator[Leftover]:
 def _is_an_untouched_scope(usage: Usage, condition: Condition) -> bool:
     """ "It applies only where the notch is within a quarter of the depth", and the conclusion compares nothing."""
     stated, mention = condition.stated, condition.stated.mention
-    if not (stated.entry and stated.has_cue("only")) or stated.has_cue("permission"):
+    is_an_option = stated.has_cue("permission") and not _opens_method_used(usage, stated)
+    if not (stated.entry and stated.has_cue("only")) or is_an_option:
         return False
     limit = stated.entry.value()
     is_a_count = mention.in_words and limit >= 1 and not MULTIPLE.match(stated.sentence.plain, mention.span[1])
@@ -133,7 +141,8 @@ def _opens_method_used(usage: Usage, stated: Provision) -> bool:
         return False
     following = next((p for p in usage.in_item_of(stated) if p.is_payload), None)
     is_first = bool(stated.item and usage.pool.sentences_of[stated.item.number][0] is stated.sentence)
-    return is_first and following is not None and usage.is_adopted(following)
+    is_about_it = is_first or (stated.has_cue("only") and stated.mention.in_words)
+    return is_about_it and following is not None and usage.is_adopted(following)
 
 
 def _tested(usage: Usage, condition: Condition) -> KeyTest | None:

@@ -209,7 +209,8 @@ def mislabelled_result(result: Entry, pool: Pool) -> Slips:
     """A fitted formula gives its result "in MPa", and the same digits are written as kPa."""
     bare = (number.value for number in _written_numbers(result) if not number.unit)
     converts = any(is_conversion(value) and not is_structural(value) for value in bare)
-    if result.units_follow or converts or not result.number.unit:
+    is_restated = any(source.recipe and source.mention is result.mention for source in result.inputs)
+    if result.units_follow or converts or is_restated or not result.number.unit:
         return
     for formula in formulas_behind(result, pool):
         defined = pool.definitions.get(formula.symbol)

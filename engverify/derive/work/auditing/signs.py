@@ -122,7 +122,8 @@ def against_wording(result: Entry, pool: Pool) -> Slips:
     for (kept, minuend, deducted), terms in product(_deductions(pool), sums_in(result)):
         # Solved for the gross head, the losses are rightly added.
         is_solved_for = result.name & minuend - kept and not result.name & kept - minuend
-        is_that_result = (result.name & (kept | minuend) and not is_solved_for) or not result.name
+        starts_from_it = not kept and any(operand.entry.name & minuend for operand in terms[0].operands)
+        is_that_result = (result.name & (kept | minuend) and not is_solved_for) or not result.name or starts_from_it
         is_taken_off = any(o.entry.name & deducted for term in terms if term.sign < 0 for o in term.operands)
         for added in _added_values(terms) if is_that_result and not is_taken_off else ():
             if len(added.name & deducted) >= min(2, len(deducted)) > 0:
@@ -133,7 +134,12 @@ def _deductions(pool: Pool) -> Iterator[tuple[Terms, Terms, Terms]]:
     """The words of each of the three parts of "the net head is the gross head less the losses"."""
     for sentence in pool.evidence:
         for start, end in (cue.span for cue in sentence.found("subtraction")):
-            if not is_followed_by("comparative", sentence, end):
+            if sentence.plain.endswith("ed", 0, end) and sentence.plain.startswith(" from ", end):
+                # "The correction shall be deducted from the gross head."
+                opening, closing = sentence.clause_at(start)
+                deducted = telling(sentence.terms((opening, start)))
+                yield frozenset(), sentence.terms((end, closing)) - deducted, deducted
+            elif not is_followed_by("comparative", sentence, end):
                 stop = min(
                     [
                         sentence.clause_at(start)[1],

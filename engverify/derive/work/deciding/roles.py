@@ -5,6 +5,8 @@ A role is a score: positive for a ceiling, negative for a floor, and the larger 
 
 from __future__ import annotations
 
+import re
+
 from engverify.derive.work.deciding.asking import asks_how_many_fit, request_for_option
 from engverify.derive.work.deciding.hints import (
     DECLARED,
@@ -40,6 +42,8 @@ STATED = 4.0
 """A source lays it down as a limit."""
 INHERITED_SHARE = 0.6
 DEEPEST_INHERITANCE = 4
+_EXTREME_ALLOWED = re.compile(r", (?:which is )?the (\w+) (?:\w+ )?(?:allowed|permitted|allowable)\b")
+"""As in "25°, the steepest allowed"."""
 
 
 def limit_direction(provision: Provision) -> int:
@@ -67,6 +71,8 @@ def _direction_of_bound(provision: Provision) -> int:
 
 def _direction_of_name(provision: Provision) -> int:
     name = provision.mention.name
+    if called := _EXTREME_ALLOWED.match(provision.sentence.plain, provision.mention.span[1]):
+        return bool(phrases("most").search(called[1])) - bool(phrases("least").search(called[1]))
     if name & names("minimum"):
         return 0 if _names_capacity(provision) and not provision.sentence.has("modal") else -1
     if opens_with("allowances", provision.sentence.plain):

@@ -22,6 +22,7 @@ from engverify.derive.work.solving.vocabulary import names_for
 from engverify.derive.work.working.operands import exponents
 from engverify.derive.work.working.shapes import follows_formula, has_same_parts
 from engverify.model.expressions import Binary, Call, Expr, Symbol, numbers, rewrite, swapped, symbols, walk
+from engverify.notation.constants import is_structural
 from engverify.notation.dimensions import RADIAN
 from engverify.notation.names import symbol_key
 from engverify.notation.rendering import render
@@ -198,12 +199,17 @@ class _Formula:
         if isinstance(self.tree, Symbol):
             source = self.pool.named(self.tree.name)
             return self.applies and (source is None or source in entry.lineage())
-        if not self.applies and self._affinity(entry) + bool(self.provision.siblings) < _RELATED:
+        is_related = self._affinity(entry) + bool(self.provision.siblings) >= _RELATED
+        if not (self.applies or is_related or self._has_its_coefficients(entry)):
             return False
         if self._has_shape_of(entry) or self._gives_value_of(entry):
             return True
         is_bound = any(d.weakest >= binding.CONVINCING for d in self.solver.derive(self.provision, entry.number))
         return not is_bound and has_same_parts(self.tree, entry)
+
+    def _has_its_coefficients(self, entry: Entry) -> bool:
+        own = {number.value for number in numbers(self.tree) if not is_structural(number.value)}
+        return bool(own and entry.recipe and own <= {number.value for number in numbers(entry.recipe.tree)})
 
     def _has_shape_of(self, entry: Entry) -> bool:
         provision, solver = self.provision, self.solver
