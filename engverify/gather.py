@@ -69,9 +69,10 @@ def gather_case(
     text: str, *, file: str, first_line: int = 1, cell: int | None = None, options: GatherOptions
 ) -> Gathered:
     lines = _lines(text, file, first_line, cell)
-    _refuse_past(MOST_NUMBERS_IN_A_CASE, _NUMBER, "numbers", text, file)
     _refuse_past(MOST_SENTENCES_IN_A_CASE, _SENTENCE_END, "sentences", text, file)
     case = read_case(lines)
+    if case.evidence or case.question.sentences:
+        _refuse_past(MOST_NUMBERS_IN_A_CASE, _NUMBER, "numbers", text, file)
     librarian = _librarian(options)
     evidence = tuple(librarian.with_original(item, as_quoted=options.as_quoted) for item in case.evidence)
     packet = replace(_packet(case.conclusion, case.question, evidence, options), title=case.heading)

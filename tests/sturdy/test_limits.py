@@ -143,7 +143,7 @@ def test_a_direct_review_keeps_to_its_budget(monkeypatch):
         ("Text of a case or claim", gather.LONGEST_LINE),
         ("Numbers, or sentences", gather.MOST_ON_A_LINE),
         ("A case's numbers", gather.MOST_NUMBERS_IN_A_CASE),
-        ("A case's numbers", gather.MOST_SENTENCES_IN_A_CASE),
+        ("A case's sentences", gather.MOST_SENTENCES_IN_A_CASE),
         ("Evidence items", evidence.MOST_ITEMS),
         ("Nested brackets", runs.MAX_NESTING),
         ("One expression", runs.MAX_TOKENS),

@@ -4,6 +4,24 @@ import pytest
 from work.reviewing import review_case, twins
 
 TOLD_APART = {
+    "an excluded material with the stem of a computed state": (
+        "A wall 3.0 m high is poured at 1.5 m/h with «vibrated|self-compacting» concrete of unit weight 25 kN/m³."
+        " What is the pressure on the form?",
+        [
+            "For ordinary vibrated concrete the pressure in kPa is the lesser of the full head and"
+            " 30 + 14R, with R the rate of rise in m/h. The second expression shall not be used for"
+            " self-compacting concrete, which takes the full head."
+        ],
+        "Full head: 25 × 3.0 = 75 kPa. Rate expression: 30 + 14 × 1.5 = 51 kPa."
+        " The pressure is the lesser, 51 kPa [1].",
+        "outside-stated-scope",
+    ),
+    "an exclusion that names a formula by its symbol": (
+        "A load holds at 118 °C for 30 min in «saturated steam|a dry-heat oven». What is F0?",
+        ["F0 = t × 10^((T − 121.1)/10), with t in minutes and T in °C. F0 shall not be used for dry heat."],
+        "F0 = 30 × 10^((118 − 121.1) / 10) = 14.7 min [1].",
+        "outside-stated-scope",
+    ),
     "an excluded situation in other words": (
         "A sand slope with φ = 34° stands at 22°«|, and groundwater seeps out over the whole face». What is its factor"
         " of safety?",

@@ -95,6 +95,8 @@ class Reliance:
         sentences = precondition.item.passage.sentences
         at = sentences.index(precondition.sentence.text)
         subject = {word.stem for word in precondition.sentence.subject}
+        if at and f"{precondition.sentence.text.content.split()[0]} = " in sentences[at - 1].content:
+            return True  # "F0 is not for …", after the formula for F0.
         return bool(at and len(subject) > 1 and subject <= whole_sentence(sentences[at - 1]).stems)
 
     def _ranked(self, precondition: Precondition) -> set[float]:

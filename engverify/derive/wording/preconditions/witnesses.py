@@ -47,7 +47,9 @@ class Witnesses:
     def stating(self, case: Stretch) -> Phrase | None:
         """The clause of the question that says the case is so."""
         words = case.telling
-        if not words or any(each.stem in cue_stems("words.computed") for each in words):
+        # Whether a section is compact takes a calculation, and whether concrete is self-compacting does not.
+        states = (each for each in words if not each.written.endswith("ing"))
+        if not words or any(each.stem in cue_stems("words.computed") for each in states):
             return None
         # The "not" of "does not cover X" denies the covering, and leaves X as it is.
         for fact in self._asked:
