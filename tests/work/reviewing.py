@@ -61,3 +61,10 @@ def twins(question, evidence, conclusion):
         return review_case(pick(question), [pick(passage) for passage in evidence], pick(conclusion))
 
     return reviewed(1), reviewed(2)
+
+
+def assert_only_the_sound_twin_passes(question, evidence, conclusion, rule):
+    sound, flawed = twins(question, evidence, conclusion)
+    assert sound.verdict == "PASS", sound
+    assert flawed.verdict != "PASS", flawed
+    assert rule is None or rule in flawed.rules, flawed

@@ -1,7 +1,7 @@
 """Right arithmetic on a wrong method: the sound twin passes, and the flawed one draws the named rule."""
 
 import pytest
-from work.reviewing import twins
+from work.reviewing import assert_only_the_sound_twin_passes
 
 TOLD_APART = {
     "a product for a quotient": (
@@ -60,8 +60,4 @@ TOLD_APART = {
 
 @pytest.mark.parametrize("kind", TOLD_APART)
 def test_a_wrong_method_is_told_from_a_right_one(kind):
-    *case, rule = TOLD_APART[kind]
-    sound, flawed = twins(*case)
-    assert sound.verdict == "PASS", sound
-    assert flawed.verdict != "PASS", flawed
-    assert rule is None or rule in flawed.rules, flawed
+    assert_only_the_sound_twin_passes(*TOLD_APART[kind])

@@ -1,7 +1,7 @@
 """One small pair for each kind of flaw or phrasing: the sound twin passes, and the flawed one draws the named rule."""
 
 import pytest
-from work.reviewing import review_case, twins
+from work.reviewing import assert_only_the_sound_twin_passes, review_case
 
 TOLD_APART = {
     "an excluded material with the stem of a computed state": (
@@ -374,11 +374,7 @@ SOUND = {
 
 @pytest.mark.parametrize("kind", TOLD_APART)
 def test_twins_are_told_apart(kind):
-    *case, rule = TOLD_APART[kind]
-    sound, flawed = twins(*case)
-    assert sound.verdict == "PASS", sound
-    assert flawed.verdict != "PASS", flawed
-    assert rule is None or rule in flawed.rules, flawed
+    assert_only_the_sound_twin_passes(*TOLD_APART[kind])
 
 
 @pytest.mark.parametrize("kind", SOUND)

@@ -19,12 +19,11 @@ _NEAR = 20
 
 def uncounted_things(usage: Usage) -> Iterator[Leftover]:
     pool = usage.pool
-    present = {word.term for sentence in pool.question for word in sentence.words if not word.negated}
     said = frozenset[str]().union(*(sentence.terms() for sentence in usage.sentences))
     for rule, subject in _counting_rules(usage) if pool.shows_working else ():
         words = telling(rule.terms(subject))
         unsaid = words - said
-        if words <= present and len(unsaid) > len(words) / 2 and not _has_a_figure_used(usage, unsaid):
+        if words <= pool.affirmed and len(unsaid) > len(words) / 2 and not _has_a_figure_used(usage, unsaid):
             item = next((p.item for p in pool.provisions if p.sentence is rule), None)
             mention = Mention(subject, Chain((Symbol(subject, rule.plain[slice(*subject)]),)))
             yield Leftover(Provision(rule, mention, item), Role.THING, usage.last_line)

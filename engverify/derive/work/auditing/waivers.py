@@ -33,7 +33,11 @@ def is_waived_by_source(usage: Usage, provision: Provision) -> bool:
     sentences = usage.pool.sentences_of[provision.item.number] if provision.item else ()
     waivers = (after for before, after in pairwise(sentences) if before is provision.sentence and after.has("waiver"))
     keys = [Key(mention, waiver) for waiver in waivers for mention in waiver.mentions if mention.bound]
-    return bool(keys) and all((test := usage.pool.situation.test(key)) and test.holds for key in keys)
+    return bool(keys) and _all_hold(usage, keys)
+
+
+def _all_hold(usage: Usage, keys: list[Key]) -> bool:
+    return all((test := usage.pool.situation.test(key)) and test.holds for key in keys)
 
 
 def is_excluded_by_question(usage: Usage, provision: Provision) -> bool:
@@ -56,8 +60,7 @@ def is_for_the_remaining_cases(usage: Usage, provision: Provision) -> bool:
     """ "In all other conditions use 0.18", and the case is the one that the sentence before describes."""
     before = (each.sentence for each in provision.instead_of if not each.keys and usage.is_used(each))
     cases = (each.terms((cue.span[1], len(each.plain))) for each in before for cue in each.found("only"))
-    affirmed = {word.term for sentence in usage.pool.question for word in sentence.words if not word.negated}
-    return any(case and case <= affirmed for case in cases)
+    return any(case and case <= usage.pool.affirmed for case in cases)
 
 
 def is_dismissed(usage: Usage, provision: Provision) -> bool:
@@ -107,4 +110,4 @@ def is_beyond_a_range_met(usage: Usage, provision: Provision) -> bool:
     keys = [Key(mention, sentence) for mention in sentence.mentions if mention.bound and mention.span[1] <= start]
     if not keys or not phrase_pattern("other_side").match(sentence.plain, start + 1):
         return False
-    return all((test := usage.pool.situation.test(key)) and test.holds for key in keys)
+    return _all_hold(usage, keys)

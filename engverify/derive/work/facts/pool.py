@@ -116,6 +116,11 @@ class Pool:
         rules = [sentence for sentence in self.evidence if sentence.has("modal")]
         return [_lesser_and_greater(rule, cue) for rule in rules for cue in rule.cues if cue.kind in RELATIONS]
 
+    @cached_property
+    def affirmed(self) -> Terms:
+        """The words of the question that it does not deny."""
+        return frozenset(word.term for sentence in self.question for word in sentence.words if not word.negated)
+
     def evidence_with(self, cue: str) -> list[Sentence]:
         if cue not in self._by_cue:
             self._by_cue[cue] = [sentence for sentence in self.evidence if sentence.has(cue)]

@@ -13,6 +13,7 @@ from engverify.derive.work.facts.entries import Entry, operand_for
 from engverify.derive.work.method.steps import WrittenStep
 from engverify.derive.work.method.words import is_a_rate_in_words, is_spread_over_a_length
 from engverify.derive.work.records import Misentry
+from engverify.derive.work.solving.coherence import KEEP_DIMENSION
 from engverify.derive.work.solving.vocabulary import names_for
 from engverify.derive.work.working.forms import is_constant
 from engverify.derive.work.working.inferred_units import is_given_at_unit_distance
@@ -41,7 +42,6 @@ from engverify.notation.units import UnitSystem
 _MOST_READINGS = 200
 _MERE_COEFFICIENTS = {0.5, 1, 2, 4, 8, 12, 24, 60, 365, 1000, 3600, 1e6}
 _COULOMB_OR_CELSIUS = "C"
-_KEEP_DIMENSION = ("max", "min", "abs", "ceil", "floor", "round")
 _ACCELERATION = dimension(meter=1, second=-2)
 
 Readings = frozenset[Dimension] | None
@@ -139,7 +139,7 @@ class _Reader:
             case Call(_, function, arguments) if function in ROOTS:
                 return _joined(_PURE, self.of(arguments[0]), ROOTS[function])
             case Call(_, function, arguments):
-                return _shared(list(map(self.of, arguments))) if function in _KEEP_DIMENSION else _PURE
+                return _shared(list(map(self.of, arguments))) if function in KEEP_DIMENSION else _PURE
 
     def _meanings(self, number: Number) -> Readings:
         found = [self._entry(entry) for entry in self.step.meanings(number)]

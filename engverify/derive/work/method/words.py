@@ -39,6 +39,10 @@ def text_after(entry: Entry) -> str:
     )
 
 
+def _text_round(entry: Entry) -> str:
+    return f"{text_before(entry)} {text_after(entry)}"
+
+
 def words_for_result(step: WrittenStep) -> str:
     """Its clause, which may name it before its working or after, and the words that open its sentence."""
     sentence, (start, end) = step.place.sentence, step.place.span
@@ -50,7 +54,7 @@ def words_for_result(step: WrittenStep) -> str:
 
 def is_a_rate_in_words(entry: Entry) -> bool:
     """As in "0.11 kg for every metre", whose unit leaves out what it is per."""
-    text = f"{text_before(entry)} {text_after(entry)}"
+    text = _text_round(entry)
     following = (
         re.findall(r"\w+", text[found.end() :])[:_WORDS_OF_A_MEASURE] for found in phrases("rates").finditer(text)
     )
@@ -64,7 +68,7 @@ def is_a_rate_in_words(entry: Entry) -> bool:
 
 def period_in_words(entry: Entry) -> str | None:
     """The unit of time of "the daily volume" or "900 L a day"."""
-    text = f"{text_before(entry)} {text_after(entry)}"
+    text = _text_round(entry)
     found = {period for period in ("hour", "day", "year") if phrases(f"each_{period}").search(text)}
     return found.pop() if len(found) == 1 else None
 

@@ -10,7 +10,7 @@ from engverify.model.expressions import Binary, Call, Expr, Group, Negative, Num
 from engverify.notation.dimensions import GAIN, NONE, Dimension, combine, compatible, is_pure
 from engverify.notation.units import UnitSystem
 
-_KEEP_DIMENSION = ("max", "min", "abs", "ceil", "floor", "round")
+KEEP_DIMENSION = ("max", "min", "abs", "ceil", "floor", "round")
 
 
 class _Clash(Exception):
@@ -54,7 +54,7 @@ def _dimension(node: Expr, bound: Mapping[str, Entry], units: UnitSystem) -> Dim
         case Call(_, function, arguments) if function in ROOTS:
             return combine(NONE, of(arguments[0]), ROOTS[function])
         case Call(_, function, arguments):
-            return _shared([*([] if function in _KEEP_DIMENSION else [NONE]), *map(of, arguments)])
+            return _shared([*([] if function in KEEP_DIMENSION else [NONE]), *map(of, arguments)])
 
 
 def _shared(dimensions: list[Dimension]) -> Dimension:
