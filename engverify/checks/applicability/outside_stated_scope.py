@@ -38,6 +38,7 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
     reported = {each.item.number for each in (*doubted, *(misuse.provision for misuse in work.misuses)) if each.item}
     misused = {misuse.provision.item.number for misuse in work.misuses if misuse.provision.item}
     tested = {test.key.sentence.text for _, test, _ in work.in_range}
+    tested |= {side.sentence.text for trial in work.trials for side in trial.sides if side.sentence}
     used = {provision.sentence.text for provision in work.used}
     for premise in ledger.wording.premises:
         if premise.if_used and used.isdisjoint(premise.if_used):

@@ -15,9 +15,9 @@ from collections.abc import Iterator
 
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
-from engverify.derive.work.deciding.trials import described
+from engverify.derive.work.deciding.trials import described, is_superseded
 from engverify.derive.work.facts.entries import Origin
-from engverify.derive.work.records import Ruling
+from engverify.derive.work.records import Ruling, Trial
 from engverify.model.findings import Check, Finding, Severity
 
 RULE = Rule("decision-reversed", Check.ENTAILMENT)
@@ -57,6 +57,15 @@ def _is_sure(ruling: Ruling, ledger: Ledger) -> bool:
     if not ruling.is_direct or any(side.origin is Origin.UNTRACED for side in ruling.sides):
         return False
     if ruling.favourable:
-        return any(trial.certain for trial in ruling.decisive)
+        return any(trial.certain and not _is_on_a_stage(trial, ledger) for trial in ruling.decisive)
     # A rejection may rest on a statement that could not be followed.
-    return all(trial.certain for trial in ruling.decisive) and not ledger.work.gaps
+    return all(trial.certain for trial in ruling.decisive) and not (ledger.work.gaps or ledger.work.choices)
+
+
+def _is_on_a_stage(trial: Trial, ledger: Ledger) -> bool:
+    """One side only leads on to another result, and it was our guess to set it against the limit."""
+    pool = ledger.work.pool
+    if pool is None:
+        return False
+    beside = {seen.entry for seen in pool.appearances if seen.sentence is trial.sentence}
+    return any(side not in beside and is_superseded(side, pool) for side in trial.sides)

@@ -17,6 +17,7 @@ from engverify.derive.wording.orderings import reversed_comparison
 from engverify.derive.wording.phrases import Link, Phrase
 from engverify.derive.wording.preconditions import judge_preconditions
 from engverify.derive.wording.premises import false_premise
+from engverify.derive.wording.promises import unbacked_promise
 from engverify.derive.wording.reach import widened
 from engverify.derive.wording.records import Clause, Kind, Wording
 from engverify.derive.wording.remarks import UNSAID, judge_remark, narrates
@@ -77,7 +78,7 @@ def _first_ruling(claim: Phrase, setting: Setting) -> Ruling:
         return Ruling(Kind.REMEDY)
     if what := aside(claim, setting):
         return Ruling(Kind.ASIDE, what)
-    if reach := widened(claim, setting):
+    if reach := widened(claim, setting) or unbacked_promise(claim, setting):
         return Ruling(Kind.WIDENED, reach)
     if comparison := reversed_comparison(claim, setting):
         return comparison

@@ -14,6 +14,8 @@ from engverify.reading.words import stem, word_lists
 _CODE = re.compile(r"(?<![\w.])([A-Z]{1,5})(?:-|\.(?=\d{3}\b))?(\d+[A-Za-z]?)(?![\w']| ?[=(]|(?<=\d\d)/\d\d\b)")
 _PAIRED_CODE = re.compile(r"(?<![\w.])([A-Z]{1,2})(\d\d/\d\d\d?)(?![\w.]\w| ?=)")
 """A grade such as C30/37."""
+_PREFIX_LENGTH = re.compile(r"(?<=\b[Aa] )/(\d\d?)\b")
+"""A network such as "a /24"."""
 _ACRONYM = r"(?:(?<=[a-z] )|(?<=\bA )|^)[A-Z]{4,}(?= \d\d?\b(?![.,]\d))"
 _ABBREVIATION_POINT = r"(?:(?<=No)\.|(?<=NO)\.|(?<=Sch)\.|(?<!No)(?<!NO))"
 _VALUE = r"(?:\d+(?:\.\d+)?[A-Za-z]?|[IVX]{1,4}[ab]?|[A-Z])(?![\w'%°]|[-.,]\d| ?[=×*/^+])"
@@ -66,6 +68,7 @@ def _candidates(text: str) -> Iterator[Word]:
                 yield Word(f"{stem(noun)}:{value.lower()}", match.span())
         else:
             yield Word(f"{(match['gauge'] or 'no').lower()}:{match['size'] or match['bar']}", match.span())
+    yield from (Word(f"prefix:{match[1]}", match.span()) for match in _PREFIX_LENGTH.finditer(text))
     for match in (*_PAIRED_CODE.finditer(text), *_CODE.finditer(text)):
         yield Word(f"{match[1].lower()}:{match[2].lower()}", match.span())
 

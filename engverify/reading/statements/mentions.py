@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from engverify.model.expressions import Binary, Chain, Expr, Group, Number, Span, Symbol, Unit, literal, symbols
-from engverify.model.statements import Mention, Sentence
+from engverify.model.statements import Mention, Sentence, Terms
 from engverify.notation.names import symbol_key
 from engverify.notation.runs import Run
 from engverify.notation.unit_text import Vocabulary, read_unit
@@ -27,6 +27,7 @@ _SHORTEST_WORD = 3
 _RESULT_UNIT = re.compile(rf"\bin (?=\S+,? {either('states_result')} (?:[a-z]+ ){{0,3}}$)")
 _RELATIVE_CLAUSE = re.compile(rf" (?:{either('opens_relative_clause')} )?{either('relative_subjects')}\b")
 _RATE = re.compile(rf" {either('rates')} ")
+_AFTER_ASIDE = re.compile(", (?:is|are|shall|must|may) ")
 _PREDICATE = re.compile(" is the ")
 _PLUS_OR_MINUS = re.compile(rf"{either('plus_or_minus')} ?$")
 _NAME_BEFORE = re.compile(rf"(?<![\w'/])([^\W\d](?:[\w']|[,;](?=\w))*) (?:{either('assigning')} )?$")
@@ -141,8 +142,16 @@ def _named(mention: Mention, sentence: Sentence, taken_to: int, counted: Span) -
     clause = sentence.clause_at(start)
     lead = max(clause[0], min(taken_to, start)), start
     after = sentence.terms(counted)
-    name = sentence.terms((lead[0], end)) | after
+    name = sentence.terms((lead[0], end)) | after | _subject_before_aside(sentence, clause, taken_to)
     return replace(mention, name=name, counted=after, lead=lead, clause=clause, is_key=_is_key(mention, sentence))
+
+
+def _subject_before_aside(sentence: Sentence, clause: Span, taken_to: int) -> Terms:
+    """The "allowable pressure" of "the allowable pressure, surge included, is 20 bar"."""
+    earlier = [span for span in sentence.clauses if span[1] <= clause[0]][-2:]
+    if len(earlier) < 2 or not _AFTER_ASIDE.match(sentence.plain, clause[0]) or sentence.has("verb", earlier[0]):
+        return frozenset()
+    return sentence.terms((max(earlier[0][0], taken_to), earlier[0][1]))
 
 
 def _is_key(mention: Mention, sentence: Sentence) -> bool:

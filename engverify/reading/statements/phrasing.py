@@ -114,6 +114,8 @@ def _is_conversion(left: Number, right: Number, vocabulary: Vocabulary) -> bool:
         return False
     if left.unit is None:
         return right.unit.text == "%" and abs(left.value * 100 - right.value) <= max(1.0, right.step)
+    if right.unit.text.startswith(f"{left.unit.text} per "):
+        return False  # "518 g·mm, or 259 g·mm per plane"
     before, after = vocabulary.units.measure(left.unit), vocabulary.units.measure(right.unit)
     if {left.unit.text, right.unit.text} & set(listed("mass_or_force")) and _MASS in (before.dim, after.dim):
         return True

@@ -44,7 +44,7 @@ def _with_symbols(link: Expr, explained: frozenset[str], vocabulary: Vocabulary)
         spellings = [spelling for spelling, _ in unit.factors]
         if explained.issuperset(spellings) and (is_formula or unit.factors[0][1] != 1):
             return True
-        if spellings[0] in explained and len(spellings) > 1 and all(map(_is_letter, spellings)):
+        if explained.intersection(spellings) and len(spellings) > 1 and all(map(_is_letter, spellings)):
             return True  # `0.161 V/A`, where V is the volume.
         letters = listed("letters_before_units") if number.glued else ()
         unknown = [each for each in spellings if each not in vocabulary.symbols and each not in letters]

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from engverify.model.errors import InputError
-from engverify.model.expressions import Span, Symbol, Unit, numbers
+from engverify.model.expressions import Span, Symbol, Unit, numbers, symbols
 from engverify.model.packet import Evidence
 from engverify.model.pins import Text
 from engverify.model.statements import Sentence
@@ -38,6 +38,9 @@ _NOUN_LIKE_A_UNIT = re.compile(
     rf"(?<=\d )(?:{either('not_units_after_words')}(?= {either('after_nouns_like_units')}\b)|[A-Z]{{3,}}s\b)"
 )
 """The "bar" of "45 bar diameters", and the plural of "12 LEDs"."""
+_TIMES_BEFORE_NOUN = re.compile(r"(?<=\d)x(?= [a-z]{5})")
+"""The x of "8x oversampling"."""
+_LAST_WORD = re.compile(r"(?<=[\w)] )(?:in )?([a-z]{3,4})$")
 _WORDED_NAME = re.compile(r"[A-Za-z][a-z -]{3,}")
 
 
@@ -62,7 +65,7 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
     without_places = masked(
         without_places, (noun.span() for noun in _NOUN_LIKE_A_UNIT.finditer(written.text)), CITATION_MARK
     )
-    runs = find_runs(without_places, vocabulary, function_words().union(listed("never_names")))
+    runs = _runs_in(without_places, vocabulary, states_formulas=states_formulas)
     maths = [run for run in runs if _is_maths(run, notation, vocabulary)]
     # Beside another quantity, a period only says when that applies.
     for preposition, period in clock_periods(notation) if not maths else ():
@@ -86,6 +89,25 @@ def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], st
     )
     readable = with_worded_quantities([run for run in maths if run.chain], sentence, prose, vocabulary)
     return replace(sentence, mentions=read_mentions(readable, sentence, prose, vocabulary, states_formulas))
+
+
+def _runs_in(text: str, vocabulary: Vocabulary, *, states_formulas: bool) -> list[Run]:
+    """A unit that is named beside a formula is no factor of it: "600 Cw psf", "rating in kW × hours"."""
+    not_names = function_words().union(listed("never_names"))
+    text = masked(text, (found.span() for found in _TIMES_BEFORE_NOUN.finditer(text)), "")
+    runs = find_runs(text, vocabulary, not_names)
+    last_words = (_LAST_WORD.search(text, *run.span) for run in runs if states_formulas and _ends_in_a_symbol(run))
+    units = [
+        word.span()
+        for word in last_words
+        if word and vocabulary.units.knows(word[1]) and symbol_key(word[1]) not in vocabulary.symbols
+    ]
+    return find_runs(masked(text, units, CITATION_MARK), vocabulary, not_names) if units else runs
+
+
+def _ends_in_a_symbol(run: Run) -> bool:
+    found = symbols(run.chain.links[-1]) if run.chain else []
+    return len(found) > 1 and found[-1].span[1] == run.span[1]
 
 
 def _citation_spans(source: str, item_count: int) -> list[Span]:

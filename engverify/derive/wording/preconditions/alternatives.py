@@ -75,7 +75,8 @@ def _are_parallel(one: _Branch, other: _Branch) -> bool:
 def _speaking_for(other: _Branch, taken: _Branch, witnesses: Witnesses) -> Phrase | None:
     """The clause of the question that names the other case, if none names the case that was taken."""
     own, rival = _apart(taken.case, other.case), _apart(other.case, taken.case)
-    if not own or not rival or witnesses.saying(own[0]):
+    are_counts = all(branch.case.find(cue("words.counts")) for branch in (taken, other))  # The numbers decide those.
+    if not own or not rival or are_counts or witnesses.saying(own[0]):
         return None
     own_share, rival_share = (sum(bool(witnesses.saying(w)) for w in words) / len(words) for words in (own, rival))
     return witnesses.saying(rival[0]) if rival_share >= max(own_share, 0.5) else None

@@ -18,6 +18,8 @@ from engverify.model.packet import Evidence
 _HEADING_NOTE = re.compile(r"\(([A-Za-z][a-z -]{5,})\)")
 # "Where R is the inside radius" defines a symbol and sets no condition.
 _DEFINITION = re.compile(rf"where (?:[{SYMBOL}{VALUE}]+|\w{{1,4}}) (?:is (?:the|an?|its|in)\b|{VALUE}|and\b)")
+_OTHER_WAY = re.compile(r",? and (?:is|are) [a-z]+ (?=otherwise)")
+"""As in "is allowed while X, and is frozen otherwise"."""
 _BRANCH = re.compile(r"[,;] (?!with |but only |only )| (?:and|or|but) (?!only )")
 _DENIED_VERB = re.compile(r" (?:that|which|and) (?:do|does|are|is) not [a-z]+(?: to| by| with)?,?(?= [a-z])")
 _NEXT_RULE = re.compile(r";|,? (?:but|and|or|while|whereas) (?:for|in|on|where|when|if) |, but ")
@@ -116,7 +118,8 @@ def _insistence() -> re.Pattern[str]:
 @cache
 def _closing() -> re.Pattern[str]:
     return re.compile(
-        rf", {cue('cues.closing').pattern}|;|: | and only |,? (?:and|or) {VALUE}[^,]* otherwise| otherwise|\.?$"
+        rf"{_OTHER_WAY.pattern}|, {cue('cues.closing').pattern}|;|: | and only |"
+        rf",? (?:and|or) {VALUE}[^,]* otherwise| otherwise|\.?$"
     )
 
 

@@ -35,6 +35,8 @@ class Reliance:
         """The first clause of the conclusion that rests on what the condition governs."""
         governed = self._governed(precondition)
         figures = self.own({number for stretch in governed for number in stretch.numbers}, governed)
+        if precondition.governed[0].find(cue("words.neglecting")) and self.user_of(figures):
+            return None  # What "may be neglected only if …" was worked out.
         if _is_for_going_beyond(precondition) and not self._is_waved_aside(precondition.item):
             citing = (each for each in self._asserting if precondition.item in self._setting.cited_nearby(each))
             return next((phrase.text for phrase in citing if phrase.heavy & precondition.sentence.heavy), None)
@@ -75,6 +77,8 @@ class Reliance:
         if precondition.is_heading:
             return [Stretch.of(sentence) for sentence in sentences]
         own = list(precondition.governed)
+        if precondition.need is Need.ABSENT and own[1].prose.startswith(", where "):
+            own = own[:1]  # "It is not valid in a canal, where squat is …" gives that case its own provision.
         if self._only_qualifies(precondition):
             at = precondition.item.passage.sentences.index(precondition.sentence.text)
             return own + [Stretch.of(sentence) for sentence in sentences[:at]][-1:]

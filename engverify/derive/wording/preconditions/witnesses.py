@@ -19,6 +19,10 @@ _JOINT = re.compile(r",? (?:and|or) (?!more\b|less\b|below\b|above\b)|, ")
 _DISTANCE = re.compile(rf"{VALUE} ?\S* (?:from|to|of) (?:the|an?|its|any) (?:nearest |free )?([a-z]+)")
 _ONE_AND_THE_SAME = re.compile(r"(?<!than )\b(?:one|the same|a single) ([a-z]+)$")
 _SHARED_ROOT = 6
+_ENDINGS_LEFT_ON = ("ag", "li")
+"""What the stemmer leaves of "seepage" and "freely"."""
+_APPOSITION = re.compile(rf", [^,]*[{VALUE}{SYMBOL}][^,]*, is ")
+"""As in "the Reynolds number, Re = ρ v d/μ, is below 1"."""
 # How far a state may stand from the noun that it qualifies, in characters.
 _QUALIFIES_WITHIN = 24
 
@@ -30,7 +34,9 @@ class Witnesses:
 
     def testify(self, precondition: Precondition) -> Iterator[Testimony]:
         """Nothing, where the case need not speak and does not."""
-        parts = [part for part in precondition.condition.split(_JOINT) if part.telling or _is_numeric(part)]
+        whole = precondition.condition
+        pieces = [whole] if whole.find(_APPOSITION) else whole.split(_JOINT)
+        parts = [part for part in pieces if part.telling or _is_numeric(part)]
         if precondition.need is Need.ABSENT:
             facts = (self.stating(part) for part in parts if not _is_numeric(part))
             yield from ((Fit.DENIED, fact.text) for fact in facts if fact)
@@ -92,7 +98,8 @@ class Witnesses:
             return Fit.AFFIRMED, facts[0].text if facts[0] else None
         if fact := self._other_state(part, loosely=insists) or self._denying(words) or self._in_part(part):
             return Fit.DENIED, fact.text
-        if fact := self._affirming(part, words, precondition):
+        has_both = " both " not in f" {part.prose}" or any(cue("words.pairs").search(f.prose) for f in self._asked)
+        if has_both and (fact := self._affirming(part, words, precondition)):
             return Fit.AFFIRMED, fact.text
         if all(word.negated for word in words) or any(word.stem in cue_stems("words.computed") for word in words[:2]):
             return Fit.LEFT_TO_READER, None
@@ -206,7 +213,7 @@ class Witnesses:
 def _is_a_criterion(part: Stretch, precondition: Precondition) -> bool:
     """ "A part is accepted only if it lies inside the limits" is the check itself, which the numbers judge."""
     before, _ = precondition.governed
-    compares = part.find(pattern("working.comparing")) or part.find(cue("words.proven"))
+    compares = any(map(part.find, (pattern("working.comparing"), cue("words.proven"), cue("words.checks_met"))))
     return bool(compares and before.find(cue("words.accepting")) and not before.numbers)
 
 
@@ -217,7 +224,8 @@ def _is_numeric(part: Stretch) -> bool:
 def _distinguishing(part: Stretch) -> list[Word]:
     """What a clause says of its subject, or else the subject: "alarms are supervised", "a label is fitted"."""
     verb = part.find(pattern("grammar.auxiliaries"))
-    words = (part.after(verb.end()).telling if verb else []) or part.telling
+    has_no_subject = verb is None or any(word.negated for word in part.before(verb.start()).words)
+    words = (part.after(verb.end()).telling if verb and not has_no_subject else []) or part.telling
     return [word for word in words if not cue("words.whole").fullmatch(word.written)] or words
 
 
@@ -255,5 +263,6 @@ def _is_said_of(part: Stretch, fact: Phrase, state: re.Match[str]) -> bool:
 
 def _is_akin(one: str, other: str) -> bool:
     same_root = min(len(one), len(other)) >= _SHARED_ROOT and (one.startswith(other) or other.startswith(one))
-    is_its_noun = f"{one}ag" == other or f"{other}ag" == one  # The stems of "seeps" and "seepage".
-    return one == other or same_root or is_its_noun or other in synonyms().get(one, ())
+    shorter, longer = sorted((one, other), key=len)
+    is_derived = longer.removeprefix(shorter) in _ENDINGS_LEFT_ON
+    return one == other or same_root or is_derived or other in synonyms().get(one, ())

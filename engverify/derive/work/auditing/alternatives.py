@@ -27,7 +27,11 @@ def misnamed(usage: Usage) -> Iterator[Misuse]:
     """A datasheet's nominal value, where the rule names the full-charge one beside it."""
     for used in usage.pool.provisions:
         entry = used.entry
-        if not (used.item and entry and entry in usage.relied_on and any(entry.measure.dim)) or used.row:
+        if (
+            not (used.item and entry and entry in usage.relied_on and any(entry.measure.dim))
+            or used.row
+            or usage.is_option(used)
+        ):
             continue
         for idle in usage.in_item_of(used):
             is_condition = idle.is_key and not (idle.mention is used.mention or used.is_key)

@@ -40,7 +40,12 @@ def against_stated_balance(result: Entry, pool: Pool) -> Slips:
         if own is None or len(others) < max(2, len(written) - 1):
             continue
         odd = [entry for sign, entry, part in others if sign != -own.sign * part.sign]
-        if len(odd) == 1 and not _is_reversed_here(odd[0], pool):
+        is_the_sum_itself = all(sign > 0 for sign, _ in written) and all(part.sign > 0 for part in balance[1:])
+        if (
+            len(odd) == 1
+            and not (is_the_sum_itself and result.name & balance[0].words)
+            and not _is_reversed_here(odd[0], pool)
+        ):
             yield f"{odd[0]} has the opposite sign to the one that the evidence gives it", odd[0]
 
 

@@ -17,7 +17,7 @@ from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Leftover, Role
-from engverify.reading.statements.cues import terms_of
+from engverify.reading.statements.cues import term, terms_of
 from engverify.reading.statements.mentions import is_rate
 
 
@@ -175,7 +175,7 @@ def _names_two_cases(limit: Provision) -> bool:
 
 def milder_ends(usage: Usage) -> Iterator[Leftover]:
     """The question gives a range, and the working takes only the end that is easier on the check."""
-    ends = [p for p in usage.pool.provisions if not p.item and (p.mention.upper or p.bound)]
+    ends = [p for p in usage.pool.provisions if (p.mention.upper or p.bound) and (not p.item or _reports_a_range(p))]
     for used, idle in permutations(ends, 2):
         if not _are_ends_of_a_range(used, idle) or not (used.entry and idle.entry) or usage.is_noticed(idle):
             continue
@@ -185,13 +185,23 @@ def milder_ends(usage: Usage) -> Iterator[Leftover]:
         naming = (rule for rule in usage.pool.evidence if own_words and own_words <= rule.terms())
         rules = (*usage.pool.evidence_with(cue), *naming)
         is_called_for = any(telling(used.name) & terms_of(rule.plain) for rule in rules)
+        is_called_for = is_called_for or (bool(used.item) and _wants_each_checked(usage))
         if used.entry in usage.pool.operands and (is_called_for or (usage.trials and could_overturn(usage, swap))):
             yield Leftover(idle, Role.CASE, usage.line_of(used.entry), *effect_of(usage, swap))
+
+
+def _reports_a_range(provision: Provision) -> bool:
+    """As "the temperature ranges from −18 °C to 46 °C" does, where a rule would limit it."""
+    return bool(phrase_pattern("varies").search(provision.sentence.plain)) and not provision.has_cue("modal")
+
+
+def _wants_each_checked(usage: Usage) -> bool:
+    return any(rule.has("every") and term("checked") in rule.terms() for rule in usage.pool.evidence_with("modal"))
 
 
 def _are_ends_of_a_range(one: Provision, other: Provision) -> bool:
     """Written as "4 to 6 mm", or as "4 mm minimum, 6 mm maximum"."""
     if one.mention.upper or other.mention.upper or not (one.entry and other.entry):
         return one.mention is other.mention
-    is_one_quantity = comparable(one.entry, other.entry) and bool(telling(one.name & other.name))
+    is_one_quantity = comparable(one.entry, other.entry) and bool(telling(one.name & other.name) or one.item)
     return one.sentence is other.sentence and {one.bound, other.bound} == {"≤", "≥"} and is_one_quantity

@@ -62,6 +62,15 @@ def ranges_met(usage: Usage) -> Iterator[tuple[Provision, KeyTest, Pin]]:
     for condition in _open_conditions(usage):
         if (test := _tested(usage, condition)) and test.holds:
             yield condition.stated, test, usage.line_of(condition.user or test.subject)
+    yield from _other_ranges_met(usage)
+
+
+def _other_ranges_met(usage: Usage) -> Iterator[tuple[Provision, KeyTest, Pin]]:
+    """ "This value applies only at 3 m or more from a trench; closer in, halve it" gives no value of its own."""
+    for stated in (p for p in usage.pool.provisions if p.item and p.bound and p.has_cue("only") and usage.is_cited(p)):
+        test = usage.pool.situation.test(Key(stated.mention, stated.sentence))
+        if test and test.holds and any(is_beyond_a_range_met(usage, each) for each in usage.in_sentence_of(stated)):
+            yield stated, test, usage.line_of(test.subject)
 
 
 def untested_ranges(usage: Usage) -> Iterator[Leftover]:
@@ -70,9 +79,16 @@ def untested_ranges(usage: Usage) -> Iterator[Leftover]:
         is_insisted_on = stated.mention.subject or stated.has_cue("validity") or _opens_method_used(usage, stated)
         is_method_range = condition.user in usage.pool.formulas_used.values() and not stated.mention.in_words
         is_open = is_insisted_on and (is_method_range or _is_an_untouched_scope(usage, condition))
+        is_open = is_open or _could_forbid_the_method(usage, stated)
         if is_open and not usage.is_noticed(stated) and not _tested(usage, condition):
             yield Leftover(stated, Role.CONDITION, at)
             return
+
+
+def _could_forbid_the_method(usage: Usage, stated: Provision) -> bool:
+    """ "If the correction exceeds 35%, these rates shall not be used", and they were."""
+    is_a_bar = stated.has_cue("subordinator") and is_prohibition(stated.sentence)
+    return is_a_bar and any(map(usage.is_used, usage.in_item_of(stated))) and not _is_compared(usage, stated)
 
 
 def _is_an_untouched_scope(usage: Usage, condition: Condition) -> bool:

@@ -26,8 +26,10 @@ from engverify.derive.work.facts.entries import Origin
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.model.expressions import Number, symbols
+from engverify.model.statements import Terms
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import stems, term
+from engverify.reading.statements.definitions import names_a_quantity
 from engverify.reading.statements.grammar import listed
 
 SAME_UNIT = 0.02
@@ -230,7 +232,7 @@ def _is_dormant(usage: Usage, provision: Provision) -> bool:
     """
     if usage.standing(provision) is not Standing.DORMANT or rival_of(usage, provision):
         return False
-    if _is_met_by_evidence(usage, provision):
+    if _is_met_by_evidence(usage, provision) or _is_a_term_of_a_rule(usage, provision):
         return False
     used = [other for other in usage.in_item_of(provision) if other.is_payload and usage.is_used(other)]
     if any(other.sentence is provision.sentence for other in used):
@@ -239,6 +241,36 @@ def _is_dormant(usage: Usage, provision: Provision) -> bool:
     is_denied = any(sentence.has("negation") for sentence in usage.citing(provision))
     is_optional = provision.has_cue("permission") and not provision.bound
     return has_own_case or is_denied or is_optional or _has_true_condition(provision)
+
+
+def _is_a_term_of_a_rule(usage: Usage, provision: Provision) -> bool:
+    """A rule asks for "0.6 F plus the earth bulge", and this gives the bulge."""
+    name = telling(provision.mention.name)
+    for rule in usage.pool.evidence_with("modal") if not provision.has_cue("subordinator") else ():
+        added = (
+            rule.terms((at.end(), rule.clause_at(at.start())[1])) for at in phrase_pattern("signs").finditer(rule.plain)
+        )
+        if rule is not provision.sentence and any(name & words for words in added):
+            return True
+    return False
+
+
+def _is_for_things_not_here(usage: Usage, provision: Provision) -> bool:
+    """ "Corridors shall have 100 lx", after a like rule on teaching rooms, which is what the question has."""
+    entry, own = provision.entry, _subject(provision)
+    like = (
+        p for p in usage.in_item_of(provision) if p.entry and entry and comparable(p.entry, entry) and usage.is_used(p)
+    )
+    parallel = (p for p in like if p.sentence is not provision.sentence and p.bound == provision.bound != "")
+    is_absent = (
+        bool(own) and own.isdisjoint(usage.terms_outside(provision.sentence)) and not any(map(names_a_quantity, own))
+    )
+    return is_absent and any(_subject(p) and _subject(p) <= usage.pool.affirmed for p in parallel)
+
+
+def _subject(provision: Provision) -> Terms:
+    sentence = provision.sentence
+    return telling(sentence.terms((0, next((cue.span[0] for cue in sentence.found("verb")), 0))))
 
 
 def _is_met_by_evidence(usage: Usage, provision: Provision) -> bool:
@@ -281,6 +313,7 @@ _EXCUSES = (
     _is_already_included,
     Usage.is_entered_for_its_symbol,
     _is_dormant,
+    _is_for_things_not_here,
     is_about_a_coefficient,
     is_outside_the_scope,
     _leads_to_a_formula_used,

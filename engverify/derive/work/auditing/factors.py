@@ -56,7 +56,7 @@ def is_idle_property(usage: Usage, provision: Provision) -> bool:
 
 def _is_missing_input(usage: Usage, provision: Provision, entry: Entry) -> bool:
     """A formula that was used has its symbol, and nothing went in for that symbol."""
-    is_called_for = any(entry.symbol in _inputs_of(usage, formula) for formula in usage.pool.formulas_used)
+    is_called_for = any(entry.symbol in inputs_of(usage, formula) for formula in usage.pool.formulas_used)
     is_supplied = any(other.symbol == entry.symbol for other in usage.relied_on)
     return is_called_for and not is_supplied and not provision.mention.subject
 
@@ -66,7 +66,7 @@ def dropped_inputs(usage: Usage) -> Iterator[Leftover]:
     factors = [p for p in usage.pool.provisions if p.symbol and p.entry and _is_in_use(usage, p.entry)]
     for (formula, result), factor in product(usage.pool.formulas_used.items(), factors):
         is_written_out = result in usage.answers and result.mention and len(result.mention.chain.links) > 1
-        if is_written_out and factor.symbol in _inputs_of(usage, formula) and not _goes_into(factor, result):
+        if is_written_out and factor.symbol in inputs_of(usage, formula) and not _goes_into(factor, result):
             yield Leftover(factor, Role.FACTOR, result.at)
 
 
@@ -74,9 +74,15 @@ def _is_in_use(usage: Usage, entry: Entry) -> bool:
     return not entry.number.unit and entry.number.value not in (0, 1) and entry in usage.pool.operands
 
 
-def _inputs_of(usage: Usage, formula: Provision) -> set[str]:
+def inputs_of(usage: Usage, formula: Provision) -> set[str]:
     trees = usage.solver.spellings(formula.formula)[:1] if formula.formula else ()
     return {symbol_key(symbol.name) for tree in trees for symbol in symbols(tree)}
+
+
+def is_only_for_unused_formulas(usage: Usage, provision: Provision) -> bool:
+    """The Cc of a formula for another case. Where that formula was due, it is the leftover, and not its input."""
+    taken = {name for formula in usage.pool.formulas_used for name in inputs_of(usage, formula)}
+    return bool(taken) and provision.symbol in usage.formula_inputs - taken
 
 
 def _goes_into(factor: Provision, result: Entry) -> bool:

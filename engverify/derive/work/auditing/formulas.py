@@ -17,7 +17,9 @@ from engverify.derive.work.facts.entries import Entry, Origin, computed_number
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Leftover, Role
-from engverify.derive.work.working.shapes import follows_formula
+from engverify.derive.work.solving.binding import CONVINCING
+from engverify.derive.work.solving.derivations import Derivation
+from engverify.derive.work.working.shapes import follows_formula, has_its_outline
 from engverify.derive.work.working.substitution import is_in_words
 from engverify.model.expressions import Binary, Call, Expr, Number, Symbol, numbers, rewrite, swapped, symbols, walk
 from engverify.notation.constants import is_structural
@@ -42,6 +44,8 @@ def unused_formula(usage: Usage, provision: Provision) -> Leftover | None:
     if dropped := _followed_but_for_a_factor(usage, provision):
         return dropped
     derived = usage.solver.derive(provision)
+    if not _is_bound_beyond_doubt(derived) and _is_followed_in_outline(usage, provision):
+        return None
     if len(derived) != 1:
         return Leftover(provision, Role.FORMULA, usage.last_line)
     result = derived[0].entry
@@ -51,6 +55,21 @@ def unused_formula(usage: Usage, provision: Provision) -> Leftover | None:
     if _gives_a_stated_result(usage, provision) or _is_inside_working(usage, result):
         return None
     return _with_effect(usage, provision, result)
+
+
+def _is_bound_beyond_doubt(derived: list[Derivation]) -> bool:
+    return len(derived) == 1 and derived[0].weakest >= CONVINCING
+
+
+def _is_followed_in_outline(usage: Usage, provision: Provision) -> bool:
+    """A sum over tasks, or a power of two, cannot be matched factor by factor, and is still plain to see."""
+    assert provision.formula
+    tree = usage.solver.spellings(provision.formula)[0]
+    named = (usage.pool.named(symbol.name) for symbol in symbols(tree))
+    if any(each and each.is_fact and each.number.value != 1 and each not in usage.relied_on for each in named):
+        return False
+    loose = (result for result in usage.answers if result.recipe and result not in usage.pool.formulas_used.values())
+    return usage.is_cited(provision) and any(has_its_outline(tree, result) for result in loose)
 
 
 def unused_methods(usage: Usage) -> Iterator[Leftover]:

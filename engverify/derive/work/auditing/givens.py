@@ -9,19 +9,27 @@ from itertools import pairwise
 
 from engverify.derive.work.auditing.effects import UNKNOWN, Effect, could_overturn, effect_of, worst
 from engverify.derive.work.auditing.excuses import defines_a_unit
-from engverify.derive.work.auditing.factors import is_idle_property, is_multiplier, worst_effect
+from engverify.derive.work.auditing.factors import (
+    is_idle_property,
+    is_multiplier,
+    is_only_for_unused_formulas,
+    worst_effect,
+)
 from engverify.derive.work.auditing.limits import by_estimate, is_capacity
 from engverify.derive.work.auditing.misuses import compared_givens
 from engverify.derive.work.auditing.sums import terms_in
 from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
 from engverify.derive.work.auditing.words import has_any, is_included, names, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.deciding.roles import role
+from engverify.derive.work.facts.branches import territory
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.standing import Standing
+from engverify.derive.work.facts.steps import is_step
 from engverify.derive.work.records import Leftover, Role
 from engverify.model.statements import Sentence, Terms
-from engverify.notation.dimensions import METRE, combine, dimension
+from engverify.notation.dimensions import METRE, PRESSURE, combine, dimension
 from engverify.reading.statements.cues import term
 
 _ANOTHER_SCALE = 50
@@ -71,7 +79,12 @@ def _is_set_aside(usage: Usage, given: Provision, entry: Entry) -> bool:
     is_denied = given.sentence.has("negation", given.mention.lead) and not given.mention.bound
     if is_denied or (not entry.number.value and not entry.measure.datum):
         return True
-    if defines_a_unit(usage, given) or _is_quoted_by_evidence(usage, given):
+    if (
+        is_only_for_unused_formulas(usage, given)
+        or is_step(given)
+        or defines_a_unit(usage, given)
+        or _is_quoted_by_evidence(usage, given)
+    ):
         return True
     if any(usage.is_noticed(other) for other in usage.in_sentence_of(given) if other.mention is given.mention):
         return True  # The 400 of a "400/5 A" transformer.
@@ -109,6 +122,7 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
         or _makes_an_amount(usage, entry)
         or _has_an_idle_rate(usage, entry)
         or _is_left_off_a_demand(usage, given, entry)
+        or _could_add_to_a_result(usage, given, entry)
     ):
         return Leftover(given, Role.CASE, usage.last_line)
     if not peers:
@@ -125,7 +139,7 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     if any(rule.has(_lets_govern(peers[0], entry)) for rule in listing):
         return None  # "Use the highest of the three", and a higher one was used.
     named_instead = (usage.pool.provision_of[peer] for peer in peers if peer.sentence is given.sentence)
-    if not is_called_for and any(_is_named_beside(usage, peer, given) for peer in named_instead):
+    if any(_is_named_beside(usage, peer, given) for peer in named_instead):
         return None
     is_an_addition = is_amount(entry) and phrase_pattern("adds").search(given.sentence.plain, *given.mention.lead)
     if _is_left_out_of_guess(usage, given, peers) or (is_an_addition and not _is_discussed(usage, given)):
@@ -138,11 +152,25 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     return None
 
 
+def _could_add_to_a_result(usage: Usage, given: Provision, entry: Entry) -> bool:
+    """A tare beside a payload that was worked out. A size such as that of "a 20 hp motor" only names its thing."""
+    if _is_discussed(usage, given) or not (is_amount(entry) or entry.measure.dim == PRESSURE):
+        return False
+    like = [each for each in usage.relied_on if comparable(each, entry)]
+    if not like:
+        return any(rule.has("modal") for rule in usage.rules_naming(given))
+    is_a_demand = not (given.bound or given.mention.counted) and role(entry, usage.pool) <= 0
+    sums = ({each: each.value() + entry.value_in(each)} for each in like if each in usage.answers)
+    is_another_source = any(each.origin is Origin.EVIDENCE and each in usage.pool.operands for each in like)
+    return is_a_demand and not is_another_source and any(could_overturn(usage, each) for each in sums)
+
+
 def _is_named_beside(usage: Usage, used: Provision, idle: Provision) -> bool:
     """Of "900 gpm on average and 1,500 gpm at peak", a rule asks for the peak, and nothing asks for a sum."""
-    own = telling(used.mention.name - idle.mention.name) & names("states")
-    is_named = any(own & rule.terms() for rule in usage.pool.evidence_with("modal"))
-    return is_named and not idle.sentence.has("summing")
+    ours, theirs = (idle.sentence.terms(territory(each, [used, idle])) for each in (used, idle))
+    own, other = (words & names("states") for words in (ours - theirs, theirs - ours))
+    wanted = frozenset[str]().union(*(rule.terms() for rule in usage.pool.evidence))
+    return bool(own & wanted) and not other & wanted and not idle.sentence.has("summing")
 
 
 def _included_in_a_term(usage: Usage) -> Terms:

@@ -9,7 +9,7 @@ from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
 from engverify.derive.work.auditing.words import phrase_pattern, telling
 from engverify.derive.work.deciding.roles import role
 from engverify.derive.work.deciding.trials import slack
-from engverify.derive.work.facts.branches import territory
+from engverify.derive.work.facts.branches import preamble, territory
 from engverify.derive.work.facts.contrasts import condition_words
 from engverify.derive.work.facts.entries import Entry, Overrides
 from engverify.derive.work.facts.provision import Provision
@@ -63,7 +63,8 @@ def _own_words(provision: Provision, other: Provision) -> Terms:
         return each.sentence.terms(territory(each, [provision, other]))
 
     own = telling(words(provision) - words(other)) - condition_words("general_nouns") - condition_words("filler")
-    return frozenset(word for word in own if not units_for(word))
+    shared = provision.sentence.terms(preamble(provision)) if other in provision.siblings else frozenset()
+    return frozenset(word for word in own - shared if len(word) > 1 and not units_for(word))
 
 
 def _is_called_for(usage: Usage, idle: Provision, used: Provision) -> bool:
@@ -71,7 +72,10 @@ def _is_called_for(usage: Usage, idle: Provision, used: Provision) -> bool:
     own = _own_words(idle, used)
     others = [rule for rule in usage.pool.evidence_with("modal") if rule not in (idle.sentence, used.sentence)]
     rules = list(filter(is_rule_in_words, others))
-    if any(phrase_pattern("all_cases").search(rule.plain) for rule in (others if not idle.item else rules)):
+    if any(
+        phrase_pattern("all_cases").search(rule.plain)
+        for rule in (*(rules if idle.item else others), *usage.pool.asking)
+    ):
         return True
     is_only_a_size = bool(idle.mention.counted) and not idle.item
     if not is_only_a_size and any(own & _affirmed(rule) for rule in rules):

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 
-from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
 from engverify.derive.work.auditing.words import has_any, phrase_pattern, telling
 from engverify.derive.work.facts.provision import Provision, labels_among
 from engverify.derive.work.records import Leftover, Role
@@ -24,9 +24,25 @@ def uncounted_things(usage: Usage) -> Iterator[Leftover]:
         words = telling(rule.terms(subject))
         unsaid = words - said
         if words <= pool.affirmed and len(unsaid) > len(words) / 2 and not _has_a_figure_used(usage, unsaid):
-            item = next((p.item for p in pool.provisions if p.sentence is rule), None)
-            mention = Mention(subject, Chain((Symbol(subject, rule.plain[slice(*subject)]),)))
-            yield Leftover(Provision(rule, mention, item), Role.THING, usage.last_line)
+            yield _thing(rule, subject, usage)
+
+
+def things_counted_in_error(usage: Usage) -> Iterator[Leftover]:
+    """ "A learner does not count toward quorum", the question has one, and the conclusion has no word of it."""
+    pool = usage.pool
+    said = frozenset[str]().union(*(sentence.terms() for sentence in usage.sentences))
+    for rule in filter(is_rule_in_words, pool.evidence) if pool.shows_working else ():
+        excluding = phrase_pattern("is_not_counted").search(rule.plain)
+        first = rule.words[:1]
+        unsaid = telling(rule.terms(first[0].span)) & pool.affirmed - said if excluding and first else frozenset()
+        if unsaid and not rule.has("subordinator") and not _has_a_figure_used(usage, unsaid):
+            yield _thing(rule, first[0].span, usage)
+
+
+def _thing(rule: Sentence, subject: Span, usage: Usage) -> Leftover:
+    item = next((p.item for p in usage.pool.provisions if p.sentence is rule), None)
+    mention = Mention(subject, Chain((Symbol(subject, rule.plain[slice(*subject)]),)))
+    return Leftover(Provision(rule, mention, item), Role.THING, usage.last_line)
 
 
 def _counting_rules(usage: Usage) -> Iterator[tuple[Sentence, Span]]:

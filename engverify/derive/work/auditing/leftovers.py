@@ -16,7 +16,7 @@ from engverify.derive.work.auditing.factors import dropped_inputs
 from engverify.derive.work.auditing.formulas import unused_formula, unused_methods
 from engverify.derive.work.auditing.givens import ignored_givens, one_way_lengths
 from engverify.derive.work.auditing.harder_cases import harder_cases
-from engverify.derive.work.auditing.inclusions import uncounted_things
+from engverify.derive.work.auditing.inclusions import things_counted_in_error, uncounted_things
 from engverify.derive.work.auditing.residue import unexplained_values
 from engverify.derive.work.auditing.restrictions import skipped_criteria, unmet_restrictions
 from engverify.derive.work.auditing.usage import Usage
@@ -60,7 +60,14 @@ class Audit(Usage):
         # A skipped check or a wrong row leaves other values idle too, and those are not further faults.
         is_explained = bool(unused or self.misuses)
         if self.pool.is_case and not is_explained:
-            finders = (ignored_givens, milder_ends, worse_states, unexplained_values, uncounted_things)
+            finders = (
+                ignored_givens,
+                milder_ends,
+                worse_states,
+                unexplained_values,
+                uncounted_things,
+                things_counted_in_error,
+            )
             yield from islice(chain.from_iterable(find(self) for find in finders), 1)
 
     def _unused_provisions(self) -> Iterator[Leftover]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from engverify.derive.work.auditing import balances, scales, signs
+from engverify.derive.work.auditing import balances, scales, signs, two_way
 from engverify.derive.work.auditing.sums import sums_in
 from engverify.derive.work.auditing.words import names
 from engverify.derive.work.deciding.trials import slack
@@ -17,6 +17,7 @@ _FINDERS = (
     signs.lost_from_a_level,
     signs.double_negative,
     signs.against_convention,
+    two_way.against_two_way_rule,
     signs.flipped_in_signed_sum,
     signs.against_wording,
     balances.against_stated_balance,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.excuses import is_outweighed
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any, telling
+from engverify.derive.work.auditing.words import has_any, is_prohibition, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.keys import HOLDS
@@ -20,10 +19,9 @@ from engverify.derive.work.facts.situation import Applicability, Standing
 from engverify.derive.work.records import Misuse
 from engverify.model.expressions import Span
 from engverify.model.statements import Sentence, Terms
-from engverify.reading.statements.cues import RELATIONS
+from engverify.reading.statements.cues import OPPOSITE, RELATIONS
 
 _ASIDES = ("dismissal", "hypothetical", "contrast", "negation")
-_ROUNDED_PRODUCT = 0.005
 
 
 def inapplicable(usage: Usage) -> Iterator[Misuse]:
@@ -52,24 +50,15 @@ def _idle_match(usage: Usage, provision: Provision) -> Provision | None:
 
 
 def _is_derated(usage: Usage, rating: Provision) -> bool:
-    """A rating "up to 1,000 m", times a factor worked out from each excess over such a limit."""
-    broken = [test for test in usage.pool.situation.range_tests(rating) if not test.holds]
-    factors = [
-        source.lineage()
+    """A rating "up to 1,000 m" is cut by working that takes in each excess over such a limit."""
+    entry, broken = rating.entry, [test for test in usage.pool.situation.range_tests(rating) if not test.holds]
+    cuts = [
+        result.lineage()
         for result in usage.pool.results
-        if rating.entry and rating.entry in result.inputs and _is_times_factors(result, rating.entry)
-        for source in result.inputs
-        if source.recipe and not any(source.measure.dim)
+        if entry and entry in result.inputs and comparable(result, entry) and result.value_in(entry) < entry.value()
     ]
     limits = {p.entry for p in usage.pool.provisions if p.item and p.is_key and p.bound}
-    return bool(broken) and all(any(test.subject in parts and parts & limits for parts in factors) for test in broken)
-
-
-def _is_times_factors(result: Entry, rating: Entry) -> bool:
-    """Each factor multiplies it: one that divides would raise the rating."""
-    factor = math.prod(each.value() * each.measure.scale for each in result.inputs if not any(each.measure.dim))
-    expected = rating.value() * factor
-    return comparable(result, rating) and math.isclose(result.value_in(rating), expected, rel_tol=_ROUNDED_PRODUCT)
+    return bool(broken) and all(any(test.subject in parts and parts & limits for parts in cuts) for test in broken)
 
 
 def for_another_label(usage: Usage) -> Iterator[Misuse]:
@@ -89,7 +78,7 @@ def for_another_label(usage: Usage) -> Iterator[Misuse]:
 
 def _is_tried_as_option(usage: Usage, provision: Provision) -> bool:
     """Any row of a table of sizes may be tried, but only in the column that applies."""
-    beside = (cell for cell in provision.siblings if cell.row is provision.row)
+    beside = (cell for cell in provision.siblings if cell.row and cell.row is provision.row)
     return usage.is_option(provision) and not any(usage.standing(cell) is Standing.APPLIES for cell in beside)
 
 
@@ -136,17 +125,19 @@ def reversed_conditions(usage: Usage) -> Iterator[Misuse]:
 def broken_comparisons(usage: Usage) -> Iterator[Misuse]:
     for rule, relation, used, threshold in compared_givens(usage):
         if not HOLDS[relation](used.value_in(threshold), threshold.value()):
-            why = f"the source says “{rule.text.content}”, and the question gives {threshold}"
+            why = f"the source says “{rule.text.content}”, and the case gives {threshold}"
             applicability = Applicability(Standing.PASSED_OVER, why, (rule.pin(), threshold.at))
             yield Misuse(usage.pool.provision_of[used], applicability, usage.line_of(used), "", None)
 
 
 def compared_givens(usage: Usage) -> Iterator[tuple[Sentence, str, Entry, Entry]]:
-    """The drop "may be used only while it is below the choked drop", and the question gives both."""
-    for rule in (rule for rule in usage.pool.evidence_with("only") if not rule.mentions and not rule.has("negation")):
-        for cue in (cue for cue in rule.cues if cue.kind in RELATIONS):
+    """The drop "may be used only while it is below the choked drop", and the case gives both."""
+    for rule in (rule for rule in usage.pool.evidence if not rule.mentions):
+        is_a_bar = rule.plain.startswith(("If ", "Where ", "When ")) and is_prohibition(rule)
+        is_a_leave = rule.has("only") and not rule.has("negation")
+        for cue in (cue for cue in rule.cues if cue.kind in RELATIONS and (is_a_bar or is_a_leave)):
             if pair := _pair_named(usage, rule, cue.span):
-                yield rule, cue.kind, *pair
+                yield rule, OPPOSITE[cue.kind] if is_a_bar else cue.kind, *pair
 
 
 def _pair_named(usage: Usage, rule: Sentence, comparator: Span) -> tuple[Entry, Entry] | None:
@@ -154,7 +145,7 @@ def _pair_named(usage: Usage, rule: Sentence, comparator: Span) -> tuple[Entry, 
     before, after = rule.terms((0, comparator[0])), rule.terms((comparator[1], rule.clause_at(comparator[0])[1]))
     used = [e for e in usage.relied_on if e.origin is Origin.QUESTION and telling(e.name & before)]
     idle = [
-        given.entry for given in usage.pool.provisions if given.entry and not given.item and not usage.is_used(given)
+        given.entry for given in usage.pool.provisions if given.entry and not given.bound and not usage.is_used(given)
     ]
     pairs = [
         (ours, theirs)

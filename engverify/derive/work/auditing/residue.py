@@ -8,15 +8,24 @@ from collections.abc import Iterator
 from engverify.derive.work.auditing.alternatives import is_called_for_instead
 from engverify.derive.work.auditing.effects import UNKNOWN, Effect, could_overturn, effect_of, worst
 from engverify.derive.work.auditing.excuses import is_waived
-from engverify.derive.work.auditing.factors import is_idle_property, is_multiplier, worst_effect
+from engverify.derive.work.auditing.factors import (
+    is_idle_property,
+    is_multiplier,
+    is_only_for_unused_formulas,
+    worst_effect,
+)
 from engverify.derive.work.auditing.givens import effect_as_further_term, is_amount
 from engverify.derive.work.auditing.shares import is_worded_range
+from engverify.derive.work.auditing.sums import terms_in
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, telling
 from engverify.derive.work.deciding.comparing import comparable
-from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.situation import Standing
+from engverify.derive.work.facts.steps import is_step
 from engverify.derive.work.records import Leftover, Role
+from engverify.notation.dimensions import combine
 
 
 def unexplained_values(usage: Usage) -> Iterator[Leftover]:
@@ -32,10 +41,9 @@ def _is_accounted_for(usage: Usage, provision: Provision, entry: Entry) -> bool:
     if provision.row or usage.is_taken_tacitly(provision) or is_waived(usage, provision):
         return True
 
-    is_step = provision.sentence.has("rounding", provision.mention.lead)
     # The 450 V of "approved 450 V capacitors are 220, 330 and 470 µF".
     describes_options = any(mention.options for mention in provision.sentence.mentions)
-    if provision.is_advice or is_step or describes_options or _is_condition(usage, provision):
+    if provision.is_advice or is_step(provision) or describes_options or _is_condition(usage, provision):
         return True
     return usage.is_repeated(entry) or usage.is_given(entry) or _is_folded_in(usage, provision, entry)
 
@@ -80,9 +88,16 @@ def _leftover(usage: Usage, provision: Provision, entry: Entry) -> Leftover | No
         return Leftover(provision, Role.FACTOR, usage.last_line, *_guessed(worst_effect(usage, entry)))
     if given := _given_that_differs(usage, provision, entry):
         return Leftover(provision, Role.CONDITION, usage.last_line, other=given)
-    if usage.rules_naming(provision) and any(map(usage.is_used, provision.siblings)):
+    is_a_datum = provision.sentence.has("copula", provision.mention.lead) and not any(
+        map(usage.is_used, usage.in_sentence_of(provision))
+    )
+    if usage.rules_naming(provision) and (is_a_datum or any(map(usage.is_used, provision.siblings))):
         return Leftover(provision, Role.CASE, usage.last_line)  # "Check shear and crushing", and only shear was.
+    if _would_give_another_term(usage, provision, entry):
+        return Leftover(provision, Role.CASE, usage.last_line)
     used = [e for e in usage.pool.entries if e in usage.relied_on and e.is_fact and comparable(e, entry)]
+    if is_only_for_unused_formulas(usage, provision):
+        return None
     if beside := [e for e in used if usage.pool.provision_of[e].item is provision.item]:
         return _in_place_of(usage, provision, entry, beside)
     if usage.is_spoken_for(provision):
@@ -92,6 +107,16 @@ def _leftover(usage: Usage, provision: Provision, entry: Entry) -> Leftover | No
     if used and is_amount(entry) and (effect := effect_as_further_term(usage, entry, used)).changes_answer is not False:
         return Leftover(provision, Role.CASE, usage.last_line, *effect)
     return None  # The answer is made of nothing of its kind.
+
+
+def _would_give_another_term(usage: Usage, provision: Provision, rate: Entry) -> bool:
+    """A latent heat times the mass that was used is a heat, and the working adds up heats."""
+    if provision.siblings or provision.is_key or usage.standing(provision) is not Standing.APPLIES:
+        return False
+    givens = (each for each in usage.relied_on if each.origin is Origin.QUESTION and is_amount(each))
+    products = {combine(rate.measure.dim, given.measure.dim, 1) for given in givens}
+    addends = (term.lone.entry for result in usage.answers for term in terms_in(result) if term.lone)
+    return any(addend.recipe and is_amount(addend) and addend.measure.dim in products for addend in addends)
 
 
 def _guessed(effect: Effect) -> Effect:

@@ -12,7 +12,7 @@ from engverify.derive.work.auditing.words import names
 from engverify.derive.work.facts.entries import Entry, Operand, Origin, alike, in_unit
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.working.inferred_units import has_logarithm
-from engverify.model.expressions import Binary, Number, Unit, numbers, walk
+from engverify.model.expressions import Binary, Call, Number, Unit, numbers, walk
 from engverify.notation.constants import is_conversion, is_power_of_ten, is_structural
 from engverify.notation.dimensions import CYCLE, DECIBEL, GAIN, KELVIN, PRESSURE, TURN
 
@@ -25,7 +25,8 @@ def in_wrong_unit(result: Entry, pool: Pool) -> Slips:
     for operand in _traced_quantities(result, pool):
         source, entered = operand.entry, f"{operand.entry} is entered as {operand.node.value:g}"
         wanted = _units_wanted(source, result, pool)
-        if wanted and (not result.units_follow or _takes_logarithm(result)) and _is_unconverted(operand, wanted):
+        is_fitted = not result.units_follow or _takes_logarithm(result) or _loses_its_units(result)
+        if wanted and is_fitted and _is_unconverted(operand, wanted):
             yield f"{entered}, where the formula takes {wanted[0].text}", source
         if _is_gauge_for_absolute(operand, result, pool):
             yield f"the gauge pressure {source} is used where the evidence takes absolute pressure", source
@@ -49,11 +50,16 @@ def _traced_quantities(result: Entry, pool: Pool) -> list[Operand]:
     """Operands whose unit is known: no other value that was used has the same digits in another unit."""
 
     def has_twin(source: Entry) -> bool:
-        facts = (entry.number for entry in pool.operands if entry.is_fact)
+        facts = (entry.number for entry in pool.operands if entry.is_fact and not _is_a_share_apart(entry, source))
         return any(other.value == source.number.value and other.unit != source.number.unit for other in facts)
 
     traced = (o for o in _operands(result) if o.entry.is_fact or o.entry.origin is Origin.RESULT)
     return [operand for operand in traced if operand.entry.number.unit and not has_twin(operand.entry)]
+
+
+def _is_a_share_apart(entry: Entry, source: Entry) -> bool:
+    """80% is entered as 0.8, so it is not the 80 of 80 kPa."""
+    return entry.measure.scale == PERCENT and not any(entry.measure.dim) and any(source.measure.dim)
 
 
 def _units_wanted(source: Entry, result: Entry, pool: Pool) -> list[Unit]:
@@ -67,6 +73,13 @@ def _units_wanted(source: Entry, result: Entry, pool: Pool) -> list[Unit]:
         if unit in named:  # "The bulge in metres is …" says nothing of the distances that go into it.
             named.remove(unit)
     return [unit for unit in named if any(source.measure.dim) and alike(source.number, _one(unit), pool.units)]
+
+
+def _loses_its_units(result: Entry) -> bool:
+    """A bare result, such as a flow coefficient, from quantities no two of which can cancel."""
+    dimensions = [source.measure.dim for source in result.inputs if any(source.measure.dim)]
+    has_root = result.recipe is not None and any(isinstance(node, Call) for node in walk(result.recipe.tree))
+    return not result.number.unit and has_root and len(set(dimensions)) == len(dimensions) <= 2
 
 
 def _takes_logarithm(result: Entry) -> bool:

@@ -123,7 +123,8 @@ def against_wording(result: Entry, pool: Pool) -> Slips:
         # Solved for the gross head, the losses are rightly added.
         is_solved_for = result.name & minuend - kept and not result.name & kept - minuend
         starts_from_it = not kept and any(operand.entry.name & minuend for operand in terms[0].operands)
-        is_that_result = (result.name & (kept | minuend) and not is_solved_for) or not result.name or starts_from_it
+        is_unnamed = not result.name - deducted
+        is_that_result = (result.name & (kept | minuend) and not is_solved_for) or is_unnamed or starts_from_it
         is_taken_off = any(o.entry.name & deducted for term in terms if term.sign < 0 for o in term.operands)
         for added in _added_values(terms) if is_that_result and not is_taken_off else ():
             if len(added.name & deducted) >= min(2, len(deducted)) > 0:

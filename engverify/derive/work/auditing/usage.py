@@ -261,7 +261,10 @@ class Usage:
     def keyed(self) -> set[Entry]:
         """Values that some condition was tested on."""
         tests = (self.pool.situation.test(key) for provision in self.pool.provisions for key in provision.keys)
-        return {source for test in tests if test for source in test.subject.lineage()}
+        telling_tests = (
+            test for test in tests if test and (test.holds or test.key.is_range or test.key.mention.is_key)
+        )
+        return {source for test in telling_tests for source in test.subject.lineage()}
 
     @cached_property
     def idle_givens(self) -> list[Provision]:

@@ -13,6 +13,7 @@ from engverify.derive.work.auditing.words import has_any
 from engverify.derive.work.deciding.roles import limit_direction
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.steps import is_step
 from engverify.derive.work.records import Leftover, Role
 
 
@@ -41,7 +42,8 @@ def unused_value(usage: Usage, provision: Provision, entry: Entry) -> Leftover |
         return Leftover(provision, Role.BRANCH, usage.line_of(taken.entry), *effect, taken.entry)
     if adjusts:
         is_settled = is_mentioned and is_acknowledged(usage, provision, entry)
-        return None if is_settled else unused_factor(usage, provision, entry)
+        is_optional = provision.is_advice and provision.has_cue("negation")
+        return None if is_settled or is_optional else unused_factor(usage, provision, entry)
     if not (is_mentioned or provision.row) and is_capacity(usage, entry) and trial_of(usage, provision, entry):
         return unchecked_limit(usage, provision, entry)
     if not is_mentioned and is_further_case(usage, provision, entry):
@@ -51,12 +53,11 @@ def unused_value(usage: Usage, provision: Provision, entry: Entry) -> Leftover |
 
 def _asks_nothing(provision: Provision, entry: Entry) -> bool:
     """The step of "rounded up to the next 25 mm", or the word "one"."""
-    is_step = provision.sentence.has("rounding", provision.mention.lead)
-    return is_step or (provision.mention.in_words and entry.number.value == 1)
+    return is_step(provision) or (provision.mention.in_words and entry.number.value == 1)
 
 
 def _repeats_given(usage: Usage, provision: Provision) -> bool:
-    if limit_direction(provision) or provision.has_cue("modal"):
+    if limit_direction(provision) or (provision.has_cue("modal") and not provision.has_cue("only")):
         return False
     givens = (given.entry for given in usage.pool.provisions if not given.item)
     return any(given and given.number.unit and str(given) == str(provision.entry) for given in givens)

@@ -12,6 +12,7 @@ from engverify.derive.work.facts.situation import HOLDS
 from engverify.derive.work.records import Choice, Place, Trial
 
 FLOATING_ERROR = 1e-9
+ANOTHER_SCALE = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,8 @@ class Selection:
     """The chosen value must be at least the required one, and not at most."""
     must_be_best: bool
     certain: bool = True
+    step: int = 1
+    """A count is to be a multiple of this."""
 
     def covers(self, option: Entry, overrides: Overrides | None = None) -> bool:
         return HOLDS["≤" if self.upwards else "≥"](self.required.value_in(option, overrides), option.number.value)
@@ -41,7 +44,10 @@ class Selection:
         needed = self.required.value_in(self.chosen, overrides)
         if self.chosen.number.unit or not math.isfinite(needed):
             return None
-        return str(math.ceil(needed - FLOATING_ERROR) if self.upwards else math.floor(needed + FLOATING_ERROR))
+        sets = needed / self.step
+        return str(
+            self.step * (math.ceil(sets - FLOATING_ERROR) if self.upwards else math.floor(sets + FLOATING_ERROR))
+        )
 
     @property
     def trial(self) -> Trial:
@@ -54,7 +60,14 @@ class Selection:
         name = self.options.get(self.chosen) or value
         pins = tuple(dict.fromkeys([self.required.at, *(option.at for option in self.options)]))
         suffices = self.covers(self.chosen)
-        return Choice(self.place, name, self.required, suffices, self.best(), self.must_be_best, pins, self.certain)
+        # So far apart, the two may be on different scales: one in millions, perhaps.
+        is_sure = (
+            self.certain
+            and 1 / ANOTHER_SCALE
+            < abs(self.required.value_in(self.chosen)) / (abs(self.chosen.value()) or 1)
+            < ANOTHER_SCALE
+        )
+        return Choice(self.place, name, self.required, suffices, self.best(), self.must_be_best, pins, is_sure)
 
 
 def options_beside(provision: Provision, pool: Pool) -> list[Entry]:

@@ -9,7 +9,7 @@ from engverify.derive.work.deciding.asking import requests
 from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.deciding.vocabulary import names, pattern, phrases
 from engverify.derive.work.facts.entries import Entry, Origin, alike
-from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.pool import Appearance, Pool
 from engverify.model.statements import Mention, Terms
 from engverify.notation.dimensions import PRESSURE, dimension
 from engverify.reading.statements.cues import stems, term, terms_of
@@ -33,10 +33,38 @@ def by_words(entry: Entry, pool: Pool) -> float:
         return DECLARED
     if entry.origin is Origin.QUESTION and _is_called_enough(entry, pool):
         return NAMED
+    if entry.is_fact and _is_named_as_the_need(entry, pool):
+        return -WANTED
     if _is_what_is_borne(entry):
         return -WANTED
     score = (_by_name(entry, pool) or _by_context(entry, pool)) + _by_own_bound(entry)
     return score or _by_extreme(entry, pool)
+
+
+def by_range(entry: Entry, pool: Pool) -> float:
+    """For a result that is stated as one end of a range: "from 0.25 × 15 = 3.75 VA up to 15 VA"."""
+    is_worded_as_one = entry.origin is Origin.RESULT and entry.sentence and " to " in entry.sentence.plain
+    ranges = stated_ranges(pool) if is_worded_as_one else []
+    return next((-DECLARED if entry is low else DECLARED for low, high in ranges if entry in (low, high)), 0.0)
+
+
+def stated_ranges(pool: Pool) -> list[tuple[Entry, Entry]]:
+    pairs = (pair for pair in pairwise(pool.appearances) if pair[0].sentence is pair[1].sentence)
+    return [(low.entry, high.entry) for low, high in pairs if _are_ends_of_a_range(low, high)]
+
+
+def _are_ends_of_a_range(low: Appearance, high: Appearance) -> bool:
+    text, (start, end) = low.sentence.plain, low.mention.span
+    is_framed = low.mention is high.mention or pattern("permitted_range").search(
+        f"{text[:start]}#{text[end : high.mention.span[0]]}"
+    )
+    return bool(is_framed) and low.entry.value_in(high.entry) < high.entry.value()
+
+
+def _is_named_as_the_need(entry: Entry, pool: Pool) -> bool:
+    """The question asks whether something is "enough for the design overflow"."""
+    objects = (terms_of(found[1]) for request in requests(pool) if (found := pattern("enough_for").search(request)))
+    return any(words and words <= entry.name for words in objects)
 
 
 def _is_what_is_borne(entry: Entry) -> bool:
@@ -116,7 +144,8 @@ def _by_name(entry: Entry, pool: Pool) -> float:
     if name & names("efforts") and not _is_called_required(name):
         return DECLARED
     score = HINTED * (bool(name & names("merits")) and not entry.is_fact)
-    score += NAMED * _is_called_capacity(entry, name) - HINTED * _has(name, "demand")
+    is_permitted = entry.is_fact and bool(name & names("allowed"))  # An allowable stress is no demand.
+    score += NAMED * _is_called_capacity(entry, name) - HINTED * (_has(name, "demand") and not is_permitted)
     score -= WANTED * _is_called_required(name)
     if entry.is_fact and score == -HINTED and _is_called_capacity(entry, entry.called):
         return NAMED  # A tabulated "working pressure" that the conclusion calls the rating.

@@ -10,10 +10,11 @@ from engverify.derive.work.deciding.comparing import (
     is_in_words,
     is_said_not_to_govern,
 )
+from engverify.derive.work.deciding.hints import WANTED, stated_ranges
 from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.deciding.roles import NAMED, is_margin, limit_direction, role
 from engverify.derive.work.deciding.trials import is_superseded, is_threshold, leaning, oriented, passes, sides
-from engverify.derive.work.deciding.vocabulary import names
+from engverify.derive.work.deciding.vocabulary import names, phrases
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Place, Trial
@@ -29,6 +30,8 @@ def implied_trials(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Tri
             search.add_for_own_values(sentence)
     if judged:
         search.add_for_results(judged[-1], judged[-1].verdicts[-1])
+        if not (trials or search.found):
+            search.add_for_named_object(judged[-1], judged[-1].verdicts[-1])
     elif sentences and asks_whether(pool):
         search.add_for_results(sentences[-1], None)
     return search.found
@@ -95,11 +98,11 @@ class _Search:
 
     def _against_counterpart(self, entry: Entry, place: Place, verdict: Verdict | None) -> list[Trial]:
         """The nearest group of candidates that has any decides, and only if it leaves no doubt."""
-        for group in self._candidates():
+        for group in self._candidates(place.sentence if self._is_in(entry, place.sentence) else None):
             others = [other for other in group if are_counterparts(entry, other) and self._is_side(other)]
-            others = [other for other in others if not (_is_a_slack(entry) and _is_a_slack(other))]
+            others = [other for other in others if not self._are_on_one_side(entry, other)]
             found = [trial for other in others if (trial := oriented(entry, other, place, self.pool, sure=False))]
-            have_roles = all(role(side, self.pool) for side in (entry, *others))
+            have_roles = all(role(side, self.pool) or side.origin is Origin.EVIDENCE for side in (entry, *others))
             if not found and verdict and len(others) == 1 and have_roles:
                 found = list(filter(None, [leaning(entry, others[0], place, verdict, self.pool)]))
             if verdict and len(found) > 1 and all(other.origin is Origin.RESULT for other in others):
@@ -109,14 +112,37 @@ class _Search:
                 return found if _is_unambiguous(found, entry) else []
         return []
 
-    def _candidates(self) -> list[list[Entry]]:
+    def _are_on_one_side(self, first: Entry, second: Entry) -> bool:
+        """Two slacks, the ends of a range, or what two rules require."""
+        are_required = all(each.origin is Origin.RESULT and role(each, self.pool) < -WANTED for each in (first, second))
+        are_ends = {first, second} in map(set, stated_ranges(self.pool))
+        return are_required or are_ends or (_is_a_slack(first) and _is_a_slack(second))
+
+    def _is_in(self, entry: Entry, sentence: Sentence) -> bool:
+        return any(seen.entry is entry and seen.sentence is sentence for seen in self.appearances)
+
+    def add_for_named_object(self, sentence: Sentence, verdict: Verdict) -> None:
+        """ "That meets the quorum" sets the last result against the one of that name."""
+        words = sentence.terms((verdict.span[1], sentence.clause_at(verdict.span[0])[1]))
+        results = [result for result in self.pool.results if result.at.line <= sentence.pin().line]
+        named = [result for result in results if words and words <= result.name]
+        others = [result for result in results if result not in named and result not in self.pool.operands]
+        if len(named) == 1 and others and are_counterparts(others[-1], named[0]):
+            is_a_ceiling = role(named[0], self.pool) > 0 or bool(phrases("fitting").search(sentence.plain))
+            pair = (others[-1], named[0]) if is_a_ceiling else (named[0], others[-1])
+            trial = Trial(*pair, Place(sentence, sentence.clause_at(verdict.span[0])), certain=False)
+            self.found += [trial] if passes(trial) == verdict.favourable else []
+
+    def _candidates(self, beside: Sentence | None) -> list[list[Entry]]:
         """What the conclusion states and leaves, then the givens that it leaves, then the givens that it used."""
         pool = self.pool
         given = [entry for entry in pool.entries if entry.origin is Origin.QUESTION and not _is_option(entry)]
         used = [entry for entry in (*self.stated, *given) if entry in pool.operands and entry.is_fact]
         used = [entry for entry in used if not is_superseded(entry, pool)]
+        left = [entry for entry in self.stated if entry not in pool.operands]
         return [
-            [entry for entry in self.stated if entry not in pool.operands],
+            [entry for entry in left if beside and entry.origin is Origin.RESULT and self._is_in(entry, beside)],
+            left,
             [entry for entry in given if entry not in pool.operands],
             [entry for entry in dict.fromkeys(used) if entry in self.stated or role(entry, pool) <= -1],
         ]

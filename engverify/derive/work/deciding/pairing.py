@@ -34,7 +34,7 @@ def find_trials(pool: Pool, comparisons: list[Comparison], sentences: tuple[Sent
     """From the most explicit pairing to the least, since each takes only what the earlier ones left."""
     pairing = _Pairing(pool, sentences)
     for comparison in comparisons:
-        pairing.add_comparison(comparison)
+        pairing.add_comparison(comparison, is_in_a_range=_is_half_of_a_range(comparison, comparisons))
     for result in pool.results:
         pairing.add_ratio(result)
     for sentence in sentences:
@@ -65,13 +65,15 @@ class _Pairing:
         if trial and not any(is_threshold(side, self.pool) for side in trial.sides):
             self.trials.append(trial)
 
-    def add_comparison(self, comparison: Comparison) -> None:
+    def add_comparison(self, comparison: Comparison, *, is_in_a_range: bool) -> None:
         left, right, place = comparison.left, comparison.right, comparison.place
         if not place.sentence.verdicts and place.sentence.has(
             "consequence", (place.span[0], len(place.sentence.plain))
         ):
             self.thresholds.add(right)
         trial = against_unity(comparison, self.pool) or oriented(left, right, place, self.pool, sure=comparison.certain)
+        if is_in_a_range and (trial is None or not passes(trial)) and comparison.holds:
+            trial = Trial(*((left, right) if comparison.relation in "≤<" else (right, left)), place, certain=False)
         self._add(trial or self._as_judged(left, right, place))
 
     def _as_judged(self, first: Entry, second: Entry, place: Place) -> Trial | None:
@@ -165,6 +167,13 @@ class _Pairing:
         """Nobody works out a value in order to compare two givens."""
         finals = (result for result in self.pool.results if result not in self.pool.operands)
         return subject.origin is limit.origin is Origin.QUESTION and any(are_counterparts(f, limit) for f in finals)
+
+
+def _is_half_of_a_range(comparison: Comparison, comparisons: list[Comparison]) -> bool:
+    """In "it lies between A and B", A is a floor and B a ceiling, whatever they are called."""
+    others = (each for each in comparisons if each.place == comparison.place and each.left is comparison.left)
+    has_both_ends = {each.relation for each in others if each.in_words} == {"≤", "≥"}
+    return has_both_ends and not all(each.is_fact for each in (comparison.left, comparison.right))
 
 
 def _as_enough(first: Entry, second: Entry, place: Place, pool: Pool) -> Trial | None:

@@ -12,6 +12,8 @@ from engverify.derive.work.deciding.hints import (
     DECLARED,
     HINTED,
     NAMED,
+    WANTED,
+    by_range,
     by_symbol,
     by_words,
     is_asked_to_suffice,
@@ -93,6 +95,7 @@ def role(entry: Entry, pool: Pool, depth: int = 0) -> float:
     if (
         sure := _by_source(entry, pool)
         or _as_adjusted_limit(entry, pool)
+        or by_range(entry, pool)
         or _by_rounding(entry, pool)
         or by_symbol(entry)
     ):
@@ -143,6 +146,10 @@ def _by_source(entry: Entry, pool: Pool) -> float:
             return direction * (STATED if provision.bound or provision.item else NAMED)
         if provision.mention.options:
             return NAMED
+    if criterion := next(
+        (f for f in formulas if f.bound and f.is_key and not f.siblings and not entry.number.unit), None
+    ):
+        return WANTED * limit_direction(criterion)
     if any(formula.item and _gives_a_least_value(formula) for formula in formulas):
         return -DECLARED
     # R_max is a limit where the evidence gives an R_min too; alone, it may be the greatest demand.

@@ -159,6 +159,8 @@ def _nearest(here: list[Trial], sentence: Sentence, verdict: Verdict) -> list[Tr
     if not verdict.favourable and (is_relative or len(by_clause) > 1) and all(by_clause.values()):
         return by_clause[verdict]
     if any(other.favourable != verdict.favourable for other in sentence.verdicts):
+        if len(set(spans.values())) == 1 < len(set(map(passes, here))):  # "It meets one but not the other."
+            return [trial for trial in here if passes(trial) == verdict.favourable]
         return [trial for trial in here if _verdict_nearest(spans[trial], sentence).favourable == verdict.favourable]
     if verdict.favourable and sentence.has("contrast"):
         return [trial for trial in here if spans[trial][0] < verdict.span[1]] or here

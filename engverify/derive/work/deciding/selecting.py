@@ -16,6 +16,7 @@ from engverify.derive.work.deciding.substituting import by_substitution
 from engverify.derive.work.deciding.trials import sides
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Appearance, Pool
+from engverify.derive.work.facts.steps import steps
 from engverify.derive.work.records import Gap, Place, Trial
 from engverify.model.statements import Sentence
 
@@ -95,7 +96,9 @@ def _by_rounding(chosen: Entry, place: Place, pool: Pool) -> Selection | None:
     sentence, clause = place.sentence, place.span
     is_the_answer = bool(pool.asked("extreme")) and not sentence.has("choosing", clause)
     must_be_best = (sentence.has("extreme", clause) or is_the_answer) and not chosen.number.unit
-    return Selection(place, chosen, required, {}, rounds_up(chosen, pool), must_be_best, _is_shown(required, pool))
+    step = max((int(each.number.value) for each in steps(pool) if not each.number.unit), default=1) or 1
+    is_sure = _is_shown(required, pool)
+    return Selection(place, chosen, required, {}, rounds_up(chosen, pool), must_be_best, is_sure, step)
 
 
 def _is_shown(required: Entry, pool: Pool) -> bool:

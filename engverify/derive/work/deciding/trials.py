@@ -20,7 +20,7 @@ from engverify.reading.statements.cues import stems, term
 DISTINCT_ROLES = 0.9
 """Roles that are closer than this do not tell the two sides apart."""
 FAINT_ROLES = 0.3
-UNNAMED_GIVEN = 1.0
+UNNAMED_VALUES = {Origin.QUESTION: -1.0, Origin.EVIDENCE: 0.35}
 
 # What speaks for a quantity being the one that a limit is on.
 SAME_SYMBOL = 5.0
@@ -83,8 +83,11 @@ def leaning(first: Entry, second: Entry, place: Place, verdict: Verdict, pool: P
 
 
 def _faint_role(entry: Entry, pool: Pool) -> float:
-    """A given that is a limit is nearly always called one, so a given with no such word is taken for a demand."""
-    return role(entry, pool) - UNNAMED_GIVEN * (entry.origin is Origin.QUESTION)
+    """A given that is a limit is nearly always called one, so one with no such word is taken for a demand.
+
+    A source's value that a result is set against is more often a ceiling than a floor.
+    """
+    return role(entry, pool) + UNNAMED_VALUES.get(entry.origin, 0.0)
 
 
 def _is_on_offer(stated: Entry, computed: Entry, pool: Pool) -> bool:
@@ -105,8 +108,16 @@ def _are_rival_limits(first: Entry, second: Entry, pool: Pool) -> bool:
     provisions = [pool.provision_of.get(entry) for entry in (first, second)]
     if _are_in_one_column(*provisions):
         return True
+    if _is_one_taken_over_the_other(first, second, pool):
+        return True
     are_limits = all(provision and provision.item and limit_direction(provision) for provision in provisions)
     return are_limits and role(first, pool) * role(second, pool) > 0
+
+
+def _is_one_taken_over_the_other(first: Entry, second: Entry, pool: Pool) -> bool:
+    """Two sources give a standby time, and the working takes one of them."""
+    are_quoted = first.origin is second.origin is Origin.EVIDENCE and first.at.line != second.at.line
+    return are_quoted and len(first.name & second.name) > 1 and (first in pool.operands) != (second in pool.operands)
 
 
 def _are_in_one_column(first: Provision | None, second: Provision | None) -> bool:
@@ -131,7 +142,16 @@ def is_threshold(entry: Entry, pool: Pool) -> bool:
     uses = [seen for seen in pool.appearances if seen.entry is entry]
     twins = [pool.provision_of.get(twin) for seen in uses for twin in seen.twins if twin is not entry]
     is_limit = _is_all_that_is_demanded(provision, pool) or any(map(_is_used_as_limit, uses))
+    is_limit = is_limit or (_is_a_point_of_its_own(entry, pool) and any(seen.sentence.verdicts for seen in uses))
     return not is_limit and all(twin.is_key for twin in twins if twin)
+
+
+def _is_a_point_of_its_own(key: Entry, pool: Pool) -> bool:
+    """The 83 kN·m of "the resistance when restrained is 83 kN·m" is no condition: nothing else has that value."""
+    if key.sentence is None or key.mention is None or key.mention.bound or key.mention.upper:
+        return False
+    follows_verb = key.sentence.plain.endswith((" is ", " are "), 0, key.mention.span[0])
+    return follows_verb and key.mention is key.sentence.mentions[-1] and list(pool.restated_by(key.number)) == [key]
 
 
 def _is_all_that_is_demanded(provision: Provision, pool: Pool) -> bool:
@@ -141,7 +161,18 @@ def _is_all_that_is_demanded(provision: Provision, pool: Pool) -> bool:
     has_payload = any(other.is_payload for other in earlier)
     is_demanded = sentence.has("modal", mention.lead) and not sentence.has("subordinator", (0, mention.span[0]))
     is_all_it_says = len(sentence.mentions) == 1 and not (sentence.has("subordinator") or sentence.has("validity"))
-    return (is_demanded or is_all_it_says) and bool(mention.upper) and not has_payload
+    is_alone = len(sentence.mentions) == 1 and bool(mention.bound) and not sentence.has("negation")
+    is_the_rule = is_alone and sentence.has("modal", (0, mention.span[0])) and is_all_it_says
+    is_the_leave = is_alone and sentence.has("permission", (0, mention.span[0])) and _is_asked_about(sentence, pool)
+    return (
+        ((is_demanded or is_all_it_says) and bool(mention.upper)) or is_the_rule or is_the_leave
+    ) and not has_payload
+
+
+def _is_asked_about(permission: Sentence, pool: Pool) -> bool:
+    """ "Forms may be struck once the maturity is 1300 °C·h" is the check, where the question is about the forms."""
+    subject = permission.terms((0, permission.found("permission")[0].span[0]))
+    return bool(subject) and subject <= pool.asked_terms and not permission.has("method")
 
 
 def _is_used_as_limit(seen: Appearance) -> bool:
@@ -185,6 +216,8 @@ def _could_be_subject(entry: Entry, limit: Entry, pool: Pool) -> bool:
         return False
     if limit in entry.lineage() or entry in limit.lineage():
         return False
+    if entry.origin is limit.origin is Origin.EVIDENCE and _has_a_result_for(limit, pool):
+        return False
     is_share = limit.number.unit and not any(limit.measure.dim)
     if is_share and not (entry.number.unit or entry.recipe):
         return False
@@ -194,6 +227,12 @@ def _could_be_subject(entry: Entry, limit: Entry, pool: Pool) -> bool:
     is_other_side = (direction - own) * math.copysign(1, direction) >= DISTINCT_ROLES
     is_limit_too = entry.origin is Origin.EVIDENCE and own * math.copysign(1, direction) >= NAMED
     return is_other_side and not (is_limit_too or is_threshold(entry, pool) or is_margin(entry, pool))
+
+
+def _has_a_result_for(limit: Entry, pool: Pool) -> bool:
+    """Nobody works out a value in order to compare two that the evidence states."""
+    finals = (result for result in pool.results if result not in pool.operands and result.number.unit)
+    return any(are_counterparts(final, limit) and not is_margin(final, pool) for final in finals)
 
 
 def _is_exceeded(floor: Entry, pool: Pool) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from engverify.derive.work.deciding.comparing import comparable, compared, is_in_words
+from engverify.derive.work.deciding.hints import stated_ranges
 from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.deciding.roles import DECLARED, NAMED, STATED, role
 from engverify.derive.work.deciding.vocabulary import names, opens_with, pattern, phrases
@@ -39,7 +40,7 @@ def worded_comparisons(pool: Pool, sentence: Sentence) -> Iterator[Comparison]:
             yield from reader.against_range(low, high)
     for cue in sentence.cues:
         if cue.kind in RELATIONS and not any(_leads(cue, seen.mention) for seen in bounded):
-            yield from list(reader.between_symbols(cue)) or reader.against_name(cue)
+            yield from [*reader.between_symbols(cue), *reader.against_earlier_range(cue)] or reader.against_name(cue)
     if sentence.has("positive") and not sentence.has("negation"):
         yield from reader.against_zero()
 
@@ -225,11 +226,40 @@ class _Reader:
             relation = OPPOSITE[cue.kind] if self.sentence.has("negation", (clause[0], cue.span[0])) else cue.kind
             yield compared(Place(self.sentence, clause), left, relation, right, certain=not self.pool.is_case)
 
+    def against_earlier_range(self, cue: Cue) -> Iterator[Comparison]:
+        """ "The burden is inside that range", after "it holds from 0.25 × 15 = 3.75 VA to 15 VA"."""
+        sentence, clause = self.sentence, self.sentence.clause_at(cue.span[0])
+        ends = (
+            stated_ranges(self.pool)[-1:] if pattern("that_range").match(self._text((cue.span[1], clause[1]))) else []
+        )
+        before = [seen.entry for seen in reversed(self.here) if seen.mention.span[1] <= cue.span[0]]
+        for low, high in ends:
+            like = (each for each in before + self._earlier() if comparable(each, low) and each is not high)
+            subject = next((each for each in like if each not in self.pool.operands and not each.is_fact), None)
+            if subject is None or sentence.has("negation", (clause[0], cue.span[0])):
+                return
+            is_inside = phrases("containment").match(self._text(cue.span))
+            sides = [("≥", low), ("≤", high)] if is_inside else [(cue.kind, low if cue.kind in "≤<" else high)]
+            yield from (compared(Place(sentence, clause), subject, *side, certain=False) for side in sides)
+
+    def _subject_in_words(self, cue: Cue, clause: Span) -> Iterator[Comparison]:
+        """ "The load is under both figures" has no number, and is of the one result."""
+        finals = [each for each in self._earlier() if each.origin is Origin.RESULT and each not in self.pool.operands]
+        span = cue.span[1], clause[1]
+        if len(set(finals)) != 1 or self.sentence.has("negation", clause) or not opens_with("both", self._text(span)):
+            return
+        limits = [each for each in self._earlier() if each.is_fact and comparable(each, finals[0])][:2]
+        found = [compared(Place(self.sentence, clause), finals[0], cue.kind, limit, certain=False) for limit in limits]
+        yield from found if len(found) == 2 else ()
+
     def against_name(self, cue: Cue) -> Iterator[Comparison]:
         """The comparator's object is a pronoun or a name: "is below it", "0.57 A below the saturation current"."""
         sentence, clause = self.sentence, self.sentence.clause_at(cue.span[0])
         before = [seen for seen in self.here if seen.mention.span[1] <= cue.span[0]]
-        if not before or not self._has_named_object(cue, clause):
+        if not self._has_named_object(cue, clause):
+            return
+        if not before:
+            yield from self._subject_in_words(cue, clause)
             return
         subject, object_span = before[-1], (cue.span[1], clause[1])
         is_negated = sentence.has("negation", (max(clause[0], subject.mention.span[1]), cue.span[0]))

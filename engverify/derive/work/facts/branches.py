@@ -74,9 +74,15 @@ def territory(provision: Provision, neighbours: list[Provision]) -> Span:
     sentence, (start, end) = provision.sentence, provision.mention.span
     spans = [other.mention.span for other in neighbours if other.sentence is sentence]
     earlier, later = [span for span in spans if span[1] <= start], [span for span in spans if span[0] >= end]
+    closing = between_semicolons(provision)[1]
+    goes_on_to_other_values = any(mention.span[0] > closing and not mention.is_key for mention in sentence.mentions)
     return (
         _strongest_break(sentence, earlier[-1][1], start) if earlier else 0,
-        _strongest_break(sentence, end, later[0][0]) if later else len(sentence.plain),
+        _strongest_break(sentence, end, later[0][0])
+        if later
+        else closing
+        if goes_on_to_other_values
+        else len(sentence.plain),
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -28,6 +29,7 @@ _MOST_SLACK = 0.025
 """The share of a written value that its rounding can account for."""
 _MOST_SLACK_UNCHECKED = 0.02
 """The same, where its exact value is not known."""
+_PERIOD = re.compile(r" (?:a|per) (?:day|week|month|year|annum)$")
 _MASS_OR_FORCE = ("lb", "t")
 """Pounds and tons are written for both."""
 
@@ -173,8 +175,24 @@ def in_unit(magnitude: float, unit: Unit | None, target: Unit | None, units: Uni
     source, goal = units.measure(unit), units.measure(target)
     if source.dim == goal.dim and source.datum == goal.datum:
         return magnitude * source.scale / goal.scale
+    if amounts := _without_period(unit, target, units):
+        return in_unit(magnitude, *amounts, units)
     sides = agree(Number((0, 0), magnitude, unit=unit), Number((0, 0), math.pi, unit=target), units).sides
     return sides.computed if sides else math.nan
+
+
+def _without_period(first: Unit | None, second: Unit | None, units: UnitSystem) -> tuple[Unit, Unit] | None:
+    """ "1.8 kWh a day" is also the day's 1800 Wh."""
+    if first is None or second is None:
+        return None
+    one, other = (_amount_of(unit) for unit in (first, second))
+    is_one_cut = (one is first) != (other is second)
+    return (one, other) if is_one_cut and units.measure(one).dim == units.measure(other).dim else None
+
+
+def _amount_of(unit: Unit) -> Unit:
+    period = _PERIOD.search(unit.text)
+    return Unit(unit.text[: period.start()], unit.factors[:-1]) if period and len(unit.factors) > 1 else unit
 
 
 def _pure_scale(unit: Unit | None, units: UnitSystem) -> float:
@@ -187,7 +205,8 @@ def alike(first: Number, second: Number, units: UnitSystem) -> bool:
     """Whether both measure the same kind of thing; a bare number is like a percentage and unlike a length."""
     one, other = (units.measure(number.unit).dim if number.unit else Measure().dim for number in (first, second))
     if not compatible(one, other):
-        return _are_mass_and_weight(first.unit, second.unit, units)
+        pair = first.unit, second.unit
+        return _are_mass_and_weight(*pair, units) or _without_period(*pair, units) is not None
     rotates = any(one[TURN : CYCLE + 1] + other[TURN : CYCLE + 1])
     return bool(one[BIT]) == bool(other[BIT]) and (bool(one[ANGLE]) == bool(other[ANGLE]) or rotates)
 

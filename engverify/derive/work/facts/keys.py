@@ -162,7 +162,10 @@ def _against_values(key: Key, number: Number, values: list[Entry]) -> KeyTest | 
         return None
     # A case has many small whole numbers, so only the noun that it counts ties one to the key for sure.
     is_loose_count = key.is_range and not (number.unit or subjects[0].symbol or _counts_the_same(key, subjects[0]))
-    return KeyTest(key, outcomes.pop(), subjects[0], certain=(bool(top) or len(affinities) == 1) and not is_loose_count)
+    holds, givens = outcomes.pop(), [entry for entry in affinities if entry.origin is Origin.QUESTION]
+    has_a_rival = not subjects[0].symbol and subjects[0] not in givens and any(_fits(key, e) != holds for e in givens)
+    is_sure = (bool(top) or len(affinities) == 1) and not (is_loose_count or has_a_rival)
+    return KeyTest(key, holds, subjects[0], certain=is_sure)
 
 
 def _counts_the_same(key: Key, entry: Entry) -> bool:
@@ -181,7 +184,7 @@ def _is_one_among_others(entry: Entry, values: list[Entry]) -> bool:
 
 def _could_be_subject(key: Key, number: Number, entry: Entry) -> bool:
     is_count_in_a_rule = entry.origin is Origin.EVIDENCE and entry.mention and entry.mention.in_words
-    if entry.sentence is key.sentence or (is_count_in_a_rule and entry.number.value == 1):
+    if entry.sentence is key.sentence or (is_count_in_a_rule and (entry.number.value == 1 or key.is_range)):
         return False
     if entry.origin is Origin.EVIDENCE and entry.sentence and entry.sentence.has("only") and not entry.symbol:
         return False  # "The 20 °C value is only for indoor runs" does not say that it is 20 °C here.

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.provision import Provision
@@ -113,8 +114,13 @@ class Pool:
     @cached_property
     def worded_limits(self) -> list[tuple[Terms, Terms]]:
         """From "the uplift shall not exceed the weight": the words for the lesser side, and for the greater."""
-        rules = [sentence for sentence in self.evidence if sentence.has("modal")]
-        return [_lesser_and_greater(rule, cue) for rule in rules for cue in rule.cues if cue.kind in RELATIONS]
+        rules = [pair for pair in pairwise((*self.evidence[:1], *self.evidence)) if pair[1].has("modal")]
+        return [
+            _lesser_and_greater(rule, cue, previous)
+            for previous, rule in rules
+            for cue in rule.cues
+            if cue.kind in RELATIONS
+        ]
 
     @cached_property
     def affirmed(self) -> Terms:
@@ -211,9 +217,11 @@ class Pool:
         return alike(entry.number, number, self.units)
 
 
-def _lesser_and_greater(rule: Sentence, comparator: Cue) -> tuple[Terms, Terms]:
+def _lesser_and_greater(rule: Sentence, comparator: Cue, previous: Sentence) -> tuple[Terms, Terms]:
     start, end = comparator.span
     before = rule.terms((rule.plain.rfind(";", 0, start) + 1, start))
+    if rule.plain.startswith("It "):
+        before |= previous.terms((0, next((cue.span[0] for cue in previous.found("verb")), 0)))
     stop = rule.clause_at(start)[1]
     circumstance = _CIRCUMSTANCE.search(rule.plain, end, stop)
     after = rule.terms((end, circumstance.start() if circumstance else stop))

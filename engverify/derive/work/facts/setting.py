@@ -41,7 +41,9 @@ class Setting:
         self._words += [(word, each) for each, _ in plain if _reports_an_absence(each) for word in each.words]
         own = {word.term for word, _ in self._words if is_label(word)}
         # "R-32 is class A2L" gives the case its class, and "R-410A is class A1" does not.
-        linked = [each for each, _ in plain if not each.mentions and not own.isdisjoint(each.terms())]
+        named = {word.term for word, _ in self._words}
+        reports = (each for each, _ in plain if not each.mentions)
+        linked = [each for each in reports if not own.isdisjoint(each.terms()) or _is_about(each, named)]
         self._linked_labels = [(label, each) for each in linked for label in labels_among(each.words)]
         self._labels_in_evidence = _stated_labels(provisions)
         senses = {sense(word) for word, _ in self._words}
@@ -94,6 +96,12 @@ class Setting:
         word, source = (fitting or kin)[0]
         shown = " or ".join(label.term.replace(":", " ") for label in labels)
         return LabelFit(bool(fitting), shown, source.pin(word.span))
+
+
+def _is_about(report: Sentence, named: set[str]) -> bool:
+    """ "The Dunmore branch is category D", where the question has the Dunmore branch."""
+    subject = report.terms((0, next((cue.span[0] for cue in report.found("verb")), 0)))
+    return len(subject) > 1 and subject <= named and len(labels_among(report.words)) == 1 and not report.has("modal")
 
 
 def _names_the_one_to_use(rule: Sentence) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from engverify.derive.work.facts.branches import territory
 from engverify.derive.work.facts.contrasts import condition_words
@@ -81,8 +82,10 @@ def _subject_denied(provision: Provision, setting: Setting) -> Spoken | None:
 
 
 def _is_described(words: list[Word], setting: Setting) -> bool:
-    """Its qualifiers are enough: "jointed rail" is "jointed track"."""
-    return all(word.term in setting.affirmed and word.term not in setting.denied for word in words[:-1] or words)
+    """Its qualifiers are enough: "jointed rail" is "jointed track". "Hoists that carry persons" ends in its own."""
+    is_one_phrase = all(first.span[1] + 1 == second.span[0] for first, second in pairwise(words))
+    qualifiers = words[:-1] if is_one_phrase else words
+    return all(word.term in setting.affirmed and word.term not in setting.denied for word in qualifiers or words)
 
 
 def _is_disclaimed(provision: Provision) -> bool:

@@ -14,6 +14,9 @@ from engverify.derive.work.records import Departure, Trial
 from engverify.derive.work.working.products import as_product, numeric_powers, outermost_products
 from engverify.model.expressions import Binary, walk
 
+_SMALLEST_FACTOR = 0.3
+"""A smaller share, such as a contingency of 5%, is worked out to be added."""
+
 
 def inverted_factors(steps: list[WrittenStep], trials: list[Trial]) -> Iterator[Departure]:
     for step in steps:
@@ -70,7 +73,8 @@ def _eases(step: WrittenStep, operand: Operand, trials: list[Trial]) -> bool | N
     if resting := [trial for trial in trials if any(step.result in side.lineage() for side in trial.sides)]:
         return all(slack(trial) > slack(trial, without) for trial in resting)
     last = next(result for result in reversed(step.pool.results) if step.result in result.lineage())
-    side = role(last, step.pool)
+    is_a_part = operand.entry.value() * operand.entry.measure.scale < _SMALLEST_FACTOR
+    side = -NAMED if step.pool.asked("least") and not is_a_part else role(last, step.pool)
     return side * (last.value() - last.value(without)) > 0 if abs(side) >= NAMED / 2 else None
 
 
@@ -92,4 +96,5 @@ def _works_backwards(step: WrittenStep, factor: Entry) -> bool:
 
 def _is_a_safeguard(factor: Entry) -> bool:
     is_partial_factor = factor.symbol.startswith(("γ", "η")) and not factor.number.unit
-    return is_partial_factor or bool(factor.name & names("safeguards"))
+    is_a_count = bool(factor.mention and factor.mention.counted) and factor.number.step >= 1 and not factor.number.unit
+    return is_partial_factor or (bool(factor.name & names("safeguards")) and not is_a_count)

@@ -104,10 +104,10 @@ class Explanation:
         return [reading for derivation in found if derivation for reading in readings(derivation, self._pool)]
 
     def _nearest(self, tied: list[Derivation]) -> list[Derivation]:
-        """Of bindings that fit equally well, those on values that its own sentence names."""
+        """Of bindings that fit equally well, those on values that the conclusion names, here if it can."""
         if len(tied) < 2:
             return tied
-        named = set(self._stated.beside())
+        named = set(self._stated.beside()) or self._stated.named_in(self._work.statements)
         counts = [
             sum(e in named or self._stated.affinity(e) > 0 for e in each.entry.lineage() if e.is_fact) for each in tied
         ]

@@ -26,6 +26,7 @@ from engverify.notation.constants import is_structural
 from engverify.notation.dimensions import RADIAN
 from engverify.notation.names import symbol_key
 from engverify.notation.rendering import render
+from engverify.reading.statements.cues import RELATIONS
 
 _SAME_VALUE = 2e-3
 _ROUNDING = 0.012
@@ -256,7 +257,8 @@ class _Formula:
             return False
         givens = [{e for e in result.lineage() if e.origin is Origin.QUESTION} for result in (entry, ours.entry)]
         takes_its_inputs = len(givens[0]) > 1 and givens[0] <= givens[1] and ours.weakest >= binding.CONVINCING
-        return self._affinity(entry) + takes_its_inputs >= _RELATED
+        is_a_comparison = any(relation in RELATIONS for relation in self.provision.mention.chain.relations)
+        return not is_a_comparison and self._affinity(entry) + takes_its_inputs >= _RELATED
 
     def _departure(self, entry: Entry, ours: Derivation) -> Departure:
         assert entry.sentence and entry.mention and ours.entry.recipe

@@ -129,8 +129,13 @@ def _is_same_kind(stated: Stated, entry: Entry) -> bool:
     is_count = entry.mention and (entry.mention.in_words or entry.mention.counted)
     if number.unit and (is_count or is_constant(entry, stated.pool)):
         return False
+    near = (each.number.value for each in stated.pool.results[-1:] if not each.number.unit)
+    if stated.is_count and not stated.affinity(entry) and any(abs(number.value - each) < 1 for each in near):
+        return False  # After "15.3 anodes", 15 is no life of 15 years.
     is_one_digit = stated.is_whole and figures(number.value, number.step or 1) < 2
-    return not is_one_digit or bool(stated.affinity(entry)) or is_in("percent", entry.number)
+    is_its_limit = bool(entry.mention and entry.mention.bound) and bool(stated.mention.bound)
+    is_tied = bool(stated.affinity(entry)) or (is_its_limit and stated.cites_source_of(entry))
+    return not is_one_digit or is_tied or is_in("percent", entry.number)
 
 
 def _likelihood(stated: Stated, entry: Entry) -> tuple[bool, bool, bool, int]:
@@ -161,9 +166,7 @@ def _is_the_standard(stated: Stated, entry: Entry) -> bool:
     is_quoted = bool(stated.mention.bound) or any(
         seen.entry is entry for seen in stated.pool.appearances if seen.sentence is stated.sentence
     )
-    is_quoted = is_quoted or (
-        stated.cites_source_of(entry) and not stated.mention.chain.relations and stated.figures == 1
-    )
+    is_quoted = is_quoted or (stated.cites_source_of(entry) and not stated.mention.chain.relations)
     return (
         (is_quoted and _is_repeated(stated, entry))
         or (is_option and (is_refused or is_picked))

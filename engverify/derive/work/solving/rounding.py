@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engverify.derive.work.facts.entries import Entry, Origin, Recipe, operand_for
-from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.steps import steps
 from engverify.derive.work.solving.stated import Stated
 from engverify.derive.work.solving.terms import atom, entry_for, joined
 from engverify.derive.work.solving.vocabulary import names_for
@@ -68,7 +68,7 @@ def next_multiple(stated: Stated) -> Entry | None:
     """The evidence says to round up to a step, and this is a multiple of it beside a result."""
     number = stated.number
     required = next(filter(stated.is_like, reversed(stated.pool.results)), None)
-    for step in filter(stated.is_like, _steps(stated.pool)):
+    for step in filter(stated.is_like, steps(stated.pool)):
         size = step.value_in(number)
         is_multiple = size and math.isclose(number.value / size, round(number.value / size))
         if required and is_multiple and abs(number.value - required.value_in(number)) < size:
@@ -95,10 +95,6 @@ def _unit_follows(stated: Stated, entry: Entry) -> bool:
     return unit is not None and stated.sentence.plain.startswith(f" {unit.text} ", stated.mention.span[1])
 
 
-def _steps(pool: Pool) -> list[Entry]:
-    return [p.entry for p in pool.provisions if p.entry and p.sentence.has("rounding", p.mention.lead)]
-
-
 def _is_next_whole(stated: Stated, needed: float) -> bool:
     may_be_chosen = not stated.number.unit or stated.cued("selection")
     return may_be_chosen and stated.is_whole and 0 < abs(stated.number.value - needed) < 1
@@ -107,7 +103,7 @@ def _is_next_whole(stated: Stated, needed: float) -> bool:
 def _is_round_size(stated: Stated, needed: float) -> bool:
     is_safe_floor = stated.mention.bound == "≥" and needed <= stated.number.value < needed + stated.number.step
     is_chosen = stated.cued("selection") or stated.pool.has_cue("rounding") or is_safe_floor
-    if not is_chosen or not stated.number.unit or _steps(stated.pool) or not needed > 0:
+    if not is_chosen or not stated.number.unit or steps(stated.pool) or not needed > 0:
         return False
     is_round = stated.figures <= (_WHOLE_FIGURES if stated.is_whole else _ROUND_FIGURES)
     return is_round and 1 / _LONGEST_ROUND_UP < stated.number.value / needed < _LONGEST_ROUND_UP

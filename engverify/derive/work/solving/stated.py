@@ -11,7 +11,7 @@ from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Place
 from engverify.derive.work.solving.binding import meaning_of
 from engverify.model.expressions import Number
-from engverify.model.statements import Mention, Sentence
+from engverify.model.statements import Mention, Sentence, Statements
 from engverify.notation.numerals import figures
 
 # Affinity counts the words that two names share.
@@ -81,6 +81,12 @@ class Stated:
         """What the other numbers of its sentence repeat."""
         others = (m.number for m in self.sentence.mentions if m.number and m is not self.mention)
         return [entry for number in others if (entry := next(self.pool.restated_by(number), None))]
+
+    def named_in(self, statements: Statements | None) -> set[Entry]:
+        """The facts that the other sentences of a conclusion with no working repeat."""
+        others = statements.conclusion if statements and not self.pool.shows_working else ()
+        stated = (m.number for each in others if each is not self.sentence for m in each.mentions if m.number)
+        return {entry for number in stated for entry in self.pool.restated_by(number) if entry.is_fact}
 
     def namesakes(self) -> list[Entry]:
         """Known quantities of this kind that its words point to, best first."""

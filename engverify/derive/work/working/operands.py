@@ -188,9 +188,11 @@ def best_matches(number: Number, pool: Pool, sentence: Sentence, before: Entry |
         return []
     best = min(match.rank for match in matches)
 
-    def doubt(match: _Match) -> tuple[bool, bool, bool]:
-        entry = match.operand.entry
-        return match.is_threshold, entry.number.step != number.step, not _is_cited(entry, pool, sentence)
+    def doubt(match: _Match) -> tuple[bool, bool, bool, bool]:
+        operand, entry = match.operand, match.operand.entry
+        entered = operand.gain * entry.number.value + operand.offset
+        is_loose = match.change is not Change.NONE and not math.isclose(entered, number.value)
+        return match.is_threshold, is_loose, entry.number.step != number.step, not _is_cited(entry, pool, sentence)
 
     kept = sorted((match for match in matches if match.rank == best), key=doubt)
     if kept[0].change is Change.NONE:

@@ -48,6 +48,31 @@ def has_same_parts(formula: Expr, result: Entry) -> bool:
     return False
 
 
+def has_its_outline(formula: Expr, result: Entry) -> bool:
+    """Looser still: the working has each of its functions, and each power with the same base or exponent."""
+    wanted = _landmarks(formula)
+    trees = islice(_expansions(result, _names(formula)), MAX_EXPANSIONS)
+    coefficients = {number.value for number in numbers(formula) if not constants.is_structural(number.value)}
+    return bool(wanted) and any(
+        wanted <= _landmarks(tree) and coefficients <= {number.value for number in numbers(tree)} for tree in trees
+    )
+
+
+def _landmarks(tree: Expr) -> set[str]:
+    found = set()
+    for node in walk(tree):
+        match node:
+            case Call(_, function):
+                found.add(function)
+            case Binary(_, "^", Number(_, 2 | 10) as base):
+                found.add(f"{base.value:g}^")
+            case Binary(_, "^", _, Number(_, power)):
+                found.add(f"^{power:g}")
+            case Binary(_, "^"):
+                found.add("^")
+    return found
+
+
 def _names(formula: Expr) -> set[str]:
     return {symbol_key(symbol.name) for symbol in symbols(formula)}
 
