@@ -23,7 +23,7 @@ from engverify.derive.work.auditing.words import has_any, is_included, names, ph
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import role
 from engverify.derive.work.facts.branches import territory
-from engverify.derive.work.facts.entries import Entry, Origin
+from engverify.derive.work.facts.entries import Entry, Origin, Overrides
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.standing import Standing
 from engverify.derive.work.facts.steps import is_step
@@ -33,6 +33,7 @@ from engverify.notation.dimensions import METRE, PRESSURE, combine, dimension
 from engverify.reading.statements.cues import term
 
 _ANOTHER_SCALE = 50
+_ARTICLE_BEFORE = re.compile(r"\b(?:[Aa]n?|[Tt]he|[Oo]ur|[Ii]ts|one|two|three|four) (?:[a-z]+ed )?$")
 _MASS = dimension(kilogram=1)
 _FORCE = dimension(kilogram=1, meter=1, second=-2)
 
@@ -159,10 +160,16 @@ def _could_add_to_a_result(usage: Usage, given: Provision, entry: Entry) -> bool
     like = [each for each in usage.relied_on if comparable(each, entry)]
     if not like:
         return any(rule.has("modal") for rule in usage.rules_naming(given))
-    is_a_demand = not (given.bound or given.mention.counted) and role(entry, usage.pool) <= 0
+    is_a_size = given.mention.counted and _ARTICLE_BEFORE.search(given.sentence.plain, 0, given.mention.span[0])
+    is_a_demand = not (given.bound or is_a_size) and role(entry, usage.pool) <= 0
     sums = ({each: each.value() + entry.value_in(each)} for each in like if each in usage.answers)
     is_another_source = any(each.origin is Origin.EVIDENCE and each in usage.pool.operands for each in like)
-    return is_a_demand and not is_another_source and any(could_overturn(usage, each) for each in sums)
+    return is_a_demand and not is_another_source and any(_raises_the_answer(usage, each) for each in sums)
+
+
+def _raises_the_answer(usage: Usage, swap: Overrides) -> bool:
+    last = usage.answers[-1]
+    return could_overturn(usage, swap) or (bool(usage.pool.asked("asks_value")) and last.value(swap) > last.value())
 
 
 def _is_named_beside(usage: Usage, used: Provision, idle: Provision) -> bool:

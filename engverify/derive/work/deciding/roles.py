@@ -129,7 +129,16 @@ def is_called_margin(entry: Entry) -> bool:
 def rounds_up(chosen: Entry, pool: Pool) -> bool:
     """For a count or round size that was taken from a result."""
     required, rounding = pool.rounded[chosen]
-    return rounding == "ceil" and not (asks_how_many_fit(pool) or is_safer_smaller(required, chosen, pool))
+    is_most_that_fit = asks_how_many_fit(pool) or _is_a_derated_count(required, chosen)
+    return rounding == "ceil" and not (is_most_that_fit or is_safer_smaller(required, chosen, pool))
+
+
+def _is_a_derated_count(required: Entry, chosen: Entry) -> bool:
+    """ "0.8 × 13 = 10.4, so 10 drivers per circuit" is of so many that a source allows."""
+    sentence, mention = chosen.sentence, chosen.mention
+    is_per_one = bool(sentence and mention and " per " in sentence.plain[mention.span[1] : mention.clause[1]])
+    allowed = (each for each in required.inputs if each.origin is Origin.EVIDENCE and not each.number.unit)
+    return is_per_one and last_operator(required) == "*" and any(each.value() > required.value() for each in allowed)
 
 
 def is_safer_smaller(required: Entry, chosen: Entry, pool: Pool) -> bool:

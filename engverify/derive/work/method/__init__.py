@@ -9,6 +9,7 @@ from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.method.abandoned import Abandoned
 from engverify.derive.work.method.counts import uncounted_items
 from engverify.derive.work.method.dimensions import incoherent_steps
+from engverify.derive.work.method.extremes import wrong_extremes
 from engverify.derive.work.method.factors import inverted_factors
 from engverify.derive.work.method.periods import wrong_periods
 from engverify.derive.work.method.prescribed import departures_from_formulas, is_a_formula
@@ -28,6 +29,7 @@ def judge_method(usage: Usage, work: Work) -> None:
         work.misentries += islice(chain(incoherent, doubtful_signs(steps), wrong_periods(steps)), 1)
     if not (work.misentries or work.departures or work.misuses or work.leftovers):
         unused = chain(
+            wrong_extremes(steps, usage),
             Abandoned(steps, work.comparisons, usage).departures(),
             uncounted_items(steps, usage),
         )
