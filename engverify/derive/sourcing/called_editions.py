@@ -48,6 +48,7 @@ def _marks(sentence: str) -> set[str]:
     ordinals: list[str] = word_lists("sources")["ordinals"]
     marks = {found.edition for found in find_citations(sentence) if found.edition}
     marks |= set(re.findall(r"\bv(\d+(?:\.\d+)*)\b", sentence))
+    marks |= set(re.findall(r"\b(?:[Rr]evision|[Ii]ssue) (\d+|[A-Z]) of\b", sentence))
     marks |= {f"{number}" for number, word in enumerate(ordinals, 1) if f"{word} edition" in sentence.lower()}
     kinds = source_words("editioned").pattern
     year = rf"(?i)\b({_YEAR}) (?:[\w-]+ ){{0,2}}{kinds}|{kinds} (?:\(|of |dated |(?:was )?\w+ed in )({_YEAR})\b"

@@ -14,7 +14,8 @@ from engverify.notation.runs import Run, is_symbol_like
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.reading.statements.clauses import subordinate_clauses
 from engverify.reading.statements.cues import RELATIONS
-from engverify.reading.statements.grammar import either, inside, listed
+from engverify.reading.statements.frequencies import worded_frequencies
+from engverify.reading.statements.grammar import either, inside, listed, masked
 from engverify.reading.words import any_of, word_lists
 
 _SHORTEST_SPELLED_UNIT = 3
@@ -26,7 +27,9 @@ _SEPARATES = re.compile(r"[\w;]")
 
 
 def with_worded_quantities(runs: list[Run], sentence: Sentence, prose: str, vocabulary: Vocabulary) -> list[Run]:
-    worded = [*_worded_numbers(prose, vocabulary), *_worded_conditions(sentence, prose, vocabulary)]
+    frequencies = list(worded_frequencies(prose))
+    rest = masked(prose, (run.span for run in frequencies), "")
+    worded = [*frequencies, *_worded_numbers(rest, vocabulary), *_worded_conditions(sentence, prose, vocabulary)]
     joined: list[Run] = []
     for run in sorted([*runs, *worded], key=lambda run: run.span):
         relation = _joining_relation(joined[-1], run, sentence, vocabulary) if joined else ""

@@ -17,6 +17,7 @@ from engverify.derive.work.auditing.formulas import unused_formula, unused_metho
 from engverify.derive.work.auditing.givens import ignored_givens, one_way_lengths
 from engverify.derive.work.auditing.harder_cases import harder_cases
 from engverify.derive.work.auditing.inclusions import things_counted_in_error, uncounted_things
+from engverify.derive.work.auditing.outages import ignored_outages
 from engverify.derive.work.auditing.residue import unexplained_values
 from engverify.derive.work.auditing.restrictions import skipped_criteria, unmet_restrictions
 from engverify.derive.work.auditing.usage import Usage
@@ -56,6 +57,7 @@ class Audit(Usage):
         for find in (dropped_results, dropped_inputs, untested_ranges, unmet_restrictions, missing_second_case):
             yield from find(self)
         yield from one_way_lengths(self)
+        yield from ignored_outages(self)
         yield from skipped_criteria(self) if self.pool.is_case else ()
         # A skipped check or a wrong row leaves other values idle too, and those are not further faults.
         is_explained = bool(unused or self.misuses)

@@ -112,6 +112,7 @@ def is_capacity(usage: Usage, entry: Entry) -> bool:
 def _is_among_data(usage: Usage, provision: Provision) -> bool:
     """Its sentence commands nothing, and the conclusion took another value from it."""
     is_rule = provision.has_cue("modal") or provision.formula
+    is_rule = is_rule or phrase_pattern("asks_for_a_check").search(provision.sentence.plain)
     return not is_rule and any(map(usage.is_noticed, usage.in_sentence_of(provision)))
 
 
@@ -151,6 +152,7 @@ def _is_checked_tacitly(usage: Usage, provision: Provision, subject: Entry, tria
     ):
         return True  # "The equation is limited to slopes of 2%" is a range, and the case is inside it.
     is_rule = bool(provision.has_cue("modal") or provision.formula or usage.rules_naming(provision))
+    is_rule = is_rule or bool(phrase_pattern("asks_for_a_check").search(provision.sentence.plain))
     is_possibility = usage.is_cited(provision) and not provision.has_cue("obligation")
     is_rule = is_rule or any(
         each.is_key and each.bound and usage.is_noticed(each) for each in usage.in_sentence_of(provision)

@@ -53,7 +53,11 @@ def _start_of_waiver(sentence: Sentence) -> int:
     """In "it switches slowly, so switching loss is negligible" the reason is not waived."""
     if not (waivers := sentence.found("exclusion")):
         return len(sentence.plain)
-    return max((cue.span[0] for cue in sentence.found("consequence", (0, waivers[0].span[0]))), default=0)
+    start = waivers[0].span[0]
+    reasons = [cue.span[0] for cue in sentence.found("consequence", (0, start))]
+    statements = [at for at, _ in sentence.clauses if at < start and sentence.has("verb", (0, at))]
+    new_subjects = [at for at in statements if sentence.plain.startswith((", and ", "; ", ", but "), at)]
+    return max([*reasons, *new_subjects], default=0)
 
 
 def is_for_the_remaining_cases(usage: Usage, provision: Provision) -> bool:

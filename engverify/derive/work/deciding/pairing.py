@@ -71,6 +71,9 @@ class _Pairing:
             "consequence", (place.span[0], len(place.sentence.plain))
         ):
             self.thresholds.add(right)
+        if not place.sentence.verdicts and pattern("shows_it_applies").search(place.sentence.plain):
+            self.thresholds.add(right)
+            return
         trial = against_unity(comparison, self.pool) or oriented(left, right, place, self.pool, sure=comparison.certain)
         if is_in_a_range and (trial is None or not passes(trial)) and comparison.holds:
             trial = Trial(*((left, right) if comparison.relation in "≤<" else (right, left)), place, certain=False)

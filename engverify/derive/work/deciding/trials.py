@@ -106,7 +106,7 @@ def _is_on_offer(stated: Entry, computed: Entry, pool: Pool) -> bool:
 
 def _are_rival_limits(first: Entry, second: Entry, pool: Pool) -> bool:
     provisions = [pool.provision_of.get(entry) for entry in (first, second)]
-    if _are_in_one_column(*provisions):
+    if _are_in_one_column(*provisions) or (first.is_fact and first.mention is second.mention):
         return True
     if _is_one_taken_over_the_other(first, second, pool):
         return True

@@ -74,8 +74,9 @@ class Explanation:
 
     def _restated(self, matches: list[Entry]) -> Entry:
         stated = self._stated
-        if signed := restating.with_lost_sign(stated, matches[0]):
-            return self._record(signed, fit=Fit.WRONG, certain=False)
+        halved = restating.as_half_the_diameter(stated, matches[0]) if len(matches) == 1 else None
+        if meant := halved or restating.with_lost_sign(stated, matches[0]):
+            return self._record(meant, fit=Fit.WRONG, certain=False)
         if restating.belies_its_result(stated, matches[0]):
             why = "is not the value of the table from which the result beside it follows"
             self._work.gaps.append(Gap(stated.place, why, "State the value that was used."))

@@ -11,6 +11,7 @@ from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Source, Trace, Work
 from engverify.derive.work.solving.stated import SAME_NAME, Stated, is_constant
+from engverify.derive.work.solving.terms import TWO, atom, entry_for, joined
 from engverify.derive.work.solving.vocabulary import is_followed_by, is_in, names_for
 from engverify.model.expressions import Binary, Negative, walk
 from engverify.model.statements import Terms
@@ -66,6 +67,15 @@ def with_lost_sign(stated: Stated, source: Entry) -> Entry | None:
         return None
     operand = operand_for(source)
     return worked_out(Negative((0, 0), operand.node), [operand], source.at, source.units, stated.number)
+
+
+def as_half_the_diameter(stated: Stated, source: Entry) -> Entry | None:
+    """A diameter is repeated as it stands, and called the radius."""
+    radius, diameter = names_for("radius"), names_for("diameter")
+    said, given = stated.mention.name, source.mention.name if source.is_fact and source.mention else frozenset()
+    if not (said & radius and given & diameter) or said & diameter or given & radius:
+        return None
+    return entry_for(joined("/", atom(source), TWO), source.at, source.units, stated.number)
 
 
 def belies_its_result(stated: Stated, source: Entry) -> bool:

@@ -1,0 +1,33 @@
+"""A rule that must hold with one unit out, and working that counts every unit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import phrase_pattern
+from engverify.derive.work.facts.provision import Provision
+from engverify.derive.work.records import Leftover, Role
+
+
+def ignored_outages(usage: Usage) -> Iterator[Leftover]:
+    """The conclusion has no word of an outage or a spare, and no count that is one off the question's."""
+    pool = usage.pool
+    outages = [each for each in pool.provisions if _is_one_out(each) and not usage.is_used(each)]
+    if not outages or any(phrase_pattern("speaks_of_outage").search(each.plain) for each in usage.sentences):
+        return
+    counts = [each.entry for each in pool.provisions if not each.item and each.entry in pool.operands and _counts(each)]
+    if any(count and not usage.is_entered(count.number.value - 1) for count in counts):
+        yield Leftover(outages[0], Role.CASE, usage.last_line, "every unit is counted, and one is to be left out")
+
+
+def _is_one_out(provision: Provision) -> bool:
+    sentence, mention = provision.sentence, provision.mention
+    is_one = provision.entry is not None and mention.in_words and provision.entry.number.value == 1
+    is_out = phrase_pattern("out_of_service").search(sentence.plain, mention.span[1], mention.clause[1])
+    return bool(provision.item and is_one and is_out) and sentence.has("modal")
+
+
+def _counts(given: Provision) -> bool:
+    number = given.entry.number if given.entry else None
+    return bool(number and given.mention.counted) and number is not None and not number.unit and number.value > 2
