@@ -22,6 +22,8 @@ _TRAILING_YES_OR_NO = re.compile(
 _PROVISO = re.compile(
     r"(?i)(?:^\s*|\band )provid(?:ed|ing) |\bprovid(?:ed|ing) (?:that|the|an?|its?|they|their|you|we|no)\b"
 )
+_NAMED_WORKS = re.compile(r"(?<=\w )[A-Z][a-z]{2,} works\b")
+"""A site, as in "at Birch Lane works"."""
 _TOO = re.compile(
     r"\btoo\s+(?!(?:and|so|but|as|is|are|with|at|by|in|for|because|since)\b)[a-z]+\b"
     # "Too short for the reduction" and "too small to matter" say that a rule does not bite.
@@ -50,6 +52,7 @@ def find_decisions(text: str) -> tuple[Decision, ...]:
     if text.rstrip().endswith("?"):
         return ()
     idioms = [match.span() for match in _pattern("context", "idioms").finditer(text)]
+    idioms += [match.span() for match in _NAMED_WORKS.finditer(text)]
     found = list(_answers(text))
     for candidate in _candidates(text):
         if any(start < candidate.end and candidate.start < end for start, end in idioms):

@@ -59,6 +59,8 @@ def _reversed(claim: Phrase, figure: Figure, uses: list[_Use]) -> str | None:
     stated = {_bound(source.phrase, other) for source, other in uses}
     if claimed is None or len(stated) > 1 or stated & {claimed, None} or claim.is_negated_at(figure.start - 12):
         return None
+    if re.search(r"'s (?:lower|upper) limit", claim.text.content):
+        return None  # "The owner's lower limit governs" is the lower of two.
     # A property's guaranteed minimum is rightly a ceiling on the demand, so the claim must speak of the limit itself.
     names_the_limit = re.match(r" ?(?:m[ai][xn]imum|ceiling|cap)\b", claim.prose[figure.end :])
     is_rule = any(force_of(source.phrase) in BINDING for source, _ in uses)
@@ -94,6 +96,8 @@ def _changed_force(claim: Phrase, uses: list[_Use], setting: Setting) -> str | N
     attributed = any(is_attributed(speaker) and force_of(speaker) for speaker in speakers)
     if _THAT_A_SOURCE_REQUIRES.search(claim.prose) and len(figures_in(claim)) == 1:
         claimed, attributed = {Force.REQUIRED}, True
+    if not claimed and emphatic and not claim.negated:
+        claimed = {Force.REQUIRED}  # "… sets as a binding limit" has no modal.
     # "The advice note" is only the source's name.
     advises = any(
         pattern(name).search(speaker.prose, (speaker.verb_at or 0) if emphatic else 0)

@@ -20,6 +20,7 @@ _PERIOD = re.compile(
     r"over (?:the|an?|its) [\d.]+[- ](?:hour|day|week|month|year)s? (?!limit|max|min|threshold|target|cap)[a-z]"
 )
 """As in "rainfall over the 150-day period", where "over" means "during"."""
+_JOINED = re.compile(r"\bn?or (?:[a-z]+ )?$")
 _LOADING = re.compile(r"under (?!the |its |their )(?:[a-z]+ ){0,3}(?:loads?|loading|conditions)\b")
 _ONLY_WITHIN = re.compile(either("only_within"))
 _QUALIFIES_PREDICATE = re.compile(rf"\b{either('whole_predicates')} {either('opens_range')} $")
@@ -54,6 +55,9 @@ def _is_denied(comparator: int, clause: Span, sentence: Sentence) -> bool:
     aside = _ASIDE.search(text[:comparator])
     start = sentence.clause_at(aside.start() - 1)[0] if aside else clause[0]
     start = max([start, *(cue.span[1] for cue in sentence.found("subordinator", (start, comparator)))])
+    earlier = [cue.span[1] for cue in sentence.cues if cue.kind in RELATIONS and start < cue.span[1] < comparator]
+    if earlier and sentence.has("preposition", (earlier[-1], comparator)) and not _JOINED.search(text, 0, comparator):
+        start = earlier[-1]  # "It must not exceed 5 bar at temperatures up to 65 °C"
     words = [text[slice(*cue.span)].lower() for cue in sentence.found("negation", (start, comparator))]
     negations = [word for word in words if word not in listed("denying_prefixes")]
     return len(negations) % 2 == 1 or any(word in listed("renews_denial") for word in negations)

@@ -175,6 +175,7 @@ def _is_optional_relief(_: Usage, provision: Provision) -> bool:
     """What "may be increased by a factor of 1.5" need not be."""
     sentence, entry = provision.sentence, provision.entry
     is_allowed = phrase_pattern("optional_change").search(sentence.plain, 0, provision.mention.span[0])
+    is_allowed = is_allowed or phrase_pattern("optional_value").match(sentence.plain, provision.mention.span[1] + 1)
     is_a_factor = entry is not None and not any(entry.measure.dim)
     is_a_factor = is_a_factor and all(each is provision or each.sentence is not sentence for each in provision.siblings)
     return bool(is_allowed) and is_a_factor and not provision.bound and not has_any(sentence, "modal", "negation")
@@ -194,6 +195,17 @@ def _is_a_known_count(_: Usage, provision: Provision) -> bool:
     is_count = provision.mention.in_words and provision.entry is not None and not provision.entry.number.unit
     counts_rules = bool(provision.mention.counted & stems("numbers", "uncounted")) and not provision.bound
     return is_count and (counts_rules or any(word in listed("before_known_count") for word in before))
+
+
+def _is_in_a_heading(usage: Usage, provision: Provision) -> bool:
+    """The 2024 of "Network inventory, March 2024", where that was not told from the passage after it."""
+    item, entry, sentence = provision.item, provision.entry, provision.sentence
+    if not (item and entry) or item.source or entry.number.unit or entry.number.step < 1:
+        return False
+    is_first = usage.pool.sentences_of[item.number][0] is sentence
+    end = sentence.plain.find(": ") if ": " in sentence.plain else len(sentence.plain)
+    is_a_title = "," in sentence.plain[:end] and not sentence.has("verb", (0, end))
+    return is_first and is_a_title and provision.mention.span[0] < end and not provision.symbol
 
 
 def _reports_an_absence(_: Usage, provision: Provision) -> bool:
@@ -310,6 +322,7 @@ _EXCUSES = (
     is_beyond_a_range_met,
     is_for_the_remaining_cases,
     _reports_an_absence,
+    _is_in_a_heading,
     _is_already_included,
     Usage.is_entered_for_its_symbol,
     _is_dormant,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from engverify.derive.work.auditing.effects import UNKNOWN, Effect, could_overturn, effect_of, worst
 from engverify.derive.work.auditing.excuses import defines_a_unit
@@ -22,6 +22,7 @@ from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
 from engverify.derive.work.auditing.words import has_any, is_included, names, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import role
+from engverify.derive.work.deciding.trials import sides
 from engverify.derive.work.facts.branches import territory
 from engverify.derive.work.facts.entries import Entry, Origin, Overrides
 from engverify.derive.work.facts.provisions import Provision
@@ -33,6 +34,7 @@ from engverify.notation.dimensions import METRE, PRESSURE, combine, dimension
 from engverify.reading.statements.cues import term
 
 _ANOTHER_SCALE = 50
+_MOST_IDLE = 8
 _ARTICLE_BEFORE = re.compile(r"\b(?:[Aa]n?|[Tt]he|[Oo]ur|[Ii]ts|one|two|three|four) (?:[a-z]+ed )?$")
 _MASS = dimension(kilogram=1)
 _FORCE = dimension(kilogram=1, meter=1, second=-2)
@@ -78,7 +80,8 @@ def _is_set_aside(usage: Usage, given: Provision, entry: Entry) -> bool:
     if given.sentence.has("exclusion", given.mention.clause) or is_included(given.sentence, given.mention):
         return True
     is_denied = given.sentence.has("negation", given.mention.lead) and not given.mention.bound
-    if is_denied or (not entry.number.value and not entry.measure.datum):
+    is_a_frequency = given.mention.in_words and _is_a_rate(entry)  # "Once in ten years" only says which rule applies.
+    if is_denied or is_a_frequency or (not entry.number.value and not entry.measure.datum):
         return True
     if (
         is_only_for_unused_formulas(usage, given)
@@ -121,6 +124,7 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
             is_amount(entry) and any(rule.has("modal") and rule.has("adjustment") for rule in usage.rules_naming(given))
         )
         or _makes_an_amount(usage, entry)
+        or _completes_a_term(usage, entry)
         or _has_an_idle_rate(usage, entry)
         or _is_left_off_a_demand(usage, given, entry)
         or _could_add_to_a_result(usage, given, entry)
@@ -177,7 +181,12 @@ def _is_named_beside(usage: Usage, used: Provision, idle: Provision) -> bool:
     ours, theirs = (idle.sentence.terms(territory(each, [used, idle])) for each in (used, idle))
     own, other = (words & names("states") for words in (ours - theirs, theirs - ours))
     wanted = frozenset[str]().union(*(rule.terms() for rule in usage.pool.evidence))
-    return bool(own & wanted) and not other & wanted and not idle.sentence.has("summing")
+    demanded = (
+        rule.terms((cue.span[1], len(rule.plain))) for rule in usage.pool.evidence for cue in rule.found("modal")
+    )
+    is_one_quantity = bool(used.name & idle.name) and bool(theirs - ours) and wanted.isdisjoint(telling(theirs - ours))
+    is_demanded = is_one_quantity and any(used.mention.name & words - idle.name for words in demanded)
+    return (is_demanded or (bool(own & wanted) and not other & wanted)) and not idle.sentence.has("summing")
 
 
 def _included_in_a_term(usage: Usage) -> Terms:
@@ -204,6 +213,16 @@ def _makes_an_amount(usage: Usage, rate: Entry) -> bool:
     products = {combine(rate.measure.dim, other.measure.dim, 1) for other in others}
     addends = (term.lone.entry for result in usage.answers for term in terms_in(result) if term.lone)
     return any(is_amount(addend) and addend.measure.dim in products for addend in addends)
+
+
+def _completes_a_term(usage: Usage, given: Entry) -> bool:
+    """A mass flow, a lift and g all stay out of the working, and their product is a power, as the answer is."""
+    worked = (answer for answer in usage.answers if len(answer.inputs) > 1)  # To convert a value is not to use it.
+    operands = {source for each in (*worked, *sides(usage.trials)) for source in each.lineage()} | usage.keyed
+    asked = (each for each in usage.pool.entries if each.origin is Origin.QUESTION and any(each.measure.dim))
+    unused = [each.measure.dim for each in asked if each is not given and each not in operands][:_MOST_IDLE]
+    products = {combine(combine(given.measure.dim, one, 1), other, 1) for one, other in combinations(unused, 2)}
+    return any(is_amount(answer) and answer.measure.dim in products for answer in usage.answers if answer.inputs)
 
 
 def _has_an_idle_rate(usage: Usage, given: Entry) -> bool:

@@ -69,7 +69,9 @@ def named_and_untried(usage: Usage, provision: Provision, limit: Entry) -> Lefto
     naming = [seen for seen in usage.pool.appearances if limit in (seen.entry, *seen.twins)]
     if is_settled or not provision.has_cue("modal") or any(seen.entry in usage.relied_on for seen in naming):
         return None
-    if any(has_any(seen.sentence, "dismissal", "hypothetical", "contrast") for seen in naming):
+    said_to_be_met = any(verdict.favourable for seen in naming for verdict in seen.sentence.verdicts)
+    asides = ("hypothetical", "contrast") if said_to_be_met else ("dismissal", "hypothetical", "contrast")
+    if any(has_any(seen.sentence, *asides) for seen in naming):
         return None
     trial = trial_of(usage, provision, limit)
     if trial is None or passes(trial):

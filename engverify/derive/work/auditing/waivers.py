@@ -87,7 +87,13 @@ def _is_for_some_cases(usage: Usage, provision: Provision) -> bool:
     modal = next((cue.span[0] for cue in sentence.found("modal")), 0)
     relative = phrase_pattern("restricts").search(sentence.plain, 0, modal)
     words = telling(sentence.terms((relative.end(), modal))) if relative else frozenset()
-    return len(words - usage.pool.asked_setting) > len(words) / 2
+    return len(words - usage.pool.asked_setting) > len(words) / 2 or _is_for_another_kind(usage, sentence, modal)
+
+
+def _is_for_another_kind(usage: Usage, sentence: Sentence, modal: int) -> bool:
+    """ "Rectangular clarifiers shall …", where the question has clarifiers and does not call them that."""
+    subject = [word.term in usage.pool.asked_setting for word in sentence.words_in((0, modal))]
+    return subject == [False, True] and sentence.words[0].span[0] == 0
 
 
 def _is_confined_by_its_item(usage: Usage, provision: Provision) -> bool:

@@ -31,7 +31,7 @@ MOST_RULE_WORDS = 2
 def by_words(entry: Entry, pool: Pool) -> float:
     if _is_what_it_can_give(entry, pool):
         return DECLARED
-    if entry.origin is Origin.QUESTION and _is_called_enough(entry, pool):
+    if (entry.origin is Origin.QUESTION and _is_called_enough(entry, pool)) or _is_worked_out_as_enough(entry):
         return NAMED
     if entry.is_fact and _is_named_as_the_need(entry, pool):
         return -WANTED
@@ -85,6 +85,14 @@ def _is_called_enough(entry: Entry, pool: Pool) -> bool:
     uses = (seen for seen in pool.appearances if seen.entry is entry)
     alone = (seen for seen in uses if sum(m.clause == seen.mention.clause for m in seen.sentence.mentions) == 1)
     return any(pattern("is_enough").match(seen.sentence.plain, seen.mention.span[1]) for seen in alone)
+
+
+def _is_worked_out_as_enough(entry: Entry) -> bool:
+    """ "The pit holds 15.8 m³, which is enough", and "251 addresses, which is too few"."""
+    sentence, mention = entry.sentence, entry.mention
+    if entry.origin is not Origin.RESULT or not (sentence and mention) or _is_called_required(entry.name):
+        return False
+    return mention is sentence.mentions[-1] and bool(pattern("which_is_enough").search(sentence.plain, mention.span[1]))
 
 
 def _is_what_it_can_give(entry: Entry, pool: Pool) -> bool:

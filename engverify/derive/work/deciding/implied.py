@@ -14,7 +14,7 @@ from engverify.derive.work.deciding.hints import WANTED, stated_ranges
 from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.deciding.roles import NAMED, is_margin, limit_direction, role
 from engverify.derive.work.deciding.trials import is_superseded, is_threshold, leaning, oriented, passes, sides
-from engverify.derive.work.deciding.vocabulary import names, phrases
+from engverify.derive.work.deciding.vocabulary import names, pattern, phrases
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Place, Trial
@@ -82,6 +82,11 @@ class _Search:
             or is_in_words(entry)
             or is_margin(entry, pool)
             or is_threshold(entry, pool)
+            or (
+                entry.origin is Origin.RESULT
+                and entry.sentence
+                and pattern("shows_it_applies").search(entry.sentence.plain)
+            )
         ):
             return False
         return any(entry.measure.dim) or bool(mention and mention.counted) or entry in pool.rounded

@@ -13,11 +13,9 @@ from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.records import Place, Trial
 from engverify.model.statements import Sentence
-from engverify.reading.statements.cues import term
 
 
 def parallel_trials(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Trial]) -> Iterator[Trial]:
-    yield from _for_the_total(pool, trials)
     taken = sides(trials) | pool.operands
     for result in pool.results:
         if result in taken or result.is_hypothetical or result.sentence is None or result.mention is None:
@@ -32,15 +30,6 @@ def parallel_trials(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Tr
                     yield replace(trial, place=own)
                 elif passes(trial) or _speaks_of_all(sentences[sentences.index(model.place.sentence) :]):
                     yield trial
-
-
-def _for_the_total(pool: Pool, trials: list[Trial]) -> Iterator[Trial]:
-    """A limit on "the total leakage" is not met by one of the terms that were added up."""
-    for trial in trials:
-        limit = trial.capacity
-        if limit.is_fact and limit.mention and term("total") in limit.mention.name:
-            sums = (each for each in pool.results if last_operator(each) == "+" and trial.demand in each.inputs)
-            yield from (replace(trial, demand=total, certain=False) for total in sums if comparable(total, limit))
 
 
 def _derates(result: Entry, model: Trial) -> bool:

@@ -151,6 +151,8 @@ def _by_source(entry: Entry, pool: Pool) -> float:
     formulas = [formula for formula, result in pool.formulas_used.items() if result is entry]
     own = [pool.provision_of[entry]] if entry in pool.provision_of else []
     for provision in own + [formula for formula in formulas if formula.bound and not formula.is_key]:
+        if _is_to_be_kept_under(provision, pool):
+            return STATED
         if direction := limit_direction(provision):
             return direction * (STATED if provision.bound or provision.item else NAMED)
         if provision.mention.options:
@@ -165,6 +167,14 @@ def _by_source(entry: Entry, pool: Pool) -> float:
     is_upper_end = any(formula.item and formula.symbol.endswith("max") for formula in formulas)
     has_lower_end = is_upper_end and any(formula.symbol.endswith("min") for formula in pool.formulas)
     return STATED if has_lower_end and not entry.name & stems("roles", "demand") else 0.0
+
+
+def _is_to_be_kept_under(provision: Provision, pool: Pool) -> bool:
+    """The "lowest opening pressure" is a ceiling, where the question is whether it "stays below" that."""
+    if not provision.item or provision.has_cue("modal") or not provision.mention.name & names("minimum"):
+        return False
+    ceilings = (terms_of(found[1]) for each in pool.asking if (found := pattern("stays_below").search(each.plain)))
+    return any(len(words & provision.name) > 2 for words in ceilings)
 
 
 def _gives_a_least_value(formula: Provision) -> bool:

@@ -35,7 +35,7 @@ def rule_on_verdicts(
                 verdict, place, under
             )
             work.rulings.append(_ruling(place, verdict, under, is_direct=is_direct))
-        elif is_numeric and not _ticks_off_equation(sentence, verdict):
+        elif is_numeric and not (_ticks_off_equation(sentence, verdict) or _only_heads_another(sentence, verdict)):
             why = "gives a verdict, and no demand could be matched with its limit"
             work.gaps.append(Gap(place, why, "State the comparison that decides it, and say which side is the limit."))
         if has_own or under:
@@ -48,6 +48,13 @@ def _is_on_ranges_met(sentence: Sentence, verdict: Verdict, work: Work) -> bool:
     is_ahead = work.pool is not None and all(result.at.line > sentence.pin().line for result in work.pool.results)
     is_on_limits = bool(sentence.terms(verdict.span) & names("bounds")) and verdict.favourable
     return is_ahead and is_on_limits and bool(sentence.cited) and sentence.cited <= ranged
+
+
+def _only_heads_another(sentence: Sentence, verdict: Verdict) -> bool:
+    """The "yes" of "Yes, the line is enough" stands or falls with the rest."""
+    later = sentence.verdicts[sentence.verdicts.index(verdict) + 1 :]
+    is_bare = phrases("yes_or_no").fullmatch(sentence.plain[slice(*verdict.span)])
+    return bool(is_bare and later) and later[0].favourable == verdict.favourable
 
 
 def _ticks_off_equation(sentence: Sentence, verdict: Verdict) -> bool:

@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterator
 
 from engverify.derive.work.auditing.effects import is_safe_choice
-from engverify.derive.work.auditing.givens import is_amount
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, telling
 from engverify.derive.work.deciding.comparing import are_counterparts, are_parallel, comparable, is_said_not_to_govern
@@ -36,18 +35,7 @@ class Abandoned:
         for seen in filter(self._is_abandoned, self.pool.appearances):
             yield from self._after(seen)
         yield from self._givens_displaced()
-        yield from self._converted_for_nothing()
         yield from self._misranked()
-
-    def _converted_for_nothing(self) -> Iterator[Departure]:
-        """ "360 t/h is 100 kg/s", and neither goes into any working."""
-        used = self.kept | self.usage.keyed
-        for seen in (seen for seen in self.pool.appearances if seen.entry.origin is Origin.QUESTION):
-            forms = [each for each in self.pool.entries if each.mention is seen.mention]
-            is_idle = used.isdisjoint((seen.entry, *seen.twins, *forms)) and is_amount(seen.entry)
-            if forms and is_idle and self.steps and not seen.sentence.verdicts and len(seen.sentence.mentions) == 1:
-                why = f"{seen.entry} is converted, and then never used"
-                yield Departure(Place(seen.sentence, seen.mention.span), why, (seen.entry.at,), certain=False)
 
     def _misranked(self) -> Iterator[Departure]:
         """ "The lower is used", and then the higher is. With depths and levels, the words may run the other way."""
