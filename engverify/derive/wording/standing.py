@@ -63,9 +63,12 @@ def _repeats(claim: Phrase, provision: Provision) -> bool:
 
 def softened(claim: Phrase, setting: Setting) -> Ruling | None:
     """The clause calls a rule mere advice, where what the evidence says of that matter binds."""
-    if force_of(claim) in BINDING or not claim.has("force.belittling") or claim.has_value or _is_denied(claim):
+    is_called_advice = claim.has("force.belittling") and not _is_denied(claim)
+    is_reported_as_advice = claim.has("force.advising") and is_attributed(claim) and not claim.negated
+    if force_of(claim) in BINDING or claim.has_value or not (is_called_advice or is_reported_as_advice):
         return None
-    topic = _topic(claim) - stems("force.belittling") or frozenset(w.stem for w in claim.subject) - narration("talk")
+    topic = _topic(claim) - stems("force.belittling") - stems("force.advising")
+    topic = topic or frozenset(word.stem for word in claim.subject) - narration("talk")
     provisions = _spoken_of(claim, topic, setting) if topic else _cited(claim, setting)
     # Advice on the same matter, anywhere in the evidence, may be what is meant.
     if any(_is_optional(each) and topic & each[0].sentence_stems for each in setting.provisions):

@@ -33,5 +33,5 @@ def asserts_something(heading: str) -> bool:
     words = re.sub(r"\bNo\. ?\d|\bCAN\b(?! BE| ?NOT)|\w+(?:-\w+)+", "", without_citations(heading))
     words = re.sub(r"\b((?:at|of|for|on) (?:the )?\w+) works$", r"\1", words)  # "… at Brookfoot works"
     if not re.search(r"\w[^su]s\b", words):  # With no plural to agree with, "the second pass" ends in a noun.
-        words = re.sub(r"(?<=[a-z] )(?:pass|fit)$", "", words)
+        words = re.sub(r"(?<=[a-z] )(?:pass|fit)(?=$| (?:on|of|for|at|in) )", "", words)
     return bool(re.search(r"[=<>≤≥≈✓✔✅❌]", words) or phrases("asserting").search(words) or find_decisions(words))

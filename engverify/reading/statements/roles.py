@@ -35,6 +35,7 @@ _VERB_OF_VALUE = re.compile(rf" {either('after_subject')}\b")
 _FIRM_LIMIT = re.compile(rf"\b{either('before_firm_limit')} .*\b{either('firm_comparators')} ")
 _FIRM_AMOUNT = re.compile(rf"\b{either('before_firm_amount')} $")
 _WORD_THEN_AND = re.compile(rf" [a-z]+ {either('list_joints')} ")
+_MADE_VALID = re.compile(r"\b(?:shall|must)(?: not)? be valid for ")
 _HYPHENATED = re.compile(r"[\d.]+-[a-z]+")
 _PLURAL_BEFORE = re.compile(r"[^sui]s $")
 LIST_JOINT = re.compile(rf",? (?:{either('list_joints')} )?")
@@ -169,7 +170,8 @@ class _Roles:
         """A preposition can also lead to the point of a rule: "in kVA plus 20%", "shall lie between 12 and 32 kg/s"."""
         mention, sentence = self._mentions[index], self._sentence
         start, end = mention.span
-        if inside(start, subordinate_clauses(sentence)) or sentence.has("validity"):
+        is_a_range = sentence.has("validity") and not _MADE_VALID.search(self._text, 0, start)
+        if inside(start, subordinate_clauses(sentence)) or is_a_range:
             return False
         if _OPERATION.search(self._text[:start]) or (_BASIS.search(self._text[:start]) and len(self._mentions) == 1):
             return True

@@ -157,6 +157,8 @@ def _with_exclusion(precondition: Precondition) -> Iterator[Precondition]:
 
 
 def _excluded(item: Evidence, sentence: Phrase) -> Iterator[Precondition]:
+    if sentence.prose.startswith(("no further ", "no other ")):
+        return  # "No further reduction applies to piers" bars nothing.
     for match in cue("cues.excluding").finditer(sentence.prose):
         yield Precondition(item, sentence, _from(sentence, match), Need.ABSENT, is_clause=False)
     if exception := cue("cues.excepting").search(sentence.prose):

@@ -218,7 +218,8 @@ def _is_a_criterion(part: Stretch, precondition: Precondition) -> bool:
 
 
 def _is_numeric(part: Stretch) -> bool:
-    return VALUE in part.prose or SYMBOL in part.prose or bool(part.find(cue("words.relative")))
+    has_a_figure = VALUE in part.prose or SYMBOL in part.prose or " twice the " in part.prose
+    return has_a_figure or bool(part.find(cue("words.relative")))
 
 
 def _distinguishing(part: Stretch) -> list[Word]:

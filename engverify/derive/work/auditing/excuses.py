@@ -64,6 +64,8 @@ def defines_a_unit(usage: Usage, provision: Provision) -> bool:
     entry = provision.entry
     if entry is None or not any(entry.measure.dim) or provision.bound or provision.row:
         return False
+    if entry.number.value == 1 and not provision.mention.span[0] and provision.sentence.has("equating"):
+        return len(provision.sentence.mentions) == 2  # "1 GiB is 2^30 bytes."
     units = {e.number.unit for e in usage.pool.entries if e.number.unit != entry.number.unit and comparable(e, entry)}
     is_equated = any(other.mention.in_words for other in usage.in_sentence_of(provision))  # "One centistoke is …"
     named = (unit for unit in units if unit and (is_equated or term(unit.text) in provision.sentence.terms()))

@@ -30,6 +30,7 @@ from engverify.derive.work.facts.standing import Standing
 from engverify.derive.work.facts.steps import is_step
 from engverify.derive.work.records import Leftover, Role
 from engverify.model.statements import Sentence, Terms
+from engverify.notation.constants import is_power_of_ten
 from engverify.notation.dimensions import METRE, PRESSURE, combine, dimension
 from engverify.reading.statements.cues import term
 
@@ -57,7 +58,10 @@ def one_way_lengths(usage: Usage) -> Iterator[Leftover]:
         return
     for given in (each for each in usage.pool.provisions if not each.item and each.entry in usage.pool.operands):
         is_a_distance = given.entry and given.entry.measure.dim == METRE and not given.sentence.terms() & names("loop")
-        if given.entry and is_a_distance and usage.is_entered(given.entry.number.value):
+        gains = (
+            each.gain for a in usage.answers if a.recipe for each in a.recipe.operands if each.entry is given.entry
+        )
+        if given.entry and is_a_distance and any(gain == 1 or is_power_of_ten(gain) for gain in gains):
             yield Leftover(
                 given, Role.FACTOR, usage.line_of(given.entry), "it counts once, and the evidence has it twice"
             )
@@ -186,7 +190,8 @@ def _is_named_beside(usage: Usage, used: Provision, idle: Provision) -> bool:
     )
     is_one_quantity = bool(used.name & idle.name) and bool(theirs - ours) and wanted.isdisjoint(telling(theirs - ours))
     is_demanded = is_one_quantity and any(used.mention.name & words - idle.name for words in demanded)
-    return (is_demanded or (bool(own & wanted) and not other & wanted)) and not idle.sentence.has("summing")
+    is_preferred = bool(own & wanted or other & names("nominal")) and not other & wanted
+    return (is_demanded or is_preferred) and not idle.sentence.has("summing")
 
 
 def _included_in_a_term(usage: Usage) -> Terms:
@@ -324,4 +329,7 @@ def _lets_govern(peer: Entry, entry: Entry) -> str:
 def _is_left_out_of_guess(usage: Usage, given: Provision, peers: list[Entry]) -> bool:
     """A relation that we had to guess proves little while it leaves out givens like those that it took."""
     guessed = {source for result in usage.pool.guessed for source in result.lineage()}
+    is_in_a_rule = any(given.mention.counted & rule.terms() for rule in usage.pool.evidence if is_rule_in_words(rule))
+    if is_in_a_rule and not usage.pool.shows_working and any(used.sentence is given.sentence for used in peers):
+        return True  # With no working shown, our reading of the rule is a guess too.
     return any(used in guessed and telling(used.name & given.name) for used in peers)

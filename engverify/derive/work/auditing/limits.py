@@ -113,8 +113,8 @@ def is_capacity(usage: Usage, entry: Entry) -> bool:
 
 def _is_among_data(usage: Usage, provision: Provision) -> bool:
     """Its sentence commands nothing, and the conclusion took another value from it."""
-    is_rule = provision.has_cue("modal") or provision.formula
-    is_rule = is_rule or phrase_pattern("asks_for_a_check").search(provision.sentence.plain)
+    is_rule = bool(provision.has_cue("modal") or provision.formula)
+    is_rule = is_rule or bool(phrase_pattern("asks_for_a_check").search(provision.sentence.plain))
     return not is_rule and any(map(usage.is_noticed, usage.in_sentence_of(provision)))
 
 

@@ -23,6 +23,7 @@ _FINDERS = (
     balances.against_stated_balance,
     signs.loss_as_gain,
     signs.reduction_added,
+    signs.addition_taken_off,
     signs.reversed_difference,
     signs.reversed_offset,
     signs.sum_for_difference,
@@ -31,6 +32,8 @@ _FINDERS = (
     scales.mixed_in_sum,
     scales.offset_on_difference,
     scales.radians_as_cycles,
+    scales.decimal_as_binary,
+    scales.span_without_its_zero,
     scales.mislabelled_result,
 )
 

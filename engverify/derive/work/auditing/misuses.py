@@ -31,7 +31,7 @@ def inapplicable(usage: Usage) -> Iterator[Misuse]:
         is_payload = provision.item and not provision.is_constant and not provision.is_key
         if not is_payload or applicability.standing > Standing.PASSED_OVER:
             continue
-        if provision.keys and (idle := _idle_match(usage, provision)):
+        if provision.keys and (idle := _idle_match(usage, provision) or _row_of_the_target(usage, provision)):
             applicability = replace(applicability, why=f"the situation here takes {idle.shown}", instead=idle)
         instead = applicability.instead
         has_both = instead and (_is_taken_up(usage, instead, provision) or is_outweighed(usage, instead))
@@ -47,6 +47,18 @@ def _idle_match(usage: Usage, provision: Provision) -> Provision | None:
     keyed = (each for each in provision.siblings if read and each.keys and not usage.is_noticed(each))
     tests = {each: [usage.pool.situation.test(key) for key in each.keys] for each in keyed}
     return next((each for each in tests if all(test and test.holds for test in tests[each])), None)
+
+
+def _row_of_the_target(usage: Usage, provision: Provision) -> Provision | None:
+    """The second reading is at a point that the case has nowhere, and the row for the required value lies idle."""
+    stated = {p.entry.number.value for p in usage.pool.provisions if p.entry and not (p.item and p.is_key)}
+
+    def is_at_stated_point(row: Provision) -> bool:
+        return any(key.mention.number and key.mention.number.value in stated for key in row.keys if not key.is_range)
+
+    if is_at_stated_point(provision) or sum(map(usage.is_used, provision.siblings)) != 2:
+        return None
+    return next((row for row in provision.siblings if not usage.is_noticed(row) and is_at_stated_point(row)), None)
 
 
 def _is_derated(usage: Usage, rating: Provision) -> bool:

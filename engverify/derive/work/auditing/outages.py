@@ -17,7 +17,8 @@ def ignored_outages(usage: Usage) -> Iterator[Leftover]:
     if not outages or any(phrase_pattern("speaks_of_outage").search(each.plain) for each in usage.sentences):
         return
     counts = [each.entry for each in pool.provisions if not each.item and each.entry in pool.operands and _counts(each)]
-    if any(count and not usage.is_entered(count.number.value - 1) for count in counts):
+    alike = [count for count in counts if count and count.name & outages[0].mention.counted]
+    if any(count and not usage.is_entered(count.number.value - 1) for count in alike or counts):
         yield Leftover(outages[0], Role.CASE, usage.last_line, "every unit is counted, and one is to be left out")
 
 

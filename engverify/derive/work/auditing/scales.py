@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from itertools import pairwise
+from itertools import pairwise, product
 
 from engverify.derive.work.auditing.signs import Slips, formulas_behind
 from engverify.derive.work.auditing.sums import sums_in, terms_in
@@ -17,6 +17,8 @@ from engverify.notation.constants import is_conversion, is_power_of_ten, is_stru
 from engverify.notation.dimensions import CYCLE, DECIBEL, GAIN, KELVIN, PRESSURE, TURN
 
 ROUNDED_CONVERSION = 0.03
+_DECIMAL_PREFIXES = {10, 1e3, 1e6, 1e9, 1e12}
+"""The 10 is the base of `10^9`."""
 SAME_SCALE = 0.01
 ABSOLUTE_ZEROS = (273.15, 459.67)
 
@@ -232,3 +234,30 @@ def mislabelled_result(result: Entry, pool: Pool) -> Slips:
             continue
         if not math.isclose(in_unit(1.0, unit, result.number.unit, pool.units), 1.0, rel_tol=SAME_SCALE):
             yield f"the formula gives {unit.text}, and its result is written as {result}", result
+
+
+def span_without_its_zero(result: Entry, pool: Pool) -> Slips:
+    """`14.4 / 20` for a share of the span of a 4–20 mA signal."""
+    if not (result.recipe and result.name & names("signal")):
+        return
+    ranges = [(p.mention.number, p.mention.upper) for p in pool.provisions if not p.item and p.mention.upper]
+    readings = {id(each.node): each.entry for each in result.recipe.operands if each.entry.origin is Origin.QUESTION}
+    for node, (low, high) in product(walk(result.recipe.tree), ranges):
+        match node:
+            case Binary(_, "/", Number() as top, Number() as bottom) if low and high and id(top) in readings:
+                if 0 < low.value < top.value < high.value == bottom.value:
+                    yield f"the span starts at {low.value:g}, which is not taken off", readings[id(top)]
+
+
+def decimal_as_binary(result: Entry, pool: Pool) -> Slips:
+    """Bytes are divided by 10⁹, and the outcome is called GiB."""
+    if not (result.recipe and _is_binary(result)) or any(map(_is_binary, result.inputs)):
+        return
+    divisors = [node.right for node in walk(result.recipe.tree) if isinstance(node, Binary) and node.operator == "/"]
+    values = {number.value for divisor in divisors for number in numbers(divisor)}
+    if values & _DECIMAL_PREFIXES and not any(value >= 2 and math.log2(value).is_integer() for value in values):
+        yield f"a power of ten gives a decimal unit, and the result is written as {result}", result
+
+
+def _is_binary(entry: Entry) -> bool:
+    return entry.number.unit is not None and entry.number.unit.text in ("KiB", "MiB", "GiB", "TiB")

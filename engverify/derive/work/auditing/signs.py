@@ -8,6 +8,7 @@ from itertools import permutations, product
 
 from engverify.derive.work.auditing.sums import Term, sums_in, terms_in
 from engverify.derive.work.auditing.words import is_followed_by, names, phrase_pattern, phrases, telling
+from engverify.derive.work.deciding.roles import is_margin
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision
@@ -35,7 +36,8 @@ def lost_in_difference(result: Entry, pool: Pool) -> Slips:
     """`40 − 25` for the range from −25 °C to 40 °C."""
     for terms in sums_in(result):
         facts = (term.lone for term in terms if term.lone and term.lone.entry.is_fact)
-        readings = [fact for fact in facts if fact.entry.measure.datum or result.name & names("difference")]
+        is_a_difference = result.name & (names("difference") | names("change"))
+        readings = [fact for fact in facts if fact.entry.measure.datum or is_a_difference]
         flipped = [reading.entry for reading in readings if reading.gain < 0]
         if len(terms) == len(readings) == 2 and terms[0].sign == terms[1].sign and flipped:
             yield f"{flipped[0]} loses its sign in this difference", flipped[0]
@@ -179,11 +181,27 @@ def reduction_added(result: Entry, pool: Pool) -> Slips:
         for formula in (
             each
             for each, given in pool.formulas_used.items()
-            if given in added.lineage() or (given is result and added.recipe)
+            if given in added.lineage() or (given is result and added.recipe and not formulas_behind(added, pool))
         ):
-            lowering = phrase_pattern("lowering").search(formula.sentence.plain, 0, formula.mention.span[0])
+            lowering = _last_said(formula) == "lowering"
             if lowering and not result.name & (names("loss") | terms_of(" ".join(phrases("total")))):
                 yield f"{added} is added, where the evidence makes it a reduction", added
+
+
+def addition_taken_off(result: Entry, pool: Pool) -> Slips:
+    """The evidence says "add 10·log10(n)", and what that comes to is subtracted."""
+    for terms in sums_in(result):
+        for entry in (term.lone.entry for term in terms[1:] if term.lone and term.sign < 0):
+            is_to_add = any(_last_said(each) == "raising" for each in formulas_behind(entry, pool))
+            if is_to_add and entry.value() > 0 and not terms_in(entry)[1:] and not is_margin(result, pool):
+                yield f"{entry} is taken off, where the evidence adds it", entry
+
+
+def _last_said(formula: Provision) -> str:
+    """Of "raising" and "lowering", the kind of word that comes last before it."""
+    text = formula.sentence.plain[: formula.mention.span[0]]
+    found = ((each.end(), kind) for kind in ("raising", "lowering") for each in phrase_pattern(kind).finditer(text))
+    return max(found, default=(0, ""))[1]
 
 
 def part_added_to_part(result: Entry, pool: Pool) -> Slips:

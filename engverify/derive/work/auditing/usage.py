@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from functools import cached_property
 
+from engverify.derive.work.auditing.sums import sums_in
 from engverify.derive.work.auditing.words import has_any, telling
 from engverify.derive.work.deciding.choices import Selection
 from engverify.derive.work.deciding.comparing import comparable
@@ -54,6 +55,9 @@ class Usage:
         trees = [result.recipe.tree for result in self.answers if result.recipe]
         squares = {id(number) for tree in trees for number in exponents(tree) if number.value in (2, 3)}
         self._entered = [number.value for tree in trees for number in numbers(tree) if id(number) not in squares]
+        addends = (term.lone for result in self.answers for terms in sums_in(result) for term in terms if term.lone)
+        amounts = squares | {id(addend.node) for addend in addends if any(addend.entry.measure.dim)}
+        self._factors = [number.value for tree in trees for number in numbers(tree) if id(number) not in amounts]
 
     def is_used(self, provision: Provision) -> bool:
         if provision.formula:
@@ -81,7 +85,7 @@ class Usage:
 
     def is_entered(self, factor: float) -> bool:
         """Some working multiplies or divides by it."""
-        return any(math.isclose(n, factor) or math.isclose(n * factor, 1) for n in self._entered)
+        return any(math.isclose(n, factor) or math.isclose(n * factor, 1) for n in self._factors)
 
     def is_taken_tacitly(self, provision: Provision) -> bool:
         """It went into a check or a case that the conclusion does not show, and that the audit found to hold."""

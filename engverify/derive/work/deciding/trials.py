@@ -127,9 +127,14 @@ def _are_in_one_column(first: Provision | None, second: Provision | None) -> boo
 
 
 def _is_strict_limit(entry: Entry, pool: Pool) -> bool:
-    """Only notation is taken at its word: "below 80 °C" is often meant to include 80."""
+    """Only notation and "strictly" are taken at their word: "below 80 °C" is often meant to include 80."""
     provision = pool.provision_of.get(entry)
-    return provision is not None and provision.bound in ("<", ">") and provision.mention.subject is not None
+    if provision is None:
+        return False
+    after = (sentence.plain.partition(" strictly ")[2].split()[:4] for sentence in pool.evidence)
+    if any(entry.symbol == word.strip(",.") or word == f"{entry.number.value:g}" for words in after for word in words):
+        return True
+    return provision.bound in ("<", ">") and provision.mention.subject is not None
 
 
 def is_threshold(entry: Entry, pool: Pool) -> bool:

@@ -103,11 +103,12 @@ def _base_of_multiple(key: Key) -> Terms:
     sentence, (start, end) = key.sentence, key.mention.span
     if not key.mention.bound:
         return frozenset()
-    if not MULTIPLE.match(sentence.plain, end):
+    is_twice = sentence.plain.startswith("twice ", start)
+    if not (is_twice or MULTIPLE.match(sentence.plain, end)):
         is_bare = key.mention.number is not None and not key.mention.number.unit
         return key.mention.counted & condition_words("measures") if is_bare else frozenset()
     condition_end = min((last for first, last in sentence.conditions if first <= start < last), default=end)
-    return sentence.terms((end + len(" times") * (sentence.plain[end - 1] != "%"), condition_end))
+    return sentence.terms((end + len(" times") * (sentence.plain[end - 1] != "%" and not is_twice), condition_end))
 
 
 def _against_multiple(key: Key, factor: Number, base: Terms, values: list[Entry], evaluate: Evaluate) -> KeyTest | None:
@@ -190,7 +191,9 @@ def _could_be_subject(key: Key, number: Number, entry: Entry) -> bool:
         return False  # "The 20 °C value is only for indoor runs" does not say that it is 20 °C here.
     is_alike = alike(entry.number, number, entry.units)
     if not key.is_range:
-        is_stray_ratio = entry.origin is Origin.RESULT and not any(entry.measure.dim) and not _affinity(key, entry)
+        is_made_as_said = len(entry.inputs) > 1 and all(each.name & key.sentence.terms() for each in entry.inputs)
+        is_named = is_made_as_said or _affinity(key, entry)
+        is_stray_ratio = entry.origin is Origin.RESULT and not any(entry.measure.dim) and not is_named
         is_in_figures = not (entry.mention and entry.mention.in_words)  # "One relay" is not on the 1 A tap.
         lacks_only_unit = is_in_figures and not entry.number.unit and entry.number.value == number.value
         return not is_stray_ratio and (is_alike or lacks_only_unit)

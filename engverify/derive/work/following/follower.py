@@ -115,6 +115,11 @@ class Follower:
     def _is_quoted(self, mention: Mention, sentence: Sentence) -> bool:
         return sentence.plain[slice(*mention.span)] in self.context.known_text
 
+    def _sets_a_bound(self, first: list[Expr], right: Entry | None) -> bool:
+        """`L ≥ 36,000 / (14 × 60) = 42.9 mm` works out what the L that is yet to be chosen must reach."""
+        is_a_symbol = len(first) == 1 and isinstance(first[0], Symbol)
+        return self.pool.is_case and is_a_symbol and right is not None and len(right.inputs) > 1
+
     def _follow_mention(self, mention: Mention, sentence: Sentence) -> None:
         """`a = b ≤ c = d` is two equalities and a comparison of their results."""
         groups = [_without_its_base(links) for links in _equal_links(mention.chain)]
@@ -134,7 +139,7 @@ class Follower:
             place = Place(sentence, (first[-1].span[0], second[-1].span[1]))
             if left and right:
                 compare(place, left, relation, right, self.context.work)
-            elif not self._is_quoted(mention, sentence):
+            elif not (self._is_quoted(mention, sentence) or self._sets_a_bound(first, right)):
                 self.context.leave_undecided(place, "compares something that has no value", "Give each symbol a value.")
 
 

@@ -22,7 +22,8 @@ def inverted_factors(steps: list[WrittenStep], trials: list[Trial]) -> Iterator[
     for step in steps:
         for operand, power in _factors(step):
             factor = operand.entry
-            stated, eases = _stated_power(factor), _eases(step, operand, trials)
+            stated = _stated_power(factor) or -_is_named_as_divisor(step, factor)
+            eases = _eases(step, operand, trials)
             if stated == -power and (eases or (eases is None and not _works_backwards(step, factor))):
                 verbs = ("multiplies", "divides") if power > 0 else ("divides", "multiplies")
                 why = f"{factor} {verbs[0]}, where the evidence {verbs[1]} by it"
@@ -65,6 +66,18 @@ def _stated_power(factor: Entry) -> int:
     before = factor.sentence.plain[: factor.mention.span[0]].rpartition(";")[2]
     said = {power for kind, power in (("multiplying", 1), ("dividing", -1)) if phrases(kind).search(before)}
     return said.pop() if len(said) == 1 else 0
+
+
+def _is_named_as_divisor(step: WrittenStep, factor: Entry) -> bool:
+    """Another sentence has "the cutting power divided by the efficiency"."""
+    others = (sentence for sentence in step.pool.evidence if sentence is not factor.sentence)
+    after = (
+        next((word.term for word in sentence.words if word.span[0] > found.end() + len(" by")), "")
+        for sentence in others
+        for found in phrases("dividing").finditer(sentence.plain)
+        if sentence.plain.startswith(" by ", found.end())
+    )
+    return any(word in factor.name & names("safeguards") for word in after)
 
 
 def _eases(step: WrittenStep, operand: Operand, trials: list[Trial]) -> bool | None:

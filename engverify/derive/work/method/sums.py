@@ -11,7 +11,7 @@ from engverify.derive.work.auditing.sums import Term, sums_in
 from engverify.derive.work.auditing.words import telling
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.method.steps import WrittenStep
-from engverify.derive.work.method.words import names, phrases, words_for_result
+from engverify.derive.work.method.words import names, phrases, text_before, words_for_result
 from engverify.derive.work.records import Misentry
 from engverify.model.expressions import Binary, numbers, walk
 from engverify.model.statements import Terms
@@ -112,7 +112,9 @@ class _Sum:
             e.measure.dim == KELVIN and e.measure.datum and not e.has_cue("change") for e in readings
         )
         is_a_mean = any(math.isclose(number.value, half) for number in numbers(self.step.tree) for half in (2, 0.5))
-        return len(readings) == len(self.terms) == 2 and are_temperatures and not (is_a_mean or self._is_whole)
+        are_states = all(text_before(each).endswith((" at ", " from ", " to ")) for each in readings)
+        may_be_a_rise = self._is_whole and not are_states
+        return len(readings) == len(self.terms) == 2 and are_temperatures and not (is_a_mean or may_be_a_rise)
 
 
 def _is_a_sum(step: WrittenStep) -> bool:

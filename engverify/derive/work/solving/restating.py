@@ -140,7 +140,9 @@ def _is_same_kind(stated: Stated, entry: Entry) -> bool:
     if number.unit and (is_count or is_constant(entry, stated.pool)):
         return False
     near = (each.number.value for each in stated.pool.results[-1:] if not each.number.unit)
-    if stated.is_count and not stated.affinity(entry) and any(abs(number.value - each) < 1 for each in near):
+    counts_the_same = any(stated.mention.counted & each.name for each in stated.pool.results[-1:])
+    is_another_thing = counts_the_same or not stated.affinity(entry)
+    if stated.is_count and is_another_thing and any(abs(number.value - each) < 1 for each in near):
         return False  # After "15.3 anodes", 15 is no life of 15 years.
     is_one_digit = stated.is_whole and figures(number.value, number.step or 1) < 2
     is_its_limit = bool(entry.mention and entry.mention.bound) and bool(stated.mention.bound)

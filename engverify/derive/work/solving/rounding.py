@@ -43,7 +43,8 @@ def rounded_choice(stated: Stated) -> Entry | None:
     for entry in latest[:_RECENT_RESULTS]:
         if stated.is_like(entry) or (stated.number.unit and not entry.number.unit) or _unit_follows(stated, entry):
             needed = entry.value_in(stated.number, as_written=True)
-            if _is_next_whole(stated, needed) or _is_round_size(stated, needed) or _is_chosen_count(stated, needed):
+            is_count = _is_chosen_count(stated, needed) and not any(entry in later.inputs for later in latest)
+            if _is_next_whole(stated, needed) or _is_round_size(stated, needed) or is_count:
                 return rounded_from(stated, entry)
     return None
 

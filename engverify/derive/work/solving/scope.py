@@ -24,6 +24,8 @@ def scope_for(stated: Stated, solver: Solver, hidden: list[Derivation]) -> Scope
     """`hidden` are the results of formulas that the conclusion does not state."""
     pool, recent = stated.pool, _recent(stated)
     entries = [derivation.entry for derivation in hidden] + _usable(pool, recent)
+    if stated.is_count:  # Nearly any quotient rounds to a small count.
+        entries = [entry for entry in entries if entry in recent or not _is_a_branch_not_taken(entry, pool)]
     wanted = {entry for entry in entries if _is_wanted(entry, pool)}
     given = {entry for entry in entries if entry.origin is Origin.QUESTION}
     reserved = _reserved_symbols(solver, hidden)
@@ -33,9 +35,14 @@ def scope_for(stated: Stated, solver: Solver, hidden: list[Derivation]) -> Scope
     return Scope(entries, recent, inputs, wanted, stated.cued, _may_reach_far(stated), cited)
 
 
+def _is_a_branch_not_taken(entry: Entry, pool: Pool) -> bool:
+    siblings = pool.provision_of[entry].siblings if entry in pool.provision_of else []
+    return entry not in pool.operands and any(each.item and each.entry in pool.operands for each in siblings)
+
+
 def with_other_rows(scope: Scope, pool: Pool) -> list[Scope]:
     rows = [e for e, provision in pool.provision_of.items() if provision.siblings and e not in scope.entries]
-    rows = [entry for entry in rows if _is_wanted(entry, pool)]
+    rows = [entry for entry in rows if _is_wanted(entry, pool) and not _is_a_branch_not_taken(entry, pool)]
     wider = replace(
         scope, entries=scope.entries + rows, inputs=scope.inputs | set(rows), wanted=scope.wanted | set(rows)
     )

@@ -186,7 +186,7 @@ def best_matches(number: Number, pool: Pool, sentence: Sentence, before: Entry |
     matches = _plausible(list(_all_matches(number, known, pool)), number, pool)
     if not matches:
         return []
-    best = min(match.rank for match in matches)
+    best = min(match.rank for match in _without_near_misses(matches, number))
 
     def doubt(match: _Match) -> tuple[bool, bool, bool, bool]:
         operand, entry = match.operand, match.operand.entry
@@ -198,6 +198,19 @@ def best_matches(number: Number, pool: Pool, sentence: Sentence, before: Entry |
     if kept[0].change is Change.NONE:
         kept += [match for match in matches if match.change is Change.CONVERTED and match.is_live]
     return list({match.operand.entry: match.operand for match in kept}.values())
+
+
+def _without_near_misses(matches: list[_Match], number: Number) -> list[_Match]:
+    """0.60 is a stated 60% sooner than a result of 0.595."""
+    shares = [each for each in matches if each.is_live and _is_stated_share(each.operand.entry, number)]
+    are_rounded = all(each in shares or each.operand.entry.recipe for each in matches)
+    is_repeated = any(math.isclose(each.operand.entry.number.value, number.value) for each in matches)
+    return shares if shares and are_rounded and not is_repeated else matches
+
+
+def _is_stated_share(entry: Entry, number: Number) -> bool:
+    is_percentage = entry.is_fact and entry.number.unit is not None and entry.number.unit.text == "%"
+    return is_percentage and math.isclose(entry.number.value / 100, number.value)
 
 
 def _all_matches(number: Number, known: list[Entry], pool: Pool) -> Iterator[_Match]:
