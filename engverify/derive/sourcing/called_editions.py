@@ -1,4 +1,4 @@
-"""Editions that the question calls for in loose words: "the client requires the latest manual, which is revision 7"."""
+"""Editions that are called for or claimed in loose words: "the client requires the latest manual, revision 7"."""
 
 from __future__ import annotations
 
@@ -27,6 +27,26 @@ def loosely_called_for(question: Passage, uses: Sequence[Use]) -> Iterator[tuple
         dated = [use for use in uses if use.source and use.source.name and _scheme(use.source.edition) == _scheme(mark)]
         if not source_words("no_longer").search(text.content) and (source := _meant(text.content, dated)):
             yield replace(source, edition=mark), text.pin()
+
+
+def loosely_claimed(conclusion: Passage, uses: Sequence[Use]) -> Iterator[tuple[Reference, Pin]]:
+    """ "It meets the 2021 edition (E3)": the one document that a sentence cites or names, in the edition it gives."""
+    for text in conclusion.sentences:
+        marks = _marks(text.content) | set(re.findall(r"\b[Rr]ev\.? (\d+|[A-Z])\b", text.content))
+        if len(marks) != 1 or any(source_words(kind).search(text.content) for kind in ("other_editions", "set_aside")):
+            continue
+        (mark,) = marks
+        names = re.findall(r"\b[A-Z]{2,}-\d+\b", text.content)
+        meant = [
+            use.source
+            for use in uses
+            if use.source and use.item.source and _scheme(use.source.edition) == _scheme(mark)
+            if any(name in use.item.source.content for name in names)
+            or any(clause.content in text.content for clause in use.relied_on_at)
+        ]
+        is_listed = any(use.item.source and mark in re.findall(r"\w+", use.item.source.content) for use in uses)
+        if len({source.key for source in meant}) == 1 and not (is_listed and _scheme(mark) == "year"):
+            yield replace(meant[0], edition=mark), text.pin()
 
 
 def _dated_by_title(sentence: str, uses: Sequence[Use]) -> Iterator[Reference]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from engverify.derive.sourcing.called_editions import loosely_called_for
+from engverify.derive.sourcing.called_editions import loosely_called_for, loosely_claimed
 from engverify.derive.sourcing.uses import Mention, Use, mentions_in, numbers_in, speak_of_the_same, without_others
 from engverify.model.packet import Packet
 from engverify.model.pins import Pin
@@ -55,6 +55,11 @@ def check_editions(packet: Packet, uses: Sequence[Use], mentions: Sequence[Menti
         )
     ]
     concluded = _dated(mentions, "the conclusion")
+    concluded += [
+        Dated(reference, at, "the conclusion")
+        for reference, at in loosely_claimed(packet.conclusion, uses)
+        if not any(dated.at and dated.at.line == at.line and dated.reference.kind for dated in concluded)
+    ]
     evidenced = [
         Dated(use.source, use.item.source.pin(), "the evidence is from", use.relied_on, use)
         for use in uses
@@ -74,8 +79,8 @@ def check_editions(packet: Packet, uses: Sequence[Use], mentions: Sequence[Menti
                 continue
             done.append(expected)
             accepted = [dated for dated in group if _same(dated, expected) and (dated.relied_on or group is evidenced)]
-            claimed = [dated for dated in concluded if _same(dated, expected)]
             items = [] if group is evidenced else [dated for dated in evidenced if _same(dated, expected)]
+            claimed = [dated for dated in concluded if any(_same(dated, each) for each in (expected, *items))]
             remarks = [dated for dated in asked if _same(dated, expected) and not dated.relied_on]
             if claimed or items:
                 yield _compare(accepted, [*claimed, *remarks], items)

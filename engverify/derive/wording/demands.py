@@ -38,7 +38,7 @@ def uses_another_case(rule: Phrase, setting: Setting) -> bool:
     basis = rule.has("obligations.bases")
     if not basis or rule.has_value or rule.negated or rule.condition or not setting.shows_working:
         return False
-    if re.search(r",| and | or ", rule.prose[basis.end() :]):
+    if re.search(r",| and | or |^ (?:that|this) ", rule.prose[basis.end() :]):
         return False
     # The last word says what is meant, and those before it which one.
     words = terms(rule.text.content[basis.end() :])

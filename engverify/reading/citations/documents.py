@@ -166,6 +166,7 @@ def find_editions(text: str) -> Iterator[Citation]:
         rf"(?<=\d )(?:[Rr]ev\.|Rev|[Rr]evision|[Ii]ssue|[Vv]ersion|Edition) (?P<e>{mark}){WHOLE}",
         rf"v(?P<e>\d+(?:\.\d+)+){WHOLE}",
         r"(?<=, )v(?P<e>\d+)(?=,|\)|$)",
+        r"(?<=, )[Rr]elease (?P<e>\d+(?:\.\d+)*)(?=[,:)]|$)",
     )
     for pattern in patterns:
         for match in re.finditer(r"(?<![\w/.])" + pattern, text):

@@ -16,6 +16,7 @@ from engverify.reading.statements.clauses import subordinate_clauses
 from engverify.reading.statements.cues import RELATIONS
 from engverify.reading.statements.frequencies import worded_frequencies
 from engverify.reading.statements.grammar import either, inside, listed, masked
+from engverify.reading.statements.settings import with_settings_apart
 from engverify.reading.words import any_of, word_lists
 
 _SHORTEST_SPELLED_UNIT = 3
@@ -38,7 +39,7 @@ def with_worded_quantities(runs: list[Run], sentence: Sentence, prose: str, voca
             joined[-1] = Run(chain.span, chain, joined[-1].leading)
         else:
             joined.append(run)
-    return joined
+    return list(with_settings_apart(joined, sentence.plain, vocabulary))
 
 
 @cache

@@ -104,9 +104,17 @@ def _is_subject_of_range(provision: Provision) -> bool:
 def _has_better_sibling(usage: Usage, provision: Provision) -> bool:
     used = filter(usage.is_used, provision.siblings)
     better = [sibling for sibling in used if usage.standing(sibling) > usage.standing(provision)]
+    if _is_singled_out(usage, provision) and not any(_is_singled_out(usage, sibling) for sibling in better):
+        return False  # The case is "jointed plain line", however much of "welded plain line" that has.
     # In "1.15 inshore and 1.30 in open sea" only the second shows that it is a branch.
     is_alternative = provision.is_conditional or any(_is_described(usage, sibling) for sibling in better)
     return bool(better) and is_alternative and not adds_to_used(usage, provision)
+
+
+def _is_singled_out(usage: Usage, branch: Provision) -> bool:
+    """The case has the first word of its description."""
+    first = branch.marks[0] if len(branch.marks) > 1 and not branch.row else None
+    return first is not None and not first.negated and first.term in usage.pool.asked_setting
 
 
 def _is_described(usage: Usage, branch: Provision) -> bool:

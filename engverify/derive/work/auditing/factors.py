@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import product
 
@@ -16,7 +17,7 @@ from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.records import Leftover, Role
 from engverify.model.expressions import Binary, Number, symbols, walk
 from engverify.notation.names import symbol_key
-from engverify.reading.statements.cues import stems
+from engverify.reading.statements.cues import stems, terms_of
 from engverify.reading.words import word_lists
 
 LARGEST_MARGIN = 0.5
@@ -48,10 +49,19 @@ def is_idle_property(usage: Usage, provision: Provision) -> bool:
     symbol, sentence = provision.symbol, provision.sentence
     if not usage.pool.formulas_used or has_any(sentence, "adjustment", "modal"):
         return False
+    if symbol and _is_assigned_to_this_case(usage, symbol):
+        return False
     if symbol:
         return symbol not in usage.formula_inputs and not symbol.startswith(phrases("factor_symbols"))
     name, is_share = telling(provision.mention.name), is_followed_by("share", sentence, provision.mention.span[1])
     return bool(name) and not is_share and not provision.siblings and not name & usage.terms_outside(sentence)
+
+
+def _is_assigned_to_this_case(usage: Usage, symbol: str) -> bool:
+    """ "C is Cc for normally consolidated clay", and the question has such a clay."""
+    after = (rule.plain.partition(f" {symbol} for ")[2] for rule in usage.pool.evidence)
+    cases = (terms_of(re.split(r"[,;.]| and ", text)[0]) for text in after)
+    return any(case and case <= usage.pool.asked_setting for case in cases)
 
 
 def _is_missing_input(usage: Usage, provision: Provision, entry: Entry) -> bool:

@@ -32,7 +32,7 @@ from engverify.derive.work.records import Leftover, Role
 from engverify.model.statements import Sentence, Terms
 from engverify.notation.constants import is_power_of_ten
 from engverify.notation.dimensions import METRE, PRESSURE, combine, dimension
-from engverify.reading.statements.cues import term
+from engverify.reading.statements.cues import term, terms_of
 
 _ANOTHER_SCALE = 50
 _MOST_IDLE = 8
@@ -261,6 +261,8 @@ def _puts_on_top(sentence: Sentence, given: Provision) -> bool:
 def _ignored_factor(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     if _is_pair_counted_once(usage, given, entry) or _is_one_taken_for_all(usage, given, entry):
         return Leftover(given, Role.FACTOR, usage.last_line)
+    if _is_wanted_for_apparent_power(usage, given, entry):
+        return Leftover(given, Role.FACTOR, usage.last_line, "a real power is set against an apparent one")
     if not is_multiplier(given, entry) or _is_discussed(usage, given) or _answers_a_condition(usage, given):
         return None
     is_unheard_of = given.is_key and not any(given.name <= rule.terms() for rule in usage.pool.evidence)
@@ -268,6 +270,13 @@ def _ignored_factor(usage: Usage, given: Provision, entry: Entry) -> Leftover | 
     if is_harmless and not usage.rules_naming(given):
         return None
     return Leftover(given, Role.FACTOR, usage.last_line)
+
+
+def _is_wanted_for_apparent_power(usage: Usage, given: Provision, entry: Entry) -> bool:
+    if not (terms_of("power factor") <= given.name and entry.number.value < 1):
+        return False
+    units = ([side.number.unit.text for side in trial.sides if side.number.unit] for trial in usage.trials)
+    return any(any(u.endswith("VA") for u in pair) and any(u.endswith("W") for u in pair) for pair in units)
 
 
 def _answers_a_condition(usage: Usage, given: Provision) -> bool:

@@ -88,9 +88,8 @@ def _leftover(usage: Usage, provision: Provision, entry: Entry) -> Leftover | No
         return Leftover(provision, Role.FACTOR, usage.last_line, *_guessed(worst_effect(usage, entry)))
     if given := _given_that_differs(usage, provision, entry):
         return Leftover(provision, Role.CONDITION, usage.last_line, other=given)
-    is_a_datum = provision.sentence.has("copula", provision.mention.lead) and not any(
-        map(usage.is_used, usage.in_sentence_of(provision))
-    )
+    is_stated = provision.sentence.has("copula", provision.mention.lead) or not provision.sentence.has("verb")
+    is_a_datum = is_stated and not any(map(usage.is_used, usage.in_sentence_of(provision)))
     if usage.rules_naming(provision) and (is_a_datum or any(map(usage.is_used, provision.siblings))):
         return Leftover(provision, Role.CASE, usage.last_line)  # "Check shear and crushing", and only shear was.
     if _would_give_another_term(usage, provision, entry):

@@ -53,7 +53,8 @@ def _states_validity(sentence: Sentence, payloads: list[Provision]) -> bool:
     gives_its_own = sentence.plain.startswith("Only ") and any(p.sentence is sentence and p.formula for p in payloads)
     if is_about_another_rule or gives_its_own or sentence.has("waiver") or not sentence.has("validity"):
         return False
-    stated = [p for p in payloads if p.sentence is sentence and not _is_in_condition(p)]
+    end = sentence.plain.find("; ") % (len(sentence.plain) + 1)  # What follows is for the cases that it leaves out.
+    stated = [p for p in payloads if p.sentence is sentence and p.mention.span[0] < end and not _is_in_condition(p)]
     return all(provision.bound and not provision.formula for provision in stated)
 
 

@@ -12,6 +12,7 @@ from engverify.derive.work.method.dimensions import incoherent_steps
 from engverify.derive.work.method.extremes import wrong_extremes
 from engverify.derive.work.method.factors import inverted_factors
 from engverify.derive.work.method.periods import wrong_periods
+from engverify.derive.work.method.powers import wrong_powers
 from engverify.derive.work.method.prescribed import departures_from_formulas, is_a_formula
 from engverify.derive.work.method.steps import written_steps
 from engverify.derive.work.method.sums import doubtful_signs
@@ -30,6 +31,7 @@ def judge_method(usage: Usage, work: Work) -> None:
     if not (work.misentries or work.departures or work.misuses or work.leftovers):
         unused = chain(
             wrong_extremes(steps, usage),
+            wrong_powers(steps),
             Abandoned(steps, work.comparisons, usage).departures(),
             uncounted_items(steps, usage),
         )
