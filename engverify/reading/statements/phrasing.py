@@ -24,6 +24,7 @@ _MASS = dimension(kilogram=1)
 _SYMBOL_BEFORE = re.compile(r"(?<![\w'])([^\W\d][\w']*) (?:is )?$")
 _SYMBOL_AFTER = re.compile(r" (?:[a-z]{3,} ){0,3}([^\W\d][\w']*)(?=[,.;]|$)")
 _COUNTED_NOUN = re.compile(rf" (?!{either('after_pronoun_one')})[a-z]")
+_FRONTED = re.compile(r"(?:At|With|For) ")
 _SEPARATES = re.compile(r"[\w;]")
 
 
@@ -102,6 +103,8 @@ def _joining_relation(first: Run, second: Run, sentence: Sentence, vocabulary: V
         return relation if (verbs or "→" in rest) and numbers(left) else ""
     in_brackets = rest.strip(" ~") == "(" and sentence.plain.startswith(")", second.span[1])
     is_equated = bool(verbs) and (verbs[0].kind == "restating" or first.span[0] == 0 or stated.value == 1)
+    if not in_brackets and _FRONTED.fullmatch(sentence.plain, 0, first.span[0]) and " or " not in between:
+        return ""  # "At 1 ms per tick that is 49.7 days."
     converts = _is_conversion(stated, right, vocabulary) and len(second.chain.links) == 1
     return relation if converts and (is_equated or in_brackets) else ""
 

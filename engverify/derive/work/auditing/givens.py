@@ -113,6 +113,8 @@ def _is_quoted_by_evidence(usage: Usage, given: Provision) -> bool:
 def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     if not any(entry.measure.dim):
         return _ignored_factor(usage, given, entry)
+    if _counts_what_a_rule_names(usage, entry):
+        return Leftover(given, Role.CASE, usage.last_line)
     used = (e for e in usage.pool.entries if e in usage.relied_on and e.origin is Origin.QUESTION)
     peers = [peer for peer in used if comparable(peer, entry)]
     if not peers and is_amount(entry) and usage.own_words(given) & _included_in_a_term(usage):
@@ -300,10 +302,24 @@ def _is_one_taken_for_all(usage: Usage, count: Provision, entry: Entry) -> bool:
     if not count.mention.counted or entry.number.value < 2 or not usage.pool.shows_working:
         return False
     beside = (p for p in usage.in_sentence_of(count) if usage.is_used(p) and p.mention.span > count.mention.span)
-    each = [p.name for p in beside if count.sentence.has("each", p.mention.lead)]
+    each = [p.entry.name | p.name for p in beside if p.entry and _is_said_of_each(p)]
     neighbours = (pair for sentence in usage.pool.evidence for pair in pairwise(sentence.words))
     totals = {after.term for word, after in neighbours if word.term == term("total")}
     return any(name & totals for name in each) and not usage.is_entered(entry.number.value)
+
+
+def _is_said_of_each(given: Provision) -> bool:
+    sentence, mention = given.sentence, given.mention
+    return sentence.has("each", mention.lead) or sentence.plain.startswith(" each", mention.span[1])
+
+
+def _counts_what_a_rule_names(usage: Usage, entry: Entry) -> bool:
+    """The "writes" of "900 writes per second" have a rule of their own, and the conclusion has no word of them."""
+    noun, per, _ = entry.number.unit.text.partition(" per ") if entry.number.unit else ("", "", "")
+    is_named = any(
+        term(noun) in rule.terms() and not has_any(rule, "negation", "exclusion") for rule in usage.pool.evidence
+    )
+    return bool(per) and is_named and not any(term(noun) in terms_of(each.plain) for each in usage.sentences)
 
 
 def is_amount(entry: Entry) -> bool:

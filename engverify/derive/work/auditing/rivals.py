@@ -44,7 +44,7 @@ def unmentioned_rival(usage: Usage, provision: Provision, entry: Entry) -> Lefto
 def rival_of(usage: Usage, provision: Provision) -> Entry | None:
     """A value for the same thing, from another source, that the conclusion used."""
     entry = provision.entry
-    if entry is None or provision.mention.in_words or provision.mention.is_tolerance:
+    if entry is None or provision.mention.in_words or provision.mention.is_tolerance or _is_a_band(provision):
         return None
     if provision.has_cue("further") and provision.has_cue("modal"):
         return None  # "It shall also be …" adds a rule.
@@ -60,6 +60,13 @@ def rival_of(usage: Usage, provision: Provision) -> Entry | None:
     best = max(likeness, key=likeness.__getitem__, default=None)
     needed = RIVAL_IF_CITED if usage.is_cited(provision) else RIVAL_IF_UNCITED
     return best if best and likeness[best] >= needed else None
+
+
+def _is_a_band(provision: Provision) -> bool:
+    """The 1 pF of "within 1 pF of the load"."""
+    text, (start, end) = provision.sentence.plain, provision.mention.span
+    has_a_dimension = provision.entry is not None and any(provision.entry.measure.dim)
+    return has_a_dimension and text.endswith("within ", 0, start) and text.startswith(" of the ", end)
 
 
 def _agree(first: Entry, second: Entry) -> bool:

@@ -10,7 +10,7 @@ from engverify.derive.work.method.abandoned import Abandoned
 from engverify.derive.work.method.counts import uncounted_items
 from engverify.derive.work.method.dimensions import incoherent_steps
 from engverify.derive.work.method.extremes import wrong_extremes
-from engverify.derive.work.method.factors import inverted_factors
+from engverify.derive.work.method.factors import added_for_divided, inverted_factors
 from engverify.derive.work.method.periods import wrong_periods
 from engverify.derive.work.method.powers import wrong_powers
 from engverify.derive.work.method.prescribed import departures_from_formulas, is_a_formula
@@ -24,7 +24,7 @@ def judge_method(usage: Usage, work: Work) -> None:
     if not usage.pool.is_case or work.misentries or work.departures:
         return
     steps = written_steps(usage.pool)
-    work.departures += islice(inverted_factors(steps, usage.trials), 1)
+    work.departures += islice(chain(inverted_factors(steps, usage.trials), added_for_divided(steps)), 1)
     if not work.departures:
         incoherent = incoherent_steps(steps, partial(is_a_formula, solver=usage.solver))
         work.misentries += islice(chain(incoherent, doubtful_signs(steps), wrong_periods(steps)), 1)

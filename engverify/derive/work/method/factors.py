@@ -9,7 +9,7 @@ from engverify.derive.work.deciding.roles import NAMED, role
 from engverify.derive.work.deciding.trials import slack
 from engverify.derive.work.facts.entries import Entry, Operand
 from engverify.derive.work.method.steps import WrittenStep
-from engverify.derive.work.method.words import names, phrases, text_after
+from engverify.derive.work.method.words import names, phrases, text_after, text_before
 from engverify.derive.work.records import Departure, Trial
 from engverify.derive.work.working.products import as_product, numeric_powers, outermost_products
 from engverify.model.expressions import Binary, walk
@@ -33,6 +33,19 @@ def inverted_factors(steps: list[WrittenStep], trials: list[Trial]) -> Iterator[
                 continue
             corrected = step.result.shown({factor: 1 / (factor.value() * factor.measure.scale**2)})
             yield Departure(step.place, why, (factor.at,), certain=False, corrected=corrected)
+
+
+def added_for_divided(steps: list[WrittenStep]) -> Iterator[Departure]:
+    """`9.0 × 1.20` for a loss of 20%, under a rule that has the flow "divided by" what is delivered."""
+    for step in steps:
+        raised = [each.entry for each in step.recipe.operands if each.offset == 1 and each.gain > 0]
+        cited = (rule for number in step.place.sentence.cited for rule in step.pool.sentences_of.get(number, ()))
+        rules = [rule for rule in cited if phrases("dividing").search(rule.plain) and telling(step.name) & rule.terms()]
+        is_a_loss = any(phrases("losing").search(text_before(each)) for each in raised)
+        divides = any(isinstance(node, Binary) and node.operator == "/" for node in walk(step.tree))
+        if rules and is_a_loss and not divides:
+            why = f"{raised[0]} is added on, where the evidence divides by what is left"
+            yield Departure(step.place, why, (rules[0].pin(),), certain=False)
 
 
 def _factors(step: WrittenStep) -> Iterator[tuple[Operand, float]]:

@@ -16,6 +16,7 @@ from engverify.derive.work.records import Misentry
 from engverify.model.expressions import Binary, numbers, walk
 from engverify.model.statements import Terms
 from engverify.notation.dimensions import GAIN, KELVIN, PRESSURE, RADIAN, dimension
+from engverify.reading.statements.cues import terms_of
 
 _LEVELS = (
     *(dimension(meter=1), dimension(second=1), dimension(meter=1, second=-1), PRESSURE, KELVIN, dimension()),
@@ -61,7 +62,7 @@ class _Sum:
         if all(term.sign > 0 for term in self.terms):
             if self._adds_two_temperatures():
                 yield f"the temperatures {_quantity(self.terms[0])} and {last} are added", last
-            elif self._is_whole and self._is_called("remainders") and not self._is_called("totals"):
+            elif self._is_whole and self._is_a_remainder() and not self._is_called("totals"):
                 yield f"{last} is added, where the result is what is left over", last
 
     @property
@@ -70,6 +71,11 @@ class _Sum:
 
     def _is_called(self, kind: str) -> bool:
         return bool(phrases(kind).search(words_for_result(self.step)))
+
+    def _is_a_remainder(self) -> bool:
+        """ "With freeboard, the height is …" names a term, and not the result."""
+        words = terms_of(" ".join(phrases("remainders").findall(words_for_result(self.step))))
+        return self._is_called("remainders") and not (words and words <= _words(self.terms[-1]) - _words(self.terms[0]))
 
     def _is_expected_to_add(self, term: Term) -> bool:
         if self._is_whole and (self._is_called("totals") or self.step.result.value() < 0):

@@ -141,6 +141,8 @@ def _may_hide_a_unit(number: Number, working: Bound, pool: Pool) -> bool:
     entry = working.entry_of(number)
     if entry is None:
         return True
+    if not entry.number.unit and entry.is_fact and entry.sentence and len(entry.sentence.units_named) > 1:
+        return True  # "The length in metres is 0.6 times the speed in km/h."
     is_stated = entry.origin is not Origin.WORKED_OUT and not is_coefficient(entry, pool)
     return not (entry.number.unit or (is_stated and is_plain_number(number.value)))
 
