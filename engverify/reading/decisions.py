@@ -142,6 +142,7 @@ def _candidates(text: str) -> Iterator[Decision]:
     for match in _pattern("verbs", "closing").finditer(text):
         before = _words_before(text, match.start())
         is_verb = match[0].lower() != "work" or any(word.endswith(("not", "n't", "will", "would")) for word in before)
+        is_verb = is_verb and before[-1:] not in (["a"], ["the"])
         if before and is_verb and re.match(r"\s*(?:[.,;!(]|$|(?:for|here|with|fine)\b)", text[match.end() :]):
             yield Decision(*match.span(), True)
     for match in _TOO.finditer(text):
@@ -268,7 +269,7 @@ def _is_predicate(text: str, start: int, end: int) -> bool:
         governing.pop()
     after_copula = bool(governing) and governing[-1] in _entries("context", "copulas")
     if word in ("allowed", "allowable", "permitted", "permissible", "achieved", "accepted", "appropriate"):
-        labels_a_value = re.match(r"\s*[:=]\W*\d", text[end:])
+        labels_a_value = re.match(r"\s*[:=]\W*\d" if before else r"[^,;:=]*[:=]\W*\d", text[end:])
         return (after_copula or not before) and _stands_alone(text, end) and not labels_a_value
     if _stands_alone(text, end):
         return not before or before[-1] not in _entries("context", "determiners")

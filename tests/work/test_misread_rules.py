@@ -1,4 +1,4 @@
-"""Right arithmetic on a rule that was misread. Each case is written once, with «sound|flawed» where its twin differs."""
+"""Right arithmetic on a misread rule. Each case is written once, with «sound|flawed» where its twin differs."""
 
 import pytest
 from work.reviewing import assert_only_the_sound_twin_passes, review_case, review_claim

@@ -102,7 +102,12 @@ def _evidence_data(pool: Pool) -> list[Entry]:
 def _is_prescribed_point(provision: Provision) -> bool:
     """ "Use the resistance at 125 °C" says which row of another item to read."""
     sentence = provision.sentence
-    return provision.is_key and not provision.bound and len(sentence.mentions) == 1 and sentence.has("prescribing")
+    is_a_report = not sentence.has("obligation") and sentence.conditions[-1:] == sentence.conditions
+    is_a_report = (
+        is_a_report and sentence.plain.startswith("The ") and not provision.row and not sentence.has("validity")
+    )
+    is_its_point = sentence.has("prescribing") or (is_a_report and not sentence.has("subordinator"))
+    return provision.is_key and not provision.bound and len(sentence.mentions) == 1 and is_its_point
 
 
 def _is_plain_value(provision: Provision) -> bool:

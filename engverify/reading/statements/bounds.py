@@ -58,7 +58,8 @@ def _is_denied(comparator: int, clause: Span, sentence: Sentence) -> bool:
     earlier = [cue.span[1] for cue in sentence.cues if cue.kind in RELATIONS and start < cue.span[1] < comparator]
     if earlier and sentence.has("preposition", (earlier[-1], comparator)) and not _JOINED.search(text, 0, comparator):
         start = earlier[-1]  # "It must not exceed 5 bar at temperatures up to 65 °C"
-    words = [text[slice(*cue.span)].lower() for cue in sentence.found("negation", (start, comparator))]
+    denials = (cue for cue in sentence.found("negation", (start, comparator)) if not text.startswith(":", cue.span[1]))
+    words = [text[slice(*cue.span)].lower() for cue in denials]  # "No: 12 is above 11" denies nothing.
     negations = [word for word in words if word not in listed("denying_prefixes")]
     return len(negations) % 2 == 1 or any(word in listed("renews_denial") for word in negations)
 

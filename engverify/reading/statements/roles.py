@@ -238,6 +238,7 @@ class _Roles:
         if mention.chain.relations or not mention.number.unit or (mention.counted and not opens_sentence):
             return False
         is_followed_by_verb = self._sentence.has("verb", (mention.span[1], mention.span[1] + len(" is")))
+        is_followed_by_verb = is_followed_by_verb and not (opens_sentence and self._sentence.conditions[0][0] > 0)
         has_other_value = len(self._values()) > 1
         is_parallel = key.counted and mention.counted and _WORD_THEN_AND.fullmatch(between)
         is_joined = is_parallel or (not mention.counted and LIST_JOINT.fullmatch(between))

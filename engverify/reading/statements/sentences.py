@@ -30,6 +30,10 @@ MAX_SENTENCE_LENGTH = 20_000
 _BARE_REFERENCE = re.compile(r"(?<=[A-Za-z]{2} )\((\d)\)(?! ?[-+×*/^=(])")
 _PARAGRAPH_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)+(?= ([A-Z][a-z]+) )")
 """The 1.2 of "1.2 The span is …"."""
+_DOCUMENT_NUMBER = re.compile(r"\b[A-Za-z]{4,} (\d+(?:[- /]\d+)+)(?![\w%°]|[.,]\d)")
+"""The 24-0663 of "lab report 24-0663", where a source has that title."""
+_STAR_OF_A_SYMBOL = re.compile(r"(?<=[A-Za-z])\*(?= ?[=·×/≤≥<>,;)]| (?:is|of|and|shall)\b|\.?$)")
+"""The star of `Fc* = 1350 psi` multiplies nothing."""
 _OPERATOR = re.compile(r"[=≈≡<>≤≥≠×*·^√+]")
 _FREE_DIGIT = re.compile(r"(?<![\w.])\d")
 _SIGN_OF_SYMBOLS = re.compile(r"[_(]|[^\x00-\x7f]")
@@ -56,7 +60,8 @@ def read_sentence(
 def _read(text: Text, vocabulary: Vocabulary, evidence: tuple[Evidence, ...], states_formulas: bool) -> Sentence:
     if len(text.content) > MAX_SENTENCE_LENGTH:
         raise InputError(f"The sentence is longer than the limit of {MAX_SENTENCE_LENGTH:,} characters.")
-    written = plain(masked(text.content, _citation_spans(text.content, len(evidence)), CITATION_MARK))
+    written = plain(masked(text.content, _citation_spans(text.content, evidence), CITATION_MARK))
+    written = replace(written, text=_STAR_OF_A_SYMBOL.sub("ˣ", written.text))
     labels = find_labels(written.text, vocabulary)
     # A label of one word, such as `R1`, may yet be a symbol.
     phrases = [label.span for label in labels if re.search(r"[ /.]|[a-z]-", written.text[slice(*label.span)])]
@@ -110,8 +115,9 @@ def _ends_in_a_symbol(run: Run) -> bool:
     return len(found) > 1 and found[-1].span[1] == run.span[1]
 
 
-def _citation_spans(source: str, item_count: int) -> list[Span]:
-    spans = []
+def _citation_spans(source: str, evidence: tuple[Evidence, ...]) -> list[Span]:
+    item_count, titles = len(evidence), " ".join(item.source.content.lower() for item in evidence if item.source)
+    spans = [found.span(1) for found in _DOCUMENT_NUMBER.finditer(source) if found[0].lower() in titles]
     for citation in find_citations(source):
         if citation.kind is not Kind.DESIGNATION:
             # The "in" of "5 in E2" is no inch.

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from fractions import Fraction
 
-from engverify.model.expressions import Chain
+from engverify.model.expressions import Chain, Number
 from engverify.model.statements import Mention, Sentence
 from engverify.reading.statements.grammar import either, listed
 
 _LIST_JOINT = re.compile(rf",? ?(?:{either('list_joints')} )?")
 _PREFIX = re.compile(r"\b[A-Z][A-Za-z]{0,3} $")
+_NAMES_A_RATIO = re.compile(r"\b(?:pH|factor|ratio|efficiency|coefficient)(?: of)? $")
+_INCH_FRACTION = re.compile(r"\d\d?/(?:2|4|8|16|32|64)")
 _OPEN_A_CASE = ("preposition", "subordinator", "fallback")
 _FEWEST_IN_A_LIST = 3
 """Unless the sentence says that they are options."""
@@ -46,6 +49,8 @@ def _are_joined_as_range(low: Mention, high: Mention, sentence: Sentence, prose:
             return False
         case "to":  # "heated from 20 to 60 °C" gives two values.
             return low.is_key or not opening.endswith("from") or sentence.has("validity")
+        case "to under" | "to below" | "to less than":
+            return True
         case "up to":
             return low.is_key and bool(low.bound)
         case joint:
@@ -69,7 +74,7 @@ def states_change(old: Mention, new: Mention, sentence: Sentence) -> bool:
 def with_lists(mentions: list[Mention], sentence: Sentence) -> list[Mention]:
     """The members of a list share a unit and a name."""
     groups: list[list[Mention]] = []
-    for mention in mentions:
+    for mention in _with_fractions(mentions, sentence):
         if groups and _continues_list(groups[-1][-1], mention, sentence):
             groups[-1].append(mention)
         else:
@@ -77,10 +82,24 @@ def with_lists(mentions: list[Mention], sentence: Sentence) -> list[Mention]:
     return [member for index, group in enumerate(groups, start=1) for member in _members(group, index, sentence)]
 
 
+def _with_fractions(mentions: list[Mention], sentence: Sentence) -> list[Mention]:
+    """The 7/16 of "7/16, 1/2 and 9/16 in" is a size, and no division."""
+    found = mentions[-1:]
+    for mention in reversed(mentions[:-1]):
+        after, text = found[0], sentence.plain[slice(*mention.span)]
+        is_listed = after.number and _LIST_JOINT.fullmatch(sentence.plain, mention.span[1], after.span[0])
+        if is_listed and after.number and after.number.unit and _INCH_FRACTION.fullmatch(text):
+            size = Number(mention.span, float(Fraction(text)), unit=after.number.unit)
+            found.insert(0, replace(mention, number=size, chain=Chain((size,))))
+        else:
+            found.insert(0, mention)
+    return found
+
+
 def _continues_list(last: Mention, mention: Mention, sentence: Sentence) -> bool:
     if not last.number or not mention.number or last.upper or last.chain.relations or mention.chain.relations:
         return False
-    if last.symbol == "pH" and mention.number.unit:
+    if mention.number.unit and _NAMES_A_RATIO.search(sentence.plain, 0, last.span[0]):
         return False
     end = mention.span[1]
     has_own_case = any(sentence.has(kind, (end, end + len(" f"))) for kind in _OPEN_A_CASE)

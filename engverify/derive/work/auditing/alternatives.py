@@ -19,6 +19,7 @@ from engverify.model.expressions import symbols
 from engverify.model.statements import Terms
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import RELATIONS
+from engverify.reading.statements.definitions import names_a_quantity
 
 _END_OF_PHRASE = re.compile(r"[,;.]| (?:and|is|are|shall|must|that|which|with|by|times) ")
 
@@ -50,6 +51,26 @@ def _is_described_more_like_the_case(usage: Usage, idle: Provision, used: Provis
     if idle not in found or idle.bound != used.bound or any(term[0].isdigit() for term, _ in found[used].unmet):
         return False
     return found[idle].beats(found[used]) and not adds_to_used(usage, idle) and not is_outweighed(usage, idle)
+
+
+def _is_of_the_thing_here(usage: Usage, idle: Provision, used: Provision) -> bool:
+    """One sentence is on glycol and the next on plain water, and the question has only glycol."""
+    if (
+        idle.sentence is used.sentence
+        or not (idle.entry and used.entry)
+        or idle.entry.number.unit != used.entry.number.unit
+    ):
+        return False
+    ours, theirs = _subject(used) - _subject(idle), _subject(idle) - _subject(used)
+    is_foreign = bool(ours) and ours.isdisjoint(usage.terms_outside(used.sentence))
+    return (
+        is_foreign and bool(theirs) and theirs <= usage.pool.affirmed and not any(map(names_a_quantity, ours | theirs))
+    )
+
+
+def _subject(provision: Provision) -> Terms:
+    sentence = provision.sentence
+    return telling(sentence.terms((0, next((cue.span[0] for cue in sentence.found("verb")), 0))))
 
 
 def _is_named_by_rule(usage: Usage, idle: Provision, used: Provision) -> bool:
@@ -149,4 +170,5 @@ _REASONS_TO_TAKE_INSTEAD = (
     _is_prescribed,
     _is_the_extreme_asked,
     _is_described_more_like_the_case,
+    _is_of_the_thing_here,
 )

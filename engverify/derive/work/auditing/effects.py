@@ -53,8 +53,7 @@ def is_safe_choice(usage: Usage, used: Entry, other: Entry) -> bool:
     """The other value would only ease the checks, which pass as they are or are said to be for the worst case."""
     swap = {used: other.value_in(used)}
     gains = [slack(trial, swap) - slack(trial) for trial in usage.trials]
-    naming = (seen.sentence for seen in usage.pool.appearances if used in (seen.entry, *seen.entry.inputs))
-    is_meant = all(map(passes, usage.trials)) or any(sentence.has("worst") for sentence in naming)
+    is_meant = all(map(passes, usage.trials)) or any(sentence.has("worst") for sentence in usage.sentences)
     return is_meant and any(gain > 0 for gain in gains) and all(gain >= 0 for gain in gains)
 
 

@@ -7,6 +7,7 @@ import math
 from engverify.derive.work.auditing.cases import adds_to_used, has_its_own_working
 from engverify.derive.work.auditing.coefficients import is_about_a_coefficient
 from engverify.derive.work.auditing.effects import is_safe_choice
+from engverify.derive.work.auditing.grades import gives_way_to_a_bound
 from engverify.derive.work.auditing.rivals import rival_of
 from engverify.derive.work.auditing.shares import is_worded_range
 from engverify.derive.work.auditing.usage import Usage
@@ -124,14 +125,14 @@ def _is_described(usage: Usage, branch: Provision) -> bool:
 def is_outweighed(usage: Usage, provision: Provision) -> bool:
     """No number or label picks between two branches, and the conclusion took the more onerous."""
     entry = provision.entry
-    if entry is None or provision.row or not provision.is_conditional or adds_to_used(usage, provision):
-        return False
-    tests = [usage.pool.situation.test(key) for key in provision.keys]
-    if has_its_own_working(usage, provision) or (
-        tests and all(test and test.holds and not test.key.is_range for test in tests)
-    ):
+    if entry is None or not provision.is_conditional or adds_to_used(usage, provision):
         return False
     taken = [sibling for sibling in provision.siblings if usage.is_used(sibling)]
+    is_tied = all(usage.standing(each) is Standing.APPLIES for each in taken)  # The case has both rows' keys.
+    tests = [usage.pool.situation.test(key) for key in provision.keys]
+    is_picked = bool(provision.row or (tests and all(test and test.holds and not test.key.is_range for test in tests)))
+    if has_its_own_working(usage, provision) or (is_picked and not is_tied):
+        return False
     is_open = provision.is_fallback or all(usage.standing(each) >= usage.standing(provision) for each in taken)
     is_in_play = len(taken) == 1 and usage.standing(taken[0]) > Standing.RULED_OUT and not provision.is_one_of_all
     return is_open and is_in_play and any(each.entry and is_safe_choice(usage, each.entry, entry) for each in taken)
@@ -318,6 +319,7 @@ _EXCUSES = (
     _is_coefficient_or_option,
     _is_condition,
     _has_better_sibling,
+    gives_way_to_a_bound,
     is_outweighed,
     _is_described_less_like_the_case,
     _is_weighed_in_words,

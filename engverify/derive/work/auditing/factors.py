@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import product
@@ -134,7 +135,7 @@ def _looks_like_factor(entry: Entry) -> bool:
 def is_multiplier(provision: Provision, entry: Entry) -> bool:
     """A percentage, a decimal, "doubled" or "a factor of two", and not a count, a year or a model number."""
     mention = provision.mention
-    if any(entry.measure.dim) or entry.number.value in (0, 1):
+    if any(entry.measure.dim) or entry.number.value in (0, 1) or _is_a_conversion(entry):
         return False
     if (
         mention.in_words
@@ -142,6 +143,12 @@ def is_multiplier(provision: Provision, entry: Entry) -> bool:
     ):
         return not mention.counted
     return _looks_like_factor(entry) or bool(names("factor") & mention.name and not mention.counted)
+
+
+def _is_a_conversion(entry: Entry) -> bool:
+    """As "8760 h per year" is."""
+    is_compound = entry.number.unit is not None and len(entry.number.unit.factors) > 1
+    return is_compound and math.isclose(entry.number.value * entry.measure.scale, 1, rel_tol=0.02)
 
 
 def _stands_alone(usage: Usage, provision: Provision) -> bool:

@@ -19,6 +19,7 @@ from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Leftover, Role
 from engverify.derive.work.solving.binding import CONVINCING
 from engverify.derive.work.solving.derivations import Derivation
+from engverify.derive.work.solving.formula_use import has_its_ratios
 from engverify.derive.work.working.shapes import follows_formula, has_its_outline
 from engverify.derive.work.working.substitution import is_in_words
 from engverify.model.expressions import Binary, Call, Expr, Number, Symbol, numbers, rewrite, swapped, symbols, walk
@@ -128,7 +129,9 @@ def _is_followed_with_tabulated_values(usage: Usage, provision: Provision) -> bo
     shape = rewrite(provision.formula, _as_tabulated)
     loose = (result for result in usage.answers if result.recipe and result not in usage.pool.formulas_used.values())
     return shape != provision.formula and any(
-        follows_formula(None, shape, result, optional=set(), signed=set(), whole=True) for result in loose
+        follows_formula(None, shape, result, optional=set(), signed=set(), whole=True)
+        for result in loose
+        if has_its_ratios(provision.formula, result)
     )
 
 

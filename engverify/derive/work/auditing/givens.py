@@ -19,7 +19,7 @@ from engverify.derive.work.auditing.limits import by_estimate, is_capacity
 from engverify.derive.work.auditing.misuses import compared_givens
 from engverify.derive.work.auditing.sums import terms_in
 from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
-from engverify.derive.work.auditing.words import has_any, is_included, names, phrase_pattern, telling
+from engverify.derive.work.auditing.words import has_any, is_included, names, phrase_pattern, phrases, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import role
 from engverify.derive.work.deciding.trials import sides
@@ -53,7 +53,7 @@ def ignored_givens(usage: Usage) -> Iterator[Leftover]:
 
 def one_way_lengths(usage: Usage) -> Iterator[Leftover]:
     """The resistance "includes both the go and the return conductor", and the working takes the distance once."""
-    rules = (rule for rule in usage.pool.evidence_with("both") if phrase_pattern("way_back").search(rule.plain))
+    rules = (rule for rule in usage.pool.evidence if phrase_pattern("way_back").search(rule.plain))
     if not usage.pool.shows_working or usage.is_entered(2) or all(rule.terms() & names("listed") for rule in rules):
         return
     for given in (each for each in usage.pool.provisions if not each.item and each.entry in usage.pool.operands):
@@ -119,6 +119,8 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     peers = [peer for peer in used if comparable(peer, entry)]
     if not peers and is_amount(entry) and usage.own_words(given) & _included_in_a_term(usage):
         peers = [result for result in usage.answers if comparable(result, entry) and result in usage.pool.operands]
+    if peers and not _is_discussed(usage, given) and _bears_on_a_peer(usage, given, entry, peers):
+        return Leftover(given, Role.CASE, usage.line_of(peers[0]))
     is_called_for = _is_called_for(usage, given, entry, peers)
     if is_capacity(usage, entry) and is_called_for:
         return by_estimate(usage, given, entry)
@@ -161,6 +163,20 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     if is_called_for or (effect.changes_answer is not False and is_amount(entry) and not _is_discussed(usage, given)):
         return Leftover(given, Role.CASE, usage.line_of(peers[0]), *effect)
     return None
+
+
+def _bears_on_a_peer(usage: Usage, given: Provision, entry: Entry, peers: list[Entry]) -> bool:
+    """It is an allowance, or a rule takes it off, or it is a second reading on which the check would fail."""
+    if terms_of(" ".join(phrases("allowances"))) & given.name:
+        return True
+    words = usage.own_words(given)
+    for rule in usage.rules_naming(given):
+        if any(words & rule.terms((cue.span[1], len(rule.plain))) for cue in rule.found("subtraction")):
+            return True
+    twins = (peer for peer in peers if peer.sentence is given.sentence and peer in sides(usage.trials))
+    return any(
+        telling(peer.name & given.name) and could_overturn(usage, {peer: entry.value_in(peer)}) for peer in twins
+    )
 
 
 def _could_add_to_a_result(usage: Usage, given: Provision, entry: Entry) -> bool:

@@ -15,6 +15,7 @@ from engverify.derive.work.auditing.excuses import is_excused
 from engverify.derive.work.auditing.factors import dropped_inputs
 from engverify.derive.work.auditing.formulas import unused_formula, unused_methods
 from engverify.derive.work.auditing.givens import ignored_givens, one_way_lengths
+from engverify.derive.work.auditing.grades import typical_for_bound
 from engverify.derive.work.auditing.harder_cases import harder_cases
 from engverify.derive.work.auditing.inclusions import things_counted_in_error, uncounted_things
 from engverify.derive.work.auditing.outages import ignored_outages
@@ -41,7 +42,7 @@ class Audit(Usage):
             unreplaced_coefficients,
             misuses.reversed_conditions,
         )
-        return [misuse for find in finders for misuse in find(self)]
+        return [misuse for find in finders for misuse in find(self)] or list(typical_for_bound(self))
 
     def ranges_met(self) -> Iterator[tuple[Provision, KeyTest, Pin]]:
         return ranges_met(self)

@@ -34,6 +34,8 @@ _FINDERS = (
     scales.radians_as_cycles,
     scales.decimal_as_binary,
     scales.span_without_its_zero,
+    scales.against_its_coefficient,
+    scales.apparent_below_real,
     scales.mislabelled_result,
 )
 

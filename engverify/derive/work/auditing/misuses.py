@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.excuses import is_outweighed
+from engverify.derive.work.auditing.grades import gives_way_to_a_bound
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, is_prohibition, telling
 from engverify.derive.work.deciding.comparing import comparable
@@ -35,7 +36,7 @@ def inapplicable(usage: Usage) -> Iterator[Misuse]:
             applicability = replace(applicability, why=f"the situation here takes {idle.shown}", instead=idle)
         instead = applicability.instead
         has_both = instead and (_is_taken_up(usage, instead, provision) or is_outweighed(usage, instead))
-        if has_both or not usage.is_adopted(provision):
+        if has_both or not usage.is_adopted(provision) or (instead and gives_way_to_a_bound(usage, instead)):
             continue
         if not _is_tried_as_option(usage, provision) and not _is_derated(usage, provision):
             yield _misuse(usage, provision, applicability)

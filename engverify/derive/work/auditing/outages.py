@@ -14,7 +14,8 @@ def ignored_outages(usage: Usage) -> Iterator[Leftover]:
     """The conclusion has no word of an outage or a spare, and no count that is one off the question's."""
     pool = usage.pool
     outages = [each for each in pool.provisions if _is_one_out(each) and not usage.is_used(each)]
-    if not outages or any(phrase_pattern("speaks_of_outage").search(each.plain) for each in usage.sentences):
+    said = (each.plain for each in usage.sentences if not each.has("dismissal"))
+    if not outages or any(map(phrase_pattern("speaks_of_outage").search, said)):
         return
     counts = [each.entry for each in pool.provisions if not each.item and each.entry in pool.operands and _counts(each)]
     alike = [count for count in counts if count and count.name & outages[0].mention.counted]

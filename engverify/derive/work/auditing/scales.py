@@ -14,7 +14,8 @@ from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.working.inferred_units import has_logarithm
 from engverify.model.expressions import Binary, Call, Number, Unit, numbers, walk
 from engverify.notation.constants import is_conversion, is_power_of_ten, is_structural
-from engverify.notation.dimensions import CYCLE, DECIBEL, GAIN, KELVIN, PRESSURE, TURN
+from engverify.notation.dimensions import CYCLE, DECIBEL, GAIN, KELVIN, PRESSURE, TEMPERATURE, TURN
+from engverify.reading.statements.cues import terms_of
 
 ROUNDED_CONVERSION = 0.03
 _DECIMAL_PREFIXES = {10, 1e3, 1e6, 1e9, 1e12}
@@ -261,3 +262,21 @@ def decimal_as_binary(result: Entry, pool: Pool) -> Slips:
 
 def _is_binary(entry: Entry) -> bool:
     return entry.number.unit is not None and entry.number.unit.text in ("KiB", "MiB", "GiB", "TiB")
+
+
+def against_its_coefficient(result: Entry, pool: Pool) -> Slips:
+    """A value with a negative temperature coefficient rises as the temperature does."""
+    rates = [each for each in result.inputs if each.number.value < 0 and each.measure.dim[TEMPERATURE] == -1]
+    given = [each for each in result.lineage() if each.origin is Origin.QUESTION and _is_temperature_reading(each)]
+    is_corrected = any(each.is_fact and each.number.unit == result.number.unit for each in result.inputs)
+    if rates and len(given) == 1 and is_corrected and result.value({given[0]: given[0].value() + 1}) > result.value():
+        yield f"{rates[0]} loses its sign, so that the result rises with temperature", rates[0]
+
+
+def apparent_below_real(result: Entry, pool: Pool) -> Slips:
+    """`21.6 MW × 0.90 = 19.4 MVA`: a power factor divides a real power."""
+    factors = [each for each in result.inputs if terms_of("power factor") <= each.name and each.number.value < 1]
+    real = [each for each in result.inputs if each.number.unit and each.number.unit.text.endswith("W")]
+    is_apparent = result.number.unit is not None and result.number.unit.text.endswith("VA")
+    if factors and real and is_apparent and result.value({factors[0]: 1.0}) > result.value():
+        yield f"the power factor of {factors[0]} multiplies a real power, which it should divide", factors[0]

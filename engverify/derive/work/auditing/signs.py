@@ -36,7 +36,7 @@ def lost_in_difference(result: Entry, pool: Pool) -> Slips:
     """`40 − 25` for the range from −25 °C to 40 °C."""
     for terms in sums_in(result):
         facts = (term.lone for term in terms if term.lone and term.lone.entry.is_fact)
-        is_a_difference = result.name & (names("difference") | names("change"))
+        is_a_difference = binding.meaning_of(result.symbol, result.name, pool) & (names("difference") | names("change"))
         readings = [fact for fact in facts if fact.entry.measure.datum or is_a_difference]
         flipped = [reading.entry for reading in readings if reading.gain < 0]
         if len(terms) == len(readings) == 2 and terms[0].sign == terms[1].sign and flipped:
@@ -81,6 +81,7 @@ def against_convention(result: Entry, pool: Pool) -> Slips:
 
 def _givens_added(result: Entry) -> Iterator[Entry]:
     terms = [term for step in result.lineage() for term in terms_in(step)]
+    terms = [term for term in terms if sum(o.entry.origin is Origin.QUESTION for o in term.operands) == 1]
     signed = [(sign * o.entry.number.value, o.entry) for sign, operands in terms for o in operands]
     taken_off = {entry for value, entry in signed if value < 0}  # In an inner sum, perhaps.
     return (

@@ -11,6 +11,7 @@ from engverify.derive.work.auditing.shares import unapplied_limit, unapplied_sha
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any
 from engverify.derive.work.deciding.roles import limit_direction
+from engverify.derive.work.deciding.trials import passes
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.steps import is_step
@@ -71,6 +72,8 @@ def _branch_taken(usage: Usage, provision: Provision) -> Provision | None:
     used = [s for s in provision.siblings if usage.is_used(s) and s.is_conditional and s.symbol == provision.symbol]
     if not used or usage.standing(used[0]) is not usage.standing(provision):
         return None
+    if len(used) > 1 and len(set(map(passes, usage.trials))) > 1:
+        return None  # Sizes are tried in turn, and the check decides between them.
     is_lookup = len(used) == 1 and bool(provision.keys)
     return used[0] if is_lookup or not provision.row else None
 

@@ -89,7 +89,8 @@ def _listed(provision: Provision) -> Offer | None:
     # In "FF-160, 160 m³/h; FF-230, 230 m³/h" the label stands in a clause of its own.
     entry_span = between_semicolons(provision) if sentence.plain.count(";") >= FEWEST_IN_PROSE - 1 else clause
     labels = labels_among(sentence.words_in(entry_span))[-1:]
-    sizes = [] if labels else [m for m in numbers if m is not provision.mention and not m.bound][-1:]
+    points = [key.mention for key in provision.keys if not key.is_range] if provision.siblings else []
+    sizes = [] if labels else (points or [m for m in numbers if m is not provision.mention and not m.bound])[-1:]
     spans = [label.span for label in labels] + [size.span for size in sizes]
     terms = frozenset(label.term for label in labels)
     return Offer(sentence.plain[slice(*spans[0])], terms, frozenset(sizes), {0: provision.entry}) if spans else None

@@ -33,7 +33,7 @@ def by_words(entry: Entry, pool: Pool) -> float:
         return DECLARED
     if (entry.origin is Origin.QUESTION and _is_called_enough(entry, pool)) or _is_worked_out_as_enough(entry):
         return NAMED
-    if entry.is_fact and _is_named_as_the_need(entry, pool):
+    if entry.is_fact and (_is_named_as_the_need(entry, pool) or _is_the_duty_judged(entry, pool)):
         return -WANTED
     if _is_what_is_borne(entry):
         return -WANTED
@@ -65,6 +65,13 @@ def _is_named_as_the_need(entry: Entry, pool: Pool) -> bool:
     """The question asks whether something is "enough for the design overflow"."""
     objects = (terms_of(found[1]) for request in requests(pool) if (found := pattern("enough_for").search(request)))
     return any(words and words <= entry.name for words in objects)
+
+
+def _is_the_duty_judged(entry: Entry, pool: Pool) -> bool:
+    """The conclusion says that something "cannot carry the 0.70 m³/s"."""
+    uses = (seen for seen in pool.appearances if seen.entry is entry and entry.origin is Origin.QUESTION)
+    leads = (seen.sentence.plain[slice(*seen.mention.lead)] for seen in uses if seen.sentence.verdicts)
+    return any(phrases("duties").search(lead) and lead.endswith(" the ") for lead in leads)
 
 
 def _is_what_is_borne(entry: Entry) -> bool:

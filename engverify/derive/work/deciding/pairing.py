@@ -8,6 +8,7 @@ from itertools import combinations
 
 from engverify.derive.work.deciding.comparing import are_counterparts, is_in_passing
 from engverify.derive.work.deciding.implied import implied_trials
+from engverify.derive.work.deciding.operations import two_parts
 from engverify.derive.work.deciding.parallels import parallel_trials
 from engverify.derive.work.deciding.ratios import against_unity, behind_ratio
 from engverify.derive.work.deciding.roles import HINTED, STATED, is_margin, limit_direction, role
@@ -44,7 +45,9 @@ def find_trials(pool: Pool, comparisons: list[Comparison], sentences: tuple[Sent
     for sentence in sentences:
         pairing.add_cited_limits(sentence)
         pairing.add_ranges_met(sentence)
-    return pairing.trials
+    # A ratio that is itself set against a limit, such as a drop of 3% of the supply, is no utilisation.
+    limited = {part for side in sides(pairing.trials) if (parts := two_parts(side, "/")) for part in [frozenset(parts)]}
+    return [trial for trial in pairing.trials if trial.certain or frozenset(trial.sides) not in limited]
 
 
 def further_trials(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Trial]) -> list[Trial]:
@@ -152,7 +155,9 @@ class _Pairing:
         pool, place = self.pool, Place(sentence, (0, len(sentence.plain)))
         here = {seen.entry for seen in pool.appearances if seen.sentence is sentence and seen.entry.is_fact}
         for stated in (p for p in pool.provisions if p.item and p.item.number in sentence.cited and p.is_key):
-            test = pool.situation.test(Key(stated.mention, stated.sentence)) if stated.bound else None
+            test = (
+                pool.situation.test(Key(stated.mention, stated.sentence)) if stated.bound and not stated.row else None
+            )
             if test and stated.entry and test.subject in here and sentence.terms() & names("bounds"):
                 pair = (test.subject, stated.entry) if stated.bound in "≤<" else (stated.entry, test.subject)
                 self.trials.append(Trial(*pair, place, certain=False))

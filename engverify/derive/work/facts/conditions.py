@@ -185,8 +185,10 @@ def _is_qualified(provision: Provision) -> bool:
     """As in "1.1 with bracing" and "1.1 (light duty)"."""
     sentence, end = provision.sentence, provision.mention.span[1]
     next_word = end, end + len(" w")
-    return bool(_BRACKET.match(sentence.plain, end)) or any(
-        sentence.has(kind, next_word) for kind in ("preposition", "negation")
+    return (
+        bool(_BRACKET.match(sentence.plain, end))
+        or sentence.plain.startswith(" about ", end)
+        or any(sentence.has(kind, next_word) for kind in ("preposition", "negation"))
     )
 
 
@@ -222,7 +224,16 @@ def _settle_group(group: list[Provision], *, is_look_up: bool) -> None:
     for earlier, later in pairwise(group):
         if is_look_up or are_contrasted or have_one_name(earlier, later):
             earlier.is_conditional = later.is_conditional = True
+        _settle_with_and_without(earlier, later)
         _settle_exception(earlier, later)
+
+
+def _settle_with_and_without(earlier: Provision, later: Provision) -> None:
+    """Of "1.0 for Type I without retarders and 1.2 with a retarder", the type is said of both."""
+    wanted = {word.term for word in later.marks if not word.negated}
+    denied = [word for word in earlier.sentence.words_in(own_part(earlier)) if word.negated and word.term in wanted]
+    if denied and earlier.sentence is later.sentence and len(denied) == len(later.marks):
+        earlier.marks = denied
 
 
 def _settle_exception(rule: Provision, exception: Provision) -> None:

@@ -47,6 +47,7 @@ def _in_row(row: Row, header: Row, item: Evidence | None, units: UnitSystem) -> 
             head = header[column]
             before = [index for index in range(column) if not index or not _hold_one_quantity(header, index, column)]
             provision.row, provision.column, provision.is_conditional = row, column, True
+            provision.head_text = head.plain
             provision.keys = [key for index in before for key in _keys_in(row[index], header[index])]
             provision.keys += [Key(mention, head) for mention in head.mentions if mention.number]
             parts = [*(row[index] for index in before), head]

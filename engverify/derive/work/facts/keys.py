@@ -310,7 +310,7 @@ def _ends(key: Key) -> tuple[str, str]:
         low, high = relations if relations[0] in "<≤" else relations[::-1]
         return ">" if low in "<>" else "≥", "<" if high in "<>" else "≤"
     starts_above = any(cue.span[1] + 1 == mention.span[0] for cue in key.sentence.found(">"))
-    return ">" if starts_above else "≥", "≤"
+    return ">" if starts_above else "≥", "<" if key.sentence.has("<", mention.span) else "≤"
 
 
 def has_candidate(key: Key, values: list[Entry]) -> bool:

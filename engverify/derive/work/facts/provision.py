@@ -68,6 +68,8 @@ class Provision:
     """A like value that a rule asks for in its place."""
     row: tuple[Sentence, ...] = ()
     column: int = 0
+    head_text: str = ""
+    """The head of its column."""
     is_constant: bool = False
     """A conversion factor, or a coefficient in a formula."""
 

@@ -100,6 +100,8 @@ class _Scorer:
         counted = {term for key in keys for term in key.mention.counted if all(other.keys for other in others)}
         marks = [word for word in provision.marks if self._sharers(sense(word)) < len(self._siblings)]
         marks = [word for word in marks if word.term not in counted or self._sharers(sense(word)) > 1]
+        if keys and all(other.keys and not other.marks for other in others):
+            marks = []  # "20 at a dose of 6, 24 at 10": the words are said of every key.
         if label := self._setting.label_fit(marks, provision.sentence):
             hard += _MATCH if label.matches else _WRONG_LABEL
             pins.append(label.at)
@@ -139,9 +141,9 @@ class _Scorer:
 
     def _agreement(self, term: str, is_denied: bool) -> float:
         is_affirmed, is_ruled_out = _is_among(term, self._affirmed), _is_among(term, self._setting.denied)
-        agreement = (
-            _AFFIRMED_AND_DENIED if is_affirmed and is_ruled_out and not is_denied else is_affirmed - is_ruled_out
-        )
+        if is_affirmed and is_ruled_out:
+            return 1.0 if is_denied else _AFFIRMED_AND_DENIED
+        agreement = is_affirmed - is_ruled_out
         return (-agreement if is_denied else agreement) or _UNMENTIONED
 
 

@@ -6,14 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain, pairwise, product
 
-from engverify.derive.work.facts.contrasts import contrasts_between
+from engverify.derive.work.facts.contrasts import condition_words, contrasts_between
 from engverify.derive.work.facts.keys import HOLDS
 from engverify.derive.work.facts.provision import ANY_KIND, Provision, is_label, labels_among
 from engverify.model.packet import Evidence
 from engverify.model.pins import Pin
-from engverify.model.statements import Sentence, Word
+from engverify.model.statements import Sentence, Terms, Word
 from engverify.reading.statements.cues import RELATIONS, term
 from engverify.reading.statements.grammar import listed
+from engverify.reading.words import word_lists
 
 Spoken = tuple[Word, Sentence]
 Sense = tuple[str, bool]
@@ -50,6 +51,7 @@ class Setting:
         affirmed = {term for term, is_denied in senses if not is_denied}
         # "Grade S355" also affirms a bare "S355".
         self.affirmed = affirmed | {value for term in affirmed if len(value := term.partition(":")[2]) > 1}
+        self.affirmed |= _system_of_units(provisions)
         self.denied = {term for term, is_denied in senses if is_denied}
 
     def said_elsewhere(self, item: Evidence | None, *, by_rules: bool) -> set[str]:
@@ -159,3 +161,13 @@ def _stated_labels(provisions: list[Provision]) -> list[Spoken]:
 def _is_condition(label: Word, sentence: Sentence) -> bool:
     at = label.span[0]
     return any(start <= at < end and not sentence.has("verb", (start, at)) for start, end in sentence.conditions)
+
+
+def _system_of_units(provisions: list[Provision]) -> Terms:
+    """What the givens are all measured in, for "k is 1.0 in SI units and 1.486 in US customary units"."""
+    units = (each.entry.number.unit for each in provisions if each.entry and not each.item)
+    spellings = {spelling for unit in units if unit for spelling, _ in unit.factors}
+    systems = [
+        name for name in ("metric", "customary") if spellings & set(word_lists("conditions")["units"][name].split())
+    ]
+    return condition_words(systems[0]) if len(systems) == 1 else frozenset()

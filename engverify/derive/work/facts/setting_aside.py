@@ -31,7 +31,17 @@ def attach_exclusions(provisions: list[Provision], sentences: tuple[Sentence, ..
             is_by_number = any(cue.span[1] <= mention.span[0] < end for mention in sentence.mentions)
             if words and not is_by_number:
                 for provision in _spoken_of(sentences[: index + 1], cue.span[0], provisions):
-                    provision.not_for.append(words)
+                    provision.not_for += _each_case(words, sentence)
+
+
+def _each_case(words: list[Word], sentence: Sentence) -> list[list[Word]]:
+    """ "Not for timber or masonry" names two."""
+    cases = [words[:1]]
+    for before, word in pairwise(words):
+        if sentence.plain[before.span[1] : word.span[0]] in (" and ", " or "):
+            cases.append([])
+        cases[-1].append(word)
+    return cases if all(len(case) > 1 for case in cases) or len(cases) == len(words) else [words]
 
 
 def _has_a_further_condition(sentence: Sentence) -> bool:

@@ -88,6 +88,9 @@ class _Reader:
     def working(self) -> Iterator[Provision]:
         """Its formulas and their coefficients."""
         links = self.mention.chain.links
+        if sizes := _named_sizes(self.mention):
+            yield from (replace(self._provision(), entry=self._entry(size, name), symbol=name) for name, size in sizes)
+            return
         sides = links[1:] if self.mention.symbol and len(links) > 1 else links
         worked = [link for link in sides if not literal(link)]
         if len(links) == 1 and worked and not symbols(links[0]):
@@ -163,3 +166,12 @@ class _Reader:
         is_product = _TWO_SYMBOLS.fullmatch(symbol) and "_" not in self.sentence.plain[slice(*links[0].span)]  # `pV`
         head = links[0] if len(links) > 1 and (not symbol or is_product) else None
         return replace(self._provision(), formula=link, head=head)
+
+
+def _named_sizes(mention: Mention) -> list[tuple[str, Number]]:
+    """`b × h = 14 × 9 mm` gives each its own value."""
+    match mention.chain.links:
+        case Binary(_, "*", Symbol() as first, Symbol() as second), Binary(_, "*", Number() as one, Number() as other):
+            one = replace(one, unit=one.unit or other.unit)
+            return [(symbol_key(first.name), one), (symbol_key(second.name), other)]
+    return []

@@ -7,13 +7,14 @@ from itertools import chain, islice
 
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.method.abandoned import Abandoned
-from engverify.derive.work.method.counts import uncounted_items
+from engverify.derive.work.method.counts import missing_end_post, uncounted_items
 from engverify.derive.work.method.dimensions import incoherent_steps
-from engverify.derive.work.method.extremes import wrong_extremes
+from engverify.derive.work.method.extremes import milder_of_two, wrong_extremes
 from engverify.derive.work.method.factors import added_for_divided, inverted_factors
 from engverify.derive.work.method.periods import wrong_periods
 from engverify.derive.work.method.powers import wrong_powers
 from engverify.derive.work.method.prescribed import departures_from_formulas, is_a_formula
+from engverify.derive.work.method.ratios import inverted_ratios
 from engverify.derive.work.method.steps import written_steps
 from engverify.derive.work.method.sums import doubtful_signs
 from engverify.derive.work.records import Work
@@ -24,14 +25,17 @@ def judge_method(usage: Usage, work: Work) -> None:
     if not usage.pool.is_case or work.misentries or work.departures:
         return
     steps = written_steps(usage.pool)
-    work.departures += islice(chain(inverted_factors(steps, usage.trials), added_for_divided(steps)), 1)
+    inverted = chain(inverted_factors(steps, usage.trials), added_for_divided(steps), inverted_ratios(steps))
+    work.departures += islice(inverted, 1)
     if not work.departures:
         incoherent = incoherent_steps(steps, partial(is_a_formula, solver=usage.solver))
         work.misentries += islice(chain(incoherent, doubtful_signs(steps), wrong_periods(steps)), 1)
     if not (work.misentries or work.departures or work.misuses or work.leftovers):
         unused = chain(
             wrong_extremes(steps, usage),
+            milder_of_two(steps, usage),
             wrong_powers(steps),
+            missing_end_post(usage),
             Abandoned(steps, work.comparisons, usage).departures(),
             uncounted_items(steps, usage),
         )

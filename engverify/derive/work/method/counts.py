@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from engverify.derive.work.auditing.sums import terms_in
 from engverify.derive.work.auditing.usage import Usage
@@ -11,7 +12,9 @@ from engverify.derive.work.auditing.words import telling
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.provision import Provision
 from engverify.derive.work.method.steps import WrittenStep
-from engverify.derive.work.records import Departure
+from engverify.derive.work.method.words import phrases
+from engverify.derive.work.records import Departure, Place
+from engverify.derive.work.solving.vocabulary import names_for
 from engverify.reading.statements.cues import terms_of
 
 _EACH = re.compile(r"(?: [a-z-]+){1,3}s,? (?:at|of|each)(?: [a-z]+)? ")
@@ -42,3 +45,16 @@ def _is_for_one_of(entry: Entry, count: Provision) -> bool:
     between = count.sentence.plain[count.mention.span[1] : entry.mention.span[0]]
     is_beside = entry.sentence is count.sentence and _EACH.fullmatch(between)
     return bool(is_beside or telling(count.mention.counted) & terms_of(unit.text))
+
+
+def missing_end_post(usage: Usage) -> Iterator[Departure]:
+    """With one at each end, there is one more post than there are spaces between them."""
+    if not any(phrases("both_ends").search(each.plain) for each in (*usage.pool.question, *usage.pool.evidence)):
+        return
+    counts = [seen for seen in usage.pool.appearances if not seen.entry.number.unit and seen.mention.counted]
+    for spaces, posts in pairwise(counts):
+        are_spaces, are_posts = (bool(each.mention.counted & names_for("spaces")) for each in (spaces, posts))
+        if are_spaces and not are_posts and spaces.entry.number.value == posts.entry.number.value:
+            more = f"{posts.entry.number.value + 1:g}"
+            why = f"{spaces.entry} spaces with one at each end take {more}"
+            yield Departure(Place(posts.sentence, posts.mention.span), why, (), certain=False, corrected=more)

@@ -13,9 +13,10 @@ from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.method.steps import WrittenStep
 from engverify.derive.work.method.words import names, phrases, text_before, words_for_result
 from engverify.derive.work.records import Misentry
-from engverify.model.expressions import Binary, numbers, walk
+from engverify.model.expressions import Binary, numbers, symbols, walk
 from engverify.model.statements import Terms
 from engverify.notation.dimensions import GAIN, KELVIN, PRESSURE, RADIAN, dimension
+from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import terms_of
 
 _LEVELS = (
@@ -103,9 +104,17 @@ class _Sum:
             return True
         if any(step.name & parts for parts in parts_of_totals(pool)):
             return True
-        formulas = (each.formula for each in pool.formulas if each.formula)
-        if any(isinstance(node, Binary) and node.operator == "-" for formula in formulas for node in walk(formula)):
+        nodes = [
+            node for each in pool.formulas if each.formula for node in walk(each.formula) if isinstance(node, Binary)
+        ]
+        addends = {symbol_key(symbol.name) for node in nodes if node.operator == "+" for symbol in symbols(node)}
+        if step.result.symbol in addends or any(node.operator == "-" for node in nodes):
             return True
+        if (
+            any(" sum of " in each.plain and _words(term) & each.terms() for each in pool.evidence)
+            and not self._is_whole
+        ):
+            return True  # A balance is solved for one of its terms.
         saying = (each for each in (*pool.evidence, *pool.question) if phrases("subtracting").search(each.plain))
         about = _words(term) | step.name
         return bool(phrases("subtracting").search(step.place.sentence.plain)) or any(

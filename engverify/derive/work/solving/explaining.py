@@ -148,7 +148,7 @@ class Explanation:
         return None
 
     def _as_count(self) -> Entry | None:
-        if spared := rounding.with_spares(self._stated):
+        if spared := rounding.with_spares(self._stated) or rounding.one_more(self._stated):
             return self._record(spared)
         count = rounding.rounded_choice(self._stated) if self._stated.is_count else None
         return self._record(count) if count else None

@@ -221,7 +221,7 @@ class _Formula:
         signed = {e.symbol for e in self.pool.entries if e.number.value <= 0} | self.pool.signed_symbols
         optional = solver.trivial_symbols()
         trees = solver.spellings(self.tree)
-        if not any(known.measure.dim == RADIAN for known in self.pool.entries):
+        if not any(known.measure.dim == RADIAN for known in self.pool.entries) and has_its_ratios(self.tree, entry):
             trees = list(dict.fromkeys([*trees, *(_with_ratios_given(tree, entry) for tree in trees)]))
         if any(source.is_fact and source.has_cue("stated_sum") for source in entry.inputs):
             trees += [rewrite(tree, _as_one_total) for tree in trees]
@@ -297,3 +297,10 @@ def _with_ratios_given(formula: Expr, result: Entry) -> Expr:
         return cosines[0].number if node.function == "cos" and len(cosines) == 1 else Symbol(node.span, render(node))
 
     return rewrite(formula, change)
+
+
+def has_its_ratios(formula: Expr, result: Entry) -> bool:
+    """A sine or a tangent needs a value of its own, which the power factor is not."""
+    wanted = any(isinstance(node, Call) and node.function in ("sin", "tan") for node in walk(formula))
+    ratios = [each for each in result.inputs if not any(each.measure.dim)]
+    return not (wanted and ratios and all(each.is_fact and names_for("cosine") <= each.name for each in ratios))

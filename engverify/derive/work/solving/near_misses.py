@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engverify.model.expressions import Binary, Call, Expr, Number, swapped, walk
+from engverify.model.expressions import Binary, Call, Expr, Group, Number, swapped, walk
 from engverify.notation.constants import is_structural
 from engverify.notation.rendering import render
 
@@ -23,6 +23,9 @@ def near_misses(formula: Expr, smallest: int = _SMALLEST_TELLING_TREE) -> Iterat
 
 
 def _slips(node: Expr) -> Iterator[tuple[Expr, str]]:
+    match node:
+        case Binary(span, "+" | "-" as sign, Binary(_, "^", first, power), Binary(_, "^", second, _)):
+            yield Binary(span, "^", Group(span, Binary(span, sign, first, second)), power), "the power is taken last"
     match node:
         case Call(_, function) if function in _MISTAKEN_FOR:
             yield replace(node, function=_MISTAKEN_FOR[function]), f"{_MISTAKEN_FOR[function]} stands for {function}"

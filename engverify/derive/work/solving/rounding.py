@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from engverify.derive.work.facts.entries import Entry, Origin, Recipe, operand_for
+from engverify.derive.work.facts.entries import Entry, Origin, Recipe, operand_for, worked_out
 from engverify.derive.work.facts.steps import steps
 from engverify.derive.work.solving.stated import Stated
 from engverify.derive.work.solving.terms import atom, entry_for, joined
 from engverify.derive.work.solving.vocabulary import names_for
-from engverify.model.expressions import Call
+from engverify.model.expressions import Binary, Call, Number
 
+_ADDS_ONE = re.compile(r"(?i)\b(?:add|adding|plus) one\b|\bone (?:more|extra)\b")
 _RECENT_RESULTS = 3
 _LONGEST_ROUND_UP = 1.5
 _FURTHEST_COUNT = 2.0
@@ -58,6 +60,19 @@ def with_spares(stated: Stated) -> Entry | None:
     for spare in filter(_counts_spares, pool.provision_of):
         if duty.number.value + spare.number.value == stated.number.value:
             return entry_for(joined("+", atom(duty), atom(spare)), stated.place.at, pool.units)
+    return None
+
+
+def one_more(stated: Stated) -> Entry | None:
+    """The posts round so many spaces, or a count to which the sentence says that one is added."""
+    counts = [seen for seen in stated.pool.appearances if seen.entry.origin is Origin.RESULT][-1:]
+    for seen in counts if not stated.number.unit else ():
+        is_said = seen.mention.counted & names_for("spaces") or _ADDS_ONE.search(stated.sentence.plain)
+        if is_said and not seen.entry.number.unit and seen.entry.number.value + 1 == stated.number.value:
+            count = operand_for(seen.entry)
+            return worked_out(
+                Binary((0, 0), "+", count.node, Number((0, 0), 1.0)), [count], stated.place.at, stated.pool.units
+            )
     return None
 
 

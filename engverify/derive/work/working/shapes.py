@@ -58,19 +58,19 @@ def has_its_outline(formula: Expr, result: Entry) -> bool:
     )
 
 
-def _landmarks(tree: Expr) -> set[str]:
-    found = set()
+def _landmarks(tree: Expr) -> Counter[str]:
+    found = []
     for node in walk(tree):
         match node:
             case Call(_, function):
-                found.add(function)
+                found.append(function)
             case Binary(_, "^", Number(_, 2 | 10) as base):
-                found.add(f"{base.value:g}^")
+                found.append(f"{base.value:g}^")
             case Binary(_, "^", _, Number(_, power)):
-                found.add(f"^{power:g}")
+                found.append(f"^{power:g}")
             case Binary(_, "^"):
-                found.add("^")
-    return found
+                found.append("^")
+    return Counter(found)
 
 
 def _names(formula: Expr) -> set[str]:

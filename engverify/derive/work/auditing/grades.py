@@ -1,0 +1,91 @@
+"""A typical value beside its bounds: "1.8 V minimum, 2.1 V typical". A check has to hold at the bound."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from engverify.derive.work.auditing.effects import could_overturn, effect_of
+from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.words import phrase_pattern, telling
+from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.facts.provision import Provision
+from engverify.derive.work.facts.standing import Applicability, Standing
+from engverify.derive.work.records import Misuse
+from engverify.model.statements import Mention
+from engverify.reading.statements.cues import terms_of
+
+_WORD_AFTER = re.compile(r" \(?([a-z]+)(?=[,.;)]|$| (?:and|or|but|at|to)\b)")
+
+
+def typical_for_bound(usage: Usage) -> Iterator[Misuse]:
+    for used in usage.pool.provisions:
+        if not (used.item and used.entry and used.entry in usage.relied_on and (word := _typical_word(used))):
+            continue
+        idle = [each for each in _bounds_beside(usage, used) if each.entry not in usage.relied_on | usage.mentioned]
+        if len(idle) == len(_bounds_beside(usage, used)) > 0 and _needs_a_bound(usage, used, word):
+            swaps = {each: {used.entry: each.entry.value_in(used.entry)} for each in idle if each.entry}
+            bound = max(swaps, key=lambda each: could_overturn(usage, swaps[each]))
+            why = f"it is only {word}, and its source also gives {bound.shown}"
+            applicability = Applicability(Standing.PASSED_OVER, why, (bound.at,), bound)
+            yield Misuse(used, applicability, usage.line_of(used.entry), effect_of(usage, swaps[bound]).text, None)
+            return
+
+
+def gives_way_to_a_bound(usage: Usage, provision: Provision) -> bool:
+    """It is typical, nothing asks for that, and the conclusion took a bound in its place."""
+    word = _typical_word(provision)
+    is_outdone = bool(word) and any(each.entry in usage.relied_on for each in _bounds_beside(usage, provision))
+    return is_outdone and not _is_asked_for(usage, provision, word)
+
+
+def _description(provision: Provision) -> str:
+    """Its column's head, or the word that trails it, or the words that lead to it."""
+    text, mention = provision.sentence.plain, provision.mention
+    if provision.row:
+        return provision.head_text
+    after = _WORD_AFTER.match(text, mention.span[1])
+    if after and any(phrase_pattern(kind).fullmatch(after[1]) for kind in ("typical", "extreme")):
+        return after[1]
+    start = max(mention.clause[0], *(each.span[1] for each in _values_before(provision)), 0)
+    return _WORD_AFTER.sub("", text[start : mention.span[0]], count=1) if start else text[: mention.span[0]]
+
+
+def _values_before(provision: Provision) -> list[Mention]:
+    return [each for each in provision.sentence.mentions if each.span < provision.mention.span and not each.is_key]
+
+
+def _typical_word(provision: Provision) -> str:
+    text = _description(provision)
+    found = phrase_pattern("typical").search(text) if provision.entry and not provision.is_key else None
+    return found[0].lower() if found and not phrase_pattern("extreme").search(text) else ""
+
+
+def _bounds_beside(usage: Usage, typical: Provision) -> list[Provision]:
+    def is_of_the_same(other: Provision) -> bool:
+        if typical.row or other.row:
+            return other.row is typical.row
+        shares_a_root = {word[:5] for word in telling(other.name)} & {word[:5] for word in telling(typical.name)}
+        return other.sentence is typical.sentence or (bool(shares_a_root) and not other.has_cue("modal"))
+
+    return [
+        other
+        for other in usage.in_item_of(typical)
+        if other.entry and typical.entry and comparable(other.entry, typical.entry) and not other.is_key
+        if is_of_the_same(other) and phrase_pattern("extreme").search(_description(other))
+    ]
+
+
+def _needs_a_bound(usage: Usage, typical: Provision, word: str) -> bool:
+    asking = (*usage.pool.asking, *(each for each in usage.pool.evidence if not each.mentions or each.has("modal")))
+    is_demanded = any(phrase_pattern("assured").search(each.plain) for each in asking if each is not typical.sentence)
+    return not _is_asked_for(usage, typical, word) and (is_demanded or (bool(usage.trials) and word.startswith("typ")))
+
+
+def _is_asked_for(usage: Usage, typical: Provision, word: str) -> bool:
+    """By the question, or by a method: "the drop is a share of the nominal voltage"."""
+    methods = (each for each in usage.pool.evidence if each is not typical.sentence and not each.has("negation"))
+    others = (
+        each for each in methods if not any(p.sentence is each and _typical_word(p) for p in usage.pool.provisions)
+    )
+    return any(terms_of(word) <= each.terms() for each in (*usage.pool.asking, *others))
