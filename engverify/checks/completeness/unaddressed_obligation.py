@@ -18,7 +18,9 @@ from collections.abc import Iterator
 
 from engverify.checks.rule import Rule
 from engverify.derive.ledger import Ledger
+from engverify.derive.work.facts.provision import Key
 from engverify.model.findings import Check, Finding, Severity
+from engverify.model.pins import Text
 
 RULE = Rule("unaddressed-obligation", Check.COMPLETENESS)
 
@@ -27,7 +29,7 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
     ignored = _ignored_items(ledger)
     worked_out = {leftover.provision.sentence.text.pin() for leftover in ledger.work.leftovers}
     checked = len({trial.demand for ruling in ledger.work.rulings for trial in ruling.trials})
-    for obligation in ledger.wording.obligations:
+    for obligation in (each for each in ledger.wording.obligations if not _is_out_of_range(each.text, ledger)):
         demand, evidence = obligation.text.content, (obligation.text.pin(),)
         is_followed = any(used.formula and used.shown in demand for used in ledger.work.used)
         is_skipped = (obligation.is_skipped and not is_followed) or 0 < checked < obligation.comparisons
@@ -52,6 +54,16 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
             )
         elif obligation.addressed_by:
             yield RULE.verified(f"“{demand}” is addressed.", obligation.addressed_by.pin(), evidence=evidence)
+
+
+def _is_out_of_range(demand: Text, ledger: Ledger) -> bool:
+    """Its one condition is on numbers, as "where Lb > Lp" is, and they do not meet it."""
+    pool = ledger.work.pool
+    rule = next((each for each in pool.evidence if each.text == demand), None) if pool else None
+    if pool is None or rule is None or len(rule.mentions) != 1 or not rule.has("subordinator", (0, 1)):
+        return False
+    test = pool.situation.test(Key(rule.mentions[0], rule)) if rule.mentions[0].bound else None
+    return test is not None and not test.holds
 
 
 def _ignored_items(ledger: Ledger) -> set[int]:

@@ -57,7 +57,7 @@ class _Reader:
         self._quantities: dict[Entry, Quantity] = {}
         self._holding = {step.entry: step.place.statement for step in work.steps if step.fit.holds and step.entry}
         self._untraced = {entry for entry in pool.entries if entry.origin is Origin.UNTRACED}
-        self._source_of = {entry: provision for provision, entry in pool.formulas_used.items()}
+        self._source_of = {entry: provision for provision, entry in reversed(pool.formulas_used.items())}
 
     def sheet(self) -> Sheet:
         pool, sheet = self._pool, Sheet()
@@ -184,6 +184,7 @@ class _Reader:
             quantity.scale = _DEGREE if measure.dim == RADIAN else 1.0
             quantity.value = number.value * measure.scale * turns(measure.dim) / quantity.scale
             quantity.offset = (measure.datum or 0.0) if measure.dim == KELVIN else 0.0
+            quantity.terms |= terms_of("apparent power") if number.unit.text.endswith("VA") else frozenset()
             quantity.terms |= terms_of("absolute") if measure.datum == 0 and measure.dim != KELVIN else frozenset()
         return quantity
 

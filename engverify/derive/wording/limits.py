@@ -88,7 +88,7 @@ def _changed_force(claim: Phrase, uses: list[_Use], setting: Setting) -> str | N
     sentence = setting.sentence_of(claim)
     comments = [later for later in sentence[sentence.index(claim) + 1 :][:1] if later.link is Link.COMMENT]
     speakers = [claim, *(comment for comment in comments if not comment.has_value)]
-    if len(figures_in(claim)) > 1 and not setting.cited(claim):
+    if len(figures_in(claim)) > 1 and not any(map(setting.cited, speakers)):
         return None
     claimed = {force for speaker in speakers if (force := force_of(speaker))}
     stated = {force for source, _ in uses for force in _forces_on(source, setting)}

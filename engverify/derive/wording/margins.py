@@ -27,6 +27,8 @@ def has_margin_language(claim: Phrase) -> bool:
 
 def unearned_margin(claim: Phrase, setting: Setting) -> str | None:
     """Why the clause's margin language is not earned; None if it has none, or if figures back it."""
+    if (excuse := pattern("margins.excuses").search(claim.prose)) and not claim.is_negated_at(excuse.start()):
+        return f"“{claim.text.content[excuse.start() : excuse.end()]}” excuses a miss, and a limit gets no slack."
     match = _margin_language().search(claim.prose)
     if not match or claim.is_negated_at(match.start()) or claim.is_conditional_at(match.start()):
         return None

@@ -53,6 +53,8 @@ def _is_harmless(absolute: re.Match[str], claim: Phrase, setting: Setting) -> bo
     own = [word for word in claim.words if absolute.start() <= word.start < absolute.end()]
     is_a_given_term = " " not in absolute[0] and own and all(word.stem in setting.source_stems for word in own)
     labels_a_value = own and claim.states_value and absolute.start() < (claim.verb_at or claim.prose.find(VALUE))
+    if absolute[0] == "no risk" and claim.prose.startswith((" assessment", " analysis", " review"), absolute.end()):
+        return True
     hedged = claim.is_negated_at(absolute.start()) and absolute[0].startswith(("guarant", "always", "assur"))
     if (is_a_given_term and not claim.has("scope.additions")) or labels_a_value or hedged:
         return True

@@ -136,6 +136,8 @@ def _compare(claim: Phrase, source: Source, coverage: float, setting: Setting) -
         return None  # That a thing is demanded does not make it so.
     if claimed_force not in (None, Force.PERMITTED):
         return None  # Nor does a fact say what is demanded.
+    if stated.negated and not claim.negated and re.search(r"\b(?:outside|clear of|free of|away from)\b", claim.prose):
+        return Match(source, coverage, Kind.RESTATEMENT)  # To be outside a zone is not to be in it.
     if _same_polarity(claim, stated) != (_opposite_states(claim, stated) is None):
         if source.item and stated.has("working.comparing") and stated.has_value and not claim.has_value:
             return None  # The source says so only beyond some figure.
@@ -163,6 +165,8 @@ def _compare_rules(claim: Phrase, source: Source, coverage: float, setting: Sett
         and not claim.negated
     ):
         return Match(source, coverage, Kind.RESTATEMENT)  # "Forbidden unless X" makes X required.
+    if (claimed, stated) == (Force.PERMITTED, Force.FORBIDDEN) and rule.has_value and rule.has("working.comparing"):
+        return None  # "Shall not exceed 15 L/s" forbids only what the numbers show to be over.
     holds = condition_holds(rule, claim, setting) if rule.condition else None
     waives = (claimed, stated) in ((Force.OPTIONAL, Force.REQUIRED), (Force.FORBIDDEN, Force.PERMITTED))
     spoken_of = claim.stems | setting.question_stems

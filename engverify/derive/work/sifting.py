@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from engverify.derive.work.auditing.leftovers import Audit
 from engverify.derive.work.auditing.words import telling
 from engverify.derive.work.facts.entries import Origin
 from engverify.derive.work.facts.pool import Pool
-from engverify.derive.work.records import Leftover, Role, Work
+from engverify.derive.work.facts.standing import Standing
+from engverify.derive.work.records import Leftover, Misuse, Role, Work
 from engverify.model.expressions import symbols
 from engverify.notation.names import symbol_key
 
@@ -14,12 +17,18 @@ from engverify.notation.names import symbol_key
 def record_audit(audit: Audit, pool: Pool, work: Work) -> None:
     work.misuses = audit.misuses
     work.leftovers = _well_founded(list(audit.leftovers()), pool, work)
+    if not pool.shows_working and any(leftover.role is Role.FORMULA for leftover in work.leftovers):
+        work.misuses = list(map(_in_doubt, work.misuses))  # The formula may give a value that another row has too.
     # Working that drops a factor departs from its formula for that very reason.
     dropped = {leftover.provision.at for leftover in work.leftovers if leftover.role is Role.FACTOR}
     work.departures = [departure for departure in work.departures if not dropped & set(departure.evidence[1:])]
     work.used = [p for p in pool.provisions if p.item and audit.is_used(p) and not p.is_constant]
     work.feeds_answer = audit.relied_on
     work.in_range = list(audit.ranges_met())
+
+
+def _in_doubt(misuse: Misuse) -> Misuse:
+    return replace(misuse, applicability=replace(misuse.applicability, standing=Standing.PASSED_OVER))
 
 
 def _well_founded(leftovers: list[Leftover], pool: Pool, work: Work) -> list[Leftover]:

@@ -13,6 +13,8 @@ from engverify.reading.words import function_words, word_lists
 _DENIAL_ENDS = re.compile(rf"[;:.()#]|, (?!\w+ or\b|or\b)|\b(?!and [a-z]+[.,;]){either('ends_denial')}\b(?! not)")
 _ABSENT = re.compile(rf"[\w-]+(?: (?:and|or) [\w-]+)?(?= {either('absences')}\b)")
 _DENIED_BY_SUFFIX = re.compile(rf"\b(?!(?:fixed|pinned|clamped|free)-free)\w+(?=-{either('denying_suffixes')}\b)")
+_PLACE = re.compile(r"(?:over|under|beneath) (?!the |its )[^#,;.]*(?:[,;.]|$)")
+"""As in "does not pass over live plant", which compares nothing."""
 _SHORTEST_DENIAL = 4
 """Characters; the verb of "not be wet" does not end the denial."""
 _LONGEST_GAP_TO_COMPARATOR = len(" to be ")
@@ -45,7 +47,7 @@ def _carries_content(word: str) -> bool:
 
 
 def _denied_spans(prose: str, cues: tuple[Cue, ...]) -> list[Span]:
-    comparators = [cue.span[0] for cue in cues if cue.kind in RELATIONS]
+    comparators = [cue.span[0] for cue in cues if cue.kind in RELATIONS and not _PLACE.match(prose, cue.span[0])]
 
     def turns_a_comparison(negation: Cue) -> bool:
         """As in "shall not exceed", which denies nothing."""

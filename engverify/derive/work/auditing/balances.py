@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from engverify.derive.work.auditing.signs import Slips
-from engverify.derive.work.auditing.sums import sums_in
+from engverify.derive.work.auditing.sums import Slips, sums_in
 from engverify.derive.work.auditing.words import phrase_pattern, telling
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Pool

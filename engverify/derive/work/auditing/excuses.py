@@ -75,6 +75,9 @@ def defines_a_unit(usage: Usage, provision: Provision) -> bool:
 
 def _does_not_apply(usage: Usage, provision: Provision) -> bool:
     standing = usage.standing(provision)
+    rival = rival_of(usage, provision) if standing is Standing.RULED_OUT and not provision.siblings else None
+    if rival and usage.pool.standing(rival) is standing:
+        return False  # Both ratings are beyond their range, and the one was derated all the same.
     return standing is Standing.RULED_OUT or (standing is Standing.PASSED_OVER and not adds_to_used(usage, provision))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from engverify.derive.work.auditing.effects import could_overturn, effect_of
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import phrase_pattern, telling
+from engverify.derive.work.auditing.words import phrase_pattern
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.provision import Provision
 from engverify.derive.work.facts.standing import Applicability, Standing
@@ -48,7 +48,8 @@ def _description(provision: Provision) -> str:
     if after and any(phrase_pattern(kind).fullmatch(after[1]) for kind in ("typical", "extreme")):
         return after[1]
     start = max(mention.clause[0], *(each.span[1] for each in _values_before(provision)), 0)
-    return _WORD_AFTER.sub("", text[start : mention.span[0]], count=1) if start else text[: mention.span[0]]
+    taken = _WORD_AFTER.match(text, start) if start > mention.clause[0] else None
+    return text[taken.end() if taken else start : mention.span[0]]
 
 
 def _values_before(provision: Provision) -> list[Mention]:
@@ -65,8 +66,7 @@ def _bounds_beside(usage: Usage, typical: Provision) -> list[Provision]:
     def is_of_the_same(other: Provision) -> bool:
         if typical.row or other.row:
             return other.row is typical.row
-        shares_a_root = {word[:5] for word in telling(other.name)} & {word[:5] for word in telling(typical.name)}
-        return other.sentence is typical.sentence or (bool(shares_a_root) and not other.has_cue("modal"))
+        return other.sentence is typical.sentence or not other.has_cue("modal")
 
     return [
         other

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
-from engverify.derive.work.auditing.words import phrase_pattern, telling
+from engverify.derive.work.auditing.words import has_any, phrase_pattern, telling
 from engverify.derive.work.deciding.roles import role
 from engverify.derive.work.deciding.trials import slack
 from engverify.derive.work.facts.branches import preamble, territory
@@ -38,7 +38,15 @@ def _is_a_case(usage: Usage, provision: Provision) -> bool:
         return False
     is_set_aside = provision.item is not None and provision.item.number in usage.set_aside
     repeats_a_given = provision.item is not None and usage.is_given(entry)
-    if provision.bound or is_set_aside or repeats_a_given or provision.is_advice or usage.is_noticed(provision):
+    is_a_condition = any(key.mention is mention for each in usage.in_item_of(provision) for key in each.keys)
+    if (
+        provision.bound
+        or is_set_aside
+        or is_a_condition
+        or repeats_a_given
+        or provision.is_advice
+        or usage.is_noticed(provision)
+    ):
         return False
     return usage.standing(provision) > Standing.RULED_OUT and entry not in usage.keyed and not usage.is_repeated(entry)
 
@@ -77,6 +85,8 @@ def _is_called_for(usage: Usage, idle: Provision, used: Provision) -> bool:
         for rule in (*(rules if idle.item else others), *usage.pool.asking)
     ):
         return True
+    if idle.mention is used.mention and any(has_any(rule, "takes_larger", "takes_smaller") for rule in rules):
+        return True  # The larger slenderness of a 3.5 in × 5.5 in post.
     is_only_a_size = bool(idle.mention.counted) and not idle.item
     if not is_only_a_size and any(own & _affirmed(rule) for rule in rules):
         return True

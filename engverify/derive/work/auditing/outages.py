@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import phrase_pattern
+from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.provision import Provision
 from engverify.derive.work.records import Leftover, Role
+from engverify.model.expressions import Binary, Number, walk
 
 
 def ignored_outages(usage: Usage) -> Iterator[Leftover]:
@@ -19,8 +21,27 @@ def ignored_outages(usage: Usage) -> Iterator[Leftover]:
         return
     counts = [each.entry for each in pool.provisions if not each.item and each.entry in pool.operands and _counts(each)]
     alike = [count for count in counts if count and count.name & outages[0].mention.counted]
-    if any(count and not usage.is_entered(count.number.value - 1) for count in alike or counts):
+    if any(count and not _is_reduced(usage, count) for count in alike or counts):
         yield Leftover(outages[0], Role.CASE, usage.last_line, "every unit is counted, and one is to be left out")
+
+
+def _is_reduced(usage: Usage, count: Entry) -> bool:
+    """Some working takes one off it, or has the lesser count where that can be no measured value."""
+    recipes = (answer.recipe for answer in usage.answers if answer.recipe)
+    measured = {
+        id(each.node)
+        for answer in usage.answers
+        if answer.recipe
+        for each in answer.recipe.operands
+        if each.entry.number.unit
+    }
+    for node in (node for recipe in recipes for node in walk(recipe.tree)):
+        match node:
+            case Binary(_, "-", Number(_, value), Number(_, 1)) if value == count.number.value:
+                return True
+            case Number(_, value) if value == count.number.value - 1 and id(node) not in measured:
+                return True
+    return False
 
 
 def _is_one_out(provision: Provision) -> bool:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from itertools import pairwise, product
 
-from engverify.derive.work.auditing.signs import Slips, formulas_behind
-from engverify.derive.work.auditing.sums import sums_in, terms_in
+from engverify.derive.work.auditing.signs import formulas_behind
+from engverify.derive.work.auditing.sums import Slips, sums_in, terms_in
 from engverify.derive.work.auditing.usage import PERCENT
 from engverify.derive.work.auditing.words import names
 from engverify.derive.work.facts.entries import Entry, Operand, Origin, alike, in_unit

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import permutations, product
 
-from engverify.derive.work.auditing.sums import Term, sums_in, terms_in
+from engverify.derive.work.auditing.sums import Slips, Term, sums_in, terms_in
+from engverify.derive.work.auditing.two_way import sign_by_rule
 from engverify.derive.work.auditing.words import is_followed_by, names, phrase_pattern, phrases, telling
 from engverify.derive.work.deciding.roles import is_margin
 from engverify.derive.work.facts.entries import Entry, Origin
@@ -24,8 +25,6 @@ ROOT_LENGTH = 4
 """Short enough that "descending" meets "descent", which a stemmer keeps apart."""
 CLEARLY_BETTER_FIT = 1.5
 _TOTAL_OF = re.compile(rf"\b(?:{'|'.join(phrases('total'))}) \w+ of ((?:\w+, )*\w+ and \w+)")
-
-Slips = Iterator[tuple[str, Entry]]
 
 
 def formulas_behind(result: Entry, pool: Pool) -> list[Provision]:
@@ -75,13 +74,13 @@ def against_convention(result: Entry, pool: Pool) -> Slips:
                 continue
             clause = sentence.clause_at(sentence.plain.index(word))
             for given in _givens_added(result):
-                if _is_case_described(given, sentence, clause):
+                if _is_case_described(given, sentence, clause) and sign_by_rule(given, sentence) <= 0:
                     yield f"{given} is added, where the evidence makes it negative", given
 
 
 def _givens_added(result: Entry) -> Iterator[Entry]:
     terms = [term for step in result.lineage() for term in terms_in(step)]
-    terms = [term for term in terms if sum(o.entry.origin is Origin.QUESTION for o in term.operands) == 1]
+    terms = [term for term in terms if sum(any(o.entry.measure.dim) for o in term.operands) <= 2]
     signed = [(sign * o.entry.number.value, o.entry) for sign, operands in terms for o in operands]
     taken_off = {entry for value, entry in signed if value < 0}  # In an inner sum, perhaps.
     return (

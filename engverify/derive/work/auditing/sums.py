@@ -9,6 +9,9 @@ from engverify.derive.work.facts.entries import Entry, Operand, Recipe
 from engverify.derive.work.working.products import signed_terms
 from engverify.model.expressions import Binary, Expr, Negative, numbers, walk
 
+Slips = Iterator[tuple[str, Entry]]
+"""What is wrong in a step, and the value that it is about."""
+
 
 class Term(NamedTuple):
     sign: int

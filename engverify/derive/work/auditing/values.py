@@ -10,6 +10,7 @@ from engverify.derive.work.auditing.rivals import unmentioned_rival
 from engverify.derive.work.auditing.shares import unapplied_limit, unapplied_share
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any
+from engverify.derive.work.deciding.asking import asks_which
 from engverify.derive.work.deciding.roles import limit_direction
 from engverify.derive.work.deciding.trials import passes
 from engverify.derive.work.facts.entries import Entry
@@ -25,7 +26,7 @@ def unused_value(usage: Usage, provision: Provision, entry: Entry) -> Leftover |
         return unapplied_share(usage, provision, limit)
     if rival := unmentioned_rival(usage, provision, entry):
         return rival
-    if usage.is_repeated(entry):
+    if usage.is_repeated(entry) or _is_an_untried_size(usage, provision):
         return None
     if entry not in usage.mentioned and has_its_own_working(usage, provision):
         return Leftover(provision, Role.LIMIT, usage.last_line)
@@ -58,6 +59,13 @@ def _asks_nothing(provision: Provision, entry: Entry) -> bool:
     return is_step(provision) or is_a_width or (provision.mention.in_words and entry.number.value == 1)
 
 
+def _is_an_untried_size(usage: Usage, provision: Provision) -> bool:
+    """Two of its fellows are tried in turn, and the check decides between them."""
+    tried = [each.entry for each in provision.siblings if each.marks and usage.is_used(each)]
+    outcomes = {passes(trial) for trial in usage.trials if not trial.demand.lineage().isdisjoint(tried)}
+    return len(tried) > 1 and len(outcomes) > 1 and asks_which(usage.pool)
+
+
 def _repeats_given(usage: Usage, provision: Provision) -> bool:
     if limit_direction(provision) or (provision.has_cue("modal") and not provision.has_cue("only")):
         return False
@@ -72,8 +80,7 @@ def _branch_taken(usage: Usage, provision: Provision) -> Provision | None:
     used = [s for s in provision.siblings if usage.is_used(s) and s.is_conditional and s.symbol == provision.symbol]
     if not used or usage.standing(used[0]) is not usage.standing(provision):
         return None
-    if len(used) > 1 and len(set(map(passes, usage.trials))) > 1:
-        return None  # Sizes are tried in turn, and the check decides between them.
+
     is_lookup = len(used) == 1 and bool(provision.keys)
     return used[0] if is_lookup or not provision.row else None
 

@@ -144,7 +144,9 @@ def by_symbol(entry: Entry) -> float:
 
 
 def _full_name(entry: Entry, pool: Pool) -> Terms:
-    definition = pool.definitions.get(entry.symbol)
+    definition = (
+        None if len(entry.symbol) > 3 and term(entry.symbol) in entry.name else pool.definitions.get(entry.symbol)
+    )
     return entry.name | definition.terms if definition else entry.name
 
 

@@ -28,6 +28,8 @@ HOLDS: dict[str, Callable[[float, float], bool]] = {
 _RATIO = re.compile(r"ratio of (?:the |its )?([a-z ]+?) to (?:the |its )?([a-z]+)|([a-z]+)-to-([a-z]+) ratio")
 _RATIO_OF_LETTERS = re.compile(r"(?<= )([A-Za-z])/([A-Za-z])(?= is | exceeds )")
 """The `l/k` of "where l/k is above 50", which could be a unit and so is no mention."""
+_BAND = re.compile(r"within \S+ ?(?:percentage points?|points?|°[CF]|K) of ")
+"""It limits a difference, and no value that the case states."""
 _SAME_SYMBOL = 10
 """An affinity that no shared words reach."""
 _JUST_BEYOND = 1e-6
@@ -52,6 +54,8 @@ def decide(key: Key, values: list[Entry], evaluate: Evaluate) -> KeyTest | None:
     number = key.mention.number
     if number is None:
         return _against_formula(key, values, evaluate)
+    if _BAND.match(key.sentence.plain, max(0, key.mention.span[0] - len("within "))):
+        return None
     if terms := _terms_of_ratio(key):
         return _against_ratio(key, number, terms, values) or _against_values(key, number, values)
     if base := _base_of_multiple(key):
@@ -196,7 +200,7 @@ def _could_be_subject(key: Key, number: Number, entry: Entry) -> bool:
         is_stray_ratio = entry.origin is Origin.RESULT and not any(entry.measure.dim) and not is_named
         is_in_figures = not (entry.mention and entry.mention.in_words)  # "One relay" is not on the 1 A tap.
         lacks_only_unit = is_in_figures and not entry.number.unit and entry.number.value == number.value
-        return not is_stray_ratio and (is_alike or lacks_only_unit)
+        return not is_stray_ratio and (is_alike or lacks_only_unit or _is_a_rate_in_parts(entry, number))
     if entry.mention and entry.mention.options and entry.sentence and entry.sentence.has("options"):
         return False
     is_stray_factor = entry.origin is Origin.EVIDENCE and not entry.symbol and not entry.number.unit
@@ -204,6 +208,14 @@ def _could_be_subject(key: Key, number: Number, entry: Entry) -> bool:
         return False
     limits_a_count = not number.unit and float(number.value).is_integer() and not key.mention.symbol
     return not limits_a_count or _could_be_count(key, entry)
+
+
+def _is_a_rate_in_parts(entry: Entry, rate: Number) -> bool:
+    """ "10 lb of salt per ft³" is the 10 lb/ft³ of a key."""
+    unit, sentence, mention = entry.number.unit, entry.sentence, entry.mention
+    if not (unit and rate.unit and sentence and mention and len(rate.unit.factors) > 1):
+        return False
+    return rate.unit.factors[:1] == unit.factors and " per " in sentence.plain[mention.span[1] : mention.clause[1]]
 
 
 def _could_be_count(key: Key, entry: Entry) -> bool:
@@ -289,7 +301,7 @@ def _words_leading_to(key: Key) -> Terms:
 def _fits(key: Key, subject: Entry) -> bool:
     low, high, bound = key.mention.number, key.mention.upper, key.bound
     assert low
-    value = subject.value_in(low)
+    value = subject.number.value if _is_a_rate_in_parts(subject, low) else subject.value_in(low)
     if subject.is_fact and subject.mention and subject.mention.bound in ("<", ">"):  # "It is above 19%."
         value += _JUST_BEYOND * abs(value) * (1 if subject.mention.bound == ">" else -1)
     if high:

@@ -38,7 +38,7 @@ def _slips(working: Bound, known: Terms) -> Iterator[tuple[Entry, str, str]]:
     for product in map(as_product, outermost_products(working.tree)):
         side = sum(exponent for factor, exponent in product if factor == math.pi)
         for operand in _squared_lengths(product, side, working) if abs(side) == 1 else ():
-            length, others = operand.entry, _coefficients(product, side, operand)
+            length, others = operand.entry, _coefficients(product, side, operand, working)
             name = length.name & (_words("diameters") | _words("radii")) or (known if length.is_fact else frozenset())
             is_diameter, is_radius = (bool(name & _words(kind)) for kind in ("diameters", "radii"))
             if is_diameter == is_radius:
@@ -57,9 +57,10 @@ def _squared_lengths(product: Product, side: float, working: Bound) -> Iterator[
             yield operand
 
 
-def _coefficients(product: Product, side: float, length: Operand) -> list[tuple[float, float]]:
+def _coefficients(product: Product, side: float, length: Operand, working: Bound) -> list[tuple[float, float]]:
     """The numbers beside π that could belong to a formula, with their powers relative to it."""
-    others = ((value, power * side) for value, power in numeric_powers(product) if value != length.node.value)
+    named = {length.node.value, *(each.node.value for each in working.operands if each.entry.symbol)} - {_QUARTER}
+    others = ((value, power * side) for value, power in numeric_powers(product) if value not in named)
     return [(value, power) for value, power in others if _may_be_a_coefficient(value)]
 
 

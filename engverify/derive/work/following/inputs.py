@@ -9,7 +9,7 @@ from engverify.derive.work.following.loose_ends import used_entries
 from engverify.derive.work.records import Place, Source, Trace
 from engverify.derive.work.working.steps import Site
 from engverify.derive.work.working.substitution import as_difference, is_difference
-from engverify.model.expressions import Number, Symbol, literal
+from engverify.model.expressions import Number, Symbol, literal, numbers
 from engverify.model.statements import Mention, Sentence
 from engverify.notation.rendering import render
 from engverify.reading.statements.cues import stems
@@ -82,6 +82,12 @@ class Inputs:
             is_new = pool.named(mention.symbol) is None and not any(pool.restated_by(number))
             if is_new and self._is_declared(mention, sentence):
                 return True
+            if (
+                pool.is_case
+                and not any(pool.restated_by(number))
+                and self._is_tried_as_a_remedy(number, mention, sentence)
+            ):
+                return True
             return not pool.is_case and self._is_own_operand(number, mention, sentence)
         if _is_assignment(mention):
             return self._is_first_assignment(mention, sentence)
@@ -91,6 +97,15 @@ class Inputs:
         if sentence.has("declaration", _OPENING):
             return True
         return not self.pool.is_case and sentence.has("declaration", (0, mention.span[0]))
+
+    def _is_tried_as_a_remedy(self, number: Number, mention: Mention, sentence: Sentence) -> bool:
+        """After a failure, "changing R2 to 11 kΩ" is the author's to choose, if the working is then done with it."""
+        earlier = self.context.sentences[: self.context.sentences.index(sentence)]
+        has_failed = any(not verdict.favourable for each in earlier for verdict in each.verdicts)
+        later = (link for each in self.mentions[self.mentions.index(mention) + 1 :] for link in each.chain.links)
+        is_worked = any(each.value == number.value for link in later if not literal(link) for each in numbers(link))
+        is_first = not any(each.number and each.number.value == number.value for each in self._before(mention))
+        return has_failed and is_worked and is_first and sentence.has("trying", (0, mention.span[0]))
 
     def _before(self, mention: Mention) -> list[Mention]:
         return self.mentions[: self.mentions.index(mention)]

@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.method.abandoned import Abandoned
+from engverify.derive.work.method.additions import missing_additions
 from engverify.derive.work.method.counts import missing_end_post, uncounted_items
 from engverify.derive.work.method.dimensions import incoherent_steps
 from engverify.derive.work.method.extremes import milder_of_two, wrong_extremes
@@ -34,6 +35,7 @@ def judge_method(usage: Usage, work: Work) -> None:
         unused = chain(
             wrong_extremes(steps, usage),
             milder_of_two(steps, usage),
+            missing_additions(steps),
             wrong_powers(steps),
             missing_end_post(usage),
             Abandoned(steps, work.comparisons, usage).departures(),

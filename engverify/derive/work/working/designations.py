@@ -12,7 +12,7 @@ from engverify.derive.work.facts.pool import Pool, rounds_to
 from engverify.model.expressions import Number
 from engverify.notation.constants import spelled_unit
 
-_DESIGNATION = re.compile(r"(?<=[A-Za-z] )\d+\.\d+\b|\b(?=\w*[A-Za-z])[A-Za-z]*\d[\dA-Za-z]*\b")
+_DESIGNATION = re.compile(r"(?<=[A-Za-z] )\d+\.\d+\b|\b[A-Z]\d+\.\d+\b|\b(?=\w*[A-Za-z])[A-Za-z]*\d[\dA-Za-z]*\b")
 _METRIC_THREAD = re.compile(r"M\d\d?")
 _DIGITS = re.compile(r"\d{1,9}(?:\.\d{1,9})?")
 

@@ -202,15 +202,20 @@ def best_matches(number: Number, pool: Pool, sentence: Sentence, before: Entry |
 
 def _without_near_misses(matches: list[_Match], number: Number) -> list[_Match]:
     """0.60 is a stated 60% sooner than a result of 0.595."""
-    shares = [each for each in matches if each.is_live and _is_stated_share(each.operand.entry, number)]
+    shares = [each for each in matches if each.is_live and _is_stated_share(each.operand)]
     are_rounded = all(each in shares or each.operand.entry.recipe for each in matches)
     is_repeated = any(math.isclose(each.operand.entry.number.value, number.value) for each in matches)
     return shares if shares and are_rounded and not is_repeated else matches
 
 
-def _is_stated_share(entry: Entry, number: Number) -> bool:
+def _is_stated_share(match: Operand) -> bool:
+    entry = match.entry
     is_percentage = entry.is_fact and entry.number.unit is not None and entry.number.unit.text == "%"
-    return is_percentage and math.isclose(entry.number.value / 100, number.value)
+    return (
+        is_percentage
+        and abs(match.gain) < 1
+        and math.isclose(match.gain * entry.number.value + match.offset, match.node.value)
+    )
 
 
 def _all_matches(number: Number, known: list[Entry], pool: Pool) -> Iterator[_Match]:
@@ -227,7 +232,11 @@ def _all_matches(number: Number, known: list[Entry], pool: Pool) -> Iterator[_Ma
 
 def _plausible(matches: list[_Match], number: Number, pool: Pool) -> list[_Match]:
     """A converted value that applies is a likelier source than a threshold with the same digits."""
-    live = [match for match in matches if match.is_live and match.change < Change.ADAPTED]
+    live = [
+        match
+        for match in matches
+        if match.is_live and (match.change < Change.ADAPTED or _is_stated_share(match.operand))
+    ]
     if not live or is_constant(number):
         return matches
     as_written = (match for match in matches if match.change is Change.NONE)
