@@ -14,7 +14,7 @@ TOLD_APART = {
         "A station has 4 pumps of 30 L/s each. The peak inflow is 80 L/s. Is the capacity enough?",
         ["The station shall pass the peak inflow with one pump out of service."],
         "The capacity is «(4 - 1) × 30 = 90|4 × 30 = 120» L/s [1], which is above 80 L/s, so it is enough.",
-        "unaddressed-obligation",
+        "unchecked-requirement",
     ),
     "a term with the sign of the other case": (
         "A lorry brakes on a falling grade of 0.04, with a friction coefficient of 0.35. What is the net coefficient?",

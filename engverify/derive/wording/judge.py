@@ -8,7 +8,7 @@ from dataclasses import replace
 from engverify.derive.wording.asides import aside, is_limitation, is_remedy
 from engverify.derive.wording.confirming import disowned, unconfirmed, ungrounded
 from engverify.derive.wording.figures import figures_in
-from engverify.derive.wording.force import Force, force_of
+from engverify.derive.wording.force import BINDING, Force, force_of
 from engverify.derive.wording.limits import changed_standing
 from engverify.derive.wording.margins import unearned_margin
 from engverify.derive.wording.narrative import at_odds_with_working
@@ -39,10 +39,26 @@ def judge_wording(packet: Packet) -> Wording:
     for sentence in setting.sentences:
         judged = [_clause(phrase, _judge(phrase, setting), setting) for phrase in sentence]
         clauses += _one_fault_each(_with_inferences(sentence, judged, setting))
+    clauses = _with_refusals_grounded(clauses, setting)
     rejections = {phrase.text for phrase in setting.phrases if is_volunteered(phrase, setting)}
     volunteered = tuple(clause for clause in clauses if clause.kind is Kind.DECISION and clause.text in rejections)
     obligations, premises = tuple(obligations_in_words(setting)), tuple(judge_preconditions(setting))
     return Wording(tuple(clauses), obligations, premises, volunteered)
+
+
+def _with_refusals_grounded(clauses: list[Clause], setting: Setting) -> list[Clause]:
+    """A refusal stands on a binding rule that the conclusion restates, where nothing that it says is at fault."""
+    binding = {s.phrase.text for s in setting.evidence if force_of(s.phrase) in BINDING or " only " in s.phrase.prose}
+    rules = tuple(text for each in clauses if each.kind is Kind.RESTATEMENT for text in each.sources if text in binding)
+    refusals = {each.text for each in setting.phrases if each.decisions and not each.decisions[0].favourable}
+    if setting.computes or not rules or any(each.kind in _FAULTS for each in clauses):
+        return clauses
+    return [
+        replace(each, kind=Kind.INFERENCE, why="", sources=rules)
+        if each.kind is Kind.UNDECIDED and each.text in refusals
+        else each
+        for each in clauses
+    ]
 
 
 def _clause(claim: Phrase, ruling: Ruling, setting: Setting) -> Clause:

@@ -145,6 +145,9 @@ def _compare(claim: Phrase, source: Source, coverage: float, setting: Setting) -
             return None
         if not _denial_is_shared(claim, stated) or (_denies_anything(claim) and _denies_anything(stated)):
             return None
+        is_asked = any(s.phrase.asks and claim.heavy <= s.phrase.stems for s in setting.question)
+        if setting.computes and is_asked and not _opposite_states(claim, stated):
+            return None  # It answers what is asked.
         kind = Kind.FALSE_PREMISE if source.item is None else Kind.NEGATED
         return Match(source, coverage, kind, f"The {'evidence' if source.item else 'question'} says the opposite.")
     if stated_force is Force.PERMITTED and claim.has("scope.predictions") and not stated.has("scope.predictions"):
@@ -189,6 +192,8 @@ def _compare_rules(claim: Phrase, source: Source, coverage: float, setting: Sett
         if claimed is stated is Force.PERMITTED and rule.condition and holds is None and not setting.computes:
             return Match(source, coverage, Kind.WIDENED, "The source allows it only on a condition, which is dropped.")
         return Match(source, coverage, Kind.RESTATEMENT, binds=bool(holds))
+    if {claimed, stated} == set(BINDING) and re.search(r"\b(?:until|unless|without)\b", claim.prose):
+        return Match(source, coverage, Kind.RESTATEMENT)  # What may not be done until X makes X required.
     if {claimed, stated} == set(BINDING) and any(word.stem not in source.sentence_stems for word in _topic(claim)):
         return None  # "Must be blocked" may well mean "must not be sent".
     why = f"The source has it as {stated}; the conclusion reports it as {claimed}."

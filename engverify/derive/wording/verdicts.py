@@ -64,7 +64,7 @@ def _uncovered(claim: Phrase, setting: Setting) -> str | None:
         strays = len(novel) > 1 or bool(novel and (claim.has("scope.additions") or new_subject))
     else:
         strays = sum(word not in subject for word in novel) > 1
-    if strays:
+    if strays and not (novel == subject[-1:] and _is_the_first_rejection(claim, setting)):
         return f"No calculation or evidence here covers {listed(novel)}."
     if not setting.question or not setting.computes or setting.is_worked(claim):
         return None
@@ -90,9 +90,15 @@ def _uncovered(claim: Phrase, setting: Setting) -> str | None:
         return f"No calculation here covers {listed(subject)}."
     beside_figures = {word.stem for word in claim.subject if _is_worked_on(word, setting)}
     reviewed = setting.subject_stems | narration("quantities") | narration("subjects") | beside_figures
-    if subject and not any(word.stem in reviewed for word in claim.subject):
+    is_the_rejection = not claim.decisions[0].favourable and not is_another
+    if subject and not any(word.stem in reviewed for word in claim.subject) and not is_the_rejection:
         return f"No calculation here covers {listed(subject)}."
     return None
+
+
+def _is_the_first_rejection(claim: Phrase, setting: Setting) -> bool:
+    """ "The ship does not comply" claims nothing for the thing, whatever it calls it."""
+    return not claim.decisions[0].favourable and not any(each.decisions for each in setting.before(claim))
 
 
 def _other_purposes(claim: Phrase, setting: Setting) -> list[Word]:

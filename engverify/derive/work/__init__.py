@@ -6,7 +6,7 @@ from engverify.derive.wording import Wording
 from engverify.derive.work.auditing.leftovers import Audit
 from engverify.derive.work.auditing.misentries import find_misentries, helpful_losses
 from engverify.derive.work.deciding.abandoned import standing_trials
-from engverify.derive.work.deciding.answers import other_answers, unanswered, unsafe_roundings
+from engverify.derive.work.deciding.answers import other_answers, reversed_bounds, unanswered, unsafe_roundings
 from engverify.derive.work.deciding.asking import with_answers_read
 from engverify.derive.work.deciding.catalogue import find_namings
 from engverify.derive.work.deciding.choices import Selection
@@ -88,6 +88,7 @@ def _decide(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Trial], wo
         rule_on_verdicts(sentences, trials, standing, wording, work)
         work.rulings += tacit_rulings(pool, sentences, standing, work.comparisons)
     work.gaps += unanswered(pool, sentences)
+    work.departures += reversed_bounds(pool)
     work.other_answers = list(other_answers(pool))
     work.unsafe_roundings = list(unsafe_roundings(pool))
     work.affected = affected_lines(pool)

@@ -62,7 +62,8 @@ def _look_up(name: str) -> tuple[Role, bool] | None:
     words = name.lower().replace("’", "'").split()
     while words and " ".join(words) not in _names() and words[0] in word_lists("cases")["qualifiers"].split():
         del words[0]
-    return _names().get(" ".join(words))
+    is_of_sources = 1 < len(words) <= 3 and set(words) <= set(word_lists("cases")["source_words"].split())
+    return _names().get(" ".join(words)) or ((Role.EVIDENCE, True) if is_of_sources else None)
 
 
 def section_name(row: Row) -> Name | None:

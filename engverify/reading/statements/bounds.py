@@ -67,8 +67,10 @@ def _is_denied(comparator: int, clause: Span, sentence: Sentence) -> bool:
 def _trailing_bound(end: int, sentence: Sentence, prose: str) -> str:
     for relation in ("≤", "≥"):
         cues = sentence.found(f"trailing {relation}", (end, end + _FURTHEST_TRAILING_COMPARATOR))
-        if any(_trails(cue.span, end, prose) for cue in cues):
-            return relation
+        for cue in (cue for cue in cues if _trails(cue.span, end, prose)):
+            # A better sensitivity is a lower one, where the sentence goes on to say so.
+            is_downward = prose[slice(*cue.span)] == "or better" and sentence.has("≤", (end, len(prose)))
+            return "≤" if is_downward else relation
     return ""
 
 

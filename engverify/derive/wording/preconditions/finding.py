@@ -54,7 +54,7 @@ class Precondition:
         whole = Stretch.of(self.sentence)
         before, after = whole.before(self.condition.start), whole.after(self.condition.end)
         branches = [each for each in before.split(_BRANCH) if each.numbers]
-        if len(branches) > 1:
+        if len(branches) > 1 or (branches and before.split(_BRANCH)[-1].numbers):
             before = before.after(branches[-1].start)
         if branches or "otherwise" in after.prose:
             after = after.split(_BRANCH)[0] if branches else after.before(after.start + after.prose.index("otherwise"))

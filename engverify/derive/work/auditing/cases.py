@@ -11,7 +11,7 @@ from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
 from engverify.derive.work.auditing.words import has_any, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import role
-from engverify.derive.work.deciding.trials import passes, sides
+from engverify.derive.work.deciding.trials import passes, sides, slack
 from engverify.derive.work.facts.branches import own_part
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
@@ -186,6 +186,8 @@ def milder_ends(usage: Usage) -> Iterator[Leftover]:
         rules = (*usage.pool.evidence_with(cue), *naming)
         is_called_for = any(telling(used.name) & terms_of(rule.plain) for rule in rules)
         is_called_for = is_called_for or (bool(used.item) and _wants_each_checked(usage))
+        wants_the_worst = any(phrase_pattern("all_cases").search(each.plain) for each in usage.pool.asking)
+        is_called_for = is_called_for or (wants_the_worst and any(slack(t, swap) < slack(t) for t in usage.trials))
         if used.entry in usage.pool.operands and (is_called_for or (usage.trials and could_overturn(usage, swap))):
             yield Leftover(idle, Role.CASE, usage.line_of(used.entry), *effect_of(usage, swap))
 

@@ -26,6 +26,7 @@ from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.facts.entries import Origin
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
+from engverify.derive.work.working.shapes import has_its_functions
 from engverify.model.expressions import Number, symbols
 from engverify.model.statements import Terms
 from engverify.notation.names import symbol_key
@@ -76,9 +77,18 @@ def defines_a_unit(usage: Usage, provision: Provision) -> bool:
 def _does_not_apply(usage: Usage, provision: Provision) -> bool:
     standing = usage.standing(provision)
     rival = rival_of(usage, provision) if standing is Standing.RULED_OUT and not provision.siblings else None
+    if _is_all_that_is_cited_for(usage, provision):
+        return False
     if rival and usage.pool.standing(rival) is standing:
         return False  # Both ratings are beyond their range, and the one was derated all the same.
     return standing is Standing.RULED_OUT or (standing is Standing.PASSED_OVER and not adds_to_used(usage, provision))
+
+
+def _is_all_that_is_cited_for(usage: Usage, formula: Provision) -> bool:
+    """A result is put down to its item, which has no other formula or value that it could be from."""
+    others = (each for each in usage.in_item_of(formula) if each.is_payload and each is not formula)
+    citing = (each for each in usage.citing(formula) if not has_any(each, "dismissal", "negation", "hypothetical"))
+    return bool(formula.formula) and not any(others) and any(r.sentence is s for s in citing for r in usage.answers)
 
 
 def _is_condition(usage: Usage, provision: Provision) -> bool:
@@ -258,6 +268,9 @@ def _is_dormant(usage: Usage, provision: Provision) -> bool:
     """
     if usage.standing(provision) is not Standing.DORMANT or rival_of(usage, provision):
         return False
+    loose = (result for result in usage.answers if result not in usage.pool.formulas_used.values())
+    if provision.formula and any(has_its_functions(provision.formula, result) for result in loose):
+        return False  # The working sets out to apply it.
     if _is_met_by_evidence(usage, provision) or _is_a_term_of_a_rule(usage, provision):
         return False
     used = [other for other in usage.in_item_of(provision) if other.is_payload and usage.is_used(other)]

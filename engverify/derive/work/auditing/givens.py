@@ -22,7 +22,7 @@ from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
 from engverify.derive.work.auditing.words import has_any, is_included, names, phrase_pattern, phrases, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.roles import role
-from engverify.derive.work.deciding.trials import sides
+from engverify.derive.work.deciding.trials import sides, slack
 from engverify.derive.work.facts.branches import territory
 from engverify.derive.work.facts.entries import Entry, Origin, Overrides
 from engverify.derive.work.facts.provisions import Provision
@@ -33,10 +33,14 @@ from engverify.model.statements import Sentence, Terms
 from engverify.notation.constants import is_power_of_ten
 from engverify.notation.dimensions import METRE, PRESSURE, combine, dimension
 from engverify.reading.statements.cues import term, terms_of
+from engverify.reading.statements.definitions import names_a_quantity
+from engverify.reading.statements.mentions import is_rate
 
 _ANOTHER_SCALE = 50
 _MOST_IDLE = 8
 _ARTICLE_BEFORE = re.compile(r"\b(?:[Aa]n?|[Tt]he|[Oo]ur|[Ii]ts|one|two|three|four) (?:[a-z]+ed )?$")
+_LEVELS = (dimension(meter=1, second=-1), dimension(kilogram=1, meter=2, second=-3, ampere=-1))
+"""Speeds and voltages."""
 _MASS = dimension(kilogram=1)
 _FORCE = dimension(kilogram=1, meter=1, second=-2)
 
@@ -54,6 +58,7 @@ def ignored_givens(usage: Usage) -> Iterator[Leftover]:
 def one_way_lengths(usage: Usage) -> Iterator[Leftover]:
     """The resistance "includes both the go and the return conductor", and the working takes the distance once."""
     rules = (rule for rule in usage.pool.evidence if phrase_pattern("way_back").search(rule.plain))
+    rules = (rule for rule in rules if not any(is_rate(each, rule) for each in rule.mentions))  # It gives both as one.
     if not usage.pool.shows_working or usage.is_entered(2) or all(rule.terms() & names("listed") for rule in rules):
         return
     for given in (each for each in usage.pool.provisions if not each.item and each.entry in usage.pool.operands):
@@ -121,6 +126,8 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
         peers = [result for result in usage.answers if comparable(result, entry) and result in usage.pool.operands]
     if peers and not _is_discussed(usage, given) and _bears_on_a_peer(usage, given, entry, peers):
         return Leftover(given, Role.CASE, usage.line_of(peers[0]))
+    if _is_a_milder_level(usage, given, entry, peers):
+        return None
     is_called_for = _is_called_for(usage, given, entry, peers)
     if is_capacity(usage, entry) and is_called_for:
         return by_estimate(usage, given, entry)
@@ -169,14 +176,33 @@ def _bears_on_a_peer(usage: Usage, given: Provision, entry: Entry, peers: list[E
     """It is an allowance, or a rule takes it off, or it is a second reading on which the check would fail."""
     if terms_of(" ".join(phrases("allowances"))) & given.name:
         return True
-    words = usage.own_words(given)
-    for rule in usage.rules_naming(given):
-        if any(words & rule.terms((cue.span[1], len(rule.plain))) for cue in rule.found("subtraction")):
+    for rule in usage.pool.evidence_with("subtraction"):
+        deducted = (
+            word.term for cue in rule.found("subtraction") for word in rule.words_in((cue.span[1], len(rule.plain)))[:1]
+        )
+        if not usage.own_words(given).isdisjoint(deducted):
             return True
     twins = (peer for peer in peers if peer.sentence is given.sentence and peer in sides(usage.trials))
     return any(
         telling(peer.name & given.name) and could_overturn(usage, {peer: entry.value_in(peer)}) for peer in twins
     )
+
+
+def _is_a_milder_level(usage: Usage, given: Provision, entry: Entry, peers: list[Entry]) -> bool:
+    """A posted speed beside the design speed, or 12 V beside 13.2 V: they do not add, and the harder was taken."""
+    beside = [peer for peer in peers if peer.sentence is given.sentence and peer.number.unit == entry.number.unit]
+    if entry.measure.dim not in _LEVELS or len(beside) != 1 or given.sentence.has("summing"):
+        return False
+    swap = {beside[0]: entry.value()}
+    is_safe = all(slack(trial, swap) >= slack(trial) for trial in usage.trials)
+    is_named = any(
+        telling(given.name - beside[0].name) & rule.terms() - _quantity_words(given) for rule in usage.pool.evidence
+    )
+    return entry.value() < beside[0].value() and is_safe and not is_named
+
+
+def _quantity_words(given: Provision) -> Terms:
+    return frozenset(filter(names_a_quantity, given.name))
 
 
 def _could_add_to_a_result(usage: Usage, given: Provision, entry: Entry) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from engverify.derive.work.auditing import balances, scales, signs, two_way
+from engverify.derive.work.auditing import balances, labels, scales, signs, two_way
 from engverify.derive.work.auditing.sums import sums_in
 from engverify.derive.work.auditing.words import names
 from engverify.derive.work.deciding.trials import slack
@@ -32,10 +32,12 @@ _FINDERS = (
     scales.mixed_in_sum,
     scales.offset_on_difference,
     scales.radians_as_cycles,
-    scales.decimal_as_binary,
+    labels.decimal_as_binary,
+    labels.level_from_another_reference,
+    labels.rise_as_temperature,
     scales.span_without_its_zero,
     scales.against_its_coefficient,
-    scales.apparent_below_real,
+    labels.real_as_apparent,
     scales.mislabelled_result,
 )
 

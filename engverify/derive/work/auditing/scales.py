@@ -15,11 +15,9 @@ from engverify.derive.work.working.inferred_units import has_logarithm
 from engverify.model.expressions import Binary, Call, Number, Unit, numbers, walk
 from engverify.notation.constants import is_conversion, is_power_of_ten, is_structural
 from engverify.notation.dimensions import CYCLE, DECIBEL, GAIN, KELVIN, PRESSURE, TEMPERATURE, TURN
-from engverify.reading.statements.cues import terms_of
 
 ROUNDED_CONVERSION = 0.03
-_DECIMAL_PREFIXES = {10, 1e3, 1e6, 1e9, 1e12}
-"""The 10 is the base of `10^9`."""
+
 SAME_SCALE = 0.01
 ABSOLUTE_ZEROS = (273.15, 459.67)
 
@@ -29,7 +27,7 @@ def in_wrong_unit(result: Entry, pool: Pool) -> Slips:
         source, entered = operand.entry, f"{operand.entry} is entered as {operand.node.value:g}"
         wanted = _units_wanted(source, result, pool)
         is_fitted = not result.units_follow or _takes_logarithm(result) or _loses_its_units(result)
-        if wanted and is_fitted and _is_unconverted(operand, wanted):
+        if wanted and is_fitted and _is_unconverted(operand, wanted) and not _is_a_remainder(operand, wanted, pool):
             yield f"{entered}, where the formula takes {wanted[0].text}", source
         if _is_gauge_for_absolute(operand, result, pool):
             yield f"the gauge pressure {source} is used where the evidence takes absolute pressure", source
@@ -39,6 +37,12 @@ def in_wrong_unit(result: Entry, pool: Pool) -> Slips:
             yield f"{entered}, where the evidence takes absolute temperature", source
         if _is_percentage_beside_fraction(operand, result):
             yield f"{entered} beside a plain fraction", source
+
+
+def _is_a_remainder(operand: Operand, wanted: list[Unit], pool: Pool) -> bool:
+    """The 12 km that are left of 20 km have the digits of a 12 m tree."""
+    given = [each.number.value for each in pool.entries if each.is_fact and each.number.unit in wanted]
+    return any(math.isclose(whole - part, operand.node.value) for whole in given for part in given)
 
 
 def _operands(result: Entry) -> tuple[Operand, ...]:
@@ -250,20 +254,6 @@ def span_without_its_zero(result: Entry, pool: Pool) -> Slips:
                     yield f"the span starts at {low.value:g}, which is not taken off", readings[id(top)]
 
 
-def decimal_as_binary(result: Entry, pool: Pool) -> Slips:
-    """Bytes are divided by 10⁹, and the outcome is called GiB."""
-    if not (result.recipe and _is_binary(result)) or any(map(_is_binary, result.inputs)):
-        return
-    divisors = [node.right for node in walk(result.recipe.tree) if isinstance(node, Binary) and node.operator == "/"]
-    values = {number.value for divisor in divisors for number in numbers(divisor)}
-    if values & _DECIMAL_PREFIXES and not any(value >= 2 and math.log2(value).is_integer() for value in values):
-        yield f"a power of ten gives a decimal unit, and the result is written as {result}", result
-
-
-def _is_binary(entry: Entry) -> bool:
-    return entry.number.unit is not None and entry.number.unit.text in ("KiB", "MiB", "GiB", "TiB")
-
-
 def against_its_coefficient(result: Entry, pool: Pool) -> Slips:
     """A value with a negative temperature coefficient rises as the temperature does."""
     rates = [each for each in result.inputs if each.number.value < 0 and each.measure.dim[TEMPERATURE] == -1]
@@ -271,12 +261,3 @@ def against_its_coefficient(result: Entry, pool: Pool) -> Slips:
     is_corrected = any(each.is_fact and each.number.unit == result.number.unit for each in result.inputs)
     if rates and len(given) == 1 and is_corrected and result.value({given[0]: given[0].value() + 1}) > result.value():
         yield f"{rates[0]} loses its sign, so that the result rises with temperature", rates[0]
-
-
-def apparent_below_real(result: Entry, pool: Pool) -> Slips:
-    """`21.6 MW × 0.90 = 19.4 MVA`: a power factor divides a real power."""
-    factors = [each for each in result.inputs if terms_of("power factor") <= each.name and each.number.value < 1]
-    real = [each for each in result.inputs if each.number.unit and each.number.unit.text.endswith("W")]
-    is_apparent = result.number.unit is not None and result.number.unit.text.endswith("VA")
-    if factors and real and is_apparent and result.value({factors[0]: 1.0}) > result.value():
-        yield f"the power factor of {factors[0]} multiplies a real power, which it should divide", factors[0]

@@ -35,7 +35,10 @@ def lost_in_difference(result: Entry, pool: Pool) -> Slips:
     """`40 − 25` for the range from −25 °C to 40 °C."""
     for terms in sums_in(result):
         facts = (term.lone for term in terms if term.lone and term.lone.entry.is_fact)
-        is_a_difference = binding.meaning_of(result.symbol, result.name, pool) & (names("difference") | names("change"))
+        meaning = binding.meaning_of(result.symbol, result.name, pool)
+        is_a_difference = bool(meaning & (names("difference") | names("change"))) or any(
+            _subtracts(f.formula) for f in formulas_behind(result, pool) if f.formula
+        )
         readings = [fact for fact in facts if fact.entry.measure.datum or is_a_difference]
         flipped = [reading.entry for reading in readings if reading.gain < 0]
         if len(terms) == len(readings) == 2 and terms[0].sign == terms[1].sign and flipped:

@@ -56,7 +56,10 @@ def unused_value(usage: Usage, provision: Provision, entry: Entry) -> Leftover |
 def _asks_nothing(provision: Provision, entry: Entry) -> bool:
     """The step of "rounded up to the next 25 mm", the name "64-bit keys", or the word "one"."""
     is_a_width = provision.sentence.plain.endswith("-bit", 0, provision.mention.span[1]) and not provision.siblings
-    return is_step(provision) or is_a_width or (provision.mention.in_words and entry.number.value == 1)
+    is_the_whole = (
+        bool(provision.mention.upper) and entry.number.value * entry.measure.scale == 1 and not any(entry.measure.dim)
+    )
+    return is_step(provision) or is_a_width or is_the_whole or (provision.mention.in_words and entry.number.value == 1)
 
 
 def _is_an_untried_size(usage: Usage, provision: Provision) -> bool:

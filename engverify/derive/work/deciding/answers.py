@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from engverify.derive.work.deciding.asking import asks_whether, requests
 from engverify.derive.work.deciding.comparing import comparable
-from engverify.derive.work.deciding.vocabulary import names
+from engverify.derive.work.deciding.vocabulary import names, phrases
 from engverify.derive.work.facts.entries import Origin
 from engverify.derive.work.facts.pool import Appearance, Pool
-from engverify.derive.work.records import Gap, OtherAnswer, Place, UnsafeRounding
+from engverify.derive.work.records import Departure, Gap, OtherAnswer, Place, UnsafeRounding
 from engverify.model.statements import Sentence
-from engverify.reading.statements.cues import stems
+from engverify.reading.statements.cues import stems, terms_of
 
 MOST_UNSAFE_ROUNDING = 0.005
 MOST_ROUNDING_UP = 0.03
@@ -44,6 +45,18 @@ def _is_given_as_extreme(seen: Appearance) -> bool:
     """ "The minimum area is 700 mm²", but not "provide a minimum of 700 mm²"."""
     is_named = bool(seen.mention.name & (names("minimum") | names("maximum") | names("required")))
     return is_named and not seen.sentence.has("picking") and not seen.sentence.has("rounding")
+
+
+def reversed_bounds(pool: Pool) -> Iterator[Departure]:
+    """The question asks for the largest allowable value, and the answer must be that "or higher"."""
+    request = next(iter(requests(pool)), "")
+    is_least, is_most = (bool(phrases(end).search(request)) for end in ("least", "most"))
+    for last in pool.appearances[-1:] if is_least != is_most and pool.is_case and not asks_whether(pool) else ():
+        is_laid_down = last.entry.recipe and last.sentence.has("duty") and len(last.sentence.mentions) == 1
+        is_allowed = is_least or terms_of(request) & stems("roles", "limits")
+        if is_laid_down and is_allowed and last.mention.bound == ("≥" if is_most else "≤"):
+            why = f"{last.entry} is the {'most' if is_most else 'least'} that will do, and is given as the opposite"
+            yield Departure(Place(last.sentence, last.mention.span), why, (pool.asking[0].pin(),), certain=False)
 
 
 def unsafe_roundings(pool: Pool) -> Iterator[UnsafeRounding]:

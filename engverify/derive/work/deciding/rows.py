@@ -112,6 +112,8 @@ def _stated_demands(naming: Naming, pool: Pool) -> dict[int, Entry]:
         needs = needs or _sole_given(value, pool)
         if needs and (value.number.unit or value not in pool.operands):
             demands[column] = governing(needs, value, pool)
+    stages = {source for need in demands.values() for source in need.lineage() - {need}}
+    demands = {column: need for column, need in demands.items() if need not in stages or not need.recipe}
     return {column: need for column, need in demands.items() if _is_column_for(column, demands, naming, pool)}
 
 

@@ -16,6 +16,7 @@ from engverify.derive.work.deciding.substituting import by_substitution
 from engverify.derive.work.deciding.trials import sides
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Appearance, Pool
+from engverify.derive.work.facts.provision import Provision
 from engverify.derive.work.facts.steps import steps
 from engverify.derive.work.records import Gap, Place, Trial
 from engverify.model.statements import Sentence
@@ -132,6 +133,8 @@ def _options_picked_from(chosen: Entry, seen: Appearance, pool: Pool) -> list[En
     provision, sentence, clause = pool.provision_of.get(chosen), seen.sentence, seen.mention.clause
     if provision is None:
         return []
+    if provision.row and not provision.column and not chosen.number.unit and _has_a_quoted_cell(provision, pool):
+        return []  # It only names its row, and the value beside it is what has to suffice.
     if provision.row and not (sentence.has("picking", clause) or sentence.has("extreme", clause)):
         return []  # A table is more often looked up than picked from.
     if options := options_beside(provision, pool):
@@ -144,6 +147,10 @@ def _options_picked_from(chosen: Entry, seen: Appearance, pool: Pool) -> list[En
     return options if len(options) >= FEWEST_IN_PROSE else []
 
 
+def _has_a_quoted_cell(key: Provision, pool: Pool) -> bool:
+    return any(cell.row is key.row and cell.column and cell.entry in pool.mentioned for cell in pool.provisions)
+
+
 def _needs(chosen: Entry, options: list[Entry], seen: Appearance, pool: Pool) -> list[Entry]:
     """What the chosen value may have been picked to cover, nearest first."""
     earlier = [
@@ -153,5 +160,6 @@ def _needs(chosen: Entry, options: list[Entry], seen: Appearance, pool: Pool) ->
     ]
     beside = [other.entry for other in pool.appearances if other.sentence is seen.sentence]
     like = [entry for entry in earlier[::-1] + beside if comparable(entry, chosen) and entry not in options]
+    like = [entry for entry in like if not (entry.is_fact and entry.mention and entry.mention.options)]
     independent = [entry for entry in like if not entry.is_hypothetical and not entry.lineage() & set(options)]
     return [entry for entry in independent if (entry.recipe or role(entry, pool) < 0) and not is_margin(entry, pool)]

@@ -108,7 +108,8 @@ class _Scorer:
         hard += not provision.row and any(word.term in self._answers and not word.negated for word in marks)
         points = self._word_points(provision, marks)
         is_looser = any(_is_narrower(rival, found) for found in tests for rival in rivals)
-        soft = sum(each / self._sharers(word) for word, each in points.items()) + _LOOSER_STEP * is_looser
+        shares = (each if each == _UNMENTIONED else each / self._sharers(word) for word, each in points.items())
+        soft = sum(shares) + _LOOSER_STEP * is_looser
         case = [
             word for word in provision.marks if word.term not in condition_words("general_nouns")
         ] or provision.marks

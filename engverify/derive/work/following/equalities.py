@@ -208,6 +208,9 @@ class Equality:
         place, mention = self.site.place, self.site.mention
         own = Provision(place.sentence, mention, None, formula=formula, symbol=mention.symbol)
         found = self.context.solver.derive(own, number)
+        if any(each.formula and render(each.formula) == render(formula) for each in self.pool.formulas):
+            # The author shows which of the lengths that fit equally is the L of the evidence's L/6.
+            found = [each for each in found if rounds_to(each.entry.value(), number)][:1] or found
         recipe = found[0].entry.recipe if len(found) == 1 else None
         if not recipe or not rounds_to(found[0].entry.value(), number):
             return None

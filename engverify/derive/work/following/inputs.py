@@ -104,6 +104,8 @@ class Inputs:
         has_failed = any(not verdict.favourable for each in earlier for verdict in each.verdicts)
         later = (link for each in self.mentions[self.mentions.index(mention) + 1 :] for link in each.chain.links)
         is_worked = any(each.value == number.value for link in later if not literal(link) for each in numbers(link))
+        if has_failed and mention is sentence.mentions[0] and sentence.plain[: mention.span[0]] in ("At ", "With "):
+            return len(sentence.mentions) > 1
         is_first = not any(each.number and each.number.value == number.value for each in self._before(mention))
         return has_failed and is_worked and is_first and sentence.has("trying", (0, mention.span[0]))
 

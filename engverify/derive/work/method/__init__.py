@@ -10,6 +10,7 @@ from engverify.derive.work.method.abandoned import Abandoned
 from engverify.derive.work.method.additions import missing_additions
 from engverify.derive.work.method.counts import missing_end_post, uncounted_items
 from engverify.derive.work.method.dimensions import incoherent_steps
+from engverify.derive.work.method.exchangers import mispaired_ends
 from engverify.derive.work.method.extremes import milder_of_two, wrong_extremes
 from engverify.derive.work.method.factors import added_for_divided, inverted_factors
 from engverify.derive.work.method.periods import wrong_periods
@@ -37,6 +38,7 @@ def judge_method(usage: Usage, work: Work) -> None:
             milder_of_two(steps, usage),
             missing_additions(steps),
             wrong_powers(steps),
+            mispaired_ends(usage.pool),
             missing_end_post(usage),
             Abandoned(steps, work.comparisons, usage).departures(),
             uncounted_items(steps, usage),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -15,6 +16,7 @@ from engverify.derive.work.method.steps import WrittenStep
 from engverify.derive.work.method.words import phrases
 from engverify.derive.work.records import Departure, Place
 from engverify.derive.work.solving.vocabulary import names_for
+from engverify.notation.dimensions import METRE
 from engverify.reading.statements.cues import terms_of
 
 _EACH = re.compile(r"(?: [a-z-]+){1,3}s,? (?:at|of|each)(?: [a-z]+)? ")
@@ -51,6 +53,7 @@ def missing_end_post(usage: Usage) -> Iterator[Departure]:
     """With one at each end, there is one more post than there are spaces between them."""
     if not any(phrases("both_ends").search(each.plain) for each in (*usage.pool.question, *usage.pool.evidence)):
         return
+    yield from _spaces_given_as_posts(usage)
     counts = [seen for seen in usage.pool.appearances if not seen.entry.number.unit and seen.mention.counted]
     for spaces, posts in pairwise(counts):
         are_spaces, are_posts = (bool(each.mention.counted & names_for("spaces")) for each in (spaces, posts))
@@ -58,3 +61,18 @@ def missing_end_post(usage: Usage) -> Iterator[Departure]:
             more = f"{posts.entry.number.value + 1:g}"
             why = f"{spaces.entry} spaces with one at each end take {more}"
             yield Departure(Place(posts.sentence, posts.mention.span), why, (), certain=False, corrected=more)
+
+
+def _spaces_given_as_posts(usage: Usage) -> Iterator[Departure]:
+    """The answer is a length over a spacing, and nothing is added to it."""
+    answer = usage.answers[-1] if usage.answers else None
+    if not (answer and answer.sentence and answer.mention) or answer.number.unit or len(answer.inputs) != 2:
+        return
+    is_a_quotient = all(each.measure.dim == METRE for each in answer.inputs) and len(terms_in(answer)) < 2
+    is_by_spacing = any(each.sentence and each.sentence.terms() & names_for("spaces") for each in answer.inputs)
+    said = frozenset[str]().union(*(each.terms() for each in usage.sentences))
+    more = math.ceil(answer.value()) + 1 if math.isfinite(answer.value()) else 0
+    is_corrected = any(seen.entry.number.value >= more for seen in usage.pool.appearances if not seen.entry.number.unit)
+    if is_a_quotient and is_by_spacing and not is_corrected and not said & names_for("spaces"):
+        why = f"{answer} is the number of spaces, and with one at each end they take {more}"
+        yield Departure(Place(answer.sentence, answer.mention.span), why, (), certain=False, corrected=str(more))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import permutations, product
 
@@ -17,7 +18,8 @@ from engverify.derive.work.records import Departure
 
 def wrong_extremes(steps: list[WrittenStep], usage: Usage) -> Iterator[Departure]:
     pool = usage.pool
-    kept = pool.operands | sides(usage.trials)
+    times_stated = Counter(seen.entry for seen in pool.appearances)
+    kept = pool.operands | sides(usage.trials) | {entry for entry, times in times_stated.items() if times > 1}
     for rule in (*pool.evidence_with("takes_smaller"), *pool.evidence_with("takes_larger")):
         sign = rule.has("takes_larger") - rule.has("takes_smaller")
         formulas = [formula for formula in pool.formulas if formula.sentence is rule]

@@ -14,12 +14,17 @@ from engverify.derive.work.records import Departure
 from engverify.derive.work.working.products import as_product, numeric_powers, outermost_products
 from engverify.model.statements import Terms
 
-_RATIO_OF = re.compile(r"\bratio of ([^,;.]+?) to ([^,;.]+)")
+_RATIOS = (
+    re.compile(r"\bratio of ([^,;.]+?) to ([^,;.]+)"),
+    re.compile(r"\b(?:is|as|equals) ([^,;.]+?) divided by ([^,;.]+)"),
+)
 
 
 def inverted_ratios(steps: list[WrittenStep]) -> Iterator[Departure]:
     for step in steps:
-        named = ((rule, found) for rule in step.pool.evidence for found in _RATIO_OF.finditer(rule.plain))
+        named = (
+            (rule, found) for rule in step.pool.evidence for form in _RATIOS for found in form.finditer(rule.plain)
+        )
         for rule, found in named:
             top, bottom = (rule.terms(found.span(side)) for side in (1, 2))
             is_its_result = "ratio" in step.name or telling(step.name) & rule.terms((0, found.start())) - top - bottom

@@ -28,7 +28,8 @@ def direction(stated: Stated) -> str:
     sentence = stated.sentence
     if stated.cued("downwards", "upwards"):
         return "floor" if stated.cued("downwards") else "ceil"
-    most, least = stated.cued("most"), stated.cued("least")
+    is_an_order = sentence.plain.startswith("Fit ")  # Unlike "19 fit".
+    most, least = stated.cued("most") and not is_an_order, stated.cued("least") or is_an_order
     if not most and not least:
         bounds = {cue.span for cue in sentence.found("≤")}  # The "at most" of another number's limit.
         if any(cue.span not in bounds for cue in sentence.found("most")) and not sentence.has("least"):

@@ -52,10 +52,19 @@ def has_its_outline(formula: Expr, result: Entry) -> bool:
     """Looser still: the working has each of its functions, and each power with the same base or exponent."""
     wanted = _landmarks(formula)
     trees = islice(_expansions(result, _names(formula)), MAX_EXPANSIONS)
-    coefficients = {number.value for number in numbers(formula) if not constants.is_structural(number.value)}
+    coefficients = {number.value for number in numbers(formula)} - {1, 2, 0.5}
     return bool(wanted) and any(
         wanted <= _landmarks(tree) and coefficients <= {number.value for number in numbers(tree)} for tree in trees
     )
+
+
+def has_its_functions(formula: Expr, result: Entry) -> bool:
+    """The working itself calls each function that the formula does."""
+    wanted, found = (
+        {n.function for n in walk(tree) if isinstance(n, Call)}
+        for tree in (formula, result.recipe.tree if result.recipe else formula)
+    )
+    return bool(result.recipe and wanted) and wanted <= found
 
 
 def _landmarks(tree: Expr) -> Counter[str]:
