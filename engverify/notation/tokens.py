@@ -50,6 +50,8 @@ _CODE_OPERATOR = re.compile(r"//(?= ?[\d(])|(?<= )(?:%|mod)(?= [\d(].*[=≡])")
 _COUNTED_PART = re.compile(r"(?<=\d)-([a-z]{4,})\b(?! ?[=(*/×)])")  # 3-phase
 _SPACED_COLON = re.compile(r"(?<= ): [\d(][^;:]*[=≈]")
 _FEET_INCHES = re.compile(r"(\d+)'[- ]{0,3}(?=\.?\d[\d⁄ /.]*\")")
+_SYMBOL_IN_A_PRODUCT = re.compile(r"g (?:Δ?[A-Za-z]\d?)(?![\w'])(?! [a-z]{2})|T divided by")
+"""The g of `2 g h` is no gram, and the T of "1.5 T divided by" no tesla."""
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+){2,}(?!\d*,\d)(?<!\.\d{3})")
 _DEGREE_MINUTES = re.compile(r" ?(\d+(?:\.\d+)?)'(?: ?(\d+(?:\.\d+)?)\")?")
 _NUMERAL_START = re.compile(r"\.?[0-9]")
@@ -263,6 +265,8 @@ class _Scanner:
         assert gap, "the pattern matches the empty string"
         found = None if _is_modulo(self.text, gap.end()) else read_unit(self.text, gap.end(), self.vocabulary)
         if found is None or (gap[0] == "-" and found[0].text in ("second", "bar")):
+            return number
+        if found[0].factors[0][0] in self.vocabulary.symbols and _SYMBOL_IN_A_PRODUCT.match(self.text, gap.end()):
             return number
         return replace(number, span=(start, found[1]), unit=found[0], glued=not gap[0] or "*" in gap[0])
 

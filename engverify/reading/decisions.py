@@ -108,7 +108,8 @@ def _composed() -> dict[str, re.Pattern[str]]:
         "of_method": rf"\b{phrase['methods']}\b|\b(?:range|limits|conditions?) (?:of|in|for|given in|stated in) \W?"
         r"(?:evidence|item|source|use|application|e ?\d|\d\])",
         "inside": rf"\b{phrase['inside']}{limit}",
-        "outside": rf"\b{phrase['outside']}{limit}",
+        "outside": rf"\b{phrase['outside']}{limit}"
+        rf"|\bmiss(?:es)? (?:the|its|our|that)(?: \S+){{0,4}}? {phrase['aims']}\b",
         "exceeded": rf"\b(?:({phrase['floors']}) )?{phrase['limits']}\b(?: of(?: [^\s,;]+){{1,3}})?(?: \([^()]*\))?"
         rf" (?:is|are){fillers} (?:(?:not|never){fillers} )?(exceeded|(?<=not )reached)",
         "fit_to": rf"\b{phrase['able']}{fillers}(?:\s+(?!{phrase['no_feats']}\b)(?P<verb>[a-z]+)\b"
@@ -269,7 +270,7 @@ def _is_predicate(text: str, start: int, end: int) -> bool:
         governing.pop()
     after_copula = bool(governing) and governing[-1] in _entries("context", "copulas")
     if word in ("allowed", "allowable", "permitted", "permissible", "achieved", "accepted", "appropriate"):
-        labels_a_value = re.match(r"\s*[:=]\W*\d" if before else r"[^,;:=]*[:=]\W*\d", text[end:])
+        labels_a_value = re.match(r"\s*[:=]\W*\d" if before else r"[^,;]*[:=]\W*\d", text[end:])
         return (after_copula or not before) and _stands_alone(text, end) and not labels_a_value
     if _stands_alone(text, end):
         return not before or before[-1] not in _entries("context", "determiners")

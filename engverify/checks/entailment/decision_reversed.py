@@ -24,7 +24,7 @@ RULE = Rule("decision-reversed", Check.ENTAILMENT)
 
 
 def examine(ledger: Ledger) -> Iterator[Finding]:
-    for ruling in ledger.work.rulings:
+    for ruling in (each for each in ledger.work.rulings if not each.is_on_a_remedy):
         place, working = ruling.place, "; ".join(dict.fromkeys(map(described, ruling.decisive)))
         pins = tuple(dict.fromkeys(side.at for side in ruling.sides))
         if ruling.follows:

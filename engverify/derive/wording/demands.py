@@ -30,7 +30,10 @@ def is_skipped(rule: Phrase, setting: Setting) -> bool:
     kindred = own | {other for stem in own for other in synonyms().get(stem, ())}
     data = list(_labelled(own, rule, setting))
     said = terms(" ".join(phrase.text.content for phrase in setting.phrases))
-    return bool(data) and kindred.isdisjoint(said) and not any(is_used(f, setting) for f in (*data, *figures_in(rule)))
+    sentence = [source.phrase for source in setting.evidence if source.phrase.sentence is rule.sentence]
+    is_its_only_rule = sum(force_of(each) is not None for each in sentence) == 1
+    figures = [figure for each in (sentence if is_its_only_rule else [rule]) for figure in figures_in(each)]
+    return bool(data) and kindred.isdisjoint(said) and not any(is_used(f, setting) for f in (*data, *figures))
 
 
 def uses_another_case(rule: Phrase, setting: Setting) -> bool:

@@ -124,7 +124,8 @@ def _is_opposed(word: Word, claim: Phrase, source: Phrase) -> bool:
 
 def _compare(claim: Phrase, source: Source, coverage: float, setting: Setting) -> Match | None:
     stated = source.phrase
-    if _is_swapped(claim, stated):
+    is_rule_beside_fact = force_of(claim) in BINDING and source.item is None and not force_of(stated)
+    if not is_rule_beside_fact and _is_swapped(claim, stated):
         return Match(source, coverage, Kind.SWAPPED, "The source gives the opposite order.")
     claimed_force, stated_force = force_of(claim), force_of(stated)
     if claimed_force and stated_force:
@@ -192,7 +193,10 @@ def _compare_rules(claim: Phrase, source: Source, coverage: float, setting: Sett
         if claimed is stated is Force.PERMITTED and rule.condition and holds is None and not setting.computes:
             return Match(source, coverage, Kind.WIDENED, "The source allows it only on a condition, which is dropped.")
         return Match(source, coverage, Kind.RESTATEMENT, binds=bool(holds))
-    if {claimed, stated} == set(BINDING) and re.search(r"\b(?:until|unless|without)\b", claim.prose):
+    is_a_prerequisite = re.search(
+        r"\b(?:until|unless|without)\b", f"{claim.prose} {rule.prose * ('before' in claim.prose)}"
+    )
+    if {claimed, stated} == set(BINDING) and is_a_prerequisite:
         return Match(source, coverage, Kind.RESTATEMENT)  # What may not be done until X makes X required.
     if {claimed, stated} == set(BINDING) and any(word.stem not in source.sentence_stems for word in _topic(claim)):
         return None  # "Must be blocked" may well mean "must not be sent".

@@ -84,7 +84,7 @@ class Setting:
             leads_in = phrase.verb_at is None and not phrase.decisions and self._next_has_value(index)
             if self.is_declared(phrase) or (leads_in and not phrase.has("scope.generalities")):
                 labels |= phrase.stems
-            elif phrase.states_value:
+            elif phrase.states_value and not self._only_repeats_givens(phrase):
                 labels |= {word.stem for word in phrase.words if word.start < phrase.prose.rfind(VALUE) + 3}
         return frozenset(labels)
 
@@ -117,7 +117,8 @@ class Setting:
             s.phrase for s in self.question if s.phrase.asks or s.phrase.has_value or s.phrase.sentence is first
         )
         spoken_of = {word.stem for source in self.question for word in source.phrase.subject}
-        titles = terms(" ".join(item.title for item in self.packet.evidence))
+        own_title = self.packet.title.content if self.packet.title else ""
+        titles = terms(" ".join([own_title, *(item.title for item in self.packet.evidence)]))
         return central | spoken_of | set(titles) | _stems(s.phrase for s in self.evidence) | self.label_stems
 
     def novel(self, words: Iterable[Word]) -> list[Word]:
@@ -226,6 +227,13 @@ class Setting:
     def _last_value_on(self) -> dict[Pin, int]:
         """For each line, the index of its last phrase with a value."""
         return {phrase.text.pin(): index for index, phrase in enumerate(self.phrases) if phrase.has_value}
+
+    def _only_repeats_givens(self, phrase: Phrase) -> bool:
+        """In "the signals are also fit for 125 km/h" the words make a new claim, and do not name the figure."""
+        if not phrase.has("scope.additions") or "=" in phrase.text.content:
+            return False
+        given = {figure.value for source in self.question for figure in figures_in(source.phrase)}
+        return all(figure.value in given for figure in figures_in(phrase))
 
     def _has_relative(self, stem: str) -> bool:
         """The stemmer keeps "triangle" and "triangular" apart."""

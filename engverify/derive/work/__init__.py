@@ -14,6 +14,7 @@ from engverify.derive.work.deciding.corrections import affected_lines, corrected
 from engverify.derive.work.deciding.governing import doubtful_dismissals
 from engverify.derive.work.deciding.pairing import find_trials, further_trials
 from engverify.derive.work.deciding.ranking import find_rankings
+from engverify.derive.work.deciding.remedies import accept_offered, find_remedies, with_remedies
 from engverify.derive.work.deciding.rows import misquoted_rows
 from engverify.derive.work.deciding.rulings import rule_on_verdicts, tacit_rulings
 from engverify.derive.work.deciding.selecting import find_selections, substituted_picks, unfounded_picks
@@ -41,13 +42,17 @@ def follow_work(packet: Packet, wording: Wording, set_aside: set[int]) -> Work:
     solver, work = Solver(pool), Work(statements, pool)
     _follow(pool, solver, statements, work)
     trials, selections = _compare(pool, sentences, work)
+    remedies = list(find_remedies(pool, sentences, trials))
+    accept_offered(remedies, work)
     work.trials = trials
     work.misentries = work.misentries or list(helpful_losses(pool, trials))
     if sentences:
         audit = Audit(pool, solver, sentences, trials, selections, set_aside)
+        audit.mentioned |= {entry for remedy in remedies for entry in remedy.offered}
         record_audit(audit, pool, work)
         judge_method(audit, work)
     _decide(pool, sentences, trials, wording, work)
+    work.rulings = with_remedies(work.rulings, remedies)
     return work
 
 

@@ -144,6 +144,8 @@ class Ruling:
     """The trials are in its own sentence, or it is the closing verdict."""
     is_on_a_trigger: bool = False
     """It says whether something is required: `favourable` is then a yes, and a trial that passes is the trigger."""
+    is_on_a_remedy: bool = False
+    """It is on a change that is put forward, with which we made the failed check again."""
 
     @property
     def follows(self) -> bool:

@@ -169,7 +169,9 @@ def _take_source(draft: Draft) -> list[Row]:
         return [first[0].with_text(first[0].text.rstrip(":"))]
     text = joined(first).content
     head = split_head(text)
-    if head.passage == (0, len(text)) and is_bare_reference(text):
+    is_quoted_below = bool(rest) and rest[0].pin.quote.lstrip().startswith(">") and draft.label
+    heads_a_quote = is_quoted_below and names_a_document(text) and not re.search(r"[=>]|\.$", first[-1].pin.quote)
+    if head.passage == (0, len(text)) and (is_bare_reference(text) or heads_a_quote):
         draft.body = rest
         return first
     draft.body = _cut(first, head.passage) + rest

@@ -266,10 +266,22 @@ class _Sorter:
             return False
         return not row.level or self.role is None
 
+    def _without_plain_title(self) -> list[list[Row]]:
+        """A file with no markup may still open with a line that only names its subject."""
+        first = self.preamble[0] if self.preamble else []
+        is_laid_out = self.has_question and Role.CONCLUSION in self.sections.named and not self.sections.title
+        if not is_laid_out or len(first) != 1 or first[0].pin != self.rows[0].pin:
+            return self.preamble
+        row = first[0]
+        if row.table or row.marker or re.search(r"[=<>≤≥:]|[.?!]$", row.text) or asserts_something(row.text):
+            return self.preamble
+        self.sections.title, self.sections.heading = row.text, row
+        return self.preamble[1:]
+
     def _place_preamble(self) -> None:
         """Text above the first section sets the scene, unless it claims something beside a question asked later."""
         placed: dict[Role, list[Row]] = {Role.QUESTION: [], Role.CONCLUSION: []}
-        for paragraph in self.preamble:
+        for paragraph in self._without_plain_title():
             text = " ".join(row.text for row in paragraph)
             if _is_metadata(paragraph[0]):
                 role = Role.QUESTION

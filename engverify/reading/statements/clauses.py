@@ -35,6 +35,9 @@ _APPLIED = re.compile(rf"{either('before_conditional_to')} $")
 _COUNTED = re.compile(rf"(?: an?)? (?:#|{'|'.join(word_lists('cues')['numbers']['words'])}) +[a-z]")
 _BEFORE_STATED_LIMIT = re.compile(rf"(?:\b{either('before_stated_limit')}|:)$")
 _WHOLE_PREDICATE = re.compile(rf"\b{either('whole_predicates')} $")
+_LIST_OF_LIMITS = re.compile(r"\b(?:limits|requirements|criteria)\b[^:#]*:(?:.*;)?[^#;]*$")
+_ENDS_ITS_ENTRY = re.compile(r"[^#;]*#[^#;]*(?:;|$)")
+"""As in "There are two limits: weight at most 2400 lb; baggage at most 120 lb"."""
 _OPENS_RANGE = re.compile(either("opens_range"))
 _INVERSION = re.compile(r" (?:may|can|shall|should) ")
 """As in "Only where it is slow may the rise be taken as …"."""
@@ -152,6 +155,8 @@ def _joins_two_numbers(prose: str, comparator: Cue) -> bool:
 def _states_a_limit(prose: str, comparator: int, verbs: list[Span]) -> bool:
     """As "shall not be less than" does, where "in thicknesses up to" states a condition."""
     if _BEFORE_STATED_LIMIT.search(prose[:comparator].rstrip()):
+        return True
+    if _LIST_OF_LIMITS.search(prose, 0, comparator) and _ENDS_ITS_ENTRY.match(prose, comparator):
         return True
     if _WHOLE_PREDICATE.search(prose, 0, comparator) and _OPENS_RANGE.match(prose, comparator):
         return False  # "Output is constant up to 95%" is complete without its range.

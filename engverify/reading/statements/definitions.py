@@ -24,6 +24,7 @@ _FELLOW_SYMBOLS = r"(?:(?:,| and) [^\W\d][\w']{0,5}(?=,| and| in| are))*"
 _UNIT_AFTER = re.compile(rf"{_FELLOW_SYMBOLS}(?: {either('before_unit')})* (?:in |\(|\[)")
 _UNIT_BEFORE = re.compile(rf"\bin (\S+),? (?:{either('states_formula')} )?$")
 _NOUN_BEFORE = re.compile(r"((?:[A-Za-z][a-z-]{2,} ){1,4})(?:is |of |\()?$")
+_DEFINED_TOGETHER = re.compile(r"([^\W\d][\w']*) and ([^\W\d][\w']*) are the ([a-z]+) and ([a-z]+) ([a-z]+s)\b")
 _OPERATOR = re.compile(r" ?[-+*/×·^]|\(")
 _RELATION = re.compile(r" ?[=≈≥≤]")
 _LONGEST_NOUN_PHRASE = 60
@@ -40,7 +41,17 @@ def read_definitions(sentences: Iterable[Sentence], vocabulary: Vocabulary) -> d
             is_in_formula = any(m.span[0] < symbol.start() < m.span[1] for m in sentence.mentions if not m.number)
             unit = None if is_in_formula else new.unit
             found[key] = Definition(known.terms | new.terms, known.unit or unit)
+            found[key] = Definition(found[key].terms | _paired_meaning(sentence.plain, symbol.span()), found[key].unit)
     return found
+
+
+def _paired_meaning(text: str, symbol: Span) -> Terms:
+    """Its half of "p1 and p2 are the start and end pressures"."""
+    for pair in _DEFINED_TOGETHER.finditer(text):
+        for side in (1, 2):
+            if pair.span(side) == symbol:
+                return terms_of(f"{pair[side + 2]} {pair[5]}")
+    return frozenset()
 
 
 def with_meanings(section: Section, definitions: dict[str, Definition]) -> Section:
@@ -84,7 +95,7 @@ def _symbols(sentence: Sentence, vocabulary: Vocabulary) -> Iterator[re.Match[st
 def _definition(text: str, symbol: Span, vocabulary: Vocabulary) -> Definition:
     start, end = symbol
     words, words_end = "", end
-    if meaning := _MEANING.match(text, end):
+    if not _paired_meaning(text, symbol) and (meaning := _MEANING.match(text, end)):
         words = _MEANING_ENDS.split(meaning[1])[0]
         words_end = meaning.start(1) + len(words.rstrip())
     elif text[start:end] in listed("articles"):

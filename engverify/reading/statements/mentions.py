@@ -27,6 +27,8 @@ _SHORTEST_WORD = 3
 _RESULT_UNIT = re.compile(rf"\bin (?=\S+,? {either('states_result')} (?:[a-z]+ ){{0,3}}$)")
 _RELATIVE_CLAUSE = re.compile(rf" (?:{either('opens_relative_clause')} )?{either('relative_subjects')}\b")
 _RATE = re.compile(rf" {either('rates')} ")
+_SAID_OF_THE_LAST_NOUN = re.compile(r", which (?:shall|must) be (?:taken as )?\d")
+_SIZE_FOLLOWS = re.compile(r" (?:long|wide|deep|high|thick)\b")
 _AFTER_ASIDE = re.compile(", (?:is|are|shall|must|may) ")
 _PREDICATE = re.compile(" is the ")
 _PLUS_OR_MINUS = re.compile(rf"{either('plus_or_minus')} ?$")
@@ -149,6 +151,8 @@ def _named(mention: Mention, sentence: Sentence, taken_to: int, counted: Span) -
 def _subject_before_aside(sentence: Sentence, clause: Span, taken_to: int) -> Terms:
     """The "allowable pressure" of "the allowable pressure, surge included, is 20 bar"."""
     earlier = [span for span in sentence.clauses if span[1] <= clause[0]][-2:]
+    if earlier and _SAID_OF_THE_LAST_NOUN.match(sentence.plain, clause[0]):
+        return sentence.terms((max(sentence.plain.rfind(" the ", *earlier[-1]), taken_to), earlier[-1][1]))
     if len(earlier) < 2 or not _AFTER_ASIDE.match(sentence.plain, clause[0]) or sentence.has("verb", earlier[0]):
         return frozenset()
     return sentence.terms((max(earlier[0][0], taken_to), earlier[0][1]))
@@ -168,7 +172,11 @@ def _qualified(mention: Mention, sentence: Sentence, prose: str) -> Mention:
     if _PLUS_OR_MINUS.search(sentence.plain[: mention.span[0]]):
         is_band = _is_required_band(mention, sentence)
         return replace(mention, is_tolerance=not is_band, is_key=False, bound="≤" if is_band else "", is_two_sided=True)
-    mention = replace(mention, symbol=mention.symbol or _symbol_before(prose[slice(*mention.lead)]))
+    named = _symbol_before(prose[slice(*mention.lead)])
+    is_a_tag = _SIZE_FOLLOWS.match(sentence.plain, mention.span[1]) and re.fullmatch(
+        r"[A-Z]+\d+", named
+    )  # "Pad F6 is 2.6 m long"
+    mention = replace(mention, symbol=mention.symbol or ("" if is_a_tag else named))
     if mention.bound or mention.subject:
         return mention
     return replace(mention, bound=worded_bound(mention, sentence, prose))

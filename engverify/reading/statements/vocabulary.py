@@ -16,6 +16,9 @@ from engverify.reading.cases.passages import texts_of
 from engverify.reading.statements.grammar import either
 
 _ASSIGNED = re.compile(r"(?:^|[;,:(→]|[^\W\d]{2} |\. ) ?([^\W\d][\w']*(?:,[^\W_]+)?) ?[=≈≡]")
+_ENDS_A_CAPTION = re.compile(r"(?m)^\W*[A-Za-z][a-z]+ (?:[a-z]+ )?([a-z]{4,}) = ")
+"""The "drop" of "Choked drop = …" is a word wherever else it stands."""
+_STANDS_ALONE = re.compile(r"[-+×*/=(] ?([a-z]{4,}) ?(?:[-+×*/=)]|$)")
 _DEFINED = re.compile(rf"\b{either('introduces_symbol')} ([^\W\da]) {either('follows_introduced_symbol')} ")
 _RATIO_ASSIGNED = re.compile(r"(?<=[a-z] )([A-Z])/([A-Z]) ?= ?\d")
 _INCHES = re.compile(rf"\d ?{either('us_units')}\b|\d\"|\bin(?:\^|[.,;)]|$| [-+×*/=])", re.MULTILINE)
@@ -40,6 +43,8 @@ def _texts(packet: Packet) -> Iterator[Text]:
 def _symbols(packet: Packet, whole: str) -> frozenset[str]:
     assigned = [name for line in whole.split("\n") for name in _ASSIGNED.findall(line)]
     names = [name for name in assigned if len(name) < _SHORTEST_WORD or name not in short_words()]
+    captions = set(_ENDS_A_CAPTION.findall(whole)) - set(_STANDS_ALONE.findall(whole)) if packet.evidence else set()
+    names = [name for name in names if name not in captions]
     names += _DEFINED.findall(whole) if packet.evidence else []
     names += [side for sides in _RATIO_ASSIGNED.findall(whole) for side in sides] if packet.evidence else []
     names += [variable.name for variable in packet.variables]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from engverify.derive.wording.phrases import VALUE
 from engverify.derive.wording.preconditions.alternatives import passed_over_alternatives
 from engverify.derive.wording.preconditions.finding import Precondition, find_preconditions
 from engverify.derive.wording.preconditions.reliance import Reliance
@@ -34,6 +35,9 @@ def judge_preconditions(setting: Setting) -> Iterator[Premise]:
 def _premises(
     precondition: Precondition, setting: Setting, reliance: Reliance, witnesses: Witnesses
 ) -> Iterator[Premise]:
+    has_two_values = precondition.condition.numbers and f"{VALUE} otherwise" in precondition.sentence.prose
+    if has_two_values and not setting.shows_working:
+        return  # Only the numbers can show which of the two was taken.
     user = reliance.on(precondition)
     if_used = () if user else reliance.unspoken(precondition)
     if user or if_used:

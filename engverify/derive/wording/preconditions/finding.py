@@ -119,7 +119,7 @@ def _insistence() -> re.Pattern[str]:
 def _closing() -> re.Pattern[str]:
     return re.compile(
         rf"{_OTHER_WAY.pattern}|, {cue('cues.closing').pattern}|;|: | and only |"
-        rf",? (?:and|or) {VALUE}[^,]* otherwise| otherwise|\.?$"
+        rf",? (?:and|or) (?:\S+ )?{VALUE}[^,]* otherwise| otherwise|\.?$"
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Set
 
 from engverify.derive.wording.phrases import Link, Phrase, whole_sentence
@@ -15,6 +16,7 @@ from engverify.model.pins import Text
 
 # Small whole numbers are everywhere, so they tie nothing to anything.
 _COMMONPLACE = frozenset({0.0, 1.0, 2.0, 3.0, 4.0})
+_IS_UNITY = re.compile(r"(\w{1,4}) (?:=|is) 1(?:\.0+)? only ")
 _Sentence = tuple[Phrase, ...]
 
 
@@ -45,6 +47,8 @@ class Reliance:
             if user or not self._only_qualifies(precondition):
                 return user
         if self._is_waved_aside(precondition.item) or self._takes_the_other_way(precondition):
+            return None
+        if self._takes_another_value(precondition):
             return None
         return self._citing(precondition, governed) or self._overlooking(precondition)
 
@@ -118,6 +122,15 @@ class Reliance:
         invoked = (each for sentence in citing for each in _asserted(sentence) if each.has("working.invoking"))
         is_invoked = any(item in self._setting.cited(phrase) for phrase in invoked)
         return not is_invoked and any(len(_asserted(sentence)) < len(sentence) for sentence in citing)
+
+    def _takes_another_value(self, precondition: Precondition) -> bool:
+        """ "F is 1 only for counterflow", and the working has the F = 0.92 of another source."""
+        neutral = _IS_UNITY.match(precondition.sentence.text.content)
+        if not neutral:
+            return False
+        passages = " ".join(dict.fromkeys(source.phrase.sentence.content for source in self._setting.sources))
+        values = re.findall(rf"\b{re.escape(neutral[1])} (?:=|is) (\d*\.\d+)", passages)
+        return bool(self.user_of({float(value) for value in values} - {1.0}))
 
     def _takes_the_other_way(self, precondition: Precondition) -> bool:
         """The item names a method that "may be used only …", and the conclusion echoes another of its sentences."""

@@ -136,6 +136,10 @@ def _could_govern(usage: Usage, result: Entry, side: Entry, source: Provision) -
     if has_any(source.sentence, "takes_smaller", "takes_larger"):
         # Of "the greater of A and B", B stands in for the side that A went into.
         siblings = {p.entry or usage.pool.formulas_used.get(p) for p in usage.in_sentence_of(source) if p is not source}
+        sign = source.has_cue("takes_larger") - source.has_cue("takes_smaller")
+        taken = [each for each in siblings if each and each in usage.pool.operands and comparable(each, result)]
+        if any(sign * (each.value_in(result) - result.value()) > 0 for each in taken):
+            return False
         if any(siblings & tried.lineage() for tried in sides(usage.trials)):
             return bool(siblings & side.lineage())
         return True

@@ -16,6 +16,7 @@ from engverify.derive.work.facts.keys import HOLDS, KeyTest
 from engverify.derive.work.facts.provision import Key, Provision
 from engverify.derive.work.facts.situation import Applicability, Standing
 from engverify.derive.work.records import Leftover, Misuse, Role
+from engverify.model.expressions import Number, Symbol, walk
 from engverify.model.pins import Pin
 from engverify.model.statements import Mention
 from engverify.notation.dimensions import METRE
@@ -163,12 +164,30 @@ def _opens_method_used(usage: Usage, stated: Provision) -> bool:
 
 def _tested(usage: Usage, condition: Condition) -> KeyTest | None:
     stated = condition.stated
+    if stated.mention.number is None and (worked := _against_worked_threshold(usage, condition)):
+        return worked
     scaled = scaled_limit(usage, stated)
     if scaled and (test := _against(usage, condition, scaled)):
         return test
     if test := usage.pool.situation.test(condition.key):
         return test if test.subject not in _keyed(usage) else None
     return _against(usage, condition, stated.entry) if stated.entry and not scaled else None
+
+
+def _against_worked_threshold(usage: Usage, condition: Condition) -> KeyTest | None:
+    """The conclusion works out the 2L/c of "longer than 2L/c", and the case has one other time."""
+    mention, pool = condition.stated.mention, usage.pool
+    tied = (result for used, result in pool.formulas_used.items() if used.mention is mention and used.formula)
+    size = sum(isinstance(node, Symbol | Number) for node in walk(usage.solver.spellings(mention.chain.links[-1])[0]))
+    threshold = next((result for result in tied if sum(each.is_fact for each in result.lineage()) <= size), None)
+    if threshold is None or not threshold.number.unit or not mention.bound:
+        return None
+    like = [each for each in pool.entries if comparable(each, threshold) and each not in threshold.lineage()]
+    subjects = [each for each in like if each in usage.answers] or [e for e in like if e.origin is Origin.QUESTION]
+    if len(subjects) != 1:
+        return None
+    holds = _is_within(subjects[0], mention, threshold) != condition.key.excludes
+    return KeyTest(condition.key, holds, subjects[0], certain=False)
 
 
 def _against(usage: Usage, condition: Condition, threshold: Entry) -> KeyTest | None:

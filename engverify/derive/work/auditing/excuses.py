@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 
 from engverify.derive.work.auditing.cases import adds_to_used, has_its_own_working
 from engverify.derive.work.auditing.coefficients import is_about_a_coefficient
@@ -34,6 +35,7 @@ from engverify.reading.statements.cues import stems, term
 from engverify.reading.statements.definitions import names_a_quantity
 from engverify.reading.statements.grammar import listed
 
+_BEFORE_A_PLACE = re.compile(r"\b(?:on|over|across) (?:the|an) area (?:of )?$|\blies (?:at )?$")
 SAME_UNIT = 0.02
 """A month of 30 days, or a year of 360, is this near the unit of that name."""
 
@@ -120,9 +122,18 @@ def _has_better_sibling(usage: Usage, provision: Provision) -> bool:
     better = [sibling for sibling in used if usage.standing(sibling) > usage.standing(provision)]
     if _is_singled_out(usage, provision) and not any(_is_singled_out(usage, sibling) for sibling in better):
         return False  # The case is "jointed plain line", however much of "welded plain line" that has.
+    if _limits_another_part(usage, provision, better):
+        return False
     # In "1.15 inshore and 1.30 in open sea" only the second shows that it is a branch.
     is_alternative = provision.is_conditional or any(_is_described(usage, sibling) for sibling in better)
     return bool(better) and is_alternative and not adds_to_used(usage, provision)
+
+
+def _limits_another_part(usage: Usage, limit: Provision, others: list[Provision]) -> bool:
+    """ "Total weight at most 2400 lb; baggage at most 120 lb", and the question gives the baggage."""
+    entry, own = limit.entry, telling(limit.mention.name.difference(*(each.name for each in others)))
+    givens = (each for each in usage.pool.entries if each.origin is Origin.QUESTION and own and own <= each.name)
+    return bool(limit.bound and not limit.keys) and any(entry and comparable(given, entry) for given in givens)
 
 
 def _is_singled_out(usage: Usage, branch: Provision) -> bool:
@@ -248,6 +259,13 @@ def _leads_to_a_formula_used(usage: Usage, provision: Provision) -> bool:
     return any(each.formula and names & {symbol_key(symbol.name) for symbol in symbols(each.formula)} for each in drawn)
 
 
+def _only_describes_a_place(usage: Usage, provision: Provision) -> bool:
+    """The `b × L` of "shear on the area b × L" gives no result, and its inputs are audited in their own right."""
+    is_a_fragment = provision.formula and not (provision.mention.chain.relations or provision.bound)
+    is_a_place = _BEFORE_A_PLACE.search(provision.sentence.plain, 0, provision.mention.span[0])
+    return bool(is_a_fragment and is_a_place) and usage.is_cited(provision) and usage.pool.shows_working
+
+
 def _heads_a_column_used(usage: Usage, provision: Provision) -> bool:
     """A fill of 40% is applied by reading the column headed 40%."""
     entry = provision.entry
@@ -358,5 +376,6 @@ _EXCUSES = (
     is_about_a_coefficient,
     is_outside_the_scope,
     _leads_to_a_formula_used,
+    _only_describes_a_place,
     _heads_a_column_used,
 )

@@ -38,6 +38,7 @@ from engverify.reading.statements.mentions import is_rate
 
 _ANOTHER_SCALE = 50
 _MOST_IDLE = 8
+_NEAR = 0.2
 _ARTICLE_BEFORE = re.compile(r"\b(?:[Aa]n?|[Tt]he|[Oo]ur|[Ii]ts|one|two|three|four) (?:[a-z]+ed )?$")
 _LEVELS = (dimension(meter=1, second=-1), dimension(kilogram=1, meter=2, second=-3, ampere=-1))
 """Speeds and voltages."""
@@ -101,10 +102,22 @@ def _is_set_aside(usage: Usage, given: Provision, entry: Entry) -> bool:
         return True
     if any(usage.is_noticed(other) for other in usage.in_sentence_of(given) if other.mention is given.mention):
         return True  # The 400 of a "400/5 A" transformer.
-    if any(entry is threshold for *_, threshold in compared_givens(usage)):
+    if any(entry is threshold for *_, threshold in compared_givens(usage)) or _gives_way_to_its_extreme(usage, given):
         return True
     others = (p.entry for p in usage.pool.provisions if p.entry and (p.item or usage.is_noticed(p)))
     return any(comparable(other, entry) and math.isclose(other.value_in(entry), entry.value()) for other in others)
+
+
+def _gives_way_to_its_extreme(usage: Usage, given: Provision) -> bool:
+    """The question has a "24 V supply", and the working has the 23 V that the supply "can be as low as"."""
+    entry = given.entry
+    for used in (each for each in usage.relied_on if each.origin is Origin.EVIDENCE and each.sentence and each.mention):
+        assert used.sentence and used.mention
+        is_extreme = phrase_pattern("extreme").search(used.sentence.plain, *used.mention.lead)
+        is_near = entry and comparable(used, entry) and math.isclose(used.value_in(entry), entry.value(), rel_tol=_NEAR)
+        if is_extreme and is_near and telling(given.mention.counted & used.name):
+            return True
+    return False
 
 
 def _is_quoted_by_evidence(usage: Usage, given: Provision) -> bool:
@@ -121,7 +134,7 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
     if _counts_what_a_rule_names(usage, entry):
         return Leftover(given, Role.CASE, usage.last_line)
     used = (e for e in usage.pool.entries if e in usage.relied_on and e.origin is Origin.QUESTION)
-    peers = [peer for peer in used if comparable(peer, entry)]
+    peers = [peer for peer in used if comparable(peer, entry) and not _is_a_count(peer)]
     if not peers and is_amount(entry) and usage.own_words(given) & _included_in_a_term(usage):
         peers = [result for result in usage.answers if comparable(result, entry) and result in usage.pool.operands]
     if peers and not _is_discussed(usage, given) and _bears_on_a_peer(usage, given, entry, peers):
@@ -214,8 +227,10 @@ def _could_add_to_a_result(usage: Usage, given: Provision, entry: Entry) -> bool
         return any(rule.has("modal") for rule in usage.rules_naming(given))
     is_a_size = given.mention.counted and _ARTICLE_BEFORE.search(given.sentence.plain, 0, given.mention.span[0])
     is_a_demand = not (given.bound or is_a_size) and role(entry, usage.pool) <= 0
-    sums = ({each: each.value() + entry.value_in(each)} for each in like if each in usage.answers)
-    is_another_source = any(each.origin is Origin.EVIDENCE and each in usage.pool.operands for each in like)
+    totals = [each for each in like if each in usage.answers]
+    signs = (1, -1) if given.sentence.has("continuing") else (1,)
+    sums = ({each: each.value() + sign * entry.value_in(each)} for each in totals for sign in signs)
+    is_another_source = len(signs) == 1 and any(e.origin is Origin.EVIDENCE and e in usage.pool.operands for e in like)
     return is_a_demand and not is_another_source and any(_raises_the_answer(usage, each) for each in sums)
 
 
@@ -280,6 +295,10 @@ def _has_an_idle_rate(usage: Usage, given: Entry) -> bool:
     rates = (entry for entry in idle if _is_a_rate(entry) and usage.pool.standing(entry) is Standing.APPLIES)
     products = {combine(rate.measure.dim, given.measure.dim, 1) for rate in rates}
     return any(is_amount(answer) and answer.measure.dim in products for answer in usage.answers)
+
+
+def _is_a_count(entry: Entry) -> bool:
+    return not entry.number.unit and bool(entry.mention and entry.mention.counted)
 
 
 def _is_a_rate(entry: Entry) -> bool:

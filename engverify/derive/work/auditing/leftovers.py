@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 from engverify.derive.work.auditing import alternatives, misuses
 from engverify.derive.work.auditing.cases import dropped_results, milder_ends, missing_second_case, worse_states
+from engverify.derive.work.auditing.chosen_rows import unchecked_columns
 from engverify.derive.work.auditing.coefficients import unreplaced_coefficients
 from engverify.derive.work.auditing.columns import wrong_columns
 from engverify.derive.work.auditing.conditions import broken_conditions, ranges_met, untested_ranges
@@ -21,6 +22,7 @@ from engverify.derive.work.auditing.inclusions import things_counted_in_error, u
 from engverify.derive.work.auditing.outages import ignored_outages
 from engverify.derive.work.auditing.residue import unexplained_values
 from engverify.derive.work.auditing.restrictions import skipped_criteria, unmet_restrictions
+from engverify.derive.work.auditing.rivals import for_another_case
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.values import unused_value
 from engverify.derive.work.facts.keys import KeyTest
@@ -37,6 +39,7 @@ class Audit(Usage):
             broken_conditions,
             misuses.broken_comparisons,
             misuses.for_another_label,
+            for_another_case,
             alternatives.misnamed,
             wrong_columns,
             unreplaced_coefficients,
@@ -53,11 +56,14 @@ class Audit(Usage):
         skips_a_limit = any(each.role is Role.LIMIT for each in found)
         harder = list(islice(harder_cases(self), 1)) if self.pool.is_case and not skips_a_limit else []
         found = [each for each in found if not any(case.provision is each.provision for case in harder)] + harder
+        replacements = {misuse.applicability.instead for misuse in self.misuses}
+        found = [each for each in found if each.role is not Role.RIVAL or each.provision not in replacements]
         unused = _one_for_each_cause(each for each in found if not self.is_taken_tacitly(each.provision))
         yield from unused
         for find in (dropped_results, dropped_inputs, untested_ranges, unmet_restrictions, missing_second_case):
             yield from find(self)
         yield from one_way_lengths(self)
+        yield from () if unused else unchecked_columns(self)
         yield from ignored_outages(self)
         yield from skipped_criteria(self) if self.pool.is_case else ()
         # A skipped check or a wrong row leaves other values idle too, and those are not further faults.

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import names, telling
+from engverify.derive.work.auditing.words import names, phrase_pattern, telling
 from engverify.derive.work.deciding.roles import limit_direction, role
 from engverify.derive.work.facts.entries import Entry, alike
 from engverify.derive.work.facts.provisions import Provision
-from engverify.derive.work.records import Leftover, Role
+from engverify.derive.work.facts.standing import Applicability, Standing
+from engverify.derive.work.records import Leftover, Misuse, Role
 from engverify.model.statements import Terms
 from engverify.notation.dimensions import GAIN
 
@@ -41,6 +43,21 @@ def unmentioned_rival(usage: Usage, provision: Provision, entry: Entry) -> Lefto
     return Leftover(provision, Role.RIVAL, usage.line_of(rival), *effect, rival)
 
 
+def for_another_case(usage: Usage) -> Iterator[Misuse]:
+    """One clause is for welded rail and another for jointed track, the case is jointed, and the first was used."""
+    for meant in (each for each in usage.pool.provisions if each.item and each.marks and not usage.is_noticed(each)):
+        is_met = usage.standing(meant) is Standing.APPLIES and not meant.row
+        rival = rival_of(usage, meant) if is_met else None
+        used = usage.pool.provision_of.get(rival) if rival else None
+        if not (rival and meant.entry and used and used.marks) or usage.standing(used) > Standing.DORMANT:
+            continue
+        if usage.is_adopted(used):
+            why = f"the situation here takes {meant.shown}"
+            effect = effect_of(usage, {rival: meant.entry.value_in(rival)})
+            applicability = Applicability(Standing.PASSED_OVER, why, (meant.at,), meant)
+            yield Misuse(used, applicability, usage.line_of(rival), *effect)
+
+
 def rival_of(usage: Usage, provision: Provision) -> Entry | None:
     """A value for the same thing, from another source, that the conclusion used."""
     entry = provision.entry
@@ -48,6 +65,8 @@ def rival_of(usage: Usage, provision: Provision) -> Entry | None:
         return None
     if provision.has_cue("further") and provision.has_cue("modal"):
         return None  # "It shall also be …" adds a rule.
+    if provision.has_cue("modal") and phrase_pattern("is_a_term").search(provision.sentence.plain):
+        return None  # What "shall be added" takes the place of nothing.
     likeness = {
         other.entry: _likeness(usage, provision, other)
         for other in usage.pool.provisions

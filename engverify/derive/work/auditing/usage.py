@@ -205,6 +205,7 @@ class Usage:
             any(comparable(other, result) for other in later)
             and result not in self.pool.operands
             and result not in sides(self.trials)
+            and result not in (seen.entry for seen in self.pool.appearances[-1:])
         )
 
     def is_cited(self, provision: Provision) -> bool:

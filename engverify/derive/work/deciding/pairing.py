@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 
 from engverify.derive.work.deciding.comparing import are_counterparts, is_in_passing
 from engverify.derive.work.deciding.implied import implied_trials
@@ -46,7 +46,9 @@ def find_trials(pool: Pool, comparisons: list[Comparison], sentences: tuple[Sent
         pairing.add_cited_limits(sentence)
         pairing.add_ranges_met(sentence)
     # A ratio that is itself set against a limit, such as a drop of 3% of the supply, is no utilisation.
-    limited = {part for side in sides(pairing.trials) if (parts := two_parts(side, "/")) for part in [frozenset(parts)]}
+    # Nor are the two terms of a difference that has a limit of its own.
+    ways = product(sides(pairing.trials), "/-")
+    limited = {frozenset(parts) for side, operator in ways if (parts := two_parts(side, operator))}
     return [trial for trial in pairing.trials if trial.certain or frozenset(trial.sides) not in limited]
 
 
@@ -132,7 +134,9 @@ class _Pairing:
         is_aim = opens_with("aims", sentence.plain[clause[0] :]) and not sentence.verdicts
         if is_aside or is_aim or seen.entry in self.pool.operands | self.pool.outranked or is_in_passing(seen):
             return False
-        is_judged = seen.entry.is_fact and any(clause[0] <= each.span[0] < clause[1] for each in sentence.verdicts)
+        goes_on = sentence.plain.startswith("and is ", clause[1]) and seen.mention is sentence.mentions[-1]
+        end = sentence.clause_at(clause[1])[1] if goes_on else clause[1]
+        is_judged = seen.entry.is_fact and any(clause[0] <= each.span[0] < end for each in sentence.verdicts)
         return abs(role(seen.entry, self.pool)) >= (HINTED if is_judged else STATED)
 
     def add_cited_limits(self, sentence: Sentence) -> None:

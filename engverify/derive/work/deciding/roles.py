@@ -185,7 +185,7 @@ def _gives_a_least_value(formula: Provision) -> bool:
 
 def _as_adjusted_limit(entry: Entry, pool: Pool) -> float:
     """A "maximum" that is worked out from a source's upper limit is a limit, where any other may be a peak."""
-    if entry.origin is not Origin.RESULT or not entry.name & names("maximum"):
+    if entry.origin is not Origin.RESULT or not entry.name & names("maximum") or entry.measure.per_decade:
         return 0.0
     sources = (pool.provision_of.get(each) for each in entry.inputs if alike(each.number, entry.number, pool.units))
     return DECLARED * any(source and source.item and limit_direction(source) > 0 for source in sources)
@@ -221,7 +221,11 @@ def _as_converted_limit(entry: Entry, pool: Pool) -> float:
 def _inherited(entry: Entry, pool: Pool, depth: int) -> float:
     """A derated capacity is still a capacity, and a sum of loads is a load."""
     roles = [role(source, pool, depth + 1) for source in entry.inputs if alike(source.number, entry.number, pool.units)]
-    if not roles or abs(roles[0]) < max(map(abs, roles)):
+    # A level at the far end of a link is no limit, though the launch level is given as a maximum.
+    is_passed_on = (
+        entry.measure.per_decade and last_operator(entry) == "-" and not any(e.has_cue("modal") for e in entry.inputs)
+    )
+    if not roles or abs(roles[0]) < max(map(abs, roles)) or is_passed_on:
         return 0.0
     operator = last_operator(entry)
     is_gap = operator == "-" and len(roles) == 2 and roles[0] * roles[1] < 0

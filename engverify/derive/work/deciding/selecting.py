@@ -52,6 +52,11 @@ def unfounded_picks(pool: Pool, trials: list[Trial]) -> Iterator[Gap]:
     for seen in pool.appearances:
         place, provision = Place(seen.sentence, seen.mention.clause), pool.provision_of.get(seen.entry)
         is_pick = provision and provision.mention.options and is_picked(place) and not is_rejected(place)
+        is_a_threshold = provision and provision.item and provision.is_key and provision.bound and not provision.row
+        is_ordered = any(cue.span[1] + 1 == seen.mention.span[0] for cue in seen.sentence.found("picking"))
+        if is_a_threshold and is_ordered and pool.results and tried.isdisjoint((seen.entry, *seen.twins)):
+            why = "picks a size, and no required value could be matched with it"
+            yield Gap(place, why, "State the value that it has to cover, in the same unit.")
         if provision and is_pick and pool.results and tried.isdisjoint(options_beside(provision, pool)):
             why = "picks a listed size, and no required value could be matched with it"
             yield Gap(place, why, "State the value that it has to cover, with its unit.")

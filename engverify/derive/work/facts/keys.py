@@ -11,7 +11,7 @@ from engverify.derive.work.facts.contrasts import condition_words, with_kindred
 from engverify.derive.work.facts.entries import Entry, Origin, alike, in_unit
 from engverify.derive.work.facts.provision import Key
 from engverify.model.expressions import Binary, Expr, Group, Number, Symbol
-from engverify.model.statements import Terms
+from engverify.model.statements import Mention, Sentence, Terms
 from engverify.notation.dimensions import METRE
 from engverify.reading.statements.cues import terms_of
 from engverify.reading.statements.definitions import customary_meanings
@@ -30,6 +30,7 @@ _RATIO_OF_LETTERS = re.compile(r"(?<= )([A-Za-z])/([A-Za-z])(?= is | exceeds )")
 """The `l/k` of "where l/k is above 50", which could be a unit and so is no mention."""
 _BAND = re.compile(r"within \S+ ?(?:percentage points?|points?|°[CF]|K) of ")
 """It limits a difference, and no value that the case states."""
+_NOUN_PHRASE_ENDS = re.compile(r"[,;]|\.?$| (?:and|or|in|of|with|for|at|on) ")
 _SAME_SYMBOL = 10
 """An affinity that no shared words reach."""
 _JUST_BEYOND = 1e-6
@@ -80,7 +81,14 @@ def _against_formula(key: Key, values: list[Entry], evaluate: Evaluate) -> KeyTe
     stated = (evaluate(subject) if subject else None) or (
         None if mention.subject else _best_named(mention.name, values, like=limit)
     )
-    if limit and stated and stated is not limit and alike(stated.number, limit.number, limit.units):
+    is_the_limit = limit and stated and stated.recipe and math.isclose(stated.value_in(limit), limit.value())
+    if (
+        limit
+        and stated
+        and stated is not limit
+        and not is_the_limit
+        and alike(stated.number, limit.number, limit.units)
+    ):
         return KeyTest(key, _holds(key, stated.value_in(limit), limit.value()), stated, certain=False)
     # As one difference, both sides cannot bind to the same value.
     gap = subject and evaluate(Binary(mention.span, "-", subject, Group(mention.span, threshold)))
@@ -193,6 +201,8 @@ def _could_be_subject(key: Key, number: Number, entry: Entry) -> bool:
         return False
     if entry.origin is Origin.EVIDENCE and entry.sentence and entry.sentence.has("only") and not entry.symbol:
         return False  # "The 20 °C value is only for indoor runs" does not say that it is 20 °C here.
+    if _is_a_distance(key.sentence, key.mention) and entry.mention and entry.mention.counted & condition_words("sizes"):
+        return False  # A bearing that is "3 in long" is not thereby 3 in from the end.
     is_alike = alike(entry.number, number, entry.units)
     if not key.is_range:
         is_made_as_said = len(entry.inputs) > 1 and all(each.name & key.sentence.terms() for each in entry.inputs)
@@ -208,6 +218,20 @@ def _could_be_subject(key: Key, number: Number, entry: Entry) -> bool:
         return False
     limits_a_count = not number.unit and float(number.value).is_integer() and not key.mention.symbol
     return not limits_a_count or _could_be_count(key, entry)
+
+
+def _is_a_distance(sentence: Sentence, mention: Mention) -> bool:
+    return sentence.plain.startswith((" from the ", " to the ", " of the end", " of the edge"), mention.span[1])
+
+
+def _counted_nouns(entry: Entry) -> Terms:
+    """Past any size that stands between: the conductors of "four 4 AWG THHN conductors"."""
+    sentence, mention = entry.sentence, entry.mention
+    if not (sentence and mention):
+        return frozenset()
+    stop = _NOUN_PHRASE_ENDS.search(sentence.plain, mention.span[1])
+    end = stop.start() if stop and mention.in_words and not entry.number.unit else mention.span[1]
+    return mention.counted or sentence.terms((mention.span[1], end))
 
 
 def _is_a_rate_in_parts(entry: Entry, rate: Number) -> bool:
@@ -233,7 +257,7 @@ def _could_be_count(key: Key, entry: Entry) -> bool:
     if entry.sentence and ":" in entry.sentence.plain[slice(*mention.span)]:
         return False  # The 1 of "1:1 roping".
     if mention.in_words:
-        return bool(mention.counted & (key.mention.counted or key.sentence.terms()))
+        return bool(_counted_nouns(entry) & (key.mention.counted or key.sentence.terms()))
     return bool(mention.counted or mention.name)
 
 
@@ -272,13 +296,19 @@ def _affinity(key: Key, entry: Entry) -> int:
     if mention.symbol and entry.symbol == mention.symbol:
         return _SAME_SYMBOL
     name = _name(key)
-    counted = mention.counted & entry.mention.counted if entry.mention else frozenset()
+    counted = (mention.counted or _counted_by_fellows(key)) & _counted_nouns(entry)
     is_customary = bool(name & customary_meanings(entry.symbol))  # `H = 0.18 m` is a head.
     are_distances = entry.origin is Origin.QUESTION and all(
         one and its and one.plain.startswith(" from ", its.span[1])
         for one, its in ((key.sentence, mention), (entry.sentence, entry.mention))
     )
     return (len(name & entry.name) or is_customary) + are_distances + len(counted) + len(mention.counted & entry.name)
+
+
+def _counted_by_fellows(key: Key) -> Terms:
+    """In "for one conductor, … for two" the noun is said once."""
+    fellows = (each for each in key.sentence.mentions if each.is_key and each.in_words and key.mention.in_words)
+    return next((each.counted for each in fellows if each.counted), frozenset())
 
 
 def _name(key: Key) -> Terms:

@@ -110,10 +110,11 @@ class _Scorer:
         is_looser = any(_is_narrower(rival, found) for found in tests for rival in rivals)
         shares = (each if each == _UNMENTIONED else each / self._sharers(word) for word, each in points.items())
         soft = sum(shares) + _LOOSER_STEP * is_looser
+        is_in_words = not tests and all(key.mention.in_words and not key.is_range for key in provision.keys)
         case = [
             word for word in provision.marks if word.term not in condition_words("general_nouns")
         ] or provision.marks
-        soft += _WHOLLY_MET * bool(case and not provision.keys and self._setting.meets(case))
+        soft += _WHOLLY_MET * bool(case and is_in_words and self._setting.meets(case))
         pins += [spoken[1].pin(spoken[0].span) for term, _ in points if (spoken := self._setting.first_of({term}))]
         return Score(hard, round(soft, 6), tuple(dict.fromkeys(pins)), points, is_looser, is_untested)
 

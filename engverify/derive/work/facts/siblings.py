@@ -195,6 +195,9 @@ def _are_parallel_sentences(first: Provision, second: Provision) -> bool:
     kinds = [{m.number.unit for m in each.sentence.mentions if m.is_key and m.number} for each in (first, second)]
     if all(kinds) and kinds[0].isdisjoint(kinds[1]) and first.mention.name != second.mention.name:
         return False  # One factor goes by altitude, and the other by temperature.
+    owners = [_own_factor(each) for each in (first, second)]
+    if all(owners) and owners[0] != owners[1] and all(kinds) and kinds[0].isdisjoint(kinds[1]):
+        return False
     if _is_limit(first) != _is_limit(second) or first.mention.in_words != second.mention.in_words:
         return False
     if not first.sentence.terms() & second.sentence.terms() & (first.name | second.name):
@@ -202,6 +205,12 @@ def _are_parallel_sentences(first: Provision, second: Provision) -> bool:
     has_unit = bool(first.entry and first.entry.number.unit)
     is_conditional = _says_when(second) or (_says_when(first) and has_unit)
     return is_conditional or have_one_name(first, second) or bool(contrasts_between([first.name, second.name]))
+
+
+def _own_factor(provision: Provision) -> Terms:
+    """The subject of "The altitude factor at 1800 m is 0.90"."""
+    sentence = provision.sentence
+    return sentence.terms((0, sentence.mentions[0].span[0])) if sentence.plain.startswith("The ") else frozenset()
 
 
 def _says_when(provision: Provision) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from engverify.derive.work.facts.choosing import Scores, among_siblings
+from engverify.derive.work.facts.contrasts import condition_words
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.keys import HOLDS, Evaluate, KeyTest, decide, has_candidate
 from engverify.derive.work.facts.provision import Key, Provision, are_alternatives
@@ -90,7 +91,9 @@ class Situation:
             word, sentence = spoken
             why = f"the question says “{sentence.plain[slice(*word.span)]}”"
             return Applicability(Standing.PASSED_OVER, why, (sentence.pin(word.span),))
-        if not marks or any(test and test.holds for test in map(self.test, provision.keys)):
+        is_settled = len(self.range_tests(provision)) == sum(key.is_range for key in provision.keys)
+        is_settled = is_settled or are_alternatives(provision.keys) or not provision.has_cue("permission")
+        if not marks or (is_settled and any(test and test.holds for test in map(self.test, provision.keys))):
             return Applicability(Standing.APPLIES)
         terms = {word.term for word in marks}
         affirmed = {word.term for word in marks if word.term in self._setting.affirmed or self._setting.meets([word])}
@@ -102,9 +105,19 @@ class Situation:
         wanted = {word.term for word in marks if not word.negated}
         spoken = self._setting.first_of(wanted & (self._setting.denied - self._setting.affirmed))
         if spoken is None:
-            return None
+            return self._presence(marks)
         word, sentence = spoken
         why = f"the question rules out “{sentence.plain[slice(*word.span)]}”"
+        return Applicability(Standing.PASSED_OVER, why, (sentence.pin(word.span),))
+
+    def _presence(self, marks: list[Word]) -> Applicability | None:
+        """It is for a charger with "no boost function", and the question's has a boost."""
+        barred = {word.term for word in marks if word.negated} - condition_words("general_nouns")
+        is_present = barred <= self._setting.affirmed - self._setting.denied
+        if not (spoken := self._setting.first_of(barred) if is_present else None):
+            return None
+        word, sentence = spoken
+        why = f"the question says “{sentence.plain[slice(*word.span)]}”"
         return Applicability(Standing.PASSED_OVER, why, (sentence.pin(word.span),))
 
     def _among_siblings(self, provision: Provision) -> Applicability:

@@ -11,7 +11,7 @@ from engverify.derive.work.facts.provision import Provision
 from engverify.model.expressions import Binary, Expr, Number, Symbol, literal, numbers, symbols, ungrouped
 from engverify.model.packet import Evidence
 from engverify.model.statements import Mention, Sentence, Terms
-from engverify.notation.constants import spelled_unit
+from engverify.notation.constants import is_listed, is_power_of_ten, spelled_unit
 from engverify.notation.names import symbol_key
 from engverify.notation.unit_text import Vocabulary, read_unit
 from engverify.notation.units import UnitSystem
@@ -27,6 +27,8 @@ _SHARING_A_VALUE = re.compile(
 _INCH_THREAD = re.compile(r"(\d\d?)/([1-9]\d?)-\d\d? UN")
 """The nominal diameter in `3/4-10 UNC`."""
 _TWO_SYMBOLS = re.compile(r"[a-z][A-Z]")
+_SMALLEST_CONVERSION = 24
+"""A smaller multiple may be the rule's own."""
 _LARGEST_DENOMINATOR = 100
 """Beyond it, a ratio such as `1/360` is a coefficient rather than a share."""
 
@@ -67,13 +69,21 @@ class _Reader:
         mention = self.mention
         literals = [number for link in mention.chain.links if (number := literal(link))]
         converts = len(literals) == len(mention.chain.links) and "=" in mention.chain.relations
-        is_factor = converts and literals[0].value == 1  # `1 in = 25.4 mm`
+        is_factor = (converts and literals[0].value == 1) or self._converts_units()  # `1 in = 25.4 mm`
         for number in literals if converts else filter(None, (mention.number, mention.upper)):
             provision = self._value(number, is_constant=is_factor)
             if mention.upper:
                 provision.bound = "≤" if number is mention.upper else "≥"
             yield provision
             yield from self._namesakes(number)
+
+    def _converts_units(self) -> bool:
+        """The 3600 of "the load in kg/h is 3600 times the duty in kW"."""
+        number, sentence = self.mention.number, self.sentence
+        if number is None or number.unit or len(sentence.units_named) < 2 or number.value < _SMALLEST_CONVERSION:
+            return False
+        is_a_multiple = sentence.plain.startswith(" times ", self.mention.span[1])
+        return is_a_multiple and (is_listed("conversions", number.value) or is_power_of_ten(number.value))
 
     def _namesakes(self, number: Number) -> Iterator[Provision]:
         """`m2 = m3 = 0.80` gives the value to both, and so does "m2 and m3 are both 0.80"."""

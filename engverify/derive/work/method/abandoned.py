@@ -124,7 +124,8 @@ class Abandoned:
         if not entry.number.unit or not any(step.result is entry for step in self.steps):
             return False
         is_remarked_on = sentence.verdicts or sentence.has("consequence", (seen.mention.span[1], len(sentence.plain)))
-        is_wanted = telling(entry.name) & self.pool.asked_terms or is_called_margin(entry)
+        asks_for_several = any(phrases("several_answers").search(each.plain) for each in self.pool.asking)
+        is_wanted = telling(entry.name) & self.pool.asked_terms or is_called_margin(entry) or asks_for_several
         conditions = (
             result
             for formula, result in self.pool.formulas_used.items()

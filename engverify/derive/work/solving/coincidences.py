@@ -24,7 +24,16 @@ def is_coincidence(stated: Stated, found: Entry, unused: list[Derivation]) -> bo
         return True
     if found in pool.rounded:
         return _is_picked_from_list(stated)
-    return _should_be_listed(stated, found) or _evades_formula(stated, found, unused)
+    return _borrows_a_limit(stated, found) or _should_be_listed(stated, found) or _evades_formula(stated, found, unused)
+
+
+def _borrows_a_limit(stated: Stated, found: Entry) -> bool:
+    """It comes near a stated value less some tolerance, of which the conclusion has said nothing yet."""
+    pool = stated.pool
+    limits = (pool.provision_of.get(each) for each in found.lineage() - pool.mentioned - pool.operands)
+    is_borrowed = any(each and each.item and each.bound and not stated.cites(each) for each in limits)
+    is_exact = math.isclose(found.value_in(stated.number), stated.number.value)
+    return pool.shows_working and is_borrowed and not is_exact and not stated.cued("margin")
 
 
 def _is_picked_from_list(stated: Stated) -> bool:

@@ -12,6 +12,7 @@ from engverify.derive.arithmetic.functions import TRIGONOMETRIC
 from engverify.derive.arithmetic.slips import diagnose
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
+from engverify.derive.work.facts.standing import Standing
 from engverify.derive.work.records import Gap, Place, Step, Work
 from engverify.derive.work.solving import relating, restating, rounding, unexplained
 from engverify.derive.work.solving.binding import CONVINCING
@@ -45,7 +46,7 @@ class Explanation:
         """Records what it is. None for a number word that asserts nothing, as in "two checks"."""
         stated = self._stated
         matches = restating.restatements(stated)
-        if matches and not restating.names_another(stated, matches):
+        if matches and not restating.names_another(stated, matches) and not self._only_happens_to_match(matches):
             return self._restated(matches)
         if _is_figure_of_speech(stated):
             return None
@@ -71,6 +72,12 @@ class Explanation:
         return found and replace(
             found, formulas=tuple(each for each in found.formulas if each in self._pool.provisions)
         )
+
+    def _only_happens_to_match(self, matches: list[Entry]) -> bool:
+        """A row that does not apply has the same value as a formula gives on the row that does."""
+        is_ruled_out = all(self._pool.standing(entry) <= Standing.PASSED_OVER for entry in matches)
+        is_the_answer = not (self._pool.shows_working or self._pool.results)
+        return is_ruled_out and is_the_answer and self._holding() is not None
 
     def _restated(self, matches: list[Entry]) -> Entry:
         stated = self._stated
@@ -243,7 +250,8 @@ class Explanation:
 def _is_figure_of_speech(stated: Stated) -> bool:
     counted = stated.mention.counted
     counts_parts = stated.number.value >= 2 and counted and not counted & stems("numbers", "uncounted")
-    return stated.mention.in_words and not counts_parts
+    is_measured = stated.number.value >= 2 and stated.number.unit is not None
+    return stated.mention.in_words and not (counts_parts or is_measured)
 
 
 def _counts_in_passing(stated: Stated) -> bool:

@@ -19,6 +19,7 @@ from engverify.derive.work.solving.terms import (
     chained,
     circle,
     circumference,
+    code_for,
     code_of,
     entry_for,
     joined,
@@ -27,7 +28,7 @@ from engverify.derive.work.solving.vocabulary import is_joined_by, names_for
 from engverify.derive.work.working import weights
 from engverify.derive.work.working.designations import thread_sizes
 from engverify.derive.work.working.substitution import is_difference
-from engverify.model.expressions import Binary
+from engverify.model.expressions import Binary, Number, Unit
 from engverify.model.pins import Pin
 from engverify.model.statements import Terms
 from engverify.notation.dimensions import PRESSURE, dimension
@@ -75,8 +76,19 @@ def candidates(name: str, entries: list[Entry], pool: Pool) -> list[Derivation]:
         found += [taken_as(size, _EVIDENT) for size in thread_sizes(pool)]
     unit = binding.definition_of(name, pool).unit
     found = [each for each in found if unit is None or binding.measures(each.entry, unit)]
+    if unit and not found and not any(binding.measures(entry, unit) for entry in entries):
+        found = _by_dimension(unit, given, pool)
     is_change = is_difference(symbol_key(name)) or binding.definition_of(name, pool).terms & names_for("difference")
     return found + (_differences(name, entries, pool) if is_change else [])
+
+
+def _by_dimension(unit: Unit, given: list[Entry], pool: Pool) -> list[Derivation]:
+    """Nothing stated is in the symbol's unit, and just one rate times one amount is: 22 mA/m² on 420 m²."""
+    wanted = code_for(Number((0, 0), 1.0, unit=unit), pool.units)
+    products = (joined("*", *pair) for pair in combinations(map(atom, given), 2) if all(each.code for each in pair))
+    fitting = [term for term in products if wanted and term.code == wanted]
+    entry = entry_for(fitting[0], fitting[0].entries[0].at, pool.units) if len(fitting) == 1 else None
+    return [taken_as(entry, _EVIDENT)] if entry else []
 
 
 def _is_plain_value(entry: Entry, pool: Pool) -> bool:

@@ -26,6 +26,7 @@ from engverify.derive.work.solving.terms import (
 )
 from engverify.derive.work.solving.vocabulary import is_in, names_for
 from engverify.notation.dimensions import dimension
+from engverify.notation.units import COUNT
 
 # How many quantities a relation may be drawn from, and how many it may have.
 _MEASURED, _MOST_MULTIPLIED = 12, 5
@@ -80,7 +81,13 @@ class Products:
         for addend in (term for term in self._measured if term.code == self._code and _may_be_added(term)):
             for base in (base for base in plain if not base.sources & addend.sources):
                 yield from self._shifted(base, addend)
-        yield from self._scaled(_sums(plain))
+        yield from self._scaled(_sums(plain, self._for_each_item()))
+
+    def _for_each_item(self) -> list[_Product]:
+        """ "7.5 cfm per person" for 40 people."""
+        rates = [term for term in self._measured if term.code == self._code and _is_per_item(term.entries[0])]
+        counts = [term for term in self._pure if _is_a_count(term.entries[0])]
+        return [_Product().extended("*", rate).extended("*", count) for rate, count in product(rates, counts)]
 
     def _completions(self, start: _Product) -> Iterator[_Product]:
         for part in self._parts.get(self._code - start.code, ()):
@@ -177,9 +184,19 @@ def _compounds(terms: list[Term]) -> Iterator[Term]:
             yield from (circle(term), circumference(term))
 
 
-def _sums(plain: list[_Product]) -> Iterator[_Product]:
+def _is_per_item(entry: Entry) -> bool:
+    return entry.number.unit is not None and (COUNT, -1) in entry.number.unit.factors
+
+
+def _is_a_count(entry: Entry) -> bool:
+    return entry.origin is Origin.QUESTION and not entry.number.unit and bool(entry.mention and entry.mention.counted)
+
+
+def _sums(plain: list[_Product], counted: list[_Product]) -> Iterator[_Product]:
     """Two like terms, to which the factors then apply together."""
-    for first, second in combinations([each for each in plain if len(each.ways) == 2 or _is_addend(each)], 2):
+    for first, second in combinations(
+        [*(each for each in plain if len(each.ways) == 2 or _is_addend(each)), *counted], 2
+    ):
         if not first.sources & second.sources:
             yield _Product().extended("*", joined("+", first.as_term(), second.as_term()))
 

@@ -214,7 +214,8 @@ def _could_be_derived(stated: Stated) -> bool:
         return True
     if (stated.is_unheard_of and pool.results) or _is_quoted_from_citation(stated):
         return False
-    return not pool.results or stated.is_asked_for or bool(symbol)
+    is_an_input = pool.shows_working and any(each.origin is Origin.EVIDENCE for each in stated.namesakes())
+    return not (pool.results or is_an_input) or stated.is_asked_for or bool(symbol)
 
 
 def _follows_the_decision(stated: Stated) -> bool:
