@@ -52,6 +52,7 @@ _SPACED_COLON = re.compile(r"(?<= ): [\d(][^;:]*[=≈]")
 _FEET_INCHES = re.compile(r"(\d+)'[- ]{0,3}(?=\.?\d[\d⁄ /.]*\")")
 _SYMBOL_IN_A_PRODUCT = re.compile(r"g (?:Δ?[A-Za-z]\d?)(?![\w'])(?! [a-z]{2})|T divided by")
 """The g of `2 g h` is no gram, and the T of "1.5 T divided by" no tesla."""
+_DISTANT_PERIOD = re.compile(r" of (?:[a-z-]+ ){1,2}per (second|minute|hour)\b")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+){2,}(?!\d*,\d)(?<!\.\d{3})")
 _DEGREE_MINUTES = re.compile(r" ?(\d+(?:\.\d+)?)'(?: ?(\d+(?:\.\d+)?)\")?")
 _NUMERAL_START = re.compile(r"\.?[0-9]")
@@ -266,9 +267,17 @@ class _Scanner:
         found = None if _is_modulo(self.text, gap.end()) else read_unit(self.text, gap.end(), self.vocabulary)
         if found is None or (gap[0] == "-" and found[0].text in ("second", "bar")):
             return number
+        found = self.with_distant_period(*found)
         if found[0].factors[0][0] in self.vocabulary.symbols and _SYMBOL_IN_A_PRODUCT.match(self.text, gap.end()):
             return number
         return replace(number, span=(start, found[1]), unit=found[0], glued=not gap[0] or "*" in gap[0])
+
+    def with_distant_period(self, unit: Unit, end: int) -> tuple[Unit, int]:
+        """ "2.6 gallons of makeup water per hour" is a rate."""
+        period = _DISTANT_PERIOD.match(self.text, end) if len(unit.factors) == 1 else None
+        if period is None:
+            return unit, end
+        return Unit(f"{unit.text} per {period[1]}", (*unit.factors, (period[1], -1))), period.end()
 
     def with_smaller_unit(self, number: Number) -> Number:
         """`5 ft 6 in` and `30° 15'` as one number."""

@@ -24,6 +24,7 @@ _PROVISO = re.compile(
 )
 _NAMED_WORKS = re.compile(r"(?<=\w )[A-Z][a-z]{2,} works\b")
 """A site, as in "at Birch Lane works"."""
+_FAILED_STATE = re.compile(r"(?i)\b(?:with|after|when|if) (?:one|an?|any|either)(?: [a-z-]+){1,2} fail(?:ed|s)\b")
 _TOO = re.compile(
     r"\btoo\s+(?!(?:and|so|but|as|is|are|with|at|by|in|for|because|since)\b)[a-z]+\b"
     # "Too short for the reduction" and "too small to matter" say that a rule does not bite.
@@ -52,7 +53,7 @@ def find_decisions(text: str) -> tuple[Decision, ...]:
     if text.rstrip().endswith("?"):
         return ()
     idioms = [match.span() for match in _pattern("context", "idioms").finditer(text)]
-    idioms += [match.span() for match in _NAMED_WORKS.finditer(text)]
+    idioms += [match.span() for named in (_NAMED_WORKS, _FAILED_STATE) for match in named.finditer(text)]
     found = list(_answers(text))
     for candidate in _candidates(text):
         if any(start < candidate.end and candidate.start < end for start, end in idioms):
@@ -157,6 +158,8 @@ def _is_a_judging_verb(text: str, match: re.Match[str]) -> bool:
         return False  # Only "Accept the layer" is a verdict.
     if verb.startswith(("fit", "pass")) and re.match(r" \$?\d", after):
         return False  # "A node fits 17 pods" and "the jet passes 2 L/s" state amounts.
+    if verb == "passed" and re.match(r" (?:an?|its)(?: [a-z-]+){1,4} (?:test|inspection|exam)\b", after):
+        return False  # A fact on record.
     if verb == "fit" and before in ([], ["so"]) and re.match(r" (?:an?|the|one|two) ", after):
         return False  # "Fit a 50 A breaker" is an instruction.
     return not before or before[-1] not in _entries("context", "determiners") or _is_pronoun(before, verb)
@@ -271,6 +274,7 @@ def _is_predicate(text: str, start: int, end: int) -> bool:
     after_copula = bool(governing) and governing[-1] in _entries("context", "copulas")
     if word in ("allowed", "allowable", "permitted", "permissible", "achieved", "accepted", "appropriate"):
         labels_a_value = re.match(r"\s*[:=]\W*\d" if before else r"[^,;]*[:=]\W*\d", text[end:])
+        labels_a_value = labels_a_value or re.match(r" (?:up to )?\d", text[end:])  # "It is allowed 6 starts."
         return (after_copula or not before) and _stands_alone(text, end) and not labels_a_value
     if _stands_alone(text, end):
         return not before or before[-1] not in _entries("context", "determiners")

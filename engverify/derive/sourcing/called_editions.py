@@ -10,6 +10,7 @@ from engverify.derive.sourcing.uses import Use
 from engverify.model.packet import Passage
 from engverify.model.pins import Pin
 from engverify.reading.citations import Kind, find_citations
+from engverify.reading.codes import editions_differ
 from engverify.reading.references import Reference, source_words
 from engverify.reading.words import terms, word_lists
 
@@ -21,11 +22,13 @@ def loosely_called_for(question: Passage, uses: Sequence[Use]) -> Iterator[tuple
     for text in question.sentences:
         yield from ((source, text.pin()) for source in _dated_by_title(text.content, uses))
         marks = _marks(text.content)
-        if len(marks) != 1 or not source_words("calls_for").search(text.content):
+        if len(marks) != 1 or not any(source_words(kind).search(text.content) for kind in ("calls_for", "insists")):
             continue
         (mark,) = marks
         dated = [use for use in uses if use.source and use.source.name and _scheme(use.source.edition) == _scheme(mark)]
-        if not source_words("no_longer").search(text.content) and (source := _meant(text.content, dated)):
+        if source_words("no_longer").search(text.content):
+            continue
+        if source := _meant(text.content, dated) or _insisted_on(text.content, mark, dated):
             yield replace(source, edition=mark), text.pin()
 
 
@@ -49,6 +52,14 @@ def loosely_claimed(conclusion: Passage, uses: Sequence[Use]) -> Iterator[tuple[
             yield replace(meant[0], edition=mark), text.pin()
 
 
+def _insisted_on(sentence: str, mark: str, dated: Sequence[Use]) -> Reference | None:
+    """ "Only that issue may be used", no source is in it, and one document has issues at all."""
+    sources = [use.source for use in dated if use.source]
+    if not source_words("insists").search(sentence) or any(not editions_differ(s.edition, mark) for s in sources):
+        return None
+    return sources[0] if len({source.key for source in sources}) == 1 else None
+
+
 def _dated_by_title(sentence: str, uses: Sequence[Use]) -> Iterator[Reference]:
     """ "The 2024 service terms", where a source is entitled "Service terms", whatever kind of document that is."""
     if source_words("no_longer").search(sentence) or source_words("editioned").search(sentence):
@@ -68,7 +79,7 @@ def _marks(sentence: str) -> set[str]:
     ordinals: list[str] = word_lists("sources")["ordinals"]
     marks = {found.edition for found in find_citations(sentence) if found.edition}
     marks |= set(re.findall(r"\bv(\d+(?:\.\d+)*)\b", sentence))
-    marks |= set(re.findall(r"\b(?:[Rr]evision|[Ii]ssue) (\d+|[A-Z]) of\b", sentence))
+    marks |= set(re.findall(r"\b(?:[Rr]evision|[Ii]ssue) (\d+|[A-Z])(?: of\b|[,.;]| and\b)", sentence))
     marks |= {f"{number}" for number, word in enumerate(ordinals, 1) if f"{word} edition" in sentence.lower()}
     kinds = source_words("editioned").pattern
     year = rf"(?i)\b({_YEAR}) (?:[\w-]+ ){{0,2}}{kinds}|{kinds} (?:\(|of |dated |(?:was )?\w+ed in )({_YEAR})\b"

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from engverify.derive.wording.asides import aside, is_limitation, is_remedy
+from engverify.derive.wording.conditions import reaches_this_case
 from engverify.derive.wording.confirming import disowned, unconfirmed, ungrounded
 from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.force import BINDING, Force, force_of
@@ -48,7 +49,8 @@ def judge_wording(packet: Packet) -> Wording:
 
 def _with_refusals_grounded(clauses: list[Clause], setting: Setting) -> list[Clause]:
     """A refusal stands on a binding rule that the conclusion restates, where nothing that it says is at fault."""
-    binding = {s.phrase.text for s in setting.evidence if force_of(s.phrase) in BINDING or " only " in s.phrase.prose}
+    firm = (s.phrase for s in setting.evidence if force_of(s.phrase) in BINDING or " only " in s.phrase.prose)
+    binding = {rule.text for rule in firm if reaches_this_case(rule, setting) is not False}
     rules = tuple(text for each in clauses if each.kind is Kind.RESTATEMENT for text in each.sources if text in binding)
     refusals = {each.text for each in setting.phrases if each.decisions and not each.decisions[0].favourable}
     if setting.computes or not rules or any(each.kind in _FAULTS for each in clauses):

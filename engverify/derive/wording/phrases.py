@@ -33,6 +33,9 @@ _OPENING_SCOPE = re.compile(
 )
 # In "where it is wet the owner may, …", no comma ends the condition.
 _MODAL = re.compile(r"(?:may|shall|must|should)\b")
+_ENDS_NEGATION = re.compile(
+    rf"[,()]|\b(?:but|unless|if|when|whenever|where|while|once|provided|until|before)\b| and {VALUE}+ (?:for|with|in) "
+)
 _RELATION = re.compile(r"[=<>≤≥≈≠]")
 
 
@@ -221,7 +224,7 @@ def _negation_spans(prose: str) -> list[tuple[int, int]]:
             continue
         # A list after a negator is negated as a whole: "no fence, parapet or kerb".
         listed = re.match(r"[^,.()]*(?:, [^,.()]{1,30})+? n?or\b[^,.()]*", rest)
-        stop = re.search(r"[,()]|\b(?:but|unless|if|when|whenever|where|while|once|provided|until|before)\b", rest)
+        stop = _ENDS_NEGATION.search(rest)
         one_word = re.match(r"[- ]?\w+", rest) if match[0] == "non" else None
         length = one_word.end() if one_word else listed.end() if listed else stop.start() if stop else len(rest)
         spans.append((match.end(), match.end() + length))

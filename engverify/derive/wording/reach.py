@@ -97,6 +97,9 @@ def _ranges_too_far(quantifier: re.Match[str], end: int, claim: Phrase, setting:
     if any(" ".join(wording.split()[:2]) in source.phrase.prose for source in setting.sources):
         return False
     sweeping = bool(claim.decisions or claim.has("scope.predictions") or claim.has("scope.additions"))
+    # What is inferred for "all faults" is as wide a claim as a verdict on them.
+    is_inferred = claim.has("scope.inferences") and not claim.has_value
+    sweeping = sweeping or bool(is_inferred and setting.computes)
     if quantifier[0] == "other":
         if claim.prose.startswith(" words", quantifier.end()):
             return False

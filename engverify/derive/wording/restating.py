@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from engverify.derive.wording.conditions import condition_holds, demanded, reaches_this_case
 from engverify.derive.wording.figures import figures_in
 from engverify.derive.wording.force import BINDING, Force, departs, force_of, is_attributed
-from engverify.derive.wording.phrases import Phrase, Word
+from engverify.derive.wording.phrases import Phrase, Word, whole_sentence
 from engverify.derive.wording.records import Kind
 from engverify.derive.wording.setting import Setting, Source
 from engverify.derive.wording.vocabulary import force_stems, opposites, orders, stems
@@ -147,7 +147,9 @@ def _compare(claim: Phrase, source: Source, coverage: float, setting: Setting) -
         if not _denial_is_shared(claim, stated) or (_denies_anything(claim) and _denies_anything(stated)):
             return None
         is_asked = any(s.phrase.asks and claim.heavy <= s.phrase.stems for s in setting.question)
-        if setting.computes and is_asked and not _opposite_states(claim, stated):
+        if source.item and _denies_anything(claim) and _is_in_a_rule(source):
+            return None  # A rule that names a thing does not say that this case has one.
+        if (setting.computes or claim.decisions) and is_asked and not _opposite_states(claim, stated):
             return None  # It answers what is asked.
         kind = Kind.FALSE_PREMISE if source.item is None else Kind.NEGATED
         return Match(source, coverage, kind, f"The {'evidence' if source.item else 'question'} says the opposite.")
@@ -200,8 +202,23 @@ def _compare_rules(claim: Phrase, source: Source, coverage: float, setting: Sett
         return Match(source, coverage, Kind.RESTATEMENT)  # What may not be done until X makes X required.
     if {claimed, stated} == set(BINDING) and any(word.stem not in source.sentence_stems for word in _topic(claim)):
         return None  # "Must be blocked" may well mean "must not be sent".
+    if (
+        {claimed, stated} == set(BINDING)
+        and _weighty(claim.predicate)
+        and _weighty(claim.predicate) <= _weighty(rule.subject) - _weighty(rule.predicate)
+    ):
+        return None  # "Mated connectors shall match" does not require them to be mated.
     why = f"The source has it as {stated}; the conclusion reports it as {claimed}."
     return Match(source, coverage, Kind.CHANGED_MODALITY, why, binds=bool(holds))
+
+
+def _weighty(words: tuple[Word, ...]) -> set[str]:
+    return {word.stem for word in words if not word.light} - force_stems()
+
+
+def _is_in_a_rule(source: Source) -> bool:
+    whole = whole_sentence(source.phrase.sentence)
+    return bool(force_of(whole) or re.search(r"\bonly (?:for|where|if|when|in)\b|^(?:for|where|if) ", whole.prose))
 
 
 def _is_general(claim: Phrase, rule: Phrase) -> bool:

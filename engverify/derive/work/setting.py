@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from engverify.derive.work.facts.entries import Entry, Origin
+from engverify.derive.work.facts.entries import Entry, Origin, alike
 from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provisions import Provision, attach_ranges, read_provisions
 from engverify.derive.work.facts.situation import Situation
+from engverify.derive.work.facts.stated import provisions_in
 from engverify.derive.work.solving.binding import CONVINCING
 from engverify.derive.work.solving.formulas import Solver
 from engverify.model.expressions import Binary, Call, Expr, Group, Number, Symbol, Unit, numbers, symbols
@@ -29,6 +31,7 @@ CONVINCING_FOR_A_DIFFERENCE = 0.5
 def open_pool(packet: Packet, statements: Statements) -> Pool:
     units = unit_system(packet.unit_definitions)
     provisions = read_provisions(statements.question, None, units)
+    provisions += _given_in_title(statements, provisions, units)
     for item in packet.evidence:
         provisions += read_provisions(statements.evidence[item.number], item, units)
     attach_ranges(provisions)
@@ -39,6 +42,15 @@ def open_pool(packet: Packet, statements: Statements) -> Pool:
     at = statements.conclusion[0].pin() if statements.conclusion else Pin("", 1)
     pool.entries += [entry for variable in packet.variables if (entry := _variable_entry(variable, at, units))]
     return pool
+
+
+def _given_in_title(statements: Statements, givens: list[Provision], units: UnitSystem) -> list[Provision]:
+    """The 90° of "Thrust block at the 90° bend", where the question has nothing of its kind."""
+    stated = (each for sentence in statements.title for each in provisions_in(sentence, None, units))
+    measured = [each for each in stated if each.entry and each.entry.number.unit and not each.bound]
+    known = [given.entry.number for given in givens if given.entry]
+    new = (each for each in measured if each.entry and not any(alike(each.entry.number, n, units) for n in known))
+    return [replace(each, is_in_title=True) for each in new]
 
 
 def known_text(statements: Statements) -> str:

@@ -19,6 +19,8 @@ def record_audit(audit: Audit, pool: Pool, work: Work) -> None:
     work.leftovers = _well_founded(list(audit.leftovers()), pool, work)
     if not pool.shows_working and any(leftover.role is Role.FORMULA for leftover in work.leftovers):
         work.misuses = list(map(_in_doubt, work.misuses))  # The formula may give a value that another row has too.
+    if pool.is_case and _has_lost_a_result(pool, work):
+        work.misuses = list(map(_in_doubt, work.misuses))  # The condition may be on that result.
     # Working that drops a factor departs from its formula for that very reason.
     dropped = {leftover.provision.at for leftover in work.leftovers if leftover.role is Role.FACTOR}
     work.departures = [departure for departure in work.departures if not dropped & set(departure.evidence[1:])]
@@ -39,8 +41,17 @@ def _well_founded(leftovers: list[Leftover], pool: Pool, work: Work) -> list[Lef
         uncited = (
             each for each in leftovers if cited and each.provision.item and each.provision.item.number not in cited
         )
-        return [leftover for leftover in leftovers if leftover.role is Role.RIVAL] or list(uncited)
+        unapplied = [each for each in leftovers if each.role is Role.FACTOR and _is_cited_by_working(each, pool)]
+        return [leftover for leftover in leftovers if leftover.role is Role.RIVAL] or list(uncited) or unapplied
     return [leftover for leftover in leftovers if not _is_input_of_another(leftover, leftovers)]
+
+
+def _is_cited_by_working(leftover: Leftover, pool: Pool) -> bool:
+    """Its item is cited for working that is written out, and for no value that could not be followed."""
+    number = leftover.provision.item.number if leftover.provision.item else None
+    citing = [seen for seen in pool.appearances if number in seen.sentence.cited]
+    is_worked = any(seen.entry.recipe and len(seen.mention.chain.links) > 1 for seen in citing)
+    return is_worked and all(seen.entry.origin is not Origin.UNTRACED for seen in citing)
 
 
 def _has_lost_a_result(pool: Pool, work: Work) -> bool:

@@ -22,9 +22,9 @@ _MEANING = re.compile(rf"(?: \([^()=]*\))?,?{_DEFINING}([^,;.=(]*)")
 _MEANING_ENDS = re.compile(rf" {either('ends_definition')} ")
 _FELLOW_SYMBOLS = r"(?:(?:,| and) [^\W\d][\w']{0,5}(?=,| and| in| are))*"
 _UNIT_AFTER = re.compile(rf"{_FELLOW_SYMBOLS}(?: {either('before_unit')})* (?:in |\(|\[)")
-_UNIT_BEFORE = re.compile(rf"\bin (\S+),? (?:{either('states_formula')} )?$")
+_UNIT_BEFORE = re.compile(rf"\bin (\S+(?: per \S+)?)(?: of [a-z]+)?,? (?:{either('states_formula')} )?$")
 _NOUN_BEFORE = re.compile(r"((?:[A-Za-z][a-z-]{2,} ){1,4})(?:is |of |\()?$")
-_DEFINED_TOGETHER = re.compile(r"([^\W\d][\w']*) and ([^\W\d][\w']*) are the ([a-z]+) and ([a-z]+) ([a-z]+s)\b")
+_DEFINED_TOGETHER = re.compile(r"([^\W\d][\w']*) and ([^\W\d][\w']*) are the ([a-z ]+?) and ([a-z ]+?) ([a-z]+s)\b")
 _OPERATOR = re.compile(r" ?[-+*/×·^]|\(")
 _RELATION = re.compile(r" ?[=≈≥≤]")
 _LONGEST_NOUN_PHRASE = 60
@@ -87,7 +87,7 @@ def _quantity_words() -> Terms:
 def _symbols(sentence: Sentence, vocabulary: Vocabulary) -> Iterator[re.Match[str]]:
     quantities = [mention.number.span for mention in sentence.mentions if mention.number]
     for match in _SYMBOL.finditer(sentence.plain):
-        is_article = match[0] == "A" and match.start() == 0
+        is_article = match[0] == "A" and match.start() == 0 and not sentence.plain.startswith(("A is ", "A = "))
         if not is_article and not inside(match.start(), quantities) and is_symbol_like(match[0], vocabulary):
             yield match
 

@@ -24,7 +24,9 @@ __all__ = ["EQUALITIES", "MIRRORED", "OPPOSITE", "as_limit", "head_symbol", "is_
 EQUALITIES = ("=", "≈", "≡")
 _MOST_WORDS_AFTER = 4
 _SHORTEST_WORD = 3
-_RESULT_UNIT = re.compile(rf"\bin (?=\S+,? {either('states_result')} (?:[a-z]+ ){{0,3}}$)")
+_RESULT_UNIT = re.compile(
+    rf"\bin (?=\S+(?: per \S+)?(?: of [a-z]+(?: [a-z]+)?)?,? {either('states_result')} (?:[a-z]+ ){{0,3}}$)"
+)
 _RELATIVE_CLAUSE = re.compile(rf" (?:{either('opens_relative_clause')} )?{either('relative_subjects')}\b")
 _RATE = re.compile(rf" {either('rates')} ")
 _SAID_OF_THE_LAST_NOUN = re.compile(r", which (?:shall|must) be (?:taken as )?\d")

@@ -45,6 +45,8 @@ _NOUN_LIKE_A_UNIT = re.compile(
 _TIMES_BEFORE_NOUN = re.compile(r"(?<=\d)x(?= [a-z]{5})")
 """The x of "8x oversampling"."""
 _LAST_WORD = re.compile(r"(?<=[\w)] )(?:in )?([a-z]{3,4})$")
+_UNIT_INSIDE_A_FORMULA = re.compile(r"(?<=[a-z]) in ([^\W\d]+)(?= [×/] [a-z])")
+"""As in "3.16 × load in watts / rise"."""
 _WORDED_NAME = re.compile(r"[A-Za-z][a-z -]{3,}")
 
 
@@ -100,6 +102,8 @@ def _runs_in(text: str, vocabulary: Vocabulary, *, states_formulas: bool) -> lis
     """A unit that is named beside a formula is no factor of it: "600 Cw psf", "rating in kW × hours"."""
     not_names = function_words().union(listed("never_names"))
     text = masked(text, (found.span() for found in _TIMES_BEFORE_NOUN.finditer(text)), "")
+    named = _UNIT_INSIDE_A_FORMULA.finditer(text) if states_formulas else ()
+    text = masked(text, (found.span() for found in named if vocabulary.units.knows(found[1])), "")
     runs = find_runs(text, vocabulary, not_names)
     last_words = (_LAST_WORD.search(text, *run.span) for run in runs if states_formulas and _ends_in_a_symbol(run))
     units = [

@@ -48,7 +48,7 @@ class Reliance:
                 return user
         if self._is_waved_aside(precondition.item) or self._takes_the_other_way(precondition):
             return None
-        if self._takes_another_value(precondition):
+        if self._takes_another_value(precondition) or self._takes_another_branch(precondition):
             return None
         return self._citing(precondition, governed) or self._overlooking(precondition)
 
@@ -122,6 +122,13 @@ class Reliance:
         invoked = (each for sentence in citing for each in _asserted(sentence) if each.has("working.invoking"))
         is_invoked = any(item in self._setting.cited(phrase) for phrase in invoked)
         return not is_invoked and any(len(_asserted(sentence)) < len(sentence) for sentence in citing)
+
+    def _takes_another_branch(self, precondition: Precondition) -> bool:
+        """Of "1.0 without a retarder and 1.2 with one", the working has the 1.2."""
+        governed = {number for stretch in precondition.governed for number in stretch.numbers}
+        whole = Stretch.of(precondition.sentence)
+        others = self.own(whole.numbers - governed - precondition.condition.numbers, [whole])
+        return bool(governed) and governed <= _COMMONPLACE and bool(self.user_of(others))
 
     def _takes_another_value(self, precondition: Precondition) -> bool:
         """ "F is 1 only for counterflow", and the working has the F = 0.92 of another source."""

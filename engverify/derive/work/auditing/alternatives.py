@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from engverify.derive.work.auditing.cases import adds_to_used
 from engverify.derive.work.auditing.effects import effect_of
-from engverify.derive.work.auditing.excuses import is_outweighed, is_waived
+from engverify.derive.work.auditing.excuses import is_outweighed, is_waived, subject_words
 from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
 from engverify.derive.work.auditing.words import phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
@@ -21,6 +21,10 @@ from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import RELATIONS
 from engverify.reading.statements.definitions import names_a_quantity
 
+_OF_SEVERAL_RESULTS = re.compile(
+    r"\bthe (lowest|least|smallest|highest|greatest|largest) of (?:[a-z]+ ){1,3}"
+    r"(?:results|readings|tests|measurements)\b"
+)
 _END_OF_PHRASE = re.compile(r"[,;.]| (?:and|is|are|shall|must|that|which|with|by|times) ")
 
 
@@ -48,6 +52,8 @@ def misnamed(usage: Usage) -> Iterator[Misuse]:
 
 def _is_described_more_like_the_case(usage: Usage, idle: Provision, used: Provision) -> bool:
     found = usage.resemblances_beside(used) if usage.standing(used) > Standing.PASSED_OVER else {}
+    if usage.standing(used) is Standing.APPLIES and usage.standing(idle) <= Standing.PASSED_OVER:
+        return False
     if idle not in found or idle.bound != used.bound or any(term[0].isdigit() for term, _ in found[used].unmet):
         return False
     return found[idle].beats(found[used]) and not adds_to_used(usage, idle) and not is_outweighed(usage, idle)
@@ -61,16 +67,11 @@ def _is_of_the_thing_here(usage: Usage, idle: Provision, used: Provision) -> boo
         or idle.entry.number.unit != used.entry.number.unit
     ):
         return False
-    ours, theirs = _subject(used) - _subject(idle), _subject(idle) - _subject(used)
+    ours, theirs = subject_words(used) - subject_words(idle), subject_words(idle) - subject_words(used)
     is_foreign = bool(ours) and ours.isdisjoint(usage.terms_outside(used.sentence))
     return (
         is_foreign and bool(theirs) and theirs <= usage.pool.affirmed and not any(map(names_a_quantity, ours | theirs))
     )
-
-
-def _subject(provision: Provision) -> Terms:
-    sentence = provision.sentence
-    return telling(sentence.terms((0, next((cue.span[0] for cue in sentence.found("verb")), 0))))
 
 
 def _is_named_by_rule(usage: Usage, idle: Provision, used: Provision) -> bool:
@@ -106,6 +107,9 @@ def _is_the_extreme_asked(usage: Usage, idle: Provision, used: Provision) -> boo
 
 def _extremes_asked(usage: Usage, provision: Provision) -> Iterator[tuple[Callable[..., Entry], Terms]]:
     """Each "the highest …" and "the lowest …" in another item, with the words up to the next comma or "and"."""
+    for rule in (rule for rule in usage.pool.evidence if rule is not provision.sentence):
+        if found := _OF_SEVERAL_RESULTS.search(rule.plain):
+            yield (min if found[1] in ("lowest", "least", "smallest") else max), rule.terms()
     for kind, pick in (("greatest", max), ("least_of_all", min)):
         own = usage.pool.sentences_of[provision.item.number] if provision.item else ()
         for rule in (

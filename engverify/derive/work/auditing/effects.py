@@ -67,9 +67,14 @@ def _moves(result: Entry, overrides: Overrides) -> bool:
     return not math.isnan(after) and not math.isclose(result.value(), after, rel_tol=SAME_RESULT)
 
 
+def asks_for_a_figure(usage: Usage) -> bool:
+    """Beside a selection, it takes a second request: "What is the movement, and what is the smallest seal?"."""
+    return len(usage.pool.asked("asks_value")) > bool(usage.selections)
+
+
 def _is_asked_for(usage: Usage, result: Entry) -> bool:
     """The "pull" of "What pull does it develop, and is that enough?". With a selection, the size is the answer."""
-    if usage.selections:
+    if not asks_for_a_figure(usage):
         return False
     asked = (s.terms(s.clause_at(cue.span[0])) for s in usage.pool.asking for cue in s.found("asks_value"))
     name = telling(result.name | result.called)

@@ -30,12 +30,13 @@ from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.working.shapes import has_its_functions
 from engverify.model.expressions import Number, symbols
 from engverify.model.statements import Terms
+from engverify.notation.constants import is_listed
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import stems, term
 from engverify.reading.statements.definitions import names_a_quantity
 from engverify.reading.statements.grammar import listed
 
-_BEFORE_A_PLACE = re.compile(r"\b(?:on|over|across) (?:the|an) area (?:of )?$|\blies (?:at )?$")
+_BEFORE_A_PLACE = re.compile(r"\b(?:on|over|across) (?:the|an) area (?:of )?$")
 SAME_UNIT = 0.02
 """A month of 30 days, or a year of 360, is this near the unit of that name."""
 
@@ -68,6 +69,11 @@ def defines_a_unit(usage: Usage, provision: Provision) -> bool:
     entry = provision.entry
     if entry is None or not any(entry.measure.dim) or provision.bound or provision.row:
         return False
+    others = [each for each in usage.in_sentence_of(provision) if each is not provision]
+    if entry.number.value == 1 and not provision.siblings and any(map(usage.is_used, others)) and not provision.symbol:
+        return not provision.has_cue("obligation") and not provision.has_cue("adjustment")  # "1 cfs gives 1.98 …"
+    if provision.sentence.plain.startswith("One ") and is_listed("conversions", entry.number.value):
+        return True
     if entry.number.value == 1 and not provision.mention.span[0] and provision.sentence.has("equating"):
         return len(provision.sentence.mentions) == 2  # "1 GiB is 2^30 bytes."
     units = {e.number.unit for e in usage.pool.entries if e.number.unit != entry.number.unit and comparable(e, entry)}
@@ -155,11 +161,18 @@ def is_outweighed(usage: Usage, provision: Provision) -> bool:
     is_tied = all(usage.standing(each) is Standing.APPLIES for each in taken)  # The case has both rows' keys.
     tests = [usage.pool.situation.test(key) for key in provision.keys]
     is_picked = bool(provision.row or (tests and all(test and test.holds and not test.key.is_range for test in tests)))
-    if has_its_own_working(usage, provision) or (is_picked and not is_tied):
+    if _is_a_check_of_its_own(usage, provision) or has_its_own_working(usage, provision) or (is_picked and not is_tied):
         return False
     is_open = provision.is_fallback or all(usage.standing(each) >= usage.standing(provision) for each in taken)
     is_in_play = len(taken) == 1 and usage.standing(taken[0]) > Standing.RULED_OUT and not provision.is_one_of_all
     return is_open and is_in_play and any(each.entry and is_safe_choice(usage, each.entry, entry) for each in taken)
+
+
+def _is_a_check_of_its_own(usage: Usage, provision: Provision) -> bool:
+    """The 170 MPa "in bearing", where every key "shall be checked for shear and for bearing"."""
+    own = telling(frozenset(word.term for word in provision.marks))
+    rules = (rule for rule in usage.pool.evidence_with("checked_for") if rule.has("modal") and " and " in rule.plain)
+    return any(own and own <= rule.terms((rule.found("checked_for")[0].span[1], len(rule.plain))) for rule in rules)
 
 
 def _is_described_less_like_the_case(usage: Usage, provision: Provision) -> bool:
@@ -314,7 +327,7 @@ def _is_a_term_of_a_rule(usage: Usage, provision: Provision) -> bool:
 
 def _is_for_things_not_here(usage: Usage, provision: Provision) -> bool:
     """ "Corridors shall have 100 lx", after a like rule on teaching rooms, which is what the question has."""
-    entry, own = provision.entry, _subject(provision)
+    entry, own = provision.entry, subject_words(provision)
     like = (
         p for p in usage.in_item_of(provision) if p.entry and entry and comparable(p.entry, entry) and usage.is_used(p)
     )
@@ -322,10 +335,10 @@ def _is_for_things_not_here(usage: Usage, provision: Provision) -> bool:
     is_absent = (
         bool(own) and own.isdisjoint(usage.terms_outside(provision.sentence)) and not any(map(names_a_quantity, own))
     )
-    return is_absent and any(_subject(p) and _subject(p) <= usage.pool.affirmed for p in parallel)
+    return is_absent and any(subject_words(p) and subject_words(p) <= usage.pool.affirmed for p in parallel)
 
 
-def _subject(provision: Provision) -> Terms:
+def subject_words(provision: Provision) -> Terms:
     sentence = provision.sentence
     return telling(sentence.terms((0, next((cue.span[0] for cue in sentence.found("verb")), 0))))
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from engverify.derive.work.auditing.effects import UNKNOWN, Effect, effect_of, worst
+from engverify.derive.work.auditing.effects import UNKNOWN, Effect, asks_for_a_figure, effect_of, worst
 from engverify.derive.work.auditing.usage import Usage
 from engverify.derive.work.auditing.words import has_any, is_followed_by, names, phrases, telling
 from engverify.derive.work.deciding.comparing import comparable
@@ -193,7 +193,7 @@ def unused_factor(usage: Usage, provision: Provision, entry: Entry) -> Leftover 
 
 def worst_effect(usage: Usage, factor: Entry) -> Effect:
     """Its direction is unknown, so it is tried against the design."""
-    if not usage.trials or (usage.pool.asked("asks_value") and not usage.selections):
+    if not usage.trials or asks_for_a_figure(usage):
         return UNKNOWN
     if factor.symbol in usage.formula_inputs:
         return UNKNOWN  # A formula says how it enters, and that need not be as a plain multiplier.

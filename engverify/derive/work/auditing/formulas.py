@@ -27,6 +27,7 @@ from engverify.notation.constants import is_structural
 from engverify.notation.names import symbol_key
 
 SAME_RESULT = 0.005
+_LARGEST_COMMON_FACTOR = 4
 _SMALLEST_TELLING_TREE = 7
 """Nodes. Any product of two numbers is some shorter formula without its factor."""
 _PRODUCT_CODE = re.compile(r"\b[A-Z]\d\d|[\d ][A-Z]{2,}\b|\d-[A-Z]|[A-Z]-\d")
@@ -120,6 +121,8 @@ def _is_used_in_another_form(usage: Usage, provision: Provision) -> bool:
         return True
     coefficients = [part for part in parts if part.entry and not is_structural(part.entry.number.value)]
     is_worded = provision.formula is not None and is_in_words(provision.formula)
+    if is_worded and not coefficients:  # In a formula in words, even the 9 of "9 × strength × area" is telling.
+        coefficients = [part for part in parts if part.entry and part.entry.number.value > _LARGEST_COMMON_FACTOR]
     return is_worded and bool(coefficients) and all(map(usage.is_used, coefficients))
 
 

@@ -139,6 +139,8 @@ def _ignored(usage: Usage, given: Provision, entry: Entry) -> Leftover | None:
         peers = [result for result in usage.answers if comparable(result, entry) and result in usage.pool.operands]
     if peers and not _is_discussed(usage, given) and _bears_on_a_peer(usage, given, entry, peers):
         return Leftover(given, Role.CASE, usage.line_of(peers[0]))
+    if _is_the_one_called_for(usage, given, peers) or _is_a_reading_left_out(usage, given, peers):
+        return Leftover(given, Role.CASE, usage.line_of(peers[0]))
     if _is_a_milder_level(usage, given, entry, peers):
         return None
     is_called_for = _is_called_for(usage, given, entry, peers)
@@ -199,6 +201,34 @@ def _bears_on_a_peer(usage: Usage, given: Provision, entry: Entry, peers: list[E
     return any(
         telling(peer.name & given.name) and could_overturn(usage, {peer: entry.value_in(peer)}) for peer in twins
     )
+
+
+def _is_the_one_called_for(usage: Usage, idle: Provision, peers: list[Entry]) -> bool:
+    """Of "400,000 gal when full and 260,000 gal at its lowest level", a rule names the idle one."""
+    for used in (usage.pool.provision_of[peer] for peer in peers if peer.sentence is idle.sentence):
+        ours, theirs = (
+            idle.sentence.terms((each.mention.span[1], territory(each, [used, idle])[1])) for each in (used, idle)
+        )
+        wanted, other = theirs - ours, ours - theirs
+        if (
+            len(wanted) > 1
+            and other
+            and any(wanted <= r.terms() and other.isdisjoint(r.terms()) for r in usage.pool.evidence)
+        ):
+            return not _is_discussed(usage, idle)
+    return False
+
+
+def _is_a_reading_left_out(usage: Usage, idle: Provision, peers: list[Entry]) -> bool:
+    """A rule takes the greater of two results from a series of readings, and one reading went into nothing."""
+    series = [
+        peer
+        for peer in peers
+        if peer.sentence is idle.sentence and idle.entry and peer.number.unit == idle.entry.number.unit
+    ]
+    rules = (rule for kind in ("takes_larger", "takes_smaller") for rule in usage.pool.evidence_with(kind))
+    is_weighed = any(has_any(each, "takes_larger", "takes_smaller", "worst") for each in usage.sentences)
+    return len(series) > 1 and usage.pool.shows_working and not is_weighed and any(not rule.mentions for rule in rules)
 
 
 def _is_a_milder_level(usage: Usage, given: Provision, entry: Entry, peers: list[Entry]) -> bool:
@@ -390,7 +420,7 @@ def is_amount(entry: Entry) -> bool:
 
 def _is_discussed(usage: Usage, given: Provision) -> bool:
     words = usage.own_words(given)
-    return any(words & s.terms() and has_any(s, "dismissal", "exclusion", "negation") for s in usage.sentences)
+    return any(words & s.terms() and has_any(s, "dismissal", "exclusion", "negation", "worst") for s in usage.sentences)
 
 
 def effect_as_further_term(usage: Usage, entry: Entry, peers: list[Entry]) -> Effect:

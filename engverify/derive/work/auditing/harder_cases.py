@@ -94,7 +94,7 @@ def _is_called_for(usage: Usage, idle: Provision, used: Provision) -> bool:
         bool(idle.item and idle.marks) and idle.sentence is not used.sentence and not (used.marks or idle.keys)
     )
     case = own & {word.term for word in idle.marks if not word.negated}
-    return is_an_exception and bool(case & usage.pool.affirmed)
+    return is_an_exception and bool(case & usage.pool.affirmed) and usage.standing(idle) > Standing.PASSED_OVER
 
 
 def _affirmed(sentence: Sentence) -> Terms:

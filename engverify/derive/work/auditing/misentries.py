@@ -43,8 +43,8 @@ _FINDERS = (
 
 
 def find_misentries(pool: Pool) -> Iterator[Misentry]:
-    """At most one for each step whose arithmetic holds."""
-    for result in pool.results:
+    """At most one for each step whose arithmetic holds. Where a case shows no working, the entries are our own."""
+    for result in pool.results if pool.shows_working or not pool.is_case else ():
         if result.recipe and result.sentence and result.mention and not result.faulty:
             slips = (slip for find in _FINDERS for slip in find(result, pool))
             if slip := next(slips, None):

@@ -25,6 +25,8 @@ SAME_SYMBOL = 9.0
 WORD_IN_BOTH_SENTENCES = 0.4
 UNSHARED_WORD = -2.0
 """For a word that names a value beside the other one instead: "crushing", where the other is for shear."""
+LEAST_WORDS_SHARED = 0.2
+"""Of their two sentences, where their names have no word in common."""
 SAME_RATE = 1.5
 BOTH_LIMITS = 1.2
 SAME_DIMENSION = 0.5
@@ -140,6 +142,10 @@ def _likeness(usage: Usage, provision: Provision, other: Provision) -> float:
         return 0.0  # An ageing factor is no rival to a temperature's.
     if not other.item and len(own_name & other.entry.name) <= len(own_name) / 2:
         return 0.0  # A given is the same thing only under the same name: a dead load is no proof load.
+    ours, theirs = telling(provision.sentence.terms()), telling(other.sentence.terms())
+    is_named_alike = telling((provision.mention.name or provision.name) & other.name)
+    if not is_named_alike and len(ours & theirs) < LEAST_WORDS_SHARED * len(ours | theirs):
+        return 0.0
     return (
         len(telling((provision.mention.name or provision.name) & other.name))
         + WORD_IN_BOTH_SENTENCES * len(telling(provision.sentence.terms() & other.sentence.terms()))

@@ -196,7 +196,8 @@ class Usage:
             return not any(seen.sentence.has("dismissal", seen.mention.clause) for seen in uses)
         naming = [seen.sentence for seen in uses]
         if provision.entry in self.relied_on:
-            return not any(sentence.has("dismissal") for sentence in naming)
+            is_supposed = bool(naming) and all(" would " in sentence.plain for sentence in naming)
+            return not is_supposed and not any(sentence.has("dismissal") for sentence in naming)
         return any(not has_any(sentence, "dismissal", "hypothetical", "negation", "contrast") for sentence in naming)
 
     def _is_dropped(self, result: Entry) -> bool:
@@ -305,5 +306,7 @@ def _demanded_terms(rule: Sentence) -> Terms:
 
 
 def _is_given_quantity(provision: Provision) -> bool:
-    is_single = not (provision.mention.options or provision.mention.upper or provision.is_constant)
+    is_single = not (
+        provision.mention.options or provision.mention.upper or provision.is_constant or provision.is_in_title
+    )
     return bool(not provision.item and provision.entry and provision.entry.number.unit and is_single)

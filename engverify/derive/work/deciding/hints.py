@@ -35,8 +35,10 @@ def by_words(entry: Entry, pool: Pool) -> float:
         return NAMED
     if entry.is_fact and (_is_named_as_the_need(entry, pool) or _is_the_duty_judged(entry, pool)):
         return -WANTED
-    if _is_what_is_borne(entry):
+    if _is_what_is_borne(entry) or _is_said_to_be("called_for", entry, pool):
         return -WANTED
+    if _is_said_to_be("on_offer", entry, pool):
+        return NAMED
     score = (_by_name(entry, pool) or _by_context(entry, pool)) + _by_own_bound(entry)
     return score or _by_extreme(entry, pool)
 
@@ -80,6 +82,14 @@ def _is_what_is_borne(entry: Entry) -> bool:
         return False
     is_borne = pattern("is_borne").search(entry.sentence.plain, *entry.mention.lead)
     return bool(is_borne) and _has(entry.name, "demand") and not _is_said_to_be_able(entry)
+
+
+def _is_said_to_be(kind: str, entry: Entry, pool: Pool) -> bool:
+    """By the words round it, with # for itself: "calls for a rating of #", "# is available"."""
+    uses = [(seen.sentence, seen.mention) for seen in pool.appearances if seen.entry is entry]
+    uses += [(entry.sentence, entry.mention)] if entry.sentence and entry.mention else []
+    spans = ((each.plain, mention.lead[0], *mention.span, mention.clause[1]) for each, mention in uses)
+    return any(pattern(kind).search(f"{text[lead:start]}#{text[end:stop]}") for text, lead, start, end, stop in spans)
 
 
 def _is_said_to_be_able(entry: Entry) -> bool:

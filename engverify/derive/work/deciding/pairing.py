@@ -27,6 +27,7 @@ from engverify.derive.work.facts.pool import Appearance, Pool
 from engverify.derive.work.facts.provision import Key
 from engverify.derive.work.facts.standing import Standing
 from engverify.derive.work.records import Comparison, Place, Trial
+from engverify.derive.work.solving.alternatives import are_alternatives
 from engverify.model.statements import Sentence
 from engverify.reading.statements.cues import RELATIONS, stems
 
@@ -55,7 +56,21 @@ def find_trials(pool: Pool, comparisons: list[Comparison], sentences: tuple[Sent
 def further_trials(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Trial]) -> list[Trial]:
     """What the verdicts cover besides the comparisons and selections that were made."""
     parallel = list(parallel_trials(pool, sentences, trials))
-    return parallel + implied_trials(pool, sentences, trials + parallel)
+    found = parallel + implied_trials(pool, sentences, trials + parallel)
+    return found if trials or found else list(_within_an_envelope(pool, sentences))
+
+
+def _within_an_envelope(pool: Pool, sentences: tuple[Sentence, ...]) -> Iterator[Trial]:
+    """All that is checked is that the givens lie in the ranges for which something is rated."""
+    for seen in pool.appearances if not pool.results and any(each.verdicts for each in sentences) else ():
+        stated = pool.provision_of.get(seen.entry)
+        if not (stated and stated.item and stated.is_key and stated.bound) or stated.has_cue("modal"):
+            continue
+        beside = [each.entry for each in pool.appearances if each.sentence is seen.sentence and each.entry.is_fact]
+        given = [each for each in beside if each.origin is Origin.QUESTION and are_counterparts(each, seen.entry)]
+        if len(given) == 1 and not stated.has_cue("subordinator"):
+            pair = (given[0], seen.entry) if stated.bound in "≤<" else (seen.entry, given[0])
+            yield Trial(*pair, Place(seen.sentence, seen.mention.clause), certain=False)
 
 
 class _Pairing:
@@ -82,7 +97,7 @@ class _Pairing:
         trial = against_unity(comparison, self.pool) or oriented(left, right, place, self.pool, sure=comparison.certain)
         if is_in_a_range and (trial is None or not passes(trial)) and comparison.holds:
             trial = Trial(*((left, right) if comparison.relation in "≤<" else (right, left)), place, certain=False)
-        self._add(trial or self._as_judged(left, right, place))
+        self._add(trial or self._as_judged(left, right, place) or _as_ticked_off(comparison))
 
     def _as_judged(self, first: Entry, second: Entry, place: Place) -> Trial | None:
         """With the verdict that follows, in the same sentence or the next."""
@@ -102,7 +117,8 @@ class _Pairing:
 
     def add_neighbours(self, sentence: Sentence) -> None:
         """Two like values in a sentence that weighs them: "26.3 dB, against the 30 dB required"."""
-        if not (sentence.verdicts or sentence.has("against") or sentence.has("rejection")):
+        is_weighing = sentence.verdicts or sentence.has("against") or sentence.has("rejection")
+        if not (is_weighing or pattern("needed_and_available").search(sentence.plain)):
             return
         here = [seen for seen in self.pool.appearances if seen.sentence is sentence and not is_in_passing(seen)]
         for first, second in sorted(combinations(here, 2), key=_distance):
@@ -122,11 +138,17 @@ class _Pairing:
         tried = sides(self.trials)
         if seen.entry in tried | self.thresholds or not self._is_quoted_as_limit(seen):
             return
-        subject = subject_of(seen.entry, self.pool, seen.sentence, tried)
+        subject = self._subject_of_rival(seen.entry) or subject_of(seen.entry, self.pool, seen.sentence, tried)
         subject = subject or (last_bare_result(seen.entry, self.pool) if seen.sentence.verdicts else None)
         if subject and not self._passes_over_result(subject, seen.entry):
             trial = oriented(subject, seen.entry, Place(seen.sentence, seen.mention.clause), self.pool, sure=False)
             self._add(None if trial and _is_greater_requirement(trial, seen.entry) else trial)
+
+    def _subject_of_rival(self, limit: Entry) -> Entry | None:
+        """Another source limits the same thing in the same words, and a result has been set against that."""
+        pairs = (pair for trial in self.trials for pair in (trial.sides, trial.sides[::-1]))
+        rivals = ((own, other) for own, other in pairs if are_alternatives(own, limit, self.pool))
+        return next((other for own, other in rivals if role(own, self.pool) == role(limit, self.pool)), None)
 
     def _is_quoted_as_limit(self, seen: Appearance) -> bool:
         sentence, clause = seen.sentence, seen.mention.clause
@@ -162,7 +184,13 @@ class _Pairing:
             test = (
                 pool.situation.test(Key(stated.mention, stated.sentence)) if stated.bound and not stated.row else None
             )
-            if test and stated.entry and test.subject in here and sentence.terms() & names("bounds"):
+            is_passed_over = any(
+                p.keys and p.keys[0].mention is stated.mention and p.entry not in pool.mentioned
+                for p in pool.provisions
+                if p.entry
+            )
+            is_meant = test and test.subject in here and (test.holds or not is_passed_over)
+            if test and stated.entry and is_meant and sentence.terms() & names("bounds"):
                 pair = (test.subject, stated.entry) if stated.bound in "≤<" else (stated.entry, test.subject)
                 self.trials.append(Trial(*pair, place, certain=False))
 
@@ -186,6 +214,15 @@ def _is_half_of_a_range(comparison: Comparison, comparisons: list[Comparison]) -
     others = (each for each in comparisons if each.place == comparison.place and each.left is comparison.left)
     has_both_ends = {each.relation for each in others if each.in_words} == {"≤", "≥"}
     return has_both_ends and not all(each.is_fact for each in (comparison.left, comparison.right))
+
+
+def _as_ticked_off(comparison: Comparison) -> Trial | None:
+    """`28 V ≤ 30 V: OK`, of two stated values that are both called limits or neither."""
+    left, right, place = comparison.left, comparison.right, comparison.place
+    is_ticked = any(each.favourable and each.span[0] >= place.span[1] for each in place.sentence.verdicts)
+    are_quoted = left.origin is right.origin is Origin.EVIDENCE and left.sentence is not right.sentence
+    is_plain = comparison.relation == "≤" and comparison.holds and not comparison.in_words
+    return Trial(left, right, place, certain=False) if is_ticked and are_quoted and is_plain else None
 
 
 def _as_enough(first: Entry, second: Entry, place: Place, pool: Pool) -> Trial | None:

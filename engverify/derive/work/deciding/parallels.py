@@ -28,7 +28,11 @@ def parallel_trials(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Tr
                 # An earlier case that fails unremarked may be a first attempt, unless the words take in every case.
                 if is_later or own.sentence.verdicts:
                     yield replace(trial, place=own)
-                elif passes(trial) or _speaks_of_all(sentences[sentences.index(model.place.sentence) :]):
+                elif (
+                    passes(trial)
+                    or _rejects(model.place.sentence)
+                    or _speaks_of_all(sentences[sentences.index(model.place.sentence) :])
+                ):
                     yield trial
 
 
@@ -52,3 +56,7 @@ def _in_place_of(result: Entry, model: Trial) -> Trial | None:
 
 def _speaks_of_all(sentences: tuple[Sentence, ...]) -> bool:
     return any(phrases("every").search(sentence.plain) for sentence in sentences)
+
+
+def _rejects(sentence: Sentence) -> bool:
+    return bool(sentence.verdicts) and not any(verdict.favourable for verdict in sentence.verdicts)

@@ -114,7 +114,7 @@ class Pool:
     @cached_property
     def worded_limits(self) -> list[tuple[Terms, Terms]]:
         """From "the uplift shall not exceed the weight": the words for the lesser side, and for the greater."""
-        rules = [pair for pair in pairwise((*self.evidence[:1], *self.evidence)) if pair[1].has("modal")]
+        rules = [pair for pair in pairwise((*self.evidence[:1], *self.evidence)) if _is_a_rule(pair[1])]
         return [
             _lesser_and_greater(rule, cue, previous)
             for previous, rule in rules
@@ -215,6 +215,10 @@ class Pool:
         if number.unit is None or entry.number.unit is None:
             return True
         return alike(entry.number, number, self.units)
+
+
+def _is_a_rule(sentence: Sentence) -> bool:
+    return sentence.has("modal") or (sentence.has("accepted") and " only if " in sentence.plain)
 
 
 def _lesser_and_greater(rule: Sentence, comparator: Cue, previous: Sentence) -> tuple[Terms, Terms]:

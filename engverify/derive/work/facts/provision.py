@@ -72,6 +72,8 @@ class Provision:
     """The head of its column."""
     is_constant: bool = False
     """A conversion factor, or a coefficient in a formula."""
+    is_in_title: bool = False
+    """Working may take it, and need not."""
 
     @property
     def at(self) -> Pin:

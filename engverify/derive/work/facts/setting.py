@@ -40,6 +40,7 @@ class Setting:
         self._rules = [(sentence, item) for sentence, item in plain if sentence.has("modal") or not sentence.mentions]
         # A site report may say what the question does not: "No load tests will be made".
         self._words += [(word, each) for each, _ in plain if _reports_an_absence(each) for word in each.words]
+        self._words += [(word, each) for each, _ in plain if _reports_an_occurrence(each) for word in each.words]
         own = {word.term for word, _ in self._words if is_label(word)}
         # "R-32 is class A2L" gives the case its class, and "R-410A is class A1" does not.
         named = {word.term for word, _ in self._words}
@@ -109,6 +110,12 @@ def _is_about(report: Sentence, named: set[str]) -> bool:
 def _names_the_one_to_use(rule: Sentence) -> bool:
     """ "Design shall use the dry-season value", beside the values."""
     return rule.has("modal") and not rule.mentions and term("value") in rule.terms()
+
+
+def _reports_an_occurrence(sentence: Sentence) -> bool:
+    """ "The heaters run in freezing weather, which occurs at this site"."""
+    is_rule = sentence.mentions or any(map(sentence.has, ("obligation", "permission", "negation", "only")))
+    return not is_rule and any(phrase in sentence.plain for phrase in listed("speaks_of_this_site"))
 
 
 def _reports_an_absence(sentence: Sentence) -> bool:

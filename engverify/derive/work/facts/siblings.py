@@ -14,6 +14,7 @@ from engverify.reading.statements.grammar import either, inside
 
 _ARTICLE = re.compile(rf"\b{either('articles')} |: ", re.IGNORECASE)
 _FURTHER_FACTOR = re.compile(r"\b(?:and times|then (?:by|times|multiplied by|divided by)|and also by) $")
+_ALL_THAT_APPLY = re.compile(r"\b(?:each|every|all)(?: of the)? (?:[a-z]+ )?factors? that appl")
 _ADDS = re.compile(r"\badds? (?:a further |another )?$")
 _PLURAL = re.compile(r"[^sui]s$")
 _CONDITION_FOLLOWS = re.compile(r" (?:[a-z]+ ){0,2}")
@@ -122,7 +123,19 @@ def _are_both_needed(first: Provision, second: Provision) -> bool:
     are_compared = any(sentence.has(kind, (0, first.mention.span[0])) for kind in ("takes_larger", "takes_smaller"))
     are_compared = are_compared or sentence.has("both", (0, sentence.mentions[0].span[0]))
     is_chained = bool(_FURTHER_FACTOR.search(sentence.plain, 0, second.mention.span[0]))
+    is_chained = is_chained or bool(_ALL_THAT_APPLY.search(sentence.plain, 0, first.mention.span[0]))
+    is_chained = is_chained and not (":" in sentence.plain and _have_one_kind_of_key(first, second))
     return are_compared or is_chained or sentence.has("cumulative", second.mention.lead)
+
+
+def _have_one_kind_of_key(first: Provision, second: Provision) -> bool:
+    """Each is followed by a condition in the same unit, as "0.93 for 30 °C and 0.89 for 35 °C" are."""
+    mentions = first.sentence.mentions
+    keys = [next((m for m in mentions if m.span > each.mention.span), None) for each in (first, second)]
+    return (
+        len({key.number.unit if key and key.is_key and key.number else id(key) + at for at, key in enumerate(keys)})
+        == 1
+    )
 
 
 def _first_verb(sentence: Sentence) -> int:

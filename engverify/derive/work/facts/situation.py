@@ -87,6 +87,9 @@ class Situation:
         marks = [word for word in provision.marks if not _names_the_value(word, provision)]
         if provision.has_cue("subordinator") and (denial := self._denial(marks)):
             return denial
+        is_for_a_kind = provision.sentence.plain.startswith(("In ", "For ", "On ")) and marks and not marks[0].negated
+        if is_for_a_kind and not provision.row and (denial := self._denial(marks[:1])):
+            return denial
         if not provision.row and (spoken := self._setting.opposite_of(marks)):
             word, sentence = spoken
             why = f"the question says “{sentence.plain[slice(*word.span)]}”"

@@ -52,7 +52,7 @@ def _inherited_name(entry: Entry, mention: Mention, previous: Entry, sentence: S
         return previous.name
     is_unnamed = not sentence.words_in(mention.lead) and not mention.symbol and not mention.is_key
     if is_unnamed and previous.mention and alike(entry.number, previous.number, entry.units):
-        return sentence.terms(previous.mention.lead)
+        return sentence.terms(previous.mention.lead) or sentence.terms(previous.mention.span)
     return frozenset()
 
 
@@ -82,7 +82,8 @@ class _Reader:
         number, sentence = self.mention.number, self.sentence
         if number is None or number.unit or len(sentence.units_named) < 2 or number.value < _SMALLEST_CONVERSION:
             return False
-        is_a_multiple = sentence.plain.startswith(" times ", self.mention.span[1])
+        start, end = self.mention.span
+        is_a_multiple = sentence.plain.startswith(" times ", end) or sentence.plain.endswith("divided by ", 0, start)
         return is_a_multiple and (is_listed("conversions", number.value) or is_power_of_ten(number.value))
 
     def _namesakes(self, number: Number) -> Iterator[Provision]:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 from engverify.derive.work.facts.provision import Key, Provision
 from engverify.model.statements import Sentence
 from engverify.reading.statements.grammar import listed
+
+_AN_ADJUSTMENT_APPLIES = re.compile(r"(?i)(?:[a-z]+ )?(?:derating|corrections?|reductions?|surcharges?) appl")
 
 
 def attach_own_ranges(provisions: list[Provision]) -> None:
@@ -50,6 +54,7 @@ def _is_range_of_validity(provision: Provision, payloads: list[Provision]) -> bo
 def _states_validity(sentence: Sentence, payloads: list[Provision]) -> bool:
     """As "The correlation is valid for Re above 10,000" does, and provides nothing but limits."""
     is_about_another_rule = sentence.plain.partition(" ")[0] in listed("indefinite_openings")
+    is_about_another_rule = is_about_another_rule or bool(_AN_ADJUSTMENT_APPLIES.match(sentence.plain))
     gives_its_own = sentence.plain.startswith("Only ") and any(p.sentence is sentence and p.formula for p in payloads)
     if is_about_another_rule or gives_its_own or sentence.has("waiver") or not sentence.has("validity"):
         return False

@@ -29,7 +29,8 @@ class Abandoned:
         self.usage = usage
         self.pool = pool = usage.pool
         self.tried = sides(usage.trials) | {side for each in comparisons for side in (each.left, each.right)}
-        self.kept = pool.operands | self.tried | set(pool.rounded)
+        thresholds = {result for formula, result in pool.formulas_used.items() if formula.is_key}
+        self.kept = pool.operands | self.tried | set(pool.rounded) | thresholds
 
     def departures(self) -> Iterator[Departure]:
         for seen in filter(self._is_abandoned, self.pool.appearances):

@@ -60,7 +60,9 @@ class Formula:
     def fitted_value(self, bound: Bound) -> Entry | None:
         filled, declared = self._filled(bound), self._declared(bound)
         if self._prescribes_units(bound):
-            return filled.on_magnitudes(declared, self._own_unit)
+            own = Number((0, 0), 1.0, unit=self._own_unit)
+            is_wanted = self.like is None or self.like.unit is None or alike(own, self.like, self.pool.units)
+            return filled.on_magnitudes(declared, self._own_unit) if is_wanted else None
         if self.like and not self._could_give(self.like):
             return None
         if any(declared.values()) and self.like:

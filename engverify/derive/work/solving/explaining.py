@@ -17,6 +17,7 @@ from engverify.derive.work.records import Gap, Place, Step, Work
 from engverify.derive.work.solving import relating, restating, rounding, unexplained
 from engverify.derive.work.solving.binding import CONVINCING
 from engverify.derive.work.solving.coincidences import is_coincidence
+from engverify.derive.work.solving.context import words_around
 from engverify.derive.work.solving.derivations import Derivation, variables_of
 from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.solving.readings import readings, settled
@@ -119,7 +120,15 @@ class Explanation:
         counts = [
             sum(e in named or self._stated.affinity(e) > 0 for e in each.entry.lineage() if e.is_fact) for each in tied
         ]
-        return [each for each, count in zip(tied, counts, strict=True) if count == max(counts)]
+        best = [each for each, count in zip(tied, counts, strict=True) if count == max(counts)]
+        if self._pool.shows_working:
+            return best
+        words = self._stated.sentence.terms((0, self._stated.mention.clause[1]))
+        inputs = [{source for source in each.entry.lineage() if source.is_fact} for each in best]
+        shared = [
+            sum(len(words & words_around(e, self._pool)) for e in own - set.intersection(*inputs)) for own in inputs
+        ]
+        return [each for each, count in zip(best, shared, strict=True) if count == max(shared)]
 
     def _evaluations(self) -> Iterator[list[Derivation]]:
         stated, solver = self._stated, self._solver
@@ -185,7 +194,8 @@ class Explanation:
         is_chosen = not stated.number.unit or stated.cued("rounding", "picking")
         if entry := relating.with_other_input(stated) or (rounding.rounded_choice(stated) if is_chosen else None):
             return Relation(entry)
-        if entry := relating.with_choice(stated) or relating.column_total(stated) or relating.listed_total(stated):
+        evident = (relating.with_choice, relating.column_total, relating.listed_total, relating.spelled_total)
+        if entry := next(filter(None, (find(stated) for find in evident)), None):
             return Relation(entry, is_evident=True)
         if found := relating.related(stated, self._solver):
             return found

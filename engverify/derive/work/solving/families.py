@@ -47,6 +47,8 @@ def singles(term: Term, named: Callable[[str], bool]) -> Iterator[Term]:
     if term.code == LENGTH_CODE:
         yield from (circle(term), joined("*", term, term))
         yield from [circumference(term)] if term.entries[0].name & names_for("diameter") else []
+    if term.is_share and term.entries[0].name & names_for("gradient"):
+        yield applied("atan", math.atan(term.value), term)
     if term.code == 0 and 0 < term.value < 1 and names_for("cosine") <= term.entries[0].name:
         angle = applied("acos", math.acos(term.value), term)
         yield from (angle, *trigonometric(angle))

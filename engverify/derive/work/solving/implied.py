@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from itertools import combinations, pairwise
 
@@ -15,6 +16,7 @@ from engverify.derive.work.solving.terms import (
     LENGTH_CODE,
     TWO,
     Term,
+    applied,
     atom,
     chained,
     circle,
@@ -72,6 +74,7 @@ def candidates(name: str, entries: list[Entry], pool: Pool) -> list[Derivation]:
     terms = [(term, fit + _IN_WORDS * (" " in name)) for term, fit in terms]
     terms += [(term, _FAR_FETCHED) for term, _ in _geometric(other_senses - meaning, given, pool)]
     found = [taken_as(entry, fit) for term, fit in terms if (entry := entry_for(term, term.entries[0].at, pool.units))]
+    found += _phase_angles(symbol_key(name), entries, pool)
     if meaning & names_for("diameter"):
         found += [taken_as(size, _EVIDENT) for size in thread_sizes(pool)]
     unit = binding.definition_of(name, pool).unit
@@ -80,6 +83,17 @@ def candidates(name: str, entries: list[Entry], pool: Pool) -> list[Derivation]:
         found = _by_dimension(unit, given, pool)
     is_change = is_difference(symbol_key(name)) or binding.definition_of(name, pool).terms & names_for("difference")
     return found + (_differences(name, entries, pool) if is_change else [])
+
+
+def _phase_angles(key: str, entries: list[Entry], pool: Pool) -> list[Derivation]:
+    """φ1 is the angle of the power factor that the question gives, and φ2 that of the one to be reached."""
+    factors = [e for e in entries if e.is_fact and names_for("cosine") <= e.name and 0 < e.number.value < 1]
+    if not key.startswith(("φ", "θ")) or not 0 < len(factors) <= 2:
+        return []
+    ordered = sorted(factors, key=lambda each: each.number.value)
+    meant = {"1": ordered[:1], "2": ordered[1:]}.get(key[-1], ordered)
+    angles = (entry_for(applied("acos", math.acos(e.number.value), atom(e)), e.at, pool.units) for e in meant)
+    return [taken_as(angle, _EVIDENT_DIFFERENCE) for angle in angles if angle]
 
 
 def _by_dimension(unit: Unit, given: list[Entry], pool: Pool) -> list[Derivation]:

@@ -92,8 +92,14 @@ class Products:
     def _completions(self, start: _Product) -> Iterator[_Product]:
         for part in self._parts.get(self._code - start.code, ()):
             ways = start.ways + part.ways
-            if not start.sources & part.sources and len(ways) <= _MOST_MULTIPLIED and not _has_idle_part(ways):
+            if not start.sources & part.sources and len(ways) <= _MOST_MULTIPLIED and self._is_purposeful(ways):
                 yield _Product(ways, start.value * part.value, self._code, start.sources | part.sources)
+
+    def _is_purposeful(self, ways: tuple[_Way, ...]) -> bool:
+        """Factors may cancel where the product takes in all that is offered, as a heat over a latent heat does."""
+        taken = {entry for _, term in ways for entry in term.entries}
+        left_out = sum(term.entries[0] not in taken for term in self._measured)
+        return not _has_idle_part(ways) or (left_out <= 1 and len({abs(term.code) for _, term in ways}) == len(ways))
 
     def _fitting(self, value: float, sources: int, shift: float = 0.0) -> list[_Product]:
         low, high = self._low - shift, self._high - shift

@@ -15,6 +15,7 @@ from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.solving.relations import TELLING_FIGURES, Search
 from engverify.derive.work.solving.scope import essentials, scope_for, with_other_rows
 from engverify.derive.work.solving.stated import Stated
+from engverify.derive.work.solving.tallies import totals
 from engverify.derive.work.solving.terms import atom, entry_for, joined
 from engverify.derive.work.solving.vocabulary import is_preceded_by
 from engverify.derive.work.working.hidden_steps import function_of_a_quantity
@@ -132,6 +133,10 @@ def with_choice(stated: Stated) -> Entry | None:
                 ):
                     return entry
     return None
+
+
+def spelled_total(stated: Stated) -> Entry | None:
+    return next((each for each in totals(stated) if rounds_to(each.number.value, stated.number)), None)
 
 
 def column_total(stated: Stated) -> Entry | None:

@@ -66,6 +66,7 @@ class _Goal:
 
     def admits(self, term: Term) -> bool:
         starts_in_decibels = all(entry.measure.dim[GAIN] for entry in term.entries[:1])
+        starts_in_decibels = starts_in_decibels or any(_is_a_loss_rate(entry) for entry in term.entries[1:2])
         has_required = all(entry in term.entries for entry in self.including)
         return has_required and (starts_in_decibels or not is_logarithmic(self.code))
 
@@ -232,6 +233,11 @@ def _spacing(total: Term, goal: _Goal) -> float:
     """Sums of whole numbers are whole, so writing one as 87.0 makes it no harder to hit."""
     steps = (min(entry.number.step, 1.0) * entry.measure.scale for entry in total.entries)
     return min(steps, default=0.0) / 2 / abs(goal.value)
+
+
+def _is_a_loss_rate(entry: Entry) -> bool:
+    """So many decibels per kilometre or per splice, which may stand second in its product."""
+    return bool(entry.measure.dim[GAIN]) and entry.number.unit is not None and len(entry.number.unit.factors) > 1
 
 
 def _has_result(term: Term) -> bool:

@@ -27,12 +27,24 @@ def scope_for(stated: Stated, solver: Solver, hidden: list[Derivation]) -> Scope
     if stated.is_count:  # Nearly any quotient rounds to a small count.
         entries = [entry for entry in entries if entry in recent or not _is_a_branch_not_taken(entry, pool)]
     wanted = {entry for entry in entries if _is_wanted(entry, pool)}
+    wanted |= {entry for entry in entries if _is_a_limit_to_size_for(entry, stated)}
     given = {entry for entry in entries if entry.origin is Origin.QUESTION}
     reserved = _reserved_symbols(solver, hidden)
     inputs = {entry for entry in wanted | given if not (entry.is_fact and entry.symbol in reserved)}
     inputs -= {entry for entry in inputs if entry.is_fact and entry.mention and entry.mention.options}
     cited = set(filter(stated.cites_source_of, entries))
     return Scope(entries, recent, inputs, wanted, stated.cued, _may_reach_far(stated), cited)
+
+
+def _is_a_limit_to_size_for(entry: Entry, stated: Stated) -> bool:
+    """The case has no time that "at least 14 minutes" could limit, so the answer is sized to give it."""
+    pool = stated.pool
+    provision = pool.provision_of.get(entry)
+    if pool.shows_working or not (provision and provision.item and provision.bound) or provision.is_key:
+        return False
+    others = (each for each in pool.entries if each.origin is not Origin.EVIDENCE)
+    has_a_subject = stated.is_like(entry) or any(alike(each.number, entry.number, pool.units) for each in others)
+    return not has_a_subject and entry not in pool.operands and bool(pool.asked("least") or pool.asked("most"))
 
 
 def _is_a_branch_not_taken(entry: Entry, pool: Pool) -> bool:

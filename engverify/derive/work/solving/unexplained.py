@@ -12,10 +12,11 @@ from engverify.derive.work.solving import binding
 from engverify.derive.work.solving.derivations import Derivation
 from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.solving.relating import Relation, nearest_complete, related
-from engverify.derive.work.solving.relations import completions
+from engverify.derive.work.solving.relations import TELLING_FIGURES, completions
 from engverify.derive.work.solving.stated import SAME_NAME, SAME_SYMBOL, Stated
+from engverify.derive.work.solving.tallies import totals
 from engverify.derive.work.solving.terms import GRAVITY, code_for, code_of
-from engverify.derive.work.solving.vocabulary import names_for
+from engverify.derive.work.solving.vocabulary import is_in, names_for
 from engverify.notation.constants import is_listed, is_power_of_ten
 from engverify.notation.dimensions import BIT
 from engverify.notation.numerals import figures
@@ -26,6 +27,7 @@ _FURTHEST_MISQUOTE = 50
 _SAME_DIGITS = 0.005
 _SAME_FACTOR = 0.002
 _PREFIX_SLIPS = (1000, 1 / 1000)
+_TIME_SLIPS = (60, 1 / 60, 3.6, 1 / 3.6, 3600, 1 / 3600)
 _BYTE_SLIPS = (8, 1 / 8)
 
 
@@ -100,6 +102,8 @@ def _rests_on_a_choice(derivation: Derivation, pool: Pool) -> bool:
 def intended_relation(stated: Stated, solver: Solver) -> Relation | None:
     if not stated.is_asked_for or stated.cued("hypothetical") or _is_a_limit(stated):
         return None
+    if len(spelled := list(totals(stated))) == 1 and not stated.pool.results:
+        return Relation(spelled[0])
     slipped = (_completed_formula(stated, solver) or _with_unit_slip(stated, solver)) if stated.number.unit else None
     return slipped or (None if stated.pool.shows_working else nearest_complete(stated, solver))
 
@@ -141,7 +145,8 @@ def _with_unit_slip(stated: Stated, solver: Solver) -> Relation | None:
     if stated.figures < 2:
         return None
     number, has_bits = stated.number, any(entry.measure.dim[BIT] for entry in stated.pool.entries)
-    for factor in (_BYTE_SLIPS if has_bits else ()) + _PREFIX_SLIPS:
+    has_rates = stated.figures >= TELLING_FIGURES and stated.number.unit and len(stated.number.unit.factors) > 1
+    for factor in (_BYTE_SLIPS if has_bits else ()) + _PREFIX_SLIPS + (_TIME_SLIPS if has_rates else ()):
         corrected = replace(number, value=number.value * factor, step=number.step * factor)
         found = related(replace(stated, number=corrected), solver)
         if found and found.entry.recipe and _measured_givens(stated.pool) <= found.entry.lineage():
@@ -182,7 +187,11 @@ def _relabelled(stated: Stated) -> Entry | None:
     for entry in reversed(stated.pool.entries) if stated.number.unit else ():
         known = entry.number
         has_same_digits = known.value == stated.number.value and figures(known.value, known.step) > 1
-        if has_same_digits and known.unit and (stated.is_like(entry) or _is_its_mass(stated, entry)):
+        if (
+            has_same_digits
+            and known.unit
+            and (stated.is_like(entry) or _is_its_mass(stated, entry) or _is_a_gradient(stated, entry))
+        ):
             return entry
     return None
 
@@ -230,3 +239,8 @@ def _is_quoted_from_citation(stated: Stated) -> bool:
     pool, mentioned = stated.pool, stated.pool.mentioned
     cited = (entry for entry in pool.provision_of if stated.cites_source_of(entry) and entry not in mentioned)
     return any(entry.number.unit and pool.is_live(entry) and stated.is_like(entry) for entry in cited)
+
+
+def _is_a_gradient(stated: Stated, entry: Entry) -> bool:
+    """A 12% ramp is not one of 12°."""
+    return is_in("percent", entry.number) and is_in("degree", stated.number)

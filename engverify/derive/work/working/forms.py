@@ -184,8 +184,9 @@ def _unit_changes(unit: Unit, measure: Measure) -> set[float]:
     if any(measure.dim[TURN : CYCLE + 1]):
         bases.add(measure.scale * math.tau)
     is_power_of_a_length = len(unit.factors) == 1 and unit.text.endswith(("m", "2", "3", "4"))
-    if measure.dim[LENGTH] and is_power_of_a_length:
-        bases.add(measure.scale * 100 ** measure.dim[LENGTH])  # Section tables are in centimetres.
+    in_centimetres = {measure.scale * 100 ** measure.dim[LENGTH]} if is_power_of_a_length else set()
+    if measure.dim[LENGTH] > 1:
+        bases |= in_centimetres  # Section tables are in thousands of them, too.
     return {
         base * prefix for base in bases for prefix in (_ALL_PREFIXES if base in (1, measure.scale) else _NEAR_PREFIXES)
-    } - {1.0}
+    }.union(in_centimetres) - {1.0}
