@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from engverify.model.errors import InputError
 from engverify.model.expressions import Chain, Expr, Span, children
@@ -189,9 +190,16 @@ def _with_brackets_resolved(lexemes: list[Lexeme]) -> list[Lexeme]:
             for comma in separators.get(start, ()):
                 out[comma] = out[comma]._replace(kind="COMMA")
             inside = {part.kind for part in out[start + 1 : index]}
-            if not inside or inside & {"WORD", "MARK", "RELATION"} or _is_aside(out, start, index):
+            is_prose = not inside or inside & {"WORD", "MARK", "RELATION"} or _labels_a_value(out[start + 1 : index])
+            if is_prose or _is_aside(out, start, index):
                 out[start], out[index] = out[start]._replace(kind="MARK"), out[index]._replace(kind="MARK")
     return out
+
+
+def _labels_a_value(inside: list[Lexeme]) -> bool:
+    """As in `(SG 1.53)`."""
+    is_spaced = (a.kind == "NAME" and b.kind == "NUMBER" and a.end < b.start for a, b in pairwise(inside))
+    return any(is_spaced) and not any(part.kind in _OPERATORS for part in inside)
 
 
 def _is_aside(lexemes: list[Lexeme], start: int, end: int) -> bool:

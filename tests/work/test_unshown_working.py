@@ -26,7 +26,8 @@ DERIVED = {
     "a coefficient that only converts units": (
         "We apply 150 L/ha at 2.5 m/s, with nozzles 0.5 m apart. What flow does each nozzle need?",
         [
-            "Nozzle flow in L/min equals the rate in L/ha times the speed in km/h times the spacing in m, divided by 600."
+            "Nozzle flow in L/min equals the rate in L/ha times the speed in km/h times the spacing in m, "
+            "divided by 600."
         ],
         "Each nozzle needs «1.125|0.3125» L/min [1].",
     ),

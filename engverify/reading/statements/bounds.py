@@ -18,8 +18,10 @@ _ASIDE = re.compile(r"(?<= not), [^,;]+, (?:[a-z]+ )?$")
 """As in "shall not, in service, exceed"."""
 _PERIOD = re.compile(
     r"over (?:the|an?|its) [\d.]+[- ](?:hour|day|week|month|year)s? (?!limit|max|min|threshold|target|cap)[a-z]"
+    r"|(?:(?<=% )|(?<=averaged )|(?<=measured ))over (?:any |a rolling )?[\d.]+[- ](?:min|h|day|week|month|year)"
 )
 """As in "rainfall over the 150-day period", where "over" means "during"."""
+_EVENT = re.compile(r"(?:above|below) the \d+-year (?:water|flood|design) (?:surface|level|elevation)")
 _JOINED = re.compile(r"\bn?or (?:[a-z]+ )?$")
 _LOADING = re.compile(r"under (?!the |its |their )(?:[a-z]+ ){0,3}(?:loads?|loading|conditions)\b")
 _ONLY_WITHIN = re.compile(either("only_within"))
@@ -37,7 +39,7 @@ def _leading_bound(mention: Mention, sentence: Sentence, prose: str) -> str:
     if not before or not _reaches_across((before[-1].span[1], start), sentence, prose):
         return ""
     comparator = before[-1]
-    if any(idiom.match(sentence.plain, comparator.span[0]) for idiom in (_PERIOD, _LOADING)):
+    if any(idiom.match(sentence.plain, comparator.span[0]) for idiom in (_PERIOD, _LOADING, _EVENT)):
         return ""
     return OPPOSITE[comparator.kind] if _is_denied(comparator.span[0], mention.clause, sentence) else comparator.kind
 

@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterator
 from engverify.derive.work.auditing.cases import adds_to_used
 from engverify.derive.work.auditing.effects import effect_of
 from engverify.derive.work.auditing.excuses import is_outweighed, is_waived, subject_words
+from engverify.derive.work.auditing.harder_cases import words_apart
 from engverify.derive.work.auditing.usage import Usage, is_rule_in_words
 from engverify.derive.work.auditing.words import phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
-from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.deciding.roles import limit_direction
+from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Applicability, Standing
 from engverify.derive.work.records import Misuse
@@ -33,7 +35,7 @@ def misnamed(usage: Usage) -> Iterator[Misuse]:
     for used in usage.pool.provisions:
         entry = used.entry
         if (
-            not (used.item and entry and entry in usage.relied_on and any(entry.measure.dim))
+            not (used.item and entry and entry in usage.relied_on and (any(entry.measure.dim) or limit_direction(used)))
             or used.row
             or usage.is_option(used)
         ):
@@ -72,6 +74,17 @@ def _is_of_the_thing_here(usage: Usage, idle: Provision, used: Provision) -> boo
     return (
         is_foreign and bool(theirs) and theirs <= usage.pool.affirmed and not any(map(names_a_quantity, ours | theirs))
     )
+
+
+def _is_the_limit_for_this_case(usage: Usage, idle: Provision, used: Provision) -> bool:
+    """Of "1.5 for temporary masts and 2.0 for permanent ones", the question has the words of the one not taken."""
+    if not limit_direction(idle) or limit_direction(idle) != limit_direction(used) or idle.keys or used.keys:
+        return False
+    ours, theirs = words_apart(used, idle), words_apart(idle, used)
+    givens = (each for each in usage.pool.entries if each.origin is Origin.QUESTION and idle.entry)
+    has_its_own_subject = any(each.name & theirs and idle.entry and comparable(each, idle.entry) for each in givens)
+    is_described = 2 * len(theirs & usage.pool.affirmed) >= len(theirs) > 0
+    return is_described and bool(ours) and ours.isdisjoint(usage.pool.affirmed) and not has_its_own_subject
 
 
 def _is_named_by_rule(usage: Usage, idle: Provision, used: Provision) -> bool:
@@ -175,4 +188,5 @@ _REASONS_TO_TAKE_INSTEAD = (
     _is_the_extreme_asked,
     _is_described_more_like_the_case,
     _is_of_the_thing_here,
+    _is_the_limit_for_this_case,
 )

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from engverify.derive.work.auditing.sums import Slips, sums_in
 from engverify.derive.work.auditing.words import phrase_pattern, telling
+from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.pool import Pool
+from engverify.model.expressions import Binary, walk
 from engverify.model.statements import Sentence, Terms
 from engverify.reading.statements.cues import term
 
@@ -28,7 +30,8 @@ def against_stated_balance(result: Entry, pool: Pool) -> Slips:
     """ "EIRP is the output minus the loss plus the gain", so the output is EIRP plus the loss less the gain."""
     terms = next(sums_in(result), [])
     written = [(each.sign, each.lone.entry) for each in terms if each.lone and each.lone.entry.number.value > 0]
-    for balance in _balances(pool) if len(written) == len(terms) > 1 else ():
+    yield from _added_where_all_is_taken_off(result, pool)
+    for balance in _balances(pool) if len(written) == len(terms) > 1 and not _is_of_powers(result) else ():
         own = balance[0] if term("total") in result.name else _part_for(result.name, balance)
         parts = _completed([_part_for(_words_for(entry), balance) for _, entry in written], own, balance)
         placed = [(sign, entry, part) for (sign, entry), part in zip(written, parts, strict=True)]
@@ -46,6 +49,24 @@ def against_stated_balance(result: Entry, pool: Pool) -> Slips:
             and not _is_reversed_here(odd[0], pool)
         ):
             yield f"{odd[0]} has the opposite sign to the one that the evidence gives it", odd[0]
+
+
+def _added_where_all_is_taken_off(result: Entry, pool: Pool) -> Slips:
+    """ "The terminal voltage is the supply less the drop", and its working is a sum with nothing taken off."""
+    terms = next(sums_in(result), [])
+    is_a_plain_sum = last_operator(result) == "+" and len(terms) == 2 and all(each.sign > 0 for each in terms)
+    if not is_a_plain_sum or not terms[0].lone or any(each.value() <= 0 for each in result.inputs):
+        return
+    for own, first, *rest in _balances(pool):
+        is_named = len(own.words) > 1 and own.words <= result.name and first.words & terms[0].lone.entry.name
+        if is_named and all(part.sign < 0 for part in rest):
+            yield f"something is added to {terms[0].lone.entry}, where the evidence takes it off", terms[0].lone.entry
+
+
+def _is_of_powers(result: Entry) -> bool:
+    """The `D² − d²` of an area is no balance of its lengths."""
+    nodes = walk(result.recipe.tree) if result.recipe else ()
+    return any(isinstance(node, Binary) and node.operator == "^" for node in nodes)
 
 
 def _balances(pool: Pool) -> Iterator[list[_Part]]:

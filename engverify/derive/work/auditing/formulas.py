@@ -30,7 +30,7 @@ SAME_RESULT = 0.005
 _LARGEST_COMMON_FACTOR = 4
 _SMALLEST_TELLING_TREE = 7
 """Nodes. Any product of two numbers is some shorter formula without its factor."""
-_PRODUCT_CODE = re.compile(r"\b[A-Z]\d\d|[\d ][A-Z]{2,}\b|\d-[A-Z]|[A-Z]-\d")
+_PRODUCT_CODE = re.compile(r"\b[A-Z]\d\d|[\d ][A-Z]{2,}\b|\d-[A-Z]|[A-Z]-\d|^\d[A-Z]$")
 _ALLOY = re.compile(r"[A-Z]?\d+[A-Za-z]{2,}[\w-]*")
 _ALGEBRA = re.compile(r"[(^√α-ωΔ]| [-+/] |[A-Za-z]/\d|\d\.\d")
 

@@ -66,7 +66,7 @@ def _is_harder(usage: Usage, swap: Overrides) -> bool:
     return any(role(last, usage.pool) * (last.value(swap) - last.value()) < 0 for last in usage.answers[-1:])
 
 
-def _own_words(provision: Provision, other: Provision) -> Terms:
+def words_apart(provision: Provision, other: Provision) -> Terms:
     def words(each: Provision) -> Terms:
         return each.sentence.terms(territory(each, [provision, other]))
 
@@ -77,7 +77,7 @@ def _own_words(provision: Provision, other: Provision) -> Terms:
 
 def _is_called_for(usage: Usage, idle: Provision, used: Provision) -> bool:
     """A rule wants every case or names this one, or it is the exception that the question describes."""
-    own = _own_words(idle, used)
+    own = words_apart(idle, used)
     others = [rule for rule in usage.pool.evidence_with("modal") if rule not in (idle.sentence, used.sentence)]
     rules = list(filter(is_rule_in_words, others))
     if any(

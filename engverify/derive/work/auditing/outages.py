@@ -21,7 +21,8 @@ def ignored_outages(usage: Usage) -> Iterator[Leftover]:
         return
     counts = [each.entry for each in pool.provisions if not each.item and each.entry in pool.operands and _counts(each)]
     alike = [count for count in counts if count and count.name & outages[0].mention.counted]
-    if any(count and not _is_reduced(usage, count) for count in alike or counts):
+    is_only_rounded = not counts and any(seen.entry in pool.rounded for seen in pool.appearances[-1:])
+    if is_only_rounded or any(count and not _is_reduced(usage, count) for count in alike or counts):
         yield Leftover(outages[0], Role.CASE, usage.last_line, "every unit is counted, and one is to be left out")
 
 

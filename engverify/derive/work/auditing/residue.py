@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from engverify.derive.work.auditing.addends import is_amount
 from engverify.derive.work.auditing.alternatives import is_called_for_instead
 from engverify.derive.work.auditing.effects import UNKNOWN, Effect, could_overturn, effect_of, worst
 from engverify.derive.work.auditing.excuses import is_waived
@@ -14,7 +15,7 @@ from engverify.derive.work.auditing.factors import (
     is_only_for_unused_formulas,
     worst_effect,
 )
-from engverify.derive.work.auditing.givens import effect_as_further_term, is_amount
+from engverify.derive.work.auditing.givens import effect_as_further_term
 from engverify.derive.work.auditing.shares import is_worded_range
 from engverify.derive.work.auditing.sums import terms_in
 from engverify.derive.work.auditing.usage import Usage
@@ -26,6 +27,7 @@ from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.facts.steps import is_step
 from engverify.derive.work.records import Leftover, Role
 from engverify.notation.dimensions import combine
+from engverify.reading.statements.cues import RELATIONS
 
 
 def unexplained_values(usage: Usage) -> Iterator[Leftover]:
@@ -86,6 +88,8 @@ def _leftover(usage: Usage, provision: Provision, entry: Entry) -> Leftover | No
         ):
             return None
         return Leftover(provision, Role.FACTOR, usage.last_line, *_guessed(worst_effect(usage, entry)))
+    if _is_a_term_of_a_criterion(usage, provision):
+        return Leftover(provision, Role.LIMIT, usage.last_line)
     if given := _given_that_differs(usage, provision, entry):
         return Leftover(provision, Role.CONDITION, usage.last_line, other=given)
     is_stated = provision.sentence.has("copula", provision.mention.lead) or not provision.sentence.has("verb")
@@ -106,6 +110,16 @@ def _leftover(usage: Usage, provision: Provision, entry: Entry) -> Leftover | No
     if used and is_amount(entry) and (effect := effect_as_further_term(usage, entry, used)).changes_answer is not False:
         return Leftover(provision, Role.CASE, usage.last_line, *effect)
     return None  # The answer is made of nothing of its kind.
+
+
+def _is_a_term_of_a_criterion(usage: Usage, provision: Provision) -> bool:
+    """A rule has "Li plus the cable inductance is at most Lo", and no value of Lo was taken."""
+    symbol = provision.symbol
+    if len(symbol) < 2 or any(each.symbol == symbol for each in usage.relied_on | usage.mentioned):
+        return False
+    rules = (each for kind in RELATIONS for each in usage.pool.evidence_with(kind) if each is not provision.sentence)
+    bounds = (rule.plain[cue.span[1] :].split()[:1] for rule in rules for cue in rule.cues if cue.kind in RELATIONS)
+    return any(word.strip(",.;") == symbol for words in bounds for word in words)
 
 
 def _would_give_another_term(usage: Usage, provision: Provision, rate: Entry) -> bool:

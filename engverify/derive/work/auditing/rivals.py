@@ -39,7 +39,16 @@ SAME_THING = 1.5
 
 
 def unmentioned_rival(usage: Usage, provision: Provision, entry: Entry) -> Leftover | None:
-    if entry in usage.mentioned or usage.is_spoken_for(provision) or not (rival := rival_of(usage, provision)):
+    beside = (each.entry for each in usage.in_sentence_of(provision) if each.entry and not each.is_key)
+    has_a_fellow = entry.number.unit and any(
+        e in usage.mentioned and e.number.unit == entry.number.unit for e in beside
+    )
+    if (
+        entry in usage.mentioned
+        or usage.is_spoken_for(provision)
+        or has_a_fellow
+        or not (rival := rival_of(usage, provision))
+    ):
         return None
     effect = effect_of(usage, {rival: entry.value_in(rival)})
     return Leftover(provision, Role.RIVAL, usage.line_of(rival), *effect, rival)

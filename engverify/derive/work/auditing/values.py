@@ -36,7 +36,7 @@ def unused_value(usage: Usage, provision: Provision, entry: Entry) -> Leftover |
         if provision.is_advice:
             return None
         return (named_and_untried if is_mentioned else unchecked_limit)(usage, provision, entry)
-    if taken and _is_confirmed_elsewhere(usage, taken):
+    if taken and (_is_confirmed_elsewhere(usage, taken) or _is_read_at_a_result(usage, taken, provision)):
         return None
     if taken:
         swap = {taken.entry: entry.value_in(taken.entry)} if taken.entry else {}
@@ -94,3 +94,12 @@ def _is_confirmed_elsewhere(usage: Usage, branch: Provision) -> bool:
         each for each in usage.pool.provisions if each.item and each.item is not branch.item and not each.siblings
     )
     return any(each.bound and each.shown == branch.shown and usage.is_cited(each) for each in others)
+
+
+def _is_read_at_a_result(usage: Usage, taken: Provision, other: Provision) -> bool:
+    """The chart is read at a differential that was worked out, and the other point is only one of its inputs."""
+    ours, theirs = (
+        [t.subject for k in each.keys if (t := usage.pool.situation.test(k)) and t.holds] for each in (taken, other)
+    )
+    named = (result for result in ours if result.recipe and result.name & taken.sentence.terms())
+    return any(theirs and set(theirs) <= result.lineage() - {result} for result in named)

@@ -125,6 +125,8 @@ def is_asked_to_suffice(entry: Entry, pool: Pool) -> bool:
     sentence, mention = entry.sentence, entry.mention
     if sentence is None or mention is None or entry.origin is not Origin.QUESTION:
         return False
+    if entry.name & names("spacings") and not sentence.terms() & names("praise"):
+        return False  # A spacing that is asked to be "acceptable" is a demand.
     if sentence in pool.asking:
         is_subject = bool(pattern("before_subject").search(sentence.plain[: mention.span[0]]))
         serves = is_subject and phrases("duties").search(sentence.plain, mention.span[1])

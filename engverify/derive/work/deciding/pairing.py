@@ -11,7 +11,7 @@ from engverify.derive.work.deciding.implied import implied_trials
 from engverify.derive.work.deciding.operations import two_parts
 from engverify.derive.work.deciding.parallels import parallel_trials
 from engverify.derive.work.deciding.ratios import against_unity, behind_ratio
-from engverify.derive.work.deciding.roles import HINTED, STATED, is_margin, limit_direction, role
+from engverify.derive.work.deciding.roles import HINTED, NAMED, STATED, is_margin, limit_direction, role
 from engverify.derive.work.deciding.trials import (
     is_threshold,
     last_bare_result,
@@ -118,7 +118,11 @@ class _Pairing:
     def add_neighbours(self, sentence: Sentence) -> None:
         """Two like values in a sentence that weighs them: "26.3 dB, against the 30 dB required"."""
         is_weighing = sentence.verdicts or sentence.has("against") or sentence.has("rejection")
-        if not (is_weighing or pattern("needed_and_available").search(sentence.plain)):
+        if not (
+            is_weighing
+            or self._is_a_row_with_its_rating(sentence)
+            or pattern("needed_and_available").search(sentence.plain)
+        ):
             return
         here = [seen for seen in self.pool.appearances if seen.sentence is sentence and not is_in_passing(seen)]
         for first, second in sorted(combinations(here, 2), key=_distance):
@@ -126,6 +130,13 @@ class _Pairing:
             if not taken & {first.entry, second.entry} and self._are_weighed(first.entry, second.entry, sentence):
                 place = Place(sentence, second.mention.clause)
                 self._add(oriented(first.entry, second.entry, place, self.pool, sure=sentence.has("against")))
+
+    def _is_a_row_with_its_rating(self, sentence: Sentence) -> bool:
+        """A row of a table, whose last cell is the limit on the result before it."""
+        here = [seen.entry for seen in self.pool.appearances if seen.sentence is sentence][-2:]
+        if len(here) < 2 or not sentence.pin().quote.lstrip().startswith("|"):
+            return False
+        return here[0].origin is Origin.RESULT and here[1].is_fact and role(here[1], self.pool) >= NAMED
 
     def _are_weighed(self, first: Entry, second: Entry, sentence: Sentence) -> bool:
         sources = [self.pool.provision_of.get(entry) for entry in (first, second)]

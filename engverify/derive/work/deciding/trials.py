@@ -20,6 +20,7 @@ from engverify.reading.statements.cues import stems, term
 DISTINCT_ROLES = 0.9
 """Roles that are closer than this do not tell the two sides apart."""
 FAINT_ROLES = 0.3
+LARGEST_PERCENTAGE = 300
 UNNAMED_VALUES = {Origin.QUESTION: -1.0, Origin.EVIDENCE: 0.35}
 
 # What speaks for a quantity being the one that a limit is on.
@@ -212,6 +213,12 @@ def last_bare_result(limit: Entry, pool: Pool) -> Entry | None:
     return last if last and is_bare and are_counterparts(last, limit) else None
 
 
+def _is_far_beyond_a_share(entry: Entry, limit: Entry) -> bool:
+    """A Cv of 25 is not what "80% of the rated Cv" is a limit on, though it has no unit either."""
+    is_a_percentage = limit.number.unit is not None and limit.number.unit.text == "%"
+    return is_a_percentage and not entry.number.unit and entry.value_in(limit) > LARGEST_PERCENTAGE
+
+
 def _is_within(seen: Appearance, last_line: float) -> bool:
     return seen.sentence.pin().line <= last_line and not seen.mention.in_words
 
@@ -225,6 +232,8 @@ def _could_be_subject(entry: Entry, limit: Entry, pool: Pool) -> bool:
         return False
     is_share = limit.number.unit and not any(limit.measure.dim)
     if is_share and not (entry.number.unit or entry.recipe):
+        return False
+    if _is_far_beyond_a_share(entry, limit):
         return False
     direction, own = role(limit, pool), role(entry, pool)
     if entry.origin is Origin.EVIDENCE and own <= -STATED and _is_exceeded(entry, pool):

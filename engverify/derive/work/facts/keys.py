@@ -33,6 +33,8 @@ _BAND = re.compile(r"within \S+ ?(?:percentage points?|points?|°[CF]|K) of ")
 _NOUN_PHRASE_ENDS = re.compile(r"[,;]|\.?$| (?:and|or|in|of|with|for|at|on) ")
 _SAME_SYMBOL = 10
 """An affinity that no shared words reach."""
+_SAME_MEASURE = 2
+"""For a depth, where the key is "deeper than"."""
 _JUST_BEYOND = 1e-6
 _SAME_POINT = 2e-3
 """The relative gap that a change of unit can leave between a value and its row."""
@@ -302,7 +304,15 @@ def _affinity(key: Key, entry: Entry) -> int:
         one and its and one.plain.startswith(" from ", its.span[1])
         for one, its in ((key.sentence, mention), (entry.sentence, entry.mention))
     )
-    return (len(name & entry.name) or is_customary) + are_distances + len(counted) + len(mention.counted & entry.name)
+    comparatives = key.sentence.terms(mention.lead) & condition_words("measuring")
+    is_its_measure = bool(with_kindred(comparatives) & entry.name)
+    return (
+        _SAME_MEASURE * is_its_measure
+        + (len(name & entry.name) or is_customary)
+        + are_distances
+        + len(counted)
+        + len(mention.counted & entry.name)
+    )
 
 
 def _counted_by_fellows(key: Key) -> Terms:

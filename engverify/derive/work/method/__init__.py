@@ -13,6 +13,7 @@ from engverify.derive.work.method.dimensions import incoherent_steps
 from engverify.derive.work.method.exchangers import mispaired_ends
 from engverify.derive.work.method.extremes import milder_of_two, wrong_extremes
 from engverify.derive.work.method.factors import added_for_divided, inverted_factors
+from engverify.derive.work.method.parallels import uneven_cases
 from engverify.derive.work.method.periods import wrong_periods
 from engverify.derive.work.method.powers import wrong_powers
 from engverify.derive.work.method.prescribed import departures_from_formulas, is_a_formula
@@ -38,6 +39,7 @@ def judge_method(usage: Usage, work: Work) -> None:
             milder_of_two(steps, usage),
             missing_additions(steps),
             wrong_powers(steps),
+            uneven_cases(steps),
             mispaired_ends(usage.pool),
             missing_end_post(usage),
             Abandoned(steps, work.comparisons, usage).departures(),

@@ -24,7 +24,21 @@ def is_coincidence(stated: Stated, found: Entry, unused: list[Derivation]) -> bo
         return True
     if found in pool.rounded:
         return _is_picked_from_list(stated)
-    return _borrows_a_limit(stated, found) or _should_be_listed(stated, found) or _evades_formula(stated, found, unused)
+    return (
+        _takes_watts_for_volt_amperes(stated, found)
+        or _borrows_a_limit(stated, found)
+        or _should_be_listed(stated, found)
+        or _evades_formula(stated, found, unused)
+    )
+
+
+def _takes_watts_for_volt_amperes(stated: Stated, found: Entry) -> bool:
+    """The two have one dimension, and the case's power factor lies between them."""
+    unit, sources = stated.number.unit, found.lineage()
+    cosines = [each for each in stated.pool.entries if each.is_fact and names_for("cosine") <= each.name]
+    cosines = [each for each in cosines if not each.number.unit and each.number.value < 1]
+    has_watts = any(each.number.unit and each.number.unit.factors[0][0].endswith("W") for each in sources)
+    return bool(unit and unit.text.endswith("VA") and has_watts and cosines) and sources.isdisjoint(cosines)
 
 
 def _borrows_a_limit(stated: Stated, found: Entry) -> bool:

@@ -26,7 +26,7 @@ _ASIDES = ("hypothetical", "contrast", "dismissal", "rejection", "against")
 def restatements(stated: Stated) -> list[Entry]:
     """The entries that it may repeat, likeliest first."""
     found = [entry for entry in _same_value(stated) if _is_same_kind(stated, entry)]
-    found.sort(key=lambda entry: _likelihood(stated, entry), reverse=True)
+    found = sorted(found, key=lambda entry: _likelihood(stated, entry, found), reverse=True)
     if found and stated.is_count and found[0].recipe and found[0].number.value != stated.number.value:
         return []  # A count is chosen from a result, and has to round the right way.
     is_margin = is_followed_by("margin", stated.sentence, stated.mention)
@@ -150,15 +150,22 @@ def _is_same_kind(stated: Stated, entry: Entry) -> bool:
     return not is_one_digit or is_tied or is_in("percent", entry.number)
 
 
-def _likelihood(stated: Stated, entry: Entry) -> tuple[bool, bool, bool, int]:
+def _likelihood(stated: Stated, entry: Entry, others: list[Entry]) -> tuple[bool, bool, bool, int]:
     provision = stated.pool.provision_of.get(entry)
     is_value = not provision or not (provision.is_constant or (provision.item and provision.is_key))
     return (
-        stated.pool.standing(entry) > Standing.PASSED_OVER and not _is_a_premature_pick(stated, entry),
+        stated.pool.standing(entry) > Standing.PASSED_OVER
+        and not (_is_a_premature_pick(stated, entry) or _is_named_as_another(stated, entry, others)),
         bool(entry.number.unit) == bool(stated.number.unit),
         _is_the_standard(stated, entry),
         stated.affinity(entry) + 2 * (entry.origin is Origin.RESULT) + stated.cites(provision) + is_value,
     )
+
+
+def _is_named_as_another(stated: Stated, entry: Entry, others: list[Entry]) -> bool:
+    """ "Staggering factor = 1.4" is a row of that factor, though the bond factor that applies is 1.4 too."""
+    rivals = (each for each in others if each.origin is entry.origin is Origin.EVIDENCE and entry.name - each.name)
+    return any(stated.affinity(each) > max(stated.affinity(entry), SAME_NAME - 1) for each in rivals)
 
 
 def _is_a_premature_pick(stated: Stated, entry: Entry) -> bool:

@@ -155,7 +155,8 @@ def _is_condition(entry: Entry, pool: Pool) -> bool:
     """The "at" of "at 80% of the delivered strength" sets no condition."""
     provision = pool.provision_of[entry]
     is_share = not any(entry.measure.dim) and is_followed_by("part", provision.sentence, provision.mention)
-    return provision.is_key and not is_share
+    is_a_cosine = names_for("cosine") <= entry.name and not provision.siblings and not provision.bound
+    return provision.is_key and not (is_share or is_a_cosine)
 
 
 def _is_test(entry: Entry, given: list[Entry], pool: Pool) -> bool:
