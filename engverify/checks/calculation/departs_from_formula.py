@@ -30,9 +30,7 @@ def examine(ledger: Ledger) -> Iterator[Finding]:
         place = departure.place
         message = f"{departure.why[0].upper()}{departure.why[1:]}."
         if departure.corrected is None:
-            yield RULE.unverifiable(
-                message, place.at, statement=place.statement, needed="Put in one number for each symbol."
-            )
+            yield RULE.unverifiable(message, place.at, statement=place.statement, needed=departure.needed)
             continue
         yield (RULE.contradicted if departure.certain else RULE.partial)(
             message,

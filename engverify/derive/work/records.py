@@ -226,6 +226,9 @@ class Departure:
     evidence: tuple[Pin, ...]
     certain: bool
     corrected: str | None = None
+    """None leaves the step undecided."""
+    needed: str = "Put in one number for each symbol."
+    """What would then decide it."""
 
 
 @dataclass(frozen=True, slots=True)

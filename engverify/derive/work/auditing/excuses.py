@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from itertools import pairwise
 
 from engverify.derive.work.auditing.cases import adds_to_used, has_its_own_working
 from engverify.derive.work.auditing.coefficients import is_about_a_coefficient
@@ -24,6 +25,7 @@ from engverify.derive.work.auditing.waivers import (
 )
 from engverify.derive.work.auditing.words import has_any, is_followed_by, is_included, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
+from engverify.derive.work.deciding.roles import limit_direction
 from engverify.derive.work.facts.entries import Origin
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.situation import Standing
@@ -70,7 +72,8 @@ def defines_a_unit(usage: Usage, provision: Provision) -> bool:
     if entry is None or not any(entry.measure.dim) or provision.bound or provision.row:
         return False
     others = [each for each in usage.in_sentence_of(provision) if each is not provision]
-    if entry.number.value == 1 and not provision.siblings and any(map(usage.is_used, others)) and not provision.symbol:
+    is_one = entry.number.value == entry.number.step == 1
+    if is_one and not provision.siblings and any(map(usage.is_used, others)) and not provision.symbol:
         return not provision.has_cue("obligation") and not provision.has_cue("adjustment")  # "1 cfs gives 1.98 …"
     if provision.sentence.plain.startswith("One ") and is_listed("conversions", entry.number.value):
         return True
@@ -101,6 +104,9 @@ def _is_all_that_is_cited_for(usage: Usage, formula: Provision) -> bool:
 
 def _is_condition(usage: Usage, provision: Provision) -> bool:
     """It says when something else applies."""
+    fellows = (each for each in usage.in_sentence_of(provision) if each.formula and each.is_key)
+    if provision.formula and provision.sentence.has("both") and any(map(usage.is_used, fellows)):
+        return False  # "It is adequate only if both F/A and F/B are within their limits."
     keys = (key for other in usage.pool.provisions if not other.row for key in other.keys)
     is_range = is_worded_range(provision) or _is_subject_of_range(provision)
     if is_range or any(key.mention is provision.mention for key in keys):
@@ -191,12 +197,15 @@ def _is_described_less_like_the_case(usage: Usage, provision: Provision) -> bool
 
 def _is_weighed_in_words(usage: Usage, provision: Provision) -> bool:
     """ "[3] gives twice the permeability of [2], and we take the higher" owns up to a rival without quoting it."""
-    if not any(sentence.has("weighing_sources") for sentence in usage.citing(provision)):
+    weighing = [sentence for sentence in usage.citing(provision) if sentence.has("weighing_sources")]
+    quoted = [seen.entry for seen in usage.pool.appearances if seen.sentence in weighing and seen.entry.is_fact]
+    is_misquoted = provision.entry not in usage.mentioned and any(one is other for one, other in pairwise(quoted))
+    if not weighing or is_misquoted:
         return False
     rival = usage.pool.provision_of.get(found) if (found := rival_of(usage, provision)) else None
-    return rival is not None and any(
-        s.has("weighing_sources") and s in usage.citing(rival) for s in usage.citing(provision)
-    )
+    if rival is None or not (rival.bound or usage.is_used(rival) or limit_direction(rival)):
+        return False
+    return any(s.has("weighing_sources") and s in usage.citing(rival) for s in usage.citing(provision))
 
 
 def _does_not_govern(usage: Usage, provision: Provision) -> bool:

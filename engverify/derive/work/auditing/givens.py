@@ -12,6 +12,7 @@ from engverify.derive.work.auditing.excuses import defines_a_unit
 from engverify.derive.work.auditing.factors import (
     is_only_for_unused_formulas,
 )
+from engverify.derive.work.auditing.inputs import has_a_place, is_unexplained
 from engverify.derive.work.auditing.limits import by_estimate, is_capacity
 from engverify.derive.work.auditing.misuses import compared_givens
 from engverify.derive.work.auditing.multipliers import idle_factors, ignored_factor
@@ -41,12 +42,18 @@ _FORCE = dimension(kilogram=1, meter=1, second=-2)
 
 def ignored_givens(usage: Usage) -> Iterator[Leftover]:
     for given in [*usage.idle_givens, *idle_factors(usage), *_idle_requirements(usage)]:
-        if (
-            given.entry
-            and not _is_set_aside(usage, given, given.entry)
-            and (found := _ignored(usage, given, given.entry))
-        ):
+        if not (entry := given.entry) or _is_set_aside(usage, given, entry):
+            continue
+        if found := _ignored(usage, given, entry):
             yield found
+        elif has_a_place(usage, given, entry):
+            yield Leftover(given, Role.CASE if any(entry.measure.dim) else Role.FACTOR, usage.last_line)
+
+
+def unexplained_givens(usage: Usage) -> Iterator[Provision]:
+    for given in [*usage.idle_givens, *idle_factors(usage)]:
+        if (entry := given.entry) and not _is_set_aside(usage, given, entry) and is_unexplained(usage, given, entry):
+            yield given
 
 
 def one_way_lengths(usage: Usage) -> Iterator[Leftover]:

@@ -184,7 +184,8 @@ class Usage:
         is_plain = one.is_payload and not (one.row or one.mention.in_words or one.mention.upper)
         if not (is_plain and one.entry and other.entry) or len({one.symbol, other.symbol} - {""}) > 1:
             return False
-        return one is other or comparable(one.entry, other.entry)
+        is_factor_and_limit = bool(one.bound) != bool(other.bound) and not any(one.entry.measure.dim)
+        return one is other or (comparable(one.entry, other.entry) and not is_factor_and_limit)
 
     def is_adopted(self, provision: Provision) -> bool:
         """The conclusion stands on it, and does not merely name it to set it aside."""

@@ -15,6 +15,7 @@ from engverify.derive.work.deciding.roles import limit_direction
 from engverify.derive.work.deciding.trials import passes
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.provisions import Provision
+from engverify.derive.work.facts.standing import Standing
 from engverify.derive.work.facts.steps import is_step
 from engverify.derive.work.records import Leftover, Role
 
@@ -81,10 +82,11 @@ def _branch_taken(usage: Usage, provision: Provision) -> Provision | None:
     if not provision.is_conditional or has_any(provision.sentence, "every", "takes_smaller", "takes_larger"):
         return None
     used = [s for s in provision.siblings if usage.is_used(s) and s.is_conditional and s.symbol == provision.symbol]
-    if not used or usage.standing(used[0]) is not usage.standing(provision):
+    if not used or not min(Standing.OPEN, usage.standing(provision)) <= usage.standing(used[0]) <= usage.standing(
+        provision
+    ):
         return None
-
-    is_lookup = len(used) == 1 and bool(provision.keys)
+    is_lookup = len(used) == 1 and (bool(provision.keys) or usage.standing(used[0]) < usage.standing(provision))
     return used[0] if is_lookup or not provision.row else None
 
 

@@ -88,7 +88,7 @@ def _is_said_to_be(kind: str, entry: Entry, pool: Pool) -> bool:
     """By the words round it, with # for itself: "calls for a rating of #", "# is available"."""
     uses = [(seen.sentence, seen.mention) for seen in pool.appearances if seen.entry is entry]
     uses += [(entry.sentence, entry.mention)] if entry.sentence and entry.mention else []
-    spans = ((each.plain, mention.lead[0], *mention.span, mention.clause[1]) for each, mention in uses)
+    spans = ((each.plain, mention.clause[0], *mention.span, mention.clause[1]) for each, mention in uses)
     return any(pattern(kind).search(f"{text[lead:start]}#{text[end:stop]}") for text, lead, start, end, stop in spans)
 
 

@@ -1,6 +1,7 @@
 """Working in bare numbers whose units cannot give its result, whichever quantities the numbers are taken for.
 
 A fitted formula or an unstated "per metre" fails in that way too, so a step is faulted only where one change mends it.
+Any other such step is left undecided.
 """
 
 from __future__ import annotations
@@ -9,10 +10,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice, product
 
+from engverify.derive.work.auditing.sums import terms_in
 from engverify.derive.work.facts.entries import Entry, operand_for
 from engverify.derive.work.method.steps import WrittenStep
-from engverify.derive.work.method.words import is_a_rate_in_words, is_spread_over_a_length
-from engverify.derive.work.records import Misentry
+from engverify.derive.work.method.words import is_a_rate_in_words, is_spread_over_a_length, text_after
+from engverify.derive.work.records import Departure, Misentry
 from engverify.derive.work.solving.coherence import KEEP_DIMENSION
 from engverify.derive.work.solving.vocabulary import names_for
 from engverify.derive.work.working.forms import is_constant
@@ -42,6 +44,7 @@ from engverify.notation.units import UnitSystem
 _MOST_READINGS = 200
 _MERE_COEFFICIENTS = {0.5, 1, 2, 4, 8, 12, 24, 60, 365, 1000, 3600, 1e6}
 _COULOMB_OR_CELSIUS = "C"
+_USUAL_BASES = (dimension(second=1), dimension(kilogram=1), METRE, dimension(meter=2), dimension(meter=3))
 _ACCELERATION = dimension(meter=1, second=-2)
 
 Readings = frozenset[Dimension] | None
@@ -52,18 +55,37 @@ _Changes = Iterator[tuple[Expr, str, Entry]]
 
 
 def incoherent_steps(steps: list[WrittenStep], is_a_formula: Callable[[WrittenStep], bool]) -> Iterator[Misentry]:
+    for reader in _misfits(steps, is_a_formula):
+        step = reader.step
+        changes = chain(_inversions(step), _insertions(step))
+        mends = ((change, source) for tree, change, source in changes if reader.fits(tree))
+        for change, source in islice(mends, 1):
+            yield Misentry(step.place, f"the units do not give {step.result}, as they would {change}", source)
+
+
+def unmended_steps(steps: list[WrittenStep], is_a_formula: Callable[[WrittenStep], bool]) -> Iterator[Departure]:
+    for step in (reader.step for reader in _misfits(steps, is_a_formula)):
+        if step.result.number.unit or any(any(source.measure.dim) for source in step.worked.inputs):
+            why = f"the units of the quantities in this working do not give {step.result}"
+            yield Departure(step.place, why, (), certain=False, needed="Write each number with its unit.")
+
+
+def _misfits(steps: list[WrittenStep], is_a_formula: Callable[[WrittenStep], bool]) -> Iterator[_Reader]:
     """A step that is just what the evidence prescribes needs no units of its own."""
     bare: dict[Entry, Readings] = {}
-    for step in (each for each in steps if not (each.result.number.unit and each.worked.units_follow)):
+    for step in steps:
         reader = _Reader(step, bare)
         if not step.result.number.unit:
             bare[step.result] = reader.of(step.tree) or None
         hides_a_distance = any(map(is_given_at_unit_distance, step.recipe.operands))
-        if not (hides_a_distance or reader.may_fit(step.tree) or is_a_formula(step)):
-            changes = chain(_inversions(step), _insertions(step))
-            mends = ((change, source) for tree, change, source in changes if reader.fits(tree))
-            for change, source in islice(mends, 1):
-                yield Misentry(step.place, f"the units do not give {step.result}, as they would {change}", source)
+        if not (hides_a_distance or _changes_scale(step) or reader.may_fit(step.tree) or is_a_formula(step)):
+            yield reader
+
+
+def _changes_scale(step: WrittenStep) -> bool:
+    """As from °C to °F."""
+    inputs = step.worked.inputs
+    return len(inputs) == 1 and bool(inputs[0].measure.datum) and inputs[0].measure.dim == step.result.measure.dim
 
 
 def is_coherent(step: WrittenStep) -> bool:
@@ -114,7 +136,7 @@ class _Reader:
                 if is_a_rate_in_words(result) or (is_intermediate and not self.step.name & names_for("quotient"))
                 else _PURE
             )
-        found = self._entry(result)
+        found = None if is_a_rate_in_words(result) else self._entry(result)
         if found and is_spread_over_a_length(self.step):
             return found | {combine(dim, METRE, power) for dim in found for power in (1, -1)}
         return found
@@ -153,15 +175,40 @@ class _Reader:
         number, pool = entry.number, self.step.pool
         if number.unit:
             found = _of_unit(number.unit, self.units)
-            if found is None or is_a_rate_in_words(entry):
+            if found and (is_a_rate_in_words(entry) or _is_said_of_one_unit(entry)):
+                return self._per_something(entry, found)
+            if found is None:
                 return None
             return found | _PURE if is_coefficient(entry, pool) else found
         if entry.recipe:
             return self.bare.get(entry)
+        names_units = bool(entry.sentence and entry.sentence.units_named)
         if is_coefficient(entry, pool):
-            return _PURE if number.value in _MERE_COEFFICIENTS else None
+            is_a_multiple = is_plain_number(number.value) and text_after(entry).startswith(" times ")
+            return _PURE if number.value in _MERE_COEFFICIENTS or (is_a_multiple and not names_units) else None
+        if names_units or (entry.is_fact and _is_added(entry, self.step)):
+            return None
         is_a_count = number.value % 1 == 0 and bool(entry.mention and entry.mention.counted)
         return _PURE if is_a_count or is_plain_number(number.value) else None
+
+    def _per_something(self, entry: Entry, found: frozenset[Dimension]) -> Readings:
+        """It is per one or two of: a count, a usual base, and the other quantities of the step."""
+        others = [each for each in self.step.worked.inputs if each is not entry]
+        if not all(each.number.unit or each.is_fact for each in others):
+            return None
+        pers = frozenset({NONE, *_USUAL_BASES, *(each.measure.dim for each in others)})
+        return _joined(_joined(found, pers, -1), pers, -1)
+
+
+def _is_said_of_one_unit(entry: Entry) -> bool:
+    """ "1 cfs gives 1.98 acre-feet"."""
+    beside = (each.number for each in entry.sentence.mentions) if entry.sentence and entry.is_fact else ()
+    return any(number and number.value == 1 and number.unit not in (None, entry.number.unit) for number in beside)
+
+
+def _is_added(entry: Entry, step: WrittenStep) -> bool:
+    """A table's bare figure has the unit of whatever it is added to."""
+    return any(term.lone and term.lone.entry is entry for term in terms_in(step.worked) if entry.number.step < 1)
 
 
 def _of_unit(unit: Unit, units: UnitSystem) -> Readings:

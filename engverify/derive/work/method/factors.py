@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from engverify.derive.work.auditing.words import telling
@@ -14,6 +15,7 @@ from engverify.derive.work.records import Departure, Trial
 from engverify.derive.work.working.products import as_product, numeric_powers, outermost_products
 from engverify.model.expressions import Binary, walk
 
+_QUOTIENT = re.compile(r"divid|/ ?[(A-Za-zα-ω]\w?\b|\bper |\bover ")
 _SMALLEST_FACTOR = 0.3
 """A smaller share, such as a contingency of 5%, is worked out to be added."""
 
@@ -46,6 +48,17 @@ def added_for_divided(steps: list[WrittenStep]) -> Iterator[Departure]:
         if rules and is_a_loss and not divides:
             why = f"{raised[0]} is added on, where the evidence divides by what is left"
             yield Departure(step.place, why, (rules[0].pin(),), certain=False)
+
+
+def unprompted_divisions(steps: list[WrittenStep], trials: list[Trial]) -> Iterator[Departure]:
+    """Dividing by a derating factor helps the design, and no sentence about the factor says to divide."""
+    for step in steps:
+        for operand in (operand for operand, power in _factors(step) if power < 0 and operand.node.value % 1):
+            factor = operand.entry
+            about = (s for s in step.pool.evidence if s is factor.sentence or s.terms() & telling(factor.name))
+            if _eases(step, operand, trials) is not False and not any(_QUOTIENT.search(each.plain) for each in about):
+                why = f"it divides by {factor}, and the evidence does not say to"
+                yield Departure(step.place, why, (factor.at,), certain=False, needed="Give the rule for the factor.")
 
 
 def _factors(step: WrittenStep) -> Iterator[tuple[Operand, float]]:

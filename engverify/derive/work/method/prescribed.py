@@ -7,14 +7,17 @@ from collections.abc import Iterator
 from itertools import islice
 
 from engverify.derive.work.facts.entries import Entry, Origin, alike
+from engverify.derive.work.facts.pool import Pool
 from engverify.derive.work.facts.provision import Provision
 from engverify.derive.work.method.dimensions import is_coherent
 from engverify.derive.work.method.steps import WrittenStep
 from engverify.derive.work.records import Departure
 from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.solving.near_misses import near_misses, omissions
+from engverify.derive.work.working.operands import exponents
 from engverify.derive.work.working.shapes import follows_formula
-from engverify.model.expressions import Binary, Expr, Symbol, numbers, symbols, ungrouped, walk
+from engverify.model.expressions import Binary, Expr, Number, Symbol, numbers, symbols, ungrouped, walk
+from engverify.notation.constants import is_power_of_ten
 from engverify.notation.dimensions import METRE
 from engverify.notation.names import symbol_key
 
@@ -33,6 +36,33 @@ def departures_from_formulas(steps: list[WrittenStep], solver: Solver) -> Iterat
             others = [step for step in steps if not step.formulas and is_telling]
             found = (_in_form(step, formula, solver) for step in tied + others)
         yield from islice(filter(None, found), 1)
+
+
+def dropped_coefficients(steps: list[WrittenStep], pool: Pool) -> Iterator[Departure]:
+    """The working follows a formula, and the formula's own 1.5 is nowhere in it."""
+    trees = (each.recipe.tree for each in pool.entries if each.recipe)
+    written = [abs(number.value) for tree in trees for number in _factors(tree)]
+    for step in steps:
+        for formula in (each for each in step.formulas if each.formula):
+            is_its_subject = not formula.symbol or _is_named_for(step, formula)
+            for number in _factors(formula.formula) if formula.formula and is_its_subject else ():
+                if not (_may_go_unwritten(number.value) or _is_among(number.value, written)):
+                    why = f"it lacks the {number.value:g} of the evidence's formula {formula.shown}"
+                    yield Departure(step.place, why, (formula.at,), certain=False, corrected=formula.shown)
+
+
+def _factors(tree: Expr) -> list[Number]:
+    powers = set(map(id, exponents(tree)))
+    return [number for number in numbers(tree) if id(number) not in powers]
+
+
+def _may_go_unwritten(value: float) -> bool:
+    """A power of ten goes with a change of unit."""
+    return value in (0, 1) or is_power_of_ten(abs(value))
+
+
+def _is_among(value: float, written: list[float]) -> bool:
+    return any(math.isclose(each, value) or math.isclose(each * value, 1, rel_tol=_ROUNDING) for each in written)
 
 
 def is_a_formula(step: WrittenStep, solver: Solver) -> bool:

@@ -12,7 +12,7 @@ from engverify.derive.work.auditing.words import telling
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.method.steps import WrittenStep
 from engverify.derive.work.method.words import names, phrases, text_before, words_for_result
-from engverify.derive.work.records import Misentry
+from engverify.derive.work.records import Departure, Misentry
 from engverify.model.expressions import Binary, numbers, symbols, walk
 from engverify.model.statements import Terms
 from engverify.notation.dimensions import GAIN, KELVIN, PRESSURE, RADIAN, dimension
@@ -32,6 +32,21 @@ def doubtful_signs(steps: list[WrittenStep]) -> Iterator[Misentry]:
         sums = (_Sum(step, terms) for terms in sums_in(step.worked) if _are_positive_quantities(terms))
         if slip := next((slip for each in sums for slip in each.slips()), None):
             yield Misentry(step.place, *slip)
+
+
+def unprompted_subtractions(steps: list[WrittenStep]) -> Iterator[Departure]:
+    """The evidence adds the two by name, and speaks of no difference."""
+    for step in (each for each in steps if _is_a_sum(each)):
+        terms, evidence = next(sums_in(step.worked)), step.pool.evidence
+        is_a_difference = phrases("differences").search(words_for_result(step)) or any(
+            phrases("subtracting").search(each.plain) or " - " in each.plain for each in evidence
+        )
+        if is_a_difference or len(terms) != 2 or terms[1].sign > 0 or not _are_positive_quantities(terms):
+            continue
+        rules = (each for each in evidence if phrases("adding").search(each.plain))
+        if any(all(_words(term) & rule.terms() for term in terms) for rule in rules):
+            why = f"{_quantity(terms[1])} is taken off, where the evidence speaks only of adding"
+            yield Departure(step.place, why, (), certain=False, needed="Give the rule for the difference.")
 
 
 def _are_positive_quantities(terms: list[Term]) -> bool:

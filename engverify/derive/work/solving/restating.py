@@ -137,7 +137,7 @@ def _is_same_kind(stated: Stated, entry: Entry) -> bool:
     if bool(entry.number.unit) == bool(number.unit) or (entry.recipe and not entry.number.unit):
         return True
     is_count = entry.mention and (entry.mention.in_words or entry.mention.counted)
-    if number.unit and (is_count or is_constant(entry, stated.pool)):
+    if number.unit and (is_count or is_constant(entry, stated.pool) or _is_a_factor(entry, stated)):
         return False
     near = (each.number.value for each in stated.pool.results[-1:] if not each.number.unit)
     counts_the_same = any(stated.mention.counted & each.name for each in stated.pool.results[-1:])
@@ -148,6 +148,15 @@ def _is_same_kind(stated: Stated, entry: Entry) -> bool:
     is_its_limit = bool(entry.mention and entry.mention.bound) and bool(stated.mention.bound)
     is_tied = bool(stated.affinity(entry)) or (is_its_limit and stated.cites_source_of(entry))
     return not is_one_digit or is_tied or is_in("percent", entry.number)
+
+
+def _is_a_factor(entry: Entry, stated: Stated) -> bool:
+    """The 1.5 of "1.5 times the load" is no 1.5 kW."""
+    if not (entry.is_fact and entry.sentence and entry.mention and stated.number.unit):
+        return False
+    text, (start, end) = entry.sentence.plain, entry.mention.span
+    multiplies = text.startswith((" times ", " × "), end) or text.endswith((" by ", " factor of "), 0, start)
+    return multiplies and any(stated.pool.units.measure(stated.number.unit).dim)
 
 
 def _likelihood(stated: Stated, entry: Entry, others: list[Entry]) -> tuple[bool, bool, bool, int]:
