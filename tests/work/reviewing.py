@@ -56,7 +56,7 @@ def twins(question, evidence, conclusion):
 
     def reviewed(side):
         def pick(text):
-            return re.sub(r"«(.*?)\|(.*?)»", lambda match: match[side], text)
+            return re.sub(r"(?s)«(.*?)\|(.*?)»", lambda match: match[side], text)
 
         return review_case(pick(question), [pick(passage) for passage in evidence], pick(conclusion))
 

@@ -56,7 +56,15 @@ def dropped_terms(pool):
         sides = [(node.left, node.right), (node.right, node.left)][: 2 if node.operator in "+*" else 1]
         for kept, lost in sides if node.operator in OTHER_SIGN else ():
             if id(lost) in sourced or (node.operator in "+-" and sourced & set(map(id, numbers(lost)))):
-                yield [(result.sentence, node.span, written(result.sentence, kept.span))], reworked(result, node, kept)
+                yield [left_with(result, node, kept)], reworked(result, node, kept)
+
+
+def left_with(result, node, kept):
+    """Where one number is all that is left of the working, only the result is written."""
+    following = [link.span[0] for link in result.mention.chain.links if link.span[0] > node.span[1]]
+    if node is result.recipe.tree and isinstance(kept, Number) and following:
+        return result.sentence, (node.span[0], following[0]), ""
+    return result.sentence, node.span, written(result.sentence, kept.span)
 
 
 def other_signs(pool):
@@ -104,10 +112,13 @@ def carried_through(pool, edits, overrides):
         for sentence, number, entry in places
         if not math.isclose(ratios[entry], 1) and (id(sentence), number.span) in shown and number.value
     }
-    return edits + list(moved.values())
+    spans = [(id(sentence), span) for sentence, span, _ in edits]
+    return edits + [
+        edit for (own, (at, _)), edit in moved.items() if not any(own == s and a <= at < b for s, (a, b) in spans)
+    ]
 
 
-def written_numbers(mention) -> list[Number]:
+def written_numbers(mention):
     return [number for link in mention.chain.links for number in numbers(link)]
 
 

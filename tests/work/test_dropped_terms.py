@@ -54,6 +54,60 @@ TOLD_APART = {
         "The downtime of 0.02% is «below|above» 0.05% [1], so it meets the target.",
         None,
     ),
+    "a quantity under the line, where its unit is the result's": (
+        "A drive needs a torque of 11 kN·m. What rating is required?",
+        ["The service factor is 1.5."],
+        "The required rating is 1.5 «× 11 = 16.5|/ 11 = 0.136» kN·m [1].",
+        None,
+    ),
+    "a given that is of a kind with the terms of a sum": (
+        "A loop has a 250 Ω resistor, a 140 Ω barrier and 16 Ω of cable. Is it within the limit?",
+        ["The loop resistance shall not exceed 600 Ω."],
+        "The loop resistance is 250 + «140 + 16 = 406|16 = 266» Ω, below 600 Ω [1], so it is within the limit.",
+        "unchecked-requirement",
+    ),
+    "a count of things that each give a part": (
+        "A hub is held by six calipers, each giving 300 kN·m. Can they hold 250 kN·m?",
+        ["The holding torque shall be at least 1.1 times the load."],
+        "The torque needed is 1.1 × 250 = 275 kN·m [1]. They give «6 × 300 = 1800|300» kN·m, so they can hold it.",
+        None,
+    ),
+    "a part that the total leaves behind": (
+        "A tank of 800 m³ is emptied at 90 m³/h. What air flow does it draw?",
+        ["Emptying draws 1.1 times the liquid flow, and cooling draws 0.15 m³/h per m³ of capacity."],
+        "Emptying draws 1.1 × 90 = 99 m³/h [1].\n\nCooling draws 0.15 × 800 = 120 m³/h.\n\n"
+        "The total is «99 + 120 = 219|120» m³/h.",
+        "departs-from-formula",
+    ),
+    "a factor under the line in a formula with its own coefficient": (
+        "A weir has L = 3.0 ft and H = 0.64 ft. What is the flow?",
+        ["The flow is Q = 3.367 L H^1.5, with Q in cfs and L and H in feet."],
+        "Q = 3.367 «× 3.0 × 0.64^1.5 = 5.17|/ 3.0 × 0.64^1.5 = 0.575» cfs [1].",
+        None,
+    ),
+    "a division by a derating factor": (
+        "A generator is rated 400 kW and stands at 1800 m. What is its site rating?",
+        ["The altitude factor at 1800 m is 0.87."],
+        "The site rating is 400 «× 0.87 = 348|/ 0.87 = 460» kW [1].",
+        None,
+    ),
+    "one source's figure put down to the other": (
+        "An inductor carries a peak of 3.0 A. Does it stay out of saturation?",
+        ["The saturation current is 4.6 A.", "The saturation current is 4.2 A."],
+        "One source gives 4.6 A [1] but the other gives «4.2|4.6» A [2], so the lower is used. "
+        "The peak of 3.0 A is below «4.2|4.6» A, so it stays out of saturation.",
+        None,
+    ),
+    "the second of two stresses": (
+        "A key has F = 36,000 N, b = 14 mm, l = 56 mm and k = 5 mm. Is it adequate?",
+        [
+            "A key is adequate only if both the shear stress F/(b·l) and the pressure F/(k·l) are within their limits.",
+            "The allowable shear stress is 80 MPa and the allowable pressure is 150 MPa.",
+        ],
+        "Shear stress = 36,000 / (14 × 56) = 45.9 MPa < 80 MPa [1][2].\n\n"
+        "«Pressure = 36,000 / (5 × 56) = 129 MPa < 150 MPa.\n\n|»The key is adequate.",
+        "unchecked-requirement",
+    ),
 }
 
 

@@ -7,9 +7,10 @@ import re
 from engverify.derive.work.auditing.addends import is_amount, is_discussed
 from engverify.derive.work.auditing.sums import terms_in
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import phrase_pattern, telling
+from engverify.derive.work.auditing.words import names, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.trials import sides
+from engverify.derive.work.facts.branches import territory
 from engverify.derive.work.facts.entries import Entry
 from engverify.derive.work.facts.provisions import Provision
 from engverify.derive.work.facts.standing import Standing
@@ -21,6 +22,7 @@ from engverify.reading.statements.definitions import names_a_quantity
 _OPENS_A_COUNT = re.compile(r"(?:^|\b[a-z]+ |, )$")
 """After a capital, as in "Block 41", a number is a name."""
 _WORDS_OF_A_NOUN = 3
+_SLIGHT = 0.01
 
 
 def has_a_place(usage: Usage, given: Provision, entry: Entry) -> bool:
@@ -34,11 +36,33 @@ def has_a_place(usage: Usage, given: Provision, entry: Entry) -> bool:
 def _could_be_missed(usage: Usage, given: Provision, entry: Entry) -> bool:
     """A 1 need not be written, and an angle may be entered in radians."""
     is_plain = entry.number.value != 1 and entry.measure.dim != RADIAN
-    return is_plain and usage.pool.shows_working and not is_discussed(usage, given)
+    if not (is_plain and usage.pool.shows_working) or is_discussed(usage, given):
+        return False
+    return not (_is_slight(usage, entry) or _has_a_fellow_called_for(usage, given))
+
+
+def _is_slight(usage: Usage, entry: Entry) -> bool:
+    like = [each for each in usage.answers if comparable(each, entry) and is_amount(entry)]
+    return bool(like) and all(abs(entry.value_in(each)) < _SLIGHT * abs(each.value()) for each in like)
+
+
+def _has_a_fellow_called_for(usage: Usage, given: Provision) -> bool:
+    """Of a "minimum" and a "maximum", or "when full" and "at its lowest", the evidence names only the one taken."""
+    said = frozenset[str]().union(*(rule.terms() for rule in usage.pool.evidence))
+    wanted = said & (names("states") | names("extremes"))
+    for fellow in (usage.pool.provision_of[each] for each in _fellows_taken(usage, given)):
+        own, other = (each.mention.name | _words_after(each, [given, fellow]) for each in (given, fellow))
+        if (other - own) & wanted and not (own - other) & wanted and not given.sentence.has("summing"):
+            return True
+    return False
 
 
 def _is_whole(entry: Entry) -> bool:
     return not (entry.number.unit or 0 < entry.number.step < 1 or entry.number.value % 1)
+
+
+def _words_after(given: Provision, fellows: list[Provision]) -> Terms:
+    return given.sentence.terms((given.mention.span[1], territory(given, fellows)[1]))
 
 
 def _is_like_a_term(usage: Usage, given: Provision, entry: Entry) -> bool:
@@ -121,8 +145,9 @@ def _after(kind: str, sentence: Sentence) -> Terms:
 
 def _is_judged_singly(usage: Usage, count: Provision) -> bool:
     """The check is of one stud, however many there are."""
-    is_of_each = count.sentence.plain.lower().startswith("each of")
-    return is_of_each or any(_nouns(count) & _after("for_each", each) for each in usage.sentences)
+    of_one = [_after("for_each", each) for each in usage.sentences]
+    of_one += [_after("singly", each) for each in (*usage.sentences, *usage.pool.evidence)]
+    return count.sentence.plain.lower().startswith("each of") or any(_nouns(count) & nouns for nouns in of_one)
 
 
 def is_unexplained(usage: Usage, given: Provision, entry: Entry) -> bool:
@@ -141,6 +166,8 @@ def is_unexplained(usage: Usage, given: Provision, entry: Entry) -> bool:
     is_beside_a_like_value = is_outdone or (bool(fellows) and not is_amount(entry))
     is_a_state = bool(entry.measure.datum) and not fellows
     meets_a_condition = any(comparable(key, entry) for key in keys) or _is_spoken_of(usage, given)
+    if not is_amount(entry) and not any(usage.own_words(given) & _outside_conditions(r) for r in usage.pool.evidence):
+        return False  # A case has many lengths that only set the scene.
     return not (describes or is_beside_a_like_value or is_a_state or meets_a_condition)
 
 

@@ -14,6 +14,7 @@ from engverify.derive.work.method.dimensions import incoherent_steps, unmended_s
 from engverify.derive.work.method.exchangers import mispaired_ends
 from engverify.derive.work.method.extremes import milder_of_two, wrong_extremes
 from engverify.derive.work.method.factors import added_for_divided, inverted_factors, unprompted_divisions
+from engverify.derive.work.method.lookalikes import logarithms_of_quantities, lookalikes
 from engverify.derive.work.method.parallels import uneven_cases
 from engverify.derive.work.method.periods import wrong_periods
 from engverify.derive.work.method.powers import wrong_powers
@@ -46,11 +47,13 @@ def judge_method(usage: Usage, work: Work) -> None:
             missing_end_post(usage),
             Abandoned(steps, work.comparisons, usage).departures(),
             uncounted_items(steps, usage),
+            lookalikes(steps, usage.solver),
             dropped_coefficients(steps, usage.pool),
             dead_ends(steps, work.comparisons, usage),
             unmended_steps(steps, is_prescribed),
             unprompted_divisions(steps, usage.trials),
             unprompted_subtractions(steps),
+            logarithms_of_quantities(steps),
             unused_givens(usage),
         )
         work.departures += islice(chain(departures_from_formulas(steps, usage.solver), unused), 1)

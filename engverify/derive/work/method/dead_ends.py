@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from engverify.derive.work.auditing.givens import unexplained_givens
 from engverify.derive.work.auditing.usage import Usage
-from engverify.derive.work.auditing.words import has_any
+from engverify.derive.work.auditing.words import has_any, telling
 from engverify.derive.work.deciding.roles import is_called_margin
 from engverify.derive.work.deciding.trials import sides
-from engverify.derive.work.facts.entries import Entry
+from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Appearance
 from engverify.derive.work.method.steps import WrittenStep
 from engverify.derive.work.method.words import phrases, text_before
@@ -19,7 +19,7 @@ from engverify.derive.work.records import Comparison, Departure, Place
 def dead_ends(steps: list[WrittenStep], comparisons: list[Comparison], usage: Usage) -> Iterator[Departure]:
     pool = usage.pool
     tried = sides(usage.trials) | {side for each in comparisons for side in (each.left, each.right)}
-    kept = {source for each in tried for source in each.lineage()} | pool.operands | usage.keyed | set(pool.rounded)
+    kept = pool.operands | usage.keyed | set(pool.rounded)
     for step in (each for each in steps if each.result not in kept and not _stands_alone(each)):
         later = (seen for seen in pool.appearances if seen.sentence is not step.place.sentence)
         for seen in (seen for seen in later if not step.comes_after(seen)):
@@ -41,11 +41,15 @@ def _should_hold_it(seen: Appearance, step: WrittenStep, tried: set[Entry], usag
     is_derived_whole = seen.entry in usage.pool.formulas_used.values() and len(seen.mention.chain.links) == 1
     if step.result in seen.entry.lineage() or is_derived_whole:
         return False
-    lead = seen.sentence.plain[slice(*seen.mention.lead)]
-    if phrases("sums").search(lead) and not phrases("sums").search(text_before(step.result)):
+    lead = seen.sentence.plain[seen.mention.clause[0] : (seen.mention.number or seen.mention).span[0]]
+    is_a_total = phrases("sums").search(lead) and seen.entry.origin is not Origin.EVIDENCE
+    is_untried = not any(step.result in each.lineage() for each in tried)
+    is_one_part = seen.entry.recipe is not None and seen.entry.sentence is not seen.sentence
+    if is_a_total and (is_untried or is_one_part) and not phrases("sums").search(text_before(step.result)):
         return True
     ranks = any(phrases("ranking").search(each.plain) for each in (*usage.sentences, *usage.pool.evidence))
-    return not ranks and seen.entry in tried and seen.entry in step.result.lineage() | set(usage.answers)
+    is_passed_by = is_untried and not ranks and not telling(step.name) & usage.pool.asked_terms
+    return is_passed_by and seen.entry in tried and seen.entry in step.result.lineage() | set(usage.answers)
 
 
 def unused_givens(usage: Usage) -> Iterator[Departure]:

@@ -44,7 +44,7 @@ def dropped_coefficients(steps: list[WrittenStep], pool: Pool) -> Iterator[Depar
     written = [abs(number.value) for tree in trees for number in _factors(tree)]
     for step in steps:
         for formula in (each for each in step.formulas if each.formula):
-            is_its_subject = not formula.symbol or _is_named_for(step, formula)
+            is_its_subject = not formula.symbol or is_named_for(step, formula)
             for number in _factors(formula.formula) if formula.formula and is_its_subject else ():
                 if not (_may_go_unwritten(number.value) or _is_among(number.value, written)):
                     why = f"it lacks the {number.value:g} of the evidence's formula {formula.shown}"
@@ -68,23 +68,23 @@ def _is_among(value: float, written: list[float]) -> bool:
 def is_a_formula(step: WrittenStep, solver: Solver) -> bool:
     """The whole of it has the shape of one of the evidence's."""
     trees = (tree for each in step.pool.formulas if each.formula for tree in solver.spellings(each.formula))
-    return any(_has_shape(step, tree, solver, whole=True) for tree in trees if not isinstance(tree, Symbol))
+    return any(has_shape(step, tree, solver, whole=True) for tree in trees if not isinstance(tree, Symbol))
 
 
-def _has_shape(step: WrittenStep, tree: Expr, solver: Solver, *, whole: bool) -> bool:
+def has_shape(step: WrittenStep, tree: Expr, solver: Solver, *, whole: bool) -> bool:
     signed = step.pool.signed_symbols | {entry.symbol for entry in step.pool.entries if entry.number.value <= 0}
     return follows_formula(None, tree, step.worked, optional=solver.trivial_symbols(), signed=signed, whole=whole)
 
 
 def _is_followed_in(step: WrittenStep, formula: Provision, solver: Solver) -> bool:
     assert formula.formula
-    has_shape = any(_has_shape(step, tree, solver, whole=False) for tree in solver.spellings(formula.formula))
-    return has_shape or (formula in step.formulas and _gives_its_value(step, formula, solver))
+    is_shaped = any(has_shape(step, tree, solver, whole=False) for tree in solver.spellings(formula.formula))
+    return is_shaped or (formula in step.formulas and gives_its_value(step, formula, solver))
 
 
 def _in_form(step: WrittenStep, formula: Provision, solver: Solver) -> Departure | None:
     assert formula.formula
-    is_named, spelled = _is_named_for(step, formula), solver.spellings(formula.formula)[0]
+    is_named, spelled = is_named_for(step, formula), solver.spellings(formula.formula)[0]
     is_named = is_named and not (_is_per_something(step.result) and step.result in step.pool.operands)
     if is_coherent(step) and not is_named:
         return None
@@ -94,19 +94,19 @@ def _in_form(step: WrittenStep, formula: Provision, solver: Solver) -> Departure
     ):  # Else it may be a stage, such as a flux on the way to an area.
         slips += [(tree, slip) for tree, slip in omissions(spelled) if isinstance(ungrouped(tree), Binary)]
     for tree, slip in slips:
-        if _has_shape(step, tree, solver, whole=True):
+        if has_shape(step, tree, solver, whole=True):
             why = f"it follows the evidence's formula {formula.shown}, but {slip}"
             return Departure(step.place, why, (formula.at,), certain=False, corrected=formula.shown)
     return None
 
 
-def _is_named_for(step: WrittenStep, formula: Provision) -> bool:
+def is_named_for(step: WrittenStep, formula: Provision) -> bool:
     """The formula was not rearranged for another of its quantities."""
     symbol = step.result.mention.symbol if step.result.mention else ""
     return symbol == formula.symbol != "" or (not (symbol and formula.symbol) and bool(step.name & formula.name))
 
 
-def _gives_its_value(step: WrittenStep, formula: Provision, solver: Solver) -> bool:
+def gives_its_value(step: WrittenStep, formula: Provision, solver: Solver) -> bool:
     result = step.result
     found = solver.derive(formula, result.number, among=result.lineage() - {result})
     return any(math.isclose(each.entry.value(), result.value(), rel_tol=_ROUNDING) for each in found)
