@@ -108,6 +108,25 @@ TOLD_APART = {
         "«Pressure = 36,000 / (5 × 56) = 129 MPa < 150 MPa.\n\n|»The key is adequate.",
         "unchecked-requirement",
     ),
+    "the sign for the other case": (
+        "The road falls at 2%. What deceleration applies?",
+        [
+            "The deceleration is 3.0 m/s² on the level. "
+            "Add 9.81 times the gradient where the road rises, and subtract it where the road falls."
+        ],
+        "The deceleration is 3.0 «- 9.81 × 0.02 = 2.80|+ 9.81 × 0.02 = 3.20» m/s² [1].",
+        "departs-from-formula",
+    ),
+    "a trigger whose limit is given elsewhere": (
+        "A system holds 20 kg of gas and serves a room of 40 m³. Is leak detection required?",
+        [
+            "Where the concentration exceeds the practical limit, the room shall have leak detection.",
+            "The practical limit is 0.44 kg/m³.",
+        ],
+        "The concentration is 20 / 40 = 0.50 kg/m³, against a practical limit of 0.44 kg/m³ [2]. "
+        "Leak detection is «|not »required [1].",
+        None,
+    ),
 }
 
 

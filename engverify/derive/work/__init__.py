@@ -89,6 +89,8 @@ def _compare(pool: Pool, sentences: tuple[Sentence, ...], work: Work) -> tuple[l
 def _decide(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Trial], wording: Wording, work: Work) -> None:
     standing = standing_trials(pool, sentences, trials)
     work.rulings = trigger_rulings(pool, sentences)
+    triggers = [set(trial.sides) for ruling in work.rulings for trial in ruling.trials]
+    standing = [trial for trial in standing if set(trial.sides) not in triggers]
     if not work.rulings or standing:
         rule_on_verdicts(sentences, trials, standing, wording, work)
         work.rulings += tacit_rulings(pool, sentences, standing, work.comparisons)

@@ -31,7 +31,9 @@ def against_stated_balance(result: Entry, pool: Pool) -> Slips:
     terms = next(sums_in(result), [])
     written = [(each.sign, each.lone.entry) for each in terms if each.lone and each.lone.entry.number.value > 0]
     yield from _added_where_all_is_taken_off(result, pool)
-    for balance in _balances(pool) if len(written) == len(terms) > 1 and not _is_of_powers(result) else ():
+    is_inside_a_product = last_operator(result) not in ("+", "-") and all(each.sign > 0 for each in terms)
+    is_a_balance = len(written) == len(terms) > 1 and not (_is_of_powers(result) or is_inside_a_product)
+    for balance in _balances(pool) if is_a_balance else ():
         own = balance[0] if term("total") in result.name else _part_for(result.name, balance)
         parts = _completed([_part_for(_words_for(entry), balance) for _, entry in written], own, balance)
         placed = [(sign, entry, part) for (sign, entry), part in zip(written, parts, strict=True)]

@@ -84,8 +84,16 @@ def _fellows_taken(usage: Usage, given: Provision) -> list[Entry]:
 
 
 def _is_named_in_a_method(usage: Usage, given: Provision) -> bool:
+    fellows = [usage.pool.provision_of[each] for each in _fellows_taken(usage, given)]
+    trailing = telling(_words_after(given, [given, *fellows]))
+    is_a_second_term = bool(fellows) and any(
+        len(trailing & rule.terms((at.end(), len(rule.plain)))) > 1
+        for rule in _methods(usage)
+        for at in phrase_pattern("signs").finditer(rule.plain)
+    )
     words = usage.own_words(given)
-    return bool(words) and any(words <= _outside_conditions(rule) for rule in _methods(usage))
+    is_named = bool(words) and any(words <= _outside_conditions(rule) for rule in _methods(usage))
+    return is_a_second_term or is_named
 
 
 def _methods(usage: Usage) -> list[Sentence]:
@@ -108,7 +116,9 @@ def _is_a_free_count(usage: Usage, given: Provision, entry: Entry) -> bool:
     if text.startswith("-", end) or any(usage.is_entered(entry.number.value + spare) for spare in spares):
         return False
     is_a_batch = text.endswith(" of ", 0, start) and bool(given.mention.counted)  # "A run of 125 parts."
-    if text.startswith((" has ", " is "), end):
+    if not (given.mention.counted or text.endswith((" of ", " to ", " at "), 0, start)) or text.startswith(
+        " has ", end
+    ):
         return False  # "Hall 2 has …"
     return bool(_OPENS_A_COUNT.search(text, 0, start)) and not (is_a_batch or _is_judged_singly(usage, given))
 

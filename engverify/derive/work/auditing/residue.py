@@ -101,6 +101,8 @@ def _leftover(usage: Usage, provision: Provision, entry: Entry) -> Leftover | No
     used = [e for e in usage.pool.entries if e in usage.relied_on and e.is_fact and comparable(e, entry)]
     if is_only_for_unused_formulas(usage, provision):
         return None
+    if _is_the_figure_behind_a_name(usage, provision, used):
+        return Leftover(provision, Role.CASE, usage.last_line)
     if beside := [e for e in used if usage.pool.provision_of[e].item is provision.item]:
         return _in_place_of(usage, provision, entry, beside)
     if usage.is_spoken_for(provision):
@@ -110,6 +112,17 @@ def _leftover(usage: Usage, provision: Provision, entry: Entry) -> Leftover | No
     if used and is_amount(entry) and (effect := effect_as_further_term(usage, entry, used)).changes_answer is not False:
         return Leftover(provision, Role.CASE, usage.last_line, *effect)
     return None  # The answer is made of nothing of its kind.
+
+
+def _is_the_figure_behind_a_name(usage: Usage, provision: Provision, used: list[Entry]) -> bool:
+    """ "The 125 mm cup has an effective diameter of 105 mm", and the "effective" area is worked out from 125."""
+    names = (each for each in usage.in_sentence_of(provision) if each.mention.counted and usage.is_used(each))
+    if not any(
+        each.entry and usage.is_given(each.entry) and each.mention.span < provision.mention.span for each in names
+    ):
+        return False
+    words = telling(provision.mention.name) - usage.pool.asked_setting
+    return any(words & result.name and not result.lineage().isdisjoint(used) for result in usage.answers)
 
 
 def _is_a_term_of_a_criterion(usage: Usage, provision: Provision) -> bool:

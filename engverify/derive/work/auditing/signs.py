@@ -9,6 +9,7 @@ from itertools import permutations, product
 from engverify.derive.work.auditing.sums import Slips, Term, sums_in, terms_in
 from engverify.derive.work.auditing.two_way import sign_by_rule
 from engverify.derive.work.auditing.words import is_followed_by, names, phrase_pattern, phrases, telling
+from engverify.derive.work.deciding.operations import last_operator
 from engverify.derive.work.deciding.roles import is_margin
 from engverify.derive.work.facts.entries import Entry, Origin
 from engverify.derive.work.facts.pool import Pool
@@ -130,6 +131,7 @@ def against_wording(result: Entry, pool: Pool) -> Slips:
         starts_from_it = not kept and any(operand.entry.name & minuend for operand in terms[0].operands)
         is_unnamed = not result.name - deducted
         is_that_result = (result.name & (kept | minuend) and not is_solved_for) or is_unnamed or starts_from_it
+        is_that_result = is_that_result and not (result.name and is_unnamed and last_operator(result) == "/")
         is_taken_off = any(o.entry.name & deducted for term in terms if term.sign < 0 for o in term.operands)
         for added in _added_values(terms) if is_that_result and not is_taken_off else ():
             if len(added.name & deducted) >= min(2, len(deducted)) > 0:
@@ -193,6 +195,10 @@ def reduction_added(result: Entry, pool: Pool) -> Slips:
 
 def addition_taken_off(result: Entry, pool: Pool) -> Slips:
     """The evidence says "add 10·log10(n)", and what that comes to is subtracted."""
+    for formula in (each for each, given in pool.formulas_used.items() if given is result and not each.symbol):
+        whole = terms_in(result)
+        if [each.sign for each in whole] == [1, -1] and whole[0].lone and _last_said(formula) == "raising":
+            yield f"{formula.shown} is taken off, where the evidence adds it", whole[0].lone.entry
     for terms in sums_in(result):
         for entry in (term.lone.entry for term in terms[1:] if term.lone and term.sign < 0):
             is_to_add = any(_last_said(each) == "raising" for each in formulas_behind(entry, pool))

@@ -77,6 +77,11 @@ def is_dismissed(usage: Usage, provision: Provision) -> bool:
     if usage.standing(provision) is Standing.APPLIES and is_tested and not is_confined:
         return False
     words = telling(provision.name | {word.term for word in provision.marks})
+    is_a_second_factor = provision.sentence.plain.endswith(" multiplied by ", 0, provision.mention.span[0]) and any(
+        map(usage.is_used, usage.in_sentence_of(provision))
+    )
+    if is_a_second_factor and provision.sentence.has("modal"):
+        return False  # Both sides of one inequality have a factor.
     citing = usage.citing(provision) if has_condition else []
     return any(s.has("dismissal") and (s.terms() & words or s in citing) for s in usage.sentences)
 

@@ -11,6 +11,7 @@ from engverify.derive.work.method.additions import missing_additions
 from engverify.derive.work.method.counts import missing_end_post, uncounted_items
 from engverify.derive.work.method.dead_ends import dead_ends, unused_givens
 from engverify.derive.work.method.dimensions import incoherent_steps, unmended_steps
+from engverify.derive.work.method.either_sign import signs_of_another_case
 from engverify.derive.work.method.exchangers import mispaired_ends
 from engverify.derive.work.method.extremes import milder_of_two, wrong_extremes
 from engverify.derive.work.method.factors import added_for_divided, inverted_factors, unprompted_divisions
@@ -41,6 +42,7 @@ def judge_method(usage: Usage, work: Work) -> None:
             wrong_extremes(steps, usage),
             milder_of_two(steps, usage),
             missing_additions(steps),
+            signs_of_another_case(steps),
             wrong_powers(steps),
             uneven_cases(steps),
             mispaired_ends(usage.pool),

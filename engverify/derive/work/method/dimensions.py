@@ -137,6 +137,9 @@ class _Reader:
                 else _PURE
             )
         found = None if is_a_rate_in_words(result) else self._entry(result)
+        ones = (each for each in self.step.pool.entries if each.is_fact and each.number.value == 1 and each.number.unit)
+        for one in (each for each in ones if len(each.number.unit.factors if each.number.unit else ()) > 1):
+            found = found and found | {combine(dim, one.measure.dim, -1) for dim in found}  # 1.0 kg/L goes unwritten.
         if found and is_spread_over_a_length(self.step):
             return found | {combine(dim, METRE, power) for dim in found for power in (1, -1)}
         return found
@@ -165,6 +168,9 @@ class _Reader:
 
     def _meanings(self, number: Number) -> Readings:
         found = [self._entry(entry) for entry in self.step.meanings(number)]
+        is_only_converted = all(entry.number.value != number.value for entry in self.step.meanings(number))
+        if found and is_only_converted and any(f"{number.value:g} ×" in each.plain for each in self.step.pool.evidence):
+            found.append(_PURE)  # The 1.2 of "1.2 × (…)" need not be a given 1200 ns.
         if is_constant(number):
             found += [_PURE, *(_of_unit(unit, self.units) for unit in constants.customary_units(number.value))]
         if not found or None in found:

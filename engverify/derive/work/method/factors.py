@@ -12,6 +12,7 @@ from engverify.derive.work.facts.entries import Entry, Operand
 from engverify.derive.work.method.steps import WrittenStep
 from engverify.derive.work.method.words import names, phrases, text_after, text_before
 from engverify.derive.work.records import Departure, Trial
+from engverify.derive.work.working.operands import is_coefficient
 from engverify.derive.work.working.products import as_product, numeric_powers, outermost_products
 from engverify.model.expressions import Binary, walk
 
@@ -55,6 +56,8 @@ def unprompted_divisions(steps: list[WrittenStep], trials: list[Trial]) -> Itera
     for step in steps:
         for operand in (operand for operand, power in _factors(step) if power < 0 and operand.node.value % 1):
             factor = operand.entry
+            if is_coefficient(factor, step.pool):
+                continue
             about = (s for s in step.pool.evidence if s is factor.sentence or s.terms() & telling(factor.name))
             if _eases(step, operand, trials) is not False and not any(_QUOTIENT.search(each.plain) for each in about):
                 why = f"it divides by {factor}, and the evidence does not say to"

@@ -14,7 +14,7 @@ from engverify.derive.work.method.steps import WrittenStep
 from engverify.derive.work.method.words import names, phrases, text_before, words_for_result
 from engverify.derive.work.records import Departure, Misentry
 from engverify.model.expressions import Binary, numbers, symbols, walk
-from engverify.model.statements import Terms
+from engverify.model.statements import Sentence, Terms
 from engverify.notation.dimensions import GAIN, KELVIN, PRESSURE, RADIAN, dimension
 from engverify.notation.names import symbol_key
 from engverify.reading.statements.cues import terms_of
@@ -39,7 +39,7 @@ def unprompted_subtractions(steps: list[WrittenStep]) -> Iterator[Departure]:
     for step in (each for each in steps if _is_a_sum(each)):
         terms, evidence = next(sums_in(step.worked)), step.pool.evidence
         is_a_difference = phrases("differences").search(words_for_result(step)) or any(
-            phrases("subtracting").search(each.plain) or " - " in each.plain for each in evidence
+            _subtracts(each) for each in evidence
         )
         if is_a_difference or len(terms) != 2 or terms[1].sign > 0 or not _are_positive_quantities(terms):
             continue
@@ -130,7 +130,7 @@ class _Sum:
             and not self._is_whole
         ):
             return True  # A balance is solved for one of its terms.
-        saying = (each for each in (*pool.evidence, *pool.question) if phrases("subtracting").search(each.plain))
+        saying = (each for each in (*pool.evidence, *pool.question) if _subtracts(each))
         about = _words(term) | step.name
         return bool(phrases("subtracting").search(step.place.sentence.plain)) or any(
             not about or about & each.terms() for each in saying
@@ -145,6 +145,10 @@ class _Sum:
         are_states = all(text_before(each).endswith((" at ", " from ", " to ")) for each in readings)
         may_be_a_rise = self._is_whole and not are_states
         return len(readings) == len(self.terms) == 2 and are_temperatures and not (is_a_mean or may_be_a_rise)
+
+
+def _subtracts(sentence: Sentence) -> bool:
+    return bool(phrases("subtracting").search(sentence.plain)) or " - " in sentence.plain
 
 
 def _is_a_sum(step: WrittenStep) -> bool:

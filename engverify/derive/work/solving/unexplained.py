@@ -113,7 +113,9 @@ def record_untraced(stated: Stated, work: Work) -> Entry:
     misconverted = _rescaled(stated, namesakes or _last_result(stated) or _lone_given(stated)) or _relabelled(stated)
     entry = stated.as_entry(Origin.UNTRACED)
     stated.pool.entries.append(entry)
-    if misconverted:
+    # "At least 40 ft wide" is an answer, whatever given is 4 ft wide.
+    is_an_answer = stated.mention.bound and misconverted and misconverted.origin is Origin.QUESTION
+    if misconverted and not (is_an_answer and stated.pool.is_case and misconverted.number.unit == stated.number.unit):
         work.traces.append(Trace(stated.place, Source.MISCONVERTED, written, misconverted, entry))
     elif namesakes and _misquotes(stated, namesakes[0]):
         work.traces.append(Trace(stated.place, Source.MISQUOTED, written, namesakes[0], entry))
