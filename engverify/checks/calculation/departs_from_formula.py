@@ -5,6 +5,9 @@ and set against the conclusion's result. A number that stands in place of an unu
 are a diameter squared as a radius, a factor that is applied the wrong way up, one item taken for several, and a value
 that is stated or worked out and then left aside for another.
 
+The step is left undecided where its units do not give its result and no one change would mend them, where it divides
+by a factor or subtracts a term with no rule for doing so, and where a given that could matter is never used.
+
 Bad:
     Evidence:   M = wL²/8
     Conclusion: M = 5 × 6² / 12 = 15 kN·m
