@@ -13,6 +13,7 @@ from engverify.derive.work.deciding.choices import Selection
 from engverify.derive.work.deciding.corrections import affected_lines, corrected_conclusion
 from engverify.derive.work.deciding.governing import doubtful_dismissals
 from engverify.derive.work.deciding.pairing import find_trials, further_trials
+from engverify.derive.work.deciding.permissions import unplaced_jobs
 from engverify.derive.work.deciding.ranking import find_rankings
 from engverify.derive.work.deciding.remedies import accept_offered, find_remedies, with_remedies
 from engverify.derive.work.deciding.rows import misquoted_rows
@@ -95,6 +96,7 @@ def _decide(pool: Pool, sentences: tuple[Sentence, ...], trials: list[Trial], wo
         rule_on_verdicts(sentences, trials, standing, wording, work)
         work.rulings += tacit_rulings(pool, sentences, standing, work.comparisons)
     work.gaps += unanswered(pool, sentences)
+    work.gaps += unplaced_jobs(pool, sentences)
     work.departures += reversed_bounds(pool)
     work.other_answers = list(other_answers(pool))
     work.unsafe_roundings = list(unsafe_roundings(pool))

@@ -116,10 +116,9 @@ def _is_a_free_count(usage: Usage, given: Provision, entry: Entry) -> bool:
     if text.startswith("-", end) or any(usage.is_entered(entry.number.value + spare) for spare in spares):
         return False
     is_a_batch = text.endswith(" of ", 0, start) and bool(given.mention.counted)  # "A run of 125 parts."
-    if not (given.mention.counted or text.endswith((" of ", " to ", " at "), 0, start)) or text.startswith(
-        " has ", end
-    ):
-        return False  # "Hall 2 has …"
+    has_a_noun = given.mention.counted or given.sentence.words_in((end, end + len(" a")))
+    if not (has_a_noun or text.endswith((" of ", " to ", " at "), 0, start)) or text.startswith(" has ", end):
+        return False  # "Signal 212 at the junction", "hall 2 has …".
     return bool(_OPENS_A_COUNT.search(text, 0, start)) and not (is_a_batch or _is_judged_singly(usage, given))
 
 
