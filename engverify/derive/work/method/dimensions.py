@@ -19,7 +19,7 @@ from engverify.derive.work.solving.coherence import KEEP_DIMENSION
 from engverify.derive.work.solving.vocabulary import names_for
 from engverify.derive.work.working.forms import is_constant
 from engverify.derive.work.working.inferred_units import is_given_at_unit_distance
-from engverify.derive.work.working.operands import exponents, is_coefficient
+from engverify.derive.work.working.operands import is_coefficient, without_exponents
 from engverify.derive.work.working.products import ROOTS, as_product, coefficient_of
 from engverify.derive.work.working.scales import is_plain_number
 from engverify.model.expressions import (
@@ -102,8 +102,7 @@ def _inversions(step: WrittenStep) -> _Changes:
 
 def _insertions(step: WrittenStep) -> _Changes:
     """None where a number that passes for a coefficient could be the missing quantity in another form."""
-    powers = set(map(id, exponents(step.tree)))
-    factors = [number for number in numbers(step.tree) if id(number) not in powers]
+    factors = without_exponents(step.tree)
     loose = {number.value for number in factors if not number.unit and not step.operand(number)}
     is_plain = loose <= _MERE_COEFFICIENTS and bool(step.result.number.unit or step.formulas)
     for idle, number, operator in product(step.idle_quantities, factors, "*/") if is_plain else ():

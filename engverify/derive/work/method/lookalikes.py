@@ -5,7 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from engverify.derive.work.facts.provision import Provision
-from engverify.derive.work.method.prescribed import gives_its_value, has_shape, is_a_formula, is_named_for
+from engverify.derive.work.method.prescribed import (
+    SMALLEST_TELLING_TREE,
+    gives_its_value,
+    has_shape,
+    is_a_formula,
+    is_named_for,
+)
 from engverify.derive.work.method.steps import WrittenStep
 from engverify.derive.work.records import Departure
 from engverify.derive.work.solving.formulas import Solver
@@ -13,14 +19,11 @@ from engverify.derive.work.solving.near_misses import near_misses
 from engverify.model.expressions import Binary, Call, Expr, Number, numbers, ungrouped, walk
 from engverify.notation.constants import is_power_of_ten, is_structural
 
-_SMALLEST_TELLING_TREE = 5
-"""Nodes."""
-
 
 def lookalikes(steps: list[WrittenStep], solver: Solver) -> Iterator[Departure]:
     for formula in solver.applicable():
         tree = solver.spellings(formula.formula)[0] if formula.formula else None
-        if tree is None or len(list(walk(tree))) < _SMALLEST_TELLING_TREE:
+        if tree is None or len(list(walk(tree))) < SMALLEST_TELLING_TREE:
             continue
         if any(formula in step.formulas and gives_its_value(step, formula, solver) for step in steps):
             continue

@@ -14,15 +14,15 @@ from engverify.derive.work.method.steps import WrittenStep
 from engverify.derive.work.records import Departure
 from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.solving.near_misses import near_misses, omissions
-from engverify.derive.work.working.operands import exponents
+from engverify.derive.work.working.operands import without_exponents
 from engverify.derive.work.working.shapes import follows_formula
-from engverify.model.expressions import Binary, Expr, Number, Symbol, numbers, symbols, ungrouped, walk
+from engverify.model.expressions import Binary, Expr, Symbol, numbers, symbols, ungrouped, walk
 from engverify.notation.constants import is_power_of_ten
 from engverify.notation.dimensions import METRE
 from engverify.notation.names import symbol_key
 
 _ROUNDING = 0.012
-_SMALLEST_TELLING_TREE = 5
+SMALLEST_TELLING_TREE = 5
 """Nodes. With one slip, any step passes for a smaller formula."""
 
 
@@ -32,7 +32,7 @@ def departures_from_formulas(steps: list[WrittenStep], solver: Solver) -> Iterat
         if any(_is_followed_in(step, formula, solver) for step in steps):
             found = (_in_inputs(step, formula, solver) or _in_a_multiple(step, formula, solver) for step in tied)
         else:
-            is_telling = formula.formula is not None and len(list(walk(formula.formula))) >= _SMALLEST_TELLING_TREE
+            is_telling = formula.formula is not None and len(list(walk(formula.formula))) >= SMALLEST_TELLING_TREE
             others = [step for step in steps if not step.formulas and is_telling]
             found = (_in_form(step, formula, solver) for step in tied + others)
         yield from islice(filter(None, found), 1)
@@ -41,19 +41,14 @@ def departures_from_formulas(steps: list[WrittenStep], solver: Solver) -> Iterat
 def dropped_coefficients(steps: list[WrittenStep], pool: Pool) -> Iterator[Departure]:
     """The working follows a formula, and the formula's own 1.5 is nowhere in it."""
     trees = (each.recipe.tree for each in pool.entries if each.recipe)
-    written = [abs(number.value) for tree in trees for number in _factors(tree)]
+    written = [abs(number.value) for tree in trees for number in without_exponents(tree)]
     for step in steps:
         for formula in (each for each in step.formulas if each.formula):
             is_its_subject = not formula.symbol or is_named_for(step, formula)
-            for number in _factors(formula.formula) if formula.formula and is_its_subject else ():
+            for number in without_exponents(formula.formula) if formula.formula and is_its_subject else ():
                 if not (_may_go_unwritten(number.value) or _is_among(number.value, written)):
                     why = f"it lacks the {number.value:g} of the evidence's formula {formula.shown}"
                     yield Departure(step.place, why, (formula.at,), certain=False, corrected=formula.shown)
-
-
-def _factors(tree: Expr) -> list[Number]:
-    powers = set(map(id, exponents(tree)))
-    return [number for number in numbers(tree) if id(number) not in powers]
 
 
 def _may_go_unwritten(value: float) -> bool:

@@ -243,6 +243,11 @@ def _plausible(matches: list[_Match], number: Number, pool: Pool) -> list[_Match
     return live + [match for match in as_written if is_coefficient(match.operand.entry, pool)]
 
 
+def without_exponents(tree: Expr) -> list[Number]:
+    powers = set(map(id, exponents(tree)))
+    return [number for number in numbers(tree) if id(number) not in powers]
+
+
 def is_coefficient(entry: Entry, pool: Pool) -> bool:
     """A number inside one of the evidence's formulas."""
     return entry in pool.provision_of and pool.provision_of[entry].is_constant
