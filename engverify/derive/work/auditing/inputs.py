@@ -6,7 +6,7 @@ import re
 
 from engverify.derive.work.auditing.addends import is_amount, is_discussed
 from engverify.derive.work.auditing.sums import terms_in
-from engverify.derive.work.auditing.usage import Usage
+from engverify.derive.work.auditing.usage import Usage, true_conditions
 from engverify.derive.work.auditing.words import names, phrase_pattern, telling
 from engverify.derive.work.deciding.comparing import comparable
 from engverify.derive.work.deciding.trials import sides
@@ -85,14 +85,15 @@ def _fellows_taken(usage: Usage, given: Provision) -> list[Entry]:
 
 def _is_named_in_a_method(usage: Usage, given: Provision) -> bool:
     fellows = [usage.pool.provision_of[each] for each in _fellows_taken(usage, given)]
+    methods = _methods(usage)
     trailing = telling(_words_after(given, [given, *fellows]))
     is_a_second_term = bool(fellows) and any(
         len(trailing & rule.terms((at.end(), len(rule.plain)))) > 1
-        for rule in _methods(usage)
+        for rule in methods
         for at in phrase_pattern("signs").finditer(rule.plain)
     )
     words = usage.own_words(given)
-    is_named = bool(words) and any(words <= _outside_conditions(rule) for rule in _methods(usage))
+    is_named = bool(words) and any(words <= _outside_conditions(rule) for rule in methods)
     return is_a_second_term or is_named
 
 
@@ -105,15 +106,13 @@ def _methods(usage: Usage) -> list[Sentence]:
 
 
 def _outside_conditions(rule: Sentence) -> Terms:
-    conditions = (span for span in rule.conditions if rule.has("subordinator", (span[0], span[0] + 1)))
-    return terms_of(rule.plain).difference(*map(rule.terms, conditions))
+    return terms_of(rule.plain).difference(*map(rule.terms, true_conditions(rule)))
 
 
 def _is_a_free_count(usage: Usage, given: Provision, entry: Entry) -> bool:
     """It is no part of a name, and neither it nor one more or fewer is entered."""
     text, (start, end) = given.sentence.plain, given.mention.span
-    spares = (-1, 0, 1) if entry.number.value > 2 else (0,)
-    if text.startswith("-", end) or any(usage.is_entered(entry.number.value + spare) for spare in spares):
+    if text.startswith("-", end) or usage.is_counted(entry.number.value):
         return False
     is_a_batch = text.endswith(" of ", 0, start) and bool(given.mention.counted)  # "A run of 125 parts."
     has_a_noun = given.mention.counted or given.sentence.words_in((end, end + len(" a")))

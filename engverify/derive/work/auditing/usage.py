@@ -18,7 +18,7 @@ from engverify.derive.work.facts.situation import Standing
 from engverify.derive.work.records import Trial
 from engverify.derive.work.solving.formulas import Solver
 from engverify.derive.work.working.operands import exponents
-from engverify.model.expressions import numbers, symbols
+from engverify.model.expressions import Span, numbers, symbols
 from engverify.model.pins import Pin
 from engverify.model.statements import Sentence, Terms
 from engverify.notation.names import symbol_key
@@ -86,6 +86,10 @@ class Usage:
     def is_entered(self, factor: float) -> bool:
         """Some working multiplies or divides by it."""
         return any(math.isclose(n, factor) or math.isclose(n * factor, 1) for n in self._factors)
+
+    def is_counted(self, count: float) -> bool:
+        """One more or fewer may stand for a count above two, as where a unit is on standby."""
+        return any(self.is_entered(count + spare) for spare in ((-1, 0, 1) if count > 2 else (0,)))
 
     def is_taken_tacitly(self, provision: Provision) -> bool:
         """It went into a check or a case that the conclusion does not show, and that the audit found to hold."""
@@ -302,8 +306,13 @@ def is_rule_in_words(sentence: Sentence) -> bool:
 
 def _demanded_terms(rule: Sentence) -> Terms:
     """Its words, less those that it denies and those of an "if" or a "where"."""
-    conditions = [span for span in rule.conditions if rule.has("subordinator", (span[0], span[0] + 1))]
+    conditions = true_conditions(rule)
     return frozenset(word.term for word in rule.words if not word.negated and not inside(word.span[0], conditions))
+
+
+def true_conditions(rule: Sentence) -> list[Span]:
+    """Those that open with an "if" or a "where", and not with a mere preposition."""
+    return [span for span in rule.conditions if rule.has("subordinator", (span[0], span[0] + 1))]
 
 
 def _is_given_quantity(provision: Provision) -> bool:

@@ -33,11 +33,10 @@ def uncounted_items(steps: list[WrittenStep], usage: Usage) -> Iterator[Departur
 
 
 def _is_an_idle_count(given: Provision, usage: Usage) -> bool:
-    """One more or fewer may stand for it, as where a unit is on standby."""
     entry = given.entry
     if given.item or entry is None or entry.number.unit or entry.number.value <= 2 or entry in usage.keyed:
         return False
-    return not usage.is_noticed(given) and not any(usage.is_entered(entry.number.value + spare) for spare in (-1, 0, 1))
+    return not usage.is_noticed(given) and not usage.is_counted(entry.number.value)
 
 
 def _is_for_one_of(entry: Entry, count: Provision) -> bool:

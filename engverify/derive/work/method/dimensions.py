@@ -166,8 +166,9 @@ class _Reader:
                 return _shared(list(map(self.of, arguments))) if function in KEEP_DIMENSION else _PURE
 
     def _meanings(self, number: Number) -> Readings:
-        found = [self._entry(entry) for entry in self.step.meanings(number)]
-        is_only_converted = all(entry.number.value != number.value for entry in self.step.meanings(number))
+        meanings = self.step.meanings(number)
+        found = [self._entry(entry) for entry in meanings]
+        is_only_converted = all(entry.number.value != number.value for entry in meanings)
         if found and is_only_converted and any(f"{number.value:g} ×" in each.plain for each in self.step.pool.evidence):
             found.append(_PURE)  # The 1.2 of "1.2 × (…)" need not be a given 1200 ns.
         if is_constant(number):
